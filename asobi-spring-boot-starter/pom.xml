@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.asobi</groupId>
+    <artifactId>asobi-spring-boot-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>asobi-spring-boot-starter</artifactId>
+  <name>Asobi Spring Boot Starter</name>
+  <description>Starter for bots and admin backends that talk to an Asobi server.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.asobi</groupId>
+      <artifactId>asobi-spring-boot-autoconfigure</artifactId>
+    </dependency>
+  </dependencies>
+</project>
