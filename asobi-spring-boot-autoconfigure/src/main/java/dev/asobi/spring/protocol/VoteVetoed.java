@@ -1,0 +1,6 @@
+package dev.asobi.spring.protocol;
+
+import org.jspecify.annotations.Nullable;
+
+/** {@code match.vote_vetoed}: a player ended the vote. */
+public record VoteVetoed(String voteId, @Nullable String vetoedBy) {}

@@ -1,0 +1,18 @@
+package dev.asobi.spring.protocol;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code world.joined}, and a row of {@code world.list}, where {@code players} is empty. */
+public record WorldInfo(
+        String worldId,
+        @Nullable String mode,
+        @Nullable String status,
+        int playerCount,
+        int maxPlayers,
+        List<String> players,
+        int gridSize,
+        @Nullable Instant startedAt,
+        @Nullable Boolean listed,
+        @Nullable Boolean quickPlay) {}

@@ -1,0 +1,92 @@
+package dev.asobi.spring.protocol.internal;
+
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.protocol.AsobiJsonCustomizer;
+import java.lang.reflect.Type;
+import java.time.Instant;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamFactory;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+
+/** An application's two mappers: the library's own for what the server defines, and one for what the game defines. */
+public final class AsobiJson {
+
+    /** How deep a received value may nest. */
+    public static final int MAX_DEPTH = 100;
+
+    private final JsonMapper protocol;
+
+    private final JsonMapper game;
+
+    public AsobiJson() {
+        this((builder) -> {});
+    }
+
+    public AsobiJson(AsobiJsonCustomizer customizer) {
+        this.protocol = builder()
+                .annotationIntrospector(new NullnessIntrospector())
+                .addModule(new SimpleModule("asobi-times").addDeserializer(Instant.class, new ServerTimeDeserializer()))
+                .build();
+        JsonMapper.Builder game = builder();
+        customizer.customize(game);
+        this.game = game.build();
+    }
+
+    private JsonMapper.Builder builder() {
+        JsonFactory factory = JsonFactory.builder()
+                .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MAX_DEPTH)
+                        .build())
+                .build();
+        return JsonMapper.builder(factory)
+                .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                .disable(
+                        DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .addHandler(new EmptyTableHandler())
+                .addModule(new ProtocolModule(this));
+    }
+
+    /** Returns the mapper for records that mirror the server. It reads their nullness: see {@link NullnessIntrospector}. */
+    public JsonMapper protocol() {
+        return this.protocol;
+    }
+
+    /** Returns the mapper for the game's own types. */
+    public JsonMapper game() {
+        return this.game;
+    }
+
+    JsonMapper mapperFor(Type type) {
+        boolean ours = type instanceof Class<?> raw && raw.getPackage() == AsobiFrame.class.getPackage();
+        return ours ? this.protocol : this.game;
+    }
+
+    /** Wraps a tree, which the caller must not change afterwards. */
+    public Payload payload(JsonNode tree) {
+        return new Payload.Tree(tree, this);
+    }
+
+    /** Wraps JSON text, which the caller must not change afterwards. */
+    public Payload payload(byte[] text) {
+        return new Payload.Text(text, 0, text.length, this);
+    }
+
+    /** Writes a game's value as JSON text. */
+    public byte[] write(Object value) {
+        try {
+            return this.game.writeValueAsBytes(value);
+        } catch (JacksonException ex) {
+            throw new AsobiException(
+                    "invalid_payload", "Cannot write " + value.getClass().getName() + " as JSON", ex);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.asobi.spring.protocol.internal;
+
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.zip.CRC32C;
+
+/**
+ * Decodes received frames for all of an application's clients. Bots in one ring receive the same bytes within
+ * milliseconds, so recent ticks are kept by content and decoded once.
+ *
+ * <p>The cache is two arrays indexed by checksum, where a newer frame simply replaces an older one: a miss costs one
+ * store, and the size cannot grow. A hit is confirmed by comparing every byte.
+ */
+public final class FrameDecoder {
+
+    private static final int SMALL_FRAME = 16 * 1024;
+
+    private static final int LARGE_FRAME = 512 * 1024;
+
+    private final AtomicReferenceArray<Cached> small = new AtomicReferenceArray<>(512);
+
+    private final AtomicReferenceArray<Cached> large = new AtomicReferenceArray<>(32);
+
+    private final TextFrameReader textReader;
+
+    private final AsobiJson json;
+
+    public FrameDecoder(AsobiJson json) {
+        this.json = json;
+        this.textReader = new TextFrameReader(json);
+    }
+
+    /**
+     * Decodes a frame. The buffer is left as it was, and is not kept.
+     *
+     * @throws MalformedFrameException if it cannot be read
+     */
+    public Frame decode(ByteBuffer content, boolean binary) {
+        int length = content.remaining();
+        int position = content.position();
+        CRC32C checksum = new CRC32C();
+        checksum.update(content);
+        content.position(position);
+        AtomicReferenceArray<Cached> cache = (length <= SMALL_FRAME) ? this.small : this.large;
+        int index = (int) checksum.getValue() & (cache.length() - 1);
+        Cached cached = cache.get(index);
+        if (cached != null && cached.binary() == binary && cached.content().equals(content)) {
+            return cached.frame();
+        }
+        byte[] bytes = new byte[length];
+        content.get(position, bytes);
+        Frame frame = binary ? binaryFrame(bytes) : this.textReader.read(bytes);
+        if (frame.zoneFrame() != null && length <= LARGE_FRAME) {
+            cache.lazySet(index, new Cached(ByteBuffer.wrap(bytes), binary, frame));
+        }
+        return frame;
+    }
+
+    private Frame binaryFrame(byte[] bytes) {
+        ZoneFrame frame = BinaryTickReader.read(bytes);
+        return Frame.of(frame.tick(), frame, this.json);
+    }
+
+    private record Cached(ByteBuffer content, boolean binary, Frame frame) {}
+}

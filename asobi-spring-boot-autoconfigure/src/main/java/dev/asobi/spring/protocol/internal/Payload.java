@@ -1,0 +1,189 @@
+package dev.asobi.spring.protocol.internal;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.support.internal.LogText;
+import java.lang.reflect.Type;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ParameterizedTypeReference;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Game data that is bound only when someone asks, from whichever form it arrived in. */
+public abstract class Payload implements GameData {
+
+    final AsobiJson json;
+
+    Payload(AsobiJson json) {
+        this.json = json;
+    }
+
+    /**
+     * Wraps a value that the client already holds.
+     *
+     * @param plain what to bind from when the type asked for is none of {@code ready}
+     * @param ready the objects handed over as they are
+     */
+    public static Payload of(AsobiJson json, Supplier<? extends @Nullable Object> plain, Object... ready) {
+        return new Decoded(plain, ready, json);
+    }
+
+    /** Binds to any type. Null, and anything bound to {@code Void}, gives {@code null}. */
+    public @Nullable Object bind(Type type) {
+        if (type == Void.class || type == void.class) {
+            return null;
+        }
+        if (type == GameData.class) {
+            return this;
+        }
+        try {
+            JsonMapper mapper = this.json.mapperFor(type);
+            return read(mapper, mapper.constructType(type));
+        } catch (JacksonException | MalformedFrameException ex) {
+            throw new AsobiException(
+                    "payload_mismatch",
+                    "Cannot bind to " + type.getTypeName() + ": " + LogText.of(ex.getMessage()),
+                    ex);
+        }
+    }
+
+    abstract @Nullable Object read(JsonMapper mapper, JavaType type);
+
+    /** Binds to any type, and fails on null. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    public <T> T require(Type type) {
+        Object value = bind(type);
+        if (value == null) {
+            throw new AsobiException("payload_mismatch", "Cannot bind null to " + type.getTypeName());
+        }
+        return (T) value;
+    }
+
+    @Override
+    public <T> T as(Class<T> type) {
+        return require(type);
+    }
+
+    @Override
+    public <T> T as(ParameterizedTypeReference<T> type) {
+        return require(type.getType());
+    }
+
+    @Override
+    public boolean isNull() {
+        return json().isNull();
+    }
+
+    @Override
+    @JsonValue
+    public abstract JsonNode json();
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Payload payload && json().equals(payload.json());
+    }
+
+    @Override
+    public int hashCode() {
+        return json().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return json().toString();
+    }
+
+    static final class Text extends Payload {
+
+        private final byte[] bytes;
+
+        private final int offset;
+
+        private final int length;
+
+        Text(byte[] bytes, int offset, int length, AsobiJson json) {
+            super(json);
+            this.bytes = bytes;
+            this.offset = offset;
+            this.length = length;
+        }
+
+        @Override
+        @Nullable
+        Object read(JsonMapper mapper, JavaType type) {
+            return mapper.readValue(this.bytes, this.offset, this.length, type);
+        }
+
+        @Override
+        public JsonNode json() {
+            return require(JsonNode.class);
+        }
+    }
+
+    static final class Tree extends Payload {
+
+        private final JsonNode tree;
+
+        Tree(JsonNode tree, AsobiJson json) {
+            super(json);
+            this.tree = tree;
+        }
+
+        @Override
+        @Nullable
+        Object read(JsonMapper mapper, JavaType type) {
+            // Through tokens, since treeToValue would hand out this very tree.
+            return mapper.readValue(mapper.treeAsTokens(this.tree), type);
+        }
+
+        @Override
+        public boolean isNull() {
+            return this.tree.isNull();
+        }
+
+        @Override
+        public JsonNode json() {
+            return this.tree.deepCopy();
+        }
+    }
+
+    private static final class Decoded extends Payload {
+
+        private final Supplier<? extends @Nullable Object> plain;
+
+        private final Object[] ready;
+
+        Decoded(Supplier<? extends @Nullable Object> plain, Object[] ready, AsobiJson json) {
+            super(json);
+            this.plain = plain;
+            this.ready = ready;
+        }
+
+        @Override
+        public @Nullable Object bind(Type type) {
+            if (type instanceof Class<?> raw && raw != Object.class) {
+                for (Object candidate : this.ready) {
+                    if (raw.isInstance(candidate)) {
+                        return candidate;
+                    }
+                }
+            }
+            return super.bind(type);
+        }
+
+        @Override
+        @Nullable
+        Object read(JsonMapper mapper, JavaType type) {
+            return mapper.treeToValue(json(), type);
+        }
+
+        @Override
+        public JsonNode json() {
+            return this.json.protocol().valueToTree(this.plain.get());
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.asobi.spring.protocol.internal;
+
+import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.protocol.MatchState;
+import dev.asobi.spring.protocol.WorldTick;
+import dev.asobi.spring.protocol.Zone;
+import java.util.function.Function;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.node.NullNode;
+
+/** Teaches a mapper the library's types that are not plain records on the wire. */
+final class ProtocolModule extends SimpleModule {
+
+    ProtocolModule(AsobiJson json) {
+        super("asobi-protocol");
+        addDeserializer(GameData.class, new GameDataDeserializer(json));
+        addDeserializer(Zone.class, reading(TickReader::readZone));
+        addDeserializer(WorldTick.class, reading(TickReader::read));
+        addDeserializer(MatchState.class, reading((parser) -> MatchStates.of(parser.readValueAsTree(), json)));
+    }
+
+    private static <T> ValueDeserializer<T> reading(Function<JsonParser, T> reader) {
+        return new ValueDeserializer<>() {
+
+            @Override
+            public T deserialize(JsonParser parser, DeserializationContext context) {
+                return reader.apply(parser);
+            }
+        };
+    }
+
+    private static final class GameDataDeserializer extends ValueDeserializer<GameData> {
+
+        private final AsobiJson json;
+
+        GameDataDeserializer(AsobiJson json) {
+            this.json = json;
+        }
+
+        @Override
+        public GameData deserialize(JsonParser parser, DeserializationContext context) {
+            return this.json.payload(context.readTree(parser));
+        }
+
+        @Override
+        public GameData getNullValue(DeserializationContext context) {
+            return this.json.payload(NullNode.getInstance());
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.asobi.spring.protocol.internal;
+
+import dev.asobi.spring.protocol.WorldTick;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A decoded {@code world.tick} from either wire, shared by every client that received the same bytes. */
+public final class ZoneFrame {
+
+    private final WorldTick tick;
+
+    private final int @Nullable [] slots;
+
+    private volatile @Nullable Object outcomes;
+
+    ZoneFrame(WorldTick tick, int @Nullable [] slots) {
+        this.tick = tick;
+        this.slots = slots;
+    }
+
+    /** Returns the tick. In a binary frame only the adds have ids: the rest name a {@link #slot}. */
+    public WorldTick tick() {
+        return this.tick;
+    }
+
+    public boolean isBinary() {
+        return this.slots != null;
+    }
+
+    /** Returns an update's slot in a binary frame, shifted above its generation byte. */
+    public int slot(int update) {
+        return Objects.requireNonNull(this.slots)[update];
+    }
+
+    /** Returns what the world layer noted about applying this frame, so that the note lives as long as the frame. */
+    public @Nullable Object outcomes() {
+        return this.outcomes;
+    }
+
+    public void outcomes(Object outcomes) {
+        this.outcomes = outcomes;
+    }
+}

@@ -1,0 +1,27 @@
+package dev.asobi.spring.support.internal;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Keeps the set of tag values that a game can feed finite: past the cap, a new name becomes {@code other}. */
+public final class CappedNames {
+
+    public static final int CAP = 100;
+
+    private static final int LONGEST = 100;
+
+    private final Set<String> seen = ConcurrentHashMap.newKeySet();
+
+    public String cap(String name) {
+        if (this.seen.contains(name)) {
+            return name;
+        }
+        synchronized (this) {
+            if (this.seen.size() >= CAP || name.length() > LONGEST) {
+                return "other";
+            }
+            this.seen.add(name);
+            return name;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.asobi.spring.support.internal;
+
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/** The one thread behind every timer of an application. */
+public final class TimerThread implements Scheduler, AutoCloseable {
+
+    private static final Log logger = LogFactory.getLog(TimerThread.class);
+
+    private final ScheduledThreadPoolExecutor executor =
+            new ScheduledThreadPoolExecutor(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+
+    public TimerThread() {
+        this.executor.setRemoveOnCancelPolicy(true);
+    }
+
+    public static ThreadFactory daemons(String prefix) {
+        CustomizableThreadFactory threads = new CustomizableThreadFactory(prefix);
+        threads.setDaemon(true);
+        return threads;
+    }
+
+    @Override
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public Future<?> schedule(Runnable task, long delayNanos) {
+        return this.executor.schedule(logged(task), delayNanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
+    public Future<?> repeat(Runnable task, Duration first, Duration period) {
+        return this.executor.scheduleAtFixedRate(logged(task), first.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    // The executor would swallow the failure and silently end a repeating task.
+    private static Runnable logged(Runnable task) {
+        return () -> {
+            try {
+                task.run();
+            } catch (RuntimeException ex) {
+                logger.error("An Asobi timer failed", ex);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        this.executor.shutdownNow();
+    }
+}
