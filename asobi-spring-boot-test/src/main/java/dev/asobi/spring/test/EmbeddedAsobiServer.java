@@ -1,0 +1,359 @@
+package dev.asobi.spring.test;
+
+import dev.asobi.spring.test.internal.Backend;
+import dev.asobi.spring.test.internal.Frame;
+import dev.asobi.spring.test.internal.Json;
+import dev.asobi.spring.test.internal.Refusal;
+import dev.asobi.spring.test.internal.Settings;
+import dev.asobi.spring.test.internal.Tokens;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An in-process stand-in for an Asobi server, for tests and demos. It listens on loopback only, with HTTP and the socket
+ * on one port, and needs neither Spring nor Docker.
+ *
+ * <pre>{@code
+ * try (EmbeddedAsobiServer server = EmbeddedAsobiServer.builder().addressLimits(false).start()) {
+ *     TestPlayer ada = server.newPlayer();
+ *     // connect a client to server.url() as ada
+ *     server.traffic().awaitFrame(ada.id(), "world.input");
+ *     server.faults().cut(ada.id());
+ * }
+ * }</pre>
+ *
+ * <p>It speaks sign-in, profiles, RPC and the whole socket protocol, and enforces the stock rate limits. It plays the
+ * matches {@code demo}, {@code party} and {@code arena} and the worlds {@code meadow} and {@code meadow_ttl}; it runs no
+ * Lua. The economy, storage and social routes answer 404 unless {@linkplain #stub(String, String) stubbed}.
+ *
+ * <p>The OAuth providers {@code google}, {@code apple}, {@code microsoft}, {@code discord} and {@code steam} take the
+ * token itself as the player's identity. They reject one that starts with {@code invalid}, and {@code steam} one that is
+ * not hexadecimal.
+ *
+ * <p>In a JUnit test, keep it in a field annotated with {@code @AutoClose}; in a Spring test, use {@code @EmbeddedAsobi}.
+ * All methods are safe on any thread. Its threads are daemons.
+ */
+public final class EmbeddedAsobiServer implements AutoCloseable {
+
+    private final Backend backend;
+
+    private EmbeddedAsobiServer(Settings settings) {
+        this.backend = new Backend(settings);
+    }
+
+    /** Returns a builder for a server on a free port, with the stock limits, guest sign-in and the binary wire on. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Starts listening, on the same port as before if it has run before. Does nothing if it is running.
+     *
+     * @throws IllegalStateException if the port is taken or the server is closed
+     */
+    public EmbeddedAsobiServer start() {
+        this.backend.start();
+        return this;
+    }
+
+    /**
+     * Stops as a crashed server would: sockets drop with no close frame, and worlds, matches and queues are lost.
+     * Accounts, tokens, handlers, stubs and the record of traffic are kept for the next {@link #start()}.
+     */
+    public void stop() {
+        this.backend.stop();
+    }
+
+    /** {@linkplain #stop() Stops} and starts again at once. */
+    public void restart() {
+        stop();
+        start();
+    }
+
+    /** Stops for good and ends the server's threads. */
+    @Override
+    public void close() {
+        this.backend.close();
+    }
+
+    /** Returns whether it is listening. */
+    public boolean isRunning() {
+        return this.backend.isRunning();
+    }
+
+    /** Returns the value for {@code asobi.url}, such as {@code http://127.0.0.1:49152}. The socket is at {@code /ws}. */
+    public String url() {
+        return this.backend.url();
+    }
+
+    /** Returns the port, which stays the same across restarts. */
+    public int port() {
+        return this.backend.port();
+    }
+
+    /** Returns the bearer token of the ops routes, if it was given one. */
+    public Optional<String> opsSecret() {
+        return Optional.ofNullable(this.backend.settings().opsSecret());
+    }
+
+    /** Registers a player with a unique name and signs it in. No rate limit or counter sees this. */
+    public TestPlayer newPlayer() {
+        String name = "player_"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        return newPlayer(name, UUID.randomUUID().toString());
+    }
+
+    /**
+     * Registers a player with these credentials and signs it in.
+     *
+     * @throws IllegalArgumentException if the name is taken, or registration would refuse the name or the password
+     */
+    public TestPlayer newPlayer(String username, String password) {
+        return this.backend.call(() -> {
+            try {
+                String id = this.backend.accounts().register(username, password).id();
+                Tokens.Pair tokens = this.backend.tokens().issue(id);
+                return new TestPlayer(id, username, password, tokens.accessToken(), tokens.refreshToken());
+            } catch (Refusal refusal) {
+                throw new IllegalArgumentException(
+                        "Cannot register '" + username + "': " + refusal.body().path("error"));
+            }
+        });
+    }
+
+    /**
+     * Sends a frame to a player. Jackson writes the payload, with snake_case property names.
+     *
+     * @throws IllegalStateException if the player is not connected; so do the other {@code push} methods
+     */
+    public void push(String playerId, String type, Object payload) {
+        push(playerId, List.of(Frame.of(type, Json.tree(payload))));
+    }
+
+    /** Sends a text message exactly as given, JSON or not. */
+    public void pushText(String playerId, String text) {
+        push(playerId, List.of(Frame.text(text.getBytes(StandardCharsets.UTF_8))));
+    }
+
+    /** Sends one text message in fragments of at most the given number of bytes. */
+    public void pushFragments(String playerId, String text, int fragmentBytes) {
+        Arguments.require(fragmentBytes > 0, "fragmentBytes must be positive, but is " + fragmentBytes);
+        push(playerId, Frame.fragments(text.getBytes(StandardCharsets.UTF_8), fragmentBytes));
+    }
+
+    /** Sends a binary message exactly as given. */
+    public void pushBytes(String playerId, byte[] bytes) {
+        push(playerId, List.of(Frame.binary(bytes.clone())));
+    }
+
+    /** Serves an RPC method such as {@code quests.claim}, on the socket and over HTTP, in place of any earlier handler. */
+    public EmbeddedAsobiServer rpc(String method, RpcHandler handler) {
+        this.backend.run(() -> this.backend
+                .extensions()
+                .addMethod(
+                        method,
+                        (playerId, params) -> () ->
+                                refusing(() -> handler.handle(new RpcCall(this.backend, method, playerId, params)))));
+        return this;
+    }
+
+    /**
+     * Serves {@code /api/v1/ops/ext/<extension>/<action>} for one HTTP method, in place of any earlier handler.
+     *
+     * @throws IllegalStateException if the server has no {@linkplain Builder#opsSecret ops secret}
+     */
+    public EmbeddedAsobiServer opsAction(String httpMethod, String extension, String action, OpsHandler handler) {
+        String method = httpMethod.toUpperCase(Locale.ROOT);
+        Arguments.require(
+                method.matches("GET|POST|PUT|DELETE"),
+                "httpMethod must be GET, POST, PUT or DELETE, but is " + httpMethod);
+        if (opsSecret().isEmpty()) {
+            throw new IllegalStateException(
+                    "Nothing could call this action: set opsSecret on the builder or on @EmbeddedAsobi");
+        }
+        this.backend.run(() -> this.backend
+                .extensions()
+                .addAction(method, extension, action, params -> () -> refusing(() -> handler.handle(params))));
+        return this;
+    }
+
+    /** Begins a stub for one method and one whole path, such as {@code /api/v1/wallets}, with any query. */
+    public HttpStub stub(String httpMethod, String path) {
+        Arguments.requirePath(path);
+        return stub(request ->
+                request.method().equalsIgnoreCase(httpMethod) && request.path().equals(path));
+    }
+
+    /** Begins a stub for the requests that match. The predicate runs on the server's thread, so it must not block. */
+    public HttpStub stub(Predicate<ReceivedRequest> requests) {
+        return new HttpStub(this.backend, requests);
+    }
+
+    /** Returns what clients have sent. */
+    public Traffic traffic() {
+        return new Traffic(this.backend.ledger());
+    }
+
+    /** Returns the ways to make the server misbehave. */
+    public Faults faults() {
+        return new Faults(this.backend);
+    }
+
+    /** Returns the server's own account of who is where, and of what it has granted and refused. */
+    public ServerState state() {
+        return new ServerState(this.backend);
+    }
+
+    /**
+     * Readies a shared server for the next test: removes stubs, lifts faults, and forgets traffic and counts. Accounts,
+     * sockets, worlds and handlers stay.
+     */
+    public void reset() {
+        this.backend.run(() -> {
+            this.backend.stubs().clear();
+            this.backend.tampering().clear();
+            faults().resume();
+            this.backend.ledger().clear();
+        });
+    }
+
+    private void push(String playerId, List<Frame> frames) {
+        this.backend.run(
+                () -> Arguments.connected(this.backend, playerId).forEach(session -> frames.forEach(session::push)));
+    }
+
+    private static @Nullable Object refusing(Callable<@Nullable Object> handler) throws Exception {
+        try {
+            return handler.call();
+        } catch (ExtensionRefusal refusal) {
+            throw refusal.toRefusal();
+        }
+    }
+
+    /** Builds an {@link EmbeddedAsobiServer}. */
+    public static final class Builder {
+
+        private int port;
+
+        private boolean limits = true;
+
+        private boolean addressLimits = true;
+
+        private @Nullable String opsSecret;
+
+        private boolean binaryWire = true;
+
+        private boolean guestSignIn = true;
+
+        private Duration accessTokenLifetime = Duration.ofMinutes(60);
+
+        private @Nullable Duration matchDuration;
+
+        private Duration idleTimeout = Duration.ofSeconds(60);
+
+        private int historySize = 1000;
+
+        private Builder() {}
+
+        /** Sets the port. The default, 0, takes a free one. */
+        public Builder port(int port) {
+            Arguments.require(port >= 0 && port <= 65_535, "port must be from 0 to 65535, but is " + port);
+            this.port = port;
+            return this;
+        }
+
+        /** Sets whether any rate limit is enforced. Limits on size always are. */
+        public Builder limits(boolean enforced) {
+            this.limits = enforced;
+            return this;
+        }
+
+        /**
+         * Sets whether the limits on one address's registrations, sign-ins, requests and connects are enforced. They
+         * admit about one new player a second. Those on frames, joins, resyncs and zone crossings are not affected.
+         */
+        public Builder addressLimits(boolean enforced) {
+            this.addressLimits = enforced;
+            return this;
+        }
+
+        /** Sets the bearer token of the ops routes. Without one they refuse everything. */
+        public Builder opsSecret(String secret) {
+            Arguments.require(!secret.isBlank(), "opsSecret must not be blank");
+            this.opsSecret = secret;
+            return this;
+        }
+
+        /** Sets whether a client that asks for the binary wire is granted it. */
+        public Builder binaryWire(boolean granted) {
+            this.binaryWire = granted;
+            return this;
+        }
+
+        /** Sets whether guests can sign in. On the stock image they cannot. */
+        public Builder guestSignIn(boolean allowed) {
+            this.guestSignIn = allowed;
+            return this;
+        }
+
+        /** Sets how long an access token lasts. The default is 60 minutes. */
+        public Builder accessTokenLifetime(Duration lifetime) {
+            this.accessTokenLifetime = Arguments.positive("accessTokenLifetime", lifetime);
+            return this;
+        }
+
+        /** Sets how long {@code demo} and {@code party} matches last. The defaults are 60 and 90 seconds. */
+        public Builder matchDuration(Duration duration) {
+            this.matchDuration = Arguments.positive("matchDuration", duration);
+            return this;
+        }
+
+        /** Sets how long a socket may send nothing before it is closed. The default is 60 seconds. */
+        public Builder idleTimeout(Duration timeout) {
+            this.idleTimeout = Arguments.positive("idleTimeout", timeout);
+            return this;
+        }
+
+        /** Sets how many frames of each player, and how many requests, {@link Traffic} keeps. The default is 1,000. */
+        public Builder historySize(int size) {
+            Arguments.require(size >= 0, "historySize must not be negative, but is " + size);
+            this.historySize = size;
+            return this;
+        }
+
+        /** Builds a server that is not yet listening. */
+        public EmbeddedAsobiServer build() {
+            return new EmbeddedAsobiServer(new Settings(
+                    this.port,
+                    this.limits,
+                    this.addressLimits,
+                    this.opsSecret,
+                    this.binaryWire,
+                    this.guestSignIn,
+                    this.accessTokenLifetime,
+                    this.matchDuration,
+                    this.idleTimeout,
+                    this.historySize));
+        }
+
+        /** Builds a server and starts it. */
+        public EmbeddedAsobiServer start() {
+            EmbeddedAsobiServer server = build();
+            try {
+                return server.start();
+            } catch (RuntimeException ex) {
+                server.close();
+                throw ex;
+            }
+        }
+    }
+}

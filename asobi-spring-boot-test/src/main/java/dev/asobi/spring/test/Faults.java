@@ -1,0 +1,155 @@
+package dev.asobi.spring.test;
+
+import dev.asobi.spring.test.internal.Backend;
+import dev.asobi.spring.test.internal.Json;
+import dev.asobi.spring.test.internal.Place;
+import dev.asobi.spring.test.internal.Session;
+import dev.asobi.spring.test.internal.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Makes the server misbehave. A fault is in force when its method returns. One that needs a player to be connected, or a
+ * world or match to be running, throws an {@link IllegalStateException} if it is not. For outages, see
+ * {@link EmbeddedAsobiServer#stop()} and {@link EmbeddedAsobiServer#restart()}.
+ */
+public final class Faults {
+
+    private final Backend backend;
+
+    Faults(Backend backend) {
+        this.backend = backend;
+    }
+
+    /** Drops a player's sockets with no close frame. */
+    public void cut(String playerId) {
+        cut(() -> Arguments.connected(this.backend, playerId).forEach(Session::cut));
+    }
+
+    /** Drops every socket with no close frame. */
+    public void cutAll() {
+        cut(this.backend.sessions()::cutAll);
+    }
+
+    /**
+     * Stalls a player's open sockets: nothing is read or written, and the server does not notice the client giving up
+     * before the idle timeout. A new socket works, which leaves the old one half open.
+     */
+    public void goSilent(String playerId) {
+        this.backend.run(() -> Arguments.connected(this.backend, playerId).forEach(session -> session.setSilent(true)));
+    }
+
+    /** Stalls every socket, and leaves new connections and HTTP requests unanswered. */
+    public void goSilent() {
+        setSilent(true);
+    }
+
+    /** Ends the stall of a player's sockets, if any are left. What was held back in either direction is delivered. */
+    public void resume(String playerId) {
+        this.backend.run(() -> this.backend.sessions().of(playerId).forEach(session -> session.setSilent(false)));
+    }
+
+    /** Ends every stall. What was held back in either direction is delivered. */
+    public void resume() {
+        setSilent(false);
+    }
+
+    /** Expires a player's access tokens. Its refresh tokens and open sockets still work. */
+    public void expireAccessTokens(String playerId) {
+        this.backend.run(() -> this.backend.tokens().expireAccess(playerId::equals));
+    }
+
+    /** Expires every access token. Refresh tokens and open sockets still work. */
+    public void expireAccessTokens() {
+        this.backend.run(() -> this.backend.tokens().expireAccess(playerId -> true));
+    }
+
+    /** Expires a player's access and refresh tokens, so that it has to sign in again. Open sockets still work. */
+    public void expireAllTokens(String playerId) {
+        this.backend.run(() -> this.backend.tokens().expireAll(playerId::equals));
+    }
+
+    /** Expires every access and refresh token. Open sockets still work. */
+    public void expireAllTokens() {
+        this.backend.run(() -> this.backend.tokens().expireAll(playerId -> true));
+    }
+
+    /**
+     * Loses the next {@code world.tick} bound for a player; each call loses one more. A client can see the gap only when
+     * that zone changes again.
+     */
+    public void loseNextTick(String playerId) {
+        this.backend.run(() -> this.backend.tampering().loseNextTick(playerId));
+    }
+
+    /** Delays a player's {@code world.ack} frames from now on, keeping their order. Zero ends the delay. */
+    public void delayAcks(String playerId, Duration delay) {
+        long millis = millis(delay);
+        this.backend.run(() -> this.backend.tampering().delayAcks(playerId, millis));
+    }
+
+    /** Delays every player's {@code world.ack} frames from now on, keeping their order. Zero ends all delays. */
+    public void delayAcks(Duration delay) {
+        long millis = millis(delay);
+        this.backend.run(() -> this.backend.tampering().delayAcks(millis));
+    }
+
+    /**
+     * Ends a world or match with {@code world.finished} or {@code match.finished} and this result. As on a real server,
+     * a finished world's players cannot join another for five seconds.
+     */
+    public void finish(String worldOrMatchId, Object result) {
+        JsonNode json = Json.tree(result);
+        this.backend.run(() -> running(worldOrMatchId).finish(json));
+    }
+
+    /** Ends a world or match without a word: its frames stop, and sockets stay open. */
+    public void crash(String worldOrMatchId) {
+        this.backend.run(() -> running(worldOrMatchId).crash());
+    }
+
+    /** Takes a player out of its world and its match without a word: their frames stop, and its socket stays open. */
+    public void putOut(String playerId) {
+        this.backend.run(() -> {
+            List<Place> places = Stream.<@Nullable Place>of(
+                            this.backend.worlds().of(playerId),
+                            this.backend.matches().of(playerId))
+                    .filter(place -> place != null && place.isRunning())
+                    .toList();
+            if (places.isEmpty()) {
+                throw new IllegalStateException("No player with the id " + playerId + " is in a world or a match");
+            }
+            places.forEach(place -> place.putOut(playerId));
+        });
+    }
+
+    private void cut(Runnable cut) {
+        this.backend.run(cut);
+        // The server forgets a closed socket in a task of its own, which this one queues behind.
+        this.backend.run(() -> {});
+    }
+
+    private void setSilent(boolean silent) {
+        this.backend.run(() -> {
+            this.backend.sessions().setAllSilent(silent);
+            this.backend.network().setSilent(silent);
+        });
+    }
+
+    private Place running(String id) {
+        World world = this.backend.worlds().get(id);
+        Place place = (world != null) ? world : this.backend.matches().get(id);
+        if (place == null || !place.isRunning()) {
+            throw new IllegalStateException("No world or match with the id " + id + " is running");
+        }
+        return place;
+    }
+
+    private static long millis(Duration delay) {
+        Arguments.require(!delay.isNegative(), "delay must not be negative, but is " + delay);
+        return delay.toMillis();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.asobi.spring.test;
+
+import dev.asobi.spring.test.internal.Account;
+import dev.asobi.spring.test.internal.Backend;
+import dev.asobi.spring.test.internal.Ledger;
+import dev.asobi.spring.test.internal.Match;
+import dev.asobi.spring.test.internal.Session;
+import dev.asobi.spring.test.internal.World;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The server's own account of things, to hold a client's against. Each call reads the state as it is then. Counts run
+ * across restarts, until {@link EmbeddedAsobiServer#reset()}.
+ */
+public final class ServerState {
+
+    private final Backend backend;
+
+    ServerState(Backend backend) {
+        this.backend = backend;
+    }
+
+    /** Returns the id of the player with this username. */
+    public Optional<String> playerId(String username) {
+        return this.backend.call(() ->
+                Optional.ofNullable(this.backend.accounts().named(username)).map(Account::id));
+    }
+
+    /** Returns the ids of the players that have an authenticated socket. */
+    public Set<String> connectedPlayers() {
+        return this.backend.call(() -> this.backend.sessions().playerIds());
+    }
+
+    /** Returns the ids of the players that hold a matchmaker ticket. */
+    public Set<String> queuedPlayers() {
+        return this.backend.call(() -> this.backend.matchmaker().queuedPlayers());
+    }
+
+    /** Returns the number of open sockets, authenticated or not. */
+    public int openSockets() {
+        return this.backend.call(() -> this.backend.sessions().sockets());
+    }
+
+    /** Returns the id of the running world that holds a player, connected or not. */
+    public Optional<String> worldOf(String playerId) {
+        return this.backend.call(() -> world(playerId).map(World::id));
+    }
+
+    /** Returns the id of the running match in which a player has a seat. */
+    public Optional<String> matchOf(String playerId) {
+        return this.backend.call(
+                () -> Optional.ofNullable(this.backend.matches().of(playerId)).map(Match::id));
+    }
+
+    /** Returns the chat channels that a player's newest socket has joined. */
+    public Set<String> channelsOf(String playerId) {
+        return this.backend.call(
+                () -> session(playerId).map(this.backend.chat()::channelsOf).orElse(Set.of()));
+    }
+
+    /** Returns the presence status of a player's newest socket. */
+    public Optional<String> presenceOf(String playerId) {
+        return this.backend.call(() -> session(playerId).map(Session::status));
+    }
+
+    /**
+     * Returns the fields of each entity, by id, in the zones that a player hears; empty outside a world. A correct
+     * client has the same once the world is at rest, which can take a second and a half, except that it is never told of
+     * a deleted field and that the binary wire rounds to 32 bits.
+     */
+    public Map<String, JsonNode> visibleEntities(String playerId) {
+        return this.backend.call(
+                () -> world(playerId).map(world -> world.visibleTo(playerId)).orElse(Map.of()));
+    }
+
+    /**
+     * Returns how often the server has refused, by reason. A socket's {@code error} counts under its {@code reason}, such
+     * as {@code rate_limited} or {@code join_rate_limited}; an HTTP or RPC error under its {@code code}. The other rate
+     * limits count as {@code http_rate_limited}, {@code connect_rate_limited}, {@code resync_rate_limited} and
+     * {@code crossing_rate_limited}. Stubs are not counted.
+     */
+    public Map<String, Long> refusals() {
+        return this.backend.ledger().refusals();
+    }
+
+    /** Returns the count for one of the {@link #refusals()}. */
+    public long refusals(String reason) {
+        return refusals().getOrDefault(reason, 0L);
+    }
+
+    /** Returns the number of accounts registered over HTTP. */
+    public long registrations() {
+        return this.backend.ledger().total(Ledger.Event.REGISTRATION);
+    }
+
+    /** Returns the number of sign-ins granted by password, as a guest or through OAuth. Registering is not one. */
+    public long signIns() {
+        return this.backend.ledger().total(Ledger.Event.SIGN_IN);
+    }
+
+    /** Returns the number of token refreshes granted. */
+    public long refreshes() {
+        return this.backend.ledger().total(Ledger.Event.REFRESH);
+    }
+
+    /** Returns the number of {@code session.connect} frames accepted. */
+    public long connects() {
+        return this.backend.ledger().total(Ledger.Event.CONNECT);
+    }
+
+    /** Returns the number of joins answered with {@code world.joined} or {@code match.joined}. */
+    public long joins() {
+        return this.backend.ledger().total(Ledger.Event.JOIN);
+    }
+
+    private Optional<World> world(String playerId) {
+        return Optional.ofNullable(this.backend.worlds().of(playerId)).filter(World::isRunning);
+    }
+
+    private Optional<Session> session(String playerId) {
+        return Optional.ofNullable(this.backend.sessions().newest(playerId));
+    }
+}

@@ -1,0 +1,72 @@
+package dev.asobi.spring.test.internal;
+
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A player's stored record. */
+public final class Account {
+
+    static final String GUEST = "guest";
+
+    private static final DateTimeFormatter UNPADDED_SECONDS =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:s'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private static final String ABSENT = "undefined";
+
+    final String id = UUID.randomUUID().toString();
+
+    final Instant insertedAt = Instant.now();
+
+    /** The player's id at each provider; a guest's is its device id. */
+    final Map<String, String> identities = new HashMap<>();
+
+    Instant updatedAt = this.insertedAt;
+
+    String username;
+
+    @Nullable
+    String password;
+
+    @Nullable
+    String deviceSecret;
+
+    @Nullable
+    String displayName;
+
+    @Nullable
+    String avatarUrl;
+
+    JsonNode metadata = Json.object();
+
+    Account(String username) {
+        this.username = username;
+    }
+
+    public String id() {
+        return this.id;
+    }
+
+    boolean isGuest() {
+        return this.password == null && this.identities.containsKey(GUEST);
+    }
+
+    ObjectNode profile() {
+        return Json.object()
+                .put("id", this.id)
+                .put("username", this.username)
+                .put("display_name", Objects.requireNonNullElse(this.displayName, ABSENT))
+                .put("avatar_url", Objects.requireNonNullElse(this.avatarUrl, ABSENT))
+                .put("inserted_at", UNPADDED_SECONDS.format(this.insertedAt))
+                .put("updated_at", UNPADDED_SECONDS.format(this.updatedAt))
+                .set("metadata", this.metadata);
+    }
+}

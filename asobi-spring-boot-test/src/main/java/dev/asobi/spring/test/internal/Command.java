@@ -1,0 +1,59 @@
+package dev.asobi.spring.test.internal;
+
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A frame from an authenticated socket. */
+record Command(Session session, JsonNode frame) {
+
+    String playerId() {
+        return this.session.playerId;
+    }
+
+    JsonNode payload() {
+        return field(this.frame, "payload");
+    }
+
+    ObjectNode object() {
+        if (payload() instanceof ObjectNode object) {
+            return object;
+        }
+        throw ErrorCode.INVALID_PAYLOAD.refusal();
+    }
+
+    /** A field that selects the handler on the real server, where leaving it out answers {@code unknown_type}. */
+    String selector(String name) {
+        return field(payload(), name).stringValue("");
+    }
+
+    JsonNode required(String name) {
+        JsonNode value = payload().path(name);
+        if (value.isMissingNode()) {
+            throw ErrorCode.INVALID_PAYLOAD.refusal();
+        }
+        return value;
+    }
+
+    /** The payload as a game's input: one whose only key is {@code data} is unwrapped. */
+    JsonNode input() {
+        ObjectNode input = object();
+        return (input.size() == 1 && input.path("data").isObject()) ? input.path("data") : input;
+    }
+
+    void reply(String type, JsonNode payload) {
+        this.session.link.reply(answer(this.frame, Frame.envelope(type, payload)));
+    }
+
+    /** Encodes an envelope with the cid of the frame that it answers. */
+    static Frame answer(JsonNode request, ObjectNode envelope) {
+        ObjectNode reply = request.has("cid") ? Json.object().set("cid", request.path("cid")) : Json.object();
+        return Frame.text(Json.bytes(reply.setAll(envelope)));
+    }
+
+    private static JsonNode field(JsonNode object, String name) {
+        if (!object.has(name)) {
+            throw ErrorCode.UNKNOWN_TYPE.refusal();
+        }
+        return object.path(name);
+    }
+}

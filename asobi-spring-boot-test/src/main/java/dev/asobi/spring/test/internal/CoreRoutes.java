@@ -1,0 +1,33 @@
+package dev.asobi.spring.test.internal;
+
+import java.util.Map;
+
+/** The probes, the way in to the socket, and RPC over HTTP. */
+final class CoreRoutes {
+
+    private final Extensions extensions;
+
+    CoreRoutes(Extensions extensions) {
+        this.extensions = extensions;
+    }
+
+    void addTo(Router router) {
+        Map.of("/health", "healthy", "/ready", "ready", "/live", "alive")
+                .forEach(
+                        (path, status) -> router.open("GET", path, request -> Reply.ok(Json.object("status", status))));
+        router.open(
+                "GET",
+                "/ws",
+                request -> Reply.empty(
+                        "websocket".equalsIgnoreCase(request.headers().get("upgrade")) ? 101 : 426));
+        router.playerAsync(
+                "POST",
+                Router.API + "/rpc/*",
+                (request, caller) -> this.extensions
+                        .call(
+                                request.segmentFromEnd(0),
+                                caller.id,
+                                request.json().path("params"))
+                        .thenApply(outcome -> Reply.json(outcome.status(), outcome.rpcEnvelope())));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.asobi.spring.test.internal;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The stock rate limits. Every client is on loopback, so all share one address. */
+final class Limits {
+
+    private final Map<Limit, SlidingWindow> windows = new LinkedHashMap<>();
+
+    Limits(Settings settings, Timers timers) {
+        for (Limit limit : Limit.values()) {
+            if (settings.limits() && (settings.addressLimits() || !limit.perAddress)) {
+                this.windows.put(limit, new SlidingWindow(limit.calls, limit.seconds * 1000L, timers::now));
+            }
+        }
+    }
+
+    /** Counts a call against a limit that all callers share; {@code null} when that limit is off. */
+    SlidingWindow.@Nullable Verdict check(Limit limit) {
+        SlidingWindow window = this.windows.get(limit);
+        return (window != null) ? window.check("") : null;
+    }
+
+    boolean admits(Limit limit) {
+        return admits(limit, "");
+    }
+
+    boolean admits(Limit limit, String playerId) {
+        SlidingWindow window = this.windows.get(limit);
+        return window == null || window.check(playerId).admitted();
+    }
+
+    void clear() {
+        this.windows.values().forEach(SlidingWindow::clear);
+    }
+
+    enum Limit {
+        REGISTER(3, 1, true),
+        AUTH(5, 1, true),
+        ERASE(3, 60, true),
+        API(300, 1, true),
+        CONNECT(60, 1, true),
+        JOIN(10, 60, false),
+        PLAYER_CROSSING(5, 1, false),
+        SERVER_CROSSING(200, 1, false),
+        PLAYER_RESYNC(2, 10, false),
+        SERVER_RESYNC(20, 1, false);
+
+        private final int calls;
+
+        private final int seconds;
+
+        private final boolean perAddress;
+
+        Limit(int calls, int seconds, boolean perAddress) {
+            this.calls = calls;
+            this.seconds = seconds;
+            this.perAddress = perAddress;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.asobi.spring.test.internal;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket's traffic, in the order that the real server keeps: it handles one frame at a time, and what is pushed
+ * meanwhile follows the reply.
+ */
+final class Link {
+
+    /** A socket with more than this held back is cut. */
+    private static final long MAX_HELD_BYTES = 64L * 1024 * 1024;
+
+    private final Channel channel;
+
+    /** Holds no more than one read, since reading stops while anything waits here. */
+    private final Deque<Supplier<CompletableFuture<?>>> inbox = new ArrayDeque<>();
+
+    private final Deque<Frame> held = new ArrayDeque<>();
+
+    private long heldBytes;
+
+    private @Nullable Frame reply;
+
+    private boolean busy;
+
+    private boolean silent;
+
+    private boolean closing;
+
+    Link(Channel channel) {
+        this.channel = channel;
+    }
+
+    /** Runs a task after those before it. The next waits for its future, which completes on the server's thread. */
+    void inTurn(Supplier<CompletableFuture<?>> task) {
+        this.inbox.add(task);
+        proceed();
+    }
+
+    /** Answers the frame that is being handled. */
+    void reply(Frame frame) {
+        this.reply = frame;
+    }
+
+    void push(Frame frame) {
+        if (!this.busy && !this.silent) {
+            write(frame);
+            return;
+        }
+        this.held.add(frame);
+        this.heldBytes += frame.size();
+        if (this.heldBytes > MAX_HELD_BYTES) {
+            cut();
+        }
+    }
+
+    void setSilent(boolean silent) {
+        this.silent = silent;
+        proceed();
+    }
+
+    void close(int code, String reason) {
+        if (!this.closing) {
+            this.closing = true;
+            this.channel.writeAndFlush(new CloseWebSocketFrame(code, reason)).addListener(ChannelFutureListener.CLOSE);
+        }
+    }
+
+    void cut() {
+        this.closing = true;
+        this.channel.close();
+    }
+
+    private void proceed() {
+        while (!this.busy && !this.silent) {
+            release();
+            Supplier<CompletableFuture<?>> task = this.inbox.poll();
+            if (task == null || this.closing || !this.channel.isActive()) {
+                this.inbox.clear();
+                break;
+            }
+            this.busy = true;
+            CompletableFuture<?> done = task.get();
+            if (done.isDone()) {
+                this.busy = false;
+            } else {
+                done.whenComplete((result, failure) -> {
+                    this.busy = false;
+                    proceed();
+                });
+            }
+        }
+        this.channel.config().setAutoRead(!this.busy && !this.silent);
+    }
+
+    private void release() {
+        if (this.reply != null) {
+            write(this.reply);
+            this.reply = null;
+        }
+        while (!this.held.isEmpty()) {
+            write(this.held.remove());
+        }
+        this.heldBytes = 0;
+    }
+
+    private void write(Frame frame) {
+        if (!this.channel.isWritable()) {
+            cut();
+        } else if (!this.closing) {
+            this.channel.writeAndFlush(frame.toNetty());
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.asobi.spring.test.internal;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The rules that joining and listing have in common for worlds and matches. */
+final class Lobby {
+
+    private Lobby() {}
+
+    static void countJoin(Limits limits, Command command) {
+        if (!limits.admits(Limits.Limit.JOIN, command.playerId())) {
+            throw ErrorCode.JOIN_RATE_LIMITED.refusal();
+        }
+    }
+
+    /** Returns the join context, which must be small and flat. */
+    static JsonNode context(Command command) {
+        JsonNode context = command.payload().path("ctx");
+        require(context.isMissingNode() || context.isObject(), "invalid_join_ctx");
+        require(context.size() <= 8, "join_ctx_too_many_keys");
+        for (Map.Entry<String, JsonNode> entry : context.properties()) {
+            JsonNode value = entry.getValue();
+            require(Json.utf8Length(entry.getKey()) <= 64, "join_ctx_key_too_long");
+            require(value.isString() || value.isBoolean() || value.isIntegralNumber(), "invalid_join_ctx_value");
+            require(Json.utf8Length(value.asString()) <= 256, "join_ctx_value_too_long");
+        }
+        return context;
+    }
+
+    /** Keeps the listings that pass the command's filters. */
+    static List<ObjectNode> filter(Command command, Stream<ObjectNode> listings) {
+        JsonNode mode = command.payload().path("mode");
+        JsonNode capacity = command.payload().path("has_capacity");
+        JsonNode joinable = command.payload().path("joinable");
+        require(
+                mode.isMissingNode() || (mode.isString() && Json.utf8Length(mode.asString()) <= 64),
+                "invalid_mode_filter");
+        require(capacity.isMissingNode() || capacity.isBoolean(), "invalid_has_capacity_filter");
+        require(joinable.isMissingNode() || joinable.isBoolean(), "invalid_joinable_filter");
+        return listings.filter(place -> mode.isMissingNode() || mode.equals(place.path("mode")))
+                .filter(place -> !capacity.booleanValue(false)
+                        || place.path("player_count").asInt()
+                                < place.path("max_players").asInt())
+                .filter(place ->
+                        joinable.isMissingNode() || !place.has("joinable") || joinable.equals(place.path("joinable")))
+                .toList();
+    }
+
+    static void require(boolean condition, String reason) {
+        if (!condition) {
+            throw ErrorCode.failed(reason);
+        }
+    }
+}

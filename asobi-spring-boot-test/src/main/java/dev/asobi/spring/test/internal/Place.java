@@ -1,0 +1,20 @@
+package dev.asobi.spring.test.internal;
+
+import tools.jackson.databind.JsonNode;
+
+/** A world or a match. */
+public interface Place {
+
+    String id();
+
+    boolean isRunning();
+
+    /** Tells the players that it has finished, with this result. */
+    void finish(JsonNode result);
+
+    /** Ends it without a word to anyone. */
+    void crash();
+
+    /** Takes a player out without telling it. */
+    void putOut(String playerId);
+}

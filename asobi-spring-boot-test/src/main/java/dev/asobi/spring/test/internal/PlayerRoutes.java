@@ -1,0 +1,63 @@
+package dev.asobi.spring.test.internal;
+
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+
+/** Reading, changing and erasing a profile. */
+final class PlayerRoutes {
+
+    private static final String ID = "[0-9a-fA-F-]{36}";
+
+    private final Backend backend;
+
+    PlayerRoutes(Backend backend) {
+        this.backend = backend;
+    }
+
+    void addTo(Router router) {
+        router.player("GET", Router.API + "/players/" + ID, (request, caller) -> show(request));
+        router.player("PUT", Router.API + "/players/" + ID, this::update);
+        router.player("POST", Router.API + "/players/me/erase", this::erase);
+    }
+
+    private Reply show(Request request) {
+        Account account = this.backend.accounts().get(request.segmentFromEnd(0));
+        if (account == null) {
+            throw ErrorCode.PLAYER_NOT_FOUND.refusal();
+        }
+        return Reply.ok(account.profile());
+    }
+
+    private Reply update(Request request, Account caller) {
+        JsonNode body = request.json();
+        if (!body.isObject()) {
+            return Reply.crash();
+        }
+        if (!caller.id.equals(request.segmentFromEnd(0))) {
+            throw ErrorCode.FORBIDDEN.refusal();
+        }
+        Violations violations = new Violations();
+        violations.length("display_name", body.path("display_name").stringValue(""), 0, 64);
+        violations.length("metadata", body.path("metadata").toString(), 0, 16 * 1024);
+        violations.refuseAs("errors");
+        if (body.has("display_name")) {
+            caller.displayName = Json.text(body, "display_name");
+        }
+        if (body.has("avatar_url")) {
+            caller.avatarUrl = Json.text(body, "avatar_url");
+        }
+        if (body.has("metadata")) {
+            caller.metadata = body.path("metadata");
+        }
+        caller.updatedAt = Instant.now();
+        return Reply.ok(caller.profile());
+    }
+
+    private Reply erase(Request request, Account caller) {
+        if (caller.password != null && !request.required("password").equals(caller.password)) {
+            throw ErrorCode.CONFIRMATION_FAILED.refusal();
+        }
+        this.backend.erase(caller);
+        return Reply.ok(Json.object("deleted", true));
+    }
+}

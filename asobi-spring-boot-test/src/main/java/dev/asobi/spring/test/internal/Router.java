@@ -1,0 +1,122 @@
+package dev.asobi.spring.test.internal;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Takes a request through the stubs, the body checks and the rate limits to its route. */
+final class Router {
+
+    static final String API = "/api/v1";
+
+    private static final Logger logger = System.getLogger(Router.class.getName());
+
+    private final List<Route> routes = new ArrayList<>();
+
+    private final Backend backend;
+
+    Router(Backend backend) {
+        this.backend = backend;
+    }
+
+    /** Adds a route that anyone may call. A {@code *} in the path stands for one segment. */
+    void open(String method, String path, Function<Request, Reply> handler) {
+        async(method, path, request -> CompletableFuture.completedFuture(handler.apply(request)));
+    }
+
+    void player(String method, String path, BiFunction<Request, Account, Reply> handler) {
+        playerAsync(
+                method, path, (request, caller) -> CompletableFuture.completedFuture(handler.apply(request, caller)));
+    }
+
+    void playerAsync(String method, String path, BiFunction<Request, Account, CompletableFuture<Reply>> handler) {
+        async(method, path, request -> {
+            String playerId = this.backend.tokens().playerOf(request.bearer());
+            Account caller = (playerId != null) ? this.backend.accounts().get(playerId) : null;
+            if (caller == null) {
+                this.backend.ledger().refused("unauthenticated");
+                return CompletableFuture.completedFuture(Reply.empty(401));
+            }
+            return handler.apply(request, caller);
+        });
+    }
+
+    void async(String method, String path, Function<Request, CompletableFuture<Reply>> handler) {
+        this.routes.add(new Route(method, Pattern.compile(path.replace("*", "[^/]+")), handler));
+    }
+
+    CompletableFuture<Reply> handle(Request request) {
+        try {
+            Reply stubbed = this.backend.stubs().take(request);
+            return (stubbed != null) ? CompletableFuture.completedFuture(stubbed) : route(request);
+        } catch (RuntimeException | AssertionError ex) {
+            logger.log(Level.WARNING, "The embedded Asobi server failed to answer a request", ex);
+            return CompletableFuture.completedFuture(Reply.crash());
+        }
+    }
+
+    private CompletableFuture<Reply> route(Request request) {
+        List<Route> onPath = this.routes.stream()
+                .filter(route -> route.path().matcher(request.path()).matches())
+                .toList();
+        if (onPath.isEmpty()) {
+            // Erlang's text reaches the wire as a list of character codes.
+            return CompletableFuture.completedFuture(Reply.json(
+                    404, Json.object("message", "Resource not found".chars().toArray())));
+        }
+        Route route = onPath.stream()
+                .filter(candidate -> candidate.method().equals(request.method()))
+                .findFirst()
+                .orElse(null);
+        if (route == null) {
+            return CompletableFuture.completedFuture(Reply.empty(405));
+        }
+        if (request.method().matches("POST|PUT")
+                && request.declaresJson()
+                && request.json().isMissingNode()) {
+            return CompletableFuture.completedFuture(Reply.empty(400));
+        }
+        SlidingWindow.Verdict verdict =
+                request.path().startsWith(API) ? this.backend.limits().check(limitOf(request.path())) : null;
+        if (verdict == null) {
+            return call(route, request);
+        }
+        if (!verdict.admitted()) {
+            this.backend.ledger().refused("http_rate_limited");
+            long seconds = verdict.millis() / 1000;
+            Refusal refusal = ErrorCode.RATE_LIMITED
+                    .refusal(Json.object("retry_after", seconds))
+                    .with("retry_after", seconds);
+            return CompletableFuture.completedFuture(Reply.of(refusal).withHeader("retry-after", seconds));
+        }
+        return call(route, request)
+                .thenApply(reply -> reply.withHeader("x-ratelimit-remaining", verdict.remaining())
+                        .withHeader("x-ratelimit-reset", verdict.millis()));
+    }
+
+    private CompletableFuture<Reply> call(Route route, Request request) {
+        try {
+            return route.handler().apply(request);
+        } catch (Refusal refusal) {
+            this.backend.ledger().refused(refusal.code());
+            return CompletableFuture.completedFuture(Reply.of(refusal));
+        }
+    }
+
+    private static Limits.Limit limitOf(String path) {
+        if (path.equals(API + "/auth/register")) {
+            return Limits.Limit.REGISTER;
+        }
+        if (path.equals(API + "/players/me/erase")) {
+            return Limits.Limit.ERASE;
+        }
+        return path.startsWith(API + "/auth/") ? Limits.Limit.AUTH : Limits.Limit.API;
+    }
+
+    private record Route(String method, Pattern path, Function<Request, CompletableFuture<Reply>> handler) {}
+}

@@ -1,0 +1,99 @@
+package dev.asobi.spring.test.internal;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A zone as its subscribers know it: the table last broadcast, its sequence, and the frames that convey it. */
+final class ZoneFeed {
+
+    private static final long BINARY_RETRY_MILLIS = 60_000;
+
+    private final Coords coords;
+
+    private final Timers timers;
+
+    private final @Nullable BinaryWire wire;
+
+    private Map<String, ObjectNode> table = Map.of();
+
+    private long seq;
+
+    private @Nullable ZoneFrame keyframe;
+
+    /** An add went as text, which binds no slot, so the next binary frame must be a keyframe. */
+    private boolean rebind;
+
+    private long textUntil = Long.MIN_VALUE;
+
+    ZoneFeed(Coords coords, boolean binaryWire, Timers timers) {
+        this.coords = coords;
+        this.timers = timers;
+        this.wire = binaryWire ? new BinaryWire() : null;
+    }
+
+    ZoneFrame keyframe() {
+        if (this.keyframe == null) {
+            ZoneFrame.Header header = new ZoneFrame.Header(this.coords, false, this.seq, true, 0);
+            List<Update> adds = Update.adds(this.table);
+            this.keyframe = new ZoneFrame(header, adds);
+            this.rebind |= !addBinary(this.keyframe, header, adds);
+        }
+        return this.keyframe;
+    }
+
+    /** Returns {@code null} for an empty zone. */
+    @Nullable
+    ZoneFrame farewell() {
+        if (this.table.isEmpty()) {
+            return null;
+        }
+        ZoneFrame.Header header = new ZoneFrame.Header(this.coords, true, 0, false, 0);
+        List<Update> removals =
+                this.table.keySet().stream().map(Update::removal).toList();
+        ZoneFrame frame = new ZoneFrame(header, removals);
+        addBinary(frame, header, removals);
+        return frame;
+    }
+
+    /** Moves on to the given entities; returns {@code null} when there is nothing to tell. */
+    @Nullable
+    ZoneFrame advance(long tick, Map<String, ObjectNode> entities) {
+        List<Update> updates = Update.between(this.table, entities);
+        this.table = new LinkedHashMap<>(entities);
+        this.keyframe = null;
+        if (updates.isEmpty()) {
+            return null;
+        }
+        ZoneFrame.Header header = new ZoneFrame.Header(this.coords, false, ++this.seq, false, tick);
+        ZoneFrame frame = new ZoneFrame(header, updates);
+        if (this.wire != null) {
+            this.wire.bind(entities.keySet());
+            if (!this.rebind) {
+                this.rebind = !addBinary(frame, header, updates)
+                        && updates.stream().anyMatch(update -> update.op() == Update.Op.ADD);
+            } else if (addBinary(
+                    frame, new ZoneFrame.Header(this.coords, false, this.seq, true, tick), Update.adds(entities))) {
+                this.rebind = false;
+            } else if (this.timers.now() >= this.textUntil) {
+                this.textUntil = this.timers.now() + BINARY_RETRY_MILLIS;
+            }
+            updates.stream()
+                    .filter(update -> update.op() == Update.Op.REMOVE)
+                    .map(Update::id)
+                    .forEach(this.wire::release);
+        }
+        return frame;
+    }
+
+    private boolean addBinary(ZoneFrame frame, ZoneFrame.Header header, List<Update> updates) {
+        byte[] bytes =
+                (this.wire != null && this.timers.now() >= this.textUntil) ? this.wire.encode(header, updates) : null;
+        if (bytes != null) {
+            frame.setBinary(bytes);
+        }
+        return bytes != null;
+    }
+}

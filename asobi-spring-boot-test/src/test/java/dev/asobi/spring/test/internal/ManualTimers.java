@@ -1,0 +1,54 @@
+package dev.asobi.spring.test.internal;
+
+import java.util.Comparator;
+import java.util.PriorityQueue;
+
+/** A clock that moves only when a test moves it. */
+final class ManualTimers implements Timers {
+
+    private final PriorityQueue<Task> tasks =
+            new PriorityQueue<>(Comparator.comparingLong(Task::at).thenComparingLong(Task::order));
+
+    private volatile long now;
+
+    private long scheduled;
+
+    @Override
+    public long now() {
+        return this.now;
+    }
+
+    @Override
+    public Timer after(long millis, Runnable task) {
+        return schedule(millis, 0, task);
+    }
+
+    @Override
+    public Timer every(long millis, Runnable task) {
+        return schedule(millis, millis, task);
+    }
+
+    void advanceToNextTask() {
+        advanceTo(this.tasks.element().at());
+    }
+
+    void advanceTo(long time) {
+        while (!this.tasks.isEmpty() && this.tasks.element().at() <= time) {
+            Task task = this.tasks.remove();
+            this.now = task.at();
+            if (task.period() > 0) {
+                this.tasks.add(new Task(task.at() + task.period(), task.order(), task.period(), task.action()));
+            }
+            task.action().run();
+        }
+        this.now = Math.max(this.now, time);
+    }
+
+    private Timer schedule(long delay, long period, Runnable action) {
+        long order = this.scheduled++;
+        this.tasks.add(new Task(this.now + delay, order, period, action));
+        return () -> this.tasks.removeIf(task -> task.order() == order);
+    }
+
+    private record Task(long at, long order, long period, Runnable action) {}
+}
