@@ -49,4 +49,20 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- The demo game's world is the one that the recordings were made with. -->
+        <directory>../game</directory>
+        <includes>
+          <include>meadow.lua</include>
+        </includes>
+        <targetPath>dev/asobi/spring/test/demo</targetPath>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -51,9 +51,7 @@ final class FieldScript implements MatchScript {
         if (this.players.path(playerId) instanceof ObjectNode player) {
             for (String field : List.of("move_x", "move_y")) {
                 JsonNode value = input.path(field);
-                if (value.isNumber()) {
-                    player.set(field, Lua.number(clamp(Lua.toDouble(value), -1, 1), value.isFloatingPointNumber()));
-                }
+                player.set(field, Lua.number(clamp(Lua.toDouble(value), -1, 1), value.isFloatingPointNumber()));
             }
         }
     }

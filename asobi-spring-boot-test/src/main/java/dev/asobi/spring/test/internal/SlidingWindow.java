@@ -5,52 +5,49 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
- * Asobi's rate limiter. It weighs the previous window by 2 falling to 1, where a textbook sliding window uses 1 falling
- * to 0, so after a first burst it sustains half of its limit at best. A refused call is not counted.
+ * Asobi's rate limiter. It rounds the start of a window on a clock that is negative, so up instead of down. A window
+ * therefore lasts for up to two periods, over which the weight of the one before falls from 2 to 0, and after a first
+ * burst it sustains half of its limit at best. A refused call is not counted.
  */
 final class SlidingWindow {
 
+    private final Map<String, Counts> counts = new HashMap<>();
+
     private final int limit;
 
-    private final long windowMillis;
+    private final long period;
 
     private final LongSupplier clock;
 
-    private Map<String, Integer> previous = new HashMap<>();
-
-    private Map<String, Integer> current = new HashMap<>();
-
-    private long window;
-
-    SlidingWindow(int limit, long windowMillis, LongSupplier clock) {
+    SlidingWindow(int limit, long periodMillis, LongSupplier clock) {
         this.limit = limit;
-        this.windowMillis = windowMillis;
+        this.period = periodMillis;
         this.clock = clock;
     }
 
     Verdict check(String key) {
         long now = this.clock.getAsLong();
-        long window = now / this.windowMillis;
-        if (window != this.window) {
-            this.previous = (window == this.window + 1) ? this.current : new HashMap<>();
-            this.current = new HashMap<>();
-            this.window = window;
+        long nextStart = -Math.floorDiv(-now, this.period) * this.period;
+        Counts counts = this.counts.getOrDefault(key, new Counts(0, 0, nextStart));
+        if (now >= counts.start() + this.period) {
+            counts = new Counts((now < counts.start() + 2 * this.period) ? counts.current() : 0, 0, nextStart);
         }
-        long left = this.windowMillis - 1 - now % this.windowMillis;
-        double weight = 1 + (double) left / this.windowMillis;
-        double used = this.previous.getOrDefault(key, 0) * weight + this.current.getOrDefault(key, 0) + 1;
+        long left = counts.start() + this.period - now;
+        double used = counts.previous() * ((double) left / this.period) + counts.current() + 1;
         if (used > this.limit) {
-            return new Verdict(false, 0, left);
+            this.counts.put(key, counts);
+            return new Verdict(false, 0, (long) ((used - this.limit) * this.period / this.limit) + 1);
         }
-        this.current.merge(key, 1, Integer::sum);
-        return new Verdict(true, (int) (this.limit - used), left + this.windowMillis);
+        this.counts.put(key, new Counts(counts.previous(), counts.current() + 1, counts.start()));
+        return new Verdict(true, (int) (this.limit - used), left);
     }
 
     void clear() {
-        this.previous.clear();
-        this.current.clear();
+        this.counts.clear();
     }
 
     /** The outcome of a check, with the milliseconds that the server reports as the reset or the time to retry. */
     record Verdict(boolean admitted, int remaining, long millis) {}
+
+    private record Counts(int previous, int current, long start) {}
 }

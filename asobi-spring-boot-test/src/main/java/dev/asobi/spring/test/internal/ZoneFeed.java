@@ -23,7 +23,10 @@ final class ZoneFeed {
 
     private @Nullable ZoneFrame keyframe;
 
-    /** An add went as text, which binds no slot, so the next binary frame must be a keyframe. */
+    /**
+     * A frame went as text, which binds no slots, so the next broadcast must be a keyframe. As on the real server, a
+     * broadcast with nothing to tell cancels that debt, and later frames can name a slot that was never bound.
+     */
     private boolean rebind;
 
     private long textUntil = Long.MIN_VALUE;
@@ -65,6 +68,7 @@ final class ZoneFeed {
         this.table = new LinkedHashMap<>(entities);
         this.keyframe = null;
         if (updates.isEmpty()) {
+            this.rebind = this.rebind && this.textUntil != Long.MIN_VALUE;
             return null;
         }
         ZoneFrame.Header header = new ZoneFrame.Header(this.coords, false, ++this.seq, false, tick);
@@ -72,11 +76,11 @@ final class ZoneFeed {
         if (this.wire != null) {
             this.wire.bind(entities.keySet());
             if (!this.rebind) {
-                this.rebind = !addBinary(frame, header, updates)
-                        && updates.stream().anyMatch(update -> update.op() == Update.Op.ADD);
+                this.rebind = !addBinary(frame, header, updates);
             } else if (addBinary(
                     frame, new ZoneFrame.Header(this.coords, false, this.seq, true, tick), Update.adds(entities))) {
                 this.rebind = false;
+                this.textUntil = Long.MIN_VALUE;
             } else if (this.timers.now() >= this.textUntil) {
                 this.textUntil = this.timers.now() + BINARY_RETRY_MILLIS;
             }

@@ -1,0 +1,242 @@
+package dev.asobi.spring.test;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.testcontainers.containers.ContainerLaunchException;
+import org.testcontainers.containers.GenericContainer;
+import org.testcontainers.containers.Network;
+import org.testcontainers.containers.output.OutputFrame;
+import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.utility.DockerImageName;
+import org.testcontainers.utility.MountableFile;
+
+/**
+ * The real Asobi server in Docker, with a PostgreSQL of its own that starts and stops with it. It needs Testcontainers 2
+ * on the class path.
+ *
+ * <pre class="code">
+ * &#064;Container
+ * &#064;ServiceConnection
+ * static AsobiContainer asobi = new AsobiContainer().withGame(Path.of("lua"));
+ * </pre>
+ *
+ * <p>The published images have no extensions, and enforce the stock rate limits.
+ */
+public class AsobiContainer extends GenericContainer<AsobiContainer> {
+
+    private static final DockerImageName IMAGE = DockerImageName.parse("ghcr.io/widgrensit/asobi:latest");
+
+    private static final DockerImageName SDK_DEMO_IMAGE = DockerImageName.parse("ghcr.io/widgrensit/asobi_lua:latest");
+
+    private static final int PORT = 8084;
+
+    private static final String OPS_SECRET = "ASOBI_OPS_SECRET";
+
+    private static final String DATABASE = "asobi";
+
+    /** The server runs as a user of its own, whatever the permissions are on the host. */
+    private static final int READABLE_BY_ALL = 0755;
+
+    private static final int LOG_LINES = 100;
+
+    private final Deque<String> logTail = new ArrayDeque<>();
+
+    private final Network ownNetwork = Network.newNetwork();
+
+    private final String databaseHost = "postgres-" + UUID.randomUUID();
+
+    private final String databasePassword = UUID.randomUUID().toString();
+
+    private DockerImageName postgresImage = DockerImageName.parse("postgres:16");
+
+    private @Nullable GenericContainer<?> postgres;
+
+    private @Nullable MountableFile game;
+
+    /** Creates a container for {@code ghcr.io/widgrensit/asobi:latest}. */
+    public AsobiContainer() {
+        this(IMAGE);
+    }
+
+    /** Creates a container for an Asobi image, or one built from it. */
+    public AsobiContainer(String image) {
+        this(DockerImageName.parse(image));
+    }
+
+    /** Creates a container for an Asobi image, or one built from it. */
+    public AsobiContainer(DockerImageName image) {
+        super(image);
+        withNetwork(this.ownNetwork);
+        withExposedPorts(PORT);
+        withEnv("ASOBI_PORT", Integer.toString(PORT));
+        withEnv("ASOBI_NODE_HOST", "127.0.0.1");
+        withEnv("ERLANG_COOKIE", UUID.randomUUID().toString());
+        withEnv("ASOBI_DB_HOST", this.databaseHost);
+        withEnv("ASOBI_DB_NAME", DATABASE);
+        withEnv("ASOBI_DB_USER", "postgres");
+        withEnv("ASOBI_DB_PASSWORD", this.databasePassword);
+        withEnv(OPS_SECRET, UUID.randomUUID().toString());
+        withLogConsumer(this::remember);
+        waitingFor(Wait.forHttp("/ready").forPort(PORT).withStartupTimeout(Duration.ofMinutes(2)));
+    }
+
+    /** Creates a container that plays the matches {@code demo} and {@code party} and the world {@code meadow}. */
+    public static AsobiContainer demo() {
+        return new AsobiContainer().withDemoGame();
+    }
+
+    /**
+     * Creates a container with the scripts and the image of {@code widgrensit/sdk_demo_backend}, which has the matches
+     * {@code demo} and {@code party} and no world.
+     *
+     * @param checkout a clone of that repository
+     */
+    public static AsobiContainer sdkDemoBackend(Path checkout) {
+        Path scripts = checkout.resolve("lua");
+        Arguments.require(
+                Files.isDirectory(scripts),
+                checkout.toAbsolutePath() + " is not a checkout of sdk_demo_backend: it has no lua directory");
+        return new AsobiContainer(SDK_DEMO_IMAGE).withGame(scripts);
+    }
+
+    /** Plays the game of {@link #demo()}, in place of any other. */
+    public AsobiContainer withDemoGame() {
+        return withClasspathGame("dev/asobi/spring/test/demo");
+    }
+
+    /** Plays the Lua scripts in a directory, in place of any other game. They are copied in at start-up. */
+    public AsobiContainer withGame(Path directory) {
+        return withGame(MountableFile.forHostPath(directory.toAbsolutePath(), READABLE_BY_ALL));
+    }
+
+    /** Plays the Lua scripts in a directory of the class path, in place of any other game. */
+    public AsobiContainer withClasspathGame(String directory) {
+        return withGame(MountableFile.forClasspathResource(directory, READABLE_BY_ALL));
+    }
+
+    /** Sets the bearer token of the ops routes. The default is random. */
+    public AsobiContainer withOpsSecret(String secret) {
+        Arguments.require(!secret.isBlank(), "The ops secret must not be blank");
+        return withEnv(OPS_SECRET, secret);
+    }
+
+    /** Sets whether a client that asks for the binary wire is granted it. By default it is not. */
+    public AsobiContainer withBinaryWire(boolean granted) {
+        return withEnv("ASOBI_BINARY_WIRE", Boolean.toString(granted));
+    }
+
+    /** Sets the database's image. The default is {@code postgres:16}. */
+    public AsobiContainer withPostgresImage(String image) {
+        this.postgresImage = DockerImageName.parse(image);
+        return this;
+    }
+
+    /** Returns the value for {@code asobi.url}, once the container has started. */
+    public String getUrl() {
+        return "http://" + getHost() + ":" + getMappedPort(PORT);
+    }
+
+    /** Returns the value for {@code asobi.ops.secret}. */
+    public String getOpsSecret() {
+        return Objects.requireNonNull(getEnvMap().get(OPS_SECRET));
+    }
+
+    /**
+     * Starts the database, then the server, and waits until it is ready.
+     *
+     * @throws ContainerLaunchException with the end of the server's log, after stopping both, if either fails to start
+     */
+    @Override
+    public void start() {
+        if (getContainerId() != null) {
+            return;
+        }
+        try {
+            this.postgres = newPostgres();
+            this.postgres.start();
+            super.start();
+        } catch (RuntimeException ex) {
+            ContainerLaunchException failure = launchFailure(ex);
+            try {
+                stop();
+            } catch (RuntimeException cleanUp) {
+                failure.addSuppressed(cleanUp);
+            }
+            throw failure;
+        }
+    }
+
+    /** Stops the server and its database. */
+    @Override
+    public void stop() {
+        try {
+            super.stop();
+        } finally {
+            if (this.postgres != null) {
+                this.postgres.stop();
+                this.postgres = null;
+            }
+            this.ownNetwork.close();
+        }
+    }
+
+    @Override
+    protected void configure() {
+        if (this.game != null) {
+            withCopyFileToContainer(this.game, "/app/game");
+        }
+    }
+
+    /** The inherited text lists the environment, secrets included. */
+    @Override
+    public String toString() {
+        return "AsobiContainer[id=" + getContainerId() + "]";
+    }
+
+    GenericContainer<?> newPostgres() {
+        GenericContainer<?> database = new GenericContainer<>(this.postgresImage);
+        // The line is logged once by the server that initialises the database, and again by the one that stays.
+        return database.withNetwork(getNetwork())
+                .withNetworkAliases(this.databaseHost)
+                .withEnv("POSTGRES_DB", DATABASE)
+                .withEnv("POSTGRES_PASSWORD", this.databasePassword)
+                .waitingFor(Wait.forLogMessage(".*database system is ready to accept connections.*\\s", 2));
+    }
+
+    ContainerLaunchException launchFailure(RuntimeException cause) {
+        synchronized (this.logTail) {
+            String log = String.join("\n", this.logTail)
+                    .replace(getOpsSecret(), "******")
+                    .replace(this.databasePassword, "******");
+            this.logTail.clear();
+            return new ContainerLaunchException(
+                    "Asobi did not start: " + cause.getMessage() + (log.isEmpty() ? "" : "\nIts log ends:\n" + log),
+                    cause);
+        }
+    }
+
+    private void remember(OutputFrame line) {
+        synchronized (this.logTail) {
+            this.logTail.addLast(line.getUtf8StringWithoutLineEnding());
+            if (this.logTail.size() > LOG_LINES) {
+                this.logTail.removeFirst();
+            }
+        }
+    }
+
+    private AsobiContainer withGame(MountableFile game) {
+        Path directory = Path.of(game.getFilesystemPath());
+        Arguments.require(
+                Stream.of("config.lua", "match.lua").map(directory::resolve).anyMatch(Files::isRegularFile),
+                directory + " is not a game: it has neither config.lua nor match.lua");
+        this.game = game;
+        return this;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.asobi.spring.test;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Starts an {@link EmbeddedAsobiServer} for a Spring test, sets {@code asobi.url} and any {@code asobi.ops.secret} to
+ * match, and exposes the server as a bean.
+ *
+ * <pre class="code">
+ * &#064;SpringBootTest
+ * &#064;EmbeddedAsobi(addressLimits = false)
+ * class WolfTests {
+ *
+ *     &#064;Autowired
+ *     EmbeddedAsobiServer server;
+ * }
+ * </pre>
+ *
+ * <p>The server starts before the application context and closes after it. Test classes that share a cached context share
+ * its server; {@link EmbeddedAsobiServer#reset()} undoes one test's stubs and faults. Durations are written as in
+ * properties: {@code 500ms}, {@code 2s}, {@code PT1M}.
+ */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+@Inherited
+public @interface EmbeddedAsobi {
+
+    /** Whether any rate limit is enforced. */
+    boolean limits() default true;
+
+    /** Whether the limits on one address are enforced. They admit about one new player a second. */
+    boolean addressLimits() default true;
+
+    /** The bearer token of the ops routes. By default there is none. */
+    String opsSecret() default "";
+
+    /** Whether a client that asks for the binary wire is granted it. */
+    boolean binaryWire() default true;
+
+    /** Whether guests can sign in. */
+    boolean guestSignIn() default true;
+
+    /** How long an access token lasts. By default, 60 minutes. */
+    String accessTokenLifetime() default "";
+
+    /** How long {@code demo} and {@code party} matches last. By default, 60 and 90 seconds. */
+    String matchDuration() default "";
+
+    /** How long a socket may send nothing before it is closed. By default, 60 seconds. */
+    String idleTimeout() default "";
+}

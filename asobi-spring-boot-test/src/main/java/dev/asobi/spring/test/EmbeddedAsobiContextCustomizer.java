@@ -1,0 +1,65 @@
+package dev.asobi.spring.test;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.format.datetime.standard.DurationFormatterUtils;
+import org.springframework.test.context.ContextCustomizer;
+import org.springframework.test.context.MergedContextConfiguration;
+
+/** Gives a test's context its server. Equal annotations make equal customizers, and so share a cached context. */
+record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements ContextCustomizer {
+
+    private static final String NAME = "embeddedAsobiServer";
+
+    @Override
+    public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
+        if (context.getParent() != null && context.getParent().containsBean(NAME)) {
+            return;
+        }
+        EmbeddedAsobiServer server = builder().start();
+        // Registered first, so it is destroyed last, and also when the context fails to start.
+        DefaultSingletonBeanRegistry beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
+        beans.registerSingleton(NAME, server);
+        beans.registerDisposableBean(NAME, server::close);
+        Map<String, Object> properties = new HashMap<>();
+        properties.put("asobi.url", server.url());
+        server.opsSecret().ifPresent(secret -> properties.put("asobi.ops.secret", secret));
+        context.getEnvironment().getPropertySources().addFirst(new MapPropertySource(NAME, properties));
+    }
+
+    @Override
+    public String toString() {
+        return "@EmbeddedAsobi";
+    }
+
+    private EmbeddedAsobiServer.Builder builder() {
+        EmbeddedAsobiServer.Builder builder = EmbeddedAsobiServer.builder()
+                .limits(this.annotation.limits())
+                .addressLimits(this.annotation.addressLimits())
+                .binaryWire(this.annotation.binaryWire())
+                .guestSignIn(this.annotation.guestSignIn());
+        if (!this.annotation.opsSecret().isEmpty()) {
+            builder.opsSecret(this.annotation.opsSecret());
+        }
+        duration("accessTokenLifetime", this.annotation.accessTokenLifetime()).ifPresent(builder::accessTokenLifetime);
+        duration("matchDuration", this.annotation.matchDuration()).ifPresent(builder::matchDuration);
+        duration("idleTimeout", this.annotation.idleTimeout()).ifPresent(builder::idleTimeout);
+        return builder;
+    }
+
+    private static Optional<Duration> duration(String attribute, String value) {
+        try {
+            return value.isBlank()
+                    ? Optional.empty()
+                    : Optional.of(DurationFormatterUtils.detectAndParse(value.strip()));
+        } catch (IllegalArgumentException ex) {
+            throw new IllegalArgumentException(
+                    "@EmbeddedAsobi's " + attribute + " must be a duration such as 2s, but is '" + value + "'", ex);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+return { demo = "demo.lua", party = "party.lua", meadow = "meadow.lua" }
