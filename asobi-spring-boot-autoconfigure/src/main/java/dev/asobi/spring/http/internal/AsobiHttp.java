@@ -1,0 +1,82 @@
+package dev.asobi.spring.http.internal;
+
+import dev.asobi.spring.http.AsobiApi;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.Tls;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.web.client.RestClient;
+
+/** The HTTP side of one server: a connection pool, and the clients that share it. */
+public final class AsobiHttp implements AutoCloseable {
+
+    private final JdkTransport transport;
+
+    private final RestClient anonymous;
+
+    private final Duration timeout;
+
+    private final Pacer requests;
+
+    private final Failures failures;
+
+    public AsobiHttp(
+            ServerAddress server,
+            AsobiJson json,
+            Duration timeout,
+            @Nullable Tls tls,
+            ObservationRegistry observations,
+            Pacer requests) {
+        this.timeout = timeout;
+        this.requests = requests;
+        this.failures = new Failures(json);
+        this.transport = new JdkTransport(timeout, tls);
+        this.anonymous = RestClient.builder()
+                .baseUrl(server.http())
+                .requestFactory(this.transport)
+                .configureMessageConverters(
+                        (converters) -> converters.disableDefaults().addCustomConverter(new JsonBodyConverter(json)))
+                .defaultHeader(HttpHeaders.ACCEPT, MediaType.APPLICATION_JSON_VALUE)
+                .defaultStatusHandler((status) -> !status.is2xxSuccessful(), (request, response) -> {
+                    throw this.failures.of(request, response);
+                })
+                .observationRegistry(observations)
+                .build();
+    }
+
+    /** Returns a client for the server's root that sends no token, keeps no pace and never retries. */
+    public RestClient anonymous() {
+        return this.anonymous;
+    }
+
+    /** Returns a paced client that sends the bearer's token, and repeats only what the server provably did not run. */
+    public RestClient authorized(Bearer bearer) {
+        return this.anonymous
+                .mutate()
+                .requestInterceptor(new AuthorizingInterceptor(bearer, this.requests, this.timeout, this.failures))
+                .build();
+    }
+
+    /** Returns the player routes. This costs next to nothing until one is called. */
+    public AsobiApi api(Bearer bearer) {
+        return new DefaultAsobiApi(() -> authorized(bearer));
+    }
+
+    /** Returns the delay that a refusal named, or zero. */
+    public static Duration retryAfter(AsobiException ex) {
+        return (ex.details().get(Failures.RETRY_AFTER) instanceof Number seconds && seconds.intValue() > 0)
+                ? Duration.ofSeconds(seconds.intValue())
+                : Duration.ZERO;
+    }
+
+    @Override
+    public void close() {
+        this.transport.close();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.asobi.spring.http.internal;
+
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiRpcException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.Pacer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpRequest;
+import org.springframework.http.client.ClientHttpRequestExecution;
+import org.springframework.http.client.ClientHttpRequestInterceptor;
+import org.springframework.http.client.ClientHttpResponse;
+
+/** Sends a request in its turn with a token, and again only after a refusal that came before any handler ran. */
+final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
+
+    private static final Pattern HEADER_TEXT = Pattern.compile("[\\x20-\\x7E]+");
+
+    private final Bearer bearer;
+
+    private final Pacer pacer;
+
+    private final Duration timeout;
+
+    private final Failures failures;
+
+    AuthorizingInterceptor(Bearer bearer, Pacer pacer, Duration timeout, Failures failures) {
+        this.bearer = bearer;
+        this.pacer = pacer;
+        this.timeout = timeout;
+        this.failures = failures;
+    }
+
+    @Override
+    public ClientHttpResponse intercept(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
+            throws IOException {
+        String token = this.bearer.token();
+        long deadline = System.nanoTime() + this.timeout.toNanos();
+        boolean renewed = false;
+        AsobiException refusal = null;
+        while (true) {
+            awaitTurn(request, deadline, refusal);
+            authorize(request, token);
+            ClientHttpResponse response = execution.execute(request, body);
+            int status = response.getStatusCode().value();
+            refusal = (status == 401 || status == 429 || status == 503) ? this.failures.of(request, response) : null;
+            if (refusal != null && isTooEarly(refusal)) {
+                this.pacer.refused(AsobiHttp.retryAfter(refusal));
+                continue;
+            }
+            this.pacer.admitted();
+            if (renewed || refusal == null || !isRefusedToken(refusal)) {
+                return response;
+            }
+            String refused = token;
+            token = this.bearer.renew(refused);
+            if (token.equals(refused)) {
+                return response;
+            }
+            renewed = true;
+            refusal = null;
+            deadline = System.nanoTime() + this.timeout.toNanos();
+        }
+    }
+
+    /** An extension's own 429, or {@code world.player_limit_reached}, is an answer. */
+    private static boolean isTooEarly(AsobiException refusal) {
+        return refusal.code().equals("not_ready")
+                || (refusal.code().equals("rate_limited") && !(refusal instanceof AsobiRpcException));
+    }
+
+    private static boolean isRefusedToken(AsobiException refusal) {
+        return refusal.code().equals("unauthenticated") && !(refusal instanceof AsobiRpcException);
+    }
+
+    private static void authorize(HttpRequest request, String token) {
+        // The JDK would quote the whole header in its own complaint.
+        if (!HEADER_TEXT.matcher(token).matches()) {
+            throw new AsobiException(
+                    "unauthenticated",
+                    "The token is empty, or holds a line break or another character that a header cannot carry");
+        }
+        request.getHeaders().setBearerAuth(token);
+    }
+
+    private void awaitTurn(HttpRequest request, long deadline, @Nullable AsobiException refusal) {
+        long left = deadline - System.nanoTime();
+        if (refusal != null && left <= AsobiHttp.retryAfter(refusal).toNanos()) {
+            throw refusal;
+        }
+        CompletableFuture<Void> turn = this.pacer.turn(refusal != null);
+        try {
+            turn.get(left, TimeUnit.NANOSECONDS);
+        } catch (TimeoutException | ExecutionException ex) {
+            throw (refusal != null)
+                    ? refusal
+                    : new AsobiTimeoutException(
+                            Failures.describe(request) + " waited " + this.timeout.toMillis()
+                                    + " ms for its turn under asobi.limits.requests",
+                            false,
+                            null);
+        } catch (InterruptedException ex) {
+            Thread.currentThread().interrupt();
+            throw new AsobiConnectionException(Failures.describe(request) + " was interrupted", false, ex);
+        } finally {
+            turn.cancel(false);
+        }
+    }
+}

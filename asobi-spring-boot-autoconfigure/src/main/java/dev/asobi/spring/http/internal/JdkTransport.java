@@ -1,0 +1,199 @@
+package dev.asobi.spring.http.internal;
+
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.Tls;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.MediaType;
+import org.springframework.http.client.AbstractClientHttpRequest;
+import org.springframework.http.client.ClientHttpRequest;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * Sends whole requests over HTTP/1.1 and reads whole replies. The server answers 411 to a streamed body, and its
+ * HTTP/2 replies are ones that the JDK rejects after the call has run. Spring's factory for this client streams, and
+ * holds a pool thread for each body.
+ */
+final class JdkTransport implements ClientHttpRequestFactory {
+
+    private static final int THREADS = 2;
+
+    private static final byte[] EMPTY_OBJECT = {'{', '}'};
+
+    private final Duration timeout;
+
+    private volatile @Nullable HttpClient client;
+
+    JdkTransport(Duration timeout, @Nullable Tls tls) {
+        CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
+        names.setDaemon(true);
+        ThreadPoolExecutor threads =
+                new ThreadPoolExecutor(THREADS, THREADS, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), names);
+        threads.allowCoreThreadTimeOut(true);
+        HttpClient.Builder builder = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .connectTimeout(timeout)
+                .executor(threads);
+        if (tls != null) {
+            builder.sslContext(tls.context()).sslParameters(tls.parameters());
+        }
+        this.timeout = timeout;
+        this.client = builder.build();
+    }
+
+    @Override
+    public ClientHttpRequest createRequest(URI uri, HttpMethod method) {
+        return new Request(uri, method);
+    }
+
+    /** Java 17's client has no close: its selector ends once it is unreachable, and the pool's threads once idle. */
+    void close() {
+        this.client = null;
+    }
+
+    private ClientHttpResponse send(HttpRequest request, String call) {
+        HttpClient client = this.client;
+        if (client == null) {
+            throw new AsobiConnectionException(call + " was not sent: the client is closed", false, null);
+        }
+        long deadline = System.nanoTime() + this.timeout.toNanos();
+        try {
+            return new Response(client.send(request, (head) -> new BoundedBody(deadline)));
+        } catch (IOException ex) {
+            String where = call + " at " + request.uri().getAuthority();
+            boolean sent = !(causedBy(ex, ConnectException.class)
+                    || causedBy(ex, HttpConnectTimeoutException.class)
+                    || causedBy(ex, SSLHandshakeException.class));
+            if (ex instanceof HttpTimeoutException || System.nanoTime() - deadline >= 0) {
+                throw new AsobiTimeoutException(
+                        where + " had no answer in " + this.timeout.toMillis() + " ms", sent, ex);
+            }
+            throw new AsobiConnectionException(
+                    where
+                            + (sent ? " lost its connection" : " could not connect")
+                            + ((ex.getMessage() != null) ? ": " + LogText.of(ex.getMessage()) : ""),
+                    sent,
+                    ex);
+        } catch (InterruptedException ex) {
+            Thread.currentThread().interrupt();
+            throw new AsobiConnectionException(call + " was interrupted", true, ex);
+        }
+    }
+
+    private static boolean causedBy(@Nullable Throwable failure, Class<?> type) {
+        return failure != null && (type.isInstance(failure) || causedBy(failure.getCause(), type));
+    }
+
+    private final class Request extends AbstractClientHttpRequest {
+
+        private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+
+        private final URI uri;
+
+        private final HttpMethod method;
+
+        Request(URI uri, HttpMethod method) {
+            this.uri = uri;
+            this.method = method;
+        }
+
+        @Override
+        public HttpMethod getMethod() {
+            return this.method;
+        }
+
+        @Override
+        public URI getURI() {
+            return this.uri;
+        }
+
+        @Override
+        protected OutputStream getBodyInternal(HttpHeaders headers) {
+            return this.body;
+        }
+
+        @Override
+        protected ClientHttpResponse executeInternal(HttpHeaders headers) {
+            HttpRequest.Builder request = HttpRequest.newBuilder(this.uri).timeout(JdkTransport.this.timeout);
+            headers.forEach((name, values) -> {
+                if (!HttpHeaders.CONTENT_LENGTH.equalsIgnoreCase(name)) {
+                    values.forEach((value) -> request.header(name, value));
+                }
+            });
+            byte[] bytes = this.body.toByteArray();
+            if (bytes.length == 0 && (this.method.equals(HttpMethod.POST) || this.method.equals(HttpMethod.PUT))) {
+                bytes = EMPTY_OBJECT;
+            }
+            if (bytes.length > 0) {
+                request.setHeader(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
+            }
+            request.method(
+                    this.method.name(),
+                    (bytes.length > 0) ? BodyPublishers.ofByteArray(bytes) : BodyPublishers.noBody());
+            return send(request.build(), Failures.describe(this));
+        }
+    }
+
+    /** A reply whose body can be read more than once. */
+    private static final class Response implements ClientHttpResponse {
+
+        private final HttpResponse<byte[]> response;
+
+        private final HttpHeaders headers = new HttpHeaders();
+
+        Response(HttpResponse<byte[]> response) {
+            this.response = response;
+            response.headers().map().forEach(this.headers::addAll);
+        }
+
+        @Override
+        public HttpStatusCode getStatusCode() {
+            return HttpStatusCode.valueOf(this.response.statusCode());
+        }
+
+        @Override
+        public String getStatusText() {
+            return "";
+        }
+
+        @Override
+        public HttpHeaders getHeaders() {
+            return this.headers;
+        }
+
+        @Override
+        public InputStream getBody() {
+            return new ByteArrayInputStream(this.response.body());
+        }
+
+        @Override
+        public void close() {
+            // The body is already in memory, and the connection back in the pool.
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.asobi.spring.http.internal;
+
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.internal.LogText;
+import java.io.IOException;
+import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpInputMessage;
+import org.springframework.http.HttpOutputMessage;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.AbstractGenericHttpMessageConverter;
+import tools.jackson.core.JacksonException;
+
+/** Reads and writes bodies with the protocol mapper, so that one that does not fit is an {@link AsobiException}. */
+final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object> {
+
+    private final AsobiJson json;
+
+    JsonBodyConverter(AsobiJson json) {
+        super(MediaType.APPLICATION_JSON, MediaType.ALL);
+        this.json = json;
+    }
+
+    @Override
+    public Object read(Type type, @Nullable Class<?> contextClass, HttpInputMessage message) throws IOException {
+        byte[] body = message.getBody().readAllBytes();
+        if (type == byte[].class) {
+            return body;
+        }
+        if (type == String.class) {
+            return new String(body, StandardCharsets.UTF_8);
+        }
+        try {
+            Object value =
+                    this.json.protocol().readValue(body, this.json.protocol().constructType(type));
+            if (value == null) {
+                throw mismatch(type, "it is null");
+            }
+            return value;
+        } catch (JacksonException ex) {
+            // Jackson's message can quote the body, and a body can hold tokens.
+            throw mismatch(
+                    type,
+                    ex.getPath().isEmpty()
+                            ? "it is " + LogText.of(message.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE))
+                                    + " of another shape"
+                            : "it differs at " + LogText.of(ex.getPathReference()));
+        }
+    }
+
+    @Override
+    protected Object readInternal(Class<?> type, HttpInputMessage message) throws IOException {
+        return read(type, null, message);
+    }
+
+    @Override
+    protected void writeInternal(Object value, @Nullable Type type, HttpOutputMessage message) throws IOException {
+        try {
+            message.getBody()
+                    .write(
+                            (value instanceof byte[] text)
+                                    ? text
+                                    : this.json.protocol().writeValueAsBytes(value));
+        } catch (JacksonException ex) {
+            throw new AsobiException("invalid_payload", "Cannot write the request as JSON", ex);
+        }
+    }
+
+    static AsobiException mismatch(Type type, String why) {
+        return new AsobiException("payload_mismatch", "Cannot read the reply as " + type.getTypeName() + ": " + why);
+    }
+}

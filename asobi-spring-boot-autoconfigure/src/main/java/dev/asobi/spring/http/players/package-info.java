@@ -1,0 +1,5 @@
+/** Player profiles. */
+@NullMarked
+package dev.asobi.spring.http.players;
+
+import org.jspecify.annotations.NullMarked;
