@@ -36,6 +36,8 @@ public final class Pacer {
 
     private final Deque<CompletableFuture<Void>> ordinary = new ArrayDeque<>();
 
+    private final Deque<CompletableFuture<Void>> spare = new ArrayDeque<>();
+
     private long nextTurn;
 
     private boolean wakeScheduled;
@@ -59,13 +61,22 @@ public final class Pacer {
      * @param first whether to go ahead of those who did not ask to
      */
     public synchronized CompletableFuture<Void> turn(boolean first) {
+        return join(first ? this.urgent : this.ordinary);
+    }
+
+    /** Joins the line behind everyone else, those who come later included. */
+    public synchronized CompletableFuture<Void> spareTurn() {
+        return join(this.spare);
+    }
+
+    private CompletableFuture<Void> join(Deque<CompletableFuture<Void>> line) {
         long now = this.scheduler.nanoTime();
         if (!this.wakeScheduled && now - this.nextTurn >= 0) {
             this.nextTurn = now + this.interval;
             return CompletableFuture.completedFuture(null);
         }
         CompletableFuture<Void> turn = new CompletableFuture<>();
-        (first ? this.urgent : this.ordinary).add(turn);
+        line.add(turn);
         scheduleWake(now);
         return turn;
     }
@@ -94,7 +105,7 @@ public final class Pacer {
     }
 
     private void scheduleWake(long now) {
-        if (!this.wakeScheduled && !(this.urgent.isEmpty() && this.ordinary.isEmpty())) {
+        if (!this.wakeScheduled && !(this.urgent.isEmpty() && this.ordinary.isEmpty() && this.spare.isEmpty())) {
             this.wakeScheduled = true;
             this.scheduler.schedule(this::wake, Math.max(0, this.nextTurn - now));
         }
@@ -121,7 +132,8 @@ public final class Pacer {
     private @Nullable CompletableFuture<Void> nextInLine() {
         CompletableFuture<Void> turn;
         do {
-            turn = (this.urgent.isEmpty() ? this.ordinary : this.urgent).poll();
+            Deque<CompletableFuture<Void>> line = this.urgent.isEmpty() ? this.ordinary : this.urgent;
+            turn = (line.isEmpty() ? this.spare : line).poll();
         } while (turn != null && turn.isDone());
         return turn;
     }

@@ -1,0 +1,12 @@
+package dev.asobi.spring.auth;
+
+/**
+ * Supplies credentials, such as from a vault. It is asked afresh at each sign-in, but not for a refresh. It may block:
+ * it never runs on a timer or socket thread. If it throws, that sign-in fails and is tried again like any other.
+ */
+@FunctionalInterface
+public interface AsobiCredentialsProvider {
+
+    /** {@return the credentials to sign in with now} */
+    AsobiCredentials credentials();
+}

@@ -1,0 +1,83 @@
+package dev.asobi.spring.auth;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.HexFormat;
+import java.util.Optional;
+import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
+
+/** Tokens in a directory, one file for each key. */
+final class DirectoryTokenStore implements AsobiTokenStore {
+
+    private final Path directory;
+
+    DirectoryTokenStore(Path directory) {
+        this.directory = directory;
+    }
+
+    @Override
+    public Optional<Tokens> load(Key key) {
+        SecretFile file = fileOf(key);
+        try {
+            return file.read().map((json) -> tokensOf(key, json));
+        } catch (IllegalArgumentException ex) {
+            throw new IllegalStateException("Cannot use the token file " + file + ". " + ex.getMessage());
+        }
+    }
+
+    @Override
+    public void save(Key key, Tokens tokens) {
+        fileOf(key)
+                .replace(SecretFile.newContent()
+                        .put("server", key.server())
+                        .put("identity", key.identity())
+                        .put("player_id", tokens.playerId())
+                        .put("username", tokens.username())
+                        .put("access_token", tokens.accessToken())
+                        .put("refresh_token", tokens.refreshToken())
+                        .put("issued_at", tokens.issuedAt().toString())
+                        .put("check", tokens.check()));
+    }
+
+    @Override
+    public void delete(Key key) {
+        fileOf(key).delete();
+    }
+
+    // A digest, since an identity may hold any character and differ from another only in case.
+    private SecretFile fileOf(Key key) {
+        byte[] name = (key.server() + "\n" + key.identity()).getBytes(StandardCharsets.UTF_8);
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(name);
+            return new SecretFile(this.directory.resolve(HexFormat.of().formatHex(digest, 0, 16) + ".json"));
+        } catch (NoSuchAlgorithmException ex) {
+            throw new IllegalStateException(ex);
+        }
+    }
+
+    private static Tokens tokensOf(Key key, JsonNode json) {
+        Assert.isTrue(
+                key.equals(new Key(text(json, "server"), text(json, "identity"))),
+                "It belongs to another server or identity");
+        try {
+            return new Tokens(
+                    text(json, "player_id"),
+                    text(json, "username"),
+                    text(json, "access_token"),
+                    text(json, "refresh_token"),
+                    Instant.parse(text(json, "issued_at")),
+                    text(json, "check"));
+        } catch (DateTimeParseException ex) {
+            throw new IllegalArgumentException("The time of issue is unreadable");
+        }
+    }
+
+    private static String text(JsonNode json, String field) {
+        return json.path(field).stringValue("");
+    }
+}

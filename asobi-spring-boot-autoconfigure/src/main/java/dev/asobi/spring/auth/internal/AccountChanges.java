@@ -1,0 +1,192 @@
+package dev.asobi.spring.auth.internal;
+
+import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.auth.AsobiCredentials.OAuth;
+import dev.asobi.spring.auth.AsobiCredentials.Password;
+import dev.asobi.spring.auth.GuestDeviceStore;
+import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.auth.internal.AuthApi.Admission;
+import dev.asobi.spring.auth.internal.TokenSession.End;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.Pacer;
+import java.time.Duration;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** Changes to a session's account. They block, run one at a time, and throw {@link AsobiException}. */
+public final class AccountChanges {
+
+    private final TokenSession session;
+
+    private final Authenticator authenticator;
+
+    private final AuthContext context;
+
+    private final Lock changing = new ReentrantLock();
+
+    /** Tokens given up in a logout that the server did not hear of, kept so that it can be repeated. */
+    private @Nullable Grant unrevoked;
+
+    AccountChanges(TokenSession session, Authenticator authenticator, AuthContext context) {
+        this.session = session;
+        this.authenticator = authenticator;
+        this.context = context;
+    }
+
+    /** Gives a guest a name and a password, with which this session signs in from now on. */
+    public SignIn upgrade(String username, String password) {
+        Password credentials = AsobiCredentials.password(username, password);
+        return authorized((bearer) -> {
+            try {
+                Admission reply = paced(() -> this.context.api().upgrade(bearer, credentials));
+                this.authenticator.upgraded(credentials, reply);
+                return reply.signIn();
+            } catch (AsobiException ex) {
+                if (AuthFailures.leavesDoubt(ex)) {
+                    this.authenticator.upgraded(credentials, null);
+                }
+                throw ex;
+            }
+        });
+    }
+
+    public void link(String provider, String token) {
+        OAuth identity = new OAuth(provider, token);
+        authorized((bearer) -> paced(done(() -> this.context.api().link(bearer, identity))));
+    }
+
+    public void unlink(String provider) {
+        Assert.hasText(provider, "The provider must not be empty");
+        authorized((bearer) -> paced(done(() -> this.context.api().unlink(bearer, provider))));
+    }
+
+    /** Ends the session here, then on the server. If that fails the session has still ended, and a second call repeats it. */
+    public void logOut() {
+        inTurn(() -> this.session.exclusively(done(this::signOutAndRevoke)));
+    }
+
+    /** Erases an account that has no password. */
+    public void erase() {
+        eraseWith(null);
+    }
+
+    public void erase(String password) {
+        Assert.hasLength(password, "The password must not be empty");
+        eraseWith(password);
+    }
+
+    /** Removes the stored device and logs out, so that the next sign-in makes a new guest. */
+    public void forgetGuestDevice() {
+        inTurn(() -> this.session.exclusively(done(() -> {
+            Grant held = this.authenticator.heldOrStored();
+            GuestDeviceStore devices = (held != null && held.identity().isGuest())
+                    ? held.identity().devices()
+                    : this.authenticator.identity().devices();
+            if (devices == null) {
+                throw new AsobiException(
+                        "guest.no_stored_device",
+                        "There is no device to forget: the client does not sign in with a GuestDeviceStore");
+            }
+            try {
+                devices.forget();
+            } catch (RuntimeException ex) {
+                throw new AsobiException(
+                        "guest.device_not_forgotten", "Cannot forget the guest device: " + LogText.of(ex), ex);
+            }
+            signOutAndRevoke();
+        })));
+    }
+
+    /** Lifts a logout, but never an erase. Does not block. */
+    public void signInAgain() {
+        this.session.liftLogout();
+    }
+
+    private void signOutAndRevoke() {
+        try {
+            Grant held = this.authenticator.heldOrStored();
+            if (held != null) {
+                this.unrevoked = held;
+            }
+        } finally {
+            this.session.signOut(End.LOGGED_OUT);
+        }
+        Grant grant = this.unrevoked;
+        if (grant != null) {
+            paced(done(() -> this.context.api().logOut(grant.accessToken(), grant.refreshToken())));
+            this.unrevoked = null;
+        }
+    }
+
+    // Not paced: erasing has a limit of its own, by the minute, whose refusal goes to the caller.
+    private void eraseWith(@Nullable String password) {
+        authorized((bearer) -> {
+            try {
+                this.context.api().erase(bearer, password);
+            } catch (AsobiException ex) {
+                if (AuthFailures.leavesDoubt(ex)) {
+                    this.authenticator.mayBeErased();
+                }
+                throw ex;
+            }
+            this.session.signOut(End.ERASED);
+            return true;
+        });
+    }
+
+    /** Runs a change with the session's token, and once more with a new one if that is refused. */
+    private <T> T authorized(Function<String, T> change) {
+        return inTurn(() -> {
+            String bearer = this.session.token();
+            try {
+                return this.session.exclusively(() -> change.apply(bearer));
+            } catch (AsobiException ex) {
+                // A provider's token is refused with 401 too, but with a code.
+                if (!AuthFailures.hasStatus(ex, 401) || ex.code().startsWith("auth.")) {
+                    throw ex;
+                }
+            }
+            String renewed = this.session.renew(bearer);
+            return this.session.exclusively(() -> change.apply(renewed));
+        });
+    }
+
+    private <T> T inTurn(Supplier<T> change) {
+        this.changing.lock();
+        try {
+            return change.get();
+        } finally {
+            this.changing.unlock();
+        }
+    }
+
+    private <T> T paced(Supplier<T> call) {
+        Pacer pacer = this.context.logins();
+        long deadline = System.nanoTime() + this.context.timeout().toNanos();
+        while (true) {
+            TokenSession.await(
+                    pacer.turn(true),
+                    Duration.ofNanos(deadline - System.nanoTime()),
+                    "a turn under the server's sign-in limit");
+            try {
+                return Errand.reporting(pacer, call);
+            } catch (AsobiException ex) {
+                if (!AuthFailures.hasStatus(ex, 429) || System.nanoTime() - deadline >= 0) {
+                    throw ex;
+                }
+            }
+        }
+    }
+
+    private static Supplier<Boolean> done(Runnable action) {
+        return () -> {
+            action.run();
+            return true;
+        };
+    }
+}

@@ -1,0 +1,136 @@
+package dev.asobi.spring.auth.internal;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.asobi.spring.auth.AsobiCredentials.OAuth;
+import dev.asobi.spring.auth.AsobiCredentials.Password;
+import dev.asobi.spring.auth.GuestDevice;
+import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.protocol.AsobiException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.web.client.RestClient;
+
+/** The routes that issue and revoke tokens. Each method is one blocking call, with no pacing or retry. */
+final class AuthApi {
+
+    private static final String AUTH = "/api/v1/auth/";
+
+    private final RestClient http;
+
+    AuthApi(RestClient http) {
+        this.http = http;
+    }
+
+    Admission login(Password credentials) {
+        return read(post(AUTH + "login", null, fieldsOf(credentials)), Admission.class);
+    }
+
+    Admission register(Password credentials) {
+        Map<String, String> fields = new HashMap<>(fieldsOf(credentials));
+        if (credentials.displayName() != null) {
+            fields.put("display_name", credentials.displayName());
+        }
+        return read(post(AUTH + "register", null, fields), Admission.class).asCreated();
+    }
+
+    Admission guest(GuestDevice device) {
+        return read(
+                post(AUTH + "guest", null, Map.of("device_id", device.id(), "device_secret", device.secret())),
+                Admission.class);
+    }
+
+    Admission oauth(OAuth credentials) {
+        return read(post(AUTH + "oauth", null, fieldsOf(credentials)), Admission.class);
+    }
+
+    Rotation refresh(String refreshToken) {
+        return read(post(AUTH + "refresh", null, Map.of("refresh_token", refreshToken)), Rotation.class);
+    }
+
+    Admission upgrade(String bearer, Password credentials) {
+        return read(post(AUTH + "guest/upgrade", bearer, fieldsOf(credentials)), Admission.class);
+    }
+
+    void link(String bearer, OAuth credentials) {
+        post(AUTH + "link", bearer, fieldsOf(credentials)).toBodilessEntity();
+    }
+
+    void unlink(String bearer, String provider) {
+        this.http
+                .delete()
+                .uri(AUTH + "unlink?provider={provider}", provider)
+                .headers((headers) -> headers.setBearerAuth(bearer))
+                .retrieve()
+                .toBodilessEntity();
+    }
+
+    void logOut(String bearer, @Nullable String refreshToken) {
+        post(AUTH + "logout", bearer, (refreshToken != null) ? Map.of("refresh_token", refreshToken) : Map.of())
+                .toBodilessEntity();
+    }
+
+    void erase(String bearer, @Nullable String password) {
+        post("/api/v1/players/me/erase", bearer, (password != null) ? Map.of("password", password) : Map.of())
+                .toBodilessEntity();
+    }
+
+    private RestClient.ResponseSpec post(String path, @Nullable String bearer, Map<String, String> fields) {
+        RestClient.RequestBodySpec request = this.http.post().uri(path).contentType(MediaType.APPLICATION_JSON);
+        if (bearer != null) {
+            request.headers((headers) -> headers.setBearerAuth(bearer));
+        }
+        return request.body(new Secrets(fields)).retrieve();
+    }
+
+    private static <T> T read(RestClient.ResponseSpec response, Class<T> type) {
+        T body = response.body(type);
+        if (body == null) {
+            throw new AsobiException("invalid_response", "The server answered a sign-in with no body");
+        }
+        return body;
+    }
+
+    private static Map<String, String> fieldsOf(Password credentials) {
+        return Map.of("username", credentials.username(), "password", credentials.password());
+    }
+
+    private static Map<String, String> fieldsOf(OAuth credentials) {
+        return Map.of("provider", credentials.provider(), "token", credentials.token());
+    }
+
+    /** A request body that debug logging cannot show. */
+    record Secrets(@JsonValue Map<String, String> fields) {
+
+        @Override
+        public String toString() {
+            return "Secrets" + this.fields.keySet();
+        }
+    }
+
+    record Admission(
+            String playerId, String username, String accessToken, String refreshToken, boolean guest, boolean created) {
+
+        Admission asCreated() {
+            return new Admission(this.playerId, this.username, this.accessToken, this.refreshToken, this.guest, true);
+        }
+
+        SignIn signIn() {
+            return new SignIn(this.playerId, this.username, this.guest, this.created);
+        }
+
+        @Override
+        public String toString() {
+            return signIn().toString();
+        }
+    }
+
+    record Rotation(String accessToken, String refreshToken) {
+
+        @Override
+        public String toString() {
+            return "Rotation[hidden]";
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.asobi.spring.auth.internal;
+
+import dev.asobi.spring.auth.AsobiTokenStore;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.ServerAddress;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/**
+ * What the sessions of one server share.
+ *
+ * @param logins the line for every {@code /auth} route but registration
+ * @param blocking where HTTP calls, providers and stores run
+ * @param tokenLifetime how long the server's access tokens last
+ * @param timeout how long a blocked caller waits for a token or a turn
+ */
+public record AuthContext(
+        ServerAddress server,
+        AsobiHttp http,
+        @Nullable AsobiTokenStore store,
+        Pacer logins,
+        Pacer registrations,
+        Executor blocking,
+        Scheduler scheduler,
+        Duration tokenLifetime,
+        Duration timeout,
+        SignInWork work,
+        TokenVault vault) {
+
+    public AuthContext {
+        Assert.isTrue(tokenLifetime.compareTo(Duration.ZERO) > 0, "The token lifetime must be positive");
+    }
+
+    public AuthContext(
+            ServerAddress server,
+            AsobiHttp http,
+            @Nullable AsobiTokenStore store,
+            Pacer logins,
+            Pacer registrations,
+            Executor blocking,
+            Scheduler scheduler,
+            Duration tokenLifetime,
+            Duration timeout) {
+        this(
+                server,
+                http,
+                store,
+                logins,
+                registrations,
+                blocking,
+                scheduler,
+                tokenLifetime,
+                timeout,
+                new SignInWork(blocking),
+                new TokenVault(server, store, scheduler, tokenLifetime));
+    }
+
+    AuthApi api() {
+        return new AuthApi(this.http.anonymous());
+    }
+}

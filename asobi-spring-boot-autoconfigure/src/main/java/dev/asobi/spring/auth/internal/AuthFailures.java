@@ -1,0 +1,106 @@
+package dev.asobi.spring.auth.internal;
+
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.LogText;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import org.springframework.http.HttpStatus;
+
+/** The failures that signing in raises itself, and what any failure means for the next step. */
+final class AuthFailures {
+
+    static final String USERNAME_TAKEN = "auth.username_taken";
+
+    static final String TOKEN_REFUSED = "auth.token_refused";
+
+    static final String LOGGED_OUT = "auth.logged_out";
+
+    static final String ERASED = "auth.erased";
+
+    static final String CLOSED = "closed";
+
+    private static final Set<String> OTHER_FINAL_CODES =
+            Set.of("validation_failed", "missing_field", "payload_too_large", CLOSED);
+
+    /** Two first sign-ins of one identity met, and the loser finds the account next time. */
+    private static final Set<String> RACES = Set.of("auth.already_registering", "guest.device_already_registered");
+
+    private AuthFailures() {}
+
+    // By code, since a proxy in mid-deployment answers 404 or 403 too.
+    static boolean isFinal(Throwable failure) {
+        if (!(unwrap(failure) instanceof AsobiException refusal) || hasStatus(refusal, 429) || isServerError(refusal)) {
+            return false;
+        }
+        String code = refusal.code();
+        return OTHER_FINAL_CODES.contains(code)
+                || ((code.startsWith("auth.") || code.startsWith("guest.")) && !RACES.contains(code));
+    }
+
+    static boolean hasStatus(Throwable failure, int status) {
+        return unwrap(failure) instanceof AsobiException refusal
+                && refusal.status() != null
+                && refusal.status().value() == status;
+    }
+
+    static boolean hasCode(Throwable failure, String code) {
+        return unwrap(failure) instanceof AsobiException refusal
+                && refusal.code().equals(code);
+    }
+
+    /** Returns whether the server may have done what a failed call asked. */
+    static boolean leavesDoubt(AsobiException failure) {
+        if (failure instanceof AsobiTimeoutException timeout) {
+            return timeout.mayHaveRun();
+        }
+        if (failure instanceof AsobiConnectionException lost) {
+            return lost.mayHaveRun();
+        }
+        return failure.status() == null || !failure.status().is4xxClientError();
+    }
+
+    static Throwable unwrap(Throwable failure) {
+        boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
+        return (wrapper && failure.getCause() != null) ? unwrap(failure.getCause()) : failure;
+    }
+
+    static AsobiException translate(Throwable failure) {
+        Throwable cause = unwrap(failure);
+        // Only the type, since an unforeseen message may quote a header or a body.
+        return (cause instanceof AsobiException known)
+                ? known
+                : new AsobiException(
+                        "sign_in_failed",
+                        "Signing in failed with " + cause.getClass().getName(),
+                        cause);
+    }
+
+    static AsobiException usernameTaken(String username) {
+        String message =
+                "Cannot log in or register as '%s': the name belongs to someone else, or the password or secret has changed since it was registered"
+                        .formatted(LogText.of(username));
+        return new AsobiException(USERNAME_TAKEN, USERNAME_TAKEN, message, Map.of(), HttpStatus.CONFLICT, null);
+    }
+
+    static AsobiException tokenRefused() {
+        return new AsobiException(
+                TOKEN_REFUSED,
+                TOKEN_REFUSED,
+                "The server refused the given access token, which cannot be refreshed: it has expired, was revoked or is another server's",
+                Map.of(),
+                HttpStatus.UNAUTHORIZED,
+                null);
+    }
+
+    static AsobiException erased() {
+        return new AsobiException(ERASED, "The account has been erased");
+    }
+
+    private static boolean isServerError(AsobiException failure) {
+        return failure.status() != null && failure.status().is5xxServerError();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.asobi.spring.auth.internal;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+
+/** Keeps the JSON records of the sign-in routes in a native image. */
+public final class AuthRuntimeHints implements RuntimeHintsRegistrar {
+
+    @Override
+    public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
+        new BindingReflectionHintsRegistrar()
+                .registerReflectionHints(
+                        hints.reflection(), AuthApi.Secrets.class, AuthApi.Admission.class, AuthApi.Rotation.class);
+    }
+}

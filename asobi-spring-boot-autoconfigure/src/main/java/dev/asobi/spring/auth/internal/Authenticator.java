@@ -1,0 +1,224 @@
+package dev.asobi.spring.auth.internal;
+
+import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.auth.AsobiCredentials.Guest;
+import dev.asobi.spring.auth.AsobiCredentials.OAuth;
+import dev.asobi.spring.auth.AsobiCredentials.Password;
+import dev.asobi.spring.auth.AsobiCredentials.Token;
+import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.internal.AuthApi.Admission;
+import dev.asobi.spring.auth.internal.AuthApi.Rotation;
+import dev.asobi.spring.protocol.AsobiException;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's tokens and the steps that lead to new ones: the store, a refresh, a sign-in. Its session lets one errand
+ * or account change write at a time.
+ */
+final class Authenticator {
+
+    private final AsobiCredentialsProvider provider;
+
+    private final AuthContext context;
+
+    private volatile @Nullable Grant grant;
+
+    private volatile @Nullable Upgrade upgrade;
+
+    private volatile boolean storeRead;
+
+    private volatile boolean eraseInDoubt;
+
+    Authenticator(AsobiCredentialsProvider provider, AuthContext context) {
+        this.provider = provider;
+        this.context = context;
+    }
+
+    @Nullable
+    Grant grant() {
+        return this.grant;
+    }
+
+    boolean isUsable(Grant candidate, @Nullable String refused) {
+        long age = this.context.scheduler().nanoTime() - candidate.issuedAt();
+        return !candidate.accessToken().equals(refused)
+                && (!candidate.ages() || age < this.context.tokenLifetime().toNanos());
+    }
+
+    /** Gets tokens other than those held. */
+    CompletableFuture<Grant> renew(Errand errand, @Nullable String refused) {
+        Grant held = this.grant;
+        return (held != null && held.refreshToken() != null) ? refresh(errand, held, refused) : signIn(errand, refused);
+    }
+
+    /** Returns the tokens held, or else those stored, without calling the server. */
+    @Nullable
+    Grant heldOrStored() {
+        if (this.grant == null && !this.storeRead && this.context.store() != null) {
+            restore(identity());
+        }
+        return this.grant;
+    }
+
+    Identity identity() {
+        return Identity.of(this.provider);
+    }
+
+    /** Drops the tokens, from the store too. */
+    void discard() {
+        Grant held = this.grant;
+        this.grant = null;
+        if (held != null) {
+            this.context.vault().delete(held.identity());
+        }
+    }
+
+    /** Notes an upgrade, whose reply is null if it was lost. From now on the guest's device would make a new guest. */
+    void upgraded(Password credentials, @Nullable Admission reply) {
+        Grant held = this.grant;
+        if (held != null) {
+            this.upgrade = new Upgrade(held.identity().credentials(), credentials, reply != null);
+        }
+        if (reply != null) {
+            discard();
+            admit(new Identity(credentials, null), reply);
+        }
+    }
+
+    /** Notes an erase whose reply was lost. A sign-in could now bring the account back, so only a refresh is tried. */
+    void mayBeErased() {
+        this.eraseInDoubt = true;
+    }
+
+    private CompletableFuture<Grant> refresh(Errand errand, Grant held, @Nullable String refused) {
+        return errand.call(this.context.logins(), () -> rotate(held))
+                .thenCompose((next) -> (next.refreshToken() != null)
+                        ? CompletableFuture.completedFuture(next)
+                        : signIn(errand, refused));
+    }
+
+    // After a lost reply the same token is sent again: it either works, or is refused and leads to a sign-in.
+    private Grant rotate(Grant held) {
+        try {
+            Rotation tokens = this.context.api().refresh(Objects.requireNonNull(held.refreshToken()));
+            this.eraseInDoubt = false;
+            return keep(new Grant(held.identity(), held.signIn(), tokens.accessToken(), tokens.refreshToken(), now()));
+        } catch (AsobiException ex) {
+            if (!AuthFailures.hasStatus(ex, 401)) {
+                throw ex;
+            }
+            this.context.vault().delete(held.identity());
+            Grant spent = held.withoutRefreshToken();
+            this.grant = spent;
+            return spent;
+        }
+    }
+
+    private CompletableFuture<Grant> signIn(Errand errand, @Nullable String refused) {
+        if (this.eraseInDoubt) {
+            return CompletableFuture.failedFuture(AuthFailures.erased());
+        }
+        return errand.begin(() -> restore(identity())).thenCompose((identity) -> {
+            Grant stored = this.grant;
+            if (stored == null || stored.refreshToken() == null) {
+                return present(errand, identity, refused);
+            }
+            return isUsable(stored, refused)
+                    ? CompletableFuture.completedFuture(stored)
+                    : refresh(errand, stored, refused);
+        });
+    }
+
+    // Once only: later the store holds nothing newer than this object does.
+    private Identity restore(Identity identity) {
+        if (!this.storeRead) {
+            this.storeRead = true;
+            this.grant = this.context.vault().load(identity);
+        }
+        return identity;
+    }
+
+    private CompletableFuture<Grant> present(Errand errand, Identity identity, @Nullable String refused) {
+        Upgrade known = this.upgrade;
+        if (known == null || !known.from().equals(identity.credentials())) {
+            return presentAsGiven(errand, identity, refused);
+        }
+        return logIn(errand, known.to())
+                .exceptionallyCompose((failure) -> (!known.confirmed() && AuthFailures.isFinal(failure))
+                        ? presentAsGiven(errand, identity, refused)
+                        : CompletableFuture.failedFuture(failure));
+    }
+
+    private CompletableFuture<Grant> presentAsGiven(Errand errand, Identity identity, @Nullable String refused) {
+        AsobiCredentials credentials = identity.credentials();
+        if (credentials instanceof Password password) {
+            return password.register() ? logInOrRegister(errand, password) : logIn(errand, password);
+        }
+        if (credentials instanceof Guest guest) {
+            return errand.call(
+                    this.context.logins(),
+                    () -> admit(identity, this.context.api().guest(guest.device())));
+        }
+        if (credentials instanceof OAuth oauth) {
+            return errand.call(
+                    this.context.logins(),
+                    () -> admit(identity, this.context.api().oauth(oauth)));
+        }
+        String token = ((Token) credentials).accessToken();
+        if (token.equals(refused)) {
+            this.grant = null;
+            return CompletableFuture.failedFuture(AuthFailures.tokenRefused());
+        }
+        return CompletableFuture.completedFuture(keep(new Grant(identity, null, token, null, now())));
+    }
+
+    private CompletableFuture<Grant> logIn(Errand errand, Password credentials) {
+        return errand.call(
+                this.context.logins(),
+                () -> admit(new Identity(credentials, null), this.context.api().login(credentials)));
+    }
+
+    private CompletableFuture<Grant> logInOrRegister(Errand errand, Password credentials) {
+        return onRefusal(logIn(errand, credentials), "auth.invalid_credentials", () -> register(errand, credentials));
+    }
+
+    private CompletableFuture<Grant> register(Errand errand, Password credentials) {
+        CompletableFuture<Grant> registration = errand.call(
+                this.context.registrations(),
+                () -> admit(new Identity(credentials, null), this.context.api().register(credentials)));
+        // Another instance of this service may have registered the name since the login.
+        return onRefusal(
+                registration,
+                AuthFailures.USERNAME_TAKEN,
+                () -> onRefusal(
+                        logIn(errand, credentials),
+                        "auth.invalid_credentials",
+                        () -> CompletableFuture.failedFuture(AuthFailures.usernameTaken(credentials.username()))));
+    }
+
+    private static CompletableFuture<Grant> onRefusal(
+            CompletableFuture<Grant> step, String code, Supplier<CompletableFuture<Grant>> next) {
+        return step.exceptionallyCompose((failure) ->
+                AuthFailures.hasCode(failure, code) ? next.get() : CompletableFuture.failedFuture(failure));
+    }
+
+    private Grant admit(Identity identity, Admission reply) {
+        return keep(new Grant(identity, reply.signIn(), reply.accessToken(), reply.refreshToken(), now()));
+    }
+
+    // Stored before it is used: the refresh token that it replaces is already spent.
+    private Grant keep(Grant next) {
+        this.context.vault().save(next);
+        this.grant = next;
+        return next;
+    }
+
+    private long now() {
+        return this.context.scheduler().nanoTime();
+    }
+
+    private record Upgrade(AsobiCredentials from, Password to, boolean confirmed) {}
+}

@@ -1,0 +1,68 @@
+package dev.asobi.spring.auth.internal;
+
+import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.auth.AsobiCredentials.Guest;
+import dev.asobi.spring.auth.AsobiCredentials.Password;
+import dev.asobi.spring.auth.AsobiCredentials.StoredGuest;
+import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.GuestDeviceStore;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.LogText;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/**
+ * Credentials with nothing left to look up.
+ *
+ * @param devices where a guest's device came from
+ */
+record Identity(AsobiCredentials credentials, @Nullable GuestDeviceStore devices) {
+
+    static Identity of(AsobiCredentialsProvider provider) {
+        try {
+            AsobiCredentials credentials = provider.credentials();
+            Assert.state(credentials != null, "The AsobiCredentialsProvider returned null");
+            return (credentials instanceof StoredGuest guest)
+                    ? new Identity(new Guest(guest.store().loadOrCreate()), guest.store())
+                    : new Identity(credentials, null);
+        } catch (AsobiException ex) {
+            throw ex;
+        } catch (RuntimeException ex) {
+            throw new AsobiException("credentials_unavailable", "Cannot get the credentials: " + LogText.of(ex), ex);
+        }
+    }
+
+    /** Returns the name under which tokens are stored, or null if the credentials do not say whose they are. */
+    @Nullable
+    String storedAs() {
+        if (this.credentials instanceof Password password) {
+            return "password:" + password.username();
+        }
+        return (this.credentials instanceof Guest guest)
+                ? "guest:" + guest.device().id()
+                : null;
+    }
+
+    boolean isGuest() {
+        return this.credentials instanceof Guest;
+    }
+
+    /** Ties stored tokens to the secret, or else a right name with a wrong password would be let in. */
+    String check(String refreshToken) {
+        String secret = (this.credentials instanceof Guest guest)
+                ? guest.device().secret()
+                : ((Password) this.credentials).password();
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(refreshToken.getBytes(StandardCharsets.UTF_8), "HmacSHA256"));
+            return HexFormat.of().formatHex(mac.doFinal(secret.getBytes(StandardCharsets.UTF_8)), 0, 4);
+        } catch (GeneralSecurityException ex) {
+            throw new IllegalStateException(ex);
+        }
+    }
+}

@@ -1,0 +1,379 @@
+package dev.asobi.spring.auth.internal;
+
+import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.http.internal.Bearer;
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.LogText;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's standing with the server: hands out its token and sends at most one errand at a time for a new one, since
+ * a refresh token sent twice kills its family. Futures complete on any thread, never under this object's lock.
+ */
+public final class TokenSession implements Bearer {
+
+    private static final Log logger = LogFactory.getLog(TokenSession.class);
+
+    private final String name;
+
+    private final boolean urgent;
+
+    private final AuthContext context;
+
+    private final Authenticator authenticator;
+
+    private final AccountChanges account;
+
+    private final List<CompletableFuture<String>> waiters = new ArrayList<>();
+
+    private final List<Runnable> signedOutCallbacks = new CopyOnWriteArrayList<>();
+
+    private @Nullable Errand errand;
+
+    private @Nullable String refused;
+
+    private @Nullable Future<?> refreshTimer;
+
+    private @Nullable End end;
+
+    private boolean refreshDue;
+
+    private boolean suspended;
+
+    private boolean changingAccount;
+
+    /** Creates a session, which does nothing until asked for a token. An urgent one goes first in the pacers' lines. */
+    public TokenSession(String name, AsobiCredentialsProvider provider, boolean urgent, AuthContext context) {
+        this.name = name;
+        this.urgent = urgent;
+        this.context = context;
+        this.authenticator = new Authenticator(provider, context);
+        this.account = new AccountChanges(this, this.authenticator, context);
+    }
+
+    /** Returns whether trying again cannot help. */
+    public static boolean isFinal(Throwable failure) {
+        return AuthFailures.isFinal(failure);
+    }
+
+    /** Returns the held token, else a stored one, else a refreshed one, else signs in. */
+    public CompletableFuture<String> tokenAsync() {
+        return obtain(null);
+    }
+
+    /** Returns another token after the server refused this one. */
+    public CompletableFuture<String> renewAsync(String refused) {
+        return obtain(refused);
+    }
+
+    @Override
+    public String token() {
+        return await(tokenAsync(), this.context.timeout(), "a sign-in");
+    }
+
+    @Override
+    public String renew(String refused) {
+        return await(renewAsync(refused), this.context.timeout(), "a sign-in");
+    }
+
+    /** Returns who is signed in: null before the first sign-in, after a logout or erase, and for a given token. */
+    public @Nullable SignIn signIn() {
+        Grant grant = this.authenticator.grant();
+        return (grant != null) ? grant.signIn() : null;
+    }
+
+    public AccountChanges account() {
+        return this.account;
+    }
+
+    /** Adds a callback for when a logout or erase ends the session. */
+    public void onSignedOut(Runnable callback) {
+        this.signedOutCallbacks.add(callback);
+    }
+
+    /** Leaves the pacers' lines, fails those who wait and stops refreshing, until a token is next asked for. */
+    public void suspend() {
+        stop(null);
+    }
+
+    /** Stops for good. The tokens stay valid and stored. */
+    public void close() {
+        stop(End.CLOSED);
+    }
+
+    /** Runs a change of the account with no errand under way. Those who need a new token wait for its outcome. */
+    <T> T exclusively(Supplier<T> change) {
+        Errand current;
+        synchronized (this) {
+            if (this.end == End.CLOSED) {
+                throw this.end.failure();
+            }
+            this.changingAccount = true;
+            current = this.errand;
+        }
+        try {
+            if (current != null) {
+                current.abandon();
+                await(current.over().copy(), this.context.timeout().multipliedBy(2), "a sign-in to finish");
+            }
+            return change.get();
+        } finally {
+            synchronized (this) {
+                this.changingAccount = false;
+                scheduleRefresh();
+            }
+            advance();
+        }
+    }
+
+    /** Ends the session after a logout or erase. */
+    void signOut(End cause) {
+        boolean news = stop(cause);
+        this.authenticator.discard();
+        if (news) {
+            for (Runnable callback : this.signedOutCallbacks) {
+                try {
+                    callback.run();
+                } catch (RuntimeException ex) {
+                    logger.error("A sign-out callback of " + LogText.of(this.name) + " failed", ex);
+                }
+            }
+        }
+    }
+
+    synchronized void liftLogout() {
+        if (this.end == End.LOGGED_OUT) {
+            this.end = null;
+        }
+    }
+
+    static <T> T await(CompletableFuture<T> future, Duration timeout, String what) {
+        try {
+            return future.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException ex) {
+            throw AuthFailures.translate(ex);
+        } catch (TimeoutException ex) {
+            throw new AsobiTimeoutException("Timed out waiting for " + what, false, null);
+        } catch (InterruptedException ex) {
+            Thread.currentThread().interrupt();
+            throw new AsobiConnectionException("Interrupted while waiting for " + what, false, ex);
+        } finally {
+            future.cancel(false);
+        }
+    }
+
+    private CompletableFuture<String> obtain(@Nullable String refusedNow) {
+        CompletableFuture<String> waiter;
+        synchronized (this) {
+            if (this.end != null) {
+                return CompletableFuture.failedFuture(this.end.failure());
+            }
+            if (this.suspended) {
+                this.suspended = false;
+                scheduleRefresh();
+            }
+            Grant grant = this.authenticator.grant();
+            if (refusedNow != null && (grant == null || grant.accessToken().equals(refusedNow))) {
+                this.refused = refusedNow;
+            }
+            if (grant != null && this.authenticator.isUsable(grant, this.refused)) {
+                return CompletableFuture.completedFuture(grant.accessToken());
+            }
+            waiter = new CompletableFuture<>();
+            this.waiters.removeIf(Future::isDone);
+            this.waiters.add(waiter);
+        }
+        advance();
+        return waiter;
+    }
+
+    private void advance() {
+        nextMove().run();
+    }
+
+    /** Decides under the lock what is then done outside it. */
+    private synchronized Runnable nextMove() {
+        boolean awaited = !this.waiters.isEmpty();
+        if (this.end != null || this.changingAccount || !(awaited || this.refreshDue)) {
+            return () -> {};
+        }
+        if (this.errand != null) {
+            return awaited ? this.errand::hurry : () -> {};
+        }
+        Grant grant = this.authenticator.grant();
+        if (awaited && grant != null && this.authenticator.isUsable(grant, this.refused)) {
+            List<CompletableFuture<String>> served = takeWaiters();
+            return () -> served.forEach((waiter) -> waiter.complete(grant.accessToken()));
+        }
+        Errand next = new Errand(this.context.work(), this.urgent, !awaited);
+        String stale = this.refused;
+        this.errand = next;
+        return () -> this.authenticator.renew(next, stale).whenComplete((fresh, failure) -> {
+            if (failure == null) {
+                succeeded(next, fresh);
+            } else {
+                failed(next, failure);
+            }
+            advance();
+        });
+    }
+
+    private void succeeded(Errand done, Grant fresh) {
+        List<CompletableFuture<String>> served;
+        synchronized (this) {
+            this.errand = null;
+            this.refused = null;
+            scheduleRefresh();
+            served = takeWaiters();
+        }
+        done.over().complete(null);
+        served.forEach((waiter) -> waiter.complete(fresh.accessToken()));
+    }
+
+    private void failed(Errand done, Throwable thrown) {
+        if (AuthFailures.unwrap(thrown) instanceof CancellationException) {
+            synchronized (this) {
+                this.errand = null;
+            }
+            done.over().complete(null);
+            return;
+        }
+        AsobiException failure = AuthFailures.translate(thrown);
+        if (failure.code().equals(AuthFailures.ERASED)) {
+            signOut(End.ERASED);
+        }
+        List<CompletableFuture<String>> served;
+        boolean unnoticed;
+        synchronized (this) {
+            this.errand = null;
+            served = takeWaiters();
+            unnoticed = served.isEmpty() && this.refreshDue;
+            if (failure.code().equals(AuthFailures.TOKEN_REFUSED)) {
+                this.refused = null;
+            }
+            if (isFinal(failure)) {
+                cancelRefresh();
+            } else if (this.refreshDue) {
+                refreshIn(RefreshTimes.afterFailure(this.context.tokenLifetime()));
+            }
+        }
+        done.over().complete(null);
+        served.forEach((waiter) -> waiter.completeExceptionally(failure));
+        if (unnoticed) {
+            logBackgroundFailure(failure);
+        }
+    }
+
+    private void logBackgroundFailure(AsobiException failure) {
+        String message =
+                "Cannot renew the tokens of " + LogText.of(this.name) + ": " + LogText.of(failure.getMessage());
+        if (isFinal(failure)) {
+            logger.warn(message);
+        } else {
+            logger.debug(message);
+        }
+    }
+
+    /** Returns whether this ended the session, or ended it more firmly than before. */
+    private boolean stop(@Nullable End cause) {
+        Errand current;
+        List<CompletableFuture<String>> dropped;
+        boolean news;
+        synchronized (this) {
+            news = cause != null && (this.end == null || cause.compareTo(this.end) > 0);
+            if (news) {
+                this.end = cause;
+            }
+            this.suspended = true;
+            cancelRefresh();
+            current = this.errand;
+            dropped = takeWaiters();
+        }
+        if (current != null) {
+            current.abandon();
+        }
+        for (CompletableFuture<String> waiter : dropped) {
+            waiter.completeExceptionally(
+                    (cause != null)
+                            ? cause.failure()
+                            : new AsobiConnectionException("The client disconnected while signing in", false, null));
+        }
+        return news;
+    }
+
+    private void scheduleRefresh() {
+        cancelRefresh();
+        Grant grant = this.authenticator.grant();
+        if (grant != null && grant.ages() && !this.suspended) {
+            long age = this.context.scheduler().nanoTime() - grant.issuedAt();
+            refreshIn(RefreshTimes.untilRefresh(this.context.tokenLifetime(), age));
+        }
+    }
+
+    private void refreshIn(long nanos) {
+        cancelRefresh();
+        Grant planned = this.authenticator.grant();
+        this.refreshTimer = this.context
+                .scheduler()
+                .schedule(
+                        () -> {
+                            synchronized (this) {
+                                // A timer may fire just as it is cancelled.
+                                this.refreshDue |= !this.suspended && sameToken(planned, this.authenticator.grant());
+                            }
+                            advance();
+                        },
+                        nanos);
+    }
+
+    private static boolean sameToken(@Nullable Grant one, @Nullable Grant other) {
+        return one != null && other != null && one.accessToken().equals(other.accessToken());
+    }
+
+    private void cancelRefresh() {
+        this.refreshDue = false;
+        if (this.refreshTimer != null) {
+            this.refreshTimer.cancel(false);
+            this.refreshTimer = null;
+        }
+    }
+
+    private List<CompletableFuture<String>> takeWaiters() {
+        List<CompletableFuture<String>> taken = List.copyOf(this.waiters);
+        this.waiters.clear();
+        return taken;
+    }
+
+    /** Why a session gives no more tokens, the firmest last. */
+    enum End {
+        LOGGED_OUT,
+        ERASED,
+        CLOSED;
+
+        AsobiException failure() {
+            return switch (this) {
+                case LOGGED_OUT ->
+                    new AsobiException(
+                            AuthFailures.LOGGED_OUT, "The client has logged out: connect() signs it in again");
+                case ERASED -> AuthFailures.erased();
+                case CLOSED -> new AsobiException(AuthFailures.CLOSED, "The client is closed");
+            };
+        }
+    }
+}

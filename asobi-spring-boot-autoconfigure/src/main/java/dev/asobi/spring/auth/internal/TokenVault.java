@@ -1,0 +1,132 @@
+package dev.asobi.spring.auth.internal;
+
+import dev.asobi.spring.auth.AsobiTokenStore;
+import dev.asobi.spring.auth.AsobiTokenStore.Key;
+import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
+import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.ServerAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The application's token store, if it has one, made unable to fail a sign-in. */
+final class TokenVault {
+
+    private static final Log logger = LogFactory.getLog(TokenVault.class);
+
+    /** A store that is down fails once for each bot. */
+    private static final int WARNINGS_A_MINUTE = 10;
+
+    private final ServerAddress server;
+
+    private final @Nullable AsobiTokenStore store;
+
+    private final Scheduler clock;
+
+    private final Duration lifetime;
+
+    private long minuteStart;
+
+    private int warnings;
+
+    TokenVault(ServerAddress server, @Nullable AsobiTokenStore store, Scheduler clock, Duration lifetime) {
+        this.server = server;
+        this.store = store;
+        this.clock = clock;
+        this.lifetime = lifetime;
+        this.minuteStart = clock.nanoTime();
+    }
+
+    @Nullable
+    Grant load(Identity identity) {
+        Key key = keyOf(identity);
+        if (this.store == null || key == null) {
+            return null;
+        }
+        try {
+            return this.store
+                    .load(key)
+                    .filter((tokens) -> tokens.check().equals(identity.check(tokens.refreshToken())))
+                    .map((tokens) -> restore(identity, tokens))
+                    .orElse(null);
+        } catch (RuntimeException ex) {
+            report("load", key, ex.toString());
+            return null;
+        }
+    }
+
+    /** Saves tokens that have just been issued. */
+    void save(Grant grant) {
+        Key key = keyOf(grant.identity());
+        SignIn who = grant.signIn();
+        String refreshToken = grant.refreshToken();
+        if (this.store == null || key == null || who == null || refreshToken == null) {
+            return;
+        }
+        try {
+            this.store.save(
+                    key,
+                    new Tokens(
+                            who.playerId(),
+                            who.username(),
+                            grant.accessToken(),
+                            refreshToken,
+                            Instant.now(),
+                            grant.identity().check(refreshToken)));
+        } catch (RuntimeException ex) {
+            // A database's error may quote the row.
+            report(
+                    "save",
+                    key,
+                    ex.toString().replace(grant.accessToken(), "***").replace(refreshToken, "***"));
+        }
+    }
+
+    void delete(Identity identity) {
+        Key key = keyOf(identity);
+        if (this.store == null || key == null) {
+            return;
+        }
+        try {
+            this.store.delete(key);
+        } catch (RuntimeException ex) {
+            report("delete", key, ex.toString());
+        }
+    }
+
+    private Grant restore(Identity identity, Tokens tokens) {
+        Duration age = Duration.between(tokens.issuedAt(), Instant.now());
+        long nanos = age.isNegative() ? 0 : ((age.compareTo(this.lifetime) < 0) ? age : this.lifetime).toNanos();
+        SignIn who = new SignIn(tokens.playerId(), tokens.username(), identity.isGuest(), false);
+        return new Grant(identity, who, tokens.accessToken(), tokens.refreshToken(), this.clock.nanoTime() - nanos);
+    }
+
+    private @Nullable Key keyOf(Identity identity) {
+        String name = identity.storedAs();
+        return (name != null) ? new Key(this.server.toString(), name) : null;
+    }
+
+    private void report(String action, Key key, String cause) {
+        String message = "Carrying on though the token store could not %s the tokens of %s: %s"
+                .formatted(action, LogText.of(key.identity()), LogText.of(cause));
+        if (mayWarn()) {
+            logger.warn(message);
+        } else {
+            logger.debug(message);
+        }
+    }
+
+    private synchronized boolean mayWarn() {
+        long now = this.clock.nanoTime();
+        if (now - this.minuteStart >= TimeUnit.MINUTES.toNanos(1)) {
+            this.minuteStart = now;
+            this.warnings = 0;
+        }
+        return ++this.warnings <= WARNINGS_A_MINUTE;
+    }
+}
