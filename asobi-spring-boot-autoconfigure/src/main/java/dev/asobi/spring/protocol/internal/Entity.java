@@ -86,6 +86,11 @@ public final class Entity implements GameEntity {
         return all;
     }
 
+    /** Returns whether the two are equal and also bind alike, which those of two applications need not. */
+    public boolean isInterchangeableWith(Entity other) {
+        return this.json == other.json && equals(other);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return this == other

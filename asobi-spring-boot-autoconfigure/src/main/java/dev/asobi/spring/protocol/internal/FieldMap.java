@@ -4,6 +4,7 @@ import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,33 @@ public final class FieldMap extends AbstractMap<String, @Nullable Object> {
 
     private Entry<String, @Nullable Object> entry(int index) {
         return new SimpleImmutableEntry<>(this.names[index], this.values[index]);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof FieldMap map)) {
+            return super.equals(other);
+        }
+        if (size() != map.size()) {
+            return false;
+        }
+        for (int index = 0; index < size(); index++) {
+            String name = this.names[index];
+            int there = name.equals(map.names[index]) ? index : indexOf(map.names, size(), name);
+            if (there < 0 || !Objects.equals(this.values[index], map.values[there])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = 0;
+        for (int index = 0; index < size(); index++) {
+            hash += this.names[index].hashCode() ^ Objects.hashCode(this.values[index]);
+        }
+        return hash;
     }
 
     /** Returns these fields with the given ones set. */

@@ -1,0 +1,223 @@
+package dev.asobi.spring.world.internal;
+
+import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.protocol.Zone;
+import dev.asobi.spring.protocol.internal.Entity;
+import dev.asobi.spring.world.WorldView;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The one implementation of {@link WorldView}. Of a {@link ZoneFeed} it uses only the identity and the zone. */
+final class Snapshot implements WorldView {
+
+    static final Snapshot EMPTY = new Snapshot(null, new ZoneFeed[0], new ZoneTable[0], Claims.NONE, 0);
+
+    private final @Nullable String playerId;
+
+    private final ZoneFeed[] feeds;
+
+    private final ZoneTable[] tables;
+
+    private final Claims claims;
+
+    private final long tick;
+
+    private Snapshot(@Nullable String playerId, ZoneFeed[] feeds, ZoneTable[] tables, Claims claims, long tick) {
+        this.playerId = playerId;
+        this.feeds = feeds;
+        this.tables = tables;
+        this.claims = claims;
+        this.tick = tick;
+    }
+
+    Snapshot seenBy(@Nullable String playerId) {
+        return new Snapshot(playerId, this.feeds, this.tables, this.claims, this.tick);
+    }
+
+    /** Returns this view with the table that a zone now has, or without the zone if it has none. */
+    Snapshot with(ZoneFeed feed, Claims claims, long tick) {
+        int index = indexOf(feed);
+        ZoneFeed[] feeds = this.feeds;
+        ZoneTable[] tables;
+        if (feed.table == null) {
+            feeds = (index < 0) ? feeds : without(feeds, index);
+            tables = (index < 0) ? this.tables : without(this.tables, index);
+        } else {
+            if (index < 0) {
+                index = feeds.length;
+                feeds = Arrays.copyOf(feeds, index + 1);
+                feeds[index] = feed;
+            }
+            tables = Arrays.copyOf(this.tables, feeds.length);
+            tables[index] = feed.table;
+        }
+        return new Snapshot(this.playerId, feeds, tables, claims, Math.max(this.tick, tick));
+    }
+
+    private static <T> T[] without(T[] all, int index) {
+        T[] rest = Arrays.copyOf(all, all.length - 1);
+        System.arraycopy(all, index + 1, rest, index, rest.length - index);
+        return rest;
+    }
+
+    private int indexOf(ZoneFeed feed) {
+        for (int index = 0; index < this.feeds.length; index++) {
+            if (this.feeds[index] == feed) {
+                return index;
+            }
+        }
+        return -1;
+    }
+
+    boolean hasZones() {
+        return this.feeds.length > 0;
+    }
+
+    /** Collects the ids of this view's entities that may look different in another, skipping the tables they share. */
+    void collectDifferences(Snapshot other, Set<String> ids) {
+        for (int index = 0; index < this.tables.length; index++) {
+            int there = other.indexOf(this.feeds[index]);
+            ZoneTable mine = this.tables[index];
+            ZoneTable theirs = (there < 0) ? ZoneTable.EMPTY : other.tables[there];
+            boolean aligned = mine.roster() == theirs.roster();
+            for (int position = 0; mine != theirs && position < mine.size(); position++) {
+                Entity entity = mine.at(position);
+                if (entity != (aligned ? theirs.at(position) : theirs.get(entity.id()))) {
+                    ids.add(entity.id());
+                }
+            }
+        }
+        if (this.claims != other.claims) {
+            ids.addAll(this.claims.ids());
+        }
+    }
+
+    @Nullable
+    GameEntity find(@Nullable String id) {
+        for (int index = 0; id != null && index < this.tables.length; index++) {
+            Entity entity = this.tables[index].get(id);
+            if (entity != null && !this.claims.hides(this.feeds[index], id)) {
+                return entity;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public Optional<GameEntity> self() {
+        return Optional.ofNullable(find(this.playerId));
+    }
+
+    @Override
+    public Optional<GameEntity> get(String id) {
+        return Optional.ofNullable(find(id));
+    }
+
+    @Override
+    public Optional<GameEntity> nearest(Predicate<? super GameEntity> filter) {
+        GameEntity self = find(this.playerId);
+        if (self == null) {
+            return Optional.empty();
+        }
+        double x = self.x();
+        double y = self.y();
+        GameEntity nearest = null;
+        double least = Double.POSITIVE_INFINITY;
+        for (int index = 0; index < this.tables.length; index++) {
+            double[] coordinates = this.tables[index].coordinates();
+            for (int position = 0; 2 * position < coordinates.length; position++) {
+                double distance = squaredDistance(coordinates, position, x, y);
+                if (distance < least) {
+                    Entity entity = this.tables[index].at(position);
+                    if (entity != self && !this.claims.hides(this.feeds[index], entity.id()) && filter.test(entity)) {
+                        nearest = entity;
+                        least = distance;
+                    }
+                }
+            }
+        }
+        return Optional.ofNullable(nearest);
+    }
+
+    @Override
+    public Collection<GameEntity> within(double radius) {
+        GameEntity self = find(this.playerId);
+        return (self == null) ? List.of() : around(self.x(), self.y(), radius, self);
+    }
+
+    @Override
+    public Collection<GameEntity> within(double x, double y, double radius) {
+        return around(x, y, radius, null);
+    }
+
+    private Collection<GameEntity> around(double x, double y, double radius, @Nullable GameEntity except) {
+        List<GameEntity> found = new ArrayList<>();
+        for (int index = 0; index < this.tables.length; index++) {
+            double[] coordinates = this.tables[index].coordinates();
+            for (int position = 0; 2 * position < coordinates.length; position++) {
+                // By the root, so that the edge agrees with GameEntity.distanceTo.
+                if (Math.sqrt(squaredDistance(coordinates, position, x, y)) <= radius) {
+                    Entity entity = this.tables[index].at(position);
+                    if (entity != except && !this.claims.hides(this.feeds[index], entity.id())) {
+                        found.add(entity);
+                    }
+                }
+            }
+        }
+        return Collections.unmodifiableList(found);
+    }
+
+    private static double squaredDistance(double[] coordinates, int position, double x, double y) {
+        double dx = coordinates[2 * position] - x;
+        double dy = coordinates[2 * position + 1] - y;
+        return dx * dx + dy * dy;
+    }
+
+    @Override
+    public Collection<GameEntity> entities() {
+        int size = 0;
+        for (ZoneTable table : this.tables) {
+            size += table.size();
+        }
+        List<GameEntity> all = new ArrayList<>(size);
+        for (int index = 0; index < this.tables.length; index++) {
+            for (int position = 0; position < this.tables[index].size(); position++) {
+                Entity entity = this.tables[index].at(position);
+                if (!this.claims.hides(this.feeds[index], entity.id())) {
+                    all.add(entity);
+                }
+            }
+        }
+        return Collections.unmodifiableList(all);
+    }
+
+    @Override
+    public Set<Zone> zones() {
+        Set<Zone> zones = new LinkedHashSet<>();
+        for (ZoneFeed feed : this.feeds) {
+            if (feed.zone != null) {
+                zones.add(feed.zone);
+            }
+        }
+        return Collections.unmodifiableSet(zones);
+    }
+
+    @Override
+    public long tick() {
+        return this.tick;
+    }
+
+    @Override
+    public String toString() {
+        return "WorldView[tick=" + this.tick + ", zones=" + zones().size() + ", entities="
+                + entities().size() + "]";
+    }
+}

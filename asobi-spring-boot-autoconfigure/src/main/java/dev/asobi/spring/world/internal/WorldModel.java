@@ -1,0 +1,225 @@
+package dev.asobi.spring.world.internal;
+
+import dev.asobi.spring.protocol.WorldTick;
+import dev.asobi.spring.protocol.Zone;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.protocol.internal.ZoneFrame;
+import dev.asobi.spring.world.WorldView;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One client's world: follows each zone's sequence and publishes the view. Only {@link #view()} is thread-safe. */
+public final class WorldModel {
+
+    static final int MAX_ZONES = 256;
+
+    /** A frame or two from the world just left are routine. More mean that the zone's keyframe was lost. */
+    static final int FRAMES_BEFORE_RESYNC = 3;
+
+    /** After this many frames from elsewhere, a silent zone with nothing in it is taken to be out of view. */
+    static final int FRAMES_BEFORE_GIVING_UP = 512;
+
+    private final AsobiJson json;
+
+    private final List<ZoneFeed> feeds = new ArrayList<>();
+
+    private volatile Snapshot view = Snapshot.EMPTY;
+
+    private Claims claims = Claims.NONE;
+
+    private @Nullable String playerId;
+
+    /** The zone that last added the player outside a keyframe: any other copy that a keyframe shows is a twin. */
+    private @Nullable ZoneFeed home;
+
+    private @Nullable Frame heard;
+
+    private long frames;
+
+    public WorldModel(AsobiJson json) {
+        this.json = json;
+    }
+
+    public void playerId(String id) {
+        this.playerId = id;
+        this.view = this.view.seenBy(id);
+    }
+
+    public WorldView view() {
+        return this.view;
+    }
+
+    /** Applies a {@code world.tick}. A frame after a gap is applied as far as it can be, since a resync may be slow. */
+    public Outcome apply(Frame tickFrame) {
+        ZoneFrame frame = Objects.requireNonNull(tickFrame.zoneFrame(), "Not a world.tick");
+        WorldTick tick = frame.tick();
+        Long sequence = tick.frameSeq();
+        this.heard = null;
+        this.frames++;
+        if (tick.zone() != null && sequence == null) {
+            return farewell(find(tick.zone()), frame);
+        }
+        ZoneFeed feed = open(tick.zone());
+        if (tick.keyframe()) {
+            feed.sequence = (sequence != null) ? sequence : 0;
+            feed.needsResync = false;
+            advance(feed, ZoneTable.EMPTY, frame);
+            return Outcome.KEYFRAME;
+        }
+        if (tick.zone() == null || sequence == null) {
+            advance(feed, tableOf(feed), frame);
+            return Outcome.APPLIED;
+        }
+        return delta(feed, sequence, frame);
+    }
+
+    private Outcome delta(ZoneFeed feed, long sequence, ZoneFrame frame) {
+        ZoneTable table = feed.table;
+        if (table == null || sequence <= feed.sequence) {
+            nameOnly(feed, frame);
+            if (table == null && !feed.needsResync && ++feed.framesWithoutKeyframe >= FRAMES_BEFORE_RESYNC) {
+                feed.needsResync = true;
+                return Outcome.GAP;
+            }
+            return Outcome.IGNORED;
+        }
+        boolean skipped = sequence != feed.sequence + 1;
+        feed.sequence = sequence;
+        boolean complete = advance(feed, table, frame);
+        boolean gap = skipped || (!complete && !feed.needsResync);
+        feed.needsResync |= gap;
+        return gap ? Outcome.GAP : Outcome.APPLIED;
+    }
+
+    private Outcome farewell(@Nullable ZoneFeed feed, ZoneFrame frame) {
+        nameOnly(feed, frame);
+        if (feed == null) {
+            return Outcome.IGNORED;
+        }
+        Outcome outcome = (feed.table != null) ? Outcome.APPLIED : Outcome.IGNORED;
+        close(feed);
+        return outcome;
+    }
+
+    private boolean advance(ZoneFeed feed, ZoneTable from, ZoneFrame frame) {
+        Transition transition = SharedTransitions.apply(from, frame, this.json);
+        ZoneTable before = tableOf(feed);
+        boolean keyframe = frame.tick().keyframe();
+        feed.table = transition.after();
+        if (!keyframe && this.playerId != null && transition.added().contains(this.playerId)) {
+            this.home = feed;
+        }
+        String settled =
+                (keyframe && this.playerId != null && tableOf(this.home).has(this.playerId)) ? this.playerId : null;
+        this.claims = this.claims.after(feed, before, transition.added(), keyframe, this.feeds, settled);
+        this.view = this.view.with(feed, this.claims, frame.tick().tick());
+        this.heard = transition.heard();
+        return transition.complete();
+    }
+
+    /** Resolves the slots of a binary frame that changes no table. */
+    private void nameOnly(@Nullable ZoneFeed feed, ZoneFrame frame) {
+        if (frame.isBinary()) {
+            this.heard =
+                    SharedTransitions.apply(tableOf(feed), frame, this.json).heard();
+        }
+    }
+
+    private static ZoneTable tableOf(@Nullable ZoneFeed feed) {
+        return (feed != null && feed.table != null) ? feed.table : ZoneTable.EMPTY;
+    }
+
+    /**
+     * Returns the frame just applied as listeners hear it. A binary one has ids in place of slots, and lacks the updates
+     * whose slots are unknown.
+     */
+    public Frame heard(Frame tickFrame) {
+        return (this.heard != null && this.heard.zoneFrame() == tickFrame.zoneFrame()) ? this.heard : tickFrame;
+    }
+
+    /** Notes that a zone's frame could not be read. If the zone is unknown, its next sequence number will tell. */
+    public void damaged(@Nullable Zone zone) {
+        if (zone != null) {
+            open(zone).needsResync = true;
+        }
+    }
+
+    /** Returns the zones that wait for a keyframe to put them right. */
+    public Set<Zone> needingResync() {
+        Set<Zone> zones = new LinkedHashSet<>();
+        for (ZoneFeed feed : this.feeds) {
+            boolean outOfView = !feed.holdsEntities() && this.frames - feed.lastHeard > FRAMES_BEFORE_GIVING_UP;
+            if (feed.needsResync && feed.zone != null && !outOfView) {
+                zones.add(feed.zone);
+            }
+        }
+        return zones;
+    }
+
+    /** Forgets the world. Each zone is then ignored until its keyframe. */
+    public void clear() {
+        this.feeds.clear();
+        this.claims = Claims.NONE;
+        this.home = null;
+        this.heard = null;
+        this.view = Snapshot.EMPTY.seenBy(this.playerId);
+    }
+
+    private @Nullable ZoneFeed find(@Nullable Zone zone) {
+        for (int index = 0; index < this.feeds.size(); index++) {
+            ZoneFeed feed = this.feeds.get(index);
+            if (Objects.equals(feed.zone, zone)) {
+                return feed;
+            }
+        }
+        return null;
+    }
+
+    private ZoneFeed open(@Nullable Zone zone) {
+        ZoneFeed feed = find(zone);
+        if (feed == null) {
+            if (this.feeds.size() == MAX_ZONES) {
+                // Empty zones send no farewell, so a traveller collects them. They go first.
+                close(Collections.min(
+                        this.feeds,
+                        Comparator.comparing(ZoneFeed::holdsEntities)
+                                .thenComparingLong((candidate) -> candidate.lastHeard)));
+            }
+            feed = new ZoneFeed(zone);
+            this.feeds.add(feed);
+        }
+        feed.lastHeard = this.frames;
+        return feed;
+    }
+
+    private void close(ZoneFeed feed) {
+        ZoneTable before = tableOf(feed);
+        feed.table = null;
+        this.feeds.remove(feed);
+        this.claims = this.claims.after(feed, before, List.of(), false, this.feeds, null);
+        this.view = this.view.with(feed, this.claims, 0);
+    }
+
+    /** What became of a frame. */
+    public enum Outcome {
+
+        /** It followed on, or was a farewell. */
+        APPLIED,
+
+        /** It replaced the zone's table. */
+        KEYFRAME,
+
+        /** It was stale, or its zone has had no keyframe. */
+        IGNORED,
+
+        /** It showed that something was missed: see {@link WorldModel#needingResync()}. */
+        GAP
+    }
+}

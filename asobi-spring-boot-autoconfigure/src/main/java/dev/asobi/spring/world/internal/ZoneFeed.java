@@ -1,0 +1,32 @@
+package dev.asobi.spring.world.internal;
+
+import dev.asobi.spring.protocol.Zone;
+import org.jspecify.annotations.Nullable;
+
+/** One client's place in one zone's sequence. */
+final class ZoneFeed {
+
+    /** Null for a server older than zoned frames. */
+    final @Nullable Zone zone;
+
+    /** Null until the zone's first keyframe. */
+    @Nullable
+    ZoneTable table;
+
+    long sequence;
+
+    boolean needsResync;
+
+    int framesWithoutKeyframe;
+
+    /** The client's count of frames when this zone last sent one. */
+    long lastHeard;
+
+    ZoneFeed(@Nullable Zone zone) {
+        this.zone = zone;
+    }
+
+    boolean holdsEntities() {
+        return this.table != null && this.table.size() > 0;
+    }
+}

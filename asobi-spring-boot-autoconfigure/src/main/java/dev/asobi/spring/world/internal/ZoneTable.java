@@ -1,0 +1,93 @@
+package dev.asobi.spring.world.internal;
+
+import dev.asobi.spring.protocol.internal.Entity;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entities of one zone. Immutable, and free of anything particular to a client or to an earlier table, so that any
+ * number of bots can hold the same one. Tables are equal when they hold the same entities in the same binary slots.
+ */
+final class ZoneTable {
+
+    static final ZoneTable EMPTY = new ZoneTable(new Roster(new String[0], new int[0]), new Entity[0]);
+
+    private final Roster roster;
+
+    private final Entity[] entities;
+
+    private volatile double @Nullable [] coordinates;
+
+    ZoneTable(Roster roster, Entity[] entities) {
+        this.roster = roster;
+        this.entities = entities;
+    }
+
+    Roster roster() {
+        return this.roster;
+    }
+
+    int size() {
+        return this.entities.length;
+    }
+
+    Entity at(int position) {
+        return this.entities[position];
+    }
+
+    @Nullable
+    Entity get(String id) {
+        int position = this.roster.positionOf(id);
+        return (position == Roster.ABSENT) ? null : this.entities[position];
+    }
+
+    boolean has(String id) {
+        return this.roster.positionOf(id) != Roster.ABSENT;
+    }
+
+    @Nullable
+    Entity[] copyEntities(int length) {
+        return Arrays.copyOf(this.entities, length);
+    }
+
+    /** Returns each entity's x then y, read once for all the bots that search this table. Do not change it. */
+    double[] coordinates() {
+        double[] coordinates = this.coordinates;
+        if (coordinates == null) {
+            coordinates = new double[2 * size()];
+            for (int position = 0; position < size(); position++) {
+                coordinates[2 * position] = this.entities[position].x();
+                coordinates[2 * position + 1] = this.entities[position].y();
+            }
+            this.coordinates = coordinates;
+        }
+        return coordinates;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof ZoneTable table && size() == table.size() && isWithin(table));
+    }
+
+    private boolean isWithin(ZoneTable other) {
+        for (int position = 0; position < size(); position++) {
+            Entity entity = this.entities[position];
+            int there = other.roster.positionOf(entity.id());
+            if (there == Roster.ABSENT
+                    || this.roster.slotAt(position) != other.roster.slotAt(there)
+                    || !entity.isInterchangeableWith(other.entities[there])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = 0;
+        for (Entity entity : this.entities) {
+            hash += entity.hashCode();
+        }
+        return hash;
+    }
+}
