@@ -9,7 +9,8 @@ import java.lang.annotation.Target;
 
 /**
  * Starts an {@link EmbeddedAsobiServer} for a Spring test, sets {@code asobi.url} and any {@code asobi.ops.secret} to
- * match, and exposes the server as a bean.
+ * match, and exposes the server as a bean. These properties override the application's and the environment's, but not
+ * those that the test sets itself.
  *
  * <pre class="code">
  * &#064;SpringBootTest
@@ -34,7 +35,11 @@ public @interface EmbeddedAsobi {
     /** Whether any rate limit is enforced. */
     boolean limits() default true;
 
-    /** Whether the limits on one address are enforced. They admit about one new player a second. */
+    /**
+     * Whether the limits on one address are enforced. They admit about one new player a second. When they are off,
+     * {@code asobi.limits.connects}, {@code logins}, {@code registrations} and {@code requests} are set to 0, so that the
+     * client does not keep to them either.
+     */
     boolean addressLimits() default true;
 
     /** The bearer token of the ops routes. By default there is none. */

@@ -2,11 +2,13 @@ package dev.asobi.spring.test;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
 import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.MergedContextConfiguration;
@@ -15,6 +17,8 @@ import org.springframework.test.context.MergedContextConfiguration;
 record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements ContextCustomizer {
 
     private static final String NAME = "embeddedAsobiServer";
+
+    private static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
 
     @Override
     public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
@@ -26,10 +30,22 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
         DefaultSingletonBeanRegistry beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
         beans.registerSingleton(NAME, server);
         beans.registerDisposableBean(NAME, server::close);
+        // Below the test's own properties. Above the application's, and above an ASOBI_URL that names a real server.
+        context.getEnvironment()
+                .getPropertySources()
+                .addBefore(
+                        StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME,
+                        new MapPropertySource(NAME, properties(server)));
+    }
+
+    private Map<String, Object> properties(EmbeddedAsobiServer server) {
         Map<String, Object> properties = new HashMap<>();
         properties.put("asobi.url", server.url());
         server.opsSecret().ifPresent(secret -> properties.put("asobi.ops.secret", secret));
-        context.getEnvironment().getPropertySources().addFirst(new MapPropertySource(NAME, properties));
+        if (!this.annotation.limits() || !this.annotation.addressLimits()) {
+            ADDRESS_LIMITS.forEach(limit -> properties.put("asobi.limits." + limit, "0"));
+        }
+        return properties;
     }
 
     @Override
