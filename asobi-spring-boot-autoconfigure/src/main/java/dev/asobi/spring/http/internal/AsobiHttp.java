@@ -26,6 +26,10 @@ public final class AsobiHttp implements AutoCloseable {
 
     private final Failures failures;
 
+    private final Bodies bodies;
+
+    private final RouteProxies proxies;
+
     public AsobiHttp(
             ServerAddress server,
             AsobiJson json,
@@ -36,9 +40,11 @@ public final class AsobiHttp implements AutoCloseable {
         this.timeout = timeout;
         this.requests = requests;
         this.failures = new Failures(json);
+        this.bodies = new Bodies(json);
+        this.proxies = new RouteProxies(this.bodies);
         this.transport = new JdkTransport(timeout, tls);
         this.anonymous = RestClient.builder()
-                .baseUrl(server.http())
+                .uriBuilderFactory(new RouteUris(server.http()))
                 .requestFactory(this.transport)
                 .configureMessageConverters(
                         (converters) -> converters.disableDefaults().addCustomConverter(new JsonBodyConverter(json)))
@@ -65,7 +71,11 @@ public final class AsobiHttp implements AutoCloseable {
 
     /** Returns the player routes. This costs next to nothing until one is called. */
     public AsobiApi api(Bearer bearer) {
-        return new DefaultAsobiApi(() -> authorized(bearer));
+        return new DefaultAsobiApi(() -> authorized(bearer), this.proxies, this.bodies);
+    }
+
+    public Bodies bodies() {
+        return this.bodies;
     }
 
     /** Returns the delay that a refusal named, or zero. */

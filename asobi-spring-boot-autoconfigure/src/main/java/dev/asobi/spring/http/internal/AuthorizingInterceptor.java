@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpRequest;
@@ -22,6 +23,8 @@ import org.springframework.http.client.ClientHttpResponse;
 final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     private static final Pattern HEADER_TEXT = Pattern.compile("[\\x20-\\x7E]+");
+
+    private static final Duration STARTING_PAUSE = Duration.ofMillis(250);
 
     private final Bearer bearer;
 
@@ -51,7 +54,11 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
             ClientHttpResponse response = execution.execute(request, body);
             int status = response.getStatusCode().value();
             refusal = (status == 401 || status == 429 || status == 503) ? this.failures.of(request, response) : null;
-            if (refusal != null && isTooEarly(refusal)) {
+            if (refusal != null && refusal.code().equals("not_ready")) {
+                pause(request, deadline);
+                continue;
+            }
+            if (refusal != null && isRateLimit(refusal)) {
                 this.pacer.refused(AsobiHttp.retryAfter(refusal));
                 continue;
             }
@@ -71,9 +78,8 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
     }
 
     /** An extension's own 429, or {@code world.player_limit_reached}, is an answer. */
-    private static boolean isTooEarly(AsobiException refusal) {
-        return refusal.code().equals("not_ready")
-                || (refusal.code().equals("rate_limited") && !(refusal instanceof AsobiRpcException));
+    private static boolean isRateLimit(AsobiException refusal) {
+        return refusal.code().equals("rate_limited") && !(refusal instanceof AsobiRpcException);
     }
 
     private static boolean isRefusedToken(AsobiException refusal) {
@@ -88,6 +94,14 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
                     "The token is empty, or holds a line break or another character that a header cannot carry");
         }
         request.getHeaders().setBearerAuth(token);
+    }
+
+    /** Only extensions wait for the server's migrations, so the pace of other calls is left alone. */
+    private static void pause(HttpRequest request, long deadline) {
+        LockSupport.parkNanos(Math.min(STARTING_PAUSE.toNanos(), deadline - System.nanoTime()));
+        if (Thread.currentThread().isInterrupted()) {
+            throw new AsobiConnectionException(Failures.describe(request) + " was interrupted", false, null);
+        }
     }
 
     private void awaitTurn(HttpRequest request, long deadline, @Nullable AsobiException refusal) {

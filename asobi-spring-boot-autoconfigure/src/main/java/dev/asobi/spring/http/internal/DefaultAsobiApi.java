@@ -1,24 +1,46 @@
 package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.http.AsobiApi;
+import dev.asobi.spring.http.chat.ChatApi;
+import dev.asobi.spring.http.chat.DirectMessagesApi;
+import dev.asobi.spring.http.economy.EconomyApi;
+import dev.asobi.spring.http.economy.InventoryApi;
+import dev.asobi.spring.http.economy.PurchasesApi;
+import dev.asobi.spring.http.leaderboards.LeaderboardsApi;
+import dev.asobi.spring.http.leaderboards.TournamentsApi;
+import dev.asobi.spring.http.matches.MatchesApi;
+import dev.asobi.spring.http.matches.MatchmakerApi;
+import dev.asobi.spring.http.matches.VotesApi;
 import dev.asobi.spring.http.players.PlayersApi;
+import dev.asobi.spring.http.social.FriendsApi;
+import dev.asobi.spring.http.social.GroupsApi;
+import dev.asobi.spring.http.social.NotificationsApi;
+import dev.asobi.spring.http.storage.SavesApi;
+import dev.asobi.spring.http.storage.StorageApi;
+import dev.asobi.spring.http.worlds.WorldsApi;
+import dev.asobi.spring.protocol.GameData;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.client.RestClient;
-import org.springframework.web.client.support.RestClientAdapter;
-import org.springframework.web.service.invoker.HttpServiceProxyFactory;
+import tools.jackson.databind.JsonNode;
 
 /** Makes each area's proxy on first use, since most bots never use any. */
 final class DefaultAsobiApi implements AsobiApi {
 
     private final Supplier<RestClient> client;
 
+    private final RouteProxies proxies;
+
+    private final Bodies bodies;
+
     private final Map<Class<?>, Object> areas = new ConcurrentHashMap<>();
 
-    DefaultAsobiApi(Supplier<RestClient> client) {
+    DefaultAsobiApi(Supplier<RestClient> client, RouteProxies proxies, Bodies bodies) {
         this.client = SingletonSupplier.of(client);
+        this.proxies = proxies;
+        this.bodies = bodies;
     }
 
     @Override
@@ -26,11 +48,99 @@ final class DefaultAsobiApi implements AsobiApi {
         return area(PlayersApi.class);
     }
 
+    @Override
+    public WorldsApi worlds() {
+        return area(WorldsApi.class);
+    }
+
+    @Override
+    public MatchesApi matches() {
+        return area(MatchesApi.class);
+    }
+
+    @Override
+    public MatchmakerApi matchmaker() {
+        return area(MatchmakerApi.class);
+    }
+
+    @Override
+    public VotesApi votes() {
+        return area(VotesApi.class);
+    }
+
+    @Override
+    public LeaderboardsApi leaderboards() {
+        return area(LeaderboardsApi.class);
+    }
+
+    @Override
+    public TournamentsApi tournaments() {
+        return area(TournamentsApi.class);
+    }
+
+    @Override
+    public EconomyApi economy() {
+        return area(EconomyApi.class);
+    }
+
+    @Override
+    public InventoryApi inventory() {
+        return area(InventoryApi.class);
+    }
+
+    @Override
+    public PurchasesApi purchases() {
+        return area(PurchasesApi.class);
+    }
+
+    @Override
+    public FriendsApi friends() {
+        return area(FriendsApi.class);
+    }
+
+    @Override
+    public GroupsApi groups() {
+        return area(GroupsApi.class);
+    }
+
+    @Override
+    public NotificationsApi notifications() {
+        return area(NotificationsApi.class);
+    }
+
+    @Override
+    public ChatApi chat() {
+        return area(ChatApi.class);
+    }
+
+    @Override
+    public DirectMessagesApi directMessages() {
+        return area(DirectMessagesApi.class);
+    }
+
+    @Override
+    public SavesApi saves() {
+        return area(SavesApi.class);
+    }
+
+    @Override
+    public StorageApi storage() {
+        return area(StorageApi.class);
+    }
+
+    @Override
+    public GameData rpc(String method, Object params) {
+        JsonNode reply = this.client
+                .get()
+                .post()
+                .uri("/api/v1/rpc/{method}", Map.of("method", method))
+                .body(this.bodies.object().set("params", this.bodies.params(params)))
+                .retrieve()
+                .body(JsonNode.class);
+        return this.bodies.read(reply, "/payload/result", GameData.class);
+    }
+
     private <T> T area(Class<T> type) {
-        return type.cast(this.areas.computeIfAbsent(
-                type,
-                (key) -> HttpServiceProxyFactory.builderFor(RestClientAdapter.create(this.client.get()))
-                        .build()
-                        .createClient(key)));
+        return type.cast(this.areas.computeIfAbsent(type, (key) -> this.proxies.create(key, this.client.get())));
     }
 }

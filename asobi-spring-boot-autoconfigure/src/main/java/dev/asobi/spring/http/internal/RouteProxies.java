@@ -1,0 +1,106 @@
+package dev.asobi.spring.http.internal;
+
+import dev.asobi.spring.http.internal.wire.BodyField;
+import dev.asobi.spring.http.internal.wire.Changes;
+import dev.asobi.spring.http.internal.wire.Names;
+import dev.asobi.spring.http.internal.wire.ReplyField;
+import dev.asobi.spring.http.internal.wire.StoredValues;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.core.convert.support.DefaultConversionService;
+import org.springframework.util.Assert;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.client.support.RestClientAdapter;
+import org.springframework.web.service.invoker.HttpExchangeAdapter;
+import org.springframework.web.service.invoker.HttpExchangeAdapterDecorator;
+import org.springframework.web.service.invoker.HttpRequestValues;
+import org.springframework.web.service.invoker.HttpServiceProxyFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Spring's HTTP interfaces, taught {@link BodyField} and {@link ReplyField}. */
+final class RouteProxies {
+
+    private static final String POINTER = ReplyField.class.getName();
+
+    private static final ParameterizedTypeReference<JsonNode> TREE = ParameterizedTypeReference.forType(JsonNode.class);
+
+    private final Bodies bodies;
+
+    private final DefaultConversionService conversions = new DefaultConversionService();
+
+    RouteProxies(Bodies bodies) {
+        this.bodies = bodies;
+        this.conversions.addConverter(
+                Enum.class, String.class, (constant) -> bodies.write(constant).asString());
+    }
+
+    <T> T create(Class<T> type, RestClient client) {
+        return HttpServiceProxyFactory.builderFor(new Replies(RestClientAdapter.create(client)))
+                .conversionService(this.conversions)
+                .customArgumentResolver(
+                        (argument, parameter, request) -> parameter.hasParameterAnnotation(BodyField.class))
+                .httpRequestValuesProcessor(this::describe)
+                .build()
+                .createClient(type);
+    }
+
+    private void describe(
+            Method method,
+            MethodParameter[] parameters,
+            @Nullable Object[] arguments,
+            HttpRequestValues.Builder request) {
+        ReplyField reply = method.getAnnotation(ReplyField.class);
+        request.addAttribute(POINTER, (reply != null) ? "/" + reply.value() : "");
+        ObjectNode body = this.bodies.object();
+        for (int i = 0; i < parameters.length; i++) {
+            BodyField field = parameters[i].getParameterAnnotation(BodyField.class);
+            if (field != null) {
+                add(body, field, parameters[i], arguments[i]);
+            }
+        }
+        if (!body.isEmpty()) {
+            request.setBodyValue(body);
+        }
+    }
+
+    private void add(ObjectNode body, BodyField field, MethodParameter parameter, @Nullable Object argument) {
+        String name = parameter.getParameter().getName();
+        if (argument == null) {
+            Assert.isTrue(parameter.isOptional(), () -> "'" + name + "' must not be null");
+        } else if (argument instanceof Changes update) {
+            update.changes().forEach((key, value) -> body.set(key, change(key, value)));
+        } else {
+            JsonNode value = this.bodies.write(argument);
+            body.set(Names.snakeCase(name), field.stored() ? StoredValues.box(value) : value);
+        }
+    }
+
+    private JsonNode change(String key, @Nullable Object value) {
+        JsonNode written = this.bodies.write(value);
+        Assert.isTrue(!key.equals("metadata") || written.isObject(), "'metadata' must be written as a JSON object");
+        return written;
+    }
+
+    private final class Replies extends HttpExchangeAdapterDecorator {
+
+        Replies(HttpExchangeAdapter delegate) {
+            super(delegate);
+        }
+
+        @Override
+        public void exchange(HttpRequestValues request) {
+            Bodies.present(super.exchangeForBody(request, TREE));
+        }
+
+        @Override
+        public <T> T exchangeForBody(HttpRequestValues request, ParameterizedTypeReference<T> type) {
+            return RouteProxies.this.bodies.read(
+                    super.exchangeForBody(request, TREE),
+                    String.valueOf(request.getAttributes().get(POINTER)),
+                    type.getType());
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package dev.asobi.spring.http.leaderboards;
+
+import dev.asobi.spring.http.internal.wire.Segments;
+import java.math.BigDecimal;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.annotation.JsonDeserialize;
+
+/** A player's place on a board. In a player's lists, {@code subScore} is always 0 and {@code updatedAt} null. */
+public record LeaderboardEntry(
+        @JsonDeserialize(using = Segments.Reader.class) String leaderboardId,
+        String playerId,
+        BigDecimal score,
+        @Nullable Long subScore,
+        @Nullable Integer rank,
+        @Nullable Instant updatedAt) {}

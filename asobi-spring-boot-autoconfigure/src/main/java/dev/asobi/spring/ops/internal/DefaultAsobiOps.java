@@ -1,0 +1,221 @@
+package dev.asobi.spring.ops.internal;
+
+import static dev.asobi.spring.ops.internal.DefaultOpsList.SEARCH;
+
+import dev.asobi.spring.http.chat.StoredMessage;
+import dev.asobi.spring.http.economy.StoreListing;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.leaderboards.LeaderboardEntry;
+import dev.asobi.spring.http.leaderboards.Tournament;
+import dev.asobi.spring.http.matches.MatchRecord;
+import dev.asobi.spring.http.players.Player;
+import dev.asobi.spring.http.social.Notification;
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.ChannelSummary;
+import dev.asobi.spring.ops.GuestPurge;
+import dev.asobi.spring.ops.ItemDefinition;
+import dev.asobi.spring.ops.LeaderboardSummary;
+import dev.asobi.spring.ops.ModeQueue;
+import dev.asobi.spring.ops.OpsList;
+import dev.asobi.spring.ops.QueueTotals;
+import dev.asobi.spring.ops.ServerFeatures;
+import dev.asobi.spring.ops.ServerStats;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiRpcException;
+import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.support.internal.LogText;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.http.HttpMethod;
+import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The operator routes of one server. */
+public final class DefaultAsobiOps implements AsobiOps {
+
+    private static final OpsRoute MATCHMAKER = OpsRoute.of("/matchmaker");
+
+    private final OpsCalls calls;
+
+    public DefaultAsobiOps(AsobiHttp http, String secret) {
+        this.calls = new OpsCalls(http, secret);
+    }
+
+    @Override
+    public ServerStats stats() {
+        return this.calls.get(OpsRoute.of("/stats"), ServerStats.class);
+    }
+
+    @Override
+    public ServerFeatures features() {
+        return this.calls.get(OpsRoute.of("/features"), ServerFeatures.class);
+    }
+
+    @Override
+    public OpsList<Player> players() {
+        return list(OpsRoute.of("/players"), Player.class, SEARCH, "guest");
+    }
+
+    @Override
+    public Player player(String playerId) {
+        return this.calls.get(OpsRoute.of("/players/{playerId}", "playerId", playerId), Player.class);
+    }
+
+    @Override
+    public GameData exportPlayer(String playerId) {
+        return this.calls.get(OpsRoute.of("/players/{playerId}/export", "playerId", playerId), GameData.class);
+    }
+
+    @Override
+    public void erasePlayer(String playerId, String confirmUsername) {
+        Assert.notNull(confirmUsername, "'confirmUsername' must not be null");
+        this.calls.post(
+                OpsRoute.of("/players/{playerId}/erase", "playerId", playerId),
+                Map.of("username", confirmUsername),
+                GameData.class);
+    }
+
+    @Override
+    public GuestPurge previewGuestPurge(Duration inactiveFor) {
+        return purge(inactiveFor, Map.of("dry_run", true));
+    }
+
+    @Override
+    public GuestPurge purgeGuests(Duration inactiveFor, int confirmCount) {
+        return purge(inactiveFor, Map.of("confirm_count", confirmCount));
+    }
+
+    @Override
+    public GuestPurge purgeGuests(Duration inactiveFor, int confirmCount, int limit) {
+        Assert.isTrue(limit >= 1, "'limit' must be at least 1");
+        return purge(inactiveFor, Map.of("confirm_count", confirmCount, "limit", limit));
+    }
+
+    private GuestPurge purge(Duration inactiveFor, Map<String, Object> confirmation) {
+        // Rounded down, a fraction would reach guests that the caller meant to keep, and 0 reaches all.
+        Assert.isTrue(!inactiveFor.isNegative(), "'inactiveFor' must not be negative");
+        Map<String, Object> body = new LinkedHashMap<>(confirmation);
+        body.put("inactive_for_seconds", inactiveFor.toSeconds() + ((inactiveFor.getNano() > 0) ? 1 : 0));
+        return this.calls.post(OpsRoute.of("/players/guests/purge"), body, GuestPurge.class);
+    }
+
+    @Override
+    public OpsList<MatchRecord> matches() {
+        return list(OpsRoute.of("/matches"), MatchRecord.class, SEARCH, "mode", "status");
+    }
+
+    @Override
+    public MatchRecord match(String matchId) {
+        return this.calls.get(OpsRoute.of("/matches/{matchId}", "matchId", matchId), MatchRecord.class);
+    }
+
+    @Override
+    public OpsList<ModeQueue> matchmakerQueues() {
+        return list(MATCHMAKER, ModeQueue.class);
+    }
+
+    @Override
+    public QueueTotals matchmakerTotals() {
+        return this.calls.bodies().read(this.calls.send(HttpMethod.GET, MATCHMAKER, null), "/queue", QueueTotals.class);
+    }
+
+    @Override
+    public OpsList<LeaderboardSummary> leaderboards() {
+        return list(OpsRoute.of("/leaderboards"), LeaderboardSummary.class, SEARCH);
+    }
+
+    @Override
+    public OpsList<LeaderboardEntry> leaderboardEntries(String leaderboardId) {
+        return list(
+                OpsRoute.of("/leaderboards/{leaderboardId}/entries", "leaderboardId", leaderboardId),
+                LeaderboardEntry.class);
+    }
+
+    @Override
+    public OpsList<ItemDefinition> items() {
+        return list(OpsRoute.of("/economy/items"), ItemDefinition.class, SEARCH, "category", "rarity");
+    }
+
+    @Override
+    public ItemDefinition item(String itemDefId) {
+        return this.calls.get(OpsRoute.of("/economy/items/{itemDefId}", "itemDefId", itemDefId), ItemDefinition.class);
+    }
+
+    @Override
+    public OpsList<StoreListing> listings() {
+        return list(OpsRoute.of("/economy/listings"), StoreListing.class, "item_def_id", "currency", "active");
+    }
+
+    @Override
+    public StoreListing listing(String listingId) {
+        return this.calls.get(OpsRoute.of("/economy/listings/{listingId}", "listingId", listingId), StoreListing.class);
+    }
+
+    @Override
+    public OpsList<ChannelSummary> chatChannels() {
+        return list(OpsRoute.of("/chat/channels"), ChannelSummary.class, SEARCH);
+    }
+
+    @Override
+    public OpsList<StoredMessage> chatMessages(String channelId) {
+        return list(
+                OpsRoute.of("/chat/channels/{channelId}/messages", "channelId", channelId),
+                StoredMessage.class,
+                SEARCH,
+                "sender_id",
+                "channel_type");
+    }
+
+    @Override
+    public OpsList<Tournament> tournaments() {
+        return list(OpsRoute.of("/tournaments"), Tournament.class, SEARCH, "status", "leaderboard_id");
+    }
+
+    @Override
+    public Tournament tournament(String tournamentId) {
+        return this.calls.get(
+                OpsRoute.of("/tournaments/{tournamentId}", "tournamentId", tournamentId), Tournament.class);
+    }
+
+    @Override
+    public OpsList<Notification> notifications() {
+        return list(OpsRoute.of("/notifications"), Notification.class, SEARCH, "player_id", "type", "read");
+    }
+
+    @Override
+    public GameData action(HttpMethod method, String extension, String action, Object params) {
+        OpsRoute route = new OpsRoute("/ext/{extension}/{action}", Map.of("extension", extension, "action", action));
+        ObjectNode values = this.calls.bodies().params(params);
+        try {
+            JsonNode reply = method.equals(HttpMethod.GET)
+                    ? this.calls.send(method, route.query(queryOf(values)), null)
+                    : this.calls.send(method, route, values);
+            return this.calls.bodies().read(reply, "", GameData.class);
+        } catch (AsobiException ex) {
+            throw ex.code().startsWith(extension + ".")
+                    ? new AsobiRpcException(ex.code(), String.valueOf(ex.getMessage()), ex.details(), ex.status())
+                    : ex;
+        }
+    }
+
+    private static Map<String, String> queryOf(ObjectNode params) {
+        Map<String, String> query = new LinkedHashMap<>();
+        params.forEachEntry((name, value) -> {
+            Assert.isTrue(
+                    !value.isContainer(),
+                    () -> "'" + LogText.of(name)
+                            + "' is a list or an object, which the query of a GET action cannot carry");
+            if (!value.isNull()) {
+                query.put(name, value.asString());
+            }
+        });
+        return query;
+    }
+
+    private <T> OpsList<T> list(OpsRoute route, Class<T> type, String... filters) {
+        return new DefaultOpsList<>(this.calls, route, type, List.of(filters), Map.of());
+    }
+}
