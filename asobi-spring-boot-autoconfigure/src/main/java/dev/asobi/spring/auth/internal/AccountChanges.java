@@ -123,8 +123,19 @@ public final class AccountChanges {
         }
     }
 
-    // Not paced: erasing has a limit of its own, by the minute, whose refusal goes to the caller.
     private void eraseWith(@Nullable String password) {
+        try {
+            requestErasure(password);
+        } catch (AsobiException ex) {
+            // Repeating an erase, as after a lost reply, succeeds.
+            if (!ex.code().equals(AuthFailures.ERASED)) {
+                throw ex;
+            }
+        }
+    }
+
+    // Not paced: erasing has a limit of its own, by the minute, whose refusal goes to the caller.
+    private void requestErasure(@Nullable String password) {
         authorized((bearer) -> {
             try {
                 this.context.api().erase(bearer, password);

@@ -87,7 +87,7 @@ final class AuthApi {
     private static <T> T read(RestClient.ResponseSpec response, Class<T> type) {
         T body = response.body(type);
         if (body == null) {
-            throw new AsobiException("invalid_response", "The server answered a sign-in with no body");
+            throw new AsobiException("payload_mismatch", "The server answered a sign-in with no body");
         }
         return body;
     }

@@ -29,11 +29,18 @@ final class AuthFailures {
     /** Two first sign-ins of one identity met, and the loser finds the account next time. */
     private static final Set<String> RACES = Set.of("auth.already_registering", "guest.device_already_registered");
 
+    /** The server reports an outage of Steam as a rejected ticket, with one of these reasons. */
+    private static final Set<String> PROVIDER_OUTAGES =
+            Set.of("steam_api_error", "steam_api_unavailable", "invalid_steam_response");
+
     private AuthFailures() {}
 
     // By code, since a proxy in mid-deployment answers 404 or 403 too.
     static boolean isFinal(Throwable failure) {
         if (!(unwrap(failure) instanceof AsobiException refusal) || hasStatus(refusal, 429) || isServerError(refusal)) {
+            return false;
+        }
+        if (PROVIDER_OUTAGES.contains(String.valueOf(refusal.details().get("reason")))) {
             return false;
         }
         String code = refusal.code();
@@ -70,7 +77,6 @@ final class AuthFailures {
 
     static AsobiException translate(Throwable failure) {
         Throwable cause = unwrap(failure);
-        // Only the type, since an unforeseen message may quote a header or a body.
         return (cause instanceof AsobiException known)
                 ? known
                 : new AsobiException(

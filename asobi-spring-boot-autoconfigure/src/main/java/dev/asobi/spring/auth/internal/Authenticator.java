@@ -83,7 +83,9 @@ final class Authenticator {
             this.upgrade = new Upgrade(held.identity().credentials(), credentials, reply != null);
         }
         if (reply != null) {
-            discard();
+            if (held != null) {
+                this.context.vault().delete(held.identity());
+            }
             admit(new Identity(credentials, null), reply);
         }
     }

@@ -109,12 +109,13 @@ public final class TokenSession implements Bearer {
 
     /** Leaves the pacers' lines, fails those who wait and stops refreshing, until a token is next asked for. */
     public void suspend() {
-        stop(null);
+        stop();
     }
 
     /** Stops for good. The tokens stay valid and stored. */
     public void close() {
-        stop(End.CLOSED);
+        endWith(End.CLOSED);
+        stop();
     }
 
     /** Runs a change of the account with no errand under way. Those who need a new token wait for its outcome. */
@@ -144,7 +145,7 @@ public final class TokenSession implements Bearer {
 
     /** Ends the session after a logout or erase. */
     void signOut(End cause) {
-        boolean news = stop(cause);
+        boolean news = endWith(cause);
         this.authenticator.discard();
         if (news) {
             for (Runnable callback : this.signedOutCallbacks) {
@@ -155,6 +156,7 @@ public final class TokenSession implements Bearer {
                 }
             }
         }
+        stop();
     }
 
     synchronized void liftLogout() {
@@ -291,18 +293,23 @@ public final class TokenSession implements Bearer {
     }
 
     /** Returns whether this ended the session, or ended it more firmly than before. */
-    private boolean stop(@Nullable End cause) {
+    private synchronized boolean endWith(End cause) {
+        boolean news = this.end == null || cause.compareTo(this.end) > 0;
+        if (news) {
+            this.end = cause;
+        }
+        return news;
+    }
+
+    private void stop() {
         Errand current;
+        End cause;
         List<CompletableFuture<String>> dropped;
-        boolean news;
         synchronized (this) {
-            news = cause != null && (this.end == null || cause.compareTo(this.end) > 0);
-            if (news) {
-                this.end = cause;
-            }
             this.suspended = true;
             cancelRefresh();
             current = this.errand;
+            cause = this.end;
             dropped = takeWaiters();
         }
         if (current != null) {
@@ -314,7 +321,6 @@ public final class TokenSession implements Bearer {
                             ? cause.failure()
                             : new AsobiConnectionException("The client disconnected while signing in", false, null));
         }
-        return news;
     }
 
     private void scheduleRefresh() {

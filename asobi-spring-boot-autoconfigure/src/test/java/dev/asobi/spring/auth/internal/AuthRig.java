@@ -1,0 +1,173 @@
+package dev.asobi.spring.auth.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.auth.AsobiTokenStore;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.test.EmbeddedAsobiServer;
+import dev.asobi.spring.test.ReceivedRequest;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationHandler;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** An embedded server and what sessions need to reach it. Set the fields before asking for a context. */
+final class AuthRig implements AutoCloseable {
+
+    static final String PASSWORD = "correct-horse";
+
+    static final String AUTH = "/api/v1/auth/";
+
+    static final Duration LIFETIME = Duration.ofMinutes(60);
+
+    final EmbeddedAsobiServer server;
+
+    final TimerThread timer = new TimerThread();
+
+    /** Ages tokens and fires background refreshes. */
+    final HandClock clock = new HandClock();
+
+    final ThreadPoolExecutor blocking =
+            (ThreadPoolExecutor) Executors.newCachedThreadPool(TimerThread.daemons("blocking-"));
+
+    Pacer logins = new Pacer(0, this.timer);
+
+    Pacer registrations = new Pacer(0, this.timer);
+
+    @Nullable
+    AsobiTokenStore store;
+
+    Duration timeout = Duration.ofSeconds(10);
+
+    private final ObservationRegistry observations = ObservationRegistry.create();
+
+    private final AtomicInteger callsOut = new AtomicInteger();
+
+    private final AtomicInteger stepsRunning = new AtomicInteger();
+
+    AuthRig() {
+        this(EmbeddedAsobiServer.builder().limits(false));
+    }
+
+    AuthRig(EmbeddedAsobiServer.Builder builder) {
+        this.server = builder.start();
+        this.observations.observationConfig().observationHandler(new CallCounter());
+    }
+
+    AuthContext context() {
+        ServerAddress address = ServerAddress.parse(this.server.url());
+        AsobiHttp http = new AsobiHttp(
+                address, new AsobiJson(), this.timeout, null, this.observations, new Pacer(0, this.timer));
+        return new AuthContext(
+                address,
+                http,
+                this.store,
+                this.logins,
+                this.registrations,
+                this::runCounted,
+                this.clock,
+                LIFETIME,
+                this.timeout);
+    }
+
+    TokenSession session(AsobiCredentials credentials) {
+        return new TokenSession("test", () -> credentials, false, context());
+    }
+
+    TokenSession session(String username) {
+        return session(account(username));
+    }
+
+    static AsobiCredentials account(String username) {
+        return AsobiCredentials.password(username, PASSWORD).orRegister();
+    }
+
+    /** Returns the last path segment of each request so far. */
+    List<String> calls() {
+        return this.server.traffic().requests().stream()
+                .map(ReceivedRequest::path)
+                .map((path) -> path.substring(path.lastIndexOf('/') + 1))
+                .toList();
+    }
+
+    void refuse(String route, int status, String code, int times) {
+        this.server
+                .stub("POST", route)
+                .status(status)
+                .json(Map.of("error", Map.of("code", code, "message", "No.", "details", Map.of())))
+                .times(times);
+    }
+
+    /** Asks the server, by a route that changes nothing. */
+    boolean accepts(String token) {
+        Throwable refusal = catchThrowable(() -> context().api().unlink(token, "nowhere"));
+        return AuthFailures.hasStatus(refusal, 404);
+    }
+
+    /** Waits until no step is running, so that every errand is in a line or over. */
+    void settle() {
+        await().pollInterval(Duration.ofMillis(5)).until(() -> this.stepsRunning.get() == 0);
+    }
+
+    /** Waits for a call to set out. A silent server does not record one until it answers. */
+    void awaitCallOnItsWay() {
+        await().pollInterval(Duration.ofMillis(5)).until(() -> this.callsOut.get() > 0);
+    }
+
+    static AsobiException failureOf(Runnable call) {
+        Throwable thrown = catchThrowable(call::run);
+        assertThat(thrown).isNotNull();
+        assertThat(AuthFailures.unwrap(thrown)).isInstanceOf(AsobiException.class);
+        return (AsobiException) AuthFailures.unwrap(thrown);
+    }
+
+    @Override
+    public void close() {
+        this.timer.close();
+        this.blocking.shutdownNow();
+        this.server.close();
+    }
+
+    private void runCounted(Runnable step) {
+        this.stepsRunning.incrementAndGet();
+        this.blocking.execute(() -> {
+            try {
+                step.run();
+            } finally {
+                this.stepsRunning.decrementAndGet();
+            }
+        });
+    }
+
+    private final class CallCounter implements ObservationHandler<Observation.Context> {
+
+        @Override
+        public boolean supportsContext(Observation.Context context) {
+            return true;
+        }
+
+        @Override
+        public void onStart(Observation.Context context) {
+            AuthRig.this.callsOut.incrementAndGet();
+        }
+
+        @Override
+        public void onStop(Observation.Context context) {
+            AuthRig.this.callsOut.decrementAndGet();
+        }
+    }
+}
