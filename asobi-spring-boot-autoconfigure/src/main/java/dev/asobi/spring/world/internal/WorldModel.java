@@ -84,7 +84,9 @@ public final class WorldModel {
         ZoneTable table = feed.table;
         if (table == null || sequence <= feed.sequence) {
             nameOnly(feed, frame);
-            if (table == null && !feed.needsResync && ++feed.framesWithoutKeyframe >= FRAMES_BEFORE_RESYNC) {
+            if (table == null
+                    && !feed.needsResync
+                    && (++feed.framesWithoutKeyframe >= FRAMES_BEFORE_RESYNC || addsPlayer(frame))) {
                 feed.needsResync = true;
                 return Outcome.GAP;
             }
@@ -96,6 +98,13 @@ public final class WorldModel {
         boolean gap = skipped || (!complete && !feed.needsResync);
         feed.needsResync |= gap;
         return gap ? Outcome.GAP : Outcome.APPLIED;
+    }
+
+    /** Joining the world that it is in respawns the player with no keyframe for the zones that it already heard. */
+    private boolean addsPlayer(ZoneFrame frame) {
+        return frame.tick().updates().stream()
+                .anyMatch((update) ->
+                        update.op() == WorldTick.Op.ADD && update.id().equals(this.playerId));
     }
 
     private Outcome farewell(@Nullable ZoneFeed feed, ZoneFrame frame) {
