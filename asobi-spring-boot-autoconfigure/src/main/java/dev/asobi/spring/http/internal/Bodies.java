@@ -69,10 +69,10 @@ public final class Bodies {
         }
     }
 
-    /** Every success has a body, so a reply without one is not the server's. */
+    /** Every success is a JSON object, so any other reply is not the server's. */
     static JsonNode present(@Nullable JsonNode reply) {
-        if (reply == null) {
-            throw JsonBodyConverter.mismatch(JsonNode.class, "it is empty");
+        if (reply == null || !reply.isObject()) {
+            throw JsonBodyConverter.mismatch(JsonNode.class, "it is empty, or no JSON object");
         }
         return reply;
     }

@@ -1,0 +1,84 @@
+package dev.asobi.spring.http;
+
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.Bearer;
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.internal.DefaultAsobiOps;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.test.EmbeddedAsobiServer;
+import dev.asobi.spring.test.HttpStub;
+import dev.asobi.spring.test.ReceivedRequest;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** An embedded server and an HTTP client for it. */
+public final class HttpFixture implements AutoCloseable {
+
+    public static final String SECRET = "test-ops-secret-0123456789abcdef0123";
+
+    public final EmbeddedAsobiServer server =
+            EmbeddedAsobiServer.builder().opsSecret(SECRET).start();
+
+    public final AsobiJson json = new AsobiJson();
+
+    private final TimerThread timer = new TimerThread();
+
+    public final AsobiHttp http = client(this.server.url(), Duration.ofSeconds(10), ObservationRegistry.NOOP);
+
+    public AsobiHttp client(String url, Duration timeout, ObservationRegistry observations) {
+        return new AsobiHttp(ServerAddress.parse(url), this.json, timeout, null, observations, pacer(0));
+    }
+
+    public Pacer pacer(double perSecond) {
+        return new Pacer(perSecond, this.timer);
+    }
+
+    public AsobiApi api() {
+        return this.http.api(tokens("token"));
+    }
+
+    public AsobiOps ops() {
+        return new DefaultAsobiOps(this.http, SECRET);
+    }
+
+    public HttpStub next() {
+        return this.server.stub((request) -> true);
+    }
+
+    public List<ReceivedRequest> requests() {
+        return this.server.traffic().requests();
+    }
+
+    public ReceivedRequest lastRequest() {
+        return requests().get(requests().size() - 1);
+    }
+
+    /** A bearer that is renewed through these tokens, and then stays at the last. */
+    public static Bearer tokens(String... tokens) {
+        AtomicInteger current = new AtomicInteger();
+        return new Bearer() {
+            @Override
+            public String token() {
+                return tokens[Math.min(current.get(), tokens.length - 1)];
+            }
+
+            @Override
+            public String renew(String refused) {
+                current.incrementAndGet();
+                return token();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        this.http.close();
+        this.timer.close();
+        this.server.close();
+    }
+}
