@@ -1,5 +1,6 @@
 package dev.asobi.spring.test;
 
+import com.github.dockerjava.api.exception.NotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,12 +10,14 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.ContainerLaunchException;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.Network;
 import org.testcontainers.containers.output.OutputFrame;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.utility.DockerImageName;
+import org.testcontainers.utility.ImageNameSubstitutor;
 import org.testcontainers.utility.MountableFile;
 
 /**
@@ -54,6 +57,8 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
 
     private final String databasePassword = UUID.randomUUID().toString();
 
+    private final DockerImageName asobiImage;
+
     private DockerImageName postgresImage = DockerImageName.parse("postgres:16");
 
     private @Nullable GenericContainer<?> postgres;
@@ -73,6 +78,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
     /** Creates a container for an Asobi image, or one built from it. */
     public AsobiContainer(DockerImageName image) {
         super(image);
+        this.asobiImage = image;
         withNetwork(this.ownNetwork);
         withExposedPorts(PORT);
         withEnv("ASOBI_PORT", Integer.toString(PORT));
@@ -84,7 +90,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
         withEnv("ASOBI_DB_PASSWORD", this.databasePassword);
         withEnv(OPS_SECRET, UUID.randomUUID().toString());
         withLogConsumer(this::remember);
-        waitingFor(Wait.forHttp("/ready").forPort(PORT).withStartupTimeout(Duration.ofMinutes(2)));
+        waitingFor(new AsobiWaitStrategy(PORT).withStartupTimeout(Duration.ofMinutes(2)));
     }
 
     /** Creates a container that plays the matches {@code demo} and {@code party} and the world {@code meadow}. */
@@ -138,6 +144,16 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
         return this;
     }
 
+    /**
+     * Returns whether Docker is running and already holds the server's image and the database's, for a test that should be
+     * skipped rather than download them. {@link #start()} itself pulls what is missing.
+     */
+    public boolean isAvailable() {
+        return DockerClientFactory.instance().isDockerAvailable()
+                && isPulled(this.asobiImage)
+                && isPulled(this.postgresImage);
+    }
+
     /** Returns the value for {@code asobi.url}, once the container has started. */
     public String getUrl() {
         return "http://" + getHost() + ":" + getMappedPort(PORT);
@@ -149,7 +165,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
     }
 
     /**
-     * Starts the database, then the server, and waits until it is ready.
+     * Starts the database, then the server, and waits until it serves players.
      *
      * @throws ContainerLaunchException with the end of the server's log, after stopping both, if either fails to start
      */
@@ -157,6 +173,9 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
     public void start() {
         if (getContainerId() != null) {
             return;
+        }
+        synchronized (this.logTail) {
+            this.logTail.clear();
         }
         try {
             this.postgres = newPostgres();
@@ -188,9 +207,9 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
     }
 
     @Override
-    protected void configure() {
+    protected void containerIsCreated(String containerId) {
         if (this.game != null) {
-            withCopyFileToContainer(this.game, "/app/game");
+            copyFileToContainer(this.game, "/app/game");
         }
     }
 
@@ -198,6 +217,11 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
     @Override
     public String toString() {
         return "AsobiContainer[id=" + getContainerId() + "]";
+    }
+
+    @Nullable
+    MountableFile game() {
+        return this.game;
     }
 
     GenericContainer<?> newPostgres() {
@@ -215,10 +239,27 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
             String log = String.join("\n", this.logTail)
                     .replace(getOpsSecret(), "******")
                     .replace(this.databasePassword, "******");
-            this.logTail.clear();
             return new ContainerLaunchException(
-                    "Asobi did not start: " + cause.getMessage() + (log.isEmpty() ? "" : "\nIts log ends:\n" + log),
+                    "Asobi did not start: " + rootMessage(cause) + (log.isEmpty() ? "" : "\nIts log ends:\n" + log),
                     cause);
+        }
+    }
+
+    /** Testcontainers wraps the reason in several messages that say only that start-up failed. */
+    private static @Nullable String rootMessage(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return (cause != null) ? rootMessage(cause) : failure.getMessage();
+    }
+
+    private boolean isPulled(DockerImageName image) {
+        try {
+            getDockerClient()
+                    .inspectImageCmd(
+                            ImageNameSubstitutor.instance().apply(image).asCanonicalNameString())
+                    .exec();
+            return true;
+        } catch (NotFoundException ex) {
+            return false;
         }
     }
 

@@ -123,13 +123,6 @@ class AsobiContainerTests {
     }
 
     private static Path game(AsobiContainer container) {
-        container.configure();
-        assertThat(container.getCopyToFileContainerPathMap().values()).containsExactly("/app/game");
-        return Path.of(container
-                .getCopyToFileContainerPathMap()
-                .keySet()
-                .iterator()
-                .next()
-                .getFilesystemPath());
+        return Path.of(container.game().getFilesystemPath());
     }
 }
