@@ -1,0 +1,140 @@
+package dev.asobi.spring.client;
+
+import dev.asobi.spring.http.AsobiApi;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.protocol.AsobiRpcException;
+import dev.asobi.spring.protocol.Presence;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.springframework.core.ParameterizedTypeReference;
+
+/**
+ * One player. It keeps its socket open, and returns by itself to where it was when the socket drops.
+ *
+ * <p>Safe for use from any thread. Socket calls never block: one made while the client is connecting waits for the
+ * socket, up to {@code asobi.request-timeout}. Their futures fail with an {@link AsobiException}, and complete on a pool
+ * of their own, so a listener may block on one. What the server would refuse for its size or shape is thrown in the
+ * caller. Implemented by the library only.
+ */
+public interface AsobiClient extends AutoCloseable {
+
+    /** {@return the name in logs and Actuator: {@code default}, a bot's {@code wolves-7}, or what the factory was given} */
+    String name();
+
+    /**
+     * {@return the player's id} A client without a socket signs in to learn it.
+     *
+     * @throws AsobiException with the code {@code not_signed_in} if it is not known yet
+     */
+    String playerId();
+
+    /** {@return the state of the socket} */
+    AsobiState state();
+
+    /** {@return a snapshot of the client's readiness, place and lag} */
+    AsobiStatus status();
+
+    /**
+     * Signs in and opens the socket, unless that is done or under way. A client without a socket only signs in.
+     *
+     * @return a future that completes once authenticated, and fails when the client gives up or is disconnected
+     */
+    CompletableFuture<Void> connect();
+
+    /** Closes the socket and fails what waits on it. The next {@link #connect()} returns to the same place. */
+    void disconnect();
+
+    /** Disconnects for good. */
+    @Override
+    void close();
+
+    /**
+     * Sends any frame that the server answers.
+     *
+     * @param <T> the type of the reply's payload
+     * @param type the frame's type
+     * @param payload a record, bean or map
+     * @param replyType the type of the reply's payload, or {@code Void}
+     * @return the reply
+     */
+    <T> CompletableFuture<T> request(String type, Object payload, Class<T> replyType);
+
+    /** Like {@link #request(String, Object, Class)}, for a generic type. */
+    <T> CompletableFuture<T> request(String type, Object payload, ParameterizedTypeReference<T> replyType);
+
+    /**
+     * Sends any frame that the server does not answer.
+     *
+     * @param type the frame's type
+     * @param payload a record, bean or map
+     * @return {@code false} if it was dropped because there is no socket
+     */
+    boolean send(String type, Object payload);
+
+    /** Like {@link #send(String, Object)}, with options. A frame skipped as a duplicate gives {@code false}. */
+    boolean send(String type, Object payload, SendOptions options);
+
+    /**
+     * Calls an extension over the socket, where a slow method holds back every other frame. It is never sent twice.
+     *
+     * @param <T> the type of the result
+     * @param method the method, such as {@code quests.claim}
+     * @param params a record, bean or map
+     * @param resultType the type of the result, or {@code Void}
+     * @return the result, or an {@link AsobiRpcException}
+     */
+    <T> CompletableFuture<T> rpc(String method, Object params, Class<T> resultType);
+
+    /** Like {@link #rpc(String, Object, Class)}, for a generic type. */
+    <T> CompletableFuture<T> rpc(String method, Object params, ParameterizedTypeReference<T> resultType);
+
+    /**
+     * Listens on the client's lane, across reconnects.
+     *
+     * @param <T> the type of the payload
+     * @param topic a frame type, an extension's event, a prefix such as {@code world.*}, or {@code *}
+     * @param payloadType the type of the payload, or {@link AsobiFrame}
+     * @param handler what to call
+     * @return the way to stop listening
+     */
+    <T> Subscription on(String topic, Class<T> payloadType, Consumer<? super T> handler);
+
+    /** Like {@link #on(String, Class, Consumer)}, for a generic type. */
+    <T> Subscription on(String topic, ParameterizedTypeReference<T> payloadType, Consumer<? super T> handler);
+
+    /**
+     * Waits for the next event on a topic. Ask before doing what causes the event.
+     *
+     * @param <T> the type of the payload
+     * @param topic as for {@link #on(String, Class, Consumer)}
+     * @param payloadType the type of the payload, or {@link AsobiFrame}
+     * @return a future that has no timeout of its own, and fails if the socket goes first
+     */
+    <T> CompletableFuture<T> next(String topic, Class<T> payloadType);
+
+    /** Like {@link #next(String, Class)}, for a generic type. */
+    <T> CompletableFuture<T> next(String topic, ParameterizedTypeReference<T> payloadType);
+
+    /** Sets the player's status, now and on every later socket. */
+    CompletableFuture<Presence> presence(String status);
+
+    /** {@return the executor on which this client's listeners and schedules run, one at a time} */
+    Executor lane();
+
+    /** {@return the calls for worlds} */
+    AsobiWorld world();
+
+    /** {@return the calls for matches and the matchmaker} */
+    AsobiMatch match();
+
+    /** {@return the calls for chat} */
+    AsobiChat chat();
+
+    /** {@return the calls that change the account} */
+    AsobiAccount account();
+
+    /** {@return the HTTP routes, as this player} */
+    AsobiApi api();
+}

@@ -1,0 +1,61 @@
+package dev.asobi.spring.client;
+
+import dev.asobi.spring.protocol.MatchInfo;
+import dev.asobi.spring.protocol.MatchmakerQueued;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** A client's calls for matches and the matchmaker. Implemented by the library only. */
+public interface AsobiMatch {
+
+    /** Takes a ticket. It ends in {@code match.matched}, and the player is then already in. */
+    CompletableFuture<MatchmakerQueued> queue(String mode);
+
+    /** Takes a ticket with properties for the matchmaker. */
+    CompletableFuture<MatchmakerQueued> queue(String mode, Map<String, ?> properties);
+
+    /** Gives up the latest ticket, if any. If {@code asobi.join} wanted it, it rests until the next join. */
+    CompletableFuture<Void> cancel();
+
+    /** Gives up a ticket. */
+    CompletableFuture<Void> cancel(String ticketId);
+
+    /** Joins a match by its id. */
+    CompletableFuture<MatchInfo> join(String matchId);
+
+    /** Joins a match by its id, with a flat context for the game's script. */
+    CompletableFuture<MatchInfo> join(String matchId, Map<String, ?> ctx);
+
+    /** Joins a match of a quick-play mode, created if none has room. */
+    CompletableFuture<MatchInfo> findOrCreate(String mode);
+
+    /** Like {@link #findOrCreate(String)}, with a flat context for the game's script. */
+    CompletableFuture<MatchInfo> findOrCreate(String mode, Map<String, ?> ctx);
+
+    /** Lists the listed live matches. */
+    CompletableFuture<List<MatchInfo>> list();
+
+    /** Lists the listed live matches that pass a filter. */
+    CompletableFuture<List<MatchInfo>> list(ListFilter filter);
+
+    /** Leaves the match. If {@code asobi.join} wanted the client there, it rests until the next join. */
+    CompletableFuture<Void> leave();
+
+    /**
+     * Sends input.
+     *
+     * @param input a record, bean or map
+     * @return {@code false} if it was dropped because the client is in no match
+     */
+    boolean input(Object input);
+
+    /** Votes for one option. */
+    CompletableFuture<Void> vote(String voteId, String optionId);
+
+    /** Votes for several options, in an approval vote. */
+    CompletableFuture<Void> vote(String voteId, List<String> optionIds);
+
+    /** Ends a vote. */
+    CompletableFuture<Void> veto(String voteId);
+}

@@ -1,0 +1,21 @@
+package dev.asobi.spring.client;
+
+import dev.asobi.spring.protocol.AsobiException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Published on a client's lane, as an application event and on the topic {@code client.state}, when its state or
+ * {@code inPlace} changes. Components may be added, so the constructor is outside the compatibility promise.
+ *
+ * @param client the client
+ * @param previous the state before
+ * @param state the state now
+ * @param inPlace whether it is connected and is where it should be: after a drop, this marks the return
+ * @param cause why it lost its socket or place, or gave up
+ */
+public record AsobiStateEvent(
+        AsobiClient client,
+        AsobiState previous,
+        AsobiState state,
+        boolean inPlace,
+        @Nullable AsobiException cause) {}

@@ -1,0 +1,248 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.client.AsobiAccount;
+import dev.asobi.spring.client.AsobiChat;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiMatch;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.client.AsobiWorld;
+import dev.asobi.spring.client.SendOptions;
+import dev.asobi.spring.client.Subscription;
+import dev.asobi.spring.http.AsobiApi;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.Presence;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.Lane;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ParameterizedTypeReference;
+
+/** The one implementation of {@link AsobiClient}, with what fleets, listeners and the lifecycle need besides. */
+public final class ManagedClient implements AsobiClient {
+
+    private final ClientSpec spec;
+
+    private final ClientRuntime runtime;
+
+    private final TokenSession tokens;
+
+    private final Player player;
+
+    private volatile @Nullable AsobiApi api;
+
+    ManagedClient(ClientSpec spec, ClientRuntime runtime) {
+        this.spec = spec;
+        this.runtime = runtime;
+        this.tokens =
+                new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), runtime.auth);
+        this.player = new Player(this, spec, runtime, this.tokens);
+        this.tokens.onSignedOut(this::disconnect);
+    }
+
+    @Override
+    public String name() {
+        return this.spec.name();
+    }
+
+    @Override
+    public String playerId() {
+        if (!hasSocket() && this.tokens.signIn() == null) {
+            this.tokens.token();
+        }
+        SignIn signIn = this.tokens.signIn();
+        String id = (signIn != null) ? signIn.playerId() : this.player.playerId;
+        if (id == null) {
+            throw new AsobiException(
+                    "not_signed_in",
+                    hasSocket()
+                            ? "The player id of %s is not known until it has connected".formatted(name())
+                            : "The player id of %s is not known: only a socket can tell whose a given token is"
+                                    .formatted(name()));
+        }
+        return id;
+    }
+
+    @Override
+    public AsobiState state() {
+        return this.player.state;
+    }
+
+    @Override
+    public AsobiStatus status() {
+        return this.player.status();
+    }
+
+    @Override
+    public CompletableFuture<Void> connect() {
+        this.tokens.account().signInAgain();
+        return start();
+    }
+
+    /** Connects, but leaves a logged-out client logged out. */
+    public CompletableFuture<Void> start() {
+        CompletableFuture<?> started = hasSocket() ? this.player.start() : this.tokens.tokenAsync();
+        return this.player.requests.handOver(started, (done) -> null);
+    }
+
+    @Override
+    public void disconnect() {
+        this.player.stop(false);
+        this.tokens.suspend();
+    }
+
+    @Override
+    public void close() {
+        this.player.stop(true);
+        this.tokens.close();
+    }
+
+    @Override
+    public <T> CompletableFuture<T> request(String type, Object payload, Class<T> replyType) {
+        return this.player.requests.request(type, payload, replyType);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> request(String type, Object payload, ParameterizedTypeReference<T> replyType) {
+        return this.player.requests.request(type, payload, replyType.getType());
+    }
+
+    @Override
+    public boolean send(String type, Object payload) {
+        return send(type, payload, SendOptions.defaults());
+    }
+
+    @Override
+    public boolean send(String type, Object payload, SendOptions options) {
+        return this.player.inputs.send(type, payload, options);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> rpc(String method, Object params, Class<T> resultType) {
+        return this.player.requests.rpc(method, params, resultType);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> rpc(String method, Object params, ParameterizedTypeReference<T> resultType) {
+        return this.player.requests.rpc(method, params, resultType.getType());
+    }
+
+    @Override
+    public <T> Subscription on(String topic, Class<T> payloadType, Consumer<? super T> handler) {
+        return on(topic, ParameterizedTypeReference.<T>forType(payloadType), handler);
+    }
+
+    @Override
+    public <T> Subscription on(String topic, ParameterizedTypeReference<T> payloadType, Consumer<? super T> handler) {
+        return listen(new Listener(
+                Topics.of(topic),
+                (delivery, heardAs) -> handler.accept(delivery.<T>require(payloadType.getType(), heardAs))));
+    }
+
+    public Subscription listen(Listener listener) {
+        return this.player.dispatcher.add(listener);
+    }
+
+    /** Runs a task on the lane at a fixed rate while the client is ready, skipping the beats that find one waiting. */
+    public Subscription every(Duration first, Duration period, Listener.Handler task) {
+        return this.player.schedules.add(first, period, task);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> next(String topic, Class<T> payloadType) {
+        return this.player.waiters.next(topic, payloadType);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> next(String topic, ParameterizedTypeReference<T> payloadType) {
+        return this.player.waiters.next(topic, payloadType.getType());
+    }
+
+    @Override
+    public CompletableFuture<Presence> presence(String status) {
+        return this.player.requests.submit(() -> this.player.channels.presence(status), Presence.class);
+    }
+
+    @Override
+    public Lane lane() {
+        return this.player.dispatcher.lane;
+    }
+
+    @Override
+    public AsobiWorld world() {
+        return new WorldFacet(this.player);
+    }
+
+    @Override
+    public AsobiMatch match() {
+        return new MatchFacet(this.player);
+    }
+
+    @Override
+    public AsobiChat chat() {
+        return new ChatFacet(this.player);
+    }
+
+    @Override
+    public AsobiAccount account() {
+        return new AccountFacet(this.tokens);
+    }
+
+    @Override
+    public AsobiApi api() {
+        AsobiApi api = this.api;
+        if (api == null) {
+            api = this.runtime.auth.http().api(this.tokens);
+            this.api = api;
+        }
+        return api;
+    }
+
+    public boolean hasSocket() {
+        return this.spec.withSocket();
+    }
+
+    public ClientGroup group() {
+        return this.spec.group();
+    }
+
+    public AsobiJson json() {
+        return this.runtime.connections.json();
+    }
+
+    /** Returns where an HTTP call that returns a future can block. */
+    public Executor blockingExecutor() {
+        return this.runtime.threads.calls();
+    }
+
+    /** Returns why the latest attempt to connect failed, until one succeeds. */
+    public @Nullable AsobiException lastFailure() {
+        return this.player.lastFailure;
+    }
+
+    /** Takes no more events or beats, and completes once the lane has run those it holds. */
+    public CompletableFuture<Void> drainLane() {
+        this.player.draining = true;
+        return lane().last(() -> {});
+    }
+
+    /** Completes once nothing waits to be sent or answered. */
+    public CompletableFuture<Void> drainSocket() {
+        return this.player.whenIdle();
+    }
+
+    void sweep() {
+        this.player.sweep();
+    }
+
+    @Override
+    public String toString() {
+        return "AsobiClient " + name();
+    }
+}

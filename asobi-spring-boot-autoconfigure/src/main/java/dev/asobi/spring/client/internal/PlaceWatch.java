@@ -1,0 +1,158 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.client.AsobiPlace.Kind;
+import dev.asobi.spring.protocol.AsobiException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a place lost on a live socket. A world or match that crashes, or puts a player out, says nothing, so the signs
+ * are all silences. They are measured in multiples of {@code asobi.health.max-ack-lag}, since a wrong guess respawns the player.
+ */
+final class PlaceWatch {
+
+    /** A match waits a minute for players, and a ticket a minute for a match. */
+    private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(65);
+
+    private static final int SUSPECT = 2;
+
+    private static final int CERTAIN = 6;
+
+    /** Enough to outlast the server's resync limit, which refuses in silence. */
+    private static final int UNANSWERED_PROBES = 4;
+
+    private final Player player;
+
+    private boolean worldHeard;
+
+    private boolean matchHeard;
+
+    private boolean matchStarted;
+
+    private boolean selfSeen;
+
+    private boolean confirming;
+
+    private long lastWorldFrame;
+
+    private long lastMatchFrame;
+
+    private long lastSelf;
+
+    private long lastProbe;
+
+    private long resyncsAtLastFrame;
+
+    PlaceWatch(Player player) {
+        this.player = player;
+    }
+
+    void worldHeard() {
+        this.worldHeard = true;
+    }
+
+    void matchHeard() {
+        this.matchHeard = true;
+    }
+
+    void worldChanged() {
+        this.worldHeard = true;
+        this.selfSeen = false;
+    }
+
+    void matchChanged() {
+        this.matchHeard = false;
+        this.matchStarted = false;
+    }
+
+    void check() {
+        if (this.confirming || lost() == null) {
+            return;
+        }
+        // A stalled socket is just as silent. If a heartbeat gets through and nothing came before it, it is the place.
+        this.confirming = true;
+        this.player.connection.beat().whenComplete((frame, failure) -> {
+            this.confirming = false;
+            Seat seat = (failure == null) ? lost() : null;
+            if (seat != null) {
+                recover(seat);
+            }
+        });
+    }
+
+    private void recover(Seat seat) {
+        String kind = Entry.prefix(seat.kind);
+        AsobiException cause = new AsobiException(
+                "place_lost", "The %s of %s has gone silent".formatted(kind, this.player.spec.name()));
+        this.player.spec.group().log().warn("silent " + kind, () -> cause.getMessage() + ", so it will enter again");
+        this.player.places.vacate(seat.kind);
+        if (seat.kind != Kind.QUEUE) {
+            this.player.reentry.leaveFirst(seat.kind);
+        }
+        this.player.settle(cause);
+    }
+
+    private @Nullable Seat lost() {
+        long now = this.player.connection.now();
+        Seat world = this.player.places.seat(Kind.WORLD);
+        if (world != null && world.present && isWorldLost(world, now)) {
+            return world;
+        }
+        Seat match = this.player.places.seat(Kind.MATCH);
+        if (match != null && match.present && isMatchLost(match, now)) {
+            return match;
+        }
+        Seat ticket = this.player.places.seat(Kind.QUEUE);
+        return (ticket != null && ticket.present && now - ticket.since > LONGEST_WAIT) ? ticket : null;
+    }
+
+    private boolean isWorldLost(Seat seat, long now) {
+        long patience = this.player.patience();
+        if (this.worldHeard) {
+            this.worldHeard = false;
+            this.lastWorldFrame = now;
+            this.resyncsAtLastFrame = this.player.resyncs.sent();
+        }
+        long quiet = now - this.lastWorldFrame;
+        long unacknowledged = this.player.inputs.oldestAge(now);
+        if (unacknowledged > CERTAIN * patience || Math.min(unacknowledged, quiet) > SUSPECT * patience) {
+            return true;
+        }
+        // A user who joined by hand may mean to stay, as a spectator or in a still world.
+        return this.player.places.fulfilsPlan(seat)
+                && (isSelfGone(now) || (quiet > CERTAIN * patience && staysSilent(now)));
+    }
+
+    private boolean isSelfGone(long now) {
+        if (this.player.world.view().self().isPresent()) {
+            this.selfSeen = true;
+            this.lastSelf = now;
+        }
+        return this.selfSeen && now - this.lastSelf > SUSPECT * this.player.patience();
+    }
+
+    /** A still world and a dead one look alike to a player that sends nothing, until it asks for a keyframe. */
+    private boolean staysSilent(long now) {
+        if (now - this.lastProbe < this.player.patience() * 6 / 5 && this.lastProbe != 0) {
+            return false;
+        }
+        if (this.player.resyncs.sent() - this.resyncsAtLastFrame >= UNANSWERED_PROBES) {
+            return true;
+        }
+        this.lastProbe = now;
+        this.player.world.view().zones().stream().findAny().ifPresent(this.player.resyncs::ask);
+        return false;
+    }
+
+    private boolean isMatchLost(Seat seat, long now) {
+        if (this.matchHeard) {
+            this.matchHeard = false;
+            this.matchStarted = true;
+            this.lastMatchFrame = now;
+        }
+        return this.player.places.fulfilsPlan(seat)
+                && (this.matchStarted
+                        ? now - this.lastMatchFrame > SUSPECT * this.player.patience()
+                        : now - seat.since > LONGEST_WAIT);
+    }
+}

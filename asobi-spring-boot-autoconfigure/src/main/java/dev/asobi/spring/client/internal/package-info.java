@@ -1,0 +1,5 @@
+/** The client's workings: dispatch, and getting back to where it was. A client's state is guarded by its {@code Player}'s monitor. Not public API. */
+@NullMarked
+package dev.asobi.spring.client.internal;
+
+import org.jspecify.annotations.NullMarked;

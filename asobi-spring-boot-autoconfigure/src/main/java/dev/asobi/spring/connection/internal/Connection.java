@@ -1,0 +1,271 @@
+package dev.asobi.spring.connection.internal;
+
+import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.Zone;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.protocol.internal.FrameDecoder;
+import dev.asobi.spring.protocol.internal.Refusals;
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientObserver.DropReason;
+import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
+import dev.asobi.spring.support.internal.LogText;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** One client's link to the server, over as many sockets as it takes. Callers hold the lock that it was given. */
+public final class Connection {
+
+    static final Log logger = LogFactory.getLog(Connection.class);
+
+    private final String name;
+
+    private final Object lock;
+
+    private final ClientGroup group;
+
+    private final ConnectionContext context;
+
+    private final ConnectionListener listener;
+
+    private final Dialer dialer;
+
+    private final Outbox outbox = new Outbox(this);
+
+    private final Cookies cookies = new Cookies();
+
+    private boolean wanted;
+
+    private boolean open;
+
+    private long drops;
+
+    public Connection(
+            String name,
+            Object lock,
+            ClientGroup group,
+            TokenSession tokens,
+            ConnectionContext context,
+            ConnectionListener listener) {
+        this.name = name;
+        this.lock = lock;
+        this.group = group;
+        this.context = context;
+        this.listener = listener;
+        this.dialer = new Dialer(this, context, tokens, !group.isFleet());
+    }
+
+    public void start() {
+        if (!this.wanted) {
+            this.wanted = true;
+            this.dialer.start();
+        }
+    }
+
+    public void stop(AsobiException cause) {
+        this.wanted = false;
+        this.open = false;
+        this.dialer.stop();
+        this.outbox.close(cause);
+    }
+
+    public boolean isOpen() {
+        return this.open;
+    }
+
+    /** Says whether nothing waits to be sent or answered. */
+    public boolean isIdle() {
+        return this.outbox.isIdle();
+    }
+
+    public void call(Call call) {
+        if (this.wanted) {
+            this.outbox.add(call);
+        } else {
+            call.fail(new AsobiConnectionException(
+                    "Cannot send %s: %s is not connected"
+                            .formatted(LogText.of(call.frame().type()), this.name),
+                    false,
+                    null));
+        }
+    }
+
+    /** Sends input now or soon, and says whether it was taken. */
+    public boolean send(Input input) {
+        if (this.open) {
+            this.outbox.add(input);
+        } else {
+            dropped(DropReason.DISCONNECTED);
+        }
+        return this.open;
+    }
+
+    /** Sends a heartbeat, whose answer shows that the server has handled all that went before it. */
+    public CompletableFuture<Frame> beat() {
+        return this.outbox.beat();
+    }
+
+    public void discardInput(String type) {
+        this.outbox.discard(type);
+    }
+
+    /** Counts input that could not be sent. */
+    public void dropped(DropReason reason) {
+        this.drops++;
+        this.group.observer().frameDropped(reason);
+        this.group
+                .log()
+                .warnOnce(
+                        reason.name(),
+                        () -> "%s dropped input %s. Further drops are only counted, in asobi.frames.dropped"
+                                .formatted(
+                                        this.name,
+                                        switch (reason) {
+                                            case DISCONNECTED -> "while it was not connected";
+                                            case NOT_JOINED -> "while it was in no world or match";
+                                            default -> "that came faster than the server allows (asobi.limits.frames)";
+                                        }));
+    }
+
+    /** Returns how much input has been dropped so far. */
+    public long drops() {
+        return this.drops;
+    }
+
+    /** Counts and logs a frame that could not be read. */
+    public void malformed(String problem, @Nullable Zone zone) {
+        this.group.observer().frameDropped(DropReason.MALFORMED);
+        this.group
+                .log()
+                .warn("malformed", () -> this.name + " skipped a frame that it could not read: " + LogText.of(problem));
+        this.listener.malformed(zone);
+    }
+
+    /** Runs a task later, under the lock. */
+    public Future<?> schedule(long delayNanos, Runnable task) {
+        return this.context
+                .scheduler()
+                .schedule(
+                        () -> {
+                            synchronized (this.lock) {
+                                task.run();
+                            }
+                        },
+                        delayNanos);
+    }
+
+    public long now() {
+        return this.context.scheduler().nanoTime();
+    }
+
+    void authenticated(Socket socket, String playerId, Frame frame) {
+        this.open = true;
+        this.dialer.authenticated();
+        this.outbox.open(socket, () -> this.listener.connected(playerId, frame));
+    }
+
+    void received(Frame frame) {
+        Call call = this.outbox.answeredBy(frame);
+        if (frame.cid() == null && frame.type().equals("error")) {
+            unattributed(Refusals.of("a frame", frame));
+        }
+        this.listener.received(frame, call);
+        if (call != null) {
+            this.outbox.complete(call, frame);
+        }
+    }
+
+    private void unattributed(AsobiException refusal) {
+        if (refusal.reason().equals("rate_limited")) {
+            this.drops++;
+            this.group.observer().frameDropped(DropReason.RATE_LIMITED);
+            this.group
+                    .log()
+                    .warn(
+                            "rate_limited",
+                            () -> "The server discarded a frame of " + this.name
+                                    + " for its rate: lower asobi.limits.frames");
+            this.outbox.frameDiscarded(refusal);
+        } else if (!refusal.reason().equals("not_in_match")) {
+            this.group.log().warn("refused " + refusal.reason(), () -> this.name + ": " + refusal.getMessage());
+        }
+    }
+
+    void sent(Input input, long now) {
+        this.listener.sent(input, now);
+    }
+
+    void lost(ReconnectCause kind, AsobiException cause) {
+        this.open = false;
+        this.group.observer().reconnecting(kind);
+        this.group.log().warn("lost " + kind, () -> this.name + " is reconnecting. " + cause.getMessage());
+        this.dialer.lost();
+        this.listener.lost(cause);
+        this.outbox.close(cause);
+    }
+
+    void attemptFailed(AsobiException cause, boolean gaveUp) {
+        if (gaveUp) {
+            stop(cause);
+            if (this.group.isFleet()) {
+                this.group
+                        .log()
+                        .errorOnce(
+                                "gave up " + cause.code(),
+                                () ->
+                                        "%s has given up, and so will any other bot of the fleet %s with the same problem. %s"
+                                                .formatted(this.name, this.group.name(), cause.getMessage()));
+            } else {
+                this.group
+                        .log()
+                        .error(
+                                "gave up " + cause.code(),
+                                () -> this.name + " has given up. " + cause.getMessage(),
+                                null);
+            }
+        } else {
+            this.group
+                    .log()
+                    .warn("attempt " + cause.code(), () -> this.name + " will try again. " + cause.getMessage());
+        }
+        this.listener.attemptFailed(cause, gaveUp);
+    }
+
+    String name() {
+        return this.name;
+    }
+
+    Object lock() {
+        return this.lock;
+    }
+
+    Dialer dialer() {
+        return this.dialer;
+    }
+
+    Cookies cookies() {
+        return this.cookies;
+    }
+
+    ConnectionSettings settings() {
+        return this.context.settings();
+    }
+
+    AsobiJson json() {
+        return this.context.json();
+    }
+
+    FrameDecoder decoder() {
+        return this.context.decoder();
+    }
+
+    ClientObserver observer() {
+        return this.group.observer();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.asobi.spring.connection.internal;
+
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.FrameDecoder;
+import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Scheduler;
+import java.util.concurrent.Executor;
+import org.springframework.web.socket.client.WebSocketClient;
+
+/**
+ * What all of an application's connections share.
+ *
+ * @param blocking where sockets are opened, since looking up a host blocks
+ */
+public record ConnectionContext(
+        ConnectionSettings settings,
+        WebSocketClient transport,
+        AsobiJson json,
+        FrameDecoder decoder,
+        Pacer connects,
+        Scheduler scheduler,
+        Executor blocking) {}

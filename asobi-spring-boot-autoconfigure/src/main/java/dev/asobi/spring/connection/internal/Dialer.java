@@ -1,0 +1,179 @@
+package dev.asobi.spring.connection.internal;
+
+import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.protocol.AsobiException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.backoff.BackOffExecution;
+import org.springframework.web.socket.WebSocketHttpHeaders;
+
+/** Gets a socket authenticated: a token, a turn in the line, then the handshake, and again after each failure. */
+final class Dialer {
+
+    /** A socket that ends sooner than this does not reset the backoff, or a flapping server would be hammered. */
+    private static final long STABLE_AFTER = TimeUnit.SECONDS.toNanos(1);
+
+    private final Connection connection;
+
+    private final ConnectionContext context;
+
+    private final TokenSession tokens;
+
+    private final boolean urgent;
+
+    /** Rises at each stop, so that the steps of an abandoned attempt do nothing. */
+    private int generation;
+
+    private @Nullable Future<?> waiting;
+
+    private @Nullable Socket socket;
+
+    private @Nullable BackOffExecution backOff;
+
+    private int failures;
+
+    private boolean renewed;
+
+    private long connectedAt;
+
+    Dialer(Connection connection, ConnectionContext context, TokenSession tokens, boolean urgent) {
+        this.connection = connection;
+        this.context = context;
+        this.tokens = tokens;
+        this.urgent = urgent;
+    }
+
+    void start() {
+        this.backOff = null;
+        this.failures = 0;
+        this.renewed = false;
+        attempt();
+    }
+
+    void stop() {
+        this.generation++;
+        if (this.waiting != null) {
+            this.waiting.cancel(false);
+        }
+        if (this.socket != null) {
+            this.socket.end();
+            this.socket = null;
+        }
+    }
+
+    private void attempt() {
+        after(this.tokens.tokenAsync(), (token) -> joinLine());
+    }
+
+    private void joinLine() {
+        CompletableFuture<Void> turn = this.context.connects().turn(this.urgent);
+        this.waiting = turn;
+        // The token is asked for again, since the line can be longer than its life.
+        after(turn, (ready) -> after(this.tokens.tokenAsync(), this::dial));
+    }
+
+    private void dial(String token) {
+        Socket socket = new Socket(this.connection, token);
+        this.socket = socket;
+        this.waiting = null;
+        WebSocketHttpHeaders headers = this.connection.cookies().headers();
+        CompletableFuture.supplyAsync(
+                        () -> this.context
+                                .transport()
+                                .execute(
+                                        socket, headers, this.context.settings().uri()),
+                        this.context.blocking())
+                .thenCompose(Function.identity())
+                .whenComplete((session, failure) -> {
+                    if (failure != null) {
+                        socket.failed(failure);
+                    }
+                });
+    }
+
+    void authenticated() {
+        this.context.connects().admitted();
+        this.failures = 0;
+        this.renewed = false;
+        this.connectedAt = this.connection.now();
+    }
+
+    void refusedForRate(Duration retryAfter) {
+        this.context.connects().refused(retryAfter);
+        joinLine();
+    }
+
+    void refused(String token, AsobiException refusal) {
+        if (refusal.reason().equals("rate_limited")) {
+            refusedForRate(Duration.ZERO);
+        } else if (refusal.reason().equals("invalid_token") && !this.renewed) {
+            // On a new socket: the server allows ten seconds to authenticate, and the sign-in line can be longer.
+            this.renewed = true;
+            after(this.tokens.renewAsync(token), (fresh) -> joinLine());
+        } else {
+            failed(refusal);
+        }
+    }
+
+    void failed(AsobiException failure) {
+        failed(failure, false);
+    }
+
+    private void failed(AsobiException failure, boolean hopeless) {
+        this.renewed = false;
+        boolean givingUp =
+                hopeless || ++this.failures >= this.context.settings().maxAttempts();
+        if (!givingUp) {
+            retry();
+        }
+        this.connection.attemptFailed(failure, givingUp);
+    }
+
+    void lost() {
+        if (this.connection.now() - this.connectedAt > STABLE_AFTER) {
+            this.backOff = null;
+        }
+        retry();
+    }
+
+    private void retry() {
+        this.socket = null;
+        if (this.backOff == null) {
+            this.backOff = this.context.settings().backOff();
+        }
+        int current = this.generation;
+        this.waiting = this.connection.schedule(TimeUnit.MILLISECONDS.toNanos(this.backOff.nextBackOff()), () -> {
+            if (current == this.generation) {
+                attempt();
+            }
+        });
+    }
+
+    /** Continues on the timer's thread, so that this client's lock is never taken inside someone else's. */
+    private <T> void after(CompletableFuture<T> step, Consumer<T> next) {
+        int current = this.generation;
+        step.whenComplete((value, failure) -> this.connection.schedule(0, () -> {
+            if (current != this.generation) {
+                return;
+            }
+            if (failure == null) {
+                next.accept(value);
+                return;
+            }
+            Throwable cause = (failure instanceof CompletionException && failure.getCause() != null)
+                    ? failure.getCause()
+                    : failure;
+            failed(
+                    (cause instanceof AsobiException known)
+                            ? known
+                            : new AsobiException("sign_in_failed", "Cannot sign in", cause),
+                    TokenSession.isFinal(cause));
+        }));
+    }
+}

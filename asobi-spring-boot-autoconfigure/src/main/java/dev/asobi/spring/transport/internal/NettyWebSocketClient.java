@@ -1,0 +1,139 @@
+package dev.asobi.spring.transport.internal;
+
+import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.support.internal.Tls;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.ssl.SslHandler;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.socket.WebSocketExtension;
+import org.springframework.web.socket.WebSocketHandler;
+import org.springframework.web.socket.WebSocketSession;
+import org.springframework.web.socket.client.AbstractWebSocketClient;
+
+/** Serves every socket of an application from a few threads, which start with the first socket. */
+public final class NettyWebSocketClient extends AbstractWebSocketClient implements AutoCloseable {
+
+    /** The session attribute that holds the upgrade response's {@code Set-Cookie} values, as a list. */
+    public static final String SET_COOKIE = "asobi.set-cookie";
+
+    private static final int MOST_THREADS = 8;
+
+    /** A peer that leaves this much unread is given up. */
+    private static final WriteBufferWaterMark UNSENT_LIMIT = new WriteBufferWaterMark(4 << 20, 8 << 20);
+
+    private static final int LONGEST_REFUSAL = 1 << 20;
+
+    private final SingletonSupplier<EventLoopGroup> loops = SingletonSupplier.of(this::startLoops);
+
+    private final @Nullable Tls tls;
+
+    private final int maxMessageSize;
+
+    private final Duration handshakeTimeout;
+
+    private volatile boolean started;
+
+    public NettyWebSocketClient(@Nullable Tls tls, int maxMessageSize, Duration handshakeTimeout) {
+        this.tls = tls;
+        this.maxMessageSize = maxMessageSize;
+        this.handshakeTimeout = handshakeTimeout;
+    }
+
+    private EventLoopGroup startLoops() {
+        this.started = true;
+        int threads = Math.max(1, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors() / 2));
+        return new MultiThreadIoEventLoopGroup(
+                threads, TimerThread.daemons("asobi-socket-"), NioIoHandler.newFactory());
+    }
+
+    @Override
+    protected CompletableFuture<WebSocketSession> executeInternal(
+            WebSocketHandler handler,
+            HttpHeaders headers,
+            URI uri,
+            List<String> subProtocols,
+            List<WebSocketExtension> extensions,
+            Map<String, Object> attributes) {
+        boolean secure = "wss".equals(uri.getScheme());
+        int port = (uri.getPort() != -1) ? uri.getPort() : (secure ? 443 : 80);
+        CompletableFuture<WebSocketSession> opened = new CompletableFuture<>();
+        try {
+            // Looked up on the caller's thread: on a socket thread, a slow name server would stall every bot.
+            InetSocketAddress address = new InetSocketAddress(InetAddress.getByName(uri.getHost()), port);
+            SSLEngine engine = secure ? engine(address) : null;
+            new Bootstrap()
+                    .group(this.loops.obtain())
+                    .channel(NioSocketChannel.class)
+                    .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int)
+                            Math.min(Integer.MAX_VALUE, this.handshakeTimeout.toMillis()))
+                    .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_LIMIT)
+                    .handler(new ChannelInitializer<>() {
+                        @Override
+                        protected void initChannel(Channel channel) {
+                            if (engine != null) {
+                                channel.pipeline().addLast(new SslHandler(engine));
+                            }
+                            NettySession session =
+                                    new NettySession(channel, uri, headers, NettyWebSocketClient.this.maxMessageSize);
+                            channel.pipeline()
+                                    .addLast(
+                                            new HttpClientCodec(),
+                                            new HttpObjectAggregator(LONGEST_REFUSAL),
+                                            new Handshake(
+                                                    session,
+                                                    handler,
+                                                    NettyWebSocketClient.this.handshakeTimeout,
+                                                    opened));
+                        }
+                    })
+                    .connect(address)
+                    .addListener((connect) -> {
+                        if (!connect.isSuccess()) {
+                            opened.completeExceptionally(connect.cause());
+                        }
+                    });
+        } catch (UnknownHostException | NoSuchAlgorithmException ex) {
+            opened.completeExceptionally(ex);
+        }
+        return opened;
+    }
+
+    private SSLEngine engine(InetSocketAddress address) throws NoSuchAlgorithmException {
+        Tls tls = (this.tls != null) ? this.tls : new Tls(SSLContext.getDefault(), null, null);
+        SSLEngine engine = tls.context().createSSLEngine(address.getHostString(), address.getPort());
+        engine.setUseClientMode(true);
+        engine.setSSLParameters(tls.parameters());
+        return engine;
+    }
+
+    @Override
+    public void close() {
+        if (this.started) {
+            this.loops.obtain().shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly(3, TimeUnit.SECONDS);
+        }
+    }
+}
