@@ -54,7 +54,7 @@ public final class ManagedClient implements AsobiClient {
     @Override
     public String playerId() {
         if (!hasSocket() && this.tokens.signIn() == null) {
-            this.tokens.token();
+            signIn();
         }
         SignIn signIn = this.tokens.signIn();
         String id = (signIn != null) ? signIn.playerId() : this.player.playerId;
@@ -202,6 +202,15 @@ public final class ManagedClient implements AsobiClient {
             this.api = api;
         }
         return api;
+    }
+
+    /** Signs in, if that has not been done, and blocks until it is. */
+    public void signIn() {
+        this.tokens.token();
+    }
+
+    public boolean isReady() {
+        return this.player.isReady();
     }
 
     public boolean hasSocket() {

@@ -1,0 +1,71 @@
+package dev.asobi.spring.actuate.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.support.internal.ClientGroup;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.TimeGauge;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+
+/** Registers the gauges, which read the clients when scraped and so cost nothing in between. */
+public final class AsobiGauges implements SmartInitializingSingleton {
+
+    private final MeterRegistry registry;
+
+    private final Deployment deployment;
+
+    public AsobiGauges(MeterRegistry registry, Deployment deployment) {
+        this.registry = registry;
+        this.deployment = deployment;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        AsobiClient client = this.deployment.socketClient();
+        if (client != null) {
+            register(ClientGroup.DEFAULT, () -> List.of(client));
+        }
+        this.deployment.fleets().all().forEach((fleet) -> register(fleet.name(), fleet::bots));
+    }
+
+    private void register(String group, Supplier<List<AsobiClient>> clients) {
+        for (AsobiState state : AsobiState.values()) {
+            gauge(
+                    AsobiMeter.CONNECTIONS,
+                    () -> clients.get().stream()
+                            .filter((client) -> client.state() == state)
+                            .count(),
+                    group,
+                    ClientReport.lowerCase(state));
+        }
+        Supplier<Stream<AsobiStatus>> statuses = () -> clients.get().stream().map(AsobiClient::status);
+        gauge(AsobiMeter.READY, () -> statuses.get().filter(AsobiStatus::ready).count(), group);
+        gauge(
+                AsobiMeter.ACK_PENDING,
+                () -> statuses.get().mapToLong(AsobiStatus::pendingInputs).sum(),
+                group);
+        TimeGauge.builder(
+                        AsobiMeter.ACK_OLDEST.id(),
+                        () -> statuses.get()
+                                .mapToLong((status) -> status.oldestInput().toNanos())
+                                .max()
+                                .orElse(0),
+                        TimeUnit.NANOSECONDS)
+                .description(AsobiMeter.ACK_OLDEST.description())
+                .tags(AsobiMeter.ACK_OLDEST.tags(group))
+                .register(this.registry);
+    }
+
+    private void gauge(AsobiMeter meter, Supplier<Number> value, String group, String... tags) {
+        Gauge.builder(meter.id(), value)
+                .description(meter.description())
+                .tags(meter.tags(group, tags))
+                .register(this.registry);
+    }
+}

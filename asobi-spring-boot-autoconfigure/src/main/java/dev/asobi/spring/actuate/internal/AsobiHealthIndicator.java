@@ -1,0 +1,81 @@
+package dev.asobi.spring.actuate.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.protocol.AsobiException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+
+/** Up when the service's client is ready and enough of each fleet is. With no sockets, it asks the server. */
+public final class AsobiHealthIndicator implements HealthIndicator {
+
+    private static final int MOST_NAMED = 10;
+
+    private final Deployment deployment;
+
+    private final double minReady;
+
+    public AsobiHealthIndicator(Deployment deployment, double minReady) {
+        this.deployment = deployment;
+        this.minReady = minReady;
+    }
+
+    @Override
+    public Health health() {
+        Health.Builder health =
+                Health.up().withDetail("url", this.deployment.server().toString());
+        if (this.deployment.hasSockets()) {
+            reportSockets(health);
+        } else if (this.deployment.isHttpOnly()) {
+            try {
+                this.deployment.probe();
+            } catch (AsobiException ex) {
+                health.down().withDetail("problem", String.valueOf(ex.getMessage()));
+            }
+        } else {
+            health.unknown().withDetail("problem", "no client, fleet or ops secret is configured");
+        }
+        return health.build();
+    }
+
+    private void reportSockets(Health.Builder health) {
+        AsobiClient client = this.deployment.socketClient();
+        if (client != null) {
+            Map<String, Object> report = ClientReport.of(client);
+            health.withDetail("client", report);
+            if (report.containsKey("problem")) {
+                health.down();
+            }
+        }
+        Map<String, Object> fleets = new LinkedHashMap<>();
+        this.deployment.fleets().all().forEach((fleet) -> fleets.put(fleet.name(), report(fleet, health)));
+        if (!fleets.isEmpty()) {
+            health.withDetail("fleets", fleets);
+        }
+    }
+
+    private Map<String, Object> report(AsobiFleet fleet, Health.Builder health) {
+        List<AsobiClient> bots = fleet.bots();
+        Map<String, String> notReady = new LinkedHashMap<>();
+        int ready = 0;
+        for (AsobiClient bot : bots) {
+            String problem = bot.status().problem();
+            if (problem == null) {
+                ready++;
+            } else if (notReady.size() < MOST_NAMED) {
+                notReady.put(bot.name(), problem);
+            }
+        }
+        if (!bots.isEmpty() && (double) ready / bots.size() < this.minReady) {
+            health.down();
+        }
+        Map<String, Object> report = ClientReport.of(fleet, bots, ready);
+        if (!notReady.isEmpty()) {
+            report.put("notReady", notReady);
+        }
+        return report;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.asobi.spring.actuate.internal;
+
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.ServerAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the application is configured to run against its server.
+ *
+ * @param client the service's own client
+ * @param operator whether it has an ops secret
+ */
+public record Deployment(
+        @Nullable ManagedClient client, AsobiFleets fleets, boolean operator, ServerAddress server, AsobiHttp http) {
+
+    /** Returns the service's own client, if it has a socket. */
+    public @Nullable ManagedClient socketClient() {
+        return (this.client != null && this.client.hasSocket()) ? this.client : null;
+    }
+
+    public boolean hasSockets() {
+        return socketClient() != null || !this.fleets.all().isEmpty();
+    }
+
+    /** Says whether it talks to the server, but only over HTTP. */
+    public boolean isHttpOnly() {
+        return !hasSockets() && (this.client != null || this.operator);
+    }
+
+    /** Asks the server whether it is ready, and throws an {@link AsobiException} if not. */
+    public void probe() {
+        this.http.anonymous().get().uri("/ready").retrieve().toBodilessEntity();
+    }
+}

@@ -1,0 +1,132 @@
+package dev.asobi.spring.actuate.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.asobi.spring.protocol.internal.FrameTypes;
+import dev.asobi.spring.support.internal.CappedNames;
+import dev.asobi.spring.support.internal.ClientObserver;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Records what the clients of one group do. */
+public final class GroupMeters implements ClientObserver {
+
+    private final MeterRegistry registry;
+
+    private final String group;
+
+    private final Map<DropReason, Counter> dropped = new EnumMap<>(DropReason.class);
+
+    private final Map<ReconnectCause, Counter> reconnects = new EnumMap<>(ReconnectCause.class);
+
+    private final ByName<Counter> received = new ByName<>((type) -> counter(AsobiMeter.FRAMES, "in", type));
+
+    private final ByName<Counter> sent = new ByName<>((type) -> counter(AsobiMeter.FRAMES, "out", type));
+
+    private final ByName<Timer> succeeded = new ByName<>((topic) -> timer(AsobiMeter.LISTENER, topic, "success"));
+
+    private final ByName<Timer> failed = new ByName<>((topic) -> timer(AsobiMeter.LISTENER, topic, "error"));
+
+    private final Timer ackLag;
+
+    private final Timer heartbeats;
+
+    private final Counter gaps;
+
+    public GroupMeters(MeterRegistry registry, String group) {
+        this.registry = registry;
+        this.group = group;
+        this.ackLag = timer(AsobiMeter.ACK_LAG);
+        this.heartbeats = timer(AsobiMeter.HEARTBEAT_RTT);
+        this.gaps = counter(AsobiMeter.WORLD_GAPS);
+        // Registered at zero, or a rate over the first event would show nothing.
+        for (DropReason reason : DropReason.values()) {
+            this.dropped.put(reason, counter(AsobiMeter.FRAMES_DROPPED, ClientReport.lowerCase(reason)));
+        }
+        for (ReconnectCause cause : ReconnectCause.values()) {
+            this.reconnects.put(cause, counter(AsobiMeter.RECONNECTS, ClientReport.lowerCase(cause)));
+        }
+    }
+
+    private Counter counter(AsobiMeter meter, String... tags) {
+        return Counter.builder(meter.id())
+                .description(meter.description())
+                .tags(meter.tags(this.group, tags))
+                .register(this.registry);
+    }
+
+    private Timer timer(AsobiMeter meter, String... tags) {
+        return Timer.builder(meter.id())
+                .description(meter.description())
+                .tags(meter.tags(this.group, tags))
+                .register(this.registry);
+    }
+
+    @Override
+    public void frameReceived(String type) {
+        this.received.get(type).increment();
+    }
+
+    @Override
+    public void frameSent(String type) {
+        this.sent.get(type).increment();
+    }
+
+    @Override
+    public void frameDropped(DropReason reason) {
+        requireNonNull(this.dropped.get(reason)).increment();
+    }
+
+    @Override
+    public void reconnecting(ReconnectCause cause) {
+        requireNonNull(this.reconnects.get(cause)).increment();
+    }
+
+    @Override
+    public void inputAcknowledged(long lagNanos) {
+        this.ackLag.record(lagNanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void heartbeatAnswered(long roundTripNanos) {
+        this.heartbeats.record(roundTripNanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void worldGap() {
+        this.gaps.increment();
+    }
+
+    @Override
+    public void listenerRan(String topic, boolean succeeded, long nanos) {
+        (succeeded ? this.succeeded : this.failed).get(topic).record(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** Meters by a name that the game can choose. The server's own names never count against the cap. */
+    private static final class ByName<M> {
+
+        private final Map<String, M> meters = new ConcurrentHashMap<>();
+
+        private final CappedNames names = new CappedNames();
+
+        private final Function<String, M> register;
+
+        ByName(Function<String, M> register) {
+            this.register = register;
+        }
+
+        M get(String name) {
+            M meter = this.meters.get(name);
+            return (meter != null)
+                    ? meter
+                    : this.meters.computeIfAbsent(
+                            FrameTypes.RECORDS.containsKey(name) ? name : this.names.cap(name), this.register);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.asobi.spring.autoconfigure;
+
+import dev.asobi.spring.actuate.internal.Deployment;
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.fleet.internal.Fleets;
+import dev.asobi.spring.fleet.internal.ManagedFleet;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+
+/** Connects once the listeners are in place, and drains before it disconnects. It can be stopped and started again. */
+class AsobiLifecycle implements SmartLifecycle {
+
+    /** Before the web server takes requests, and after it has finished them. */
+    private static final int PHASE = DEFAULT_PHASE - 4096;
+
+    private static final Duration DRAIN_STEP = Duration.ofSeconds(5);
+
+    private static final Log logger = LogFactory.getLog(AsobiLifecycle.class);
+
+    private final ClientRuntime runtime;
+
+    private final Deployment deployment;
+
+    private final @Nullable StartupWait startupWait;
+
+    private final ConfigurableApplicationContext context;
+
+    private List<ManagedClient> interrupted = List.of();
+
+    private volatile @Nullable CompletableFuture<Void> running;
+
+    AsobiLifecycle(
+            ClientRuntime runtime,
+            Deployment deployment,
+            @Nullable StartupWait startupWait,
+            ConfigurableApplicationContext context) {
+        this.runtime = runtime;
+        this.deployment = deployment;
+        this.startupWait = startupWait;
+        this.context = context;
+    }
+
+    @Override
+    public void start() {
+        List<ManagedFleet> fleets = Fleets.managed(this.deployment.fleets());
+        fleets.forEach(ManagedFleet::prepare);
+        CompletableFuture<Void> running = new CompletableFuture<>();
+        this.running = running;
+        ManagedClient client = this.deployment.socketClient();
+        if (client != null) {
+            client.start();
+        }
+        this.interrupted.forEach(ManagedClient::start);
+        this.interrupted = List.of();
+        fleets.forEach(ManagedFleet::start);
+        if (this.startupWait != null) {
+            try {
+                this.startupWait.await();
+            } catch (RuntimeException ex) {
+                stop(true);
+                throw ex;
+            }
+        }
+        if (this.deployment.hasSockets()) {
+            // Every other thread is a daemon, so a service with no web server would end with its main method.
+            Thread keepAlive = new Thread(running::join, "asobi-keep-alive");
+            keepAlive.setDaemon(false);
+            keepAlive.start();
+        }
+    }
+
+    @Override
+    public void stop() {
+        stop(this.context.isClosed());
+    }
+
+    private void stop(boolean forGood) {
+        CompletableFuture<Void> running = this.running;
+        if (running == null) {
+            return;
+        }
+        List<ManagedFleet> fleets = Fleets.managed(this.deployment.fleets());
+        fleets.forEach(ManagedFleet::stop);
+        List<ManagedClient> clients = this.runtime.started();
+        List<CompletableFuture<Void>> lanes =
+                new ArrayList<>(clients.stream().map(ManagedClient::drainLane).toList());
+        if (forGood) {
+            fleets.forEach((fleet) -> lanes.addAll(fleet.retire()));
+        }
+        boolean lanesDrained = await(lanes, "listeners");
+        await(clients.stream().map(ManagedClient::drainSocket).toList(), "requests");
+        clients.forEach(ManagedClient::disconnect);
+        if (lanesDrained) {
+            await(clients.stream().map(ManagedClient::drainLane).toList(), "listeners");
+        }
+        this.interrupted = clients;
+        this.running = null;
+        running.complete(null);
+    }
+
+    /** Retires the bots of a context that was stopped before it was closed. */
+    public void close() {
+        await(
+                Fleets.managed(this.deployment.fleets()).stream()
+                        .flatMap((fleet) -> fleet.retire().stream())
+                        .toList(),
+                "destroy callbacks");
+    }
+
+    private static boolean await(List<CompletableFuture<Void>> steps, String what) {
+        CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new))
+                .exceptionally((failure) -> null)
+                .completeOnTimeout(null, DRAIN_STEP.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+        long unfinished = steps.stream().filter((step) -> !step.isDone()).count();
+        if (unfinished > 0) {
+            logger.warn("Stopping although the %s of %d clients have not finished within %d s"
+                    .formatted(what, unfinished, DRAIN_STEP.toSeconds()));
+        }
+        return unfinished == 0;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return this.running != null;
+    }
+
+    @Override
+    public int getPhase() {
+        return PHASE;
+    }
+}

@@ -1,0 +1,278 @@
+package dev.asobi.spring.autoconfigure;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The {@code asobi.*} properties. Their names are public API; this class is not.
+ *
+ * @param enabled Whether to configure Asobi at all.
+ * @param url URL of the server: http(s) or ws(s), with or without a path prefix, a trailing slash or /ws.
+ * @param fleets Fleets of bots, by name.
+ * @param startup Whether start-up waits for the server.
+ * @param startupTimeout How long start-up waits when 'startup' is 'await'.
+ * @param wire Encoding of world ticks to ask the server for.
+ * @param requestTimeout How long a socket request, an HTTP call or a handshake may take.
+ * @param tokenLifetime How long the server's access tokens last. They are refreshed well before then.
+ * @param maxFrameSize Largest frame to accept from the server.
+ */
+@ConfigurationProperties("asobi")
+record AsobiProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue("http://localhost:8084") String url,
+        @DefaultValue Auth auth,
+        @DefaultValue Socket socket,
+        @DefaultValue Join join,
+        @DefaultValue Map<String, Fleet> fleets,
+        @DefaultValue Shard shard,
+        @DefaultValue TokenStore tokenStore,
+        @DefaultValue("background") Startup startup,
+        @DefaultValue("30s") Duration startupTimeout,
+        @DefaultValue("json") Wire wire,
+        @DefaultValue Heartbeat heartbeat,
+        @DefaultValue("10s") Duration requestTimeout,
+        @DefaultValue("60m") Duration tokenLifetime,
+        @DefaultValue Reconnect reconnect,
+        @DefaultValue Limits limits,
+        @DefaultValue Lanes lanes,
+        @DefaultValue("8MB") DataSize maxFrameSize,
+        @DefaultValue Health health,
+        @DefaultValue Ssl ssl,
+        @DefaultValue Ops ops) {
+
+    @Override
+    public String toString() {
+        return "AsobiProperties";
+    }
+
+    /**
+     * How the service's own client signs in.
+     *
+     * @param username Name of the service's account.
+     * @param password Password of the service's account.
+     * @param register Whether to register the account when it does not exist.
+     * @param displayName Display name to register with.
+     * @param token Access token to use as it is. It cannot be refreshed.
+     */
+    record Auth(
+            @Nullable String username,
+            @Nullable String password,
+            @DefaultValue("false") boolean register,
+            @Nullable String displayName,
+            @Nullable String token,
+            @DefaultValue Guest guest,
+            @DefaultValue Oauth oauth) {
+
+        @Override
+        public String toString() {
+            return "asobi.auth";
+        }
+    }
+
+    /**
+     * Guest sign-in.
+     *
+     * @param deviceFile File that keeps a generated guest device.
+     * @param deviceId Id of a guest device.
+     * @param deviceSecret Secret of the guest device: 32 to 128 bytes in standard base64.
+     */
+    record Guest(
+            @Nullable String deviceFile,
+            @Nullable String deviceId,
+            @Nullable String deviceSecret) {
+
+        @Override
+        public String toString() {
+            return "asobi.auth.guest";
+        }
+    }
+
+    /**
+     * OAuth sign-in.
+     *
+     * @param provider Name of the OAuth provider.
+     * @param token Token that the OAuth provider issued.
+     */
+    record Oauth(@Nullable String provider, @Nullable String token) {
+
+        @Override
+        public String toString() {
+            return "asobi.auth.oauth";
+        }
+    }
+
+    /**
+     * The socket.
+     *
+     * @param enabled Whether the service's own client opens a socket. Without one it can still make HTTP calls.
+     */
+    record Socket(@DefaultValue("true") boolean enabled) {}
+
+    /**
+     * Where to be.
+     *
+     * @param world Mode of the world to find or create.
+     * @param worldId Id of the world to join.
+     * @param match Mode of the quick-play match to find or create.
+     * @param queue Mode to queue for with the matchmaker.
+     * @param ctx Flat context for the game's script, with 'world-id' or 'match'.
+     * @param properties Properties of the matchmaker's ticket, with 'queue'.
+     * @param channels Chat channels to join.
+     * @param resumeWait How long a new socket listens for a resumed world before it joins one.
+     */
+    record Join(
+            @Nullable String world,
+            @Nullable String worldId,
+            @Nullable String match,
+            @Nullable String queue,
+            @DefaultValue Map<String, Object> ctx,
+            @DefaultValue Map<String, Object> properties,
+            @DefaultValue List<String> channels,
+            @DefaultValue("500ms") Duration resumeWait) {}
+
+    /**
+     * One fleet.
+     *
+     * @param size Number of bots over all shards.
+     * @param secret Secret from which the bots' credentials are derived. Changing it locks them out.
+     * @param identity Whether the bots are accounts or guests.
+     */
+    record Fleet(
+            @Nullable Integer size,
+            @Nullable String secret,
+            @DefaultValue("account") Identity identity,
+            @DefaultValue Join join) {
+
+        @Override
+        public String toString() {
+            return "asobi.fleets";
+        }
+    }
+
+    /**
+     * This process's share of every fleet.
+     *
+     * @param index Index of this process, from 0. It runs the bots whose index modulo 'count' is this.
+     * @param count Number of processes that share the fleets.
+     */
+    record Shard(
+            @DefaultValue("0") int index, @DefaultValue("1") int count) {}
+
+    /**
+     * The token store.
+     *
+     * @param directory Directory that keeps tokens across restarts.
+     */
+    record TokenStore(@Nullable String directory) {}
+
+    /**
+     * Heartbeats.
+     *
+     * @param interval Time between heartbeats. The server closes a socket that is silent for a minute.
+     * @param timeout How long the server may be silent before its socket is replaced.
+     */
+    record Heartbeat(
+            @DefaultValue("10s") Duration interval,
+            @DefaultValue("25s") Duration timeout) {}
+
+    /**
+     * Reconnecting.
+     *
+     * @param initialDelay Delay before the first attempt to reconnect. It doubles, with jitter.
+     * @param maxDelay Longest delay between attempts.
+     * @param maxAttempts Failed attempts in a row after which a client gives up. Unlimited when unset.
+     */
+    record Reconnect(
+            @DefaultValue("250ms") Duration initialDelay,
+            @DefaultValue("5s") Duration maxDelay,
+            @Nullable Integer maxAttempts) {}
+
+    /**
+     * Pacing.
+     *
+     * @param frames Frames a second on each socket, or 0 for no limit.
+     * @param connects Sockets opened a second by the application, or 0 for no limit.
+     * @param logins Sign-ins and refreshes a second by the application, or 0 for no limit.
+     * @param registrations Registrations a second by the application, or 0 for no limit.
+     * @param requests Other HTTP calls a second by the application, or 0 for no limit.
+     * @param resyncs Zone resyncs a second by the application, or 0 for no limit.
+     * @param joins Joins a minute that each client makes by itself, or 0 for no limit.
+     */
+    record Limits(
+            @DefaultValue("58") int frames,
+            @DefaultValue("55") double connects,
+            @DefaultValue("4.5") double logins,
+            @DefaultValue("2.7") double registrations,
+            @DefaultValue("280") double requests,
+            @DefaultValue("18") double resyncs,
+            @DefaultValue("9") int joins) {}
+
+    /**
+     * Lanes.
+     *
+     * @param capacity Events that may wait for one client's listeners.
+     * @param maxThreads Most threads for listeners that block. Not used with virtual threads.
+     */
+    record Lanes(
+            @DefaultValue("1024") int capacity,
+            @DefaultValue("64") int maxThreads) {}
+
+    /**
+     * Health.
+     *
+     * @param maxAckLag How long input may go unacknowledged, or a lane stay stuck, before a client is not ready.
+     * @param minReady Share of each fleet, from 0 to 1, that must be ready for health to be up.
+     */
+    record Health(
+            @DefaultValue("5s") Duration maxAckLag,
+            @DefaultValue("0.9") double minReady) {}
+
+    /**
+     * TLS.
+     *
+     * @param bundle Name of the SSL bundle for sockets and HTTP calls.
+     */
+    record Ssl(@Nullable String bundle) {}
+
+    /**
+     * The operator plane.
+     *
+     * @param secret The server's ops secret.
+     */
+    record Ops(@Nullable String secret) {
+
+        @Override
+        public String toString() {
+            return "asobi.ops";
+        }
+    }
+
+    /** Whether start-up waits for the server. */
+    enum Startup {
+        /** Start at once, and connect when the server can be reached. */
+        BACKGROUND,
+        /** Fail unless connected within the timeout. */
+        AWAIT
+    }
+
+    /** The encoding of world ticks. */
+    enum Wire {
+        /** Text. */
+        JSON,
+        /** The server's binary form, where it grants it. */
+        BINARY
+    }
+
+    /** What a bot is to the server. */
+    enum Identity {
+        /** An account, registered when missing. */
+        ACCOUNT,
+        /** A guest, which the server must allow. */
+        GUEST
+    }
+}

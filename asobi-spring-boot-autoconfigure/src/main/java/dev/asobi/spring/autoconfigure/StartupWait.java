@@ -1,0 +1,102 @@
+package dev.asobi.spring.autoconfigure;
+
+import dev.asobi.spring.actuate.internal.Deployment;
+import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.fleet.internal.Fleets;
+import dev.asobi.spring.fleet.internal.ManagedFleet;
+import dev.asobi.spring.protocol.AsobiException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** {@code asobi.startup=await}: waits for the service's client and for one bot of each fleet, since a whole fleet can take minutes. */
+class StartupWait {
+
+    private static final long CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private static final long RETRY_INTERVAL = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final Deployment deployment;
+
+    private final Duration timeout;
+
+    StartupWait(Deployment deployment, Duration timeout) {
+        this.deployment = deployment;
+        this.timeout = timeout;
+    }
+
+    void await() {
+        long deadline = System.nanoTime() + this.timeout.toNanos();
+        ManagedClient client = this.deployment.client();
+        if (this.deployment.isHttpOnly()) {
+            awaitHttp(client, deadline);
+        } else if (client != null) {
+            awaitAny(List.of(client), deadline);
+        }
+        for (ManagedFleet fleet : Fleets.managed(this.deployment.fleets())) {
+            awaitAny(fleet.bots().stream().map(ManagedClient.class::cast).toList(), deadline);
+        }
+    }
+
+    private void awaitAny(List<ManagedClient> clients, long deadline) {
+        while (!clients.isEmpty() && clients.stream().noneMatch((client) -> client.state() == AsobiState.CONNECTED)) {
+            ManagedClient failed = clients.stream()
+                    .filter((client) -> client.state() == AsobiState.FAILED)
+                    .findFirst()
+                    .orElse(null);
+            if (failed != null) {
+                throw failure(failed.name() + " has given up", failed.lastFailure());
+            }
+            if (isOver(deadline)) {
+                throw failure(
+                        clients.get(0).name() + " did not connect in time",
+                        clients.get(0).lastFailure());
+            }
+            LockSupport.parkNanos(CHECK_INTERVAL);
+        }
+    }
+
+    private void awaitHttp(@Nullable ManagedClient client, long deadline) {
+        while (true) {
+            try {
+                this.deployment.probe();
+                if (client != null) {
+                    client.signIn();
+                }
+                return;
+            } catch (AsobiException ex) {
+                if (TokenSession.isFinal(ex) || isOver(deadline)) {
+                    throw failure("The server could not be used", ex);
+                }
+            }
+            LockSupport.parkNanos(RETRY_INTERVAL);
+        }
+    }
+
+    private static boolean isOver(long deadline) {
+        return System.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted();
+    }
+
+    private Failure failure(String what, @Nullable AsobiException cause) {
+        return new Failure(
+                "%s (%s, asobi.startup-timeout %d ms)%s"
+                        .formatted(
+                                what,
+                                this.deployment.server(),
+                                this.timeout.toMillis(),
+                                (cause != null) ? ". " + cause.getMessage() : ""),
+                cause);
+    }
+
+    /** Start-up could not connect. */
+    static class Failure extends IllegalStateException {
+
+        Failure(String message, @Nullable AsobiException cause) {
+            super(message, cause);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.LogText;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The one implementation of {@link AsobiClientFactory}. */
+public final class DefaultClientFactory implements AsobiClientFactory {
+
+    private final AtomicLong made = new AtomicLong();
+
+    private final ClientRuntime runtime;
+
+    private final JoinPlan nowhere;
+
+    public DefaultClientFactory(ClientRuntime runtime, Duration resumeWait) {
+        this.runtime = runtime;
+        this.nowhere = new JoinPlan(null, List.of(), resumeWait);
+    }
+
+    @Override
+    public AsobiClient create(AsobiCredentials credentials) {
+        return create(nextName(), () -> credentials, true);
+    }
+
+    @Override
+    public AsobiClient create(String name, AsobiCredentialsProvider credentials) {
+        return create(LogText.of(name), credentials, true);
+    }
+
+    @Override
+    public AsobiClient createHttpOnly(AsobiCredentials credentials) {
+        return create(nextName(), () -> credentials, false);
+    }
+
+    private AsobiClient create(String name, AsobiCredentialsProvider credentials, boolean withSocket) {
+        return this.runtime.create(
+                new ClientSpec(name, this.runtime.group(ClientGroup.DEFAULT), credentials, this.nowhere, withSocket));
+    }
+
+    private String nextName() {
+        return "client-" + this.made.incrementAndGet();
+    }
+}

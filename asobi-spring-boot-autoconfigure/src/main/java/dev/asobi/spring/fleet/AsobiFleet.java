@@ -1,0 +1,45 @@
+package dev.asobi.spring.fleet;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The bots of one {@code asobi.fleets} entry that this process runs. Each fleet is a bean, qualified by its name.
+ * Implemented by the library only.
+ */
+public interface AsobiFleet {
+
+    /** {@return the name under {@code asobi.fleets}} */
+    String name();
+
+    /** {@return the number of bots over all shards} */
+    int size();
+
+    /** {@return a snapshot of this shard's bots, by rising index} */
+    List<AsobiClient> bots();
+
+    /** Returns the bot with an index in the whole fleet, if this shard runs it. */
+    Optional<AsobiClient> bot(int index);
+
+    /** {@return how many of this shard's bots are ready} */
+    int readyCount();
+
+    /**
+     * Adds or removes the bots with the highest indexes, until the application ends. Other shards are not told.
+     *
+     * @param size the number of bots over all shards, from 0 to 1,000,000
+     */
+    void resize(int size);
+
+    /**
+     * Blocks until all of this shard's bots are ready.
+     *
+     * @param timeout how long to wait
+     * @throws AsobiException if a bot has given up, or an {@link AsobiTimeoutException} that says what one is waiting for
+     */
+    void awaitReady(Duration timeout);
+}

@@ -1,0 +1,66 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.fleet.AsobiFleet;
+import java.time.Duration;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** Logs how a fleet is getting in, or getting back, with an estimate from the pace so far. */
+final class Progress implements Runnable {
+
+    static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    private static final int SECONDS_BETWEEN_LINES = 5;
+
+    private static final Log logger = LogFactory.getLog(AsobiFleet.class);
+
+    private final ManagedFleet fleet;
+
+    private int seconds;
+
+    private int fewest;
+
+    private int secondsAtFewest;
+
+    private int lastLogged = -1;
+
+    /** A bot or two between matches is not worth a line, so only the first arrival and the slow ones are announced. */
+    private boolean announce = true;
+
+    Progress(ManagedFleet fleet) {
+        this.fleet = fleet;
+    }
+
+    @Override
+    public void run() {
+        int total = this.fleet.localSize();
+        int ready = this.fleet.readyCount();
+        this.seconds++;
+        if (ready >= total) {
+            if (this.announce && total > 0) {
+                logger.info(
+                        "Fleet %s: all %d bots are ready after %d s".formatted(this.fleet.name(), total, this.seconds));
+            }
+            this.announce = false;
+            this.seconds = 0;
+            this.lastLogged = -1;
+            return;
+        }
+        if (this.seconds == 1 || ready <= this.fewest) {
+            this.fewest = ready;
+            this.secondsAtFewest = this.seconds;
+        }
+        if (this.seconds % SECONDS_BETWEEN_LINES == 0 && ready != this.lastLogged) {
+            this.lastLogged = ready;
+            this.announce = true;
+            String estimate = (ready > this.fewest)
+                    ? ", about %d s to go"
+                            .formatted(1
+                                    + (long) (total - ready)
+                                            * (this.seconds - this.secondsAtFewest)
+                                            / (ready - this.fewest))
+                    : "";
+            logger.info("Fleet %s: %d of %d bots are ready%s".formatted(this.fleet.name(), ready, total, estimate));
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.asobi.spring.listener.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.fleet.internal.BotOutfitter;
+import dev.asobi.spring.fleet.internal.ManagedFleet;
+import dev.asobi.spring.listener.AsobiBot;
+import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiScheduled;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.BeanInitializationException;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.MethodIntrospector;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.util.Assert;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Binds annotated methods to clients once the singletons exist, which is before anything connects. It reads bean
+ * definitions, so lazy beans stay lazy and proxies are called through.
+ */
+public final class ListenerProcessor implements SmartInitializingSingleton {
+
+    private static final List<Class<? extends Annotation>> ANNOTATIONS =
+            List.of(AsobiListener.class, AsobiScheduled.class, AsobiBot.class);
+
+    private final ConfigurableListableBeanFactory beans;
+
+    public ListenerProcessor(ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        for (String beanName : this.beans.getBeanNamesForType(Object.class)) {
+            Class<?> type = ScopedProxyUtils.isScopedTarget(beanName)
+                    ? null
+                    : AutoProxyUtils.determineTargetClass(this.beans, beanName);
+            if (type != null
+                    && AnnotationUtils.isCandidateClass(type, ANNOTATIONS)
+                    && !type.getName().startsWith("org.springframework.")) {
+                process(beanName, ClassUtils.getUserClass(type));
+            }
+        }
+    }
+
+    private void process(String beanName, Class<?> type) {
+        List<AnnotatedMethod> methods = methodsOf(type);
+        AsobiBot bot = AnnotatedElementUtils.findMergedAnnotation(type, AsobiBot.class);
+        if (bot == null) {
+            methods.forEach((method) -> checking(method.method(), () -> attachShared(beanName, method)));
+            return;
+        }
+        for (AnnotatedMethod method : methods) {
+            checking(
+                    method.method(),
+                    () -> Assert.isTrue(
+                            method.fleet().isEmpty(), "it cannot name a fleet, since an @AsobiBot hears its own bot"));
+        }
+        checking(
+                "@AsobiBot " + type.getName(),
+                () -> outfit(resolve(bot.fleet()), new BotClass(this.beans, beanName, type, methods)));
+    }
+
+    private List<AnnotatedMethod> methodsOf(Class<?> type) {
+        List<AnnotatedMethod> methods = new ArrayList<>();
+        annotated(type, AsobiListener.class)
+                .forEach((method, annotation) -> checking(
+                        method, () -> methods.add(AnnotatedMethod.listener(type, method, annotation, this::resolve))));
+        annotated(type, AsobiScheduled.class)
+                .forEach((method, annotation) -> checking(
+                        method, () -> methods.add(AnnotatedMethod.scheduled(type, method, annotation, this::resolve))));
+        // Reflection promises no order, and two listeners of one topic should run in the same order every time.
+        methods.sort(Comparator.comparing((method) -> method.method().getName()));
+        return methods;
+    }
+
+    private static <A extends Annotation> Map<Method, A> annotated(Class<?> type, Class<A> annotation) {
+        try {
+            return MethodIntrospector.selectMethods(type, (MethodIntrospector.MetadataLookup<A>)
+                    (method) -> AnnotatedElementUtils.findMergedAnnotation(method, annotation));
+        } catch (IllegalStateException ex) {
+            // Some library's bean names an optional class that is absent.
+            if (ex.getCause() instanceof LinkageError) {
+                return Map.of();
+            }
+            throw ex;
+        }
+    }
+
+    private void attachShared(String beanName, AnnotatedMethod method) {
+        if (this.beans.containsSingleton(beanName)) {
+            method.invocableOn(this.beans.getBean(beanName).getClass());
+        }
+        Supplier<Object> lookup = () -> this.beans.getBean(beanName);
+        Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
+        if (!method.fleet().isEmpty()) {
+            outfit(method.fleet(), (bot, index) -> {
+                method.attach(bot, index, bean);
+                return () -> {};
+            });
+            return;
+        }
+        AsobiClient client = this.beans.getBeanProvider(AsobiClient.class).getIfAvailable();
+        Assert.notNull(client, "it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot");
+        if (client instanceof ManagedClient managed) {
+            Assert.isTrue(managed.hasSocket(), "its client has no socket, since asobi.socket.enabled is false");
+            method.attach(managed, 0, bean);
+        }
+    }
+
+    private void outfit(String fleet, BotOutfitter outfitter) {
+        if (this.beans.getBean(AsobiFleets.class).get(fleet) instanceof ManagedFleet managed) {
+            managed.addOutfitter(outfitter);
+        }
+    }
+
+    private String resolve(String text) {
+        return Objects.requireNonNullElse(this.beans.resolveEmbeddedValue(text), "");
+    }
+
+    static void checking(Method method, Runnable step) {
+        checking("The method " + ClassUtils.getQualifiedMethodName(method), step);
+    }
+
+    private static void checking(String what, Runnable step) {
+        try {
+            step.run();
+        } catch (IllegalArgumentException | IllegalStateException | NoUniqueBeanDefinitionException ex) {
+            throw new BeanInitializationException(what + " cannot work: " + ex.getMessage());
+        }
+    }
+}
