@@ -109,4 +109,11 @@ public interface AsobiOps {
      * @throws AsobiRpcException if the extension refuses with a code of its own
      */
     GameData action(HttpMethod method, String extension, String action, Object params);
+
+    /**
+     * Implements an {@link AsobiOpsExtension} interface.
+     *
+     * @throws IllegalArgumentException if one of its methods cannot work
+     */
+    <T> T extension(Class<T> type);
 }

@@ -51,7 +51,7 @@ final class Failures {
                         status.value(),
                         LogText.of(code),
                         said.isEmpty() ? "" : ": " + LogText.of(said));
-        if (code.equals("validation_failed")) {
+        if (code.equals("validation_failed") || said.contains("`details")) {
             message += " " + LogText.of(details);
         }
         return rpc

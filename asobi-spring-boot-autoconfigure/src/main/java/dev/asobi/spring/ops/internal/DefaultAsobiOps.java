@@ -201,6 +201,11 @@ public final class DefaultAsobiOps implements AsobiOps {
         }
     }
 
+    @Override
+    public <T> T extension(Class<T> type) {
+        return OpsInterfaces.bind(type, this);
+    }
+
     private static Map<String, String> queryOf(ObjectNode params) {
         Map<String, String> query = new LinkedHashMap<>();
         params.forEachEntry((name, value) -> {

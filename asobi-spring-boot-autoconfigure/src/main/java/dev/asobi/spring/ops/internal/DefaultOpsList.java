@@ -103,7 +103,7 @@ record DefaultOpsList<T>(OpsCalls calls, OpsRoute route, Class<T> type, List<Str
 
     private OpsPage<T> fetch(int number) {
         JsonNode reply = this.calls.send(HttpMethod.GET, this.route.query(this.query), null);
-        Window window = this.calls.bodies().read(reply, "/page", Window.class);
+        OpsWindow window = this.calls.bodies().read(reply, "/page", OpsWindow.class);
         List<T> rows = this.calls
                 .bodies()
                 .read(
@@ -130,8 +130,6 @@ record DefaultOpsList<T>(OpsCalls calls, OpsRoute route, Class<T> type, List<Str
         query.put(name, value);
         return new DefaultOpsList<>(this.calls, this.route, this.type, this.filters, query);
     }
-
-    record Window(int limit, long offset, long total) {}
 
     private final class Rows extends Spliterators.AbstractSpliterator<T> {
 

@@ -1,0 +1,39 @@
+package dev.asobi.spring.extension;
+
+import dev.asobi.spring.protocol.AsobiRpcException;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Marks an interface whose methods call a server extension as a player.
+ *
+ * <p>A method calls the extension's method of the same name in snake_case, unless {@link AsobiMethod} names another.
+ * It takes either one object, which is the parameters, or named parameters, of which a null one is left out. It
+ * returns the result, {@code void}, or a {@link CompletableFuture} of either. A refusal is an
+ * {@link AsobiRpcException}.
+ *
+ * @see AsobiExtensions#bind
+ */
+@Target(ElementType.TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+public @interface AsobiExtension {
+
+    /** {@return the extension's name, which prefixes each method's} */
+    String value();
+
+    /** {@return how calls travel} */
+    Transport transport() default Transport.HTTP;
+
+    /** How a call reaches the server. */
+    enum Transport {
+        /** In a request of its own. */
+        HTTP,
+        /** On the client's socket, in order with its other frames, all of which a slow method holds up. */
+        SOCKET
+    }
+}

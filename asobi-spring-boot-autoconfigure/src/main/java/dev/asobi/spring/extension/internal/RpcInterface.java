@@ -1,0 +1,107 @@
+package dev.asobi.spring.extension.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.extension.AsobiExtension;
+import dev.asobi.spring.extension.AsobiMethod;
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.GameData;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.Assert;
+import org.springframework.util.ConcurrentReferenceHashMap;
+
+/** An {@link AsobiExtension} interface that has been checked, ready to be bound to any number of clients. */
+public final class RpcInterface {
+
+    private static final Map<Class<?>, RpcInterface> INSPECTED = new ConcurrentReferenceHashMap<>();
+
+    private final AsobiExtension extension;
+
+    private final Map<Method, CallShape> calls;
+
+    private RpcInterface(Class<?> type) {
+        this.extension = InterfaceProxies.annotation(type, AsobiExtension.class);
+        this.calls = InterfaceProxies.inspect(type, (method) -> describe(type, method, this.extension.value()));
+    }
+
+    public static RpcInterface of(Class<?> type) {
+        return INSPECTED.computeIfAbsent(type, RpcInterface::new);
+    }
+
+    private static CallShape describe(Class<?> type, Method method, String extension) {
+        AsobiMethod declared = AnnotatedElementUtils.findMergedAnnotation(method, AsobiMethod.class);
+        CallShape call = new CallShape(type, method, (declared != null) ? declared.value() : "");
+        String prefix = CallShape.requireName(extension) + ".";
+        Assert.isTrue(!call.name().startsWith(prefix), () -> "@AsobiMethod takes the name without '" + prefix + "'");
+        return call;
+    }
+
+    public boolean needsSocket() {
+        return this.extension.transport() == AsobiExtension.Transport.SOCKET;
+    }
+
+    public <T> T bind(Class<T> type, AsobiClient client) {
+        if (!(client instanceof ManagedClient managed)) {
+            throw new IllegalArgumentException("The client must be one that the library made: in a unit test, mock "
+                    + type.getSimpleName() + " itself");
+        }
+        return InterfaceProxies.create(type, this.calls, (call, arguments) -> {
+            String method = this.extension.value() + "." + call.name();
+            Object params = call.params(arguments);
+            if (needsSocket()) {
+                CompletableFuture<?> reply =
+                        managed.rpc(method, params, ParameterizedTypeReference.forType(call.resultType()));
+                return call.isAsync() ? reply : await(method, reply);
+            }
+            return call.isAsync()
+                    ? later(managed, method, params, call)
+                    : call.result(managed.api().rpc(method, params));
+        });
+    }
+
+    /** Fails the future with the exception itself, as a socket call does. */
+    private static CompletableFuture<?> later(ManagedClient client, String method, Object params, CallShape call) {
+        CompletableFuture<@Nullable Object> reply = new CompletableFuture<>();
+        try {
+            // Written now, since the caller is free to change its object once this returns.
+            GameData written = client.json().payload(client.json().write(params));
+            client.blockingExecutor().execute(() -> {
+                try {
+                    if (!reply.isDone()) {
+                        reply.complete(call.result(client.api().rpc(method, written)));
+                    }
+                } catch (RuntimeException | Error ex) {
+                    reply.completeExceptionally(ex);
+                }
+            });
+        } catch (RejectedExecutionException ex) {
+            reply.completeExceptionally(
+                    new AsobiConnectionException(method + " was not sent: the application is closing", false, ex));
+        } catch (AsobiException ex) {
+            reply.completeExceptionally(ex);
+        }
+        return reply;
+    }
+
+    /** The client's request timeout bounds the wait. */
+    private static @Nullable Object await(String method, CompletableFuture<?> reply) {
+        try {
+            return reply.get();
+        } catch (ExecutionException ex) {
+            throw (ex.getCause() instanceof RuntimeException cause)
+                    ? cause
+                    : new AsobiException("internal", method + " failed", ex.getCause());
+        } catch (InterruptedException ex) {
+            Thread.currentThread().interrupt();
+            throw new AsobiConnectionException(method + " was interrupted", true, ex);
+        }
+    }
+}

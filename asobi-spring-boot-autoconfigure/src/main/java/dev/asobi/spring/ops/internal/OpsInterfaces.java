@@ -1,0 +1,61 @@
+package dev.asobi.spring.ops.internal;
+
+import dev.asobi.spring.extension.AsobiMethod;
+import dev.asobi.spring.extension.internal.CallShape;
+import dev.asobi.spring.extension.internal.InterfaceProxies;
+import dev.asobi.spring.ops.AsobiAction;
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.AsobiOpsExtension;
+import java.lang.reflect.Method;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Set;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.http.HttpMethod;
+import org.springframework.util.Assert;
+import org.springframework.web.bind.annotation.RequestMethod;
+
+/** Implements {@link AsobiOpsExtension} interfaces. */
+final class OpsInterfaces {
+
+    private static final Set<RequestMethod> METHODS =
+            Set.of(RequestMethod.GET, RequestMethod.POST, RequestMethod.PUT, RequestMethod.DELETE);
+
+    private OpsInterfaces() {}
+
+    static <T> T bind(Class<T> type, AsobiOps ops) {
+        String extension =
+                InterfaceProxies.annotation(type, AsobiOpsExtension.class).value();
+        return InterfaceProxies.create(
+                type,
+                InterfaceProxies.inspect(type, (method) -> describe(type, method, extension)),
+                (action, arguments) -> action.call()
+                        .result(ops.action(
+                                action.method(),
+                                extension,
+                                action.call().name(),
+                                action.call().params(arguments))));
+    }
+
+    private static Action describe(Class<?> type, Method method, String extension) {
+        CallShape.requireName(extension);
+        Assert.isTrue(
+                !AnnotatedElementUtils.hasAnnotation(method, AsobiMethod.class),
+                "an operator action is named with @AsobiAction, not @AsobiMethod");
+        AsobiAction declared = AnnotatedElementUtils.findMergedAnnotation(method, AsobiAction.class);
+        RequestMethod verb = (declared != null) ? declared.method() : RequestMethod.POST;
+        Assert.isTrue(METHODS.contains(verb), () -> "the server has no " + verb + " actions");
+        CallShape call = new CallShape(type, method, (declared != null) ? declared.value() : "");
+        Assert.isTrue(!call.isAsync(), "operator actions block, so return the result itself and not a future");
+        if (verb == RequestMethod.GET && call.hasNamedParameters()) {
+            for (Class<?> parameter : method.getParameterTypes()) {
+                Assert.isTrue(
+                        !Collection.class.isAssignableFrom(parameter) && !Map.class.isAssignableFrom(parameter),
+                        () -> "the query of a GET cannot carry a " + parameter.getSimpleName());
+            }
+        }
+        return new Action(verb.asHttpMethod(), call);
+    }
+
+    private record Action(HttpMethod method, CallShape call) {}
+}

@@ -1,0 +1,117 @@
+package dev.asobi.spring.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.asobi.spring.http.economy.Wallet;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.support.internal.Tls;
+import io.micrometer.observation.ObservationRegistry;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundleKey;
+import org.springframework.boot.ssl.jks.JksSslStoreBundle;
+import org.springframework.boot.ssl.jks.JksSslStoreDetails;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@SuppressWarnings("NullAway.Init")
+class HttpTlsTests {
+
+    @AutoClose
+    private final TimerThread timer = new TimerThread();
+
+    private Tls tls;
+
+    private HttpsServer server;
+
+    @BeforeAll
+    void start(@TempDir Path directory) throws Exception {
+        Path keys = directory.resolve("keys.p12");
+        Process keytool = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "keytool")
+                                .toString(),
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=test",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        keys.toString(),
+                        "-storepass",
+                        "secret")
+                .start();
+        assertThat(keytool.waitFor()).isZero();
+        JksSslStoreDetails store =
+                JksSslStoreDetails.forLocation(keys.toUri().toString()).withPassword("secret");
+        this.tls = new Tls(
+                SslBundle.of(new JksSslStoreBundle(store, store), SslBundleKey.of("secret"))
+                        .createSslContext(),
+                null,
+                null);
+        this.server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        this.server.setHttpsConfigurator(new HttpsConfigurator(this.tls.context()));
+        this.server.createContext("/", (exchange) -> {
+            byte[] body = "{\"wallets\":[{\"currency\":\"gold\",\"balance\":3}]}".getBytes(StandardCharsets.UTF_8);
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        this.server.start();
+    }
+
+    @AfterAll
+    void stop() {
+        this.server.stop(0);
+    }
+
+    @Test
+    void trustsWhatTheBundleTrusts() {
+        assertThat(wallets("127.0.0.1", this.tls)).containsExactly(new Wallet("gold", 3));
+    }
+
+    @Test
+    void anUntrustedCertificateOrAnotherHostsMeansThatNothingWasSent() {
+        assertThatExceptionOfType(AsobiConnectionException.class)
+                .isThrownBy(() -> wallets("127.0.0.1", null))
+                .withMessageContaining("PKIX")
+                .satisfies((ex) -> assertThat(ex.mayHaveRun()).isFalse());
+        assertThatExceptionOfType(AsobiConnectionException.class)
+                .isThrownBy(() -> wallets("localhost", this.tls))
+                .withMessageContaining("matching localhost")
+                .satisfies((ex) -> assertThat(ex.mayHaveRun()).isFalse());
+    }
+
+    private List<Wallet> wallets(String host, @Nullable Tls tls) {
+        ServerAddress address = ServerAddress.parse(
+                "https://" + host + ":" + this.server.getAddress().getPort());
+        try (AsobiHttp http = new AsobiHttp(
+                address,
+                new AsobiJson(),
+                Duration.ofSeconds(20),
+                tls,
+                ObservationRegistry.NOOP,
+                new Pacer(0, this.timer))) {
+            return http.api(HttpFixture.tokens("token")).economy().wallets();
+        }
+    }
+}
