@@ -135,6 +135,12 @@
 
   <profiles>
     <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- On unless -Dquick is given. -->
       <id>checks</id>
       <activation>

@@ -1,0 +1,117 @@
+package dev.asobi.spring.benchmarks;
+
+import dev.asobi.spring.benchmarks.source.FrameSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+
+/** One fresh client process against one fresh source. */
+final class Trial implements AutoCloseable {
+
+    private static final Duration WARM_UP = Duration.ofSeconds(10);
+
+    private static final Duration WINDOW = Duration.ofSeconds(10);
+
+    private static final Duration LONGEST_JOIN = Duration.ofMinutes(10);
+
+    private final Load load;
+
+    private final Path sendTimes;
+
+    private final Child source;
+
+    private final Child client;
+
+    Trial(Contender contender, Load load) throws IOException, InterruptedException {
+        this.load = load;
+        this.sendTimes = Files.createTempFile("asobi-send-times", null);
+        this.source = Child.java(FrameSource.class, load.bots(), load.worlds(), load.entities(), this.sendTimes);
+        // Frames flow while the bots arrive, so each starts from a different keyframe.
+        this.source.ask("rate " + load.rate());
+        this.client = contender.start(this.source.ask("port"), load, this.sendTimes);
+    }
+
+    void awaitBots() throws IOException, InterruptedException {
+        Instant deadline = Instant.now().plus(LONGEST_JOIN);
+        while (this.source.ask("joined") < this.load.bots()) {
+            this.client.ask("frames");
+            if (Instant.now().isAfter(deadline)) {
+                throw new IOException("Only " + this.source.ask("joined") + " bots joined");
+            }
+            Thread.sleep(200);
+        }
+    }
+
+    /** Sends as fast as the client reads, so that its code gets compiled, and returns its best second's frames. */
+    double flood() throws IOException, InterruptedException {
+        this.source.ask("flood");
+        double best = 0;
+        for (long second = 0; second < WARM_UP.toSeconds(); second++) {
+            long start = System.nanoTime();
+            long before = this.client.ask("frames");
+            Thread.sleep(1000);
+            best = Math.max(best, (this.client.ask("frames") - before) * 1e9 / (System.nanoTime() - start));
+        }
+        return best;
+    }
+
+    /** Lets any backlog clear, then sends at a steady rate for as long as the warm-up. */
+    void settle(double rate) throws IOException, InterruptedException {
+        drain();
+        this.source.ask("rate " + rate);
+        Thread.sleep(WARM_UP.toMillis());
+    }
+
+    private long drain() throws IOException, InterruptedException {
+        this.source.ask("rate 0");
+        long before;
+        long frames = this.client.ask("frames");
+        do {
+            Thread.sleep(300);
+            before = frames;
+            frames = this.client.ask("frames");
+        } while (frames != before);
+        return frames;
+    }
+
+    /** Measures a window at a steady rate, and fails unless the client handled every frame that was sent in it. */
+    Window measure(double rate) throws IOException, InterruptedException {
+        long heardBefore = drain();
+        long sentBefore = this.source.ask("sent");
+        Duration cpuBefore = this.client.cpu();
+        this.source.ask("rate " + rate);
+        Thread.sleep(WINDOW.toMillis());
+        this.source.ask("rate 0");
+        long sent = this.source.ask("sent") - sentBefore;
+        long heard = this.client.ask("frames") - heardBefore;
+        for (int tries = 0; heard < sent && tries < 200; tries++) {
+            Thread.sleep(50);
+            heard = this.client.ask("frames") - heardBefore;
+        }
+        Duration cpu = this.client.cpu().minus(cpuBefore);
+        if (heard != sent || this.source.ask("joins") != this.load.bots()) {
+            throw new IOException("The client handled %d of %d frames, after %d joins"
+                    .formatted(heard, sent, this.source.ask("joins")));
+        }
+        return new Window(cpu.toNanos() / 1e3 / sent, (double) sent / WINDOW.toSeconds());
+    }
+
+    Child client() {
+        return this.client;
+    }
+
+    Child source() {
+        return this.source;
+    }
+
+    @Override
+    public void close() throws IOException {
+        this.client.close();
+        this.source.close();
+        Files.delete(this.sendTimes);
+    }
+
+    record Window(double cpuMicrosPerFrame, double framesPerSecond) {}
+}

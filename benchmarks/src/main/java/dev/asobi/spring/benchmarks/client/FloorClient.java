@@ -1,0 +1,97 @@
+package dev.asobi.spring.benchmarks.client;
+
+import dev.asobi.spring.benchmarks.SendTimes;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
+import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
+import io.netty.handler.codec.http.websocketx.WebSocketVersion;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+
+/** The floor: Netty's WebSocket decoder and nothing else. Arguments: port, bots, the file of send times. */
+public final class FloorClient extends SimpleChannelInboundHandler<Object> {
+
+    private static final int SEQUENCE_OFFSET = "{\"payload\":{\"frame_seq\":".length();
+
+    private final WebSocketClientHandshaker handshaker;
+
+    private final Probe probe;
+
+    private final int bot;
+
+    private FloorClient(URI uri, Probe probe, int bot) {
+        this.handshaker = WebSocketClientHandshakerFactory.newHandshaker(uri, WebSocketVersion.V13, null, false, null);
+        this.probe = probe;
+        this.bot = bot;
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        URI uri = URI.create("ws://127.0.0.1:" + arguments[0] + "/ws");
+        int bots = Integer.parseInt(arguments[1]);
+        Probe probe = new Probe(new SendTimes(Path.of(arguments[2]), bots));
+        // As many threads as the starter takes.
+        int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
+        Bootstrap bootstrap = new Bootstrap()
+                .group(new MultiThreadIoEventLoopGroup(threads, NioIoHandler.newFactory()))
+                .channel(NioSocketChannel.class);
+        for (int bot = 0; bot < bots; bot++) {
+            FloorClient client = new FloorClient(uri, probe, bot);
+            bootstrap
+                    .clone()
+                    .handler(new ChannelInitializer<>() {
+                        @Override
+                        protected void initChannel(Channel channel) {
+                            channel.pipeline().addLast(new HttpClientCodec(), new HttpObjectAggregator(8192), client);
+                        }
+                    })
+                    .connect(uri.getHost(), uri.getPort())
+                    .syncUninterruptibly();
+        }
+        probe.serve();
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        this.handshaker.handshake(context.channel());
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, Object message) {
+        if (message instanceof TextWebSocketFrame frame) {
+            if (this.probe.isTiming()) {
+                this.probe.time(this.bot, sequenceOf(frame.content()));
+            }
+            this.probe.count();
+        } else if (message instanceof FullHttpResponse response) {
+            this.handshaker.finishHandshake(context.channel(), response);
+            context.channel()
+                    .write(new TextWebSocketFrame(
+                            "{\"type\":\"session.connect\",\"cid\":\"1\",\"payload\":{\"token\":\"" + this.bot
+                                    + "\"}}"));
+            context.channel()
+                    .writeAndFlush(
+                            new TextWebSocketFrame("{\"type\":\"world.find_or_create\",\"cid\":\"2\",\"payload\":{}}"));
+        }
+    }
+
+    private static long sequenceOf(ByteBuf frame) {
+        long sequence = 0;
+        for (int index = frame.readerIndex() + SEQUENCE_OFFSET; frame.getByte(index) != ','; index++) {
+            sequence = 10 * sequence + frame.getByte(index) - '0';
+        }
+        return sequence;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.asobi.spring.benchmarks.client;
+
+import dev.asobi.spring.benchmarks.Commands;
+import dev.asobi.spring.benchmarks.SendTimes;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import org.springframework.util.Assert;
+
+/** Counts a client's frames and their delays, and answers the driver. */
+final class Probe {
+
+    private static final int BUCKET_MICROS = 20;
+
+    private final LongAdder frames = new LongAdder();
+
+    /** Up to two seconds; the last bucket takes the rest. */
+    private final AtomicIntegerArray delays = new AtomicIntegerArray(100_000);
+
+    private final SendTimes sendTimes;
+
+    private volatile boolean timing;
+
+    Probe(SendTimes sendTimes) {
+        this.sendTimes = sendTimes;
+    }
+
+    void count() {
+        this.frames.increment();
+    }
+
+    boolean isTiming() {
+        return this.timing;
+    }
+
+    void time(int bot, long sequence) {
+        long bucket = this.sendTimes.nanosSince(bot, sequence) / 1000 / BUCKET_MICROS;
+        this.delays.incrementAndGet((int) Math.min(bucket, this.delays.length() - 1));
+    }
+
+    void serve() {
+        Commands.serve((command) -> switch (command) {
+            case "frames" -> this.frames.sum();
+            case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();
+            case "heap" -> {
+                System.gc();
+                yield ManagementFactory.getMemoryPoolMXBeans().stream()
+                        .filter((pool) -> pool.getType() == java.lang.management.MemoryType.HEAP)
+                        .mapToLong((pool) -> pool.getCollectionUsage().getUsed())
+                        .sum();
+            }
+            case "time delays" -> {
+                this.timing = true;
+                yield 0;
+            }
+            default -> delayMicros(Double.parseDouble(command.substring("delay ".length())));
+        });
+    }
+
+    private long delayMicros(double quantile) {
+        double remaining = quantile
+                * IntStream.range(0, this.delays.length())
+                        .mapToLong(this.delays::get)
+                        .sum();
+        Assert.state(remaining > 0, "No delay was timed");
+        int bucket = 0;
+        while (remaining > 0) {
+            remaining -= this.delays.get(bucket++);
+        }
+        return (long) bucket * BUCKET_MICROS;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.asobi.spring.benchmarks.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.asobi.spring.benchmarks.SendTimes;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.listener.AsobiBot;
+import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiScheduled;
+import dev.asobi.spring.protocol.WorldTick;
+import dev.asobi.spring.world.WorldView;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** The whole starter, with its meters on. Arguments: port, bots, the file of send times, whether bots send input. */
+@Configuration(proxyBeanMethods = false)
+@EnableAutoConfiguration
+@Import({StarterClient.Watcher.class, StarterClient.Walker.class})
+public class StarterClient {
+
+    public static void main(String[] arguments) throws IOException {
+        Probe probe = new Probe(new SendTimes(Path.of(arguments[2]), Integer.parseInt(arguments[1])));
+        SpringApplication application = new SpringApplication(StarterClient.class);
+        application.addInitializers((context) -> context.getBeanFactory().registerSingleton("probe", probe));
+        ConfigurableApplicationContext context = application.run(
+                "--spring.main.banner-mode=off",
+                "--logging.level.root=warn",
+                "--asobi.url=http://127.0.0.1:" + arguments[0],
+                "--asobi.fleets.bench.size=" + arguments[1],
+                "--asobi.fleets.bench.secret=" + UUID.randomUUID(),
+                "--asobi.fleets.bench.join.world=benchmark",
+                "--asobi.limits.connects=0",
+                "--asobi.limits.logins=0",
+                "--asobi.limits.registrations=0",
+                "--asobi.limits.requests=0",
+                "--benchmark.inputs=" + arguments[3]);
+        // Fails unless the meters are really there.
+        context.getBean(MeterRegistry.class)
+                .get("asobi.ack.lag")
+                .tag("client", "bench")
+                .timer();
+        probe.serve();
+    }
+
+    /** Searches the view on every tick. */
+    @AsobiBot("bench")
+    static class Watcher {
+
+        private final Probe probe;
+
+        Watcher(Probe probe) {
+            this.probe = probe;
+        }
+
+        @AsobiListener("world.tick")
+        void on(WorldTick tick, WorldView world) {
+            if (this.probe.isTiming()) {
+                String id = world.self().orElseThrow().id();
+                this.probe.time(
+                        Integer.parseInt(id.substring(id.lastIndexOf('-') + 1)), requireNonNull(tick.frameSeq()));
+            }
+            // A frame counts only if the view shows the herd, so the driver notices a view that is wrong.
+            if (world.nearest().isPresent()) {
+                this.probe.count();
+            }
+        }
+    }
+
+    @AsobiBot("bench")
+    @ConditionalOnBooleanProperty("benchmark.inputs")
+    static class Walker {
+
+        @AsobiScheduled("1s")
+        void walk(AsobiClient me) {
+            me.world().input(new Step(1, 0));
+        }
+    }
+
+    record Step(double dx, double dy) {}
+}
