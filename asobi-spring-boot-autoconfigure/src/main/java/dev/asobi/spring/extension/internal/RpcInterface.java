@@ -11,7 +11,7 @@ import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -22,6 +22,11 @@ import org.springframework.util.ConcurrentReferenceHashMap;
 public final class RpcInterface {
 
     private static final Map<Class<?>, RpcInterface> INSPECTED = new ConcurrentReferenceHashMap<>();
+
+    private static final int MAX_PENDING = 100_000;
+
+    /** Bounds the queue of HTTP calls that wait for a thread. */
+    private final Semaphore places = new Semaphore(MAX_PENDING);
 
     private final AsobiExtension extension;
 
@@ -68,26 +73,31 @@ public final class RpcInterface {
     }
 
     /** Fails the future with the exception itself, as a socket call does. */
-    private static CompletableFuture<?> later(ManagedClient client, String method, Object params, CallShape call) {
-        CompletableFuture<@Nullable Object> reply = new CompletableFuture<>();
+    private CompletableFuture<?> later(ManagedClient client, String method, Object params, CallShape call) {
+        GameData written;
         try {
             // Written now, since the caller is free to change its object once this returns.
-            GameData written = client.json().payload(client.json().write(params));
-            client.blockingExecutor().execute(() -> {
-                try {
-                    if (!reply.isDone()) {
-                        reply.complete(call.result(client.api().rpc(method, written)));
-                    }
-                } catch (RuntimeException | Error ex) {
-                    reply.completeExceptionally(ex);
-                }
-            });
-        } catch (RejectedExecutionException ex) {
-            reply.completeExceptionally(
-                    new AsobiConnectionException(method + " was not sent: the application is closing", false, ex));
+            written = client.json().payload(client.json().write(params));
         } catch (AsobiException ex) {
-            reply.completeExceptionally(ex);
+            return CompletableFuture.failedFuture(ex);
         }
+        if (!this.places.tryAcquire()) {
+            return CompletableFuture.failedFuture(new AsobiException(
+                    "too_many_requests",
+                    method + " was not sent: " + MAX_PENDING + " calls through this interface are unanswered"));
+        }
+        CompletableFuture<@Nullable Object> reply = new CompletableFuture<>();
+        client.blockingExecutor().execute(() -> {
+            try {
+                if (!reply.isDone()) {
+                    reply.complete(call.result(client.api().rpc(method, written)));
+                }
+            } catch (RuntimeException | Error ex) {
+                reply.completeExceptionally(ex);
+            } finally {
+                this.places.release();
+            }
+        });
         return reply;
     }
 

@@ -1,0 +1,110 @@
+package dev.asobi.spring.autoconfigure;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.asobi.spring.autoconfigure.internal.ExtensionFactoryBean;
+import dev.asobi.spring.extension.AsobiExtension;
+import dev.asobi.spring.ops.AsobiOpsExtension;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.boot.context.TypeExcludeFilter;
+import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.env.Environment;
+import org.springframework.core.io.ResourceLoader;
+import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.core.type.filter.AnnotationTypeFilter;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+/** Defines a bean for each extension interface of which the application has none. */
+final class ExtensionRegistrar implements ImportBeanDefinitionRegistrar {
+
+    private final Environment environment;
+
+    private final ResourceLoader resources;
+
+    private final ConfigurableListableBeanFactory beans;
+
+    ExtensionRegistrar(Environment environment, ResourceLoader resources, BeanFactory beans) {
+        this.environment = environment;
+        this.resources = resources;
+        this.beans = (ConfigurableListableBeanFactory) beans;
+    }
+
+    @Override
+    public void registerBeanDefinitions(AnnotationMetadata importing, BeanDefinitionRegistry registry) {
+        // All are chosen first, or an interface's bean would make the one that it extends back off.
+        List<Class<?>> missing = interfaces().stream()
+                .filter((type) ->
+                        BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans, type, true, false).length == 0)
+                .toList();
+        for (Class<?> type : missing) {
+            RootBeanDefinition definition = new RootBeanDefinition(ExtensionFactoryBean.class);
+            definition.setTargetType(ResolvableType.forClassWithGenerics(ExtensionFactoryBean.class, type));
+            definition.getConstructorArgumentValues().addIndexedArgumentValue(0, type);
+            String name = StringUtils.uncapitalizeAsProperty(type.getSimpleName());
+            registry.registerBeanDefinition(registry.isBeanNameInUse(name) ? type.getName() : name, definition);
+        }
+    }
+
+    private Set<Class<?>> interfaces() {
+        Set<String> packages = new LinkedHashSet<>(
+                AutoConfigurationPackages.has(this.beans) ? AutoConfigurationPackages.get(this.beans) : List.of());
+        Set<Class<?>> types = new LinkedHashSet<>();
+        for (String name : this.beans.getBeanDefinitionNames()) {
+            if (this.beans.getBeanDefinition(name) instanceof AnnotatedBeanDefinition definition
+                    && definition.getFactoryMethodMetadata() == null
+                    && definition.getMetadata().isAnnotated(AsobiExtensionScan.class.getName())) {
+                AsobiExtensionScan scan = definition
+                        .getMetadata()
+                        .getAnnotations()
+                        .get(AsobiExtensionScan.class)
+                        .synthesize();
+                packages.addAll(List.of(scan.basePackages()));
+                types.addAll(List.of(scan.types()));
+                if (scan.basePackages().length + scan.types().length == 0) {
+                    packages.add(
+                            ClassUtils.getPackageName(definition.getMetadata().getClassName()));
+                }
+            }
+        }
+        Scanner scanner = new Scanner();
+        for (String name : packages) {
+            scanner.findCandidateComponents(name)
+                    .forEach((found) -> types.add(ClassUtils.resolveClassName(
+                            requireNonNull(found.getBeanClassName()), this.beans.getBeanClassLoader())));
+        }
+        return types;
+    }
+
+    private final class Scanner extends ClassPathScanningCandidateComponentProvider {
+
+        Scanner() {
+            super(false, ExtensionRegistrar.this.environment);
+            setResourceLoader(ExtensionRegistrar.this.resources);
+            addIncludeFilter(new AnnotationTypeFilter(AsobiExtension.class));
+            addIncludeFilter(new AnnotationTypeFilter(AsobiOpsExtension.class));
+            // As in component scanning, one test's nested interfaces stay out of another's context.
+            TypeExcludeFilter excluded = new TypeExcludeFilter();
+            excluded.setBeanFactory(ExtensionRegistrar.this.beans);
+            addExcludeFilter(excluded);
+        }
+
+        /** A class is let through too, to be refused by name. */
+        @Override
+        protected boolean isCandidateComponent(AnnotatedBeanDefinition definition) {
+            return definition.getMetadata().isIndependent()
+                    && !definition.getMetadata().isAnnotation();
+        }
+    }
+}
