@@ -1,0 +1,5 @@
+/** What the home page draws. */
+@NullMarked
+package dev.asobi.sample.page;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+spring:
+  application.name: sample-bot-service
+  mvc.problemdetails.enabled: true
+
+# The admin routes have no authentication.
+server.address: 127.0.0.1
+
+sample.secrets-file: ${user.home}/.asobi-sample-secrets.properties
+
+management:
+  endpoints.web.exposure.include: health, metrics, prometheus, asobi
+  endpoint.health.show-details: always
+
+asobi:
+  auth:
+    # Each shard has a client of its own, so each needs its own account.
+    username: ${shepherd.name:shepherd}-${asobi.shard.index:0}
+    password: ${shepherd.password}
+    register: true
+---
+spring.config.activate.on-profile: "!demo"
+
+asobi:
+  join.world: meadow
+  fleets:
+    wolves:
+      size: 4
+      secret: ${fleet.secret}
+      join.world: meadow
+    sheep:
+      size: 40
+      secret: ${fleet.secret}
+      join.world: meadow
+---
+spring.config.activate.on-profile: demo
+
+asobi:
+  join.queue: demo
+  fleets:
+    rivals:
+      size: 1
+      secret: ${fleet.secret}
+      join.queue: demo

@@ -1,0 +1,61 @@
+// Polls the scene and fills in the panel. What the game says goes only into text nodes and fillText.
+import { Field } from "./field.js";
+
+const POLL_MS = 150;
+const RETRY_MS = 1000;
+const TIMEOUT_MS = 5000;
+const MOST_VISITORS = 6;
+const DOING = { world: "In the meadow", match: "In a match", queue: "Waiting for a match", nowhere: "Connected" };
+
+const byId = (id) => document.getElementById(id);
+const field = new Field(byId("field"));
+
+function element(tag, ...children) {
+  const node = document.createElement(tag);
+  node.append(...children);
+  return node;
+}
+
+function showStatus(text, bad) {
+  const status = byId("status");
+  if (status.textContent !== text) {
+    status.textContent = text;
+  }
+  status.classList.toggle("bad", bad);
+}
+
+function row({ name, ready, size, ackLagMs }) {
+  const lag = ackLagMs === null ? "–" : `${Math.round(ackLagMs)} ms`;
+  const tr = element("tr", ...[name, `${ready} / ${size}`, lag].map((text) => element("td", text)));
+  tr.classList.toggle("bad", ready < size);
+  return tr;
+}
+
+function show({ place, problem, figures, groups }) {
+  if (place !== "nowhere") {
+    byId("title").textContent = place === "world" ? "Wolves and sheep" : "Demo match";
+  }
+  showStatus(problem ? `Not ready: ${problem}` : DOING[place], Boolean(problem));
+  byId("groups").replaceChildren(...groups.map(row));
+  const visitors = figures.filter((figure) => figure.name && Field.isVisitor(figure)).slice(0, MOST_VISITORS);
+  byId("visitors").replaceChildren(...visitors.map((figure) => element("li", figure.name)));
+  byId("visiting").hidden = visitors.length === 0;
+  field.update(place, figures);
+}
+
+async function poll() {
+  try {
+    const response = await fetch("scene", { signal: AbortSignal.timeout(TIMEOUT_MS) });
+    if (!response.ok) {
+      throw new Error(`status ${response.status}`);
+    }
+    show(await response.json());
+    setTimeout(poll, POLL_MS);
+  } catch (error) {
+    showStatus(`The service does not answer: ${error.message}`, true);
+    byId("groups").replaceChildren();
+    setTimeout(poll, RETRY_MS);
+  }
+}
+
+poll();
