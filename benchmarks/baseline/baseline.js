@@ -27,7 +27,7 @@ function apply(zones, tick) {
 }
 
 createInterface({ input: process.stdin })
-  .on('line', () => console.log(`= ${frames}`))
+  .on('line', (command) => console.log(`= ${command === 'frames' ? frames : 0}`))
   .on('close', () => process.exit());
 
 for (let bot = 0; bot < bots; bot++) {

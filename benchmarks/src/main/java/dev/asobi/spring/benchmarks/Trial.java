@@ -12,6 +12,8 @@ final class Trial implements AutoCloseable {
 
     private static final Duration WARM_UP = Duration.ofSeconds(10);
 
+    private static final int MOST_SETTLING_ROUNDS = 9;
+
     private static final Duration WINDOW = Duration.ofSeconds(10);
 
     private static final Duration LONGEST_JOIN = Duration.ofMinutes(10);
@@ -57,11 +59,17 @@ final class Trial implements AutoCloseable {
         return best;
     }
 
-    /** Lets any backlog clear, then sends at a steady rate for as long as the warm-up. */
+    /** Lets any backlog clear, then sends at a steady rate until the client's compiler has gone quiet. */
     void settle(double rate) throws IOException, InterruptedException {
         drain();
         this.source.ask("rate " + rate);
-        Thread.sleep(WARM_UP.toMillis());
+        for (int round = 0; round < MOST_SETTLING_ROUNDS; round++) {
+            long before = this.client.ask("compiling");
+            Thread.sleep(WARM_UP.toMillis());
+            if (this.client.ask("compiling") - before < WARM_UP.toMillis() / 100) {
+                return;
+            }
+        }
     }
 
     private long drain() throws IOException, InterruptedException {

@@ -8,14 +8,17 @@ import java.util.zip.CRC32C;
  * Decodes received frames for all of an application's clients. Bots in one ring receive the same bytes within
  * milliseconds, so recent ticks are kept by content and decoded once.
  *
- * <p>The cache is two arrays indexed by checksum, where a newer frame simply replaces an older one: a miss costs one
- * store, and the size cannot grow. A hit is confirmed by comparing every byte.
+ * <p>The cache is two arrays indexed by checksum, where a new frame replaces the oldest of four neighbours: a miss costs
+ * one store, and the size cannot grow. With one place for each checksum, two frames of one broadcast could evict each other
+ * for every bot in turn. A hit is confirmed by comparing every byte.
  */
 public final class FrameDecoder {
 
     private static final int SMALL_FRAME = 16 * 1024;
 
     private static final int LARGE_FRAME = 512 * 1024;
+
+    private static final int WAYS = 4;
 
     private final AtomicReferenceArray<Cached> small = new AtomicReferenceArray<>(512);
 
@@ -42,16 +45,26 @@ public final class FrameDecoder {
         checksum.update(content);
         content.position(position);
         AtomicReferenceArray<Cached> cache = (length <= SMALL_FRAME) ? this.small : this.large;
-        int index = (int) checksum.getValue() & (cache.length() - 1);
-        Cached cached = cache.get(index);
-        if (cached != null && cached.binary() == binary && cached.content().equals(content)) {
-            return cached.frame();
+        int hash = (int) checksum.getValue();
+        int first = hash & (cache.length() - WAYS);
+        for (int index = first; index < first + WAYS; index++) {
+            Cached cached = cache.get(index);
+            if (cached != null
+                    && cached.hash() == hash
+                    && cached.binary() == binary
+                    && cached.content().equals(content)) {
+                return cached.frame();
+            }
         }
         byte[] bytes = new byte[length];
         content.get(position, bytes);
         Frame frame = binary ? binaryFrame(bytes) : this.textReader.read(bytes);
         if (frame.zoneFrame() != null && length <= LARGE_FRAME) {
-            cache.lazySet(index, new Cached(ByteBuffer.wrap(bytes), binary, frame));
+            // Newest first. A race can lose or repeat an entry, which costs a decode and nothing else.
+            for (int index = first + WAYS - 1; index > first; index--) {
+                cache.lazySet(index, cache.get(index - 1));
+            }
+            cache.lazySet(first, new Cached(hash, ByteBuffer.wrap(bytes), binary, frame));
         }
         return frame;
     }
@@ -61,5 +74,5 @@ public final class FrameDecoder {
         return Frame.of(frame.tick(), frame, this.json);
     }
 
-    private record Cached(ByteBuffer content, boolean binary, Frame frame) {}
+    private record Cached(int hash, ByteBuffer content, boolean binary, Frame frame) {}
 }

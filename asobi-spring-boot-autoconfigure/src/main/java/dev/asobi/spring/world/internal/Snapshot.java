@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The one implementation of {@link WorldView}. Of a {@link ZoneFeed} it uses only the identity and the zone. */
 final class Snapshot implements WorldView {
 
-    static final Snapshot EMPTY = new Snapshot(null, new ZoneFeed[0], new ZoneTable[0], Claims.NONE, 0);
+    static final Snapshot EMPTY = new Snapshot(null, new ZoneFeed[0], new ZoneTable[0], Claims.NONE, 0, null);
 
     private final @Nullable String playerId;
 
@@ -30,16 +30,36 @@ final class Snapshot implements WorldView {
 
     private final long tick;
 
-    private Snapshot(@Nullable String playerId, ZoneFeed[] feeds, ZoneTable[] tables, Claims claims, long tick) {
+    private final @Nullable Self self;
+
+    /** Takes {@code self} if it is known to be unchanged, and otherwise looks for it. */
+    private Snapshot(
+            @Nullable String playerId,
+            ZoneFeed[] feeds,
+            ZoneTable[] tables,
+            Claims claims,
+            long tick,
+            @Nullable Self self) {
         this.playerId = playerId;
         this.feeds = feeds;
         this.tables = tables;
         this.claims = claims;
         this.tick = tick;
+        this.self = (self != null || playerId == null) ? self : locate(playerId);
+    }
+
+    private @Nullable Self locate(String playerId) {
+        for (int index = 0; index < this.tables.length; index++) {
+            Entity entity = visible(index, playerId);
+            if (entity != null) {
+                return new Self(entity, entity.x(), entity.y(), this.feeds[index]);
+            }
+        }
+        return null;
     }
 
     Snapshot seenBy(@Nullable String playerId) {
-        return new Snapshot(playerId, this.feeds, this.tables, this.claims, this.tick);
+        return new Snapshot(playerId, this.feeds, this.tables, this.claims, this.tick, null);
     }
 
     /** Returns this view with the table that a zone now has, or without the zone if it has none. */
@@ -59,7 +79,9 @@ final class Snapshot implements WorldView {
             tables = Arrays.copyOf(this.tables, feeds.length);
             tables[index] = feed.table;
         }
-        return new Snapshot(this.playerId, feeds, tables, claims, Math.max(this.tick, tick));
+        boolean sameSelf = this.self != null && this.self.feed() != feed && claims == this.claims;
+        return new Snapshot(
+                this.playerId, feeds, tables, claims, Math.max(this.tick, tick), sameSelf ? this.self : null);
     }
 
     private static <T> T[] without(T[] all, int index) {
@@ -101,19 +123,22 @@ final class Snapshot implements WorldView {
     }
 
     @Nullable
-    GameEntity find(@Nullable String id) {
-        for (int index = 0; id != null && index < this.tables.length; index++) {
-            Entity entity = this.tables[index].get(id);
-            if (entity != null && !this.claims.hides(this.feeds[index], id)) {
-                return entity;
-            }
+    GameEntity find(String id) {
+        GameEntity entity = null;
+        for (int index = 0; entity == null && index < this.tables.length; index++) {
+            entity = visible(index, id);
         }
-        return null;
+        return entity;
+    }
+
+    private @Nullable Entity visible(int index, String id) {
+        Entity entity = this.tables[index].get(id);
+        return (entity == null || this.claims.hides(this.feeds[index], id)) ? null : entity;
     }
 
     @Override
     public Optional<GameEntity> self() {
-        return Optional.ofNullable(find(this.playerId));
+        return (this.self == null) ? Optional.empty() : Optional.of(this.self.entity());
     }
 
     @Override
@@ -123,7 +148,7 @@ final class Snapshot implements WorldView {
 
     @Override
     public Optional<GameEntity> nearest(Predicate<? super GameEntity> filter) {
-        GameEntity self = find(this.playerId);
+        Self self = this.self;
         if (self == null) {
             return Optional.empty();
         }
@@ -137,7 +162,9 @@ final class Snapshot implements WorldView {
                 double distance = squaredDistance(coordinates, position, x, y);
                 if (distance < least) {
                     Entity entity = this.tables[index].at(position);
-                    if (entity != self && !this.claims.hides(this.feeds[index], entity.id()) && filter.test(entity)) {
+                    if (entity != self.entity()
+                            && !this.claims.hides(this.feeds[index], entity.id())
+                            && filter.test(entity)) {
                         nearest = entity;
                         least = distance;
                     }
@@ -149,8 +176,8 @@ final class Snapshot implements WorldView {
 
     @Override
     public Collection<GameEntity> within(double radius) {
-        GameEntity self = find(this.playerId);
-        return (self == null) ? List.of() : around(self.x(), self.y(), radius, self);
+        Self self = this.self;
+        return (self == null) ? List.of() : around(self.x(), self.y(), radius, self.entity());
     }
 
     @Override
@@ -220,4 +247,7 @@ final class Snapshot implements WorldView {
         return "WorldView[tick=" + this.tick + ", zones=" + zones().size() + ", entities="
                 + entities().size() + "]";
     }
+
+    /** The player's entity, which nearly every reader of a view starts from. */
+    private record Self(Entity entity, double x, double y, ZoneFeed feed) {}
 }

@@ -30,6 +30,11 @@ public final class WorldModel {
 
     private final List<ZoneFeed> feeds = new ArrayList<>();
 
+    /** The feeds' zones again, in one array: among thousands of bots, a search through objects misses the CPU's cache. */
+    private long[] keys = {};
+
+    private boolean mayNeedResync;
+
     private volatile Snapshot view = Snapshot.EMPTY;
 
     private Claims claims = Claims.NONE;
@@ -87,7 +92,7 @@ public final class WorldModel {
             if (table == null
                     && !feed.needsResync
                     && (++feed.framesWithoutKeyframe >= FRAMES_BEFORE_RESYNC || addsPlayer(frame))) {
-                feed.needsResync = true;
+                markForResync(feed);
                 return Outcome.GAP;
             }
             return Outcome.IGNORED;
@@ -96,7 +101,9 @@ public final class WorldModel {
         feed.sequence = sequence;
         boolean complete = advance(feed, table, frame);
         boolean gap = skipped || (!complete && !feed.needsResync);
-        feed.needsResync |= gap;
+        if (gap) {
+            markForResync(feed);
+        }
         return gap ? Outcome.GAP : Outcome.APPLIED;
     }
 
@@ -156,12 +163,21 @@ public final class WorldModel {
     /** Notes that a zone's frame could not be read. If the zone is unknown, its next sequence number will tell. */
     public void damaged(@Nullable Zone zone) {
         if (zone != null) {
-            open(zone).needsResync = true;
+            markForResync(open(zone));
         }
+    }
+
+    private void markForResync(ZoneFeed feed) {
+        feed.needsResync = true;
+        this.mayNeedResync = true;
     }
 
     /** Returns the zones that wait for a keyframe to put them right. */
     public Set<Zone> needingResync() {
+        if (!this.mayNeedResync) {
+            return Set.of();
+        }
+        this.mayNeedResync = this.feeds.stream().anyMatch((feed) -> feed.needsResync);
         Set<Zone> zones = new LinkedHashSet<>();
         for (ZoneFeed feed : this.feeds) {
             boolean outOfView = !feed.holdsEntities() && this.frames - feed.lastHeard > FRAMES_BEFORE_GIVING_UP;
@@ -175,6 +191,7 @@ public final class WorldModel {
     /** Forgets the world. Each zone is then ignored until its keyframe. */
     public void clear() {
         this.feeds.clear();
+        reindex();
         this.claims = Claims.NONE;
         this.home = null;
         this.heard = null;
@@ -182,13 +199,21 @@ public final class WorldModel {
     }
 
     private @Nullable ZoneFeed find(@Nullable Zone zone) {
-        for (int index = 0; index < this.feeds.size(); index++) {
-            ZoneFeed feed = this.feeds.get(index);
-            if (Objects.equals(feed.zone, zone)) {
-                return feed;
+        long key = keyOf(zone);
+        for (int index = 0; index < this.keys.length; index++) {
+            if (this.keys[index] == key && (this.feeds.get(index).zone == null) == (zone == null)) {
+                return this.feeds.get(index);
             }
         }
         return null;
+    }
+
+    private void reindex() {
+        this.keys = this.feeds.stream().mapToLong((feed) -> keyOf(feed.zone)).toArray();
+    }
+
+    private static long keyOf(@Nullable Zone zone) {
+        return (zone == null) ? 0 : (long) zone.x() << Integer.SIZE | Integer.toUnsignedLong(zone.y());
     }
 
     private ZoneFeed open(@Nullable Zone zone) {
@@ -203,6 +228,7 @@ public final class WorldModel {
             }
             feed = new ZoneFeed(zone);
             this.feeds.add(feed);
+            reindex();
         }
         feed.lastHeard = this.frames;
         return feed;
@@ -212,6 +238,7 @@ public final class WorldModel {
         ZoneTable before = tableOf(feed);
         feed.table = null;
         this.feeds.remove(feed);
+        reindex();
         this.claims = this.claims.after(feed, before, List.of(), false, this.feeds, null);
         this.view = this.view.with(feed, this.claims, 0);
     }

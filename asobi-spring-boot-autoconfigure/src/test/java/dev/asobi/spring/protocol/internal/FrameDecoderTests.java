@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -149,6 +150,21 @@ class FrameDecoderTests {
         for (int tick = 10_000; tick < 20_000; tick++) {
             assertThat(tick("{'tick':" + tick + "}").tick()).isEqualTo(tick);
         }
+    }
+
+    @Test
+    void theFramesOfOneBroadcastDoNotEvictEachOther() {
+        List<String> payloads = new Random(1)
+                .ints(100, 0, 1_000_000)
+                .mapToObj((tick) -> "{'tick':" + tick + "}")
+                .toList();
+
+        List<WorldTick> forFirstBot = payloads.stream().map(this::tick).toList();
+
+        assertThat(payloads)
+                .zipSatisfy(
+                        forFirstBot,
+                        (payload, tick) -> assertThat(tick(payload)).isSameAs(tick));
     }
 
     @Test

@@ -42,6 +42,7 @@ class WorldPropertyTests {
                 now += random.nextInt(100_000_000);
                 tracker.advance(bot.view(), now, events);
                 assertThat(told).containsAllEntriesOf(bot.positions());
+                assertThat(bot.view().self()).isEqualTo(bot.view().get("me"));
             }
             assertThat(lossy || bot.model.needingResync().isEmpty()).isTrue();
             bot.model

@@ -42,6 +42,7 @@ final class Probe {
     void serve() {
         Commands.serve((command) -> switch (command) {
             case "frames" -> this.frames.sum();
+            case "compiling" -> ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
             case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();
             case "heap" -> {
                 System.gc();
