@@ -1,6 +1,7 @@
 package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.client.AsobiPlace.Kind;
+import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.AsobiException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ final class PlaceWatch {
 
     /** A match waits a minute for players, and a ticket a minute for a match. */
     private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(65);
+
+    private static final long TIME_TO_CATCH_UP = TimeUnit.SECONDS.toNanos(2);
 
     private static final int SUSPECT = 2;
 
@@ -66,14 +69,29 @@ final class PlaceWatch {
     }
 
     void check() {
-        if (this.confirming || lost() == null) {
-            return;
+        if (!this.confirming && lost() != null) {
+            confirm(true);
         }
-        // A stalled socket is just as silent. If a heartbeat gets through and nothing came before it, it is the place.
+    }
+
+    /** A stalled socket is just as silent. The place is to blame only if two heartbeats in a row get through and it does not. */
+    private void confirm(boolean first) {
         this.confirming = true;
-        this.player.connection.beat().whenComplete((frame, failure) -> {
+        Connection connection = this.player.connection;
+        long grace = Math.min(this.player.patience(), TIME_TO_CATCH_UP);
+        long asked = connection.now();
+        connection.beat().whenComplete((frame, failure) -> {
+            Seat seat = (failure == null && connection.now() - asked < this.player.patience()) ? lost() : null;
+            if (seat != null && first) {
+                connection.schedule(grace, () -> {
+                    this.confirming = false;
+                    if (connection.isOpen() && lost() != null) {
+                        confirm(false);
+                    }
+                });
+                return;
+            }
             this.confirming = false;
-            Seat seat = (failure == null) ? lost() : null;
             if (seat != null) {
                 recover(seat);
             }

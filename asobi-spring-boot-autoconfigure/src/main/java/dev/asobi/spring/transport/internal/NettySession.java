@@ -76,8 +76,11 @@ final class NettySession implements WebSocketSession {
 
     /** Closes without waiting for the peer's answer, which a dead peer would never give. */
     void end(CloseStatus reported, CloseStatus sent) {
-        if (this.closeStatus == null && this.channel.isOpen()) {
-            this.closeStatus = reported;
+        if (this.closeStatus != null) {
+            return;
+        }
+        this.closeStatus = reported;
+        if (this.channel.isOpen()) {
             this.channel.eventLoop().execute(() -> {
                 this.channel.writeAndFlush(new CloseWebSocketFrame(sent.getCode(), sent.getReason()));
                 this.channel.close();

@@ -1,0 +1,91 @@
+package dev.asobi.spring;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.springframework.util.StringUtils;
+
+class ArchitectureTests {
+
+    private static final List<String> LAYERS = List.of(
+            "support",
+            "protocol",
+            "world",
+            "transport",
+            "http",
+            "auth",
+            "connection",
+            "client",
+            "extension",
+            "ops",
+            "fleet",
+            "listener");
+
+    private static final String[] BOOT_LAYER = packages(List.of("actuate", "autoconfigure", "service"));
+
+    private static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
+
+    @Test
+    void eachPackageUsesOnlyThoseBeforeIt() {
+        for (int i = 0; i < LAYERS.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(LAYERS.subList(i, i + 1)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(StringUtils.concatenateStringArrays(
+                            packages(LAYERS.subList(i + 1, LAYERS.size())), BOOT_LAYER))
+                    .check(CLASSES);
+        }
+    }
+
+    @Test
+    void onlyTheLastLayerKnowsBootOrARegistry() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(BOOT_LAYER)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.springframework.boot..", "io.micrometer.core..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void theProtocolAndTheWorldDoNoIo() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(List.of("protocol", "world")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.net..", "java.nio.file..", "java.nio.channels..", "io.netty..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void noPublicSignatureNamesAnInternalType() {
+        List<String> leaks = CLASSES.stream()
+                .filter((type) -> type.getModifiers().contains(JavaModifier.PUBLIC) && !isInternal(type))
+                .flatMap((type) -> type.getMembers().stream())
+                .filter((member) -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter((member) -> member.getAllInvolvedRawTypes().stream().anyMatch(ArchitectureTests::isInternal))
+                .map((member) -> member.getFullName())
+                .toList();
+        assertThat(leaks).isEmpty();
+    }
+
+    private static boolean isInternal(JavaClass type) {
+        return type.getPackageName().contains(".internal");
+    }
+
+    private static String[] packages(List<String> layers) {
+        return layers.stream()
+                .map((layer) -> "dev.asobi.spring." + layer + "..")
+                .toArray(String[]::new);
+    }
+}

@@ -1,0 +1,309 @@
+package dev.asobi.spring.client;
+
+import static dev.asobi.spring.client.Clients.awaitReturn;
+import static dev.asobi.spring.client.Clients.failure;
+import static dev.asobi.spring.client.Clients.heard;
+import static dev.asobi.spring.client.Clients.result;
+import static dev.asobi.spring.client.Clients.step;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.protocol.MatchState;
+import dev.asobi.spring.protocol.Matched;
+import dev.asobi.spring.test.EmbeddedAsobiServer;
+import dev.asobi.spring.test.ReceivedFrame;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.util.StringUtils;
+
+/** What a client does after a dropped socket, and after losing its place on a live one. */
+class GettingBackTests {
+
+    private static final String QUICK_SILENCE = "asobi.heartbeat.interval=200ms";
+
+    private static final String SILENT_AFTER = "asobi.heartbeat.timeout=1500ms";
+
+    private static final String IMPATIENT = "asobi.health.max-ack-lag=400ms";
+
+    @RegisterExtension
+    final Clients clients = new Clients();
+
+    private final EmbeddedAsobiServer server = this.clients.server();
+
+    @Test
+    void joinsTheSameWorldByItsId() {
+        AsobiClient client = this.clients.ready();
+        String world = result(client.world().create("meadow")).worldId();
+        this.clients.cutAndAwaitReturn(client);
+        assertThat(sent(client, "world.join"))
+                .singleElement()
+                .satisfies((join) ->
+                        assertThat(join.payload().path("world_id").asString()).isEqualTo(world));
+        step(client, Map.of("dx", 1));
+        assertThat(this.server.state().worldOf(client.playerId())).contains(world);
+    }
+
+    @Test
+    void doesNotJoinAWorldThatResumesIt() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow_ttl", "asobi.join.resume-wait=2s");
+        step(client, Map.of("x", 350));
+        String world = client.status().place().id();
+        this.clients.cutAndAwaitReturn(client);
+        step(client, Map.of("dx", 1));
+        assertThat(client.world().view().self().orElseThrow().x()).isEqualTo(351);
+        assertThat(client.status().place().id()).isEqualTo(world);
+        assertThat(this.server.state().joins()).isEqualTo(1);
+    }
+
+    @Test
+    void aRestartedProcessIsResumedWithoutKnowingTheWorld() {
+        String[] properties = StringUtils.concatenateStringArrays(
+                Clients.newPlayer(), new String[] {"asobi.join.world=meadow_ttl", "asobi.join.resume-wait=2s"});
+        AsobiClient before = this.clients.ready(properties);
+        step(before, Map.of("x", 350));
+        this.clients.contextOf(before).close();
+        AsobiClient after = this.clients.ready(properties);
+        step(after, Map.of("dx", 1));
+        assertThat(after.world().view().self().orElseThrow().x()).isEqualTo(351);
+        assertThat(after.status().place()).isEqualTo(new AsobiPlace(AsobiPlace.Kind.WORLD, null, null));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"meadow, 301", "meadow_ttl, 551"})
+    void returnsWhileTheServerStillHoldsTheOldSocket(String mode, double expectedX) {
+        AsobiClient client = this.clients.ready("asobi.join.world=" + mode, QUICK_SILENCE, SILENT_AFTER);
+        step(client, Map.of("x", 550));
+        awaitReturn(client, () -> this.server.faults().goSilent(client.playerId()));
+        step(client, Map.of("dx", 1));
+        await().untilAsserted(() ->
+                assertThat(client.world().view().self().orElseThrow().x()).isEqualTo(expectedX));
+        assertThat(this.clients.count(client, "asobi.reconnects", "cause", "silent"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void alwaysJoinsAMatchAgainWithItsContext() {
+        AsobiClient other = this.clients.ready("asobi.join.match=arena");
+        AsobiClient client = this.clients.ready();
+        result(client.match().join(other.status().place().id(), Map.of("code", "open")));
+        this.clients.cutAndAwaitReturn(client);
+        assertThat(sent(client, "match.join"))
+                .hasSize(2)
+                .allSatisfy((join) ->
+                        assertThat(join.payload().at("/ctx/code").asString()).isEqualTo("open"));
+        assertThat(client.match().input(Map.of("move_x", 7))).isTrue();
+        List<MatchState> states = heard(client, "match.state", MatchState.class);
+        await().until(() -> states.stream()
+                .anyMatch((state) -> state.get(client.playerId()).orElseThrow().x() == 7));
+    }
+
+    @Test
+    void triesAFullMatchAgainUntilThereIsASeat() {
+        AsobiClient client = this.clients.ready("asobi.join.match=arena");
+        String match = client.status().place().id();
+        AsobiClientFactory factory = this.clients.contextOf(client).getBean(AsobiClientFactory.class);
+        Supplier<AsobiClient> newcomer = () -> {
+            AsobiClient other = factory.create(
+                    AsobiCredentials.token(this.server.newPlayer().accessToken()));
+            other.connect();
+            result(other.match().join(match));
+            return other;
+        };
+        Stream.generate(newcomer).limit(3).forEach(AsobiClient::name);
+        client.disconnect();
+        await().until(() -> this.server.state().matchOf(client.playerId()).isEmpty());
+        AsobiClient intruder = newcomer.get();
+        client.connect();
+        await().until(() -> this.server.state().refusals("match_full") > 0);
+        result(intruder.match().leave());
+        Clients.awaitReady(client);
+        assertThat(this.server.state().matchOf(client.playerId())).contains(match);
+    }
+
+    @Test
+    void setsChannelsAndPresenceAgain() {
+        String world =
+                this.clients.ready("asobi.join.world=meadow").status().place().id();
+        String planned = "world:" + world;
+        String kept = "zone:" + world + ":1,1";
+        String left = "prox:" + world + ":1,1";
+        AsobiClient client = this.clients.ready("asobi.join.world-id=" + world, "asobi.join.channels=" + planned);
+        result(client.chat().join(kept));
+        result(client.chat().join(left));
+        result(client.chat().leave(left));
+        result(client.presence("grazing"));
+        this.clients.cutAndAwaitReturn(client);
+        await().untilAsserted(() -> {
+            assertThat(this.server.state().channelsOf(client.playerId())).containsExactlyInAnyOrder(planned, kept);
+            assertThat(this.server.state().presenceOf(client.playerId())).contains("grazing");
+        });
+    }
+
+    @Test
+    void queuesAgainAndThenPlays() {
+        AsobiClient client = this.clients.ready();
+        result(client.match().queue("demo", Map.of("skill", 3)));
+        this.clients.cutAndAwaitReturn(client);
+        assertThat(sent(client, "matchmaker.add"))
+                .hasSize(2)
+                .allSatisfy((add) -> assertThat(
+                                add.payload().at("/properties/skill").asInt())
+                        .isEqualTo(3));
+        CompletableFuture<Matched> matched = client.next("match.matched", Matched.class);
+        this.clients.ready("asobi.join.queue=demo");
+        assertThat(result(matched).matchId()).isEqualTo(client.status().place().id());
+    }
+
+    @Test
+    void findsANewWorldAfterARestartAndItsChannelFollows() {
+        AsobiClient client = this.clients.ready();
+        String before = result(client.world().findOrCreate("meadow")).worldId();
+        result(client.chat().join("world:" + before));
+        awaitReturn(client, this.server::restart);
+        String after = client.status().place().id();
+        assertThat(after).isNotEqualTo(before);
+        await().untilAsserted(() ->
+                assertThat(this.server.state().channelsOf(client.playerId())).containsExactly("world:" + after));
+    }
+
+    @Test
+    void saysSoWhenAWorldJoinedByIdIsGone() {
+        String world =
+                this.clients.ready("asobi.join.world=meadow").status().place().id();
+        AsobiClient client = this.clients.ready();
+        result(client.world().join(world));
+        List<AsobiStateEvent> events = heard(client, "client.state", AsobiStateEvent.class);
+        awaitReturn(client, this.server::restart);
+        assertThat(events)
+                .extracting(AsobiStateEvent::state, AsobiStateEvent::inPlace)
+                .containsExactly(
+                        tuple(AsobiState.RECONNECTING, false),
+                        tuple(AsobiState.CONNECTED, false),
+                        tuple(AsobiState.CONNECTED, true));
+        assertThat(events.get(2).cause().code()).isEqualTo("world.not_found");
+        assertThat(client.status().place()).isNull();
+    }
+
+    @Test
+    void refreshesAnExpiredTokenAndSignsInWhenThatIsRefusedToo() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", "asobi.join.resume-wait=0");
+        this.server.faults().expireAccessTokens();
+        this.clients.cutAndAwaitReturn(client);
+        assertThat(this.server.state().refreshes()).isEqualTo(1);
+        assertThat(this.server.state().signIns()).isZero();
+        this.server.faults().expireAllTokens();
+        this.clients.cutAndAwaitReturn(client);
+        assertThat(this.server.state().signIns()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"world=meadow", "match=arena"})
+    void entersAgainWhenThePlaceFinishes(String join) {
+        AsobiClient client = this.clients.ready("asobi.join." + join);
+        String before = client.status().place().id();
+        awaitReturn(client, () -> this.server.faults().finish(before, Map.of()));
+        assertThat(client.status().place().id()).isNotEqualTo(before);
+    }
+
+    @Test
+    void noticesACrashedWorldByItsAcks() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", IMPATIENT, "asobi.limits.resyncs=0.001");
+        String before = client.status().place().id();
+        awaitReturn(client, () -> {
+            this.server.faults().crash(before);
+            client.world().input(Map.of("dx", 1));
+        });
+        assertThat(this.server.state().worldOf(client.playerId()))
+                .isPresent()
+                .get()
+                .isNotEqualTo(before);
+    }
+
+    @Test
+    void anIdleClientNoticesACrashedWorldByAskingForKeyframes() {
+        AsobiClient client = this.clients.ready(
+                "asobi.join.world=meadow", "asobi.health.max-ack-lag=200ms", "asobi.limits.resyncs=0");
+        await().until(() -> client.world().view().self().isPresent());
+        String before = client.status().place().id();
+        awaitReturn(client, () -> this.server.faults().crash(before));
+        assertThat(client.status().place().id()).isNotEqualTo(before);
+    }
+
+    @Test
+    void aStalledSocketIsNotTakenForALostWorld() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", IMPATIENT);
+        step(client, Map.of("x", 350));
+        this.server.faults().goSilent(client.playerId());
+        client.world().input(Map.of("dx", 1));
+        await().until(() -> client.status().oldestInput().toMillis() > 1500);
+
+        this.server.faults().resume();
+        Clients.awaitReady(client);
+        step(client, Map.of("dx", 1));
+        assertThat(client.world().view().self().orElseThrow().x()).isEqualTo(352);
+        assertThat(sent(client, "world.leave")).isEmpty();
+    }
+
+    @Test
+    void noticesAMatchWhoseStateStops() {
+        AsobiClient client = this.clients.ready("asobi.join.match=arena", IMPATIENT);
+        result(client.next("match.state", MatchState.class));
+        String before = client.status().place().id();
+        awaitReturn(client, () -> this.server.faults().crash(before));
+        assertThat(client.status().place().id()).isNotEqualTo(before);
+    }
+
+    @Test
+    void joinsAMatchAgainWhenItsInputGoesNowhere() {
+        AsobiClient client = this.clients.ready("asobi.join.match=arena", "asobi.health.max-ack-lag=1h");
+        awaitReturn(client, () -> this.server.push(client.playerId(), "error", Map.of("reason", "not_in_match")));
+        assertThat(sent(client, "match.join")).hasSize(1);
+    }
+
+    @Test
+    void leavingOnPurposeIsNotUndone() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", "asobi.join.resume-wait=0");
+        result(client.world().leave());
+        this.clients.cutAndAwaitReturn(client);
+        result(client.world().list());
+        assertThat(this.server.state().joins()).isEqualTo(1);
+        assertThat(client.world().view().entities()).isEmpty();
+        String chosen = result(client.world().create("meadow")).worldId();
+        awaitReturn(client, () -> this.server.faults().finish(chosen, Map.of()));
+        assertThat(client.status().place().mode()).isEqualTo("meadow");
+    }
+
+    @Test
+    void keepsWithinItsJoinLimit() {
+        AsobiClient client =
+                this.clients.ready("asobi.join.world=meadow", "asobi.join.resume-wait=0", "asobi.limits.joins=2");
+        this.clients.cutAndAwaitReturn(client);
+        this.server.faults().cut(client.playerId());
+        await().until(() -> this.server.state().connects() == 3 && client.state() == AsobiState.CONNECTED);
+        result(client.world().list());
+        assertThat(this.server.state().joins()).isEqualTo(2);
+        assertThat(client.status().problem()).startsWith("not yet in world");
+    }
+
+    @Test
+    void saysWhyItCannotEnter() {
+        AsobiClient client = this.clients.client(List.of(), "asobi.join.world=medow");
+        await().untilAsserted(
+                        () -> assertThat(client.status().problem()).contains("not yet in world medow", "not_found"));
+        assertThat(failure(client.world().findOrCreate("medow")).reason()).isEqualTo("not_found");
+    }
+
+    private List<ReceivedFrame> sent(AsobiClient client, String type) {
+        return this.server.traffic().frames(client.playerId(), type);
+    }
+}
