@@ -74,7 +74,6 @@ class AsobiAutoConfigurationTests {
                             .hasSingleBean(AsobiClientFactory.class)
                             .doesNotHaveBean(AsobiClient.class)
                             .doesNotHaveBean(AsobiTokenStore.class);
-                            .isNotNull();
                     assertThat(keepAliveThreads()).isEmpty();
                 });
         this.runner
