@@ -220,5 +220,23 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- The long form of the fault run. -->
+      <id>fault-run</id>
+      <properties>
+        <test>FaultRunTests</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+        <faults.bots>200</faults.bots>
+        <faults.seconds>600</faults.seconds>
+        <argLine>-Dfaults.bots=${faults.bots} -Dfaults.seconds=${faults.seconds}</argLine>
+      </properties>
+    </profile>
+    <profile>
+      <id>fleet-figures</id>
+      <properties>
+        <test>FleetFigures</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+    </profile>
   </profiles>
 </project>

@@ -9,6 +9,7 @@ import dev.asobi.spring.http.economy.Wallet;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.TestCertificates;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.TimerThread;
@@ -44,27 +45,11 @@ class HttpTlsTests {
 
     @BeforeAll
     void start(@TempDir Path directory) throws Exception {
-        Path keys = directory.resolve("keys.p12");
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=test",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        keys.toString(),
-                        "-storepass",
-                        "secret")
-                .start();
-        assertThat(keytool.waitFor()).isZero();
+        Path keys = TestCertificates.keyStore(directory);
         JksSslStoreDetails store =
-                JksSslStoreDetails.forLocation(keys.toUri().toString()).withPassword("secret");
+                JksSslStoreDetails.forLocation(keys.toUri().toString()).withPassword(TestCertificates.PASSWORD);
         this.tls = new Tls(
-                SslBundle.of(new JksSslStoreBundle(store, store), SslBundleKey.of("secret"))
+                SslBundle.of(new JksSslStoreBundle(store, store), SslBundleKey.of(TestCertificates.PASSWORD))
                         .createSslContext(),
                 null,
                 null);
