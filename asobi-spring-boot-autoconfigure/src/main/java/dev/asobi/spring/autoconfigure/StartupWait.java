@@ -43,7 +43,7 @@ class StartupWait {
     }
 
     private void awaitAny(List<ManagedClient> clients, long deadline) {
-        while (!clients.isEmpty() && clients.stream().noneMatch((client) -> client.state() == AsobiState.CONNECTED)) {
+        while (!clients.isEmpty() && clients.stream().noneMatch(StartupWait::needsNoWait)) {
             ManagedClient failed = clients.stream()
                     .filter((client) -> client.state() == AsobiState.FAILED)
                     .findFirst()
@@ -58,6 +58,12 @@ class StartupWait {
             }
             LockSupport.parkNanos(CHECK_INTERVAL);
         }
+    }
+
+    /** A client that is closed after its start has logged out on purpose. */
+    private static boolean needsNoWait(ManagedClient client) {
+        AsobiState state = client.state();
+        return state == AsobiState.CONNECTED || state == AsobiState.CLOSED;
     }
 
     private void awaitHttp(@Nullable ManagedClient client, long deadline) {

@@ -205,6 +205,14 @@ class AsobiAutoConfigurationTests {
     }
 
     @Test
+    void aLoggedOutClientStaysClosedThroughStopThenStart() {
+        AsobiClient client = this.clients.ready("asobi.startup=await");
+        client.account().logOut();
+        this.clients.contextOf(client).restart();
+        assertThat(client.state()).isEqualTo(AsobiState.CLOSED);
+    }
+
+    @Test
     void shutdownLetsListenersAndRequestsFinish() {
         AsobiClient client = this.clients.ready();
         ConfigurableApplicationContext context = this.clients.contextOf(client);

@@ -77,7 +77,8 @@ class FaultRunTests {
 
             Map<String, Integer> faults = inflictFaults(proxy);
             proxy.links().forEach(ByteProxy.Link::resume);
-            this.server.reset();
+            Map<String, Long> refusals = this.server.state().refusals();
+this.server.reset();
             this.server.rpc("ledger.note", this.errands::note);
             long calm = System.nanoTime();
             settle();
@@ -105,8 +106,7 @@ class FaultRunTests {
                     this.errands.rpcsRun(),
                     this.errands.entityEvents.sum(),
                     TimeUnit.NANOSECONDS.toSeconds(settled),
-                    this.server.state().refusals(),
-                    before,
+                    refusals, before,
                     after);
         } finally {
             ResourceLeakDetector.setLevel(level);

@@ -102,6 +102,11 @@ public final class TokenSession implements Bearer {
         return this.account;
     }
 
+    /** Returns whether a logout or erase has ended the session. */
+    public synchronized boolean isSignedOut() {
+        return this.end == End.LOGGED_OUT || this.end == End.ERASED;
+    }
+
     /** Adds a callback for when a logout or erase ends the session. */
     public void onSignedOut(Runnable callback) {
         this.signedOutCallbacks.add(callback);

@@ -82,13 +82,15 @@ public final class ManagedClient implements AsobiClient {
     @Override
     public CompletableFuture<Void> connect() {
         this.tokens.account().signInAgain();
-        return start();
-    }
-
-    /** Connects, but leaves a logged-out client logged out. */
-    public CompletableFuture<Void> start() {
         CompletableFuture<?> started = hasSocket() ? this.player.start() : this.tokens.tokenAsync();
         return this.player.requests.handOver(started, (done) -> null);
+    }
+
+    /** Opens the socket, unless the player has logged out or been erased. */
+    public void start() {
+        if (!this.tokens.isSignedOut()) {
+            this.player.start();
+        }
     }
 
     @Override

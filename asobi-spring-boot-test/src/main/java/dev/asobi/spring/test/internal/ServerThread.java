@@ -31,7 +31,8 @@ final class ServerThread {
 
     /** Returns once the selector has run again, which is when a closed port is really free. */
     void awaitSelect() {
-        this.loop.schedule(() -> {}, 1, TimeUnit.MILLISECONDS).syncUninterruptibly();
+        // Scheduled from the loop: handed in from outside, a task that is already due runs before the next select.
+        call(() -> this.loop.schedule(() -> {}, 1, TimeUnit.MILLISECONDS)).syncUninterruptibly();
     }
 
     boolean isClosed() {
