@@ -66,7 +66,9 @@ final class Player implements ConnectionListener {
     /** Set while the application stops, so that lanes can empty. */
     volatile boolean draining;
 
-    private @Nullable CompletableFuture<Void> connected;
+    private final TokenSession tokens;
+
+private @Nullable CompletableFuture<Void> connected;
 
     private boolean inPlace;
 
@@ -76,6 +78,7 @@ final class Player implements ConnectionListener {
         this.client = client;
         this.spec = spec;
         this.runtime = runtime;
+this.tokens = tokens;
         this.connection = new Connection(spec.name(), this, spec.group(), tokens, runtime.connections, this);
         this.world = new WorldModel(runtime.connections.json());
         this.dispatcher =
@@ -288,9 +291,12 @@ final class Player implements ConnectionListener {
     }
 
     private @Nullable String problem(long now) {
+if (this.state == AsobiState.CLOSED) {
+return this.tokens.isSignedOut() ? "closed: logged out or erased" : "closed";
+}
         if (this.state != AsobiState.CONNECTED) {
             return this.state.name().toLowerCase(Locale.ROOT)
-                    + because((this.state != AsobiState.CLOSED) ? this.lastFailure : null);
+                    + because(this.lastFailure);
         }
         if (!this.inPlace) {
             return "not yet in " + this.places.wanted() + because(this.reentry.lastRefusal());
