@@ -26,7 +26,9 @@ public final class ClientThreads implements AutoCloseable {
 
     public ClientThreads(int maxThreads, boolean virtual) {
         int cores = Runtime.getRuntime().availableProcessors();
-        this.lanes = virtual ? new VirtualThreadTaskExecutor("asobi-lane-") : pool("asobi-lane-", cores, maxThreads);
+        this.lanes = virtual
+                ? new VirtualThreadTaskExecutor("asobi-lane-")
+                : owned(ElasticPool.batching("asobi-lane-", cores, maxThreads, this.timer));
         this.futures = virtual
                 ? new VirtualThreadTaskExecutor("asobi-future-")
                 : pool("asobi-future-", 2, Math.max(2, maxThreads));
@@ -37,7 +39,10 @@ public final class ClientThreads implements AutoCloseable {
     }
 
     private Executor pool(String name, int base, int max) {
-        ElasticPool pool = new ElasticPool(name, base, max, this.timer);
+        return owned(new ElasticPool(name, base, max, this.timer));
+    }
+
+    private Executor owned(ElasticPool pool) {
         this.pools.add(pool);
         return pool;
     }

@@ -2,6 +2,7 @@ package dev.asobi.spring.support.internal;
 
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -38,6 +39,15 @@ public final class ElasticPool implements Executor, AutoCloseable {
     private int checksWithSpare;
 
     public ElasticPool(String name, int base, int max, TimerThread timer) {
+        this(name, base, max, timer, new LinkedBlockingQueue<>());
+    }
+
+    /** Creates a pool for many brief tasks, each of which may wait a millisecond so that fewer threads are woken. */
+    public static ElasticPool batching(String name, int base, int max, TimerThread timer) {
+        return new ElasticPool(name, base, max, timer, new BatchingQueue());
+    }
+
+    private ElasticPool(String name, int base, int max, TimerThread timer, BlockingQueue<Runnable> queue) {
         this.base = Math.min(base, max);
         this.max = max;
         AtomicInteger numbers = new AtomicInteger();
@@ -47,7 +57,7 @@ public final class ElasticPool implements Executor, AutoCloseable {
                         this.base,
                         0,
                         TimeUnit.SECONDS,
-                        new LinkedBlockingQueue<>(),
+                        queue,
                         (loop) -> new Worker(loop, name + numbers.incrementAndGet()),
                         // Futures must still complete once the application has closed.
                         (task, closed) -> CompletableFuture.runAsync(task)) {
