@@ -1,0 +1,38 @@
+groups:
+  - name: asobi
+    rules:
+      - alert: AsobiClientsNotReady
+        # Longer than a new fleet of a few hundred takes to register.
+        for: 10m
+        expr: asobi_ready / sum without (state) (asobi_connections) < 0.9
+        labels: { severity: warning }
+        annotations:
+          summary: Fewer than 90% of the clients of {{ $labels.client }} are ready.
+      - alert: AsobiClientsGaveUp
+        expr: asobi_connections{state="failed"} > 0
+        labels: { severity: critical }
+        annotations:
+          summary: Clients of {{ $labels.client }} have given up. Check their credentials.
+      - alert: AsobiAcksStopped
+        # A client rejoins a silent world, which resets the gauge, so look at its peak.
+        for: 2m
+        expr: max_over_time(asobi_ack_oldest_seconds[1m]) > 5
+        labels: { severity: critical }
+        annotations:
+          summary: Input of {{ $labels.client }} goes unacknowledged.
+      - alert: AsobiAcksSlow
+        for: 5m
+        expr: rate(asobi_ack_lag_seconds_sum[5m]) / rate(asobi_ack_lag_seconds_count[5m]) > 0.5
+        labels: { severity: warning }
+        annotations:
+          summary: The mean ack lag of {{ $labels.client }} is over 500 ms.
+      - alert: AsobiReconnectStorm
+        expr: sum without (cause) (increase(asobi_reconnects_total[10m])) > 3 * sum without (state) (asobi_connections)
+        labels: { severity: warning }
+        annotations:
+          summary: The clients of {{ $labels.client }} lost their sockets over three times each in ten minutes.
+      - alert: AsobiEventsLost
+        expr: increase(asobi_frames_dropped_total{reason=~"malformed|lane_full|rate_limited"}[5m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.client }} is losing frames: {{ $labels.reason }}."
