@@ -9,7 +9,10 @@ sample.secrets-file: ${user.home}/.asobi-sample-secrets.properties
 
 management:
   endpoints.web.exposure.include: health, metrics, prometheus, asobi
-  endpoint.health.show-details: always
+  endpoint.health:
+    show-details: always
+    # Liveness leaves Asobi out: a restart would not bring the server back.
+    group.readiness.include: readinessState, asobi
 
 asobi:
   auth:

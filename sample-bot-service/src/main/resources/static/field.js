@@ -30,9 +30,9 @@ function sheep(pen) {
 
 function wolf(pen) {
   oval(pen, "#2b2d36", -15, 0, 7, 2.4);
-  oval(pen, "#3a3d49", -1, 0, 11, 5.2);
+  oval(pen, "#3a3d49", -1, 0, 11, 6.2);
   oval(pen, "#6d7282", -1, 0, 7, 2);
-  polygon(pen, "#23252d", [5, -7], [11, -4], [20, 0], [11, 4], [5, 7], [7, 0]);
+  polygon(pen, "#23252d", [4, -9], [12, -5], [21, 0], [12, 5], [4, 9], [7, 0]);
   oval(pen, "#ffcf4d", 12, -2, 1);
   oval(pen, "#ffcf4d", 12, 2, 1);
 }
@@ -154,6 +154,6 @@ function drawLabel(pen, { figure, x, y }) {
     pen.font = "600 10px system-ui, sans-serif";
     pen.textAlign = "center";
     pen.fillStyle = "#10200f";
-    pen.fillText(figure.name.slice(0, LONGEST_LABEL), x, y - 17);
+    pen.fillText(figure.name.slice(0, LONGEST_LABEL), x, y - 23);
   }
 }
