@@ -1,23 +1,23 @@
 package dev.asobi.sample;
 
-import org.springframework.context.ApplicationContext;
-import dev.asobi.spring.client.AsobiClient;
-import org.springframework.beans.factory.annotation.Autowired;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.asobi.spring.test.EmbeddedAsobi;
-import dev.asobi.spring.test.EmbeddedAsobiServer;
-import tools.jackson.databind.JsonNode;
-import dev.asobi.spring.protocol.MatchFinished;
-import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Set;
-import org.springframework.boot.test.context.SpringBootTest;
-import org.junit.jupiter.api.Test;
+import static dev.asobi.sample.RunningSample.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import static dev.asobi.sample.RunningSample.PATIENCE;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.protocol.MatchFinished;
+import dev.asobi.spring.test.EmbeddedAsobi;
+import dev.asobi.spring.test.EmbeddedAsobiServer;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.context.ApplicationContext;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.ActiveProfiles;
+import tools.jackson.databind.JsonNode;
 
 @SpringBootTest
 @ActiveProfiles("demo")
@@ -34,7 +34,13 @@ class DemoProfileTests {
     void bothPlayersMoveMatchAfterMatch(@Autowired AsobiClient client, @Autowired MeterRegistry meters) {
         Set<String> matches = ConcurrentHashMap.newKeySet();
         client.on("match.finished", MatchFinished.class, (finished) -> {
-            if (finished.result().json().path("players").valueStream().filter(DemoProfileTests::isMoving).count() == 2) {
+            if (finished.result()
+                            .json()
+                            .path("players")
+                            .valueStream()
+                            .filter(DemoProfileTests::isMoving)
+                            .count()
+                    == 2) {
                 matches.add(finished.matchId());
             }
         });

@@ -1,27 +1,27 @@
 package dev.asobi.sample;
 
-import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.AsobiClientFactory;
-import dev.asobi.spring.auth.AsobiCredentials;
-import dev.asobi.spring.fleet.AsobiFleets;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import dev.asobi.spring.test.EmbeddedAsobiServer;
-import dev.asobi.spring.protocol.GameEntity;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.asobi.sample.RunningSample.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import static dev.asobi.sample.RunningSample.PATIENCE;
+import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.test.EmbeddedAsobiServer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** The sample with no configuration but a smaller flock. */
 class MeadowTests {
@@ -42,10 +42,14 @@ class MeadowTests {
     @Test
     void staysOnLoopbackAndLiftsTheAddressLimits() {
         assertThat(sample.property("server.address")).isEqualTo("127.0.0.1");
-        assertThat(sample.manage("/actuator/asobi").json().path("url").asString()).isEqualTo(server().url());
-        assertThat(Stream.of("connects", "logins", "registrations", "requests")).allSatisfy((limit) -> assertThat(sample.property("asobi.limits." + limit)).isEqualTo("0"));
+        assertThat(sample.manage("/actuator/asobi").json().path("url").asString())
+                .isEqualTo(server().url());
+        assertThat(Stream.of("connects", "logins", "registrations", "requests"))
+                .allSatisfy((limit) ->
+                        assertThat(sample.property("asobi.limits." + limit)).isEqualTo("0"));
         assertThat(server().state().registrations()).isGreaterThanOrEqualTo(9);
-        assertThat(server().state().refusals()).doesNotContainKeys("http_rate_limited", "rate_limited", "crossing_rate_limited");
+        assertThat(server().state().refusals())
+                .doesNotContainKeys("http_rate_limited", "rate_limited", "crossing_rate_limited");
     }
 
     @Test
@@ -53,13 +57,17 @@ class MeadowTests {
         double acks = sample.count("asobi.ack.lag?tag=client:default");
         double updates = sample.count("sample.entity.updates");
         AsobiClient client = sample.bean(AsobiClient.class);
-        GameEntity before = await().atMost(PATIENCE).until(() -> client.world().view().self(), Optional::isPresent).orElseThrow();
+        GameEntity before = await().atMost(PATIENCE)
+                .until(() -> client.world().view().self(), Optional::isPresent)
+                .orElseThrow();
         await().atMost(PATIENCE).untilAsserted(() -> {
-            assertThat(client.world().view().self().orElseThrow().distanceTo(before)).isGreaterThan(5);
+            assertThat(client.world().view().self().orElseThrow().distanceTo(before))
+                    .isGreaterThan(5);
             assertThat(sample.count("asobi.ack.lag?tag=client:default")).isGreaterThan(acks);
             assertThat(sample.count("sample.entity.updates")).isGreaterThan(updates);
         });
-        assertThat(sample.manage("/actuator/prometheus").text()).contains("asobi_ack_lag_seconds_count{client=\"wolves\"}");
+        assertThat(sample.manage("/actuator/prometheus").text())
+                .contains("asobi_ack_lag_seconds_count{client=\"wolves\"}");
     }
 
     @Test
@@ -68,7 +76,12 @@ class MeadowTests {
         AsobiClient client = sample.bean(AsobiClient.class);
         String world = server().state().worldOf(client.playerId()).orElseThrow();
         server().restart();
-        await().atMost(PATIENCE).until(client::status, (status) -> status.ready() && status.place() != null && !world.equals(status.place().id()));
+        await().atMost(PATIENCE)
+                .until(
+                        client::status,
+                        (status) -> status.ready()
+                                && status.place() != null
+                                && !world.equals(status.place().id()));
         awaitRoles();
     }
 
@@ -76,8 +89,15 @@ class MeadowTests {
     void aWolfRunsDownASheepThatStandsStill() {
         sample.bean(AsobiFleets.class).get("sheep").resize(0);
         try (AsobiClient decoy = visitor(Map.of("x", 300, "y", 200, "set", Map.of("role", "sheep")))) {
-            await().atMost(PATIENCE).until(() -> decoy.world().view().self().filter((self) -> self.y() == 200).isPresent());
-            await().atMost(PATIENCE).until(() -> decoy.world().view().within(12).stream().anyMatch((other) -> "wolf".equals(other.text("role"))));
+            await().atMost(PATIENCE)
+                    .until(() -> decoy.world()
+                            .view()
+                            .self()
+                            .filter((self) -> self.y() == 200)
+                            .isPresent());
+            await().atMost(PATIENCE)
+                    .until(() -> decoy.world().view().within(12).stream()
+                            .anyMatch((other) -> "wolf".equals(other.text("role"))));
         } finally {
             sample.bean(AsobiFleets.class).get("sheep").resize(6);
         }
@@ -87,20 +107,23 @@ class MeadowTests {
     void theSceneCarriesAnyNameAsItWasWritten() {
         String name = "<img src=x onerror=alert(1)> \"遊び\"";
         try (AsobiClient visitor = visitor(Map.of("set", Map.of("name", name, "role", List.of(7))))) {
-            await().atMost(PATIENCE).untilAsserted(() -> assertThat(scene("figures")).anySatisfy((figure) -> {
-                assertThat(figure.path("id").asString()).isEqualTo(visitor.playerId());
-                assertThat(figure.path("name").asString()).isEqualTo(name);
-                assertThat(figure.path("role").isNull()).isTrue();
-            }));
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(scene("figures")).anySatisfy((figure) -> {
+                        assertThat(figure.path("id").asString()).isEqualTo(visitor.playerId());
+                        assertThat(figure.path("name").asString()).isEqualTo(name);
+                        assertThat(figure.path("role").isNull()).isTrue();
+                    }));
         }
     }
 
     @Test
     void theSceneCountsWhoIsReady() {
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(scene("groups"))
-                .allMatch((group) -> group.path("ackLagMs").isNumber())
-                .extracting((group) -> "%s %s/%s".formatted(group.path("name").asString(), group.path("ready"), group.path("size")))
-                .containsExactlyInAnyOrder("service 1/1", "wolves 2/2", "sheep 6/6"));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(scene("groups"))
+                        .allMatch((group) -> group.path("ackLagMs").isNumber())
+                        .extracting((group) -> "%s %s/%s"
+                                .formatted(group.path("name").asString(), group.path("ready"), group.path("size")))
+                        .containsExactlyInAnyOrder("service 1/1", "wolves 2/2", "sheep 6/6"));
     }
 
     @ParameterizedTest
@@ -115,7 +138,8 @@ class MeadowTests {
     void aQuestIsDefinedAndEachBotClaimsItOnce() {
         RunningSample.Answer defined = sample.post("/admin/quests", "{\"key\":\"daily\",\"goal\":3}");
         assertThat(defined).isEqualTo(new RunningSample.Answer(201, "{\"key\":\"daily\",\"goal\":3}"));
-        assertThat(claim("wolves-0")).isEqualTo(new RunningSample.Answer(200, "{\"questKey\":\"daily\",\"reward\":100}"));
+        assertThat(claim("wolves-0"))
+                .isEqualTo(new RunningSample.Answer(200, "{\"questKey\":\"daily\",\"reward\":100}"));
         assertThat(claim("wolves-0").summary()).isEqualTo("409 This bot has already claimed that quest");
         assertThat(claim("wolves-1").status()).isEqualTo(200);
     }
@@ -124,10 +148,13 @@ class MeadowTests {
     void badAdminRequestsAreRefused() {
         assertThat(claim("wolves-2").summary()).startsWith("404 This process runs no such bot");
         assertThat(sample.post("/admin/claims", "{}").summary()).isEqualTo("400 Give a bot and a quest");
-        assertThat(sample.post("/admin/quests", "{\"key\":\"a\",\"goal\":0}").summary()).startsWith("400 Give a key");
+        assertThat(sample.post("/admin/quests", "{\"key\":\"a\",\"goal\":0}").summary())
+                .startsWith("400 Give a key");
         assertThat(sample.post("/admin/quests", "{").status()).isEqualTo(400);
         // A form on another site can send text without asking first, but not JSON.
-        assertThat(sample.post("/admin/quests", "text/plain", "{\"key\":\"a\",\"goal\":1}").status()).isEqualTo(415);
+        assertThat(sample.post("/admin/quests", "text/plain", "{\"key\":\"a\",\"goal\":1}")
+                        .status())
+                .isEqualTo(415);
     }
 
     private static RunningSample.Answer claim(String bot) {
@@ -135,7 +162,8 @@ class MeadowTests {
     }
 
     private static AsobiClient visitor(Map<String, Object> input) {
-        AsobiClient visitor = sample.bean(AsobiClientFactory.class).create(AsobiCredentials.token(server().newPlayer().accessToken()));
+        AsobiClient visitor = sample.bean(AsobiClientFactory.class)
+                .create(AsobiCredentials.token(server().newPlayer().accessToken()));
         visitor.connect().join();
         visitor.world().findOrCreate("meadow").join();
         await().atMost(PATIENCE).until(() -> visitor.world().view().self().isPresent());
@@ -144,9 +172,11 @@ class MeadowTests {
     }
 
     private static void awaitRoles() {
-        await().atMost(PATIENCE).untilAsserted(() -> assertThat(scene("figures").stream()
-                        .collect(Collectors.groupingBy((figure) -> figure.path("role").asString(), Collectors.counting())))
-                .isEqualTo(Map.of("shepherd", 1L, "wolf", 2L, "sheep", 6L)));
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(scene("figures").stream()
+                                .collect(Collectors.groupingBy(
+                                        (figure) -> figure.path("role").asString(), Collectors.counting())))
+                        .isEqualTo(Map.of("shepherd", 1L, "wolf", 2L, "sheep", 6L)));
     }
 
     private static List<JsonNode> scene(String part) {

@@ -1,19 +1,20 @@
 package dev.asobi.sample;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
-import org.junit.jupiter.api.AutoClose;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
+import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The sample against a server that it did not start, which has no extension. */
 class OtherServerTests {
@@ -21,7 +22,8 @@ class OtherServerTests {
     private static final String QUEST = "{\"key\":\"daily\",\"goal\":3}";
 
     @AutoClose
-    private final EmbeddedAsobiServer server = EmbeddedAsobiServer.builder().opsSecret("right").start();
+    private final EmbeddedAsobiServer server =
+            EmbeddedAsobiServer.builder().opsSecret("right").start();
 
     @TempDir
     private Path directory;
@@ -32,16 +34,20 @@ class OtherServerTests {
             sample.awaitHealth();
             assertThat(sample.startedAServer()).isFalse();
             assertThat(sample.property("asobi.limits.logins")).isNull();
-            assertThat(sample.post("/admin/quests", QUEST).summary()).isEqualTo("501 Set asobi.ops.secret to define quests");
+            assertThat(sample.post("/admin/quests", QUEST).summary())
+                    .isEqualTo("501 Set asobi.ops.secret to define quests");
             assertThat(Files.readAllLines(secrets())).contains("fleet.secret=" + sample.property("fleet.secret"));
         }
-        try (RunningSample sample = new RunningSample(properties("asobi.url", this.server.url(), "asobi.ops.secret", "wrong"))) {
+        try (RunningSample sample =
+                new RunningSample(properties("asobi.url", this.server.url(), "asobi.ops.secret", "wrong"))) {
             sample.awaitHealth();
-            assertThat(sample.post("/admin/quests", QUEST).summary()).isEqualTo("502 The Asobi server refused asobi.ops.secret");
+            assertThat(sample.post("/admin/quests", QUEST).summary())
+                    .isEqualTo("502 The Asobi server refused asobi.ops.secret");
         }
         assertThat(this.server.state().registrations()).isEqualTo(2);
         if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
-            assertThat(Files.getPosixFilePermissions(secrets())).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+            assertThat(Files.getPosixFilePermissions(secrets()))
+                    .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         }
     }
 
@@ -70,7 +76,13 @@ class OtherServerTests {
     }
 
     private Map<String, String> properties(String... pairs) {
-        Map<String, String> properties = new HashMap<>(Map.of("asobi.fleets.wolves.size", "1", "asobi.fleets.sheep.size", "0", "sample.secrets-file", secrets().toString()));
+        Map<String, String> properties = new HashMap<>(Map.of(
+                "asobi.fleets.wolves.size",
+                "1",
+                "asobi.fleets.sheep.size",
+                "0",
+                "sample.secrets-file",
+                secrets().toString()));
         for (int i = 0; i < pairs.length; i += 2) {
             properties.put(pairs[i], pairs[i + 1]);
         }

@@ -1,22 +1,22 @@
 package dev.asobi.sample;
 
-import org.springframework.context.ApplicationContextInitializer;
-import dev.asobi.spring.fleet.AsobiFleets;
-import org.springframework.context.ConfigurableApplicationContext;
-import java.time.Duration;
-import java.util.HashMap;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import org.springframework.context.support.GenericApplicationContext;
+import dev.asobi.spring.fleet.AsobiFleets;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The sample on a free port, started as its main method would, and a way to call it. */
 final class RunningSample implements AutoCloseable {
@@ -39,7 +39,8 @@ final class RunningSample implements AutoCloseable {
         this(properties, (context) -> {});
     }
 
-    RunningSample(Map<String, String> properties, ApplicationContextInitializer<GenericApplicationContext> initializer) {
+    RunningSample(
+            Map<String, String> properties, ApplicationContextInitializer<GenericApplicationContext> initializer) {
         Map<String, String> all = new HashMap<>(DEFAULTS);
         all.putAll(properties);
         this.context = new SpringApplicationBuilder(SampleApplication.class)
@@ -68,7 +69,10 @@ final class RunningSample implements AutoCloseable {
     }
 
     double count(String meter) {
-        return manage("/actuator/metrics/" + meter).json().at("/measurements/0/value").asDouble();
+        return manage("/actuator/metrics/" + meter)
+                .json()
+                .at("/measurements/0/value")
+                .asDouble();
     }
 
     Answer get(String path) {
@@ -84,15 +88,20 @@ final class RunningSample implements AutoCloseable {
     }
 
     Answer post(String path, String contentType, String body) {
-        return send(request("local.server.port", path).header("Content-Type", contentType).POST(HttpRequest.BodyPublishers.ofString(body)));
+        return send(request("local.server.port", path)
+                .header("Content-Type", contentType)
+                .POST(HttpRequest.BodyPublishers.ofString(body)));
     }
 
     private HttpRequest.Builder request(String port, String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + property(port) + path)).timeout(PATIENCE);
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + property(port) + path))
+                .timeout(PATIENCE);
     }
 
     private Answer send(HttpRequest.Builder request) {
-        HttpResponse<String> response = this.http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        HttpResponse<String> response = this.http
+                .sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
         return new Answer(response.statusCode(), response.body());
     }
 

@@ -1,6 +1,5 @@
 package dev.asobi.sample.admin;
 
-import dev.asobi.sample.admin.QuestOps.Quest;
 import dev.asobi.sample.admin.Quests.Claim;
 import dev.asobi.sample.admin.Quests.Reward;
 import dev.asobi.spring.client.AsobiClient;
@@ -9,6 +8,7 @@ import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.protocol.AsobiException;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.util.StringUtils;
@@ -42,7 +42,9 @@ class QuestController {
             throw new ResponseStatusException(HttpStatus.NOT_IMPLEMENTED, "Set asobi.ops.secret to define quests");
         }
         try {
-            return ops.extension(QuestOps.class).define(quest).defined();
+            return ops.action(HttpMethod.POST, "quests", "define", quest)
+                    .as(Definition.class)
+                    .defined();
         } catch (AsobiException ex) {
             if (!ex.code().equals("forbidden")) {
                 throw ex;
@@ -73,6 +75,10 @@ class QuestController {
             throw new ResponseStatusException(HttpStatus.BAD_REQUEST, advice);
         }
     }
+
+    record Quest(String key, int goal) {}
+
+    record Definition(Quest defined) {}
 
     /** A bot's name, such as {@code wolves-0}, and a quest's key. */
     record BotClaim(String bot, String quest) {}
