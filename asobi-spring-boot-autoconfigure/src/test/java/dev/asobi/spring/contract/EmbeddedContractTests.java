@@ -1,0 +1,39 @@
+package dev.asobi.spring.contract;
+
+import dev.asobi.spring.test.EmbeddedAsobiServer;
+import dev.asobi.spring.test.ExtensionRefusal;
+import dev.asobi.spring.test.RpcCall;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AutoClose;
+
+/** The contract against the embedded server, which must support all of it. */
+class EmbeddedContractTests extends ContractTests {
+
+    private static final Set<String> CLAIMS = ConcurrentHashMap.newKeySet();
+
+    @AutoClose
+    private static final EmbeddedAsobiServer SERVER = EmbeddedAsobiServer.builder()
+            .addressLimits(false)
+            .opsSecret("sesame")
+            .start()
+            .rpc("quests.claim", EmbeddedContractTests::claim);
+
+    @Override
+    Server server() {
+        return new Server(
+                SERVER.url(), "sesame", Set.of(), List.of("asobi.limits.logins=0", "asobi.limits.registrations=0"));
+    }
+
+    private static Reward claim(RpcCall call) {
+        String quest = call.params().path("quest_key").asString();
+        if (!CLAIMS.add(call.playerId() + quest)) {
+            throw new ExtensionRefusal(409, "quests.already_claimed", "Claimed before", Map.of("quest_key", quest));
+        }
+        Reward reward = new Reward(quest, 100);
+        call.emit("quests.completed", reward);
+        return reward;
+    }
+}
