@@ -72,7 +72,9 @@ public final class ElasticPool implements Executor, AutoCloseable {
                         ((Worker) Thread.currentThread()).step++;
                     }
                 };
-        this.watch = timer.repeat(this::resize, CHECK_INTERVAL, CHECK_INTERVAL);
+        // In step with the other pools, so that the timer wakes once for all of them.
+        Duration first = CHECK_INTERVAL.minusNanos(Math.floorMod(timer.nanoTime(), CHECK_INTERVAL.toNanos()));
+        this.watch = timer.repeat(this::resize, first, CHECK_INTERVAL);
     }
 
     @Override
