@@ -1,23 +1,22 @@
 package dev.asobi.spring.docs;
 
-import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiScheduled;
-import dev.asobi.spring.client.AsobiStateEvent;
-import java.util.concurrent.CompletableFuture;
-import org.springframework.stereotype.Component;
-import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import dev.asobi.spring.protocol.Matched;
-import org.springframework.beans.factory.annotation.Qualifier;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.world.WorldView;
-
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
 
 /** The code in docs/listeners.md and docs/fleets.md. */
 final class ListenerExamples {

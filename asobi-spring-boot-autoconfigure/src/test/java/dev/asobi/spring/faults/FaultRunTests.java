@@ -78,7 +78,7 @@ class FaultRunTests {
             Map<String, Integer> faults = inflictFaults(proxy);
             proxy.links().forEach(ByteProxy.Link::resume);
             Map<String, Long> refusals = this.server.state().refusals();
-this.server.reset();
+            this.server.reset();
             this.server.rpc("ledger.note", this.errands::note);
             long calm = System.nanoTime();
             settle();
@@ -106,7 +106,8 @@ this.server.reset();
                     this.errands.rpcsRun(),
                     this.errands.entityEvents.sum(),
                     TimeUnit.NANOSECONDS.toSeconds(settled),
-                    refusals, before,
+                    refusals,
+                    before,
                     after);
         } finally {
             ResourceLeakDetector.setLevel(level);

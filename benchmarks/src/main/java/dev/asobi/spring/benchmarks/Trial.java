@@ -12,7 +12,9 @@ final class Trial implements AutoCloseable {
 
     private static final Duration WARM_UP = Duration.ofSeconds(10);
 
-    private static final int MOST_SETTLING_ROUNDS = 9;
+    private static final int WARM_UP_FRAMES = 300_000;
+
+    private static final int MOST_SETTLING_ROUNDS = 6;
 
     private static final Duration WINDOW = Duration.ofSeconds(10);
 
@@ -50,7 +52,10 @@ final class Trial implements AutoCloseable {
     double flood() throws IOException, InterruptedException {
         this.source.ask("flood");
         double best = 0;
-        for (long second = 0; second < WARM_UP.toSeconds(); second++) {
+        long enough = this.client.ask("frames") + WARM_UP_FRAMES;
+        for (long second = 0;
+                second < WARM_UP.toSeconds() || (second < 60 && this.client.ask("frames") < enough);
+                second++) {
             long start = System.nanoTime();
             long before = this.client.ask("frames");
             Thread.sleep(1000);
@@ -88,6 +93,7 @@ final class Trial implements AutoCloseable {
     Window measure(double rate) throws IOException, InterruptedException {
         long heardBefore = drain();
         long sentBefore = this.source.ask("sent");
+        long joins = this.source.ask("joins");
         Duration cpuBefore = this.client.cpu();
         this.source.ask("rate " + rate);
         Thread.sleep(WINDOW.toMillis());
@@ -99,7 +105,7 @@ final class Trial implements AutoCloseable {
             heard = this.client.ask("frames") - heardBefore;
         }
         Duration cpu = this.client.cpu().minus(cpuBefore);
-        if (heard != sent || this.source.ask("joins") != this.load.bots()) {
+        if (heard != sent || this.source.ask("joins") != joins || this.source.ask("joined") != this.load.bots()) {
             throw new IOException("The client handled %d of %d frames, after %d joins"
                     .formatted(heard, sent, this.source.ask("joins")));
         }

@@ -68,7 +68,7 @@ final class Player implements ConnectionListener {
 
     private final TokenSession tokens;
 
-private @Nullable CompletableFuture<Void> connected;
+    private @Nullable CompletableFuture<Void> connected;
 
     private boolean inPlace;
 
@@ -78,7 +78,7 @@ private @Nullable CompletableFuture<Void> connected;
         this.client = client;
         this.spec = spec;
         this.runtime = runtime;
-this.tokens = tokens;
+        this.tokens = tokens;
         this.connection = new Connection(spec.name(), this, spec.group(), tokens, runtime.connections, this);
         this.world = new WorldModel(runtime.connections.json());
         this.dispatcher =
@@ -291,12 +291,11 @@ this.tokens = tokens;
     }
 
     private @Nullable String problem(long now) {
-if (this.state == AsobiState.CLOSED) {
-return this.tokens.isSignedOut() ? "closed: logged out or erased" : "closed";
-}
+        if (this.state == AsobiState.CLOSED) {
+            return this.tokens.isSignedOut() ? "closed: logged out or erased" : "closed";
+        }
         if (this.state != AsobiState.CONNECTED) {
-            return this.state.name().toLowerCase(Locale.ROOT)
-                    + because(this.lastFailure);
+            return this.state.name().toLowerCase(Locale.ROOT) + because(this.lastFailure);
         }
         if (!this.inPlace) {
             return "not yet in " + this.places.wanted() + because(this.reentry.lastRefusal());

@@ -37,6 +37,8 @@ public class StarterClient {
                 "--asobi.fleets.bench.size=" + arguments[1],
                 "--asobi.fleets.bench.secret=" + UUID.randomUUID(),
                 "--asobi.fleets.bench.join.world=benchmark",
+                // With no limits every bot arrives at once, at code that is not compiled yet.
+                "--asobi.request-timeout=60s",
                 "--asobi.limits.connects=0",
                 "--asobi.limits.logins=0",
                 "--asobi.limits.registrations=0",
