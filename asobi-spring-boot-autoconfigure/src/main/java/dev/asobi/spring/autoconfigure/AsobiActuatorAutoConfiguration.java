@@ -7,7 +7,6 @@ import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.GroupMeters;
 import dev.asobi.spring.support.internal.ClientObserver;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.regex.Pattern;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -61,10 +60,6 @@ public final class AsobiActuatorAutoConfiguration {
     @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
     static class EndpointConfiguration {
 
-        /** Matches the property and the environment variable alike. */
-        private static final Pattern SECRET =
-                Pattern.compile("asobi[._].*(password|secret|token|[._]ctx[._].*)", Pattern.CASE_INSENSITIVE);
-
         @Bean
         @ConditionalOnAvailableEndpoint
         @ConditionalOnMissingBean(name = "asobiEndpoint")
@@ -76,7 +71,7 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "asobiSanitizingFunction")
         SanitizingFunction asobiSanitizingFunction() {
-            return (data) -> SECRET.matcher(data.getKey()).matches() ? data.withSanitizedValue() : data;
+            return (data) -> PropertyValues.isSecret(data.getKey()) ? data.withSanitizedValue() : data;
         }
     }
 }

@@ -97,7 +97,7 @@ public final class AsobiAutoConfiguration {
             AsobiConnectionDetails details,
             ObjectProvider<SslBundles> bundles,
             Environment environment) {
-        UnknownProperties.warn(environment);
+        SuspectProperties.warn(environment);
         return ConfiguredSettings.of(properties, details, bundles.getIfAvailable());
     }
 

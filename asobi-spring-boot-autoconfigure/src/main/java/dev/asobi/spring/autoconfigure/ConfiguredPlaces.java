@@ -13,6 +13,7 @@ import dev.asobi.spring.support.internal.LogText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +79,21 @@ final class ConfiguredPlaces {
         return plan.entry() != null || !plan.channels().isEmpty();
     }
 
+    /**
+     * Leaves out the second spelling of a fleet. An environment variable for {@code big-wolves} is read as {@code bigwolves},
+     * and Boot binds both keys to the same settings, which would double the bots.
+     */
+    static Map<String, AsobiProperties.Fleet> distinct(Map<String, AsobiProperties.Fleet> fleets) {
+        Map<String, AsobiProperties.Fleet> distinct = new LinkedHashMap<>(fleets);
+        for (String name : fleets.keySet()) {
+            String fromEnvironment = name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
+            if (!fromEnvironment.equals(name)) {
+                distinct.remove(fromEnvironment);
+            }
+        }
+        return distinct;
+    }
+
     static List<FleetSpec> fleets(AsobiProperties properties) {
         int count = within("asobi.shard.count", properties.shard().count(), 1, FleetSpec.LARGEST);
         int index = properties.shard().index();
@@ -90,7 +106,7 @@ final class ConfiguredPlaces {
                 "asobi.fleets needs sockets, but asobi.socket.enabled is false",
                 "Remove one of them");
         List<FleetSpec> specs = new ArrayList<>();
-        properties.fleets().forEach((name, fleet) -> {
+        distinct(properties.fleets()).forEach((name, fleet) -> {
             String prefix = "asobi.fleets." + LogText.of(name);
             check(
                     BotIdentities.FLEET_NAME.matcher(name).matches() && !name.equals(ClientGroup.DEFAULT),

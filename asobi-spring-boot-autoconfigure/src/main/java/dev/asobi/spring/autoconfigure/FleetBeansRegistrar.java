@@ -26,7 +26,8 @@ class FleetBeansRegistrar implements ImportBeanDefinitionRegistrar {
     public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
         Binder.get(this.environment)
                 .bind("asobi.fleets", Bindable.mapOf(String.class, AsobiProperties.Fleet.class))
-                .ifBound((fleets) -> fleets.keySet().forEach((name) -> register(name, registry)));
+                .ifBound((fleets) ->
+                        ConfiguredPlaces.distinct(fleets).keySet().forEach((name) -> register(name, registry)));
     }
 
     private static void register(String name, BeanDefinitionRegistry registry) {

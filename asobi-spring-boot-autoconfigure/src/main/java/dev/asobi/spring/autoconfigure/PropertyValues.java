@@ -15,7 +15,15 @@ final class PropertyValues {
 
     private static final Duration LONGEST = Duration.ofDays(3650);
 
+    /** Matches the property and the environment variable alike. A join's context can hold a code. */
+    private static final Pattern SECRET =
+            Pattern.compile("asobi[._].*(password|secret|token|[._]ctx([._].*)?)", Pattern.CASE_INSENSITIVE);
+
     private PropertyValues() {}
+
+    static boolean isSecret(String name) {
+        return SECRET.matcher(name).matches();
+    }
 
     /** Returns the text, or {@code null} if it is blank. Boot leaves an unresolved placeholder as it is, and it would pass for a secret. */
     static @Nullable String text(String name, @Nullable String value) {

@@ -217,7 +217,7 @@ class GettingBackTests {
 
     @Test
     void noticesACrashedWorldByItsAcks() {
-        AsobiClient client = this.clients.ready("asobi.join.world=meadow", IMPATIENT, "asobi.limits.resyncs=0.001");
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", IMPATIENT);
         String before = client.status().place().id();
         awaitReturn(client, () -> {
             this.server.faults().crash(before);
@@ -230,13 +230,34 @@ class GettingBackTests {
     }
 
     @Test
-    void anIdleClientNoticesACrashedWorldByAskingForKeyframes() {
-        AsobiClient client = this.clients.ready(
-                "asobi.join.world=meadow", "asobi.health.max-ack-lag=200ms", "asobi.limits.resyncs=0");
-        await().until(() -> client.world().view().self().isPresent());
+    void anIdleClientTellsACrashedWorldFromAStillOne() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", "asobi.health.max-ack-lag=200ms");
+        await().until(() -> sent(client, "world.list").size() >= 2);
+        assertThat(this.server.state().joins()).isEqualTo(1);
         String before = client.status().place().id();
         awaitReturn(client, () -> this.server.faults().crash(before));
         assertThat(client.status().place().id()).isNotEqualTo(before);
+    }
+
+    @Test
+    void noticesThatItsEntityHasLeftEveryZone() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", IMPATIENT);
+        await().until(() -> client.world().view().self().isPresent()
+                && !sent(client, "world.list").isEmpty());
+        awaitReturn(
+                client,
+                () -> this.server.push(
+                        client.playerId(),
+                        "world.tick",
+                        Map.of(
+                                "zone",
+                                List.of(1, 1),
+                                "tick",
+                                0,
+                                "updates",
+                                List.of(Map.of("op", "r", "id", client.playerId())))));
+        await().until(() -> client.world().view().self().isPresent());
+        assertThat(sent(client, "world.leave")).hasSize(1);
     }
 
     @Test

@@ -172,6 +172,7 @@ class FleetTests {
         assertThat(fleet.readyCount()).isEqualTo(2);
         context.stop();
         context.close();
+        assertThat(Clients.failure(fleet.bots().get(0).connect()).code()).isEqualTo("closed");
         assertThat(den.retired).containsExactlyInAnyOrder("wolves-0", "wolves-1");
     }
 

@@ -35,6 +35,9 @@ public final class ClientRuntime implements AutoCloseable {
 
     final ApplicationHooks hooks;
 
+    /** Once set the timers are gone, so nothing may wait on them. */
+    volatile boolean closed;
+
     public ClientRuntime(
             ClientSettings settings,
             ClientThreads threads,
@@ -86,6 +89,7 @@ public final class ClientRuntime implements AutoCloseable {
 
     @Override
     public void close() {
+        this.closed = true;
         started().forEach(ManagedClient::close);
     }
 }

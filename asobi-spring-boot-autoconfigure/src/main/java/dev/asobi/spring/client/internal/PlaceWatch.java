@@ -3,6 +3,8 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.client.AsobiPlace.Kind;
 import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.WorldList;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +23,8 @@ final class PlaceWatch {
 
     private static final int CERTAIN = 6;
 
-    /** Enough to outlast the server's resync limit, which refuses in silence. */
-    private static final int UNANSWERED_PROBES = 4;
+    /** A busy world can be missing from one list. */
+    private static final int MISSES = 2;
 
     private final Player player;
 
@@ -42,9 +44,9 @@ final class PlaceWatch {
 
     private long lastSelf;
 
-    private long lastProbe;
+    private long lastListing;
 
-    private long resyncsAtLastFrame;
+    private int misses;
 
     PlaceWatch(Player player) {
         this.player = player;
@@ -129,7 +131,8 @@ final class PlaceWatch {
         if (this.worldHeard) {
             this.worldHeard = false;
             this.lastWorldFrame = now;
-            this.resyncsAtLastFrame = this.player.resyncs.sent();
+            this.lastListing = now;
+            this.misses = 0;
         }
         long quiet = now - this.lastWorldFrame;
         long unacknowledged = this.player.inputs.oldestAge(now);
@@ -137,8 +140,7 @@ final class PlaceWatch {
             return true;
         }
         // A user who joined by hand may mean to stay, as a spectator or in a still world.
-        return this.player.places.fulfilsPlan(seat)
-                && (isSelfGone(now) || (quiet > CERTAIN * patience && staysSilent(now)));
+        return this.player.places.fulfilsPlan(seat) && (isSelfGone(now) || isOffTheList(seat, now));
     }
 
     private boolean isSelfGone(long now) {
@@ -149,16 +151,22 @@ final class PlaceWatch {
         return this.selfSeen && now - this.lastSelf > SUSPECT * this.player.patience();
     }
 
-    /** A still world and a dead one look alike to a player that sends nothing, until it asks for a keyframe. */
-    private boolean staysSilent(long now) {
-        if (now - this.lastProbe < this.player.patience() * 6 / 5 && this.lastProbe != 0) {
-            return false;
-        }
-        if (this.player.resyncs.sent() - this.resyncsAtLastFrame >= UNANSWERED_PROBES) {
+    /** A still world and a dead one look alike to a player that sends nothing, except in the server's list. */
+    private boolean isOffTheList(Seat seat, long now) {
+        if (this.misses >= MISSES) {
             return true;
         }
-        this.lastProbe = now;
-        this.player.world.view().zones().stream().findAny().ifPresent(this.player.resyncs::ask);
+        String mode = seat.mode;
+        if (seat.listed
+                && mode != null
+                && now - this.lastListing > ((this.misses > 0) ? 1 : CERTAIN) * this.player.patience()) {
+            this.lastListing = now;
+            this.player.requests.call("world.list", Map.of("mode", mode), null).thenAccept((reply) -> {
+                boolean there = reply.payload().as(WorldList.class).worlds().stream()
+                        .anyMatch((world) -> world.worldId().equals(seat.id));
+                this.misses = there ? 0 : this.misses + 1;
+            });
+        }
         return false;
     }
 

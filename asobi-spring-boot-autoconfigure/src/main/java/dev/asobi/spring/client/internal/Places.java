@@ -94,7 +94,7 @@ final class Places {
             case "world.joined" -> {
                 WorldInfo world = frame.payload().as(WorldInfo.class);
                 this.player.forgetWorld();
-                entered(Kind.WORLD, world.worldId(), world.mode(), entry);
+                entered(Kind.WORLD, world.worldId(), world.mode(), entry).listed = Boolean.TRUE.equals(world.listed());
             }
             case "match.joined" -> {
                 MatchInfo match = frame.payload().as(MatchInfo.class);
@@ -155,11 +155,12 @@ final class Places {
         return out;
     }
 
-    private void entered(Kind kind, String id, @Nullable String mode, @Nullable Entry entry) {
+    private Seat entered(Kind kind, String id, @Nullable String mode, @Nullable Entry entry) {
         Seat before = seat(kind);
         boolean returned = before != null && id.equals(before.id) && kind != Kind.QUEUE;
-        this.seats[kind.ordinal()] = new Seat(
+        Seat seat = new Seat(
                 kind, id, mode, (before != null && returned) ? before.entry : entry, this.player.connection.now());
+        this.seats[kind.ordinal()] = seat;
         if (kind == Kind.MATCH) {
             this.player.watch.matchChanged();
             this.player.inputs.matchChanged();
@@ -167,6 +168,7 @@ final class Places {
         if (kind != Kind.QUEUE) {
             this.player.channels.entered(kind, id);
         }
+        return seat;
     }
 
     private void left(Kind kind, @Nullable Object purpose) {

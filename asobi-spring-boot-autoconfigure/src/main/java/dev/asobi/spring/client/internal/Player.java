@@ -89,7 +89,7 @@ final class Player implements ConnectionListener {
     }
 
     synchronized CompletableFuture<Void> start() {
-        if (this.closed) {
+        if (isClosed()) {
             return CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"));
         }
         this.draining = false;
@@ -132,7 +132,7 @@ final class Player implements ConnectionListener {
     }
 
     boolean isClosed() {
-        return this.closed;
+        return this.closed || this.runtime.closed;
     }
 
     @Override

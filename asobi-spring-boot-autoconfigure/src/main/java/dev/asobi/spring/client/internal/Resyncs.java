@@ -29,14 +29,12 @@ final class Resyncs {
 
     private final RateWindow window;
 
-    /** Zones wanted for some other reason than damage. */
+    /** Zones that the user asked for. */
     private final Set<Zone> asked = new LinkedHashSet<>();
 
     private final Map<Zone, Long> lastSent = new HashMap<>();
 
     private @Nullable CompletableFuture<Void> turn;
-
-    private long sent;
 
     Resyncs(Player player, ClientSettings settings) {
         this.player = player;
@@ -48,11 +46,6 @@ final class Resyncs {
             this.asked.add(zone);
         }
         advance();
-    }
-
-    /** Returns how many have been sent so far. */
-    long sent() {
-        return this.sent;
     }
 
     void advance() {
@@ -78,7 +71,7 @@ final class Resyncs {
             this.asked.remove(zone);
             this.lastSent.put(zone, now);
             this.window.record(now);
-            this.sent++;
+
             this.player.inputs.send(
                     "world.resync", Map.of("zone", List.of(zone.x(), zone.y())), SendOptions.defaults());
         }

@@ -19,6 +19,9 @@ final class Seat {
 
     boolean present = true;
 
+    /** Whether the server shows this world in its list. */
+    boolean listed;
+
     /** When {@link #present} last changed. */
     long since;
 

@@ -1,0 +1,49 @@
+package dev.asobi.spring.autoconfigure;
+
+import dev.asobi.spring.support.internal.LogText;
+import java.util.stream.Collectors;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.BoundPropertiesTrackingBindHandler;
+import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.core.env.Environment;
+
+/** Warns of properties that bind, or are ignored, but are unlikely to mean what was typed. */
+final class SuspectProperties {
+
+    private static final Log logger = LogFactory.getLog(AsobiAutoConfiguration.class);
+
+    private SuspectProperties() {}
+
+    static void warn(Environment environment) {
+        BindHandler handler = new NoUnboundElementsBindHandler(
+                new BoundPropertiesTrackingBindHandler(SuspectProperties::warnIfNotText),
+                new UnboundElementsSourceFilter());
+        try {
+            Binder.get(environment).bind("asobi", Bindable.of(AsobiProperties.class), handler);
+        } catch (BindException ex) {
+            if (!(ex.getCause() instanceof UnboundConfigurationPropertiesException unbound)) {
+                throw ex;
+            }
+            // No failure, since an application may keep properties of its own under this prefix.
+            logger.warn("These properties mean nothing to Asobi and are ignored: "
+                    + LogText.of(unbound.getUnboundProperties().stream()
+                            .map((property) -> property.getName().toString())
+                            .collect(Collectors.joining(", "))));
+        }
+    }
+
+    private static void warnIfNotText(ConfigurationProperty property) {
+        String name = property.getName().toString();
+        if (PropertyValues.isSecret(name) && !name.contains(".ctx") && !(property.getValue() instanceof CharSequence)) {
+            logger.warn(LogText.of(name) + " was read as a number or a boolean, which can change it: put it in quotes");
+        }
+    }
+}
