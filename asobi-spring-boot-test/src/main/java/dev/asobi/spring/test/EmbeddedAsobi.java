@@ -8,7 +8,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Starts an {@link EmbeddedAsobiServer} for a Spring test, sets {@code asobi.url} and any {@code asobi.ops.secret} to
+ * Starts an {@link EmbeddedAsobiServer} for a Spring test, sets {@code asobi.url} and {@code asobi.ops.secret} to
  * match, and exposes the server as a bean. These properties override the application's and the environment's, but not
  * those that the test sets itself.
  *
@@ -42,8 +42,8 @@ public @interface EmbeddedAsobi {
      */
     boolean addressLimits() default true;
 
-    /** The bearer token of the ops routes. By default there is none. */
-    String opsSecret() default "";
+    /** The bearer token of the ops routes. Empty means none, so that they refuse everything. */
+    String opsSecret() default "embedded-ops-secret";
 
     /** Whether a client that asks for the binary wire is granted it. */
     boolean binaryWire() default true;

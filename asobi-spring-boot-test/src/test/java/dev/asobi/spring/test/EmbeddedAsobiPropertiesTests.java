@@ -41,6 +41,13 @@ class EmbeddedAsobiPropertiesTests {
     }
 
     @Test
+    void anEmptyOpsSecretMeansNone() {
+        assertThat(property(NoOperator.class, "asobi.ops.secret")).isNull();
+        assertThat(context(NoOperator.class).getBean(EmbeddedAsobiServer.class).opsSecret())
+                .isEmpty();
+    }
+
+    @Test
     void theApplicationsPropertiesLose() {
         ApplicationContext context = context(Configured.class);
         assertThat(context.getEnvironment().getProperty("asobi.limits.connects"))
@@ -72,6 +79,10 @@ class EmbeddedAsobiPropertiesTests {
     @SpringJUnitConfig(Application.class)
     @EmbeddedAsobi(limits = false)
     static class NoLimits {}
+
+    @SpringJUnitConfig(Application.class)
+    @EmbeddedAsobi(opsSecret = "")
+    static class NoOperator {}
 
     @EmbeddedAsobi(addressLimits = false, opsSecret = "sesame")
     @TestPropertySource("/own.properties")

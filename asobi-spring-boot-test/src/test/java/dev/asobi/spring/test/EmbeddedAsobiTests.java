@@ -51,8 +51,8 @@ class EmbeddedAsobiTests {
         ApplicationContext context = first.getTestContext().getApplicationContext();
         EmbeddedAsobiServer shared = context.getBean(EmbeddedAsobiServer.class);
         assertThat(shared).isNotSameAs(this.server);
-        assertThat(context.getEnvironment().containsProperty("asobi.ops.secret"))
-                .isFalse();
+        assertThat(context.getEnvironment().getProperty("asobi.ops.secret"))
+                .isEqualTo(shared.opsSecret().orElseThrow());
         first.afterTestClass();
         TestContext second = new TestContextManager(AlsoPlain.class).getTestContext();
         assertThat(second.getApplicationContext().getBean(EmbeddedAsobiServer.class))
