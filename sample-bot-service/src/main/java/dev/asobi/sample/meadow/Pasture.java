@@ -8,7 +8,7 @@ final class Pasture {
 
     static final double MIDDLE = 300;
 
-    private static final double FENCE_RADIUS = 250;
+    private static final double FENCE_RADIUS = 240;
 
     private Pasture() {}
 
