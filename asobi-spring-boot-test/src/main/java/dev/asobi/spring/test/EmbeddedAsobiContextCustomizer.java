@@ -41,7 +41,7 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
     private Map<String, Object> properties(EmbeddedAsobiServer server) {
         Map<String, Object> properties = new HashMap<>();
         properties.put("asobi.url", server.url());
-        server.opsSecret().ifPresent(secret -> properties.put("asobi.ops.secret", secret));
+        properties.put("asobi.ops.secret", server.opsSecret().orElse(""));
         if (!this.annotation.limits() || !this.annotation.addressLimits()) {
             ADDRESS_LIMITS.forEach(limit -> properties.put("asobi.limits." + limit, "0"));
         }

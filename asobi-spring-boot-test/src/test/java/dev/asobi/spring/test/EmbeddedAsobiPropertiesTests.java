@@ -42,7 +42,7 @@ class EmbeddedAsobiPropertiesTests {
 
     @Test
     void anEmptyOpsSecretMeansNone() {
-        assertThat(property(NoOperator.class, "asobi.ops.secret")).isNull();
+        assertThat(property(NoOperator.class, "asobi.ops.secret")).isEmpty();
         assertThat(context(NoOperator.class).getBean(EmbeddedAsobiServer.class).opsSecret())
                 .isEmpty();
     }
