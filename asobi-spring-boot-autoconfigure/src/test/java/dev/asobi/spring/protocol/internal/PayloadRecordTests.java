@@ -1,48 +1,18 @@
 package dev.asobi.spring.protocol.internal;
 
 import static dev.asobi.spring.protocol.internal.WireSamples.text;
-import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
-import dev.asobi.spring.protocol.ChatChannel;
-import dev.asobi.spring.protocol.ChatMessage;
-import dev.asobi.spring.protocol.Confirmation;
-import dev.asobi.spring.protocol.DirectMessage;
-import dev.asobi.spring.protocol.DirectMessageSent;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Heartbeat;
-import dev.asobi.spring.protocol.MatchFinished;
-import dev.asobi.spring.protocol.MatchInfo;
-import dev.asobi.spring.protocol.MatchList;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.Matched;
-import dev.asobi.spring.protocol.MatchmakerExpired;
-import dev.asobi.spring.protocol.MatchmakerFailed;
-import dev.asobi.spring.protocol.MatchmakerQueued;
-import dev.asobi.spring.protocol.ModuleEvent;
-import dev.asobi.spring.protocol.NewNotification;
-import dev.asobi.spring.protocol.Presence;
-import dev.asobi.spring.protocol.RpcResult;
-import dev.asobi.spring.protocol.ScriptError;
-import dev.asobi.spring.protocol.ScriptMessage;
-import dev.asobi.spring.protocol.ServerError;
-import dev.asobi.spring.protocol.SessionConnected;
-import dev.asobi.spring.protocol.VoteResult;
-import dev.asobi.spring.protocol.VoteStart;
-import dev.asobi.spring.protocol.VoteTally;
-import dev.asobi.spring.protocol.VoteVetoed;
-import dev.asobi.spring.protocol.WorldAck;
-import dev.asobi.spring.protocol.WorldFinished;
-import dev.asobi.spring.protocol.WorldInfo;
-import dev.asobi.spring.protocol.WorldList;
-import dev.asobi.spring.protocol.WorldPhase;
 import dev.asobi.spring.protocol.WorldTerrain;
-import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.protocol.Zone;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -59,56 +29,13 @@ import tools.jackson.databind.JsonNode;
 
 class PayloadRecordTests {
 
-    private static final Map<String, Class<?>> RECORDS = Map.ofEntries(
-            entry("chat.joined", ChatChannel.class),
-            entry("chat.left", ChatChannel.class),
-            entry("chat.message", ChatMessage.class),
-            entry("dm.message", DirectMessage.class),
-            entry("dm.sent", DirectMessageSent.class),
-            entry("error", ServerError.class),
-            entry("game.error", ScriptError.class),
-            entry("game.message", ScriptMessage.class),
-            entry("match.finished", MatchFinished.class),
-            entry("match.joined", MatchInfo.class),
-            entry("match.left", Confirmation.class),
-            entry("match.list", MatchList.class),
-            entry("match.matched", Matched.class),
-            entry("match.matchmaker_expired", MatchmakerExpired.class),
-            entry("match.matchmaker_failed", MatchmakerFailed.class),
-            entry("match.state", MatchState.class),
-            entry("match.vote_result", VoteResult.class),
-            entry("match.vote_start", VoteStart.class),
-            entry("match.vote_tally", VoteTally.class),
-            entry("match.vote_vetoed", VoteVetoed.class),
-            entry("matchmaker.queued", MatchmakerQueued.class),
-            entry("matchmaker.removed", Confirmation.class),
-            entry("module.error", ScriptError.class),
-            entry("module.event", ModuleEvent.class),
-            entry("module.message", ScriptMessage.class),
-            entry("notification.new", NewNotification.class),
-            entry("presence.updated", Presence.class),
-            entry("rpc.error", ServerError.class),
-            entry("rpc.ok", RpcResult.class),
-            entry("session.connected", SessionConnected.class),
-            entry("session.heartbeat", Heartbeat.class),
-            entry("vote.cast_ok", Confirmation.class),
-            entry("vote.veto_ok", Confirmation.class),
-            entry("world.ack", WorldAck.class),
-            entry("world.finished", WorldFinished.class),
-            entry("world.joined", WorldInfo.class),
-            entry("world.left", Confirmation.class),
-            entry("world.list", WorldList.class),
-            entry("world.phase_changed", WorldPhase.class),
-            entry("world.terrain", WorldTerrain.class),
-            entry("world.tick", WorldTick.class));
-
     private final FrameDecoder decoder = new FrameDecoder(new AsobiJson());
 
     @Test
     void everyUpstreamFrameBindsToItsRecord() throws IOException {
         try (Stream<Path> files = Files.list(WireSamples.fixture("frames"))) {
             assertThat(files)
-                    .hasSameSizeAs(RECORDS.keySet())
+                    .hasSameSizeAs(FrameTypes.RECORDS.keySet())
                     .allSatisfy((file) ->
                             assertBinds(this.decoder.decode(ByteBuffer.wrap(Files.readAllBytes(file)), false)));
         }
@@ -121,14 +48,14 @@ class PayloadRecordTests {
         Stream<Frame> frames = WireSamples.recording(recording).stream()
                 .filter((line) -> line.has("recv"))
                 .map((line) -> this.decoder.decode(ByteBuffer.wrap(WireSamples.received(line)), false))
-                .filter((frame) -> RECORDS.containsKey(frame.type()));
+                .filter((frame) -> FrameTypes.RECORDS.containsKey(frame.type()));
 
         assertThat(frames).isNotEmpty().allSatisfy(PayloadRecordTests::assertBinds);
     }
 
     /** Every text, number and boolean at the top of the payload must turn up in the record. */
     private static void assertBinds(Frame frame) {
-        String record = frame.payload().as(RECORDS.get(frame.type())).toString();
+        String record = frame.payload().as(FrameTypes.RECORDS.get(frame.type())).toString();
         frame.payload().json().properties().forEach((property) -> {
             JsonNode value = property.getValue();
             boolean time = property.getKey().equals("ts") || property.getKey().endsWith("_at");
