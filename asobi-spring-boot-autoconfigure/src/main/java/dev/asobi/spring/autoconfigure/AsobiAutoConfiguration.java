@@ -180,7 +180,7 @@ public final class AsobiAutoConfiguration {
                 new FrameDecoder(json),
                 new Pacer(rate("asobi.limits.connects", limits.connects()), timer),
                 timer,
-                threads.signIns());
+                threads.dials());
         // The handler is looked up when first needed, so that it can itself depend on a client.
         Supplier<Optional<AsobiErrorHandler>> errorHandler = SingletonSupplier.of(() -> Optional.ofNullable(
                 context.getBeanProvider(AsobiErrorHandler.class).getIfAvailable()));

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
+import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiFrame;
@@ -47,6 +48,24 @@ class ConnectionTests {
                         .ready("asobi.url=" + url.formatted("127.0.0.1:" + this.server.port()))
                         .state())
                 .isEqualTo(AsobiState.CONNECTED);
+    }
+
+    @Test
+    void aSocketDoesNotWaitBehindOtherClientsSignIns() {
+        AsobiClient client = this.clients.ready();
+        AsobiClientFactory factory = this.clients.contextOf(client).getBean(AsobiClientFactory.class);
+        CompletableFuture<AsobiCredentials> slowVault = new CompletableFuture<>();
+        try {
+            for (int other = 0; other < 20; other++) {
+                factory.create("other" + other, slowVault::join).connect();
+            }
+
+            this.clients.cutAndAwaitReturn(client);
+
+            assertThat(client.state()).isEqualTo(AsobiState.CONNECTED);
+        } finally {
+            slowVault.cancel(false);
+        }
     }
 
     @Test

@@ -5,6 +5,7 @@ import static dev.asobi.spring.client.Clients.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.internal.FrameTypes;
 import dev.asobi.spring.protocol.internal.WireSamples;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
@@ -75,6 +76,18 @@ class ReplayTests {
         assertThat(before.get("cross east").get(walker).orElseThrow().text("name"))
                 .isEqualTo("Åsa");
         assertThat(caughtUp().entities()).isEmpty();
+    }
+
+    @Test
+    void joiningTheSameWorldAgainKeepsTheZonesThatGetNoNewKeyframe() throws IOException {
+        List<JsonNode> lines = WireSamples.recording("world-walk");
+
+        lines.stream()
+                .takeWhile((line) -> !line.at("/send/type").asString("").equals("world.leave"))
+                .forEach(this::send);
+
+        assertThat(caughtUp().entities()).extracting(GameEntity::x).containsExactly(300.0);
+        assertThat(this.clients.count(this.client, "asobi.world.gaps")).isZero();
     }
 
     @Test

@@ -24,6 +24,8 @@ public final class ClientThreads implements AutoCloseable {
 
     private final Executor signIns;
 
+    private final Executor dials;
+
     public ClientThreads(int maxThreads, boolean virtual) {
         int cores = Runtime.getRuntime().availableProcessors();
         this.lanes = virtual
@@ -36,6 +38,7 @@ public final class ClientThreads implements AutoCloseable {
                 ? new VirtualThreadTaskExecutor("asobi-call-")
                 : pool("asobi-call-", 4, Math.max(4, maxThreads));
         this.signIns = pool("asobi-sign-in-", 2, SIGN_IN_THREADS);
+        this.dials = pool("asobi-dial-", 1, SIGN_IN_THREADS);
     }
 
     private Executor pool(String name, int base, int max) {
@@ -66,7 +69,12 @@ public final class ClientThreads implements AutoCloseable {
         return this.calls;
     }
 
-    /** Returns where signing in and opening a socket block. */
+    /** Returns where opening a socket blocks. Behind a fleet's sign-ins, it would run out of time before it began. */
+    public Executor dials() {
+        return this.dials;
+    }
+
+    /** Returns where signing in blocks. */
     public Executor signIns() {
         return this.signIns;
     }

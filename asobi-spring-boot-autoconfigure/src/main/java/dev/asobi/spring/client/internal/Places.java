@@ -93,7 +93,11 @@ final class Places {
         switch (frame.type()) {
             case "world.joined" -> {
                 WorldInfo world = frame.payload().as(WorldInfo.class);
-                this.player.forgetWorld();
+                Seat held = seat(Kind.WORLD);
+                // Joining the world that the player is in brings no keyframes for the zones that it already hears.
+                if (held == null || !held.present || !world.worldId().equals(held.id)) {
+                    this.player.forgetWorld();
+                }
                 entered(Kind.WORLD, world.worldId(), world.mode(), entry).listed = Boolean.TRUE.equals(world.listed());
             }
             case "match.joined" -> {
