@@ -2,6 +2,8 @@
 const PASTURE = { width: 600, height: 600, zone: 200 };
 const ARENA = { width: 800, height: 600, zone: 0 };
 const GLIDE_MS = 140;
+// An entity that crosses a zone border can be in neither zone for a moment.
+const LINGER_MS = 500;
 const LEAP = 60;
 const LONGEST_LABEL = 24;
 
@@ -72,11 +74,17 @@ export class Field {
     if (place !== "nowhere") {
       this.#ground = place === "world" ? PASTURE : ARENA;
     }
-    this.#sprites = new Map(figures.map((figure) => {
+    const now = performance.now();
+    for (const figure of figures) {
       const last = this.#sprites.get(figure.id);
       const walked = last && Math.hypot(figure.x - last.x, figure.y - last.y) < LEAP;
-      return [figure.id, { ...(walked ? last : { x: figure.x, y: figure.y, heading: 0 }), figure }];
-    }));
+      this.#sprites.set(figure.id, { ...(walked ? last : { x: figure.x, y: figure.y, heading: 0 }), figure, seenAt: now });
+    }
+    for (const [id, { seenAt }] of this.#sprites) {
+      if (now - seenAt > LINGER_MS) {
+        this.#sprites.delete(id);
+      }
+    }
   }
 
   #draw(now) {
