@@ -31,6 +31,20 @@
         <artifactId>flatten-maven-plugin</artifactId>
       </plugin>
       <plugin>
+        <!-- The README's code, compiled against what the starter brings and no more. -->
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/../checks/outside-install/newcomer/src/main/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- The starter has no code, but Maven Central asks for these two jars all the same. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

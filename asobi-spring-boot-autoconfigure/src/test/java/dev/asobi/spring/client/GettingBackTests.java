@@ -12,10 +12,12 @@ import static org.awaitility.Awaitility.await;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.Matched;
+import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.ReceivedFrame;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -76,6 +78,11 @@ class GettingBackTests {
         step(after, Map.of("dx", 1));
         assertThat(after.world().view().self().orElseThrow().x()).isEqualTo(351);
         assertThat(after.status().place()).isEqualTo(new AsobiPlace(AsobiPlace.Kind.WORLD, null, null));
+        Set<Zone> zones = after.world().view().zones();
+        result(after.world().findOrCreate("meadow_ttl"));
+        assertThat(after.world().view().zones())
+                .as("zones that get no second keyframe")
+                .containsAll(zones);
     }
 
     @ParameterizedTest

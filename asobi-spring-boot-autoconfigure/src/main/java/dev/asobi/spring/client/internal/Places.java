@@ -95,7 +95,7 @@ final class Places {
                 WorldInfo world = frame.payload().as(WorldInfo.class);
                 Seat held = seat(Kind.WORLD);
                 // Joining the world that the player is in brings no keyframes for the zones that it already hears.
-                if (held == null || !held.present || !world.worldId().equals(held.id)) {
+                if (held == null || !held.present || (held.id != null && !held.id.equals(world.worldId()))) {
                     this.player.forgetWorld();
                 }
                 entered(Kind.WORLD, world.worldId(), world.mode(), entry).listed = Boolean.TRUE.equals(world.listed());
