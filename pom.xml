@@ -102,6 +102,14 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <!-- These name a server for the contract suite alone. Spring would read them in every other test too. -->
+            <excludedEnvironmentVariables>ASOBI_URL,ASOBI_OPS_SECRET</excludedEnvironmentVariables>
+            <environmentVariables>
+              <CONTRACT_URL>${env.ASOBI_URL}</CONTRACT_URL>
+              <CONTRACT_OPS_SECRET>${env.ASOBI_OPS_SECRET}</CONTRACT_OPS_SECRET>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <groupId>org.springframework.boot</groupId>

@@ -38,8 +38,6 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.StandardEnvironment;
 import org.springframework.util.StringUtils;
 
 /** An embedded server and the real applications that a test starts against it, all closed after the test. */
@@ -89,7 +87,6 @@ public final class Clients implements AfterEachCallback {
             String... properties) {
         ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
                 .sources(beans.toArray(Class<?>[]::new))
-                .environment(withoutVariables())
                 .initializers(initializer)
                 .web(WebApplicationType.NONE)
                 .bannerMode(Banner.Mode.OFF)
@@ -106,13 +103,6 @@ public final class Clients implements AfterEachCallback {
                 .run();
         this.started.push(context);
         return context;
-    }
-
-    /** An ASOBI_URL meant for the contract suite must not send these tests to another server. */
-    private static ConfigurableEnvironment withoutVariables() {
-        StandardEnvironment environment = new StandardEnvironment();
-        environment.getPropertySources().remove(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME);
-        return environment;
     }
 
     /** Starts an application whose own client is a new player, without waiting for it. */
