@@ -54,6 +54,9 @@ public class DispatchBenchmark {
 
     private static final int FRAMES = 16;
 
+    /** Nearly fills the lane, so that the one wait for its thread counts for little. */
+    private static final int ROUNDS = 60;
+
     private final List<ByteBuffer> received = new ArrayList<>();
 
     private final MemorySocket socket = new MemorySocket();
@@ -81,10 +84,13 @@ public class DispatchBenchmark {
     }
 
     @Benchmark
-    @OperationsPerInvocation(FRAMES)
+    @OperationsPerInvocation(ROUNDS * FRAMES)
     public void dispatch() throws InterruptedException {
-        this.received.forEach(this.socket::receive);
-        Assert.state(this.census.heard.tryAcquire(FRAMES, 10, TimeUnit.SECONDS), "The listener missed a frame");
+        for (int round = 0; round < ROUNDS; round++) {
+            this.received.forEach(this.socket::receive);
+        }
+        Assert.state(
+                this.census.heard.tryAcquire(ROUNDS * FRAMES, 10, TimeUnit.SECONDS), "The listener missed a frame");
     }
 
     @TearDown
