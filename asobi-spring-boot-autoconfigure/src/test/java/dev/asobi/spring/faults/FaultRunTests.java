@@ -62,6 +62,8 @@ class FaultRunTests {
 
     private List<AsobiFleet> fleets;
 
+    private int waves;
+
     @Test
     void botsComeOutWhole(CapturedOutput output) throws Exception {
         ResourceLeakDetector.Level level = ResourceLeakDetector.getLevel();
@@ -173,10 +175,21 @@ class FaultRunTests {
                 bots().map(FaultRunTests::threeAcks).toList();
         await().atMost(TO_SETTLE).until(() -> heard.stream().allMatch(CompletableFuture::isDone));
         this.errands.resting = true;
+        // Twice, since the first round can overlap the last steps.
+        waveInPlace();
+        waveInPlace();
         await().atMost(TO_SETTLE).pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
             assertThat(this.errands.finished.get()).as("futures completed").isEqualTo(this.errands.started.get());
             bots().forEach(this::assertWhole);
         });
+    }
+
+    /** Nothing on the wire tells a player that stands still from its motionless twin in a keyframe, until the player changes. */
+    private void waveInPlace() {
+        Map<String, Object> wave = Map.of("set", Map.of("waves", ++this.waves));
+        bots().forEach((bot) -> bot.world().input(wave));
+        await().atMost(TO_SETTLE)
+                .until(() -> bots().allMatch((bot) -> bot.status().pendingInputs() == 0));
     }
 
     private static CompletableFuture<Void> threeAcks(AsobiClient bot) {
