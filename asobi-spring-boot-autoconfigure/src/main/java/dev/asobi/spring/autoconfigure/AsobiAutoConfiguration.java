@@ -45,7 +45,6 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ApplicationContext;
@@ -277,14 +276,11 @@ public final class AsobiAutoConfiguration {
                 context);
     }
 
-    /** Matches a directory that is set and not blank, as one from an empty environment variable would be. */
     static class OnTokenDirectory implements Condition {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return StringUtils.hasText(Binder.get(context.getEnvironment())
-                    .bind("asobi.token-store.directory", String.class)
-                    .orElse(""));
+            return PropertyValues.isSet(context.getEnvironment(), "asobi.token-store.directory");
         }
     }
 }

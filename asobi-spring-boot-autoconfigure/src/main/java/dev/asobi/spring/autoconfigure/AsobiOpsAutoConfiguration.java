@@ -10,7 +10,6 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
@@ -50,10 +49,7 @@ public final class AsobiOpsAutoConfiguration {
                             .getName()
                             .equals(beans.getBeanDefinition("asobiConnectionDetails")
                                     .getFactoryBeanName());
-            return !fromProperties
-                    || StringUtils.hasText(Binder.get(context.getEnvironment())
-                            .bind(SECRET, String.class)
-                            .orElse(""));
+            return !fromProperties || PropertyValues.isSet(context.getEnvironment(), SECRET);
         }
     }
 }

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 
 /** Checks single values, and names the property when one is wrong. */
@@ -20,6 +22,12 @@ final class PropertyValues {
             Pattern.compile("asobi[._].*(password|secret|token|[._]ctx([._].*)?)", Pattern.CASE_INSENSITIVE);
 
     private PropertyValues() {}
+
+    /** Says whether a property is set and not blank, as one from an empty environment variable would be. */
+    static boolean isSet(Environment environment, String name) {
+        return StringUtils.hasText(
+                Binder.get(environment).bind(name, String.class).orElse(""));
+    }
 
     static boolean isSecret(String name) {
         return SECRET.matcher(name).matches();

@@ -11,7 +11,7 @@ import java.util.concurrent.ExecutionException;
 import org.springframework.http.HttpStatus;
 
 /** The failures that signing in raises itself, and what any failure means for the next step. */
-final class AuthFailures {
+public final class AuthFailures {
 
     static final String USERNAME_TAKEN = "auth.username_taken";
 
@@ -70,12 +70,12 @@ final class AuthFailures {
         return failure.status() == null || !failure.status().is4xxClientError();
     }
 
-    static Throwable unwrap(Throwable failure) {
+    public static Throwable unwrap(Throwable failure) {
         boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
         return (wrapper && failure.getCause() != null) ? unwrap(failure.getCause()) : failure;
     }
 
-    static AsobiException translate(Throwable failure) {
+    public static AsobiException translate(Throwable failure) {
         Throwable cause = unwrap(failure);
         return (cause instanceof AsobiException known)
                 ? known

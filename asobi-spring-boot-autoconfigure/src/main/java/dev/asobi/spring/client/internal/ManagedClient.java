@@ -15,7 +15,6 @@ import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Presence;
 import dev.asobi.spring.protocol.internal.AsobiJson;
-import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.Lane;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -152,8 +151,8 @@ public final class ManagedClient implements AsobiClient {
     }
 
     /** Runs a task on the lane at a fixed rate while the client is ready, skipping the beats that find one waiting. */
-    public Subscription every(Duration first, Duration period, Listener.Handler task) {
-        return this.player.schedules.add(first, period, task);
+    public void every(Duration first, Duration period, Listener.Handler task) {
+        this.player.schedules.add(first, period, task);
     }
 
     @Override
@@ -217,10 +216,6 @@ public final class ManagedClient implements AsobiClient {
 
     public boolean hasSocket() {
         return this.spec.withSocket();
-    }
-
-    public ClientGroup group() {
-        return this.spec.group();
     }
 
     public AsobiJson json() {

@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.connection.internal.Call;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
@@ -14,7 +15,6 @@ import io.micrometer.observation.Observation;
 import java.lang.reflect.Type;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -82,10 +82,7 @@ final class Requests {
         inner.whenCompleteAsync(
                 (value, failure) -> {
                     if (failure != null) {
-                        outer.completeExceptionally(
-                                (failure instanceof CompletionException && failure.getCause() != null)
-                                        ? failure.getCause()
-                                        : failure);
+                        outer.completeExceptionally(AuthFailures.unwrap(failure));
                         return;
                     }
                     try {

@@ -1,7 +1,6 @@
 package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.client.AsobiState;
-import dev.asobi.spring.client.Subscription;
 import dev.asobi.spring.support.internal.Lane;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +22,7 @@ final class Schedules {
         this.player = player;
     }
 
-    Subscription add(Duration first, Duration period, Listener.Handler task) {
+    void add(Duration first, Duration period, Listener.Handler task) {
         Beat beat = new Beat(first, period, task);
         synchronized (this.player) {
             this.beats.add(beat);
@@ -31,12 +30,6 @@ final class Schedules {
                 beat.start();
             }
         }
-        return () -> {
-            synchronized (this.player) {
-                this.beats.remove(beat);
-                beat.stop();
-            }
-        };
     }
 
     void start() {

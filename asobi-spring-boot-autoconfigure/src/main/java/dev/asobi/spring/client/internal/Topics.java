@@ -9,7 +9,7 @@ import org.springframework.util.Assert;
 /** The topics of one listener: exact names, prefixes such as {@code world.*}, or {@code *} for every frame. */
 public final class Topics {
 
-    static final String STATE = "client.state";
+    public static final String STATE = "client.state";
 
     private static final Pattern VALID = Pattern.compile("\\*|[^*,\\s]+(\\.\\*)?");
 

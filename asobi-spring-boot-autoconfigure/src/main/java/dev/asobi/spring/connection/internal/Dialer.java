@@ -1,10 +1,10 @@
 package dev.asobi.spring.connection.internal;
 
+import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.protocol.AsobiException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -166,14 +166,7 @@ final class Dialer {
                 next.accept(value);
                 return;
             }
-            Throwable cause = (failure instanceof CompletionException && failure.getCause() != null)
-                    ? failure.getCause()
-                    : failure;
-            failed(
-                    (cause instanceof AsobiException known)
-                            ? known
-                            : new AsobiException("sign_in_failed", "Cannot sign in", cause),
-                    TokenSession.isFinal(cause));
+            failed(AuthFailures.translate(failure), TokenSession.isFinal(failure));
         }));
     }
 }

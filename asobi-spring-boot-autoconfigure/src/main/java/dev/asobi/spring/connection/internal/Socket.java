@@ -65,10 +65,6 @@ final class Socket implements BufferHandler {
         });
     }
 
-    String token() {
-        return this.token;
-    }
-
     @Override
     public void afterConnectionEstablished(WebSocketSession session) {
         synchronized (this.connection.lock()) {

@@ -98,7 +98,7 @@ final class AnnotatedMethod {
     private static void checkPayload(String topic, Type payload) {
         Class<?> expected = switch (topic) {
             case EntityTracker.APPEARED, EntityTracker.CHANGED, EntityTracker.GONE -> EntityChange.class;
-            case "client.state" -> AsobiStateEvent.class;
+            case Topics.STATE -> AsobiStateEvent.class;
             default -> FrameTypes.RECORDS.get(topic);
         };
         boolean ours = FrameTypes.RECORDS.containsValue(payload)
