@@ -13,6 +13,10 @@
   <name>Asobi Spring Boot Test</name>
   <description>An embedded stand-in server and Testcontainers support for tests against Asobi.</description>
 
+  <properties>
+    <luna.version>0.4.1</luna.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>
@@ -25,6 +29,23 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+    </dependency>
+    <dependency>
+      <!-- For its parser alone, which needs none of the ASM 5 that would clash with an application's own. -->
+      <groupId>org.classdump.luna</groupId>
+      <artifactId>luna-compiler</artifactId>
+      <version>${luna.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.ow2.asm</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.classdump.luna</groupId>
+      <artifactId>luna-stdlib</artifactId>
+      <version>${luna.version}</version>
     </dependency>
 
     <dependency>
@@ -56,11 +77,8 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
-        <!-- The demo game's world is the one that the recordings were made with. -->
+        <!-- The built-in modes. -->
         <directory>../game</directory>
-        <includes>
-          <include>meadow.lua</include>
-        </includes>
         <targetPath>dev/asobi/spring/test/demo</targetPath>
       </resource>
     </resources>

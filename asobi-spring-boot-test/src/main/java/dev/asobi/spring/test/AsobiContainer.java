@@ -1,6 +1,7 @@
 package dev.asobi.spring.test;
 
 import com.github.dockerjava.api.exception.NotFoundException;
+import dev.asobi.spring.test.internal.game.Game;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -93,7 +94,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
         waitingFor(new AsobiWaitStrategy(PORT).withStartupTimeout(Duration.ofMinutes(2)));
     }
 
-    /** Creates a container that plays the matches {@code demo} and {@code party} and the world {@code meadow}. */
+    /** Creates a container that plays the {@link EmbeddedAsobiServer}'s built-in modes, from the same scripts. */
     public static AsobiContainer demo() {
         return new AsobiContainer().withDemoGame();
     }
@@ -114,7 +115,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
 
     /** Plays the game of {@link #demo()}, in place of any other. */
     public AsobiContainer withDemoGame() {
-        return withClasspathGame("dev/asobi/spring/test/demo");
+        return withClasspathGame(Game.BUILT_IN);
     }
 
     /** Plays the Lua scripts in a directory, in place of any other game. They are copied in at start-up. */

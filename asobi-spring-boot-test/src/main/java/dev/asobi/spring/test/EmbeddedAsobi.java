@@ -32,6 +32,12 @@ import java.lang.annotation.Target;
 @Inherited
 public @interface EmbeddedAsobi {
 
+    /**
+     * The folder of the Lua game to play, such as {@code file:../game} or {@code classpath:game}. With no prefix it is
+     * looked for from the working directory, and then on the class path. By default the built-in modes are played.
+     */
+    String game() default "";
+
     /** Whether any rate limit is enforced. */
     boolean limits() default true;
 
@@ -48,7 +54,7 @@ public @interface EmbeddedAsobi {
     /** Whether a client that asks for the binary wire is granted it. */
     boolean binaryWire() default true;
 
-    /** Whether guests can sign in. */
+    /** Whether guests can sign in. A {@link #game} must also set {@code guest_auth = true}. */
     boolean guestSignIn() default true;
 
     /** How long an access token lasts. By default, 60 minutes. */

@@ -16,7 +16,7 @@ import org.springframework.test.context.MergedContextConfiguration;
 /** Gives a test's context its server. Equal annotations make equal customizers, and so share a cached context. */
 record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements ContextCustomizer {
 
-    private static final String NAME = "embeddedAsobiServer";
+    static final String NAME = "embeddedAsobiServer";
 
     private static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
 
@@ -59,6 +59,9 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
                 .addressLimits(this.annotation.addressLimits())
                 .binaryWire(this.annotation.binaryWire())
                 .guestSignIn(this.annotation.guestSignIn());
+        if (!this.annotation.game().isBlank()) {
+            builder.game(GameLocation.resolve(this.annotation.game().strip()));
+        }
         if (!this.annotation.opsSecret().isEmpty()) {
             builder.opsSecret(this.annotation.opsSecret());
         }

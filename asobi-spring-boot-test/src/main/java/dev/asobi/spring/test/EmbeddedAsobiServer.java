@@ -1,22 +1,31 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
+import dev.asobi.spring.test.internal.Chat;
 import dev.asobi.spring.test.internal.Frame;
 import dev.asobi.spring.test.internal.Json;
 import dev.asobi.spring.test.internal.Refusal;
 import dev.asobi.spring.test.internal.Settings;
 import dev.asobi.spring.test.internal.Tokens;
+import dev.asobi.spring.test.internal.game.Game;
+import dev.asobi.spring.test.internal.game.ScriptFailures;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
 
 /**
  * An in-process stand-in for an Asobi server, for tests and demos. It listens on loopback only, with HTTP and the socket
@@ -32,8 +41,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>It speaks sign-in, profiles, RPC and the whole socket protocol, and enforces the stock rate limits. It plays the
- * matches {@code demo}, {@code party} and {@code arena} and the worlds {@code meadow} and {@code meadow_ttl}; it runs no
- * Lua. The economy, storage and social routes answer 404 unless {@linkplain #stub(String, String) stubbed}.
+ * Lua {@linkplain Builder#game game} that it is given, or else the matches {@code demo}, {@code party} and {@code arena}
+ * and the worlds {@code meadow} and {@code meadow_ttl}. The economy, storage and social routes answer 404 unless {@linkplain #stub(String, String) stubbed}.
  *
  * <p>The OAuth providers {@code google}, {@code apple}, {@code microsoft}, {@code discord} and {@code steam} take the
  * token itself as the player's identity. They reject one that starts with {@code invalid}, and {@code steam} one that is
@@ -79,10 +88,15 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         start();
     }
 
-    /** Stops for good and ends the server's threads. */
+    /**
+     * Stops for good and ends the server's threads.
+     *
+     * @throws AssertionError as {@link #verifyScripts()} does
+     */
     @Override
     public void close() {
         this.backend.close();
+        verifyScripts();
     }
 
     /** Returns whether it is listening. */
@@ -155,6 +169,80 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         push(playerId, List.of(Frame.binary(bytes.clone())));
     }
 
+    /**
+     * Sends a player an extension's event, such as {@code quests.completed}, as a {@code module.event}. Jackson writes
+     * the data, which must be an object.
+     *
+     * @throws IllegalStateException if the player is not connected
+     */
+    public void emit(String playerId, String event, Object data) {
+        JsonNode json = Json.tree(data);
+        Arguments.require(
+                event.matches("[\\w-]+\\.[\\w-]+"), "An event is named like quests.completed, unlike " + event);
+        Arguments.require(json.isObject(), "An event's data must be an object, but is " + json.getNodeType());
+        this.backend.run(() -> {
+            Arguments.connected(this.backend, playerId);
+            this.backend.sessions().emit(playerId, event.substring(0, event.indexOf('.')), event, json);
+        });
+    }
+
+    /**
+     * Opens a chat channel such as {@code global:lobby} or {@code room:<group id>} to these players, or to all if none
+     * is named, in place of any earlier call for that channel.
+     */
+    public EmbeddedAsobiServer allowChannel(String channelId, String... playerIds) {
+        Arguments.require(
+                Chat.isValid(channelId),
+                "A channel's id starts with global:, room:, dm:, world:, zone: or prox: and has at most 256 bytes, unlike "
+                        + channelId);
+        Set<String> players = Set.copyOf(List.of(playerIds));
+        this.backend.run(() -> this.backend.chat().allow(channelId, (id) -> players.isEmpty() || players.contains(id)));
+        return this;
+    }
+
+    /**
+     * Gives the game's scripts a function such as {@code economy.grant}, which they call as {@code game.economy.grant},
+     * in place of any earlier one. Scripts that are running get it too.
+     */
+    public EmbeddedAsobiServer gameFunction(String name, GameFunction function) {
+        String path = name.replaceFirst("^game\\.", "");
+        Arguments.require(path.matches("\\w+(\\.\\w+)*"), "A function is named like economy.grant, unlike " + name);
+        this.backend.run(() -> this.backend.scripts().supply(path, (args) -> () -> {
+            Object result = function.call(args.stream().map(JsonNode::deepCopy).toList());
+            return (result != null) ? Json.tree(result) : NullNode.getInstance();
+        }));
+        return this;
+    }
+
+    /**
+     * Keeps the {@linkplain ScriptError script errors} whose text contains this from failing the test, whether they came
+     * before this call or come after it. The empty string excuses them all.
+     */
+    public EmbeddedAsobiServer expectScriptError(String text) {
+        this.backend.scripts().failures().expect(text);
+        return this;
+    }
+
+    /**
+     * Ends a test of a game: fails if a script has raised an error that was not {@linkplain #expectScriptError expected}
+     * since the last call, and forgets the expectations. {@code @EmbeddedAsobi} calls this after each test, and so does
+     * {@link #close()}.
+     *
+     * @throws AssertionError with the file and line of each error
+     */
+    public void verifyScripts() {
+        List<ScriptFailures.Failure> failures =
+                this.backend.scripts().failures().takeUnexpected();
+        if (!failures.isEmpty()) {
+            throw new AssertionError(failures.stream()
+                    .map(String::valueOf)
+                    .collect(Collectors.joining(
+                            "\n  ",
+                            "The game's scripts failed:\n  ",
+                            "\nIf the test means them to, call expectScriptError")));
+        }
+    }
+
     /** Serves an RPC method such as {@code quests.claim}, on the socket and over HTTP, in place of any earlier handler. */
     public EmbeddedAsobiServer rpc(String method, RpcHandler handler) {
         this.backend.run(() -> this.backend
@@ -214,8 +302,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     }
 
     /**
-     * Readies a shared server for the next test: removes stubs, lifts faults, and forgets traffic and counts. Accounts,
-     * sockets, worlds and handlers stay.
+     * Readies a shared server for the next test: removes stubs, lifts faults, and forgets traffic, counts and the list of
+     * script errors. Accounts, sockets, worlds, handlers, game functions and allowed channels stay.
      */
     public void reset() {
         this.backend.run(() -> {
@@ -223,6 +311,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             this.backend.tampering().clear();
             faults().resume();
             this.backend.ledger().clear();
+            this.backend.scripts().failures().clear();
         });
     }
 
@@ -256,6 +345,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
         private Duration accessTokenLifetime = Duration.ofMinutes(60);
 
+        private @Nullable Path game;
+
         private @Nullable Duration matchDuration;
 
         private Duration idleTimeout = Duration.ofSeconds(60);
@@ -268,6 +359,15 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         public Builder port(int port) {
             Arguments.require(port >= 0 && port <= 65_535, "port must be from 0 to 65535, but is " + port);
             this.port = port;
+            return this;
+        }
+
+        /**
+         * Plays the Lua game in this folder, in place of the built-in modes. It is the folder that a real server has at
+         * {@code /app/game}, with a {@code config.lua} or a lone {@code match.lua}.
+         */
+        public Builder game(Path folder) {
+            this.game = folder;
             return this;
         }
 
@@ -299,7 +399,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             return this;
         }
 
-        /** Sets whether guests can sign in. On the stock image they cannot. */
+        /** Sets whether guests can sign in. A {@linkplain #game game} must also set {@code guest_auth = true}. */
         public Builder guestSignIn(boolean allowed) {
             this.guestSignIn = allowed;
             return this;
@@ -330,8 +430,15 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             return this;
         }
 
-        /** Builds a server that is not yet listening. */
+        /**
+         * Builds a server that is not yet listening.
+         *
+         * @throws IllegalArgumentException with the file and line, if the game cannot be played
+         */
         public EmbeddedAsobiServer build() {
+            Arguments.require(
+                    this.game == null || this.matchDuration == null,
+                    "matchDuration is for the built-in modes: a game's own script decides how long its matches last");
             return new EmbeddedAsobiServer(new Settings(
                     this.port,
                     this.limits,
@@ -340,7 +447,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                     this.binaryWire,
                     this.guestSignIn,
                     this.accessTokenLifetime,
-                    this.matchDuration,
+                    (this.game != null) ? Game.load(this.game) : Game.builtIn(this.matchDuration),
+                    new SplittableRandom(),
                     this.idleTimeout,
                     this.historySize));
         }

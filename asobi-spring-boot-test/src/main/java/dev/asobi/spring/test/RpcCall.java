@@ -1,9 +1,7 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Frame;
 import dev.asobi.spring.test.internal.Json;
-import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** One call of an {@link RpcHandler}. */
@@ -40,7 +38,7 @@ public final class RpcCall {
      */
     public void emit(String event, Object data) {
         String module = this.method.split("\\.", 2)[0];
-        Frame frame = Frame.of("module.event", Json.tree(Map.of("module", module, "event", event, "data", data)));
-        this.backend.run(() -> this.backend.sessions().push(this.playerId, frame));
+        JsonNode json = Json.tree(data);
+        this.backend.run(() -> this.backend.sessions().emit(this.playerId, module, event, json));
     }
 }

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 public interface RpcHandler {
 
     /**
-     * Returns the result, which Jackson writes with snake_case property names; {@code null} gives an empty object.
+     * Returns the result, which Jackson writes with snake_case property names; {@code null} gives an empty object. As
+     * on a real server, a result that is not an object answers {@code internal}.
      *
      * @throws ExtensionRefusal to answer with the extension's own error
      * @throws Exception of any other kind, to answer {@code internal}

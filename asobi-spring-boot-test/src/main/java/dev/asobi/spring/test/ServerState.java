@@ -6,6 +6,7 @@ import dev.asobi.spring.test.internal.Ledger;
 import dev.asobi.spring.test.internal.Match;
 import dev.asobi.spring.test.internal.Session;
 import dev.asobi.spring.test.internal.World;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -89,6 +90,14 @@ public final class ServerState {
     /** Returns the count for one of the {@link #refusals()}. */
     public long refusals(String reason) {
         return refusals().getOrDefault(reason, 0L);
+    }
+
+    /** Returns what has gone wrong in the game's scripts, oldest first: each error once, and the first 1,000 only. */
+    public List<ScriptError> scriptErrors() {
+        return this.backend.scripts().failures().list().stream()
+                .map((failure) ->
+                        new ScriptError(failure.file(), failure.line(), failure.callback(), failure.message()))
+                .toList();
     }
 
     /** Returns the number of accounts registered over HTTP. */

@@ -34,7 +34,7 @@ class AsobiContainerTests {
                 .map(script -> script.group())
                 .toList();
         assertThat(scripts)
-                .containsExactly("demo.lua", "party.lua", "meadow.lua")
+                .containsExactly("demo.lua", "party.lua", "arena.lua", "meadow.lua", "meadow_ttl.lua")
                 .allSatisfy(script -> assertThat(game.resolve(script)).isNotEmptyFile());
     }
 

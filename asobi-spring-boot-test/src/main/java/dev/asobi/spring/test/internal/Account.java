@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -22,7 +21,7 @@ public final class Account {
 
     private static final String ABSENT = "undefined";
 
-    final String id = UUID.randomUUID().toString();
+    final String id;
 
     final Instant insertedAt = Instant.now();
 
@@ -47,7 +46,8 @@ public final class Account {
 
     JsonNode metadata = Json.object();
 
-    Account(String username) {
+    Account(String id, String username) {
+        this.id = id;
         this.username = username;
     }
 

@@ -6,7 +6,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Every account. They outlast a restart. */
@@ -17,6 +17,15 @@ public final class Accounts {
     private final Map<String, Account> byName = new HashMap<>();
 
     private final Map<List<String>, Account> byIdentity = new HashMap<>();
+
+    private final Ids ids;
+
+    private final RandomGenerator random;
+
+    Accounts(Ids ids, RandomGenerator random) {
+        this.ids = ids;
+        this.random = random;
+    }
 
     /** Creates an account with a password, or refuses as registration does. */
     public Account register(String username, String password) {
@@ -47,8 +56,7 @@ public final class Accounts {
 
     /** Creates an account with no password and a name made up from the provider's. */
     Account createFor(String provider, String uid) {
-        Account account = create(provider + "_"
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+        Account account = create(provider + "_" + HexFormat.of().toHexDigits(this.random.nextLong()));
         link(account, provider, uid);
         return account;
     }
@@ -82,7 +90,7 @@ public final class Accounts {
     }
 
     private Account create(String username) {
-        Account account = new Account(username);
+        Account account = new Account(this.ids.next(), username);
         this.byId.put(account.id, account);
         this.byName.put(username, account);
         return account;

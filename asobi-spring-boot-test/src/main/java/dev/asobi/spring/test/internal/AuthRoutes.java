@@ -18,11 +18,14 @@ final class AuthRoutes {
 
     private final boolean guestSignIn;
 
+    private final String registration;
+
     AuthRoutes(Backend backend) {
         this.accounts = backend.accounts();
         this.tokens = backend.tokens();
         this.ledger = backend.ledger();
-        this.guestSignIn = backend.settings().guestSignIn();
+        this.guestSignIn = backend.settings().guestSignIn() && backend.game().admitsGuests();
+        this.registration = backend.game().registration();
     }
 
     void addTo(Router router) {
@@ -42,6 +45,10 @@ final class AuthRoutes {
         String username = request.required("username");
         String password = request.required("password");
         String displayName = Objects.requireNonNullElse(Json.text(request.json(), "display_name"), username);
+        requireOpen();
+        if (this.registration.equals("oauth_only")) {
+            throw ErrorCode.PASSWORD_REGISTRATION_DISABLED.refusal();
+        }
         Account account = this.accounts.register(username, password);
         account.displayName = displayName;
         this.ledger.count(Ledger.Event.REGISTRATION);
@@ -83,6 +90,7 @@ final class AuthRoutes {
         }
         Account account = this.accounts.linkedTo(Account.GUEST, deviceId);
         if (account == null) {
+            requireOpen();
             account = this.accounts.createFor(Account.GUEST, deviceId);
             account.deviceSecret = secret;
             return Reply.ok(signIn(account).put("guest", true).put("created", true));
@@ -111,9 +119,16 @@ final class AuthRoutes {
         if (account != null) {
             return Reply.ok(signIn(account));
         }
+        requireOpen();
         account = this.accounts.createFor(provider, uid);
         account.displayName = account.username;
         return Reply.ok(signIn(account).put("created", true));
+    }
+
+    private void requireOpen() {
+        if (this.registration.equals("closed")) {
+            throw ErrorCode.REGISTRATION_CLOSED.refusal();
+        }
     }
 
     private Reply link(Request request, Account caller) {

@@ -1,5 +1,7 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Game;
+import dev.asobi.spring.test.internal.game.Scripts;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -11,6 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +31,6 @@ public final class Backend {
     private final Map<String, Consumer<Command>> commands = new HashMap<>();
 
     private final Network network = new Network(this.thread.loop);
-
-    private final Accounts accounts = new Accounts();
 
     private final Sessions sessions = new Sessions();
 
@@ -51,6 +52,12 @@ public final class Backend {
 
     private final Timers timers;
 
+    private final Ids ids;
+
+    private final Accounts accounts;
+
+    private final Scripts scripts;
+
     private final Ledger ledger;
 
     private final Limits limits;
@@ -71,6 +78,9 @@ public final class Backend {
         this.settings = settings;
         this.port = settings.port();
         this.timers = clock.apply(this.thread.loop);
+        this.ids = new Ids(this.timers, settings.random());
+        this.accounts = new Accounts(this.ids, settings.random());
+        this.scripts = new Scripts(settings.game(), settings.random(), this.timers::epochMillis, this.timers::now);
         this.ledger = new Ledger(settings.historySize());
         this.limits = new Limits(settings, this.timers);
         this.tokens = new Tokens(settings, this.timers);
@@ -211,6 +221,22 @@ public final class Backend {
 
     public Tampering tampering() {
         return this.tampering;
+    }
+
+    public Scripts scripts() {
+        return this.scripts;
+    }
+
+    Game game() {
+        return this.settings.game();
+    }
+
+    RandomGenerator random() {
+        return this.settings.random();
+    }
+
+    Ids ids() {
+        return this.ids;
     }
 
     Timers timers() {

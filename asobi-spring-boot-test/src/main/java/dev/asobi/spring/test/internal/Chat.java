@@ -1,11 +1,14 @@
 package dev.asobi.spring.test.internal;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,7 +24,10 @@ public final class Chat {
 
     private static final Pattern CHANNEL = Pattern.compile("(global|dm|world|zone|prox|room):.*", Pattern.DOTALL);
 
-    private final Map<Session, Set<String>> joined = new LinkedHashMap<>();
+    private final Map<Session, Joins> joined = new LinkedHashMap<>();
+
+    /** The channels that a test has opened, and to whom. */
+    private final Map<String, Predicate<String>> allowed = new HashMap<>();
 
     private final Backend backend;
 
@@ -30,7 +36,16 @@ public final class Chat {
     }
 
     public Set<String> channelsOf(Session session) {
-        return Set.copyOf(this.joined.getOrDefault(session, Set.of()));
+        return Set.copyOf(this.joined.getOrDefault(session, new Joins()).all());
+    }
+
+    public void allow(String channel, Predicate<String> players) {
+        this.allowed.put(channel, players);
+    }
+
+    /** Sends a message that no rule is applied to, as a script's is. */
+    void post(String channel, String senderId, String content) {
+        publish(channel, message(channel, senderId, content));
     }
 
     void addTo(Map<String, Consumer<Command>> commands) {
@@ -51,17 +66,20 @@ public final class Chat {
             throw ErrorCode.INVALID_CHANNEL.refusal();
         }
         authorize(channel, command.playerId());
-        Set<String> channels = this.joined.computeIfAbsent(command.session(), session -> new HashSet<>());
-        if (channels.size() >= MAX_CHANNELS) {
+        Joins joins = this.joined.computeIfAbsent(command.session(), (session) -> new Joins());
+        if (joins.limited().size() >= MAX_CHANNELS) {
             throw ErrorCode.TOO_MANY_CHANNELS.refusal();
         }
-        channels.add(channel);
+        joins.all().add(channel);
+        joins.limited().add(channel);
         command.reply("chat.joined", Json.object("channel_id", channel));
     }
 
     private void leave(Command command) {
         String channel = command.selector("channel_id");
-        this.joined.getOrDefault(command.session(), new HashSet<>()).remove(channel);
+        Joins joins = this.joined.getOrDefault(command.session(), new Joins());
+        joins.all().remove(channel);
+        joins.limited().remove(channel);
         command.reply("chat.left", Json.object("channel_id", channel));
     }
 
@@ -70,7 +88,7 @@ public final class Chat {
         JsonNode content = command.required("content");
         if (content.isString() && Json.utf8Length(content.stringValue()) <= MAX_CONTENT_BYTES) {
             authorize(channel, command.playerId());
-            publish(channel, message(channel, command.playerId(), content.stringValue()));
+            post(channel, command.playerId(), content.stringValue());
         }
     }
 
@@ -99,14 +117,11 @@ public final class Chat {
 
     private void publish(String channel, ObjectNode message) {
         Frame frame = Frame.of("chat.message", message);
-        this.joined.forEach((session, channels) -> {
-            if (channels.contains(channel)) {
-                session.push(frame);
-            }
-        });
+        this.joined.forEach((session, joins) ->
+                joins.all().stream().filter(channel::equals).forEach((join) -> session.push(frame)));
     }
 
-    /** No mode declares a global channel and there are no groups, so those are closed to all. */
+    /** A Lua game cannot declare a global channel and there are no groups, so those are closed until a test opens them. */
     private void authorize(String channel, String playerId) {
         List<String> parts = List.of(channel.split(":", -1));
         boolean allowed = isValid(channel)
@@ -121,7 +136,7 @@ public final class Chat {
                                         .allMatch(id -> this.backend.accounts().get(id) != null);
                     default -> false;
                 };
-        if (!allowed) {
+        if (!allowed && !this.allowed.getOrDefault(channel, (anyone) -> false).test(playerId)) {
             throw ErrorCode.FORBIDDEN.refusal();
         }
     }
@@ -131,14 +146,27 @@ public final class Chat {
         return world != null && world.has(playerId);
     }
 
-    private static boolean isValid(String channel) {
+    public static boolean isValid(String channel) {
         return Json.utf8Length(channel) <= 256 && CHANNEL.matcher(channel).matches();
     }
 
-    private static ObjectNode message(String channel, String senderId, String content) {
+    private ObjectNode message(String channel, String senderId, String content) {
         return Json.object("sender_id", senderId)
                 .put("content", content)
                 .put("channel_id", channel)
-                .put("sent_at", System.currentTimeMillis());
+                .put("sent_at", this.backend.timers().epochMillis());
+    }
+
+    /**
+     * A socket's channels.
+     *
+     * @param all each as often as it was joined and not left, which is how many copies of a message it gets
+     * @param limited those that count towards the limit, which the first leave ends
+     */
+    private record Joins(List<String> all, Set<String> limited) {
+
+        Joins() {
+            this(new ArrayList<>(), new HashSet<>());
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal;
 
+import java.nio.charset.StandardCharsets;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -38,6 +39,18 @@ record Command(Session session, JsonNode frame) {
     JsonNode input() {
         ObjectNode input = object();
         return (input.size() == 1 && input.path("data").isObject()) ? input.path("data") : input;
+    }
+
+    /** A match's input can also have its {@code data} as a string of JSON. */
+    JsonNode matchInput() {
+        ObjectNode input = object();
+        if (input.size() != 1 || !input.path("data").isString()) {
+            return input();
+        }
+        if (Json.parse(input.path("data").stringValue().getBytes(StandardCharsets.UTF_8)) instanceof ObjectNode inner) {
+            return inner;
+        }
+        throw ErrorCode.INVALID_PAYLOAD.refusal();
     }
 
     void reply(String type, JsonNode payload) {

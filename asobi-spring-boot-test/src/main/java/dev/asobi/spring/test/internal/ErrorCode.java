@@ -5,6 +5,7 @@ import tools.jackson.databind.JsonNode;
 /** The server's error codes, each with its HTTP status and, where a socket can draw it, its {@code reason}. */
 enum ErrorCode {
     INTERNAL(500, "internal", "internal_error", "The handler failed."),
+    SCRIPT_FAILED(500, "internal", "internal", "The game's script failed."),
     RATE_LIMITED(429, "rate_limited", "rate_limited", "Over the rate limit."),
     JOIN_RATE_LIMITED(429, "join_rate_limited", "join_rate_limited", "Over the limit on joins."),
     PAYLOAD_TOO_LARGE(413, "payload_too_large", "payload_too_large", "Over the size limit."),
@@ -19,6 +20,7 @@ enum ErrorCode {
     NOT_IN_MATCH(409, "match.not_in_match", "not_in_match", "This socket is in no match."),
     MATCH_NOT_FOUND(404, "match.not_found", "match_not_found", "No such match."),
     MATCH_FULL(409, "match.full", "match_full", "Every seat is taken."),
+    MATCH_LOCKED(409, "match.locked", "match_locked", "The match admits no more players."),
     JOIN_REFUSED(403, "match.join_refused", "join_refused", "The game turned the player away."),
     WORLD_NOT_FOUND(404, "world.not_found", "world_not_found", "No such world."),
     ALREADY_IN_WORLD(409, "world.already_joined", "already_in_world", "The player is in another world."),
@@ -35,6 +37,8 @@ enum ErrorCode {
     UNSUPPORTED_PROTOCOL(400, "rpc.unsupported_protocol", "Only protocol 1 is spoken."),
     INVALID_PARAMS(400, "rpc.invalid_params", "Params are not an object."),
     USERNAME_TAKEN(409, "auth.username_taken", "The username is taken."),
+    REGISTRATION_CLOSED(403, "auth.registration_closed", "The game admits no new players."),
+    PASSWORD_REGISTRATION_DISABLED(403, "auth.password_registration_disabled", "The game admits no new passwords."),
     INVALID_CREDENTIALS(401, "auth.invalid_credentials", "Wrong username or password."),
     UNSUPPORTED_PROVIDER(401, "auth.unsupported_provider", "No such provider."),
     PROVIDER_REJECTED(401, "auth.provider_rejected", "The provider refused the token."),

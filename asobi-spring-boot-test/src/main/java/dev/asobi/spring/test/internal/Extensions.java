@@ -74,7 +74,12 @@ public final class Extensions {
     private Outcome outcomeOf(String name, Callable<@Nullable Object> handler) {
         try {
             Object result = handler.call();
-            return new Outcome(true, 200, (result != null) ? Json.tree(result) : Json.object());
+            JsonNode json = (result != null) ? Json.tree(result) : Json.object();
+            if (!json.isObject()) {
+                throw new IllegalStateException(
+                        "Asobi takes only an object as a result, but this is " + json.getNodeType());
+            }
+            return new Outcome(true, 200, json);
         } catch (Refusal refusal) {
             return refused(refusal);
         } catch (InterruptedException ex) {

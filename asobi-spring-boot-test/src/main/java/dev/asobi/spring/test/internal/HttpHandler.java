@@ -10,9 +10,12 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -21,6 +24,7 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import java.io.ByteArrayOutputStream;
@@ -119,7 +123,7 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
                 EmptyHttpHeaders.INSTANCE);
         try {
             new WebSocketServerHandshaker13(head.uri(), null, false, MAX_FRAME_BYTES)
-                    .handshake(channel, request)
+                    .handshake(channel, request, sessionCookie(head), channel.newPromise())
                     .addListener(handshake -> {
                         channel.pipeline().remove(this);
                         channel.pipeline()
@@ -130,6 +134,18 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
         } catch (RuntimeException badHandshake) {
             write(context, Reply.empty(400)).addListener(ChannelFutureListener.CLOSE);
         }
+    }
+
+    /** A client that brings no session is given one. */
+    private HttpHeaders sessionCookie(HttpRequest head) {
+        HttpHeaders headers = new DefaultHttpHeaders();
+        boolean known = ServerCookieDecoder.LAX.decodeAll(head.headers().get(HttpHeaderNames.COOKIE, "")).stream()
+                .anyMatch((cookie) -> cookie.name().equals("session_id"));
+        return known
+                ? headers
+                : headers.set(
+                        HttpHeaderNames.SET_COOKIE,
+                        "session_id=" + this.backend.ids().next());
     }
 
     private static Request toRequest(HttpRequest head, String body) {

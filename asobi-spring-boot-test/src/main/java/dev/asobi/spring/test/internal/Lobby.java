@@ -1,13 +1,23 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Game;
+import dev.asobi.spring.test.internal.game.Mode;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The rules that joining and listing have in common for worlds and matches. */
 final class Lobby {
+
+    /** The most worlds at once, and the most matches. */
+    static final int MAX_PLACES = 1000;
+
+    private static final Logger logger = System.getLogger(Lobby.class.getName());
 
     private Lobby() {}
 
@@ -48,6 +58,32 @@ final class Lobby {
                 .filter(place ->
                         joinable.isMissingNode() || !place.has("joinable") || joinable.equals(place.path("joinable")))
                 .toList();
+    }
+
+    /** For what the server does on a player's behalf, where nobody hears of a refusal. */
+    static void ignoringRefusal(Runnable attempt) {
+        try {
+            attempt.run();
+        } catch (Refusal refusal) {
+            logger.log(Level.DEBUG, "Refused with nobody to tell: {0}", refusal.reason());
+        }
+    }
+
+    /** Finds a mode that is played in the given kind of place. */
+    static Mode mode(Game game, String name, boolean world) {
+        Mode mode = game.mode(name);
+        if (mode == null || (mode.world() != null) != world) {
+            throw ErrorCode.failed((mode == null) ? "not_found" : "wrong_mode_type");
+        }
+        return mode;
+    }
+
+    /** Refuses for a place that its script failed to start. */
+    static <T extends Place> T started(@Nullable T place) {
+        if (place == null) {
+            throw ErrorCode.SCRIPT_FAILED.refusal();
+        }
+        return place;
     }
 
     static void require(boolean condition, String reason) {

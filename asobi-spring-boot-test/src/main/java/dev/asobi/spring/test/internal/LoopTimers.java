@@ -25,6 +25,11 @@ final class LoopTimers implements Timers {
     }
 
     @Override
+    public long epochMillis() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
     public Timer after(long millis, Runnable task) {
         Future<?> future = this.loop.schedule(logged(task), millis, TimeUnit.MILLISECONDS);
         return () -> future.cancel(false);

@@ -1,24 +1,35 @@
 package dev.asobi.spring.test.internal;
 
-import java.time.Duration;
+import dev.asobi.spring.test.internal.game.Callback;
+import dev.asobi.spring.test.internal.game.GameApi;
+import dev.asobi.spring.test.internal.game.Mode;
+import dev.asobi.spring.test.internal.game.Phases;
+import dev.asobi.spring.test.internal.game.Script;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A running match. Its state goes to every socket of a seated player, but only a socket that joined can play. */
+/** A match. Its state goes to every socket of a seated player, but only a socket that joined can play. */
 public final class Match implements Place {
+
+    /** A mode's {@code tick_rate} does not reach a match. */
+    private static final long TICK_MILLIS = 100;
+
+    private static final long WAIT_MILLIS = 60_000;
 
     private static final long LINGER_MILLIS = 5000;
 
     final Mode mode;
 
-    private final String id = UUID.randomUUID().toString();
+    final MatchBots bots;
+
+    private final String id;
 
     /** Each player, with the session whose loss frees the seat. */
     private final Map<String, @Nullable Session> seats = new TreeMap<>();
@@ -28,22 +39,45 @@ public final class Match implements Place {
 
     private final Backend backend;
 
-    private final MatchScript script;
+    private final Mailbox mailbox = new Mailbox(this::restart);
+
+    private final Votes votes;
+
+    private final Script script;
+
+    private final Phases phases;
 
     private Timers.Timer timer;
 
+    private boolean started;
+
+    private boolean joinable = true;
+
     private boolean running = true;
 
+    /** @throws dev.asobi.spring.test.internal.game.ScriptCrash if the script cannot start it */
     Match(Backend backend, Mode mode) {
         this.backend = backend;
         this.mode = mode;
-        Duration duration = backend.settings().matchDuration();
-        this.script = switch (mode) {
-            case DEMO -> new FieldScript(800, 600, Objects.requireNonNullElse(duration, Duration.ofSeconds(60)));
-            case PARTY -> new FieldScript(1200, 900, Objects.requireNonNullElse(duration, Duration.ofSeconds(90)));
-            default -> new ArenaScript(backend.sessions(), this::broadcast);
-        };
-        this.timer = backend.timers().after(60_000, this::crash);
+        this.id = backend.ids().next();
+        this.bots = new MatchBots(backend, this);
+        this.votes = new Votes(backend, this::post, this::resolved);
+        GameApi api = CommonApi.create(backend, this::post)
+                .action(
+                        "match.set_joinable",
+                        "b",
+                        (call) -> this.mailbox.post(
+                                () -> this.joinable = call.get(0).booleanValue()));
+        this.bots.addTo(api);
+        this.script = backend.scripts().start(mode.script(), api);
+        this.script.init();
+        // The real server looks for no phases in a match with shared state.
+        JsonNode declared = (this.script.defines(Callback.PHASES) && !mode.sharedState())
+                ? backend.scripts().startReadOnly(mode.script(), api).ask(Callback.PHASES, Script.UNREADABLE_CONFIG)
+                : MissingNode.getInstance();
+        this.phases = new Phases(declared, this.script);
+        this.timer = backend.timers().after(WAIT_MILLIS, this::crash);
+        this.mailbox.handle(() -> {});
     }
 
     @Override
@@ -54,13 +88,14 @@ public final class Match implements Place {
     @Override
     public void finish(JsonNode result) {
         stop();
-        broadcast(Frame.of("match.finished", Json.object("match_id", this.id).set("result", result)));
+        broadcast("match.finished", Json.object("match_id", this.id).set("result", result));
         this.timer = this.backend.timers().after(LINGER_MILLIS, this::crash);
     }
 
     @Override
     public void crash() {
         stop();
+        this.seats.clear();
         this.backend.matches().remove(this);
     }
 
@@ -69,14 +104,16 @@ public final class Match implements Place {
         if (!has(playerId)) {
             return;
         }
-        this.seats.remove(playerId);
-        this.script.leave(playerId);
-        this.backend.sessions().of(playerId).stream()
-                .filter(session -> session.match == this)
-                .forEach(session -> session.match = null);
-        if (this.seats.isEmpty()) {
-            crash();
-        }
+        this.mailbox.handle(() -> {
+            this.seats.remove(playerId);
+            this.backend.sessions().of(playerId).stream()
+                    .filter((session) -> session.match == this)
+                    .forEach((session) -> session.match = null);
+            this.script.update(Callback.LEAVE, playerId, this.script.state());
+            if (this.seats.isEmpty()) {
+                crash();
+            }
+        });
     }
 
     @Override
@@ -88,24 +125,29 @@ public final class Match implements Place {
         return this.running && this.seats.containsKey(playerId);
     }
 
+    List<String> players() {
+        return List.copyOf(this.seats.keySet());
+    }
+
     int size() {
         return this.seats.size();
     }
 
-    void join(String playerId, JsonNode context) {
-        if (!this.running) {
-            throw ErrorCode.NOT_IN_MATCH.refusal();
+    boolean isOpen() {
+        return this.running && this.joinable && size() < this.mode.maxPlayers();
+    }
+
+    @Override
+    public void join(String playerId, JsonNode context) {
+        if (!isOpen()) {
+            throw (!this.running
+                            ? ErrorCode.NOT_IN_MATCH
+                            : this.joinable ? ErrorCode.MATCH_FULL : ErrorCode.MATCH_LOCKED)
+                    .refusal();
         }
-        if (size() >= this.mode.maxPlayers) {
-            throw ErrorCode.MATCH_FULL.refusal();
+        if (!this.mailbox.handle(() -> seat(playerId, context))) {
+            throw ErrorCode.INTERNAL.refusal();
         }
-        this.script.join(playerId, context);
-        if (this.seats.isEmpty()) {
-            this.timer.cancel();
-            this.timer = this.backend.timers().every(MatchScript.TICK_MILLIS, this::tick);
-        }
-        this.seats.put(playerId, this.backend.sessions().newest(playerId));
-        this.backend.sessions().of(playerId).forEach(session -> session.match = this);
     }
 
     void dropped(Session session) {
@@ -114,42 +156,125 @@ public final class Match implements Place {
         }
     }
 
+    /** A match that waits for players discards input. */
     void input(String playerId, JsonNode input) {
-        if (has(playerId)) {
-            this.inputs.addFirst(() -> this.script.input(playerId, input));
+        if (this.running && this.started) {
+            this.inputs.addFirst(() -> this.script.update(Callback.HANDLE_INPUT, playerId, input, this.script.state()));
         }
     }
 
+    /** Casts a vote, or a veto if there is no choice. */
+    void vote(String playerId, JsonNode voteId, @Nullable JsonNode choice) {
+        if (!this.running) {
+            throw ErrorCode.NOT_IN_MATCH.refusal();
+        }
+        Lobby.require(this.started, "match_not_started");
+        this.mailbox.handle(() -> this.votes.cast(playerId, voteId, choice));
+    }
+
     ObjectNode listing() {
-        return Json.object("match_id", this.id)
-                .put("status", this.seats.isEmpty() ? "waiting" : "running")
-                .put("mode", this.mode.id())
-                .put("player_count", size())
-                .put("max_players", this.mode.maxPlayers)
-                .put("joinable", true);
+        return this.phases.describe(summary(), false);
     }
 
     ObjectNode info() {
-        return listing().put("listed", this.mode.isPublic()).set("players", Json.tree(this.seats.keySet()));
+        return this.phases
+                .describe(summary(), true)
+                .put("listed", this.mode.listed())
+                .set("players", Json.tree(players()));
+    }
+
+    private ObjectNode summary() {
+        return Json.object("match_id", this.id)
+                .put("status", this.started ? "running" : "waiting")
+                .put("mode", this.mode.name())
+                .put("player_count", size())
+                .put("max_players", this.mode.maxPlayers())
+                .put("joinable", this.joinable);
+    }
+
+    private void seat(String playerId, JsonNode context) {
+        Script.JoinRefusal refusal = this.script.admit(playerId, context);
+        if (refusal != null) {
+            throw refusal.failed()
+                    ? ErrorCode.SCRIPT_FAILED.refusal()
+                    : ErrorCode.JOIN_REFUSED.refusal(
+                            refusal.reason().isEmpty()
+                                    ? Json.object()
+                                    : Json.object("refused_reason", refusal.reason()));
+        }
+        this.seats.put(playerId, this.backend.sessions().newest(playerId));
+        this.phases.joined(size());
+        this.backend.sessions().of(playerId).forEach((session) -> session.match = this);
+        if (!this.started && size() >= this.mode.minPlayers()) {
+            this.started = true;
+            this.timer.cancel();
+            this.timer = this.backend.timers().every(TICK_MILLIS, () -> this.mailbox.handle(this::tick));
+        }
     }
 
     private void tick() {
         this.inputs.forEach(Runnable::run);
         this.inputs.clear();
-        JsonNode result = this.script.tick();
+        JsonNode result =
+                this.script.update(Callback.TICK, this.script.state()) ? this.script.result(Callback.TICK) : null;
         if (result != null) {
             finish(result);
+            return;
+        }
+        JsonNode vote = this.script.ask(Callback.VOTE_REQUESTED, this.script.state());
+        if (vote.path("options").isArray()) {
+            this.votes.start(vote, players());
+        } else if (!vote.isEmpty()) {
+            this.script.report(Callback.VOTE_REQUESTED, "the vote has no list of options, so it does not start");
+        }
+        this.phases.tick(TICK_MILLIS);
+        if (this.phases.isComplete()) {
+            finish(Json.object("status", "phases_complete"));
+        } else if (this.mode.sharedState()) {
+            broadcast("match.state", this.script.askForObject(Callback.GET_STATE, this.script.state()));
         } else {
-            broadcast(Frame.of("match.state", this.script.state()));
+            for (String playerId : this.seats.keySet()) {
+                send(
+                        List.of(playerId),
+                        "match.state",
+                        this.script.askForObject(Callback.GET_STATE, playerId, this.script.state()));
+            }
         }
     }
 
-    private void broadcast(Frame frame) {
-        this.seats.keySet().forEach(playerId -> this.backend.sessions().push(playerId, frame));
+    private void resolved(JsonNode template, JsonNode result) {
+        this.mailbox.handle(() -> {});
+        if (this.running) {
+            this.mailbox.handle(
+                    () -> this.script.update(Callback.VOTE_RESOLVED, template, result, this.script.state()));
+        }
+    }
+
+    private void post(String event, JsonNode payload) {
+        this.mailbox.post(() -> broadcast("match." + event, payload));
+    }
+
+    private void broadcast(String type, JsonNode payload) {
+        send(players(), type, payload);
+    }
+
+    private void send(List<String> players, String type, JsonNode payload) {
+        Frame frame = Frame.of(type, payload);
+        for (String playerId : players) {
+            this.backend.sessions().push(playerId, frame);
+            this.bots.tell(playerId, type, payload);
+        }
+    }
+
+    /** Its players hear nothing, and an empty match with a new id takes its place. */
+    private void restart() {
+        crash();
+        this.backend.matches().create(this.mode);
     }
 
     private void stop() {
         this.running = false;
         this.timer.cancel();
+        this.bots.stop();
     }
 }

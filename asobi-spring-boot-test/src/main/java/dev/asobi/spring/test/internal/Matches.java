@@ -1,5 +1,7 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Mode;
+import dev.asobi.spring.test.internal.game.ScriptCrash;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,14 +42,20 @@ public final class Matches {
         commands.put("match.join", this::join);
         commands.put("match.leave", this::leave);
         commands.put("match.input", this::input);
-        commands.put("vote.cast", command -> vote(command, "vote_id", "option_id"));
-        commands.put("vote.veto", command -> vote(command, "vote_id"));
+        commands.put("vote.cast", (command) -> vote(command, false));
+        commands.put("vote.veto", (command) -> vote(command, true));
     }
 
+    /** Returns {@code null} if the script cannot start it. */
+    @Nullable
     Match create(Mode mode) {
-        Match match = new Match(this.backend, mode);
-        this.matches.put(match.id(), match);
-        return match;
+        try {
+            Match match = new Match(this.backend, mode);
+            this.matches.put(match.id(), match);
+            return match;
+        } catch (ScriptCrash crash) {
+            return null;
+        }
     }
 
     void dropped(Session session) {
@@ -62,25 +70,28 @@ public final class Matches {
         List.copyOf(this.matches.values()).forEach(Match::crash);
     }
 
-    private Stream<Match> listed() {
-        return this.matches.values().stream().filter(match -> match.isRunning() && match.mode.isPublic());
-    }
-
     private void list(Command command) {
-        command.reply("match.list", Json.object("matches", Lobby.filter(command, listed().map(Match::listing))));
+        Stream<Match> listed =
+                this.matches.values().stream().filter((match) -> match.isRunning() && match.mode.listed());
+        command.reply("match.list", Json.object("matches", Lobby.filter(command, listed.map(Match::listing))));
     }
 
     private void findOrCreate(Command command) {
-        Mode mode = Mode.named(command.selector("mode"));
+        String name = command.selector("mode");
         Lobby.countJoin(this.backend.limits(), command);
         JsonNode context = Lobby.context(command);
-        if (mode == null || mode.isWorld()) {
-            throw ErrorCode.failed((mode == null) ? "not_found" : "wrong_mode_type");
-        }
-        Lobby.require(mode.isPublic(), "quick_play_disabled");
-        Match fullest = listed().filter(match -> match.mode == mode && match.size() < mode.maxPlayers)
+        Mode mode = Lobby.mode(this.backend.game(), name, false);
+        Lobby.require(mode.quickPlay(), "quick_play_disabled");
+        Match fullest = this.matches.values().stream()
+                .filter((match) -> match.mode.name().equals(name) && match.isOpen())
                 .max(Comparator.comparingInt(Match::size))
-                .orElseGet(() -> create(mode));
+                .orElseGet(() -> {
+                    Lobby.require(
+                            this.matches.size() < Lobby.MAX_PLACES
+                                    || !this.backend.settings().limits(),
+                            "match_capacity_reached");
+                    return Lobby.started(create(mode));
+                });
         seat(command, fullest, context);
     }
 
@@ -110,14 +121,12 @@ public final class Matches {
     /** Input from a socket that is in no match goes to its world, if it was ever in one. */
     private void input(Command command) {
         Session session = command.session();
-        JsonNode input = command.input();
+        JsonNode input = command.matchInput();
         long now = this.backend.timers().now();
         if (session.match != null) {
             session.match.input(session.playerId, input);
-        } else if (session.zone != null && session.world != null) {
-            if (session.world.isRunning()) {
-                session.zone.input(session.playerId, input, -1);
-            }
+        } else if (session.zone != null) {
+            session.zone.input(session.playerId, input, -1);
         } else if (now >= session.nextMatchHintAt) {
             session.nextMatchHintAt = now + HINT_INTERVAL_MILLIS;
             Refusal hint = ErrorCode.NOT_IN_MATCH.refusal().with("type", "match.input");
@@ -126,17 +135,21 @@ public final class Matches {
         }
     }
 
-    /** No mode here starts a vote, so every one is refused. */
-    private void vote(Command command, String... fields) {
+    /** No world has votes, since a Lua script cannot start one there. */
+    private void vote(Command command, boolean veto) {
         Session session = command.session();
-        boolean playing = (session.match != null)
-                ? session.match.isRunning()
-                : (session.world != null && session.world.isRunning());
-        if (!playing) {
+        if (session.match == null && (session.world == null || !session.world.isRunning())) {
             throw ErrorCode.NOT_IN_MATCH.refusal();
         }
-        throw Stream.of(fields).allMatch(command.object()::has)
-                ? ErrorCode.failed("vote_not_found")
-                : ErrorCode.MISSING_FIELD.refusal();
+        JsonNode voteId = command.object().get("vote_id");
+        JsonNode choice = veto ? null : command.object().get("option_id");
+        if (voteId == null || (choice == null && !veto)) {
+            throw ErrorCode.MISSING_FIELD.refusal();
+        }
+        if (session.match == null) {
+            throw ErrorCode.failed("vote_not_found");
+        }
+        session.match.vote(session.playerId, voteId, choice);
+        command.reply(veto ? "vote.veto_ok" : "vote.cast_ok", Json.success());
     }
 }

@@ -1,21 +1,30 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Mode;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The queues. Once a second it groups tickets in order of arrival, whether or not their players are connected. */
+/** The queues. Once a second it groups tickets by arrival or by skill, whether or not their players are connected. */
 public final class Matchmaker {
 
     private static final long TICK_MILLIS = 1000;
 
     private static final long MAX_WAIT_MILLIS = 60_000;
+
+    private static final int TICKS_BETWEEN_BOTS = 8;
+
+    private static final int MAX_ATTEMPTS = 3;
+
+    private static final long DEFAULT_SKILL = 1000;
 
     private final Map<String, Ticket> tickets = new LinkedHashMap<>();
 
@@ -23,12 +32,14 @@ public final class Matchmaker {
 
     private Timers.Timer timer = Timers.Timer.NONE;
 
+    private long ticks;
+
     Matchmaker(Backend backend) {
         this.backend = backend;
     }
 
     public Set<String> queuedPlayers() {
-        return this.tickets.values().stream().map(Ticket::playerId).collect(Collectors.toUnmodifiableSet());
+        return this.tickets.values().stream().map((ticket) -> ticket.playerId).collect(Collectors.toUnmodifiableSet());
     }
 
     void addTo(Map<String, Consumer<Command>> commands) {
@@ -46,77 +57,162 @@ public final class Matchmaker {
     }
 
     private void add(Command command) {
-        Mode mode = Mode.named(command.object().path("mode").stringValue(""));
+        Mode mode = this.backend
+                .game()
+                .mode(
+                        command.object().has("mode")
+                                ? command.object().path("mode").stringValue("")
+                                : "default");
         if (mode == null) {
             throw ErrorCode.UNKNOWN_MODE.refusal().with("type", "matchmaker.add");
         }
         Optional<Ticket> existing = this.tickets.values().stream()
-                .filter(ticket -> ticket.mode() == mode && ticket.playerId().equals(command.playerId()))
+                .filter(ticket -> ticket.mode == mode && ticket.playerId.equals(command.playerId()))
                 .findFirst();
-        Ticket ticket = existing.orElseGet(() -> new Ticket(
-                UUID.randomUUID().toString(),
-                command.playerId(),
-                mode,
-                this.backend.timers().now()));
-        this.tickets.put(ticket.id(), ticket);
+        JsonNode skill = command.object().path("properties").path("skill");
+        Ticket ticket = existing.orElseGet(
+                () -> enqueue(command.playerId(), mode, skill.isLong() ? skill.longValue() : DEFAULT_SKILL));
         command.reply(
                 "matchmaker.queued",
-                Json.object("ticket_id", ticket.id())
+                Json.object("ticket_id", ticket.id)
                         .put("status", "pending")
                         .put("already_queued", existing.isPresent())
-                        .put("players_needed", mode.matchSize));
+                        .put("players_needed", mode.matchSize()));
     }
 
     private void remove(Command command) {
         Ticket ticket = this.tickets.get(command.selector("ticket_id"));
-        if (ticket == null || !ticket.playerId().equals(command.playerId())) {
+        if (ticket == null || !ticket.playerId.equals(command.playerId())) {
             Refusal refusal = (ticket == null) ? ErrorCode.failed("not_found") : ErrorCode.NOT_OWNER.refusal();
             throw refusal.with("type", "matchmaker.remove");
         }
-        this.tickets.remove(ticket.id());
+        this.tickets.remove(ticket.id);
         command.reply("matchmaker.removed", Json.success());
     }
 
+    private Ticket enqueue(String playerId, Mode mode, long skill) {
+        Ticket ticket = new Ticket(
+                this.backend.ids().next(),
+                playerId,
+                mode,
+                skill,
+                this.backend.timers().now());
+        this.tickets.put(ticket.id, ticket);
+        return ticket;
+    }
+
     private void tick() {
-        for (Mode mode : Mode.values()) {
-            List<Ticket> queue = this.tickets.values().stream()
-                    .filter(ticket -> ticket.mode() == mode)
-                    .toList();
-            for (int end = mode.matchSize; end <= queue.size(); end += mode.matchSize) {
-                List<Ticket> group = queue.subList(end - mode.matchSize, end);
-                group.forEach(ticket -> this.tickets.remove(ticket.id()));
-                form(mode, group.stream().map(Ticket::playerId).toList());
-            }
-        }
         for (Ticket ticket : List.copyOf(this.tickets.values())) {
-            if (this.backend.timers().now() - ticket.submittedAt() > MAX_WAIT_MILLIS) {
-                this.tickets.remove(ticket.id());
-                this.backend
-                        .sessions()
-                        .push(
-                                ticket.playerId(),
-                                Frame.of("match.matchmaker_expired", Json.object("ticket_id", ticket.id())));
+            if (waited(ticket) > MAX_WAIT_MILLIS) {
+                this.tickets.remove(ticket.id);
+                tell(ticket, "match.matchmaker_expired", Json.object("ticket_id", ticket.id));
+            }
+        }
+        boolean addBots = ++this.ticks % TICKS_BETWEEN_BOTS == 0;
+        for (Mode mode : this.backend.game().modes()) {
+            group(mode);
+            if (addBots) {
+                fillWithBots(mode);
             }
         }
     }
 
-    private void form(Mode mode, List<String> players) {
-        ObjectNode matched;
-        if (mode.isWorld()) {
-            World world = this.backend.worlds().create(mode, null);
-            players.forEach(
-                    playerId -> world.join(playerId, this.backend.sessions().newest(playerId)));
-            matched = Json.object("player_ids", players)
-                    .put("match_id", world.id())
-                    .put("mode", mode.id());
-        } else {
-            Match match = this.backend.matches().create(mode);
-            players.forEach(playerId -> match.join(playerId, Json.object()));
-            matched = Json.object("players", players).put("match_id", match.id());
-        }
-        Frame frame = Frame.of("match.matched", matched);
-        players.forEach(playerId -> this.backend.sessions().push(playerId, frame));
+    private List<Ticket> queue(Mode mode) {
+        return this.tickets.values().stream()
+                .filter((ticket) -> ticket.mode == mode)
+                .toList();
     }
 
-    private record Ticket(String id, String playerId, Mode mode, long submittedAt) {}
+    private void group(Mode mode) {
+        List<Ticket> queue = new ArrayList<>(queue(mode));
+        if (mode.skillBased()) {
+            queue.sort(Comparator.comparingLong((ticket) -> ticket.skill));
+        }
+        int first = 0;
+        while (first + mode.matchSize() <= queue.size()) {
+            List<Ticket> group = queue.subList(first, first + mode.matchSize());
+            boolean fits = !mode.skillBased() || isWithinSkillWindow(group.get(0), group.get(group.size() - 1));
+            if (fits) {
+                form(mode, group);
+            }
+            first += fits ? group.size() : 1;
+        }
+    }
+
+    /** The window is 200 points, and 50 more for each five seconds that the weakest has waited. */
+    private boolean isWithinSkillWindow(Ticket weakest, Ticket strongest) {
+        return strongest.skill - weakest.skill <= 200 + 50 * (waited(weakest) / 5000);
+    }
+
+    private void fillWithBots(Mode mode) {
+        Mode.Bots bots = mode.bots();
+        int queued = queue(mode).size();
+        if (bots == null || queued == 0) {
+            return;
+        }
+        for (int i = 0; i < Math.min(bots.fillTo(), mode.maxPlayers()) - queued; i++) {
+            String name = (i < bots.names().size()) ? bots.names().get(i) : Integer.toString(i + 1);
+            enqueue(MatchBots.newId(name, this.backend.random()), mode, DEFAULT_SKILL);
+        }
+    }
+
+    /** A player whom the script refuses is told of the match all the same. */
+    private void form(Mode mode, List<Ticket> group) {
+        List<String> players = group.stream().map((ticket) -> ticket.playerId).toList();
+        Place place = (mode.world() != null)
+                ? this.backend
+                        .worlds()
+                        .create(mode.matchmade(), this.backend.ids().next(), new World.Origin(null, true, List.of()))
+                : this.backend.matches().create(mode);
+        if (place == null && mode.world() == null && ++group.get(0).attempts < MAX_ATTEMPTS) {
+            return;
+        }
+        for (Ticket ticket : group) {
+            this.tickets.remove(ticket.id);
+            if (place == null) {
+                tell(ticket, "match.matchmaker_failed", Json.object("reason", "match_start_failed"));
+                continue;
+            }
+            Lobby.ignoringRefusal(() -> place.join(ticket.playerId, Json.object()));
+            ObjectNode matched = (place instanceof World)
+                    ? Json.object("player_ids", players).put("mode", mode.name())
+                    : Json.object("players", players);
+            tell(ticket, "match.matched", matched.put("match_id", place.id()));
+        }
+        if (place instanceof Match match && mode.bots() != null) {
+            match.bots.wakeSeated();
+        }
+    }
+
+    private long waited(Ticket ticket) {
+        return this.backend.timers().now() - ticket.submittedAt;
+    }
+
+    private void tell(Ticket ticket, String type, JsonNode payload) {
+        this.backend.sessions().push(ticket.playerId, Frame.of(type, payload));
+    }
+
+    private static final class Ticket {
+
+        private final String id;
+
+        private final String playerId;
+
+        private final Mode mode;
+
+        private final long skill;
+
+        private final long submittedAt;
+
+        /** How often a match that it led has failed to start. */
+        private int attempts;
+
+        Ticket(String id, String playerId, Mode mode, long skill, long submittedAt) {
+            this.id = id;
+            this.playerId = playerId;
+            this.mode = mode;
+            this.skill = skill;
+            this.submittedAt = submittedAt;
+        }
+    }
 }

@@ -9,6 +9,9 @@ public interface Place {
 
     boolean isRunning();
 
+    /** Seats a player, or throws a {@link Refusal}. */
+    void join(String playerId, JsonNode context);
+
     /** Tells the players that it has finished, with this result. */
     void finish(JsonNode result);
 

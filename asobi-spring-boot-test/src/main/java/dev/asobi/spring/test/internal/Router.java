@@ -16,6 +16,12 @@ final class Router {
 
     private static final Logger logger = System.getLogger(Router.class.getName());
 
+    /** Where the real server has routes that this one lacks. */
+    private static final Pattern UNSERVED = Pattern.compile(API
+            + "/(chat|dm|friends|groups|iap|inventory|leaderboards|matches|matchmaker|notifications|saves|storage|store"
+            + "|tournaments|votes|wallets|worlds|ops/(chat|economy|features|leaderboards|matches|matchmaker"
+            + "|notifications|players|tournaments))(/.*)?");
+
     private final List<Route> routes = new ArrayList<>();
 
     private final Backend backend;
@@ -64,6 +70,13 @@ final class Router {
         List<Route> onPath = this.routes.stream()
                 .filter(route -> route.path().matcher(request.path()).matches())
                 .toList();
+        if (onPath.isEmpty() && UNSERVED.matcher(request.path()).matches()) {
+            String advice = "The embedded Asobi server does not serve " + request + ". Stub it: server.stub(\""
+                    + request.method() + "\", \"" + request.path() + "\").json(body).always()";
+            logger.log(Level.WARNING, advice);
+            return CompletableFuture.completedFuture(
+                    Reply.of(new Refusal(404, "embedded.not_served", "not_served", advice, Json.object())));
+        }
         if (onPath.isEmpty()) {
             // Erlang's text reaches the wire as a list of character codes.
             return CompletableFuture.completedFuture(Reply.json(

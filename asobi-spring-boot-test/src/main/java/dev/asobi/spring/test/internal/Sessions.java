@@ -48,6 +48,15 @@ public final class Sessions {
         of(playerId).forEach(session -> session.push(frame));
     }
 
+    /** Pushes an extension's event. */
+    public void emit(String playerId, String module, String event, JsonNode data) {
+        push(
+                playerId,
+                Frame.of(
+                        "module.event",
+                        Json.object("module", module).put("event", event).set("data", data)));
+    }
+
     /** What a script's {@code game.send} does: one message under its old name and its new one. */
     void whisper(String playerId, JsonNode message) {
         ObjectNode payload = Json.object("message", message).put("module", "lua");

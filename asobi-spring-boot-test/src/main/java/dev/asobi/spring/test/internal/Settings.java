@@ -1,6 +1,8 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Game;
 import java.time.Duration;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** What a server was built with. */
@@ -12,7 +14,8 @@ public record Settings(
         boolean binaryWire,
         boolean guestSignIn,
         Duration accessTokenLifetime,
-        @Nullable Duration matchDuration,
+        Game game,
+        RandomGenerator random,
         Duration idleTimeout,
         int historySize) {
 

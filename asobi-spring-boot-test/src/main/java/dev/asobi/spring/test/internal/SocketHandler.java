@@ -160,7 +160,7 @@ final class SocketHandler extends SimpleChannelInboundHandler<WebSocketFrame> {
             this.backend.ledger().received(session.playerId, bytes);
         }
         if (type.equals("session.heartbeat")) {
-            return done(() -> reply(frame, Frame.envelope(type, Json.object("ts", System.currentTimeMillis()))));
+            return done(() -> reply(frame, Frame.envelope(type, Json.object("ts", this.timers.epochMillis()))));
         }
         if (type.equals("rpc.call")) {
             boolean validCid = frame.path("cid").stringValue("").matches("[ -~]{1,64}");

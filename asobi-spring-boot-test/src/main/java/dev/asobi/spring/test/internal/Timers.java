@@ -6,6 +6,9 @@ interface Timers {
     /** Milliseconds that never go back. */
     long now();
 
+    /** The time of day, as scripts and clients are told it. */
+    long epochMillis();
+
     Timer after(long millis, Runnable task);
 
     Timer every(long millis, Runnable task);

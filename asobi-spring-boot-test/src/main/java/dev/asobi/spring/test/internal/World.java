@@ -1,43 +1,55 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Callback;
+import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.game.GameApi;
+import dev.asobi.spring.test.internal.game.Mode;
+import dev.asobi.spring.test.internal.game.Phases;
+import dev.asobi.spring.test.internal.game.Script;
+import dev.asobi.spring.test.internal.game.WorldRules;
+import dev.asobi.spring.test.internal.lua.Lua;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
-import java.util.UUID;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A running meadow: who is in it, and which zones each of them hears. */
+/** A world: who is in it, which zones each of them hears, and its life from the script's {@code init} to its end. */
 public final class World implements Place {
-
-    private static final long TICK_MILLIS = 50;
 
     /** A finished world still counts as its players' world for this long. */
     private static final long LINGER_MILLIS = 5000;
 
     final Mode mode;
 
-    final @Nullable String creator;
+    final Origin origin;
 
-    private final String id = UUID.randomUUID().toString();
+    private final String id;
 
-    private final long startedAt = System.currentTimeMillis();
+    private final long startedAt;
 
-    private final Map<Coords, Zone> zones = new LinkedHashMap<>();
-
-    private final Map<String, Member> members = new LinkedHashMap<>();
-
-    private final List<Frame> events = new ArrayList<>();
+    private final Map<String, Member> members = new TreeMap<>();
 
     private final Backend backend;
 
-    private final MeadowScript script;
+    private final WorldRules rules;
+
+    private final Mailbox mailbox = new Mailbox(this::restart);
+
+    private final Script script;
+
+    private final Phases phases;
+
+    private final Zones zones;
 
     private final Timers.Timer ticker;
+
+    private final Timers.Timer sweeper;
 
     private Timers.Timer ending = Timers.Timer.NONE;
 
@@ -45,17 +57,28 @@ public final class World implements Place {
 
     private boolean running = true;
 
-    World(Backend backend, Mode mode, @Nullable String creator) {
+    private boolean removed;
+
+    /** @throws dev.asobi.spring.test.internal.game.ScriptCrash if the script cannot start it */
+    World(Backend backend, Mode mode, String id, Origin origin) {
         this.backend = backend;
         this.mode = mode;
-        this.creator = creator;
-        this.script = new MeadowScript(backend.sessions(), this.events::add);
-        for (Coords coords : Coords.grid()) {
-            this.zones.put(
-                    coords,
-                    new Zone(coords, new ZoneFeed(coords, backend.settings().binaryWire(), backend.timers())));
+        this.id = id;
+        this.origin = origin;
+        this.rules = Objects.requireNonNull(mode.world());
+        this.startedAt = backend.timers().epochMillis();
+        this.script = backend.scripts().start(mode.script(), newApi());
+        this.script.init();
+        if (this.script.defines(Callback.TERRAIN_PROVIDER)) {
+            this.script.report(
+                    Callback.TERRAIN_PROVIDER, "the embedded server has no terrain, and sends no world.terrain");
         }
-        this.ticker = backend.timers().every(TICK_MILLIS, this::tick);
+        this.phases = new Phases(describe(Callback.PHASES, Script.UNREADABLE_CONFIG), this.script);
+        this.zones = new Zones(backend, this, this.rules);
+        this.zones.start();
+        this.mailbox.handle(() -> {});
+        this.ticker = backend.timers().every(this.rules.tickRate(), this::tick);
+        this.sweeper = backend.timers().every(Zones.SWEEP_MILLIS, this.zones::sweep);
     }
 
     @Override
@@ -72,13 +95,11 @@ public final class World implements Place {
     public Map<String, JsonNode> visibleTo(String playerId) {
         Member viewer = this.members.get(playerId);
         Map<String, JsonNode> visible = new LinkedHashMap<>();
-        for (Zone zone : this.zones.values()) {
-            if (viewer != null
-                    && (zone.isHeardBy(viewer.session)
-                            || viewer.zone.coords.ring().contains(zone.coords))) {
+        for (Zone zone : this.zones.all()) {
+            if (viewer != null && (zone.isHeardBy(viewer.session) || viewer.view.contains(zone.coords))) {
                 zone.entities.forEach((id, entity) -> {
                     Member owner = this.members.get(id);
-                    if (!visible.containsKey(id) || (owner != null && owner.zone == zone)) {
+                    if (!visible.containsKey(id) || (owner != null && owner.coords.equals(zone.coords))) {
                         visible.put(id, entity.deepCopy());
                     }
                 });
@@ -87,18 +108,17 @@ public final class World implements Place {
         return visible;
     }
 
+    /** Unlike a world that finishes by itself, this one falls silent. */
     @Override
     public void finish(JsonNode result) {
-        stop();
-        broadcast(Frame.of("world.finished", Json.object("world_id", this.id).set("result", result)));
-        this.ending = this.backend.timers().after(LINGER_MILLIS, this::crash);
+        end(result);
+        stopZones();
     }
 
     @Override
     public void crash() {
-        stop();
-        this.members.clear();
-        this.backend.worlds().remove(this);
+        remove();
+        stopZones();
     }
 
     @Override
@@ -115,66 +135,60 @@ public final class World implements Place {
     }
 
     boolean hasRoom() {
-        return this.running && this.members.size() < this.mode.maxPlayers;
+        return this.running && this.members.size() < this.mode.maxPlayers();
     }
 
     /** Joining again respawns the player, and leaves its old entity behind if that is in another zone. */
-    void join(String playerId, @Nullable Session session) {
+    @Override
+    public void join(String playerId, JsonNode context) {
         if (!this.running) {
             throw ErrorCode.NOT_IN_MATCH.refusal();
         }
         Lobby.require(hasRoom(), "world_full");
-        this.ending.cancel();
-        ObjectNode entity = this.script.spawn();
-        Member member = new Member(zone(Coords.at(position(entity, "x"), position(entity, "y"))));
-        Member previous = this.members.put(playerId, member);
-        if (previous != null) {
-            previous.expiry.cancel();
-        }
-        member.zone.entities.put(playerId, entity);
-        if (session != null) {
-            attach(member, session);
+        if (!this.mailbox.handle(() -> admit(playerId, context))) {
+            throw ErrorCode.INTERNAL.refusal();
         }
     }
 
     void resume(Session session) {
         Member member = this.members.get(session.playerId);
-        if (member != null && this.running && this.mode.playerTtlMillis() > 0) {
-            member.expiry.cancel();
-            attach(member, session);
+        if (member != null && this.running && this.rules.playerTtl() > 0) {
+            member.session = session;
+            member.ttlLeft = 0;
+            subscribe(session.playerId, member.view);
+            route(session.playerId, this.zones.get(member.coords));
         }
     }
 
     void leave(String playerId) {
-        Member member = this.running ? this.members.remove(playerId) : null;
-        if (member == null) {
+        if (!this.running || !has(playerId)) {
             return;
         }
-        member.expiry.cancel();
-        member.zone.entities.remove(playerId);
-        member.zone.coords.ring().forEach(coords -> zone(coords).unsubscribe(playerId));
-        endIfLeftEmpty();
-    }
-
-    void endIfLeftEmpty() {
-        if (this.members.isEmpty()) {
-            this.ending = this.backend
-                    .timers()
-                    .after(this.mode.emptyGraceMillis(), () -> finish(Json.object("status", "empty_grace_expired")));
-        }
+        this.mailbox.handle(() -> {
+            this.script.update(Callback.LEAVE, playerId, this.script.state());
+            evict(playerId);
+            if (!this.members.isEmpty() || this.rules.persistent()) {
+                return;
+            }
+            if (this.rules.emptyGrace() == 0) {
+                end(Json.object("status", "empty"));
+            } else {
+                this.ending = this.backend
+                        .timers()
+                        .after(this.rules.emptyGrace(), () -> end(Json.object("status", "empty_grace_expired")));
+            }
+        });
     }
 
     void dropped(Session session) {
         forget(session);
         Member member = this.members.get(session.playerId);
-        if (member == null || member.session != session) {
-            return;
-        }
-        member.session = null;
-        if (this.mode.playerTtlMillis() > 0) {
-            member.expiry = this.backend.timers().after(this.mode.playerTtlMillis(), () -> leave(session.playerId));
-        } else {
-            leave(session.playerId);
+        if (member != null && member.session == session) {
+            member.session = null;
+            member.ttlLeft = this.rules.playerTtl();
+            if (member.ttlLeft == 0) {
+                leave(session.playerId);
+            }
         }
     }
 
@@ -185,101 +199,252 @@ public final class World implements Place {
         }
     }
 
+    /** Follows a player whose entity has left its zone. */
+    void move(String playerId, ObjectNode entity) {
+        Member member = this.running ? this.members.get(playerId) : null;
+        Zone to = (member != null) ? this.zones.load(this.rules.grid().zoneOf(entity)) : null;
+        if (member == null || to == null) {
+            return;
+        }
+        to.add(playerId, entity);
+        if (to.coords.equals(member.coords)) {
+            return;
+        }
+        Coords from = member.coords;
+        List<Coords> before = member.view;
+        member.coords = to.coords;
+        member.view = this.rules.grid().view(to.coords);
+        route(playerId, to);
+        subscribe(
+                playerId,
+                member.view.stream()
+                        .filter((zone) -> !before.contains(zone) || zone.equals(to.coords))
+                        .toList());
+        vacate(
+                playerId,
+                from,
+                before.stream().filter((zone) -> !member.view.contains(zone)).toList());
+    }
+
+    /** Those who are near a zone hear it from when it is loaded. */
+    void loaded(Zone zone) {
+        this.members.forEach((playerId, member) -> {
+            if (this.running && member.view.contains(zone.coords)) {
+                subscribe(playerId, List.of(zone.coords));
+            }
+        });
+    }
+
+    GameApi newApi() {
+        return CommonApi.create(
+                this.backend, (event, payload) -> this.mailbox.post(() -> broadcast("world." + event, payload)));
+    }
+
+    /** Asks a fresh copy of the script, which has not seen {@code init}. */
+    JsonNode describe(Callback callback, Object... args) {
+        return this.script.defines(callback)
+                ? this.backend
+                        .scripts()
+                        .startReadOnly(this.mode.script(), newApi())
+                        .ask(callback, args)
+                : MissingNode.getInstance();
+    }
+
     ObjectNode listing() {
-        return Json.object("world_id", this.id)
-                .put("status", "running")
-                .put("mode", this.mode.id())
-                .put("player_count", this.members.size())
-                .put("max_players", this.mode.maxPlayers)
-                .put("grid_size", Coords.GRID_SIZE)
-                .put("started_at", this.startedAt);
+        return this.phases.describe(summary(), false);
     }
 
     ObjectNode info() {
-        return listing()
-                .put("listed", true)
-                .put("quick_play", true)
-                .set("players", Json.tree(new TreeSet<>(this.members.keySet())));
+        return this.phases
+                .describe(summary(), true)
+                .put("listed", this.mode.listed())
+                .put("quick_play", this.mode.quickPlay())
+                .set("players", Json.tree(this.members.keySet()));
     }
 
-    private void attach(Member member, Session session) {
-        member.session = session;
-        session.world = this;
-        session.zone = member.zone;
-        member.zone.coords.ring().forEach(coords -> zone(coords).subscribe(session));
+    private ObjectNode summary() {
+        return Json.object("world_id", this.id)
+                .put("status", "running")
+                .put("mode", this.mode.name())
+                .put("player_count", this.members.size())
+                .put("max_players", this.mode.maxPlayers())
+                .put("grid_size", this.rules.grid().size())
+                .put("started_at", this.startedAt);
+    }
+
+    /** A world's script cannot refuse: whatever {@code join} returns becomes its state. */
+    private void admit(String playerId, JsonNode context) {
+        if (!this.script.update(Callback.JOIN, playerId, this.script.state(), context)) {
+            throw ErrorCode.SCRIPT_FAILED.refusal();
+        }
+        JsonNode position = this.script.ask(Callback.SPAWN_POSITION, playerId, this.script.state());
+        ObjectNode entity = Json.object("type", "player");
+        for (String axis : List.of("x", "y")) {
+            entity.set(axis, position.path(axis).isNumber() ? position.path(axis) : entity.numberNode(0.0));
+        }
+        Zone zone = this.zones.load(this.rules.grid().zoneOf(entity));
+        if (zone == null) {
+            throw ErrorCode.failed("zone_unavailable");
+        }
+        Member member = new Member(zone.coords, this.rules.grid().view(zone.coords));
+        member.session = this.backend.sessions().newest(playerId);
+        this.members.put(playerId, member);
+        this.ending.cancel();
+        zone.add(playerId, entity);
+        route(playerId, zone);
+        subscribe(playerId, member.view);
+        this.phases.joined(this.members.size());
+    }
+
+    /** Every socket of the player now sends its input here. */
+    private void route(String playerId, @Nullable Zone zone) {
+        for (Session session : this.backend.sessions().of(playerId)) {
+            session.world = this;
+            session.zone = zone;
+        }
+    }
+
+    /** Only the player's newest socket hears. */
+    private void subscribe(String playerId, List<Coords> coords) {
+        Session session = this.backend.sessions().newest(playerId);
+        if (session != null) {
+            this.zones.among(coords).forEach((zone) -> zone.subscribe(session));
+        }
+    }
+
+    private void evict(String playerId) {
+        Member member = Objects.requireNonNull(this.members.remove(playerId));
+        vacate(playerId, member.coords, member.view);
+    }
+
+    private void vacate(String playerId, Coords from, List<Coords> unheard) {
+        Zone zone = this.zones.get(from);
+        if (zone != null) {
+            zone.entities.remove(playerId);
+        }
+        this.zones.among(unheard).forEach((other) -> other.unsubscribe(playerId));
+        if (this.members.values().stream().noneMatch((member) -> member.view.contains(from))) {
+            this.zones.release(from);
+        }
     }
 
     private void forget(Session session) {
-        this.zones.values().forEach(zone -> zone.forget(session));
+        this.zones.all().forEach((zone) -> zone.forget(session));
     }
 
+    /** The zones of a finished world go on ticking, to whoever was listening. */
     private void tick() {
+        if (this.removed && this.zones.all().stream().noneMatch(Zone::isHeard)) {
+            stopZones();
+            return;
+        }
         this.tick++;
-        this.zones.values().forEach(zone -> zone.tick(this.tick, this.script));
-        this.members.forEach(this::rehome);
-        this.events.forEach(this::broadcast);
-        this.events.clear();
+        this.mailbox.handle(() -> this.zones.tick(this.tick));
+        if (this.running) {
+            this.mailbox.handle(this::postTick);
+        }
     }
 
-    private void rehome(String playerId, Member member) {
-        Zone from = member.zone;
-        ObjectNode entity = from.entities.get(playerId);
-        if (entity == null || !entity.path("x").isNumber() || !entity.path("y").isNumber()) {
-            return;
+    private void postTick() {
+        Object before = this.script.state();
+        if (this.script.update(Callback.POST_TICK, this.tick, before)) {
+            JsonNode result = this.script.result(Callback.POST_TICK);
+            if (result != null) {
+                end(result);
+                return;
+            }
+            if (Lua.isTrue(this.script.field("_vote"))) {
+                this.script.report(
+                        Callback.POST_TICK, "Asobi 0.97 cannot start a vote from a world's _vote, and undoes the tick");
+                this.script.revertTo(before);
+                return;
+            }
         }
-        double x = position(entity, "x");
-        double y = position(entity, "y");
-        if (from.coords.keeps(x, y)) {
-            return;
-        }
-        Limits limits = this.backend.limits();
-        if (!limits.admits(Limits.Limit.PLAYER_CROSSING, playerId) || !limits.admits(Limits.Limit.SERVER_CROSSING)) {
-            this.backend.ledger().refused("crossing_rate_limited");
-            from.entities.put(
-                    playerId, entity.deepCopy().put("x", from.coords.clampX(x)).put("y", from.coords.clampY(y)));
-            return;
-        }
-        member.zone = zone(Coords.at(x, y));
-        from.entities.remove(playerId);
-        member.zone.entities.put(playerId, entity);
-        if (member.session != null) {
-            attach(member, member.session);
-        }
-        List<Coords> ring = member.zone.coords.ring();
-        from.coords.ring().stream()
-                .filter(coords -> !ring.contains(coords))
-                .forEach(coords -> zone(coords).unsubscribe(playerId));
+        expireDropped();
+        tickPhases();
     }
 
-    private void broadcast(Frame frame) {
-        this.members.keySet().forEach(playerId -> this.backend.sessions().push(playerId, frame));
+    /** The script is not told, and a world that this empties never finishes. */
+    private void expireDropped() {
+        List<String> expired = new ArrayList<>();
+        this.members.forEach((playerId, member) -> {
+            if (member.ttlLeft > 0 && (member.ttlLeft -= this.rules.tickRate()) <= 0) {
+                expired.add(playerId);
+            }
+        });
+        expired.forEach(this::evict);
     }
 
-    private void stop() {
+    private void tickPhases() {
+        boolean changed = this.phases.tick(this.rules.tickRate());
+        ObjectNode info = this.phases.info();
+        if (info != null && changed) {
+            broadcast("world.phase_changed", info.deepCopy().put("world_id", this.id));
+        }
+        // The real server means to repeat the phase every three seconds, and does so on each tick of every third.
+        if (info != null && this.backend.timers().epochMillis() / 1000 % 3 == 0) {
+            broadcast("world.phase_changed", info);
+        }
+        if (this.phases.isComplete()) {
+            end(Json.object("status", "phases_complete"));
+        }
+    }
+
+    private void broadcast(String type, JsonNode payload) {
+        Frame frame = Frame.of(type, payload);
+        this.members.keySet().forEach((playerId) -> this.backend.sessions().push(playerId, frame));
+    }
+
+    private void end(JsonNode result) {
         this.running = false;
-        this.ticker.cancel();
         this.ending.cancel();
-        this.members.values().forEach(member -> member.expiry.cancel());
+        broadcast("world.finished", Json.object("world_id", this.id).set("result", result));
+        this.ending = this.backend.timers().after(LINGER_MILLIS, this::remove);
     }
 
-    private Zone zone(Coords coords) {
-        return Objects.requireNonNull(this.zones.get(coords));
+    private void restart() {
+        crash();
+        this.backend.worlds().restart(this);
     }
 
-    private static double position(JsonNode entity, String axis) {
-        return Lua.toDouble(entity.path(axis));
+    private void remove() {
+        this.running = false;
+        this.removed = true;
+        this.ending.cancel();
+        this.members.clear();
+        this.backend.worlds().remove(this);
     }
+
+    private void stopZones() {
+        this.ticker.cancel();
+        this.sweeper.cancel();
+        this.zones.all().forEach(Zone::close);
+        this.backend.worlds().stopped(this);
+    }
+
+    /**
+     * How a world came to be.
+     *
+     * @param creator the player whose limit it counts against
+     * @param crashes when it crashed lately, under this id or another
+     */
+    record Origin(@Nullable String creator, boolean matchmade, List<Long> crashes) {}
 
     private static final class Member {
 
-        private Zone zone;
+        private Coords coords;
 
+        private List<Coords> view;
+
+        /** The session whose loss counts as the player's. */
         private @Nullable Session session;
 
-        private Timers.Timer expiry = Timers.Timer.NONE;
+        /** Positive while the player is dropped, and counted down by ticks. */
+        private long ttlLeft;
 
-        Member(Zone zone) {
-            this.zone = zone;
+        Member(Coords coords, List<Coords> view) {
+            this.coords = coords;
+            this.view = view;
         }
     }
 }

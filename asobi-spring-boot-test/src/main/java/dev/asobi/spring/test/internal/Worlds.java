@@ -1,5 +1,10 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.game.Mode;
+import dev.asobi.spring.test.internal.game.ScriptCrash;
+import dev.asobi.spring.test.internal.game.ZoneScript;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +19,14 @@ public final class Worlds {
 
     private static final int MAX_CREATED_PER_PLAYER = 5;
 
-    private static final long MAX_STAMP = (1L << 53) - 1;
+    private static final int MAX_RESTARTS = 5;
+
+    private static final long RESTART_WINDOW_MILLIS = 60_000;
 
     private final Map<String, World> worlds = new LinkedHashMap<>();
+
+    /** The worlds whose zones tick, which those of a finished one do long after it has gone. */
+    private final List<World> ticking = new ArrayList<>();
 
     private final Backend backend;
 
@@ -46,11 +56,32 @@ public final class Worlds {
         commands.put("world.resync", this::resync);
     }
 
-    World create(Mode mode, @Nullable String creator) {
-        World world = new World(this.backend, mode, creator);
-        this.worlds.put(world.id(), world);
-        world.endIfLeftEmpty();
-        return world;
+    /** Returns {@code null} if the script cannot start it. */
+    @Nullable
+    World create(Mode mode, String id, World.Origin origin) {
+        try {
+            World world = new World(this.backend, mode, id, origin);
+            this.worlds.put(id, world);
+            this.ticking.add(world);
+            return world;
+        } catch (ScriptCrash crash) {
+            return null;
+        }
+    }
+
+    /** A crashed world comes back empty and under the same id, unless it is matchmade or has crashed too often. */
+    void restart(World world) {
+        long now = this.backend.timers().now();
+        List<Long> crashes = Stream.concat(world.origin.crashes().stream(), Stream.of(now))
+                .filter((time) -> now - time <= RESTART_WINDOW_MILLIS)
+                .toList();
+        if (crashes.size() <= MAX_RESTARTS) {
+            boolean matchmade = world.origin.matchmade();
+            create(
+                    world.mode,
+                    matchmade ? this.backend.ids().next() : world.id(),
+                    new World.Origin(null, matchmade, crashes));
+        }
     }
 
     void resume(Session session) {
@@ -61,43 +92,51 @@ public final class Worlds {
     }
 
     void dropped(Session session) {
-        this.worlds.values().forEach(world -> world.dropped(session));
+        List.copyOf(this.ticking).forEach((world) -> world.dropped(session));
     }
 
     void remove(World world) {
-        this.worlds.remove(world.id());
+        this.worlds.remove(world.id(), world);
+    }
+
+    void stopped(World world) {
+        this.ticking.remove(world);
     }
 
     void clear() {
-        List.copyOf(this.worlds.values()).forEach(World::crash);
+        Stream.concat(this.worlds.values().stream(), this.ticking.stream())
+                .toList()
+                .forEach(World::crash);
     }
 
     private void list(Command command) {
-        Stream<ObjectNode> listings =
-                this.worlds.values().stream().filter(World::isRunning).map(World::listing);
+        Stream<ObjectNode> listings = this.worlds.values().stream()
+                .filter((world) -> world.isRunning() && world.mode.listed())
+                .map(World::listing);
         command.reply("world.list", Json.object("worlds", Lobby.filter(command, listings)));
     }
 
     private void enter(Command command, boolean find) {
-        Mode mode = Mode.named(command.selector("mode"));
+        String name = command.selector("mode");
         Lobby.countJoin(this.backend.limits(), command);
-        if (mode == null || !mode.isWorld()) {
-            throw ErrorCode.failed((mode == null) ? "not_found" : "wrong_mode_type");
-        }
+        Mode mode = Lobby.mode(this.backend.game(), name, true);
+        Lobby.require(!find || mode.quickPlay(), "quick_play_disabled");
         World world = this.worlds.values().stream()
-                .filter(candidate -> find && candidate.mode == mode && candidate.hasRoom())
+                .filter((candidate) -> find && candidate.mode.name().equals(name) && candidate.hasRoom())
                 .findFirst()
                 .orElseGet(() -> createFor(command.playerId(), mode));
-        seat(command, world);
+        seat(command, world, Json.object());
     }
 
     private World createFor(String playerId, Mode mode) {
         long created = this.worlds.values().stream()
-                .filter(world -> playerId.equals(world.creator))
+                .filter((world) -> playerId.equals(world.origin.creator()))
                 .count();
-        Lobby.require(
-                created < MAX_CREATED_PER_PLAYER || !this.backend.settings().limits(), "player_world_limit_reached");
-        return create(mode, playerId);
+        if (this.backend.settings().limits()) {
+            Lobby.require(this.worlds.size() < Lobby.MAX_PLACES, "world_capacity_reached");
+            Lobby.require(created < MAX_CREATED_PER_PLAYER, "player_world_limit_reached");
+        }
+        return Lobby.started(create(mode, this.backend.ids().next(), new World.Origin(playerId, false, List.of())));
     }
 
     private void join(Command command) {
@@ -106,16 +145,15 @@ public final class Worlds {
             throw ErrorCode.WORLD_NOT_FOUND.refusal();
         }
         Lobby.countJoin(this.backend.limits(), command);
-        Lobby.context(command);
-        seat(command, world);
+        seat(command, world, Lobby.context(command));
     }
 
-    private void seat(Command command, World world) {
+    private void seat(Command command, World world, JsonNode context) {
         World current = of(command.playerId());
         if (current != null && current != world) {
             throw ErrorCode.ALREADY_IN_WORLD.refusal();
         }
-        world.join(command.playerId(), command.session());
+        world.join(command.playerId(), context);
         this.backend.ledger().count(Ledger.Event.JOIN);
         command.reply("world.joined", world.info());
     }
@@ -130,12 +168,12 @@ public final class Worlds {
 
     private void input(Command command) {
         Session session = command.session();
-        if (session.zone != null && session.world != null && session.world.isRunning()) {
+        if (session.zone != null) {
             JsonNode seq = command.frame().path("seq");
             session.zone.input(
                     session.playerId,
                     command.input(),
-                    (seq.isLong() && seq.longValue() <= MAX_STAMP) ? seq.longValue() : -1);
+                    (seq.isLong() && seq.longValue() <= ZoneScript.MAX_STAMP) ? seq.longValue() : -1);
         }
     }
 

@@ -1,41 +1,74 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.game.GameApi;
+import dev.asobi.spring.test.internal.game.Spatial;
+import dev.asobi.spring.test.internal.game.Spawner;
+import dev.asobi.spring.test.internal.game.ZoneScript;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One square of a world: its entities, the input waiting for them, and who hears of them. */
+/** One square of a world: its entities, its copy of the script, the input waiting for it, and who hears of it. */
 final class Zone {
 
-    private static final int BROADCAST_INTERVAL = 3;
+    private static final int MAX_EFFECTS_QUEUED = 256;
 
-    /** An empty zone ticks this rarely, which is why its last removal can come over a second late. */
-    private static final int COLD_INTERVAL = 10;
+    private static final int MAX_EFFECTS_SENT = 64;
 
     final Coords coords;
 
     /** An entity is replaced, never changed, so frames can share it. */
     final Map<String, ObjectNode> entities = new LinkedHashMap<>();
 
+    /** The entities that neighbours can query, as of the last tick. */
+    final Map<String, ObjectNode> border = new LinkedHashMap<>();
+
+    /** When it last had a listener. */
+    long activeAt;
+
     private final Map<String, Session> subscribers = new LinkedHashMap<>();
 
-    private final Map<String, Long> acks = new HashMap<>();
+    private final Map<String, Long> acks = new LinkedHashMap<>();
 
-    private final List<Input> inputs = new ArrayList<>();
+    private final List<ZoneScript.Input> inputs = new ArrayList<>();
+
+    private final List<ObjectNode> effects = new ArrayList<>();
+
+    private final Backend backend;
+
+    private final Zones zones;
+
+    private final Mailbox mailbox;
 
     private final ZoneFeed feed;
 
-    private boolean cold = true;
+    private final Spawner spawner;
 
-    Zone(Coords coords, ZoneFeed feed) {
+    private final ZoneScript script;
+
+    private int effectsSent;
+
+    private boolean cold;
+
+    private boolean closed;
+
+    Zone(Backend backend, Zones zones, Coords coords, Saved saved) {
+        this.backend = backend;
+        this.zones = zones;
         this.coords = coords;
-        this.feed = feed;
+        this.activeAt = backend.timers().now();
+        this.mailbox = new Mailbox(() -> zones.close(this));
+        this.feed = new ZoneFeed(coords, backend.settings().binaryWire(), backend.timers());
+        this.spawner = saved.spawner();
+        this.script = new ZoneScript(zones.startScript(api()), this.entities, saved.state());
+        this.mailbox.handle(() -> {});
     }
 
     void subscribe(Session session) {
@@ -57,6 +90,10 @@ final class Zone {
         this.subscribers.remove(session.playerId, session);
     }
 
+    boolean isHeard() {
+        return !this.subscribers.isEmpty();
+    }
+
     boolean isHeardBy(@Nullable Session session) {
         return session != null && this.subscribers.get(session.playerId) == session;
     }
@@ -68,38 +105,138 @@ final class Zone {
         }
     }
 
-    /** Queues input for the next tick; a negative stamp means none. */
-    void input(String playerId, JsonNode input, long stamp) {
-        this.inputs.add(new Input(playerId, input, stamp));
+    void add(String id, ObjectNode entity) {
+        this.entities.put(id, entity);
+        this.cold = false;
     }
 
-    void tick(long tick, MeadowScript script) {
-        boolean idle = this.entities.isEmpty() && this.inputs.isEmpty();
-        if (idle && this.cold && tick % COLD_INTERVAL != 0) {
-            return;
+    /** Queues input for the next tick; a negative stamp means none. */
+    void input(String playerId, JsonNode input, long stamp) {
+        if (!this.closed) {
+            this.inputs.add(new ZoneScript.Input(playerId, input, stamp));
+            this.cold = false;
         }
-        this.cold = idle;
-        for (Input input : this.inputs) {
-            this.entities.computeIfPresent(input.playerId(), (id, entity) -> script.apply(id, entity, input.value()));
-            if (input.stamp() >= 0) {
-                this.acks.merge(input.playerId(), input.stamp(), Math::max);
+    }
+
+    /** An empty zone ticks rarely, which is why its last removal can come over a second late. */
+    boolean isDue(long tick) {
+        return !this.cold || tick % this.zones.rules.coldTickDivisor() == 0;
+    }
+
+    void tick(long tick) {
+        this.mailbox.handle(() -> {
+            this.script.tick();
+            if (!this.inputs.isEmpty()) {
+                this.script
+                        .apply(this.inputs)
+                        .forEach((playerId, stamp) -> this.acks.merge(playerId, stamp, Math::max));
+                this.inputs.clear();
             }
+            this.effectsSent = 0;
+            applyEffects();
+            this.spawner.respawn(this.backend.timers().now(), this.entities::put);
+            this.acks.keySet().retainAll(this.subscribers.keySet());
+            if (tick % this.zones.rules.broadcastInterval() == 0) {
+                broadcast(tick);
+            }
+            this.zones.findLeavers(this);
+            this.cold = this.entities.isEmpty() && !this.spawner.isWaiting() && !this.script.keepsHot();
+        });
+        if (isHeard()) {
+            this.activeAt = this.backend.timers().now();
         }
-        this.inputs.clear();
-        this.acks.keySet().retainAll(this.subscribers.keySet());
-        if (tick % BROADCAST_INTERVAL == 0) {
-            broadcast(tick);
+    }
+
+    void close() {
+        this.closed = true;
+        this.subscribers.clear();
+    }
+
+    /** What a persistent world keeps of a zone that it unloads, or {@code null} if the state cannot be stored. */
+    @Nullable
+    Saved save() {
+        List<Saved> saved = new ArrayList<>();
+        this.mailbox.handle(() -> saved.add(new Saved(this.script.savedState(), this.spawner)));
+        return saved.isEmpty() ? null : saved.get(0);
+    }
+
+    private void applyEffects() {
+        ArrayNode live = Json.object().arrayNode();
+        this.effects.stream()
+                .filter((effect) ->
+                        this.entities.containsKey(effect.path("entity_id").asString()))
+                .forEach(live::add);
+        this.effects.clear();
+        if (!live.isEmpty()) {
+            this.script.affect(live);
         }
     }
 
     private void broadcast(long tick) {
         ZoneFrame frame = this.feed.advance(tick, this.entities);
         if (frame != null) {
-            this.subscribers.values().forEach(session -> session.tick(frame));
+            this.subscribers.values().forEach((session) -> session.tick(frame));
         }
-        this.acks.forEach((playerId, stamp) ->
-                Objects.requireNonNull(this.subscribers.get(playerId)).ack(tick, stamp));
+        this.acks.forEach((playerId, stamp) -> {
+            Session session = this.subscribers.get(playerId);
+            if (session != null) {
+                session.ack(tick, stamp);
+            }
+        });
     }
 
-    private record Input(String playerId, JsonNode value, long stamp) {}
+    private GameApi api() {
+        GameApi api = this.zones
+                .newApi()
+                .add("zone.spawn", "snnt?", this::spawn)
+                .action(
+                        "zone.despawn",
+                        "s",
+                        (call) -> this.mailbox.post(() -> {
+                            this.spawner.despawned(
+                                    call.text(0), this.backend.timers().now());
+                            this.entities.remove(call.text(0));
+                        }))
+                .add("zone.apply", "st", this::sendEffect);
+        Spatial.addTo(api, () -> {
+            ObjectNode near = Json.object();
+            this.zones.neighbours(this.coords).forEach((neighbour) -> near.setAll(neighbour.border));
+            return near;
+        });
+        return api;
+    }
+
+    private JsonNode spawn(GameApi.Call call) {
+        boolean known = this.spawner.knows(call.text(0));
+        if (known) {
+            this.mailbox.post(() -> {
+                String id = this.backend.ids().next();
+                add(
+                        id,
+                        this.spawner.spawn(
+                                id, new Spawner.Origin(call.text(0), call.get(1), call.get(2)), call.get(3)));
+            });
+        }
+        return BooleanNode.valueOf(known);
+    }
+
+    private JsonNode sendEffect(GameApi.Call call) {
+        Zone owner = this.zones.neighbours(this.coords).stream()
+                .filter((neighbour) -> neighbour.border.containsKey(call.text(0)))
+                .findFirst()
+                .orElse(null);
+        if (++this.effectsSent > MAX_EFFECTS_SENT || owner == null) {
+            return BooleanNode.FALSE;
+        }
+        this.zones.afterTick(() -> {
+            if (owner.effects.size() < MAX_EFFECTS_QUEUED) {
+                owner.effects.add(Json.object("entity_id", call.text(0)).set("event", call.get(1)));
+                owner.cold = false;
+            }
+        });
+        return BooleanNode.TRUE;
+    }
+
+    /** What a zone starts from. */
+    record Saved(JsonNode state, Spawner spawner) {}
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.Coords;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;

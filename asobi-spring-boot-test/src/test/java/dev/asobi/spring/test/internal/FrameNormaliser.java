@@ -19,9 +19,10 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * <ul>
  *   <li>the values of {@code ts}, {@code started_at}, {@code sent_at} and an error's {@code message};
- *   <li>the order of keys, of {@code players}, of a text tick's {@code updates}, and of the ids in a DM channel;
+ *   <li>the order of keys, of {@code players}, of {@code worlds}, of a text tick's {@code updates}, and of the ids in a DM channel;
  *   <li>the order of different zones within a run of ticks, and the place of an ack among the ticks of its own
  *       broadcast, since zones run in parallel;
+ *   <li>the winner of a tied vote, and whether its {@code turnout} is written as a whole number;
  *   <li>the random spawn in {@code demo}: a position counts as the step from the state before.
  * </ul>
  *
@@ -57,14 +58,18 @@ final class FrameNormaliser {
         Stream.of("ts", "started_at", "sent_at")
                 .filter(field -> payload.path(field).isIntegralNumber())
                 .forEach(field -> payload.put(field, "time"));
+        payload.path("worlds").forEach((world) -> mask((ObjectNode) world));
+        if (payload.has("turnout")) {
+            payload.put("turnout", payload.path("turnout").asDouble()).put("winner", "random");
+        }
         if (payload.path("error") instanceof ObjectNode error
                 && error.path("message").isString()) {
             error.put("message", "text");
         }
-        for (String field : List.of("players", "updates")) {
+        for (String field : List.of("players", "updates", "worlds")) {
             if (payload.path(field).isArray()) {
-                Comparator<JsonNode> byId =
-                        Comparator.comparing(item -> (item.isObject() ? item.path("id") : item).asString());
+                Comparator<JsonNode> byId = Comparator.comparing((item) -> item.asString(
+                        item.path("id").asString(item.path("world_id").asString(""))));
                 payload.set(
                         field,
                         Json.tree(payload.path(field).valueStream().sorted(byId).toList()));

@@ -2,10 +2,12 @@ package dev.asobi.spring.test.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.asobi.spring.test.internal.game.Game;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -69,7 +71,19 @@ class LimitsTests {
     void limitsCanBeLifted(boolean limits, boolean addressLimits, boolean connectsFreely, boolean joinsFreely) {
         Duration hour = Duration.ofHours(1);
         Limits lifted = new Limits(
-                new Settings(0, limits, addressLimits, null, true, true, hour, null, hour, 0), new ManualTimers());
+                new Settings(
+                        0,
+                        limits,
+                        addressLimits,
+                        null,
+                        true,
+                        true,
+                        hour,
+                        Game.builtIn(null),
+                        new SplittableRandom(1),
+                        hour,
+                        0),
+                new ManualTimers());
         assertThat(IntStream.range(0, 100).allMatch(i -> lifted.admits(Limits.Limit.CONNECT)))
                 .isEqualTo(connectsFreely);
         assertThat(IntStream.range(0, 100).allMatch(i -> lifted.admits(Limits.Limit.JOIN, "ada")))

@@ -19,6 +19,11 @@ final class ManualTimers implements Timers {
     }
 
     @Override
+    public long epochMillis() {
+        return 1_800_000_000_000L + this.now;
+    }
+
+    @Override
     public Timer after(long millis, Runnable task) {
         return schedule(millis, 0, task);
     }

@@ -22,7 +22,7 @@ class SocketRecordingTests {
     @AutoClose
     private final Stage stage = new Stage(true);
 
-    private final SocketReplay replay = new SocketReplay(this.stage);
+    private final SocketReplay replay = new SocketReplay(this.stage, "socket");
 
     @ParameterizedTest
     @ValueSource(strings = {"idle", "rpc", "world-rejoin-seq", "world-restart-ttl"})

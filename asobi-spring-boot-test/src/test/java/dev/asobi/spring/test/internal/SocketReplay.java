@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Sends what a recording sent, when it sent it, and compares what comes back. */
@@ -23,6 +25,8 @@ final class SocketReplay {
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     private final Stage stage;
+
+    private final String folder;
 
     private final Map<String, Peer> peers = new LinkedHashMap<>();
 
@@ -45,10 +49,11 @@ final class SocketReplay {
 
     private long clockAt;
 
-    SocketReplay(Stage stage) {
+    SocketReplay(Stage stage, String folder) {
+        this.folder = folder;
         this.stage = stage;
         this.otherToken = stage.newToken();
-        List.of("ACCESS_1", "ACCESS_2").forEach(name -> this.aliases.put(name, stage.newToken()));
+        List.of("ACCESS_1", "ACCESS_2", "ACCESS_3").forEach(name -> this.aliases.put(name, stage.newToken()));
     }
 
     /** Connects the player whose socket was not recorded. */
@@ -87,7 +92,7 @@ final class SocketReplay {
     }
 
     void verify(String name) {
-        for (JsonNode line : Stage.recording("socket/" + name)) {
+        for (JsonNode line : Stage.recording(this.folder + "/" + name)) {
             long ms = line.path("ms").asLong();
             new TreeSet<>(this.cues.keySet()).headSet(ms).forEach(due -> {
                 advanceTo(due);
@@ -119,7 +124,7 @@ final class SocketReplay {
         } else if (line.has("closed")) {
             this.stage.advanceTo(this.clockAt + ms - this.recordedAt);
             expect(conn, ms, Json.object("closed", line.path("closed")));
-        } else if (!line.has("note")) {
+        } else if (!line.has("note") && !this.leftOut.test(line.path("recv"))) {
             expect(conn, ms, line.has("recv") ? line.path("recv") : Json.object("binary", line.path("binary")));
         }
     }
@@ -128,7 +133,7 @@ final class SocketReplay {
         List<JsonNode> frames = this.expected.computeIfAbsent(conn, key -> new ArrayList<>());
         frames.add(frame);
         this.stage.settle();
-        long deadline = this.stage.clock.now() + 2000;
+        long deadline = this.stage.clock.now() + ms - this.recordedAt + 2000;
         while (received(conn).size() < frames.size()) {
             assertThat(this.stage.clock.now())
                     .as("waiting for %s after %s", frame, received(conn))
@@ -147,6 +152,17 @@ final class SocketReplay {
                 this.latest.put(field, actual.path(field).asString());
             }
         }
+        List<String> recorded =
+                ids(frame).filter((id) -> !this.aliases.containsKey(id)).toList();
+        List<String> fresh =
+                ids(actual).filter((id) -> !this.aliases.containsValue(id)).toList();
+        if (recorded.size() == 1 && fresh.size() == 1) {
+            this.aliases.put(recorded.get(0), fresh.get(0));
+        }
+    }
+
+    private static Stream<String> ids(JsonNode json) {
+        return ID.matcher(json.toString()).results().map(MatchResult::group).distinct();
     }
 
     private void advanceTo(long ms) {

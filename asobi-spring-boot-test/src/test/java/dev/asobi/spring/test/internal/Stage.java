@@ -2,6 +2,7 @@ package dev.asobi.spring.test.internal;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.asobi.spring.test.internal.game.Game;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -31,8 +33,22 @@ final class Stage implements AutoCloseable {
     private int players;
 
     Stage(boolean limits) {
+        this(limits, Game.builtIn(null));
+    }
+
+    Stage(boolean limits, Game game) {
         Settings settings = new Settings(
-                0, limits, true, OPS_SECRET, true, true, Duration.ofHours(1), null, Duration.ofSeconds(60), 0);
+                0,
+                limits,
+                true,
+                OPS_SECRET,
+                true,
+                true,
+                Duration.ofHours(1),
+                game,
+                new SplittableRandom(1),
+                Duration.ofSeconds(60),
+                0);
         this.backend = new Backend(settings, loop -> this.clock);
         this.backend.run(this::installQuests);
         this.backend.start();

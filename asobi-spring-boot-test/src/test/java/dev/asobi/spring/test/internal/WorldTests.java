@@ -55,7 +55,7 @@ class WorldTests {
     }
 
     @Test
-    void aDroppedPlayerIsKeptForItsTtlAndAnEmptyWorldForItsGrace() {
+    void aDroppedPlayerIsKeptForItsTtl() {
         String token = this.stage.newToken();
         String id = this.stage.playerOf(token);
         Peer peer = this.stage.connect(token);
@@ -66,6 +66,17 @@ class WorldTests {
         assertThat(world.has(id)).isTrue();
         this.stage.advance(1);
         assertThat(world.has(id)).isFalse();
+        this.stage.advance(30_000);
+        assertThat(world.isRunning()).as("an expiry starts no grace").isTrue();
+    }
+
+    @Test
+    void anEmptyWorldIsKeptForItsGrace() {
+        String token = this.stage.newToken();
+        Peer peer = this.stage.connect(token);
+        peer.request("world.create", Map.of("mode", "meadow_ttl"));
+        World world = this.stage.backend.call(() -> this.stage.backend.worlds().of(this.stage.playerOf(token)));
+        peer.request("world.leave", Map.of());
         this.stage.advance(19_999);
         assertThat(world.isRunning()).isTrue();
         this.stage.advance(1);

@@ -2,4 +2,4 @@
 match_size = 4
 max_players = 4
 
-require("field")(1200, 900, 90000)
+require("field")(1200, 900, match_duration_ms or 90000)

@@ -1,8 +1,9 @@
 -- The rules of demo and party: input {move_x, move_y} sets a velocity on a walled field until time is up.
 local UNITS_PER_TICK, MS_PER_TICK, SPAWN_MARGIN = 4, 100, 50
+local number = require("input").number
 
 local function within(low, high, value)
-    return math.max(low, math.min(high, tonumber(value) or 0))
+    return math.max(math.min(number(value) or 0, high), low)
 end
 
 -- Defines the match's callbacks for a field of this size.

@@ -1,0 +1,20 @@
+package dev.asobi.spring.test;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A function of a script's {@code game} table that a test supplies. It runs on the server's thread, so it must not block. */
+@FunctionalInterface
+public interface GameFunction {
+
+    /**
+     * Returns what the script gets, which Jackson writes with snake_case property names; {@code null} gives nil. Most of
+     * Asobi's own functions return an object with {@code ok} or {@code error}.
+     *
+     * @param args the script's arguments, with nil as JSON's null
+     * @throws Exception to raise an error in the script
+     */
+    @Nullable
+    Object call(List<JsonNode> args) throws Exception;
+}

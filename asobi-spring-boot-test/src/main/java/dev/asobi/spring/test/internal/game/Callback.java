@@ -1,0 +1,53 @@
+package dev.asobi.spring.test.internal.game;
+
+import java.util.Locale;
+
+/** What the server calls in a script, with the milliseconds that the real one allows it. */
+public enum Callback {
+    /** The file itself. */
+    LOAD(2000),
+    INIT(2000),
+    JOIN(200),
+    LEAVE(200),
+    /** The real server waits for this one for ever. */
+    HANDLE_INPUT(500),
+    TICK(500),
+    GET_STATE(100),
+    VOTE_REQUESTED(200),
+    VOTE_RESOLVED(200),
+    PHASES(2000),
+    ON_PHASE_STARTED(200),
+    ON_PHASE_ENDED(200),
+    GENERATE_WORLD(5000),
+    SPAWN_TEMPLATES(2000),
+    TERRAIN_PROVIDER(2000),
+    SPAWN_POSITION(100),
+    ZONE_TICK(500),
+    HANDLE_EFFECTS(500),
+    POST_TICK(500),
+    THINK(50);
+
+    /** More than the real server gets through, so that nothing is stopped here that would finish there. */
+    private static final long STEPS_PER_MILLI = 10_000;
+
+    /** Its name in Lua. */
+    final String function = name().toLowerCase(Locale.ROOT);
+
+    private final long millis;
+
+    Callback(long millis) {
+        this.millis = millis;
+    }
+
+    long steps() {
+        return this.millis * STEPS_PER_MILLI;
+    }
+
+    /** Whether the clock calls it, whatever the players do. */
+    boolean isPeriodic() {
+        return switch (this) {
+            case TICK, GET_STATE, VOTE_REQUESTED, ZONE_TICK, POST_TICK, THINK -> true;
+            default -> false;
+        };
+    }
+}

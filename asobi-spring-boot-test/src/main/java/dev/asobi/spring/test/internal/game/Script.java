@@ -1,0 +1,235 @@
+package dev.asobi.spring.test.internal.game;
+
+import dev.asobi.spring.test.internal.lua.Lua;
+import dev.asobi.spring.test.internal.lua.LuaError;
+import dev.asobi.spring.test.internal.lua.LuaJson;
+import dev.asobi.spring.test.internal.lua.LuaTable;
+import dev.asobi.spring.test.internal.lua.LuaVm;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A running script, and the state that its callbacks hand on. A callback that fails is reported and leaves no trace.
+ * Arguments are Lua's values, or JSON to be converted.
+ */
+public final class Script {
+
+    /** The {@code config} of the callbacks that describe a game. The real server passes one that cannot be read. */
+    public static final Object UNREADABLE_CONFIG = new Lua.Opaque("unknown");
+
+    final LuaVm vm;
+
+    Object state = Lua.NIL;
+
+    private final Scripts scripts;
+
+    private final ScriptFile file;
+
+    private final Set<ScriptFailures.Failure> reported = new HashSet<>();
+
+    Script(Scripts scripts, ScriptFile file, LuaVm vm) {
+        this.scripts = scripts;
+        this.file = file;
+        this.vm = vm;
+        if (invoke(Callback.LOAD, file.body()) == null) {
+            throw new ScriptCrash();
+        }
+    }
+
+    public Object state() {
+        return this.state;
+    }
+
+    public boolean defines(Callback callback) {
+        return this.vm.globals().get(callback.function) != Lua.NIL;
+    }
+
+    /** @throws ScriptCrash if it fails, or returns nothing */
+    public void init() {
+        if (!update(Callback.INIT, new LuaTable(this.vm))) {
+            throw new ScriptCrash();
+        }
+    }
+
+    /**
+     * Calls a callback that returns the next state, and says whether it worked.
+     *
+     * @throws ScriptCrash if it returns nothing
+     */
+    public boolean update(Callback callback, Object... args) {
+        Object[] results = defines(callback) ? call(callback, args) : null;
+        if (results != null) {
+            this.state = required(callback, results);
+        }
+        return results != null;
+    }
+
+    /**
+     * Calls a callback for its answer alone: whatever it writes is undone. The answer is missing if the callback is not
+     * defined, fails, or returns nil.
+     */
+    public JsonNode ask(Callback callback, Object... args) {
+        if (!defines(callback)) {
+            return MissingNode.getInstance();
+        }
+        Object[] results = call(callback, args);
+        try {
+            Object answer = (results != null) ? Lua.at(results, 0) : Lua.NIL;
+            return (answer != Lua.NIL) ? toJson(callback, answer) : MissingNode.getInstance();
+        } finally {
+            undo();
+        }
+    }
+
+    /**
+     * Like {@link #ask}, for a callback that must return a table. A failure or a list gives an empty object.
+     *
+     * @throws ScriptCrash if it returns no table
+     */
+    public ObjectNode askForObject(Callback callback, Object... args) {
+        Object[] results = call(callback, args);
+        try {
+            return (results != null)
+                    ? toObject(callback, required(callback, results))
+                    : JsonNodeFactory.instance.objectNode();
+        } finally {
+            undo();
+        }
+    }
+
+    /** Asks a match to seat a player. Returns {@code null} if it does, and otherwise why not. */
+    public @Nullable JoinRefusal admit(String playerId, JsonNode context) {
+        Object[] results = call(Callback.JOIN, Lua.bytesOf(playerId), this.state, context);
+        if (results == null) {
+            return new JoinRefusal(true, "");
+        }
+        if (Lua.isTrue(Lua.at(results, 0))) {
+            this.state = results[0];
+            return null;
+        }
+        if (results.length == 0) {
+            report(
+                    Callback.JOIN,
+                    "it returned nothing, which refuses the player: return the state, or nil and a reason");
+        }
+        undo();
+        return new JoinRefusal(
+                false, (Lua.at(results, 1) instanceof String why && why.matches("[ -~]{1,64}")) ? why : "");
+    }
+
+    /** The result, once the state says {@code _finished = true}. */
+    public @Nullable JsonNode result(Callback after) {
+        if (!Boolean.TRUE.equals(field("_finished"))) {
+            return null;
+        }
+        if (field("_result") instanceof LuaTable result) {
+            return toObject(after, result);
+        }
+        report(after, "Asobi ignores _finished unless the state's _result is a table");
+        return null;
+    }
+
+    public Object field(String name) {
+        return (this.state instanceof LuaTable table) ? table.get(name) : Lua.NIL;
+    }
+
+    /** Takes back the last call, and the state that it returned. */
+    public void revertTo(Object state) {
+        undo();
+        this.state = state;
+    }
+
+    public void report(Callback callback, String message) {
+        report(callback, this.vm.position(), message);
+    }
+
+    /** Returns {@code null} if it fails. */
+    Object @Nullable [] call(Callback callback, Object... args) {
+        for (int i = 0; i < args.length; i++) {
+            if (args[i] instanceof JsonNode json) {
+                args[i] = LuaJson.toLua(this.vm, json);
+            }
+        }
+        return invoke(callback, this.vm.globals().get(callback.function), args);
+    }
+
+    void undo() {
+        this.vm.undo();
+    }
+
+    Object required(Callback callback, Object[] results) {
+        if (results.length == 0) {
+            throw crash(callback, "it returned nothing");
+        }
+        return results[0];
+    }
+
+    ObjectNode toObject(Callback callback, Object value) {
+        if (!(value instanceof LuaTable)) {
+            throw crash(callback, "it returned a " + Lua.typeOf(value) + " value in place of a table");
+        }
+        JsonNode json = toJson(callback, value);
+        if (json instanceof ObjectNode object) {
+            return object;
+        }
+        if (!json.isEmpty()) {
+            report(callback, "Asobi takes a table with numeric keys for an empty one here: use string keys");
+        }
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    ScriptCrash crash(Callback callback, String cause) {
+        report(callback, cause + ", which crashes the match, world or zone");
+        return new ScriptCrash();
+    }
+
+    private JsonNode toJson(Callback callback, Object value) {
+        try {
+            return LuaJson.toJson(value);
+        } catch (LuaError error) {
+            throw crash(callback, error.getMessage());
+        }
+    }
+
+    private Object @Nullable [] invoke(Callback callback, Object function, Object... args) {
+        try {
+            return this.vm.call(function, this.file.stepsFor(callback), args);
+        } catch (LuaError error) {
+            if (error.kind() == LuaError.Kind.OUT_OF_STEPS) {
+                this.file.ranAway(callback);
+            }
+            boolean unknownFunction = error.getMessage().matches("cannot (call|index) game\\..*");
+            report(
+                    callback,
+                    error.position(),
+                    error.getMessage()
+                            + (unknownFunction ? ": if an extension adds it, supply it with gameFunction" : ""));
+            return null;
+        }
+    }
+
+    /** A failure on every tick counts against one test only, since a shared server's world outlives it. */
+    private void report(Callback callback, LuaError.@Nullable Position position, String message) {
+        ScriptFailures.Failure failure = new ScriptFailures.Failure(
+                (position != null) ? position.file() : this.file.path,
+                (position != null) ? position.line() : 0,
+                callback.function,
+                message);
+        this.scripts.report(
+                failure,
+                !callback.isPeriodic() || (this.reported.size() < ScriptFailures.LIMIT && this.reported.add(failure)));
+    }
+
+    /**
+     * Why a match did not seat a player.
+     *
+     * @param failed whether the script failed, and did not decide
+     * @param reason the script's own, or empty
+     */
+    public record JoinRefusal(boolean failed, String reason) {}
+}

@@ -1,0 +1,8 @@
+/**
+ * A game as Asobi reads it: its folder and modes, the calls into its scripts and out of them, and the rules of phases,
+ * votes and respawns. Nothing here knows of sockets or timers.
+ */
+@NullMarked
+package dev.asobi.spring.test.internal.game;
+
+import org.jspecify.annotations.NullMarked;

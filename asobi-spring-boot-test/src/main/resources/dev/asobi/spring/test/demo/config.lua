@@ -1,1 +1,0 @@
-return { demo = "demo.lua", party = "party.lua", meadow = "meadow.lua" }
