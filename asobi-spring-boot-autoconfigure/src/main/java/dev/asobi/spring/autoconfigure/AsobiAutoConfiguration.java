@@ -13,9 +13,9 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.internal.ApplicationHooks;
+import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ClientSpec;
-import dev.asobi.spring.client.internal.ClientThreads;
 import dev.asobi.spring.client.internal.DefaultClientFactory;
 import dev.asobi.spring.client.internal.JoinPlan;
 import dev.asobi.spring.client.internal.ManagedClient;
@@ -23,6 +23,7 @@ import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.fleet.internal.Fleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.listener.internal.ListenerProcessor;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.protocol.internal.AsobiJson;
@@ -30,7 +31,8 @@ import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.SystemThreads;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
@@ -109,11 +111,18 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-    ClientThreads asobiThreads(AsobiProperties properties, Environment environment) {
-        return new ClientThreads(
+    SystemThreads asobiThreads(AsobiProperties properties, Environment environment) {
+        return new SystemThreads(
                 PropertyValues.within(
                         "asobi.lanes.max-threads", properties.lanes().maxThreads(), 1, 100_000),
                 Threading.VIRTUAL.isActive(environment));
+    }
+
+    @Bean
+    ClientEnvironment asobiEnvironment(
+            SystemThreads threads, ConfiguredSettings settings, @Qualifier(TRANSPORT) WebSocketClient transport) {
+        return ClientEnvironment.system(
+                threads, transport, new JdkTransport(settings.connection().requestTimeout(), settings.tls()));
     }
 
     @Bean
@@ -121,15 +130,16 @@ public final class AsobiAutoConfiguration {
             AsobiProperties properties,
             ConfiguredSettings settings,
             AsobiJson json,
-            ClientThreads threads,
+            ClientEnvironment environment,
             ObjectProvider<ObservationRegistry> observations) {
         return new AsobiHttp(
                 settings.server(),
                 json,
                 settings.connection().requestTimeout(),
-                settings.tls(),
+                environment.http(),
                 observations.getIfUnique(() -> ObservationRegistry.NOOP),
-                new Pacer(rate("asobi.limits.requests", properties.limits().requests()), threads.timer()));
+                new Pacer(rate("asobi.limits.requests", properties.limits().requests()), environment.scheduler()),
+                environment.scheduler());
     }
 
     // Not a default candidate, so that it never answers the application's own need for a WebSocketClient.
@@ -155,31 +165,32 @@ public final class AsobiAutoConfiguration {
             AsobiProperties properties,
             ConfiguredSettings settings,
             AsobiJson json,
-            ClientThreads threads,
+            ClientEnvironment environment,
             AsobiHttp http,
-            @Qualifier(TRANSPORT) WebSocketClient transport,
             ObjectProvider<AsobiTokenStore> tokenStore,
             ApplicationContext context) {
         AsobiProperties.Limits limits = properties.limits();
-        TimerThread timer = threads.timer();
+        Scheduler timer = environment.scheduler();
         AuthContext auth = new AuthContext(
                 settings.server(),
                 http,
                 tokenStore.getIfAvailable(),
                 new Pacer(rate("asobi.limits.logins", limits.logins()), timer),
                 new Pacer(rate("asobi.limits.registrations", limits.registrations()), timer),
-                threads.signIns(),
+                environment.workers().signIns(),
                 timer,
+                environment.random(),
                 PropertyValues.positive("asobi.token-lifetime", properties.tokenLifetime()),
                 settings.connection().requestTimeout());
         ConnectionContext connections = new ConnectionContext(
                 settings.connection(),
-                transport,
+                environment.sockets(),
                 json,
                 new FrameDecoder(json),
                 new Pacer(rate("asobi.limits.connects", limits.connects()), timer),
                 timer,
-                threads.dials());
+                environment.random(),
+                environment.workers().dials());
         // The handler is looked up when first needed, so that it can itself depend on a client.
         Supplier<Optional<AsobiErrorHandler>> errorHandler = SingletonSupplier.of(() -> Optional.ofNullable(
                 context.getBeanProvider(AsobiErrorHandler.class).getIfAvailable()));
@@ -195,7 +206,7 @@ public final class AsobiAutoConfiguration {
                 context.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP));
         return new ClientRuntime(
                 settings.client(),
-                threads,
+                environment,
                 auth,
                 connections,
                 new Pacer(rate("asobi.limits.resyncs", limits.resyncs()), timer),
@@ -272,7 +283,9 @@ public final class AsobiAutoConfiguration {
         return new AsobiLifecycle(
                 runtime,
                 deployment,
-                (properties.startup() == AsobiProperties.Startup.AWAIT) ? new StartupWait(deployment, timeout) : null,
+                (properties.startup() == AsobiProperties.Startup.AWAIT)
+                        ? new StartupWait(deployment, runtime.environment().scheduler(), timeout)
+                        : null,
                 context);
     }
 

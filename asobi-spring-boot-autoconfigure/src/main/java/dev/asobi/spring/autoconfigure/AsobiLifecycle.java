@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -116,11 +115,11 @@ class AsobiLifecycle implements SmartLifecycle {
                 "destroy callbacks");
     }
 
-    private static boolean await(List<CompletableFuture<Void>> steps, String what) {
-        CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new))
-                .exceptionally((failure) -> null)
-                .completeOnTimeout(null, DRAIN_STEP.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+    private boolean await(List<CompletableFuture<Void>> steps, String what) {
+        this.runtime
+                .environment()
+                .scheduler()
+                .awaitDone(CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new)), DRAIN_STEP.toNanos());
         long unfinished = steps.stream().filter((step) -> !step.isDone()).count();
         if (unfinished > 0) {
             logger.warn("Stopping although the %s of %d clients have not finished within %d s"

@@ -6,6 +6,7 @@ import static dev.asobi.spring.autoconfigure.PropertyValues.within;
 
 import dev.asobi.spring.client.internal.ClientSettings;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
+import dev.asobi.spring.support.internal.Backoff;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.Tls;
 import java.time.Duration;
@@ -90,8 +91,7 @@ record ConfiguredSettings(
                 interval,
                 timeout,
                 positive("asobi.request-timeout", properties.requestTimeout()),
-                initialDelay,
-                maxDelay,
+                new Backoff(initialDelay, maxDelay),
                 maxAttempts,
                 within("asobi.limits.frames", properties.limits().frames(), 0, 100_000),
                 within(

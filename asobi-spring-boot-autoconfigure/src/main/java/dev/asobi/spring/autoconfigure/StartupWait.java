@@ -7,10 +7,10 @@ import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.internal.Fleets;
 import dev.asobi.spring.fleet.internal.ManagedFleet;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** {@code asobi.startup=await}: waits for the service's client and for one bot of each fleet, since a whole fleet can take minutes. */
@@ -22,15 +22,18 @@ class StartupWait {
 
     private final Deployment deployment;
 
+    private final Scheduler scheduler;
+
     private final Duration timeout;
 
-    StartupWait(Deployment deployment, Duration timeout) {
+    StartupWait(Deployment deployment, Scheduler scheduler, Duration timeout) {
         this.deployment = deployment;
+        this.scheduler = scheduler;
         this.timeout = timeout;
     }
 
     void await() {
-        long deadline = System.nanoTime() + this.timeout.toNanos();
+        long deadline = this.scheduler.nanoTime() + this.timeout.toNanos();
         ManagedClient client = this.deployment.client();
         if (this.deployment.isHttpOnly()) {
             awaitHttp(client, deadline);
@@ -56,7 +59,7 @@ class StartupWait {
                         clients.get(0).name() + " did not connect in time",
                         clients.get(0).lastFailure());
             }
-            LockSupport.parkNanos(CHECK_INTERVAL);
+            this.scheduler.pause(CHECK_INTERVAL);
         }
     }
 
@@ -79,12 +82,13 @@ class StartupWait {
                     throw failure("The server could not be used", ex);
                 }
             }
-            LockSupport.parkNanos(RETRY_INTERVAL);
+            this.scheduler.pause(RETRY_INTERVAL);
         }
     }
 
-    private static boolean isOver(long deadline) {
-        return System.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted();
+    private boolean isOver(long deadline) {
+        return this.scheduler.nanoTime() - deadline >= 0
+                || Thread.currentThread().isInterrupted();
     }
 
     private Failure failure(String what, @Nullable AsobiException cause) {

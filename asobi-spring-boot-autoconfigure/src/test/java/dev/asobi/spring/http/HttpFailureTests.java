@@ -9,7 +9,6 @@ import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.test.ReceivedRequest;
 import dev.asobi.spring.test.RpcCall;
 import dev.asobi.spring.test.TestPlayer;
@@ -160,13 +159,8 @@ class HttpFailureTests {
     void aCallThatGetsNoTurnWasNotSent() {
         Pacer pacer = this.fixture.pacer(0.01);
         pacer.turn(false).join();
-        try (AsobiHttp http = new AsobiHttp(
-                ServerAddress.parse(this.fixture.server.url()),
-                this.fixture.json,
-                BRIEF,
-                null,
-                ObservationRegistry.NOOP,
-                pacer)) {
+        try (AsobiHttp http = this.fixture.client(
+                this.fixture.server.url(), this.fixture.json, BRIEF, ObservationRegistry.NOOP, pacer)) {
             assertThat(failureOf(() ->
                             http.api(HttpFixture.tokens("token")).economy().wallets()))
                     .isInstanceOfSatisfying(

@@ -2,6 +2,7 @@ package dev.asobi.spring.http;
 
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Bearer;
+import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.protocol.internal.AsobiJson;
@@ -31,7 +32,19 @@ public final class HttpFixture implements AutoCloseable {
     public final AsobiHttp http = client(this.server.url(), Duration.ofSeconds(10), ObservationRegistry.NOOP);
 
     public AsobiHttp client(String url, Duration timeout, ObservationRegistry observations) {
-        return new AsobiHttp(ServerAddress.parse(url), this.json, timeout, null, observations, pacer(0));
+        return client(url, this.json, timeout, observations, pacer(0));
+    }
+
+    public AsobiHttp client(
+            String url, AsobiJson json, Duration timeout, ObservationRegistry observations, Pacer pacer) {
+        return new AsobiHttp(
+                ServerAddress.parse(url),
+                json,
+                timeout,
+                new JdkTransport(timeout, null),
+                observations,
+                pacer,
+                this.timer);
     }
 
     public Pacer pacer(double perSecond) {

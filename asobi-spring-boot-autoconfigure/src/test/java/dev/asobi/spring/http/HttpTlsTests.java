@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.asobi.spring.http.economy.Wallet;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.TestCertificates;
@@ -93,9 +94,10 @@ class HttpTlsTests {
                 address,
                 new AsobiJson(),
                 Duration.ofSeconds(20),
-                tls,
+                new JdkTransport(Duration.ofSeconds(20), tls),
                 ObservationRegistry.NOOP,
-                new Pacer(0, this.timer))) {
+                new Pacer(0, this.timer),
+                this.timer)) {
             return http.api(HttpFixture.tokens("token")).economy().wallets();
         }
     }

@@ -14,7 +14,6 @@ import dev.asobi.spring.http.storage.StorageObject;
 import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
-import dev.asobi.spring.support.internal.ServerAddress;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -152,11 +151,10 @@ class HttpWireTests {
         record Theme(String accentColour) {}
         AsobiJson json =
                 new AsobiJson((builder) -> builder.propertyNamingStrategy(PropertyNamingStrategies.KEBAB_CASE));
-        try (AsobiHttp http = new AsobiHttp(
-                ServerAddress.parse(this.fixture.server.url()),
+        try (AsobiHttp http = this.fixture.client(
+                this.fixture.server.url(),
                 json,
                 Duration.ofSeconds(10),
-                null,
                 ObservationRegistry.NOOP,
                 this.fixture.pacer(0))) {
             answerWith("k", "{\"accent-colour\":\"red\"}");

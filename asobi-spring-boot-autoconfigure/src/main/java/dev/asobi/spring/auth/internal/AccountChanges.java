@@ -178,16 +178,17 @@ public final class AccountChanges {
 
     private <T> T paced(Supplier<T> call) {
         Pacer pacer = this.context.logins();
-        long deadline = System.nanoTime() + this.context.timeout().toNanos();
+        long deadline =
+                this.context.scheduler().nanoTime() + this.context.timeout().toNanos();
         while (true) {
-            TokenSession.await(
+            this.session.await(
                     pacer.turn(true),
-                    Duration.ofNanos(deadline - System.nanoTime()),
+                    Duration.ofNanos(deadline - this.context.scheduler().nanoTime()),
                     "a turn under the server's sign-in limit");
             try {
                 return Errand.reporting(pacer, call);
             } catch (AsobiException ex) {
-                if (!AuthFailures.hasStatus(ex, 429) || System.nanoTime() - deadline >= 0) {
+                if (!AuthFailures.hasStatus(ex, 429) || this.context.scheduler().nanoTime() - deadline >= 0) {
                     throw ex;
                 }
             }

@@ -7,6 +7,7 @@ import dev.asobi.spring.support.internal.Scheduler;
 import dev.asobi.spring.support.internal.ServerAddress;
 import java.time.Duration;
 import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -26,6 +27,7 @@ public record AuthContext(
         Pacer registrations,
         Executor blocking,
         Scheduler scheduler,
+        RandomGenerator random,
         Duration tokenLifetime,
         Duration timeout,
         SignInWork work,
@@ -43,6 +45,7 @@ public record AuthContext(
             Pacer registrations,
             Executor blocking,
             Scheduler scheduler,
+            RandomGenerator random,
             Duration tokenLifetime,
             Duration timeout) {
         this(
@@ -53,6 +56,7 @@ public record AuthContext(
                 registrations,
                 blocking,
                 scheduler,
+                random,
                 tokenLifetime,
                 timeout,
                 new SignInWork(blocking),

@@ -1,7 +1,8 @@
 package dev.asobi.spring.auth.internal;
 
+import dev.asobi.spring.support.internal.Backoff;
 import java.time.Duration;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 
 /** When to refresh in the background: at random, so that bots that signed in together do not come back together. */
 final class RefreshTimes {
@@ -15,19 +16,15 @@ final class RefreshTimes {
     private RefreshTimes() {}
 
     /** Returns nanoseconds from now. A token that is already old gets the first half of what is left of its life. */
-    static long untilRefresh(Duration lifetime, long age) {
+    static long untilRefresh(Duration lifetime, long age, RandomGenerator random) {
         long life = lifetime.toNanos();
         double from = Math.max(0, EARLIEST * life - age);
         double to = Math.max(0, Math.max(LATEST * life - age, (life - age) / 2.0));
-        return between(from, to);
+        return (long) (from + random.nextDouble() * (to - from));
     }
 
-    static long afterFailure(Duration lifetime) {
-        double longest = Math.min(lifetime.toNanos() / 20.0, (double) LONGEST_RETRY.toNanos());
-        return between(longest / 2, longest);
-    }
-
-    private static long between(double from, double to) {
-        return (long) (from + ThreadLocalRandom.current().nextDouble() * (to - from));
+    static long afterFailure(Duration lifetime, RandomGenerator random) {
+        Duration longest = Duration.ofNanos(Math.min(lifetime.toNanos() / 20, LONGEST_RETRY.toNanos()));
+        return new Backoff(longest.dividedBy(2), longest).delay(1, random);
     }
 }

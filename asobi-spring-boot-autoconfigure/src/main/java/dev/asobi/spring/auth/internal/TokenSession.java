@@ -15,7 +15,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -170,9 +169,9 @@ public final class TokenSession implements Bearer {
         }
     }
 
-    static <T> T await(CompletableFuture<T> future, Duration timeout, String what) {
+    <T> T await(CompletableFuture<T> future, Duration timeout, String what) {
         try {
-            return future.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return this.context.scheduler().await(future, timeout.toNanos());
         } catch (ExecutionException ex) {
             throw AuthFailures.translate(ex);
         } catch (TimeoutException ex) {
@@ -277,7 +276,7 @@ public final class TokenSession implements Bearer {
             if (isFinal(failure)) {
                 cancelRefresh();
             } else if (this.refreshDue) {
-                refreshIn(RefreshTimes.afterFailure(this.context.tokenLifetime()));
+                refreshIn(RefreshTimes.afterFailure(this.context.tokenLifetime(), this.context.random()));
             }
         }
         done.over().complete(null);
@@ -333,7 +332,7 @@ public final class TokenSession implements Bearer {
         Grant grant = this.authenticator.grant();
         if (grant != null && grant.ages() && !this.suspended) {
             long age = this.context.scheduler().nanoTime() - grant.issuedAt();
-            refreshIn(RefreshTimes.untilRefresh(this.context.tokenLifetime(), age));
+            refreshIn(RefreshTimes.untilRefresh(this.context.tokenLifetime(), age, this.context.random()));
         }
     }
 

@@ -8,7 +8,6 @@ import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.Scheduler;
 import dev.asobi.spring.support.internal.ServerAddress;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -76,7 +75,7 @@ final class TokenVault {
                             who.username(),
                             grant.accessToken(),
                             refreshToken,
-                            Instant.now(),
+                            this.clock.instant(),
                             grant.identity().check(refreshToken)));
         } catch (RuntimeException ex) {
             // A database's error may quote the row.
@@ -100,7 +99,7 @@ final class TokenVault {
     }
 
     private Grant restore(Identity identity, Tokens tokens) {
-        Duration age = Duration.between(tokens.issuedAt(), Instant.now());
+        Duration age = Duration.between(tokens.issuedAt(), this.clock.instant());
         long nanos = age.isNegative() ? 0 : ((age.compareTo(this.lifetime) < 0) ? age : this.lifetime).toNanos();
         SignIn who = new SignIn(tokens.playerId(), tokens.username(), identity.isGuest(), false);
         return new Grant(identity, who, tokens.accessToken(), tokens.refreshToken(), this.clock.nanoTime() - nanos);

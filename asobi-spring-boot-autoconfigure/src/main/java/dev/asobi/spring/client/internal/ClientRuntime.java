@@ -8,6 +8,7 @@ import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.QuietLog;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,45 +16,30 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.logging.LogFactory;
 
 /** What an application's clients share, and the maker of them all. */
-public final class ClientRuntime implements AutoCloseable {
+public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
 
     private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
 
     private final Map<String, ClientGroup> groups = new ConcurrentHashMap<>();
 
-    private final Set<ManagedClient> started = ConcurrentHashMap.newKeySet();
+    /** In the order of their starts, so that a seeded run stops them the same way each time. */
+    private final Set<AsobiClient> started = new LinkedHashSet<>();
 
-    final ClientSettings settings;
+    private final ClientContext context;
 
-    final ClientThreads threads;
-
-    final AuthContext auth;
-
-    final ConnectionContext connections;
-
-    final Pacer resyncs;
-
-    final ApplicationHooks hooks;
-
-    /** Once set the timers are gone, so nothing may wait on them. */
-    volatile boolean closed;
+    private volatile boolean closed;
 
     public ClientRuntime(
             ClientSettings settings,
-            ClientThreads threads,
+            ClientEnvironment environment,
             AuthContext auth,
             ConnectionContext connections,
             Pacer resyncs,
             ApplicationHooks hooks) {
-        this.settings = settings;
-        this.threads = threads;
-        this.auth = auth;
-        this.connections = connections;
-        this.resyncs = resyncs;
-        this.hooks = hooks;
+        this.context = new ClientContext(settings, environment, auth, connections, resyncs, hooks, this);
 
         // One timer for everyone's slow checks, where one each would cost memory and wake-ups.
-        threads.timer().repeat(() -> this.started.forEach(ManagedClient::sweep), SWEEP_INTERVAL, SWEEP_INTERVAL);
+        environment.scheduler().repeat(() -> started().forEach(ManagedClient::sweep), SWEEP_INTERVAL, SWEEP_INTERVAL);
     }
 
     public ClientGroup group(String name) {
@@ -61,21 +47,24 @@ public final class ClientRuntime implements AutoCloseable {
                 name,
                 (key) -> new ClientGroup(
                         key,
-                        this.hooks.observers().forGroup(key),
-                        new QuietLog(LogFactory.getLog(AsobiClient.class)),
+                        this.context.hooks().observers().forGroup(key),
+                        new QuietLog(
+                                LogFactory.getLog(AsobiClient.class),
+                                environment().scheduler()),
                         new CappedNames()));
     }
 
     public ManagedClient create(ClientSpec spec) {
-        return new ManagedClient(spec, this);
+        return new ManagedClient(spec, this.context);
     }
 
     /** Returns the clients that have a socket or are trying for one. */
-    public List<ManagedClient> started() {
-        return List.copyOf(this.started);
+    public synchronized List<ManagedClient> started() {
+        return this.started.stream().map(ManagedClient.class::cast).toList();
     }
 
-    void started(ManagedClient client, boolean started) {
+    @Override
+    public synchronized void started(AsobiClient client, boolean started) {
         if (started) {
             this.started.add(client);
         } else {
@@ -83,8 +72,13 @@ public final class ClientRuntime implements AutoCloseable {
         }
     }
 
-    public ClientThreads threads() {
-        return this.threads;
+    @Override
+    public boolean isClosed() {
+        return this.closed;
+    }
+
+    public ClientEnvironment environment() {
+        return this.context.environment();
     }
 
     @Override

@@ -101,7 +101,7 @@ final class Dispatcher {
         offer(Topics.STATE, () -> {
             runOnLane(listeners, delivery);
             try {
-                this.player.runtime.hooks.events().accept(event);
+                this.player.context.hooks().events().accept(event);
             } catch (RuntimeException ex) {
                 report(Topics.STATE, ex);
             }
@@ -154,9 +154,9 @@ final class Dispatcher {
     }
 
     void run(Listener.Handler handler, Delivery delivery, String topic) {
-        long start = System.nanoTime();
+        long start = this.player.connection.now();
         boolean succeeded = attempt(handler, delivery, topic);
-        this.player.spec.group().observer().listenerRan(topic, succeeded, System.nanoTime() - start);
+        this.player.spec.group().observer().listenerRan(topic, succeeded, this.player.connection.now() - start);
     }
 
     private boolean attempt(Listener.Handler handler, Delivery delivery, String topic) {
@@ -191,7 +191,7 @@ final class Dispatcher {
             return;
         }
         this.pendingReports++;
-        this.player.runtime.threads.futures().execute(() -> {
+        this.player.context.environment().workers().futures().execute(() -> {
             report(
                     topic,
                     new AsobiException(
@@ -200,7 +200,7 @@ final class Dispatcher {
                                     .formatted(
                                             LogText.of(topic),
                                             this.player.spec.name(),
-                                            this.player.runtime.settings.laneCapacity())));
+                                            this.player.context.settings().laneCapacity())));
             synchronized (this.player) {
                 this.pendingReports--;
             }
@@ -210,7 +210,8 @@ final class Dispatcher {
     private void report(String topic, Throwable failure) {
         QuietLog log = this.player.spec.group().log();
         try {
-            AsobiErrorHandler handler = this.player.runtime.hooks.errorHandler().get();
+            AsobiErrorHandler handler =
+                    this.player.context.hooks().errorHandler().get();
             if (handler != null) {
                 handler.handle(this.player.client, topic, failure);
             } else {

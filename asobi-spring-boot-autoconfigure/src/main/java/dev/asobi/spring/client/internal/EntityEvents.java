@@ -23,7 +23,7 @@ final class EntityEvents {
     void advance(WorldView view) {
         this.tracker.advance(
                 view,
-                System.nanoTime(),
+                this.player.connection.now(),
                 (topic, change) -> this.dispatcher.deliverNow(
                         this.dispatcher.derived(topic, view, change::entity, change, change.entity())));
         this.settled = this.tracker.hasDepartures() ? null : view;
@@ -31,6 +31,6 @@ final class EntityEvents {
 
     /** Says whether there may be something to report and the lane is free to. */
     boolean isSweepDue(WorldView view) {
-        return this.settled != view && this.dispatcher.lane.stuckFor(System.nanoTime()) == 0;
+        return this.settled != view && this.dispatcher.lane.stuckFor(this.player.connection.now()) == 0;
     }
 }

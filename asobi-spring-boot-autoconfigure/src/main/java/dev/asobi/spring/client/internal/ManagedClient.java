@@ -28,7 +28,7 @@ public final class ManagedClient implements AsobiClient {
 
     private final ClientSpec spec;
 
-    private final ClientRuntime runtime;
+    private final ClientContext context;
 
     private final TokenSession tokens;
 
@@ -36,12 +36,12 @@ public final class ManagedClient implements AsobiClient {
 
     private volatile @Nullable AsobiApi api;
 
-    ManagedClient(ClientSpec spec, ClientRuntime runtime) {
+    ManagedClient(ClientSpec spec, ClientContext context) {
         this.spec = spec;
-        this.runtime = runtime;
+        this.context = context;
         this.tokens =
-                new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), runtime.auth);
-        this.player = new Player(this, spec, runtime, this.tokens);
+                new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), context.auth());
+        this.player = new Player(this, spec, context, this.tokens);
         this.tokens.onSignedOut(this::disconnect);
     }
 
@@ -199,7 +199,7 @@ public final class ManagedClient implements AsobiClient {
     public AsobiApi api() {
         AsobiApi api = this.api;
         if (api == null) {
-            api = this.runtime.auth.http().api(this.tokens);
+            api = this.context.auth().http().api(this.tokens);
             this.api = api;
         }
         return api;
@@ -219,12 +219,16 @@ public final class ManagedClient implements AsobiClient {
     }
 
     public AsobiJson json() {
-        return this.runtime.connections.json();
+        return this.context.connections().json();
+    }
+
+    public ClientEnvironment environment() {
+        return this.context.environment();
     }
 
     /** Returns where an HTTP call that returns a future can block. */
     public Executor blockingExecutor() {
-        return this.runtime.threads.calls();
+        return this.context.environment().workers().calls();
     }
 
     /** Returns why the latest attempt to connect failed, until one succeeds. */

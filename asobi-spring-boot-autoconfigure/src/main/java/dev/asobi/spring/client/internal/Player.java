@@ -31,7 +31,7 @@ final class Player implements ConnectionListener {
 
     final ClientSpec spec;
 
-    final ClientRuntime runtime;
+    final ClientContext context;
 
     final Connection connection;
 
@@ -74,17 +74,22 @@ final class Player implements ConnectionListener {
 
     private boolean closed;
 
-    Player(ManagedClient client, ClientSpec spec, ClientRuntime runtime, TokenSession tokens) {
+    Player(ManagedClient client, ClientSpec spec, ClientContext context, TokenSession tokens) {
         this.client = client;
         this.spec = spec;
-        this.runtime = runtime;
+        this.context = context;
         this.tokens = tokens;
-        this.connection = new Connection(spec.name(), this, spec.group(), tokens, runtime.connections, this);
-        this.world = new WorldModel(runtime.connections.json());
-        this.dispatcher =
-                new Dispatcher(this, new Lane(spec.name(), runtime.threads.lanes(), runtime.settings.laneCapacity()));
-        this.reentry = new Reentry(this, runtime.settings);
-        this.resyncs = new Resyncs(this, runtime.settings);
+        this.connection = new Connection(spec.name(), this, spec.group(), tokens, context.connections(), this);
+        this.world = new WorldModel(context.connections().json());
+        this.dispatcher = new Dispatcher(
+                this,
+                new Lane(
+                        spec.name(),
+                        context.environment().workers().lanes(),
+                        context.settings().laneCapacity(),
+                        context.environment().scheduler()));
+        this.reentry = new Reentry(this, context.settings());
+        this.resyncs = new Resyncs(this, context.settings());
         this.channels = new Channels(this, spec.plan().channels());
     }
 
@@ -100,7 +105,7 @@ final class Player implements ConnectionListener {
         this.connected = connected;
         if (!isStarted()) {
             this.lastFailure = null;
-            this.runtime.started(this.client, true);
+            this.context.owner().started(this.client, true);
             this.schedules.start();
             publish(AsobiState.CONNECTING, null);
             this.connection.start();
@@ -116,7 +121,7 @@ final class Player implements ConnectionListener {
     }
 
     private void stopped(AsobiState state, AsobiException cause) {
-        this.runtime.started(this.client, false);
+        this.context.owner().started(this.client, false);
         this.schedules.stop();
         forgetSocket();
         publish(state, (state == AsobiState.FAILED) ? cause : null);
@@ -132,7 +137,7 @@ final class Player implements ConnectionListener {
     }
 
     boolean isClosed() {
-        return this.closed || this.runtime.closed;
+        return this.closed || this.context.owner().isClosed();
     }
 
     @Override
@@ -313,6 +318,6 @@ final class Player implements ConnectionListener {
     }
 
     long patience() {
-        return this.runtime.settings.patience().toNanos();
+        return this.context.settings().patience().toNanos();
     }
 }

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -154,7 +153,7 @@ final class Reentry {
             warn("will keep trying to enter " + entry, refusal);
         }
         long backOff = Math.min(LONGEST_DELAY, FIRST_DELAY << Math.min(this.failures++, 10));
-        this.notBefore = now + ThreadLocalRandom.current().nextLong(backOff / 2, backOff);
+        this.notBefore = now + this.player.context.environment().random().nextLong(backOff / 2, backOff);
     }
 
     private void warn(String what, AsobiException refusal) {

@@ -78,7 +78,7 @@ final class Requests {
 
     /** Returns a future of the user's own, whose failure is not wrapped. */
     <S, T> CompletableFuture<T> handOver(CompletableFuture<S> inner, Function<? super S, @Nullable T> reader) {
-        CompletableFuture<T> outer = new CompletableFuture<>();
+        CompletableFuture<T> outer = this.player.context.environment().newFuture();
         inner.whenCompleteAsync(
                 (value, failure) -> {
                     if (failure != null) {
@@ -91,7 +91,7 @@ final class Requests {
                         outer.completeExceptionally(ex);
                     }
                 },
-                this.player.runtime.threads.futures());
+                this.player.context.environment().workers().futures());
         return outer;
     }
 
@@ -108,8 +108,8 @@ final class Requests {
     }
 
     private void observe(Call call) {
-        Observation observation =
-                Observation.createNotStarted("asobi.request", this.player.runtime.hooks.observations());
+        Observation observation = Observation.createNotStarted(
+                "asobi.request", this.player.context.hooks().observations());
         if (observation.isNoop()) {
             return;
         }
@@ -131,7 +131,7 @@ final class Requests {
                                     .lowCardinalityKeyValue("outcome", outcome(failure))
                                     .stop();
                         },
-                        this.player.runtime.threads.futures());
+                        this.player.context.environment().workers().futures());
     }
 
     private static String outcome(@Nullable Throwable failure) {

@@ -53,7 +53,7 @@ final class Resyncs {
             return;
         }
         CompletableFuture<Void> turn =
-                this.player.runtime.resyncs.turn(!this.player.spec.group().isFleet());
+                this.player.context.resyncs().turn(!this.player.spec.group().isFleet());
         this.turn = turn;
         turn.thenRun(() -> this.player.connection.schedule(0, () -> {
             if (this.turn == turn) {

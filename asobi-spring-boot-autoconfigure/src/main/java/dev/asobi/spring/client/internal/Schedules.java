@@ -2,6 +2,7 @@ package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,14 +60,10 @@ final class Schedules {
         }
 
         void start() {
+            Scheduler scheduler = Schedules.this.player.context.environment().scheduler();
             // Against the clock, so that bots stay spread over the period whenever each was started.
-            long first = Math.floorMod(this.offset.toNanos() - System.nanoTime(), this.period.toNanos());
-            this.timer = Schedules.this
-                    .player
-                    .runtime
-                    .threads
-                    .timer()
-                    .repeat(this::strike, Duration.ofNanos(first), this.period);
+            long first = Math.floorMod(this.offset.toNanos() - scheduler.nanoTime(), this.period.toNanos());
+            this.timer = scheduler.repeat(this::strike, Duration.ofNanos(first), this.period);
         }
 
         void stop() {

@@ -5,6 +5,7 @@ import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.Scheduler;
 import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
 import org.springframework.web.socket.client.WebSocketClient;
 
 /**
@@ -19,4 +20,5 @@ public record ConnectionContext(
         FrameDecoder decoder,
         Pacer connects,
         Scheduler scheduler,
+        RandomGenerator random,
         Executor blocking) {}

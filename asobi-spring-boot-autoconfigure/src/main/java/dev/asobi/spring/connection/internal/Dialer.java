@@ -10,7 +10,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.backoff.BackOffExecution;
 import org.springframework.web.socket.WebSocketHttpHeaders;
 
 /** Gets a socket authenticated: a token, a turn in the line, then the handshake, and again after each failure. */
@@ -34,7 +33,7 @@ final class Dialer {
 
     private @Nullable Socket socket;
 
-    private @Nullable BackOffExecution backOff;
+    private int retries;
 
     private int failures;
 
@@ -50,7 +49,7 @@ final class Dialer {
     }
 
     void start() {
-        this.backOff = null;
+        this.retries = 0;
         this.failures = 0;
         this.renewed = false;
         attempt();
@@ -79,7 +78,7 @@ final class Dialer {
     }
 
     private void dial(String token) {
-        Socket socket = new Socket(this.connection, token);
+        Socket socket = new Socket(this.connection, this.context, token);
         this.socket = socket;
         this.waiting = null;
         WebSocketHttpHeaders headers = this.connection.cookies().headers();
@@ -137,18 +136,16 @@ final class Dialer {
 
     void lost() {
         if (this.connection.now() - this.connectedAt > STABLE_AFTER) {
-            this.backOff = null;
+            this.retries = 0;
         }
         retry();
     }
 
     private void retry() {
         this.socket = null;
-        if (this.backOff == null) {
-            this.backOff = this.context.settings().backOff();
-        }
+        long delay = this.context.settings().backoff().delay(this.retries++, this.context.random());
         int current = this.generation;
-        this.waiting = this.connection.schedule(TimeUnit.MILLISECONDS.toNanos(this.backOff.nextBackOff()), () -> {
+        this.waiting = this.connection.schedule(delay, () -> {
             if (current == this.generation) {
                 attempt();
             }

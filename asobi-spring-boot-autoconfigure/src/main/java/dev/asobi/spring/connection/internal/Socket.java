@@ -19,7 +19,6 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpStatus;
@@ -40,6 +39,8 @@ final class Socket implements BufferHandler {
 
     private final Connection connection;
 
+    private final ConnectionContext context;
+
     private final String token;
 
     private @Nullable WebSocketSession session;
@@ -54,8 +55,9 @@ final class Socket implements BufferHandler {
 
     private long nextBeat;
 
-    Socket(Connection connection, String token) {
+    Socket(Connection connection, ConnectionContext context, String token) {
         this.connection = connection;
+        this.context = context;
         this.token = token;
         Duration timeout = connection.settings().requestTimeout();
         this.timer = connection.schedule(timeout.toNanos(), () -> {
@@ -146,7 +148,7 @@ final class Socket implements BufferHandler {
         this.timer.cancel(false);
         // Anywhere in the second half of the interval, so that bots that connected together do not beat together.
         long interval = this.connection.settings().heartbeatInterval().toNanos();
-        this.nextBeat = this.lastHeard + interval - ThreadLocalRandom.current().nextLong(interval / 2 + 1);
+        this.nextBeat = this.lastHeard + interval - this.context.random().nextLong(interval / 2 + 1);
         watch();
         this.connection.authenticated(this, playerId, frame);
     }

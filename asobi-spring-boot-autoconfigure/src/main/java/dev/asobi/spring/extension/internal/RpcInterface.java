@@ -86,7 +86,7 @@ public final class RpcInterface {
                     "too_many_requests",
                     method + " was not sent: " + MAX_PENDING + " calls through this interface are unanswered"));
         }
-        CompletableFuture<@Nullable Object> reply = new CompletableFuture<>();
+        CompletableFuture<@Nullable Object> reply = client.environment().newFuture();
         client.blockingExecutor().execute(() -> {
             try {
                 if (!reply.isDone()) {

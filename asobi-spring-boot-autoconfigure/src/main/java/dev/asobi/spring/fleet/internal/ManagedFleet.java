@@ -8,6 +8,7 @@ import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
@@ -26,7 +26,7 @@ public final class ManagedFleet implements AsobiFleet {
 
     private static final long READY_CHECK = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private static final long FAREWELL_SECONDS = 5;
+    private static final Duration FAREWELL = Duration.ofSeconds(5);
 
     private final FleetSpec spec;
 
@@ -119,15 +119,17 @@ public final class ManagedFleet implements AsobiFleet {
     }
 
     private static void dismiss(Bot bot) {
-        bot.retire()
-                .thenCompose((retired) -> bot.client.drainSocket())
-                .orTimeout(FAREWELL_SECONDS, TimeUnit.SECONDS)
+        bot.client
+                .environment()
+                .scheduler()
+                .atMost(bot.retire().thenCompose((retired) -> bot.client.drainSocket()), FAREWELL)
                 .whenCompleteAsync((drained, failure) -> bot.client.close(), bot.client.blockingExecutor());
     }
 
     @Override
     public void awaitReady(Duration timeout) {
-        long deadline = System.nanoTime() + timeout.toNanos();
+        Scheduler scheduler = this.runtime.environment().scheduler();
+        long deadline = scheduler.nanoTime() + timeout.toNanos();
         while (true) {
             List<ManagedClient> waiting = this.bots.stream()
                     .map((bot) -> bot.client)
@@ -143,7 +145,7 @@ public final class ManagedFleet implements AsobiFleet {
                             failure.code(), bot.name() + " has given up. " + failure.getMessage(), failure);
                 }
             }
-            if (System.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted()) {
+            if (scheduler.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted()) {
                 throw new AsobiTimeoutException(
                         "%d of the %d bots of %s are not ready; %s is %s"
                                 .formatted(
@@ -155,7 +157,7 @@ public final class ManagedFleet implements AsobiFleet {
                         false,
                         null);
             }
-            LockSupport.parkNanos(READY_CHECK);
+            scheduler.pause(READY_CHECK);
         }
     }
 
@@ -171,8 +173,10 @@ public final class ManagedFleet implements AsobiFleet {
     public synchronized void start() {
         if (this.progress == null) {
             prepare();
-            this.progress =
-                    this.runtime.threads().timer().repeat(new Progress(this), Progress.INTERVAL, Progress.INTERVAL);
+            this.progress = this.runtime
+                    .environment()
+                    .scheduler()
+                    .repeat(new Progress(this), Progress.INTERVAL, Progress.INTERVAL);
             this.bots.forEach((bot) -> bot.client.start());
         }
     }

@@ -4,25 +4,27 @@ import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Scheduler;
 import dev.asobi.spring.support.internal.ServerAddress;
-import dev.asobi.spring.support.internal.Tls;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
+import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 
 /** The HTTP side of one server: a connection pool, and the clients that share it. */
 public final class AsobiHttp implements AutoCloseable {
 
-    private final JdkTransport transport;
+    private final ClientHttpRequestFactory transport;
 
     private final RestClient anonymous;
 
     private final Duration timeout;
 
     private final Pacer requests;
+
+    private final Scheduler scheduler;
 
     private final Failures failures;
 
@@ -34,15 +36,17 @@ public final class AsobiHttp implements AutoCloseable {
             ServerAddress server,
             AsobiJson json,
             Duration timeout,
-            @Nullable Tls tls,
+            ClientHttpRequestFactory transport,
             ObservationRegistry observations,
-            Pacer requests) {
+            Pacer requests,
+            Scheduler scheduler) {
         this.timeout = timeout;
         this.requests = requests;
+        this.scheduler = scheduler;
         this.failures = new Failures(json);
         this.bodies = new Bodies(json);
         this.proxies = new RouteProxies(this.bodies);
-        this.transport = new JdkTransport(timeout, tls);
+        this.transport = transport;
         this.anonymous = RestClient.builder()
                 .uriBuilderFactory(new RouteUris(server.http()))
                 .requestFactory(this.transport)
@@ -65,7 +69,8 @@ public final class AsobiHttp implements AutoCloseable {
     public RestClient authorized(Bearer bearer) {
         return this.anonymous
                 .mutate()
-                .requestInterceptor(new AuthorizingInterceptor(bearer, this.requests, this.timeout, this.failures))
+                .requestInterceptor(
+                        new AuthorizingInterceptor(bearer, this.requests, this.scheduler, this.timeout, this.failures))
                 .build();
     }
 
@@ -87,6 +92,8 @@ public final class AsobiHttp implements AutoCloseable {
 
     @Override
     public void close() {
-        this.transport.close();
+        if (this.transport instanceof JdkTransport pool) {
+            pool.close();
+        }
     }
 }

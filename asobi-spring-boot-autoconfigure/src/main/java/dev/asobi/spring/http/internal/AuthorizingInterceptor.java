@@ -5,13 +5,12 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Scheduler;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpRequest;
@@ -30,13 +29,16 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     private final Pacer pacer;
 
+    private final Scheduler scheduler;
+
     private final Duration timeout;
 
     private final Failures failures;
 
-    AuthorizingInterceptor(Bearer bearer, Pacer pacer, Duration timeout, Failures failures) {
+    AuthorizingInterceptor(Bearer bearer, Pacer pacer, Scheduler scheduler, Duration timeout, Failures failures) {
         this.bearer = bearer;
         this.pacer = pacer;
+        this.scheduler = scheduler;
         this.timeout = timeout;
         this.failures = failures;
     }
@@ -45,7 +47,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
     public ClientHttpResponse intercept(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
             throws IOException {
         String token = this.bearer.token();
-        long deadline = System.nanoTime() + this.timeout.toNanos();
+        long deadline = this.scheduler.nanoTime() + this.timeout.toNanos();
         boolean renewed = false;
         AsobiException refusal = null;
         while (true) {
@@ -73,7 +75,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
             }
             renewed = true;
             refusal = null;
-            deadline = System.nanoTime() + this.timeout.toNanos();
+            deadline = this.scheduler.nanoTime() + this.timeout.toNanos();
         }
     }
 
@@ -97,21 +99,21 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
     }
 
     /** Only extensions wait for the server's migrations, so the pace of other calls is left alone. */
-    private static void pause(HttpRequest request, long deadline) {
-        LockSupport.parkNanos(Math.min(STARTING_PAUSE.toNanos(), deadline - System.nanoTime()));
+    private void pause(HttpRequest request, long deadline) {
+        this.scheduler.pause(Math.min(STARTING_PAUSE.toNanos(), deadline - this.scheduler.nanoTime()));
         if (Thread.currentThread().isInterrupted()) {
             throw new AsobiConnectionException(Failures.describe(request) + " was interrupted", false, null);
         }
     }
 
     private void awaitTurn(HttpRequest request, long deadline, @Nullable AsobiException refusal) {
-        long left = deadline - System.nanoTime();
+        long left = deadline - this.scheduler.nanoTime();
         if (refusal != null && left <= AsobiHttp.retryAfter(refusal).toNanos()) {
             throw refusal;
         }
         CompletableFuture<Void> turn = this.pacer.turn(refusal != null);
         try {
-            turn.get(left, TimeUnit.NANOSECONDS);
+            this.scheduler.await(turn, left);
         } catch (TimeoutException | ExecutionException ex) {
             throw (refusal != null)
                     ? refusal

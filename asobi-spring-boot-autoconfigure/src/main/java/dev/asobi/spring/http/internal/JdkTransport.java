@@ -38,7 +38,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * HTTP/2 replies are ones that the JDK rejects after the call has run. Spring's factory for this client streams, and
  * holds a pool thread for each body.
  */
-final class JdkTransport implements ClientHttpRequestFactory {
+public final class JdkTransport implements ClientHttpRequestFactory {
 
     private static final int THREADS = 2;
 
@@ -48,7 +48,7 @@ final class JdkTransport implements ClientHttpRequestFactory {
 
     private volatile @Nullable HttpClient client;
 
-    JdkTransport(Duration timeout, @Nullable Tls tls) {
+    public JdkTransport(Duration timeout, @Nullable Tls tls) {
         CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
         names.setDaemon(true);
         ThreadPoolExecutor threads =

@@ -32,14 +32,17 @@ public final class Lane implements Executor {
 
     private final int capacity;
 
+    private final Scheduler clock;
+
     private boolean active;
 
     private long lastProgress;
 
-    public Lane(String name, Executor pool, int capacity) {
+    public Lane(String name, Executor pool, int capacity, Scheduler clock) {
         this.name = name;
         this.pool = pool;
         this.capacity = capacity;
+        this.clock = clock;
     }
 
     /** Queues a task, at the cost of the oldest {@link Sheddable} one if the lane is full. */
@@ -92,7 +95,7 @@ public final class Lane implements Executor {
             return false;
         }
         this.active = true;
-        this.lastProgress = System.nanoTime();
+        this.lastProgress = this.clock.nanoTime();
         return true;
     }
 
@@ -130,7 +133,7 @@ public final class Lane implements Executor {
         Runnable task = this.tasks.poll();
         this.active = task != null;
         if (this.active) {
-            this.lastProgress = System.nanoTime();
+            this.lastProgress = this.clock.nanoTime();
         }
         return task;
     }

@@ -18,7 +18,10 @@ public final class QuietLog {
 
     private final Log logger;
 
-    public QuietLog(Log logger) {
+    private final Scheduler clock;
+
+    public QuietLog(Log logger, Scheduler clock) {
+        this.clock = clock;
         this.logger = logger;
     }
 
@@ -53,7 +56,7 @@ public final class QuietLog {
     }
 
     private synchronized @Nullable String admit(String name, boolean again) {
-        long now = System.nanoTime();
+        long now = this.clock.nanoTime();
         String key = this.names.cap(name);
         Kind kind = this.kinds.get(key);
         if (kind != null && (!again || now - kind.logged < QUIET)) {

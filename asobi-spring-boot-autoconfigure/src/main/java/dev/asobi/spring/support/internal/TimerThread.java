@@ -1,6 +1,6 @@
 package dev.asobi.spring.support.internal;
 
-import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
@@ -38,12 +38,12 @@ public final class TimerThread implements Scheduler, AutoCloseable {
         return this.executor.schedule(logged(task), delayNanos, TimeUnit.NANOSECONDS);
     }
 
-    /** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
-    public Future<?> repeat(Runnable task, Duration first, Duration period) {
-        return this.executor.scheduleAtFixedRate(logged(task), first.toNanos(), period.toNanos(), TimeUnit.NANOSECONDS);
+    @Override
+    public Instant instant() {
+        return Instant.now();
     }
 
-    // The executor would swallow the failure and silently end a repeating task.
+    // The executor would swallow the failure.
     private static Runnable logged(Runnable task) {
         return () -> {
             try {

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.Pacer;
@@ -20,6 +21,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -71,7 +73,13 @@ final class AuthRig implements AutoCloseable {
     AuthContext context() {
         ServerAddress address = ServerAddress.parse(this.server.url());
         AsobiHttp http = new AsobiHttp(
-                address, new AsobiJson(), this.timeout, null, this.observations, new Pacer(0, this.timer));
+                address,
+                new AsobiJson(),
+                this.timeout,
+                new JdkTransport(this.timeout, null),
+                this.observations,
+                new Pacer(0, this.timer),
+                this.timer);
         return new AuthContext(
                 address,
                 http,
@@ -80,6 +88,7 @@ final class AuthRig implements AutoCloseable {
                 this.registrations,
                 this::runCounted,
                 this.clock,
+                new Random(),
                 LIFETIME,
                 this.timeout);
     }

@@ -2,6 +2,7 @@ package dev.asobi.spring.auth.internal;
 
 import dev.asobi.spring.support.internal.Scheduler;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -16,6 +17,11 @@ final class HandClock implements Scheduler {
     private final Queue<Alarm> alarms = new PriorityQueue<>(Comparator.comparingLong(Alarm::at));
 
     private volatile long now;
+
+    @Override
+    public Instant instant() {
+        return Instant.now();
+    }
 
     @Override
     public long nanoTime() {

@@ -12,6 +12,7 @@ import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -117,7 +118,8 @@ class RefreshTests {
     @ParameterizedTest
     @CsvSource({"0,30,48", "40,0,10", "56,0,2"})
     void refreshesAreSpreadOverAWindowThatEndsBeforeExpiry(int age, int from, int to) {
-        List<Long> minutes = Stream.generate(() -> RefreshTimes.untilRefresh(LIFETIME, TimeUnit.MINUTES.toNanos(age)))
+        List<Long> minutes = Stream.generate(
+                        () -> RefreshTimes.untilRefresh(LIFETIME, TimeUnit.MINUTES.toNanos(age), new Random()))
                 .limit(5000)
                 .map(TimeUnit.NANOSECONDS::toMinutes)
                 .distinct()

@@ -3,6 +3,7 @@ package dev.asobi.spring.support.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -121,6 +122,11 @@ class PacerTests {
         private final PriorityQueue<Alarm> alarms = new PriorityQueue<>(Comparator.comparingLong(Alarm::due));
 
         private long elapsed;
+
+        @Override
+        public Instant instant() {
+            return Instant.now();
+        }
 
         @Override
         public long nanoTime() {

@@ -1,0 +1,40 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.SystemThreads;
+import dev.asobi.spring.support.internal.Workers;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.web.socket.client.WebSocketClient;
+
+/**
+ * All that clients take from the world outside: time, threads, chance and the network. Nothing else may be a source of
+ * these, so that a test can replace them all.
+ *
+ * @param random safe to share between threads
+ */
+public record ClientEnvironment(
+        Scheduler scheduler,
+        Workers workers,
+        RandomGenerator random,
+        WebSocketClient sockets,
+        ClientHttpRequestFactory http) {
+
+    /** Returns the machine's own time and chance. */
+    public static ClientEnvironment system(
+            SystemThreads threads, WebSocketClient sockets, ClientHttpRequestFactory http) {
+        return new ClientEnvironment(
+                threads.timer(),
+                threads.workers(),
+                () -> ThreadLocalRandom.current().nextLong(),
+                sockets,
+                http);
+    }
+
+    /** Returns a future to hand to a user, who may block on it. */
+    public <T> CompletableFuture<T> newFuture() {
+        return this.scheduler.newFuture();
+    }
+}

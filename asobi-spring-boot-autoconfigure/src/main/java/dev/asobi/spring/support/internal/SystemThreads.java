@@ -1,0 +1,75 @@
+package dev.asobi.spring.support.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+
+/** The real threads that all clients share. */
+public final class SystemThreads implements AutoCloseable {
+
+    private static final int DIAL_THREADS = 4;
+
+    private static final int IDLE_SECONDS = 5;
+
+    private final TimerThread timer = new TimerThread();
+
+    private final List<Runnable> shutdowns = new ArrayList<>();
+
+    private final Workers workers;
+
+    public SystemThreads(int maxThreads, boolean virtual) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        this.workers = new Workers(
+                virtual
+                        ? new VirtualThreadTaskExecutor("asobi-lane-")
+                        : owned(ElasticPool.batching("asobi-lane-", cores, maxThreads, this.timer)),
+                virtual
+                        ? new VirtualThreadTaskExecutor("asobi-future-")
+                        : owned(new ElasticPool("asobi-future-", 2, Math.max(2, maxThreads), this.timer)),
+                virtual
+                        ? new VirtualThreadTaskExecutor("asobi-call-")
+                        : blocking("asobi-call-", Math.max(4, maxThreads)),
+                blocking("asobi-sign-in-", Workers.SIGN_IN_THREADS),
+                blocking("asobi-dial-", DIAL_THREADS));
+    }
+
+    /** Returns a pool for tasks that always block, so that there is nothing to learn by watching them. */
+    private Executor blocking(String name, int threads) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads,
+                threads,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                TimerThread.daemons(name),
+                // Futures must still complete once the application has closed.
+                (task, closed) -> CompletableFuture.runAsync(task));
+        pool.allowCoreThreadTimeOut(true);
+        this.shutdowns.add(() -> pool.shutdownNow().forEach(CompletableFuture::runAsync));
+        return pool;
+    }
+
+    private Executor owned(ElasticPool pool) {
+        this.shutdowns.add(pool::close);
+        return pool;
+    }
+
+    public Scheduler timer() {
+        return this.timer;
+    }
+
+    public Workers workers() {
+        return this.workers;
+    }
+
+    @Override
+    public void close() {
+        this.shutdowns.forEach(Runnable::run);
+        this.timer.close();
+    }
+}

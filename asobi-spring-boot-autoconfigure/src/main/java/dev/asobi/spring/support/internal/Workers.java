@@ -1,0 +1,18 @@
+package dev.asobi.spring.support.internal;
+
+import java.util.concurrent.Executor;
+
+/**
+ * Where work runs. The executors are separate so that none can starve what it waits for.
+ *
+ * @param lanes where listeners run
+ * @param futures where users' futures complete
+ * @param calls where HTTP calls that return a future block
+ * @param signIns where signing in blocks
+ * @param dials where opening a socket blocks. Behind a fleet's sign-ins, it would run out of time before it began.
+ */
+public record Workers(Executor lanes, Executor futures, Executor calls, Executor signIns, Executor dials) {
+
+    /** How many sign-ins can block at once. */
+    public static final int SIGN_IN_THREADS = 16;
+}
