@@ -10,6 +10,7 @@ import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.TestClock;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.TimerThread;
@@ -41,7 +42,7 @@ final class AuthRig implements AutoCloseable {
     final TimerThread timer = new TimerThread();
 
     /** Ages tokens and fires background refreshes. */
-    final HandClock clock = new HandClock();
+    final TestClock clock = new TestClock();
 
     final ThreadPoolExecutor blocking =
             (ThreadPoolExecutor) Executors.newCachedThreadPool(TimerThread.daemons("blocking-"));

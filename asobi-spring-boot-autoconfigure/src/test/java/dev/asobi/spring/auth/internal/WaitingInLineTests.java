@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.TestClock;
 import dev.asobi.spring.support.internal.Pacer;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,7 @@ class WaitingInLineTests {
     @AutoClose
     private final AuthRig rig = new AuthRig();
 
-    private final HandClock turns = new HandClock();
+    private final TestClock turns = new TestClock();
 
     @BeforeEach
     void closeTheLines() {

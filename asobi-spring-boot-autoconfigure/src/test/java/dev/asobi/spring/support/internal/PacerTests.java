@@ -2,16 +2,12 @@ package dev.asobi.spring.support.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.asobi.spring.support.TestClock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -22,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PacerTests {
 
-    private final Clockwork clock = new Clockwork();
+    private final TestClock clock = new TestClock();
 
     private final List<String> served = new ArrayList<>();
 
@@ -36,7 +32,7 @@ class PacerTests {
         note("urgent", pacer.turn(true));
         cancelled.cancel(false);
 
-        this.clock.advance(1000);
+        this.clock.advance(Duration.ofMillis(1000));
 
         assertThat(this.served).containsExactly("now 0", "urgent 100", "ordinary 200", "spare 300");
     }
@@ -49,7 +45,7 @@ class PacerTests {
         pacer.refused(Duration.ofSeconds(retryAfterSeconds));
         note("retry", pacer.turn(false));
 
-        this.clock.advance(400_000);
+        this.clock.advance(Duration.ofMillis(400_000));
 
         assertThat(this.served).containsExactly("retry " + expected);
     }
@@ -59,7 +55,7 @@ class PacerTests {
         Pacer pacer = new Pacer(1, this.clock);
         for (int turn = 0; turn < 10; turn++) {
             note("at", pacer.turn(false).thenRun(() -> {
-                if (this.clock.millis() < 8000 || this.served.size() == 8) {
+                if (this.clock.elapsed().toMillis() < 8000 || this.served.size() == 8) {
                     pacer.refused(Duration.ZERO);
                 } else {
                     pacer.admitted();
@@ -67,7 +63,7 @@ class PacerTests {
             }));
         }
 
-        this.clock.advance(20_000);
+        this.clock.advance(Duration.ofMillis(20_000));
 
         assertThat(this.served).endsWith("at 4000", "at 5000", "at 7000", "at 9000", "at 10000", "at 11000");
     }
@@ -82,15 +78,15 @@ class PacerTests {
     @Property(seed = "5", tries = 200)
     void noSecondEverHoldsMoreThanTheLimitAndEveryoneIsServed(
             @ForAll @IntRange(min = 1, max = 60) int rate, @ForAll Random random) {
-        Clockwork clock = new Clockwork();
+        TestClock clock = new TestClock();
         Pacer pacer = new Pacer(rate, clock);
         List<Long> times = new ArrayList<>();
         List<CompletableFuture<Void>> turns = new ArrayList<>();
         for (int step = 0; step < 400; step++) {
             switch (random.nextInt(20)) {
-                case 0 -> clock.advance(random.nextInt(3000));
-                case 1 -> clock.advance(random.nextInt(30));
-                case 2 -> clock.stall(random.nextInt(1500));
+                case 0 -> clock.advance(Duration.ofMillis(random.nextInt(3000)));
+                case 1 -> clock.advance(Duration.ofMillis(random.nextInt(30)));
+                case 2 -> clock.stall(Duration.ofMillis(random.nextInt(1500)));
                 case 3 -> pacer.refused(Duration.ofSeconds(random.nextInt(3)));
                 case 4 -> pacer.admitted();
                 default -> {
@@ -104,7 +100,7 @@ class PacerTests {
                 }
             }
         }
-        clock.advance(1_000_000);
+        clock.advance(Duration.ofMillis(1_000_000));
 
         assertThat(turns).allMatch(CompletableFuture::isDone);
         for (int index = rate; index < times.size(); index++) {
@@ -113,51 +109,6 @@ class PacerTests {
     }
 
     private void note(String name, CompletableFuture<Void> turn) {
-        turn.thenRun(() -> this.served.add(name + " " + this.clock.millis()));
-    }
-
-    /** A clock that moves when told to. It starts just short of overflowing, as {@code System.nanoTime()} may. */
-    private static final class Clockwork implements Scheduler {
-
-        private final PriorityQueue<Alarm> alarms = new PriorityQueue<>(Comparator.comparingLong(Alarm::due));
-
-        private long elapsed;
-
-        @Override
-        public Instant instant() {
-            return Instant.now();
-        }
-
-        @Override
-        public long nanoTime() {
-            return Long.MAX_VALUE - 150_000_000 + this.elapsed;
-        }
-
-        @Override
-        public Future<?> schedule(Runnable task, long delayNanos) {
-            this.alarms.add(new Alarm(this.elapsed + delayNanos, task));
-            return new CompletableFuture<>();
-        }
-
-        long millis() {
-            return TimeUnit.NANOSECONDS.toMillis(this.elapsed);
-        }
-
-        /** Passes time without running the timers, which are then late. */
-        void stall(long millis) {
-            this.elapsed += TimeUnit.MILLISECONDS.toNanos(millis);
-        }
-
-        void advance(long millis) {
-            long end = this.elapsed + TimeUnit.MILLISECONDS.toNanos(millis);
-            while (!this.alarms.isEmpty() && this.alarms.peek().due() <= end) {
-                Alarm alarm = this.alarms.remove();
-                this.elapsed = Math.max(this.elapsed, alarm.due());
-                alarm.task().run();
-            }
-            this.elapsed = end;
-        }
-
-        private record Alarm(long due, Runnable task) {}
+        turn.thenRun(() -> this.served.add(name + " " + this.clock.elapsed().toMillis()));
     }
 }
