@@ -1,5 +1,6 @@
 package dev.asobi.spring.auth.internal;
 
+import dev.asobi.spring.support.internal.Workers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SignInWork {
 
-    static final int MAX_RUNNING = 32;
+    /** A loop beyond the threads would hold its step until the others had run out of work. */
+    static final int MAX_RUNNING = Workers.SIGN_IN_THREADS;
 
     private final Executor executor;
 

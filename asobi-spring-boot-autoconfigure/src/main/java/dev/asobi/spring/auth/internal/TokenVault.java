@@ -5,21 +5,15 @@ import dev.asobi.spring.auth.AsobiTokenStore.Key;
 import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.QuietLog;
 import dev.asobi.spring.support.internal.Scheduler;
 import dev.asobi.spring.support.internal.ServerAddress;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
-import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The application's token store, if it has one, made unable to fail a sign-in. */
 final class TokenVault {
-
-    private static final Log logger = LogFactory.getLog(TokenVault.class);
-
-    /** A store that is down fails once for each bot. */
-    private static final int WARNINGS_A_MINUTE = 10;
 
     private final ServerAddress server;
 
@@ -29,16 +23,15 @@ final class TokenVault {
 
     private final Duration lifetime;
 
-    private long minuteStart;
-
-    private int warnings;
+    /** A store that is down fails once for each bot. */
+    private final QuietLog log;
 
     TokenVault(ServerAddress server, @Nullable AsobiTokenStore store, Scheduler clock, Duration lifetime) {
         this.server = server;
         this.store = store;
         this.clock = clock;
         this.lifetime = lifetime;
-        this.minuteStart = clock.nanoTime();
+        this.log = new QuietLog(LogFactory.getLog(TokenVault.class), clock);
     }
 
     @Nullable
@@ -111,21 +104,9 @@ final class TokenVault {
     }
 
     private void report(String action, Key key, String cause) {
-        String message = "Carrying on though the token store could not %s the tokens of %s: %s"
-                .formatted(action, LogText.of(key.identity()), LogText.of(cause));
-        if (mayWarn()) {
-            logger.warn(message);
-        } else {
-            logger.debug(message);
-        }
-    }
-
-    private synchronized boolean mayWarn() {
-        long now = this.clock.nanoTime();
-        if (now - this.minuteStart >= TimeUnit.MINUTES.toNanos(1)) {
-            this.minuteStart = now;
-            this.warnings = 0;
-        }
-        return ++this.warnings <= WARNINGS_A_MINUTE;
+        this.log.warn(
+                action,
+                () -> "Carrying on though the token store could not %s the tokens of %s: %s"
+                        .formatted(action, LogText.of(key.identity()), LogText.of(cause)));
     }
 }

@@ -29,7 +29,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.util.StringUtils;
 
 @ExtendWith(OutputCaptureExtension.class)
 class StoredTokensTests {
@@ -171,7 +170,10 @@ class StoredTokensTests {
             new TokenSession("bot", () -> bot, false, context).token();
         }
         assertThat(this.rig.server.state().registrations()).isEqualTo(20);
-        assertThat(StringUtils.countOccurrencesOf(output.getAll(), "WARN")).isEqualTo(10);
+        assertThat(output.getAll().lines().filter((line) -> line.contains("WARN")))
+                .satisfiesExactly(
+                        (line) -> assertThat(line).contains("could not load"),
+                        (line) -> assertThat(line).contains("could not save"));
     }
 
     private String storeAged(Duration age) {
