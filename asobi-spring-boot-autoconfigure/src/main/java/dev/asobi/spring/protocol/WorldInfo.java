@@ -4,7 +4,11 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code world.joined}, and a row of {@code world.list}, where {@code players} is empty. */
+/**
+ * {@code world.joined}, and a row of {@code world.list}, where {@code players} is empty.
+ *
+ * @param phase the phase at that moment, or {@code null} if the game has none; a row lacks its config and timers
+ */
 public record WorldInfo(
         String worldId,
         @Nullable String mode,
@@ -15,4 +19,21 @@ public record WorldInfo(
         int gridSize,
         @Nullable Instant startedAt,
         @Nullable Boolean listed,
-        @Nullable Boolean quickPlay) {}
+        @Nullable Boolean quickPlay,
+        @Nullable WorldPhase phase) {
+
+    /** Creates a world that has no phases. */
+    public WorldInfo(
+            String worldId,
+            @Nullable String mode,
+            @Nullable String status,
+            int playerCount,
+            int maxPlayers,
+            List<String> players,
+            int gridSize,
+            @Nullable Instant startedAt,
+            @Nullable Boolean listed,
+            @Nullable Boolean quickPlay) {
+        this(worldId, mode, status, playerCount, maxPlayers, players, gridSize, startedAt, listed, quickPlay, null);
+    }
+}

@@ -106,7 +106,7 @@ class ReplayTests {
             }
         }
         assertThat(heard)
-                .hasSameSizeAs(FrameTypes.RECORDS)
+                .hasSameSizeAs(WireSamples.typesWithFixtures())
                 .allSatisfy((type, payloads) ->
                         assertThat(payloads).as(type).singleElement().isInstanceOf(FrameTypes.RECORDS.get(type)));
     }

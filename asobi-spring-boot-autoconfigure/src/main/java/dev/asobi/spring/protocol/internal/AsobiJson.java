@@ -42,6 +42,7 @@ public final class AsobiJson {
     private JsonMapper.Builder builder() {
         JsonFactory factory = JsonFactory.builder()
                 .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+                .addDecorator((owner, generator) -> new FiniteNumbers(generator))
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(MAX_DEPTH)
                         .build())
@@ -85,8 +86,13 @@ public final class AsobiJson {
         try {
             return this.game.writeValueAsBytes(value);
         } catch (JacksonException ex) {
-            throw new AsobiException(
-                    "invalid_payload", "Cannot write " + value.getClass().getName() + " as JSON", ex);
+            throw unwritable(value.getClass().getName(), ex);
         }
+    }
+
+    /** Returns the failure to write something. Jackson's own message can quote a secret, so it stays in the cause. */
+    public static AsobiException unwritable(String what, JacksonException ex) {
+        String why = (ex instanceof FiniteNumbers.NotFinite) ? ": " + ex.getOriginalMessage() : "";
+        return new AsobiException("invalid_payload", "Cannot write " + what + " as JSON" + why, ex);
     }
 }

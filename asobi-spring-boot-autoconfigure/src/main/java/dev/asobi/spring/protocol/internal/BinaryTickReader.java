@@ -69,7 +69,8 @@ final class BinaryTickReader {
         expect(!this.in.hasRemaining(), "has bytes left over");
         return new ZoneFrame(
                 new WorldTick(this.zone, (kind == FAREWELL) ? null : frameSeq, keyframe, tick, List.of(updates)),
-                slots);
+                slots,
+                this.in.limit());
     }
 
     private @Nullable Object value(int type) {

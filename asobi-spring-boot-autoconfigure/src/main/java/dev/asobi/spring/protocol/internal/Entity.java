@@ -35,6 +35,11 @@ public final class Entity implements GameEntity {
         return new Entity(this.id, this.fields.merge((FieldMap) update.fields()), this.json);
     }
 
+    /** Returns about how much heap it takes. */
+    public long heapSize() {
+        return HeapSizes.ofEntity(this.id, this.fields);
+    }
+
     @Override
     public String id() {
         return this.id;

@@ -12,15 +12,23 @@ import org.jspecify.annotations.Nullable;
 /** An entity's fields: a small immutable map on two arrays, whose names are shared with the version it came from. */
 public final class FieldMap extends AbstractMap<String, @Nullable Object> {
 
-    static final FieldMap EMPTY = new FieldMap(new String[0], new Object[0]);
+    static final FieldMap EMPTY = new FieldMap(new String[0], new Object[0], 0);
 
     private final String[] names;
 
     private final @Nullable Object[] values;
 
-    private FieldMap(String[] names, @Nullable Object[] values) {
+    /** An int fits in the padding of the object, so it costs nothing. */
+    private final int heapSize;
+
+    private FieldMap(String[] names, @Nullable Object[] values, long heapSize) {
         this.names = names;
         this.values = values;
+        this.heapSize = (int) Math.min(heapSize, Integer.MAX_VALUE);
+    }
+
+    int heapSize() {
+        return this.heapSize;
     }
 
     @Override
@@ -90,6 +98,7 @@ public final class FieldMap extends AbstractMap<String, @Nullable Object> {
     FieldMap merge(FieldMap changes) {
         String[] names = this.names;
         @Nullable Object[] values = this.values.clone();
+        long heapSize = this.heapSize + (long) changes.heapSize;
         for (int change = 0; change < changes.names.length; change++) {
             int index = indexOf(names, names.length, changes.names[change]);
             if (index < 0) {
@@ -97,10 +106,12 @@ public final class FieldMap extends AbstractMap<String, @Nullable Object> {
                 names = Arrays.copyOf(names, index + 1);
                 values = Arrays.copyOf(values, index + 1);
                 names[index] = changes.names[change];
+            } else {
+                heapSize -= HeapSizes.ofField(names[index], values[index]);
             }
             values[index] = changes.values[change];
         }
-        return new FieldMap(names, values);
+        return new FieldMap(names, values, heapSize);
     }
 
     private static int indexOf(String[] names, int count, @Nullable Object name) {
@@ -147,9 +158,13 @@ public final class FieldMap extends AbstractMap<String, @Nullable Object> {
             if (!Arrays.equals(this.previousNames, 0, this.previousNames.length, this.names, 0, this.count)) {
                 this.previousNames = Arrays.copyOf(this.names, this.count);
             }
+            long heapSize = 0;
+            for (int index = 0; index < this.count; index++) {
+                heapSize += HeapSizes.ofField(this.names[index], this.values[index]);
+            }
             FieldMap fields = (this.count == 0)
                     ? EMPTY
-                    : new FieldMap(this.previousNames, Arrays.copyOf(this.values, this.count));
+                    : new FieldMap(this.previousNames, Arrays.copyOf(this.values, this.count), heapSize);
             this.count = 0;
             return fields;
         }

@@ -12,18 +12,30 @@ import org.jspecify.annotations.Nullable;
  * The one implementation of {@link AsobiFrame}.
  *
  * @param zoneFrame the decoded form of a {@code world.tick}
+ * @param size its bytes on the wire, or 0 if the client made it up
  */
 public record Frame(
         String type,
         @Nullable String cid,
         Payload payload,
-        @Nullable ZoneFrame zoneFrame) implements AsobiFrame {
+        @Nullable ZoneFrame zoneFrame,
+        int size) implements AsobiFrame {
 
     public static final String WORLD_TICK = "world.tick";
 
+    /** Creates a frame that did not come over the wire. */
+    public Frame(String type, @Nullable String cid, Payload payload, @Nullable ZoneFrame zoneFrame) {
+        this(type, cid, payload, zoneFrame, 0);
+    }
+
     /** Creates the frame that listeners hear for a tick, whichever wire brought it. */
-    public static Frame of(WorldTick tick, @Nullable ZoneFrame source, AsobiJson json) {
-        return new Frame(WORLD_TICK, null, Payload.of(json, () -> asText(tick), tick), source);
+    public static Frame of(WorldTick tick, ZoneFrame source, AsobiJson json) {
+        return new Frame(WORLD_TICK, null, Payload.of(json, () -> asText(tick), tick), source, source.size());
+    }
+
+    /** Returns about how much heap it takes. A tick is held decoded, and any other frame as it came. */
+    public long heapSize() {
+        return (this.zoneFrame != null) ? this.zoneFrame.heapSize() : this.size;
     }
 
     private static Map<String, Object> asText(WorldTick tick) {

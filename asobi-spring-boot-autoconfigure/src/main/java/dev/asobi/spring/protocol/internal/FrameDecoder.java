@@ -1,5 +1,6 @@
 package dev.asobi.spring.protocol.internal;
 
+import java.lang.ref.SoftReference;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.zip.CRC32C;
@@ -11,6 +12,9 @@ import java.util.zip.CRC32C;
  * <p>The cache is two arrays indexed by checksum, where a new frame replaces the oldest of four neighbours: a miss costs
  * one store, and the size cannot grow. With one place for each checksum, two frames of one broadcast could evict each other
  * for every bot in turn. A hit is confirmed by comparing every byte.
+ *
+ * <p>Frames are held softly. Each carries the tables that it made, which can be far larger than the frame, and which no
+ * view may hold any longer.
  */
 public final class FrameDecoder {
 
@@ -49,11 +53,11 @@ public final class FrameDecoder {
         int first = hash & (cache.length() - WAYS);
         for (int index = first; index < first + WAYS; index++) {
             Cached cached = cache.get(index);
-            if (cached != null
-                    && cached.hash() == hash
-                    && cached.binary() == binary
-                    && cached.content().equals(content)) {
-                return cached.frame();
+            Decoded decoded = (cached != null && cached.hash == hash) ? cached.get() : null;
+            if (decoded != null
+                    && decoded.binary() == binary
+                    && decoded.content().equals(content)) {
+                return decoded.frame();
             }
         }
         byte[] bytes = new byte[length];
@@ -64,7 +68,7 @@ public final class FrameDecoder {
             for (int index = first + WAYS - 1; index > first; index--) {
                 cache.lazySet(index, cache.get(index - 1));
             }
-            cache.lazySet(first, new Cached(hash, ByteBuffer.wrap(bytes), binary, frame));
+            cache.lazySet(first, new Cached(hash, new Decoded(ByteBuffer.wrap(bytes), binary, frame)));
         }
         return frame;
     }
@@ -74,5 +78,15 @@ public final class FrameDecoder {
         return Frame.of(frame.tick(), frame, this.json);
     }
 
-    private record Cached(int hash, ByteBuffer content, boolean binary, Frame frame) {}
+    private record Decoded(ByteBuffer content, boolean binary, Frame frame) {}
+
+    private static final class Cached extends SoftReference<Decoded> {
+
+        private final int hash;
+
+        Cached(int hash, Decoded decoded) {
+            super(decoded);
+            this.hash = hash;
+        }
+    }
 }

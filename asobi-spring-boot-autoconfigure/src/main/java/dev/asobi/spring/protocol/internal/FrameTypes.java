@@ -81,7 +81,11 @@ public final class FrameTypes {
             entry("world.list", WorldList.class),
             entry("world.phase_changed", WorldPhase.class),
             entry("world.terrain", WorldTerrain.class),
-            entry("world.tick", WorldTick.class));
+            entry("world.tick", WorldTick.class),
+            entry("world.vote_result", VoteResult.class),
+            entry("world.vote_start", VoteStart.class),
+            entry("world.vote_tally", VoteTally.class),
+            entry("world.vote_vetoed", VoteVetoed.class));
 
     private FrameTypes() {}
 }

@@ -119,6 +119,12 @@ public abstract class Payload implements GameData {
         }
 
         @Override
+        public boolean isNull() {
+            boolean container = this.bytes[this.offset] == '{' || this.bytes[this.offset] == '[';
+            return !container && super.isNull();
+        }
+
+        @Override
         public JsonNode json() {
             return require(JsonNode.class);
         }

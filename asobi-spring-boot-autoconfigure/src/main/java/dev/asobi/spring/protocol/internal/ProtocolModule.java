@@ -4,7 +4,9 @@ import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.protocol.Zone;
+import java.io.ByteArrayOutputStream;
 import java.util.function.Function;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.ValueDeserializer;
@@ -42,7 +44,15 @@ final class ProtocolModule extends SimpleModule {
 
         @Override
         public GameData deserialize(JsonParser parser, DeserializationContext context) {
-            return this.json.payload(context.readTree(parser));
+            if (!parser.currentToken().isStructStart()) {
+                return this.json.payload(context.readTree(parser));
+            }
+            // Kept as text, since a tree of small values takes twenty times the room.
+            ByteArrayOutputStream text = new ByteArrayOutputStream();
+            try (JsonGenerator generator = this.json.protocol().createGenerator(text)) {
+                generator.copyCurrentStructure(parser);
+            }
+            return this.json.payload(text.toByteArray());
         }
 
         @Override

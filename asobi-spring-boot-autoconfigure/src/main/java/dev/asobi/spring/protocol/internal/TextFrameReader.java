@@ -74,12 +74,13 @@ final class TextFrameReader {
             throw new MalformedFrameException("it has no type");
         }
         if (!type.equals(Frame.WORLD_TICK)) {
-            return new Frame(type, cid, (payload != null) ? payload : this.json.payload(EMPTY_OBJECT), null);
+            return new Frame(
+                    type, cid, (payload != null) ? payload : this.json.payload(EMPTY_OBJECT), null, bytes.length);
         }
         if (payload == null) {
             throw new MalformedFrameException("a world.tick has no payload");
         }
-        return (tick != null) ? Frame.of(tick, new ZoneFrame(tick, null), this.json) : read(bytes, true);
+        return (tick != null) ? Frame.of(tick, new ZoneFrame(tick, null, bytes.length), this.json) : read(bytes, true);
     }
 
     private static String text(JsonParser parser, String name) {

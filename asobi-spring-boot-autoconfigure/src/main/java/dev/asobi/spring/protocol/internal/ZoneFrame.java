@@ -11,11 +11,29 @@ public final class ZoneFrame {
 
     private final int @Nullable [] slots;
 
+    private final int size;
+
+    private final long heapSize;
+
     private volatile @Nullable Object outcomes;
 
-    ZoneFrame(WorldTick tick, int @Nullable [] slots) {
+    ZoneFrame(WorldTick tick, int @Nullable [] slots, int size) {
         this.tick = tick;
         this.slots = slots;
+        this.size = size;
+        long heapSize = HeapSizes.OBJECT;
+        for (WorldTick.Update update : tick.updates()) {
+            heapSize += HeapSizes.ofEntity(update.id(), (FieldMap) update.fields());
+        }
+        this.heapSize = heapSize;
+    }
+
+    int size() {
+        return this.size;
+    }
+
+    long heapSize() {
+        return this.heapSize;
     }
 
     /** Returns the tick. In a binary frame only the adds have ids: the rest name a {@link #slot}. */

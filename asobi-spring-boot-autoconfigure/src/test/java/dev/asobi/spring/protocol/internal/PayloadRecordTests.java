@@ -10,8 +10,11 @@ import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Heartbeat;
+import dev.asobi.spring.protocol.MatchInfo;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.Matched;
+import dev.asobi.spring.protocol.NewNotification;
+import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.protocol.WorldTerrain;
 import dev.asobi.spring.protocol.Zone;
 import java.io.IOException;
@@ -35,7 +38,7 @@ class PayloadRecordTests {
     void everyUpstreamFrameBindsToItsRecord() throws IOException {
         try (Stream<Path> files = Files.list(WireSamples.fixture("frames"))) {
             assertThat(files)
-                    .hasSameSizeAs(FrameTypes.RECORDS.keySet())
+                    .hasSameSizeAs(WireSamples.typesWithFixtures())
                     .allSatisfy((file) ->
                             assertBinds(this.decoder.decode(ByteBuffer.wrap(Files.readAllBytes(file)), false)));
         }
@@ -125,6 +128,34 @@ class PayloadRecordTests {
                 .containsExactly(
                         tuple("c", "r", Map.of("k", "v")), tuple("r", "r", Map.of()), tuple("c", "c", Map.of()));
         assertThat(rpc).isInstanceOf(AsobiRpcException.class);
+    }
+
+    @Test
+    void aNotificationWithNoContentHasNullData() {
+        assertThat(payload("{'id':'n'}").as(NewNotification.class).content().isNull())
+                .isTrue();
+    }
+
+    @Test
+    void aWorldAndAMatchCarryTheirPhase() {
+        String phase = "'phase':{'status':'active','phase':'round','remaining_ms':2000}";
+
+        assertThat(payload("{'world_id':'w'," + phase + "}").as(WorldInfo.class))
+                .extracting("phase.phase", "phase.status")
+                .containsExactly("round", "active");
+        assertThat(payload("{'match_id':'m'," + phase + "}").as(MatchInfo.class))
+                .extracting("phase.phase", "phase.status")
+                .containsExactly("round", "active");
+        assertThat(payload("{'world_id':'w'}").as(WorldInfo.class))
+                .isEqualTo(new WorldInfo("w", null, null, 0, 0, List.of(), 0, null, null, null));
+        assertThat(payload("{'match_id':'m'}").as(MatchInfo.class))
+                .isEqualTo(new MatchInfo("m", null, null, 0, 0, List.of(), null, null));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"vote_start", "vote_tally", "vote_result", "vote_vetoed"})
+    void aVoteInAWorldHasTheRecordsOfOneInAMatch(String event) {
+        assertThat(FrameTypes.RECORDS).containsEntry("world." + event, FrameTypes.RECORDS.get("match." + event));
     }
 
     private GameData payload(String json) {

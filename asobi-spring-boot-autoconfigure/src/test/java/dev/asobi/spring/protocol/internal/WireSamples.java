@@ -51,6 +51,13 @@ public final class WireSamples {
         return Path.of(directory, name);
     }
 
+    /** Returns the types that have a record, but for a world's votes, of which Asobi publishes no sample. */
+    public static List<String> typesWithFixtures() {
+        return FrameTypes.RECORDS.keySet().stream()
+                .filter((type) -> !type.startsWith("world.vote_"))
+                .toList();
+    }
+
     /** A binary frame whose entities have the one field {@code x}. */
     public static final class BinaryTick {
 
