@@ -1,8 +1,7 @@
 package dev.asobi.spring.support.internal;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Iterator;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -22,8 +21,6 @@ public final class Lane implements Executor {
 
     private static final Log logger = LogFactory.getLog(Lane.class);
 
-    private final Deque<Runnable> tasks = new ArrayDeque<>(4);
-
     private final Runnable drain = this::drain;
 
     private final String name;
@@ -32,30 +29,58 @@ public final class Lane implements Executor {
 
     private final int capacity;
 
+    private final long maxBytes;
+
     private final Scheduler clock;
+
+    private @Nullable Entry head;
+
+    private @Nullable Entry tail;
+
+    private int count;
+
+    private long bytes;
+
+    private int shed;
 
     private boolean active;
 
     private long lastProgress;
 
     public Lane(String name, Executor pool, int capacity, Scheduler clock) {
+        this(name, pool, capacity, Long.MAX_VALUE, clock);
+    }
+
+    public Lane(String name, Executor pool, int capacity, long maxBytes, Scheduler clock) {
         this.name = name;
         this.pool = pool;
         this.capacity = capacity;
+        this.maxBytes = maxBytes;
         this.clock = clock;
     }
 
-    /** Queues a task, at the cost of the oldest {@link Sheddable} one if the lane is full. */
+    /** Queues a task that holds nothing of any size. */
     public Outcome offer(Runnable task) {
+        return offer(task, 0, null);
+    }
+
+    /**
+     * Queues a task, at the cost of the oldest {@link Sheddable} ones if the lane is full. An empty lane takes a task of
+     * any size.
+     *
+     * @param size the bytes that the task alone keeps alive
+     * @param state what it keeps alive together with its neighbours
+     */
+    public Outcome offer(Runnable task, long size, @Nullable State state) {
         Outcome outcome = Outcome.QUEUED;
         synchronized (this) {
-            if (this.tasks.size() >= this.capacity) {
-                if (!shedOldest()) {
-                    return (task instanceof Sheddable) ? Outcome.SHED : Outcome.FULL;
-                }
-                outcome = Outcome.SHED;
+            Entry offered = append(task, size, state);
+            while (this.tail == offered
+                    && this.count > 1
+                    && (this.count > this.capacity || this.bytes > this.maxBytes)) {
+                outcome = (removeSheddableOrLast() instanceof Sheddable) ? Outcome.SHED : Outcome.FULL;
             }
-            if (!enqueue(task)) {
+            if (!activate()) {
                 return outcome;
             }
         }
@@ -63,11 +88,27 @@ public final class Lane implements Executor {
         return outcome;
     }
 
+    /** Returns how many tasks were shed since the last call. One large task can cost many small ones. */
+    public synchronized int takeShed() {
+        int shed = this.shed;
+        this.shed = 0;
+        return shed;
+    }
+
+    /** Says why the lane turns tasks away, and which properties would give it room. */
+    public String whyFull() {
+        return String.format(
+                Locale.ROOT,
+                "the lane of %s is at its limit of %d events (asobi.lanes.capacity) or of %,d bytes (asobi.lanes.max-size)",
+                this.name,
+                this.capacity,
+                this.maxBytes);
+    }
+
     @Override
     public void execute(Runnable task) {
         if (offer(task) == Outcome.FULL) {
-            throw new RejectedExecutionException(
-                    "The lane of " + this.name + " already holds " + this.capacity + " tasks (asobi.lanes.capacity)");
+            throw new RejectedExecutionException("The task was refused: " + whyFull());
         }
     }
 
@@ -76,7 +117,8 @@ public final class Lane implements Executor {
         return CompletableFuture.runAsync(task, (step) -> {
             boolean start;
             synchronized (this) {
-                start = enqueue(step);
+                append(step, 0, null);
+                start = activate();
             }
             if (start) {
                 this.pool.execute(this.drain);
@@ -89,8 +131,8 @@ public final class Lane implements Executor {
         return this.active ? now - this.lastProgress : 0;
     }
 
-    private boolean enqueue(Runnable task) {
-        this.tasks.add(task);
+    /** Returns whether the caller must start the lane. */
+    private boolean activate() {
         if (this.active) {
             return false;
         }
@@ -99,14 +141,48 @@ public final class Lane implements Executor {
         return true;
     }
 
-    private boolean shedOldest() {
-        for (Iterator<Runnable> queued = this.tasks.iterator(); queued.hasNext(); ) {
-            if (queued.next() instanceof Sheddable) {
-                queued.remove();
-                return true;
-            }
+    private Entry append(Runnable task, long size, @Nullable State state) {
+        Entry last = this.tail;
+        Entry entry = new Entry(task, size, (state == null && last != null) ? last.state : state);
+        this.count++;
+        this.bytes += size;
+        link(last, entry);
+        this.tail = entry;
+        return entry;
+    }
+
+    private Runnable removeSheddableOrLast() {
+        Entry previous = null;
+        Entry entry = Objects.requireNonNull(this.head);
+        while (!(entry.task instanceof Sheddable) && entry.next != null) {
+            previous = entry;
+            entry = entry.next;
         }
-        return false;
+        remove(previous, entry);
+        this.shed += (entry.task instanceof Sheddable) ? 1 : 0;
+        return entry.task;
+    }
+
+    private void remove(@Nullable Entry previous, Entry entry) {
+        this.count--;
+        this.bytes -= entry.size + entry.outdated;
+        link(previous, entry.next);
+        if (entry.next == null) {
+            this.tail = previous;
+        }
+    }
+
+    private void link(@Nullable Entry first, @Nullable Entry second) {
+        if (first == null) {
+            this.head = second;
+            return;
+        }
+        first.next = second;
+        this.bytes -= first.outdated;
+        first.outdated = (first.state != null && second != null && second.state != null)
+                ? first.state.bytesNotIn(second.state)
+                : 0;
+        this.bytes += first.outdated;
     }
 
     private void drain() {
@@ -130,16 +206,45 @@ public final class Lane implements Executor {
     }
 
     private synchronized @Nullable Runnable next() {
-        Runnable task = this.tasks.poll();
-        this.active = task != null;
-        if (this.active) {
-            this.lastProgress = this.clock.nanoTime();
+        Entry entry = this.head;
+        this.active = entry != null;
+        if (entry == null) {
+            return null;
         }
-        return task;
+        remove(null, entry);
+        this.lastProgress = this.clock.nanoTime();
+        return entry.task;
     }
 
     /** A task that a later one of its kind makes up for. */
     public interface Sheddable extends Runnable {}
+
+    /** One version of something large that changes bit by bit, as a world's view does. */
+    public interface State {
+
+        /** Returns the bytes of this version that a later one does not share. */
+        long bytesNotIn(State later);
+    }
+
+    private static final class Entry {
+
+        private final Runnable task;
+
+        private final long size;
+
+        private final @Nullable State state;
+
+        /** The bytes of its state that the next entry's does not share. */
+        private long outdated;
+
+        private @Nullable Entry next;
+
+        Entry(Runnable task, long size, @Nullable State state) {
+            this.task = task;
+            this.size = size;
+            this.state = state;
+        }
+    }
 
     /** What became of an offer. */
     public enum Outcome {

@@ -12,6 +12,9 @@ final class Roster {
 
     static final int ABSENT = -1;
 
+    /** What each entity adds to the arrays and indexes. */
+    static final int BYTES_PER_POSITION = 32;
+
     private static final int[] NO_INDEX = {0, 0};
 
     private final String[] ids;

@@ -3,6 +3,7 @@ package dev.asobi.spring.world.internal;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Entity;
+import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.world.WorldView;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,9 +17,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link WorldView}. Of a {@link ZoneFeed} it uses only the identity and the zone. */
-final class Snapshot implements WorldView {
+final class Snapshot implements WorldView, Lane.State {
 
-    static final Snapshot EMPTY = new Snapshot(null, new ZoneFeed[0], new ZoneTable[0], Claims.NONE, 0, null);
+    static final Snapshot EMPTY = new Snapshot(null, new ZoneFeed[0], new ZoneTable[0], Claims.NONE, 0, 0, null);
 
     private final @Nullable String playerId;
 
@@ -30,6 +31,9 @@ final class Snapshot implements WorldView {
 
     private final long tick;
 
+    /** A running total of the bytes that this client's earlier views held and the next did not. */
+    private final long superseded;
+
     private final @Nullable Self self;
 
     /** Takes {@code self} if it is known to be unchanged, and otherwise looks for it. */
@@ -39,12 +43,14 @@ final class Snapshot implements WorldView {
             ZoneTable[] tables,
             Claims claims,
             long tick,
+            long superseded,
             @Nullable Self self) {
         this.playerId = playerId;
         this.feeds = feeds;
         this.tables = tables;
         this.claims = claims;
         this.tick = tick;
+        this.superseded = superseded;
         this.self = (self != null || playerId == null) ? self : locate(playerId);
     }
 
@@ -59,11 +65,30 @@ final class Snapshot implements WorldView {
     }
 
     Snapshot seenBy(@Nullable String playerId) {
-        return new Snapshot(playerId, this.feeds, this.tables, this.claims, this.tick, null);
+        return new Snapshot(playerId, this.feeds, this.tables, this.claims, this.tick, this.superseded, null);
+    }
+
+    /** Returns the view that follows this one when the world is forgotten. */
+    Snapshot cleared() {
+        return new Snapshot(
+                this.playerId, EMPTY.feeds, EMPTY.tables, Claims.NONE, 0, this.superseded + heapSize(), null);
+    }
+
+    private long heapSize() {
+        long size = 0;
+        for (ZoneTable table : this.tables) {
+            size += table.heapSize();
+        }
+        return size;
+    }
+
+    @Override
+    public long bytesNotIn(Lane.State later) {
+        return Math.min(heapSize(), ((Snapshot) later).superseded - this.superseded);
     }
 
     /** Returns this view with the table that a zone now has, or without the zone if it has none. */
-    Snapshot with(ZoneFeed feed, Claims claims, long tick) {
+    Snapshot with(ZoneFeed feed, Claims claims, long tick, long superseded) {
         int index = indexOf(feed);
         ZoneFeed[] feeds = this.feeds;
         ZoneTable[] tables;
@@ -81,7 +106,13 @@ final class Snapshot implements WorldView {
         }
         boolean sameSelf = this.self != null && this.self.feed() != feed && claims == this.claims;
         return new Snapshot(
-                this.playerId, feeds, tables, claims, Math.max(this.tick, tick), sameSelf ? this.self : null);
+                this.playerId,
+                feeds,
+                tables,
+                claims,
+                Math.max(this.tick, tick),
+                this.superseded + superseded,
+                sameSelf ? this.self : null);
     }
 
     private static <T> T[] without(T[] all, int index) {

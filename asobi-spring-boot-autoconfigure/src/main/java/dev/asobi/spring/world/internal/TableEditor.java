@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out, once, what one frame makes of one table. */
 final class TableEditor {
 
-    /** As many as the binary wire has slots. */
-    static final int MAX_ENTITIES = 65_536;
+    private static final int BYTES_PER_POSITION = ZoneTable.BYTES_PER_POSITION + Roster.BYTES_PER_POSITION;
 
     private final ZoneTable before;
 
@@ -39,6 +38,11 @@ final class TableEditor {
     private int used;
 
     private int live;
+
+    /** The bytes of the entities that the frame made, and of those that it replaced or removed. */
+    private long made;
+
+    private long discarded;
 
     private boolean rosterChanged;
 
@@ -85,16 +89,17 @@ final class TableEditor {
                                 Collections.unmodifiableList(named)),
                         this.frame,
                         this.json);
-        return new Transition(this.before, table(), List.copyOf(this.added), this.complete, heard);
+        long arrays =
+                (long) this.before.size() * (this.rosterChanged ? BYTES_PER_POSITION : ZoneTable.BYTES_PER_POSITION);
+        return new Transition(
+                this.before, table(), List.copyOf(this.added), this.complete, heard, this.discarded + arrays);
     }
 
     private String add(WorldTick.Update update, int slot) {
         String id = update.id();
         int position = positionOf(id);
         if (position == Roster.ABSENT || this.entities[position] == null) {
-            if (this.live == MAX_ENTITIES) {
-                return id;
-            }
+
             this.live++;
         }
         if (position == Roster.ABSENT) {
@@ -110,7 +115,7 @@ final class TableEditor {
             this.slots[position] = slot;
             this.addedBySlot.put(slot, position);
         }
-        this.entities[position] = Entity.of(update, this.json);
+        set(position, Entity.of(update, this.json));
         this.added.add(id);
         this.rosterChanged = true;
         return id;
@@ -127,14 +132,21 @@ final class TableEditor {
             return null;
         }
         if (removal) {
-            this.entities[position] = null;
+            set(position, null);
             this.slots[position] = Roster.NO_SLOT;
             this.live--;
             this.rosterChanged = true;
         } else {
-            this.entities[position] = entity.after(update);
+            set(position, entity.after(update));
         }
         return entity.id();
+    }
+
+    private void set(int position, @Nullable Entity entity) {
+        Entity previous = this.entities[position];
+        this.discarded += (previous != null) ? previous.heapSize() : 0;
+        this.made += (entity != null) ? entity.heapSize() : 0;
+        this.entities[position] = entity;
     }
 
     private int positionOf(String id) {
@@ -161,11 +173,15 @@ final class TableEditor {
                 kept[count++] = entity;
             }
         }
+        long heapSize = this.before.heapSize()
+                + this.made
+                - this.discarded
+                + (long) (count - this.before.size()) * BYTES_PER_POSITION;
         if (!this.rosterChanged) {
-            return new ZoneTable(this.before.roster(), kept);
+            return new ZoneTable(this.before.roster(), kept, heapSize);
         }
         String[] ids = new String[count];
         Arrays.setAll(ids, (position) -> kept[position].id());
-        return new ZoneTable(new Roster(ids, Arrays.copyOf(this.slots, count)), kept);
+        return new ZoneTable(new Roster(ids, Arrays.copyOf(this.slots, count)), kept, heapSize);
     }
 }

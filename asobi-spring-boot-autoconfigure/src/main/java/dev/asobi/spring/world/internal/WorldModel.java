@@ -28,6 +28,8 @@ public final class WorldModel {
 
     private final AsobiJson json;
 
+    private final long maxSize;
+
     private final List<ZoneFeed> feeds = new ArrayList<>();
 
     /** The feeds' zones again, in one array: among thousands of bots, a search through objects misses the CPU's cache. */
@@ -48,8 +50,19 @@ public final class WorldModel {
 
     private long frames;
 
+    /** The bytes of all the tables. */
+    private long size;
+
+    private int zonesLeftOut;
+
     public WorldModel(AsobiJson json) {
+        this(json, Long.MAX_VALUE);
+    }
+
+    /** Creates a model that leaves out the zones that would take its view past a number of bytes. */
+    public WorldModel(AsobiJson json, long maxSize) {
         this.json = json;
+        this.maxSize = maxSize;
     }
 
     public void playerId(String id) {
@@ -72,7 +85,11 @@ public final class WorldModel {
             return farewell(find(tick.zone()), frame);
         }
         ZoneFeed feed = open(tick.zone());
+        if (feed.leftOutSize > 0 && !tick.keyframe()) {
+            return whileLeftOut(feed, frame);
+        }
         if (tick.keyframe()) {
+            feed.leftOutSize = 0;
             feed.sequence = (sequence != null) ? sequence : 0;
             feed.needsResync = false;
             advance(feed, ZoneTable.EMPTY, frame);
@@ -83,6 +100,15 @@ public final class WorldModel {
             return Outcome.APPLIED;
         }
         return delta(feed, sequence, frame);
+    }
+
+    /** A resync would only bring the keyframe that did not fit, unless the player has walked in: its zone goes first. */
+    private Outcome whileLeftOut(ZoneFeed feed, ZoneFrame frame) {
+        nameOnly(feed, frame);
+        if (feed.leftOutSize <= this.maxSize && addsPlayer(frame)) {
+            markForResync(feed);
+        }
+        return Outcome.IGNORED;
     }
 
     private Outcome delta(ZoneFeed feed, long sequence, ZoneFrame frame) {
@@ -100,7 +126,7 @@ public final class WorldModel {
         boolean skipped = sequence != feed.sequence + 1;
         feed.sequence = sequence;
         boolean complete = advance(feed, table, frame);
-        boolean gap = skipped || (!complete && !feed.needsResync);
+        boolean gap = feed.leftOutSize == 0 && (skipped || (!complete && !feed.needsResync));
         if (gap) {
             markForResync(feed);
         }
@@ -121,23 +147,70 @@ public final class WorldModel {
         }
         Outcome outcome = (feed.table != null) ? Outcome.APPLIED : Outcome.IGNORED;
         close(feed);
+        readmit();
         return outcome;
     }
 
     private boolean advance(ZoneFeed feed, ZoneTable from, ZoneFrame frame) {
         Transition transition = SharedTransitions.apply(from, frame, this.json);
+        this.heard = transition.heard();
+        if (!makeRoom(feed, transition.after())) {
+            leaveOut(feed, transition.after().heapSize());
+            return true;
+        }
         ZoneTable before = tableOf(feed);
         boolean keyframe = frame.tick().keyframe();
         feed.table = transition.after();
+        this.size += feed.table.heapSize() - before.heapSize();
+        long superseded = (feed.table == before) ? 0 : (keyframe ? before.heapSize() : transition.superseded());
         if (!keyframe && this.playerId != null && transition.added().contains(this.playerId)) {
             this.home = feed;
         }
         String settled =
                 (keyframe && this.playerId != null && tableOf(this.home).has(this.playerId)) ? this.playerId : null;
         this.claims = this.claims.after(feed, before, transition.added(), keyframe, this.feeds, settled);
-        this.view = this.view.with(feed, this.claims, frame.tick().tick());
-        this.heard = transition.heard();
+        this.view = this.view.with(feed, this.claims, frame.tick().tick(), superseded);
         return transition.complete();
+    }
+
+    /** Returns whether a zone's next table fits. The player's own zone does so at the cost of the largest others. */
+    private boolean makeRoom(ZoneFeed feed, ZoneTable next) {
+        while (this.size - tableOf(feed).heapSize() + next.heapSize() > this.maxSize) {
+            if (next.heapSize() > this.maxSize || this.playerId == null || !next.has(this.playerId)) {
+                return false;
+            }
+            ZoneFeed largest = this.feeds.stream()
+                    .filter((other) -> other != feed)
+                    .max(Comparator.comparingLong((other) -> tableOf(other).heapSize()))
+                    .orElseThrow();
+            leaveOut(largest, tableOf(largest).heapSize());
+        }
+        return true;
+    }
+
+    private void leaveOut(ZoneFeed feed, long tableSize) {
+        dropTable(feed);
+        feed.leftOutSize = tableSize;
+        feed.needsResync = false;
+        this.zonesLeftOut++;
+    }
+
+    /** Asks again for the zones left out that now fit. Only a farewell leads here, so the asking cannot loop. */
+    private void readmit() {
+        long room = this.maxSize - this.size;
+        for (ZoneFeed feed : this.feeds) {
+            if (feed.leftOutSize > 0 && feed.leftOutSize <= room) {
+                room -= feed.leftOutSize;
+                markForResync(feed);
+            }
+        }
+    }
+
+    /** Returns how many zones were left out for their size since the last call. */
+    public int takeZonesLeftOut() {
+        int count = this.zonesLeftOut;
+        this.zonesLeftOut = 0;
+        return count;
     }
 
     /** Resolves the slots of a binary frame that changes no table. */
@@ -162,8 +235,9 @@ public final class WorldModel {
 
     /** Notes that a zone's frame could not be read. If the zone is unknown, its next sequence number will tell. */
     public void damaged(@Nullable Zone zone) {
-        if (zone != null) {
-            markForResync(open(zone));
+        ZoneFeed feed = (zone != null) ? open(zone) : null;
+        if (feed != null && feed.leftOutSize == 0) {
+            markForResync(feed);
         }
     }
 
@@ -195,7 +269,8 @@ public final class WorldModel {
         this.claims = Claims.NONE;
         this.home = null;
         this.heard = null;
-        this.view = Snapshot.EMPTY.seenBy(this.playerId);
+        this.size = 0;
+        this.view = this.view.cleared();
     }
 
     private @Nullable ZoneFeed find(@Nullable Zone zone) {
@@ -235,12 +310,17 @@ public final class WorldModel {
     }
 
     private void close(ZoneFeed feed) {
-        ZoneTable before = tableOf(feed);
-        feed.table = null;
         this.feeds.remove(feed);
         reindex();
+        dropTable(feed);
+    }
+
+    private void dropTable(ZoneFeed feed) {
+        ZoneTable before = tableOf(feed);
+        feed.table = null;
+        this.size -= before.heapSize();
         this.claims = this.claims.after(feed, before, List.of(), false, this.feeds, null);
-        this.view = this.view.with(feed, this.claims, 0);
+        this.view = this.view.with(feed, this.claims, 0, before.heapSize());
     }
 
     /** What became of a frame. */

@@ -19,6 +19,9 @@ final class ZoneFeed {
 
     int framesWithoutKeyframe;
 
+    /** The size of the table that the view had no room for, or 0 if the zone is not left out. */
+    long leftOutSize;
+
     /** The client's count of frames when this zone last sent one. */
     long lastHeard;
 

@@ -10,17 +10,28 @@ import org.jspecify.annotations.Nullable;
  */
 final class ZoneTable {
 
-    static final ZoneTable EMPTY = new ZoneTable(new Roster(new String[0], new int[0]), new Entity[0]);
+    static final ZoneTable EMPTY = new ZoneTable(new Roster(new String[0], new int[0]), new Entity[0], 0);
+
+    /** What each entity adds to the arrays of one version of a table: its reference and its coordinates. */
+    static final int BYTES_PER_POSITION = 20;
 
     private final Roster roster;
 
     private final Entity[] entities;
 
+    private final long heapSize;
+
     private volatile double @Nullable [] coordinates;
 
-    ZoneTable(Roster roster, Entity[] entities) {
+    ZoneTable(Roster roster, Entity[] entities, long heapSize) {
         this.roster = roster;
         this.entities = entities;
+        this.heapSize = heapSize;
+    }
+
+    /** Returns about how much heap it takes, with its roster and entities. */
+    long heapSize() {
+        return this.heapSize;
     }
 
     Roster roster() {

@@ -24,23 +24,27 @@ final class Hearer {
     private Frame heard;
 
     Hearer() {
-        this(new AsobiJson());
+        this(Long.MAX_VALUE);
     }
 
-    private Hearer(AsobiJson json) {
-        this(json, new FrameDecoder(json));
+    Hearer(long maxSize) {
+        this(new AsobiJson(), maxSize);
     }
 
-    private Hearer(AsobiJson json, FrameDecoder decoder) {
+    private Hearer(AsobiJson json, long maxSize) {
+        this(json, new FrameDecoder(json), maxSize);
+    }
+
+    private Hearer(AsobiJson json, FrameDecoder decoder, long maxSize) {
         this.json = json;
         this.decoder = decoder;
-        this.model = new WorldModel(json);
+        this.model = new WorldModel(json, maxSize);
         this.model.playerId("me");
     }
 
     /** Returns another client of the same application. */
     Hearer neighbour() {
-        return new Hearer(this.json, this.decoder);
+        return new Hearer(this.json, this.decoder, Long.MAX_VALUE);
     }
 
     WorldModel.Outcome keyframe(int zone, long sequence, String... updates) {

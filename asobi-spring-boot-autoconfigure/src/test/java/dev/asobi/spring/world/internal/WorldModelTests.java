@@ -155,18 +155,6 @@ class WorldModelTests {
     }
 
     @Test
-    void aZoneHoldsNoMoreEntitiesThanItsLimit() {
-        this.me.keyframe(
-                0,
-                0,
-                IntStream.rangeClosed(0, TableEditor.MAX_ENTITIES)
-                        .mapToObj((id) -> "a e" + id)
-                        .toArray(String[]::new));
-
-        assertThat(this.me.view().entities().size()).isEqualTo(65_536);
-    }
-
-    @Test
     void binarySlotsResolveToIdsAcrossTextFramesAndReuse() {
         this.me.binary(new BinaryTick(0, 0L, true).add(1, 0, "b", 1).add(2, 0, "c", 1));
         this.me.delta(0, 1, "u b 2");
