@@ -29,7 +29,7 @@ class ArchitectureTests {
 
     private static final String[] BOOT_LAYER = packages(List.of("actuate", "autoconfigure", "service"));
 
-    private static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
+    static final JavaClasses CLASSES = new ClassFileImporter().importPath("target/classes");
 
     @Test
     void eachPackageUsesOnlyThoseBeforeIt() {

@@ -5,14 +5,15 @@ import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.internal.Fleets;
 import dev.asobi.spring.fleet.internal.ManagedFleet;
+import dev.asobi.spring.support.internal.SystemThreads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 
 /** Connects once the listeners are in place, and drains before it disconnects. It can be stopped and started again. */
@@ -31,25 +32,25 @@ class AsobiLifecycle implements SmartLifecycle {
 
     private final @Nullable StartupWait startupWait;
 
-    private final ConfigurableApplicationContext context;
+    private final BooleanSupplier closing;
 
     private List<ManagedClient> interrupted = List.of();
 
     private volatile @Nullable CompletableFuture<Void> running;
 
     AsobiLifecycle(
-            ClientRuntime runtime,
-            Deployment deployment,
-            @Nullable StartupWait startupWait,
-            ConfigurableApplicationContext context) {
+            ClientRuntime runtime, Deployment deployment, @Nullable StartupWait startupWait, BooleanSupplier closing) {
         this.runtime = runtime;
         this.deployment = deployment;
         this.startupWait = startupWait;
-        this.context = context;
+        this.closing = closing;
     }
 
     @Override
     public void start() {
+        if (isRunning()) {
+            return;
+        }
         List<ManagedFleet> fleets = Fleets.managed(this.deployment.fleets());
         fleets.forEach(ManagedFleet::prepare);
         CompletableFuture<Void> running = new CompletableFuture<>();
@@ -70,19 +71,16 @@ class AsobiLifecycle implements SmartLifecycle {
             }
         }
         if (this.deployment.hasSockets()) {
-            // Every other thread is a daemon, so a service with no web server would end with its main method.
-            Thread keepAlive = new Thread(running::join, "asobi-keep-alive");
-            keepAlive.setDaemon(false);
-            keepAlive.start();
+            SystemThreads.keepAliveUntil(running);
         }
     }
 
     @Override
     public void stop() {
-        stop(this.context.isClosed());
+        stop(this.closing.getAsBoolean());
     }
 
-    private void stop(boolean forGood) {
+    void stop(boolean forGood) {
         CompletableFuture<Void> running = this.running;
         if (running == null) {
             return;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOps;
-import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -15,7 +14,6 @@ import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.core.type.AnnotatedTypeMetadata;
-import org.springframework.util.StringUtils;
 
 /** Auto-configuration for {@link AsobiOps}, when there is an ops secret. */
 @AutoConfiguration(after = AsobiAutoConfiguration.class)
@@ -31,12 +29,8 @@ public final class AsobiOpsAutoConfiguration {
     @ConditionalOnMissingBean
     @Conditional(OnSecretOrServiceConnection.class)
     @Nullable
-    AsobiOps asobiOps(AsobiHttp http, AsobiConnectionDetails connection, AsobiProperties properties) {
-        String given = connection.getOpsSecret();
-        String secret = StringUtils.hasText(given)
-                ? given
-                : PropertyValues.text(SECRET, properties.ops().secret());
-        return StringUtils.hasText(secret) ? new DefaultAsobiOps(http, secret.strip()) : null;
+    AsobiOps asobiOps(ServerAssembly assembly) {
+        return assembly.newOps();
     }
 
     static class OnSecretOrServiceConnection implements Condition {

@@ -43,7 +43,7 @@ public final class AccountChanges {
         Password credentials = AsobiCredentials.password(username, password);
         return authorized((bearer) -> {
             try {
-                Admission reply = paced(() -> this.context.api().upgrade(bearer, credentials));
+                Admission reply = paced(() -> this.authenticator.api().upgrade(bearer, credentials));
                 this.authenticator.upgraded(credentials, reply);
                 return reply.signIn();
             } catch (AsobiException ex) {
@@ -57,12 +57,12 @@ public final class AccountChanges {
 
     public void link(String provider, String token) {
         OAuth identity = new OAuth(provider, token);
-        authorized((bearer) -> paced(done(() -> this.context.api().link(bearer, identity))));
+        authorized((bearer) -> paced(done(() -> this.authenticator.api().link(bearer, identity))));
     }
 
     public void unlink(String provider) {
         Assert.hasText(provider, "The provider must not be empty");
-        authorized((bearer) -> paced(done(() -> this.context.api().unlink(bearer, provider))));
+        authorized((bearer) -> paced(done(() -> this.authenticator.api().unlink(bearer, provider))));
     }
 
     /** Ends the session here, then on the server. If that fails the session has still ended, and a second call repeats it. */
@@ -118,7 +118,7 @@ public final class AccountChanges {
         }
         Grant grant = this.unrevoked;
         if (grant != null) {
-            paced(done(() -> this.context.api().logOut(grant.accessToken(), grant.refreshToken())));
+            paced(done(() -> this.authenticator.api().logOut(grant.accessToken(), grant.refreshToken())));
             this.unrevoked = null;
         }
     }
@@ -138,7 +138,7 @@ public final class AccountChanges {
     private void requestErasure(@Nullable String password) {
         authorized((bearer) -> {
             try {
-                this.context.api().erase(bearer, password);
+                this.authenticator.api().erase(bearer, password);
             } catch (AsobiException ex) {
                 if (AuthFailures.leavesDoubt(ex)) {
                     this.authenticator.mayBeErased();

@@ -62,8 +62,4 @@ public record AuthContext(
                 new SignInWork(blocking),
                 new TokenVault(server, store, scheduler, tokenLifetime));
     }
-
-    AuthApi api() {
-        return new AuthApi(this.http.anonymous());
-    }
 }

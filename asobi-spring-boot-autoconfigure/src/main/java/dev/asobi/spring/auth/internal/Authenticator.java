@@ -8,6 +8,7 @@ import dev.asobi.spring.auth.AsobiCredentials.Token;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.internal.AuthApi.Admission;
 import dev.asobi.spring.auth.internal.AuthApi.Rotation;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,8 @@ final class Authenticator {
 
     private final AuthContext context;
 
+    private final Cookies cookies;
+
     private volatile @Nullable Grant grant;
 
     private volatile @Nullable Upgrade upgrade;
@@ -35,6 +38,15 @@ final class Authenticator {
     Authenticator(AsobiCredentialsProvider provider, AuthContext context) {
         this.provider = provider;
         this.context = context;
+        this.cookies = new Cookies(context.scheduler());
+    }
+
+    Cookies cookies() {
+        return this.cookies;
+    }
+
+    AuthApi api() {
+        return new AuthApi(this.context.http().anonymous(this.cookies));
     }
 
     @Nullable
@@ -105,7 +117,7 @@ final class Authenticator {
     // After a lost reply the same token is sent again: it either works, or is refused and leads to a sign-in.
     private Grant rotate(Grant held) {
         try {
-            Rotation tokens = this.context.api().refresh(Objects.requireNonNull(held.refreshToken()));
+            Rotation tokens = api().refresh(Objects.requireNonNull(held.refreshToken()));
             this.eraseInDoubt = false;
             return keep(new Grant(held.identity(), held.signIn(), tokens.accessToken(), tokens.refreshToken(), now()));
         } catch (AsobiException ex) {
@@ -160,14 +172,10 @@ final class Authenticator {
             return password.register() ? logInOrRegister(errand, password) : logIn(errand, password);
         }
         if (credentials instanceof Guest guest) {
-            return errand.call(
-                    this.context.logins(),
-                    () -> admit(identity, this.context.api().guest(guest.device())));
+            return errand.call(this.context.logins(), () -> admit(identity, api().guest(guest.device())));
         }
         if (credentials instanceof OAuth oauth) {
-            return errand.call(
-                    this.context.logins(),
-                    () -> admit(identity, this.context.api().oauth(oauth)));
+            return errand.call(this.context.logins(), () -> admit(identity, api().oauth(oauth)));
         }
         String token = ((Token) credentials).accessToken();
         if (token.equals(refused)) {
@@ -179,8 +187,7 @@ final class Authenticator {
 
     private CompletableFuture<Grant> logIn(Errand errand, Password credentials) {
         return errand.call(
-                this.context.logins(),
-                () -> admit(new Identity(credentials, null), this.context.api().login(credentials)));
+                this.context.logins(), () -> admit(new Identity(credentials, null), api().login(credentials)));
     }
 
     private CompletableFuture<Grant> logInOrRegister(Errand errand, Password credentials) {
@@ -190,7 +197,7 @@ final class Authenticator {
     private CompletableFuture<Grant> register(Errand errand, Password credentials) {
         CompletableFuture<Grant> registration = errand.call(
                 this.context.registrations(),
-                () -> admit(new Identity(credentials, null), this.context.api().register(credentials)));
+                () -> admit(new Identity(credentials, null), api().register(credentials)));
         // Another instance of this service may have registered the name since the login.
         return onRefusal(
                 registration,

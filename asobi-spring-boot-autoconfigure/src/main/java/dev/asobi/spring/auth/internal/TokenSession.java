@@ -3,6 +3,7 @@ package dev.asobi.spring.auth.internal;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.http.internal.Bearer;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
@@ -89,6 +90,11 @@ public final class TokenSession implements Bearer {
     @Override
     public String renew(String refused) {
         return await(renewAsync(refused), this.context.timeout(), "a sign-in");
+    }
+
+    @Override
+    public Cookies cookies() {
+        return this.authenticator.cookies();
     }
 
     /** Returns who is signed in: null before the first sign-in, after a logout or erase, and for a given token. */

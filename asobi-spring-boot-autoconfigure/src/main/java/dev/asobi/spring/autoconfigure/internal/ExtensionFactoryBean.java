@@ -3,6 +3,7 @@ package dev.asobi.spring.autoconfigure.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.extension.AsobiExtensions;
 import dev.asobi.spring.extension.internal.RpcInterface;
@@ -76,7 +77,9 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
                 !RpcInterface.of(this.type).needsSocket()
                         || beans.getBean(Environment.class).getProperty("asobi.socket.enabled", Boolean.class, true),
                 () -> this.type.getName() + " calls over the socket, but asobi.socket.enabled is false");
-        return AsobiExtensions.bind(this.type, client);
+        ClientRuntime runtime = beans.getBeanProvider(ClientRuntime.class).getIfAvailable();
+        AsobiClient undecorated = (runtime != null) ? runtime.behind(client) : null;
+        return AsobiExtensions.bind(this.type, (undecorated != null) ? undecorated : client);
     }
 
     @Override

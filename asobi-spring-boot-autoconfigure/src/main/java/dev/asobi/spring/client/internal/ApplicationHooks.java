@@ -1,9 +1,11 @@
 package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.client.AsobiErrorHandler;
+import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.support.internal.ClientObserver;
 import io.micrometer.observation.ObservationRegistry;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Where clients report to the application.
  *
  * @param errorHandler supplies the application's handler, or {@code null} to have failures logged
+ * @param taps supplies the frame taps; {@code null} when there is none
  */
 public record ApplicationHooks(
         Supplier<@Nullable AsobiErrorHandler> errorHandler,
         Consumer<AsobiStateEvent> events,
         ClientObserver.Factory observers,
-        ObservationRegistry observations) {}
+        ObservationRegistry observations,
+        @Nullable Supplier<List<AsobiFrameTap>> taps) {}

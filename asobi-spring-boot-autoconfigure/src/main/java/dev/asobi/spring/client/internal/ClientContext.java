@@ -3,6 +3,7 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.connection.internal.ConnectionContext;
+import dev.asobi.spring.connection.internal.SocketTap;
 import dev.asobi.spring.support.internal.Pacer;
 
 /** What a client needs from its deployment. */
@@ -14,6 +15,17 @@ record ClientContext(
         Pacer resyncs,
         ApplicationHooks hooks,
         Owner owner) {
+
+    ClientContext with(SocketTap tap) {
+        return new ClientContext(
+                this.settings,
+                this.environment,
+                this.auth,
+                this.connections.with(tap),
+                this.resyncs,
+                this.hooks,
+                this.owner);
+    }
 
     /** Whoever closes the clients in the end. It runs no user's code, so it can be called under a client's lock. */
     interface Owner {

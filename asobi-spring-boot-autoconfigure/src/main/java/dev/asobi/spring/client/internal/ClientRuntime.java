@@ -8,12 +8,18 @@ import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.QuietLog;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /** What an application's clients share, and the maker of them all. */
 public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
@@ -25,7 +31,12 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
     /** In the order of their starts, so that a seeded run stops them the same way each time. */
     private final Set<AsobiClient> started = new LinkedHashSet<>();
 
+    /** The clients that an application's own bean might wrap. */
+    private final Set<ManagedClient> wrappable = Collections.newSetFromMap(new WeakHashMap<>());
+
     private final ClientContext context;
+
+    private final @Nullable FrameTaps taps;
 
     private volatile boolean closed;
 
@@ -37,6 +48,7 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
             Pacer resyncs,
             ApplicationHooks hooks) {
         this.context = new ClientContext(settings, environment, auth, connections, resyncs, hooks, this);
+        this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), environment) : null;
 
         // One timer for everyone's slow checks, where one each would cost memory and wake-ups.
         environment.scheduler().repeat(() -> started().forEach(ManagedClient::sweep), SWEEP_INTERVAL, SWEEP_INTERVAL);
@@ -55,7 +67,53 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
     }
 
     public ManagedClient create(ClientSpec spec) {
-        return new ManagedClient(spec, this.context);
+        AtomicReference<AsobiClient> tapped = new AtomicReference<>();
+        ManagedClient client = new ManagedClient(
+                spec,
+                (this.taps != null)
+                        ? this.context.with(this.taps.of(() -> Objects.requireNonNull(tapped.get())))
+                        : this.context);
+        tapped.set(client);
+        if (!spec.group().isFleet()) {
+            synchronized (this) {
+                this.wrappable.add(client);
+            }
+        }
+        return client;
+    }
+
+    /**
+     * Finds the client that a bean is or decorates, which shows by having that client's lane or else its name.
+     *
+     * @return {@code null} for a mock, or any other stand-in
+     */
+    public @Nullable ManagedClient behind(AsobiClient bean) {
+        if (bean instanceof ManagedClient client) {
+            return client;
+        }
+        List<ManagedClient> clients;
+        synchronized (this) {
+            clients = List.copyOf(this.wrappable);
+        }
+        ManagedClient sameLane = only(clients, bean, AsobiClient::lane);
+        return (sameLane != null) ? sameLane : only(clients, bean, AsobiClient::name);
+    }
+
+    private static @Nullable ManagedClient only(
+            List<ManagedClient> clients, AsobiClient bean, Function<AsobiClient, Object> trait) {
+        // A mock is left untouched, since its test may verify that nothing called it.
+        if (clients.isEmpty() || bean.getClass().getName().contains("$MockitoMock$")) {
+            return null;
+        }
+        try {
+            Object shown = trait.apply(bean);
+            List<ManagedClient> matches = clients.stream()
+                    .filter((client) -> trait.apply(client).equals(shown))
+                    .toList();
+            return (matches.size() == 1) ? matches.get(0) : null;
+        } catch (RuntimeException unimplemented) {
+            return null;
+        }
     }
 
     /** Returns the clients that have a socket or are trying for one. */
@@ -83,7 +141,13 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
 
     @Override
     public void close() {
+        if (this.closed) {
+            return;
+        }
         this.closed = true;
         started().forEach(ManagedClient::close);
+        if (this.taps != null) {
+            this.taps.awaitDelivery();
+        }
     }
 }

@@ -38,8 +38,6 @@ public final class Connection {
 
     private final Outbox outbox = new Outbox(this);
 
-    private final Cookies cookies = new Cookies();
-
     private boolean wanted;
 
     private boolean open;
@@ -247,10 +245,6 @@ public final class Connection {
 
     Dialer dialer() {
         return this.dialer;
-    }
-
-    Cookies cookies() {
-        return this.cookies;
     }
 
     ConnectionSettings settings() {

@@ -61,7 +61,7 @@ final class Dialer {
             this.waiting.cancel(false);
         }
         if (this.socket != null) {
-            this.socket.end();
+            this.socket.end("the client disconnected");
             this.socket = null;
         }
     }
@@ -78,10 +78,11 @@ final class Dialer {
     }
 
     private void dial(String token) {
-        Socket socket = new Socket(this.connection, this.context, token);
+        Socket socket = new Socket(this.connection, this.context, token, this.tokens.cookies());
         this.socket = socket;
         this.waiting = null;
-        WebSocketHttpHeaders headers = this.connection.cookies().headers();
+        WebSocketHttpHeaders headers = new WebSocketHttpHeaders();
+        this.tokens.cookies().addTo(headers, this.context.settings().uri());
         CompletableFuture.supplyAsync(
                         () -> this.context
                                 .transport()

@@ -2,6 +2,8 @@ package dev.asobi.spring.connection.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.SessionConnected;
@@ -12,17 +14,22 @@ import dev.asobi.spring.protocol.internal.Refusals;
 import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.transport.internal.BufferHandler;
-import dev.asobi.spring.transport.internal.UpgradeRefusedException;
+import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.util.StringUtils;
+import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.socket.BinaryMessage;
 import org.springframework.web.socket.CloseStatus;
 import org.springframework.web.socket.TextMessage;
@@ -43,6 +50,8 @@ final class Socket implements BufferHandler {
 
     private final String token;
 
+    private final Cookies cookies;
+
     private @Nullable WebSocketSession session;
 
     private Future<?> timer;
@@ -55,10 +64,11 @@ final class Socket implements BufferHandler {
 
     private long nextBeat;
 
-    Socket(Connection connection, ConnectionContext context, String token) {
+    Socket(Connection connection, ConnectionContext context, String token, Cookies cookies) {
         this.connection = connection;
         this.context = context;
         this.token = token;
+        this.cookies = cookies;
         Duration timeout = connection.settings().requestTimeout();
         this.timer = connection.schedule(timeout.toNanos(), () -> {
             if (!this.authenticated) {
@@ -70,25 +80,41 @@ final class Socket implements BufferHandler {
     @Override
     public void afterConnectionEstablished(WebSocketSession session) {
         synchronized (this.connection.lock()) {
-            this.session = session;
             if (this.ended) {
-                end();
+                close(session);
                 return;
             }
+            this.session = session;
+            this.context.tap().opened();
             ConnectionSettings settings = this.connection.settings();
             session.setTextMessageSizeLimit(settings.maxFrameSize());
             session.setBinaryMessageSizeLimit(settings.maxFrameSize());
-            this.connection.cookies().keep(session);
-            Object payload =
-                    settings.binary() ? Map.of("token", this.token, "wire", "binary") : Map.of("token", this.token);
-            send(CONNECT, new OutgoingFrame(CONNECT, payload, this.connection.json()).withCid(CONNECT_CID));
+            if (session.getAttributes().remove(NettyWebSocketClient.SET_COOKIE) instanceof List<?> headers) {
+                headers.forEach((header) -> this.cookies.keep(header.toString()));
+            }
+            send(CONNECT, connectFrame(this.token));
         }
+    }
+
+    private String connectFrame(String token) {
+        Map<String, String> payload = new LinkedHashMap<>(Map.of("token", token));
+        if (this.connection.settings().binary()) {
+            payload.put("wire", "binary");
+        }
+        return new OutgoingFrame(CONNECT, payload, this.connection.json()).withCid(CONNECT_CID);
+    }
+
+    private boolean isTapped() {
+        return this.context.tap() != SocketTap.NONE;
     }
 
     void send(String type, String text) {
         try {
             requireNonNull(this.session).sendMessage(new TextMessage(text));
             this.connection.observer().frameSent(type);
+            if (isTapped()) {
+                this.context.tap().sent(type, type.equals(CONNECT) ? connectFrame("***") : text);
+            }
         } catch (IOException | RuntimeException ex) {
             // Later, so that the sender is not torn down in the middle of its step.
             this.connection.schedule(0, () -> failed(ex));
@@ -106,16 +132,19 @@ final class Socket implements BufferHandler {
 
     @Override
     public void handleBuffer(ByteBuffer content, boolean binary) {
+        ByteBuffer unread = isTapped() ? content.duplicate() : content;
         try {
             Frame frame = this.connection.decoder().decode(content, binary);
             synchronized (this.connection.lock()) {
                 if (!this.ended) {
+                    this.context.tap().received(frame.type(), unread, binary);
                     receive(frame);
                 }
             }
         } catch (MalformedFrameException ex) {
             synchronized (this.connection.lock()) {
                 if (!this.ended) {
+                    this.context.tap().received(null, unread, binary);
                     this.lastHeard = this.connection.now();
                     this.connection.malformed(String.valueOf(ex.getMessage()), ex.zone());
                 }
@@ -129,7 +158,7 @@ final class Socket implements BufferHandler {
         if (this.authenticated) {
             this.connection.received(frame);
         } else if (Refusals.isRefusal(frame)) {
-            end();
+            end("the server refused session.connect");
             this.connection.dialer().refused(this.token, Refusals.of(CONNECT, frame));
         } else if (frame.type().equals("session.connected")) {
             authenticate(frame);
@@ -183,26 +212,34 @@ final class Socket implements BufferHandler {
     void failed(Throwable failure) {
         synchronized (this.connection.lock()) {
             Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
-            if (!this.ended
-                    && root instanceof UpgradeRefusedException refused
-                    && refused.status() == HttpStatus.TOO_MANY_REQUESTS.value()) {
-                end();
-                this.connection.dialer().refusedForRate(refused.retryAfter());
+            if (!this.ended && root instanceof RestClientResponseException refusal) {
+                upgradeRefused(refusal);
             } else {
-                fail(
-                        ReconnectCause.ERROR,
-                        LogText.of((root instanceof UpgradeRefusedException) ? root.getMessage() : root),
-                        root);
+                fail(ReconnectCause.ERROR, LogText.of(root), root);
             }
         }
+    }
+
+    private void upgradeRefused(RestClientResponseException refusal) {
+        HttpHeaders headers = Objects.requireNonNullElse(refusal.getResponseHeaders(), HttpHeaders.EMPTY);
+        this.cookies.upgradeRefused(refusal.getStatusCode().value(), headers);
+        if (refusal.getStatusCode().isSameCodeAs(HttpStatus.TOO_MANY_REQUESTS)) {
+            refusedForRate(AsobiHttp.retryAfter(headers));
+        } else {
+            fail(ReconnectCause.ERROR, LogText.of(refusal.getMessage()), refusal);
+        }
+    }
+
+    private void refusedForRate(Duration retryAfter) {
+        end("the server refused the socket for its rate");
+        this.connection.dialer().refusedForRate(retryAfter);
     }
 
     @Override
     public void afterConnectionClosed(WebSocketSession session, CloseStatus status) {
         synchronized (this.connection.lock()) {
             if (!this.ended && !this.authenticated && "rate_limited".equals(status.getReason())) {
-                end();
-                this.connection.dialer().refusedForRate(Duration.ZERO);
+                refusedForRate(Duration.ZERO);
             } else if (status.equalsCode(CloseStatus.TOO_BIG_TO_PROCESS)) {
                 fail(
                         ReconnectCause.FRAME_TOO_LARGE,
@@ -220,7 +257,7 @@ final class Socket implements BufferHandler {
         if (this.ended) {
             return;
         }
-        end();
+        end(problem);
         URI uri = this.connection.settings().uri();
         if (this.authenticated) {
             this.connection.lost(
@@ -232,15 +269,23 @@ final class Socket implements BufferHandler {
         }
     }
 
-    void end() {
+    void end(String reason) {
+        if (this.ended) {
+            return;
+        }
         this.ended = true;
         this.timer.cancel(false);
         if (this.session != null) {
-            try {
-                this.session.close(CloseStatus.NORMAL);
-            } catch (IOException ex) {
-                Connection.logger.debug("Could not close the socket of " + this.connection.name(), ex);
-            }
+            this.context.tap().closed(reason);
+            close(this.session);
+        }
+    }
+
+    private void close(WebSocketSession session) {
+        try {
+            session.close(CloseStatus.NORMAL);
+        } catch (IOException ex) {
+            Connection.logger.debug("Could not close the socket of " + this.connection.name(), ex);
         }
     }
 

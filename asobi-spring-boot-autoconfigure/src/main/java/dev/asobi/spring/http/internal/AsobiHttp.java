@@ -8,6 +8,7 @@ import dev.asobi.spring.support.internal.Scheduler;
 import dev.asobi.spring.support.internal.ServerAddress;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.util.Objects;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.ClientHttpRequestFactory;
@@ -65,12 +66,18 @@ public final class AsobiHttp implements AutoCloseable {
         return this.anonymous;
     }
 
+    /** Returns such a client for one caller, with its cookies. */
+    public RestClient anonymous(Cookies cookies) {
+        return this.anonymous.mutate().requestInterceptor(cookies).build();
+    }
+
     /** Returns a paced client that sends the bearer's token, and repeats only what the server provably did not run. */
     public RestClient authorized(Bearer bearer) {
         return this.anonymous
                 .mutate()
                 .requestInterceptor(
                         new AuthorizingInterceptor(bearer, this.requests, this.scheduler, this.timeout, this.failures))
+                .requestInterceptor(Objects.requireNonNullElseGet(bearer.cookies(), () -> new Cookies(this.scheduler)))
                 .build();
     }
 
@@ -81,6 +88,14 @@ public final class AsobiHttp implements AutoCloseable {
 
     public Bodies bodies() {
         return this.bodies;
+    }
+
+    /** Returns the delay that a reply's headers name, or zero. */
+    public static Duration retryAfter(HttpHeaders headers) {
+        String delay = headers.getFirst(HttpHeaders.RETRY_AFTER);
+        return (delay != null && Failures.SECONDS.matcher(delay).matches())
+                ? Duration.ofSeconds(Long.parseLong(delay))
+                : Duration.ZERO;
     }
 
     /** Returns the delay that a refusal named, or zero. */

@@ -1,8 +1,9 @@
 package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.protocol.AsobiException;
+import org.jspecify.annotations.Nullable;
 
-/** The token of one caller. Both methods may block, and throw {@link AsobiException}. */
+/** The token of one caller. Getting one may block, and throw {@link AsobiException}. */
 public interface Bearer {
 
     /** Returns a token believed to be good, signing in first if need be. */
@@ -10,4 +11,9 @@ public interface Bearer {
 
     /** Returns another token after the server refused this one. */
     String renew(String refused);
+
+    /** Returns the caller's cookies, if it also uses them for something else. */
+    default @Nullable Cookies cookies() {
+        return null;
+    }
 }

@@ -22,7 +22,7 @@ final class Failures {
 
     static final String RETRY_AFTER = "retry_after";
 
-    private static final Pattern SECONDS = Pattern.compile("\\d{1,9}");
+    static final Pattern SECONDS = Pattern.compile("\\d{1,9}");
 
     private final AsobiJson json;
 

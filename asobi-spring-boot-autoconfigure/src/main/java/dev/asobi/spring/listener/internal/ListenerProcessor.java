@@ -1,6 +1,7 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.fleet.internal.BotOutfitter;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanInitializationException;
@@ -37,6 +40,8 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private static final List<Class<? extends Annotation>> ANNOTATIONS =
             List.of(AsobiListener.class, AsobiScheduled.class, AsobiBot.class);
+
+    private static final Log logger = LogFactory.getLog(ListenerProcessor.class);
 
     private final ConfigurableListableBeanFactory beans;
 
@@ -117,9 +122,14 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
         AsobiClient client = this.beans.getBeanProvider(AsobiClient.class).getIfAvailable();
         Assert.notNull(client, "it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot");
-        if (client instanceof ManagedClient managed) {
+        ManagedClient managed = this.beans.getBean(ClientRuntime.class).behind(client);
+        if (managed != null) {
             Assert.isTrue(managed.hasSocket(), "its client has no socket, since asobi.socket.enabled is false");
             method.attach(managed, 0, bean);
+        } else {
+            logger.warn(
+                    "%s will not run: the AsobiClient bean is a mock or another stand-in, and wraps no client of ours"
+                            .formatted(ClassUtils.getQualifiedMethodName(method.method())));
         }
     }
 

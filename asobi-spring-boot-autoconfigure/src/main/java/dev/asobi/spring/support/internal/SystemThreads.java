@@ -59,6 +59,13 @@ public final class SystemThreads implements AutoCloseable {
         return pool;
     }
 
+    /** Every other thread is a daemon, so a service with no web server would end with its main method. */
+    public static void keepAliveUntil(CompletableFuture<?> stopped) {
+        Thread keepAlive = new Thread(stopped::join, "asobi-keep-alive");
+        keepAlive.setDaemon(false);
+        keepAlive.start();
+    }
+
     public Scheduler timer() {
         return this.timer;
     }

@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 
@@ -76,9 +78,11 @@ final class Handshake extends SimpleChannelInboundHandler<FullHttpResponse> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpResponse response) throws Exception {
         if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
-            throw new UpgradeRefusedException(
-                    response.status().code(),
-                    Duration.ofSeconds(response.headers().getInt(HttpHeaderNames.RETRY_AFTER, 0)));
+            int status = response.status().code();
+            HttpHeaders headers = new HttpHeaders();
+            response.headers().forEach((header) -> headers.add(header.getKey(), header.getValue()));
+            throw new RestClientResponseException(
+                    "the WebSocket upgrade was answered with HTTP " + status, status, "", headers, null, null);
         }
         this.handshaker.finishHandshake(context.channel(), response);
         List<String> cookies = response.headers().getAll(HttpHeaderNames.SET_COOKIE);

@@ -34,7 +34,10 @@ import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 import org.springframework.web.socket.client.AbstractWebSocketClient;
 
-/** Serves every socket of an application from a few threads, which start with the first socket. */
+/**
+ * Serves every socket of an application from a few threads, which start with the first socket. An upgrade that is answered
+ * with an ordinary response fails with Spring's {@code RestClientResponseException}.
+ */
 public final class NettyWebSocketClient extends AbstractWebSocketClient implements AutoCloseable {
 
     /** The session attribute that holds the upgrade response's {@code Set-Cookie} values, as a list. */

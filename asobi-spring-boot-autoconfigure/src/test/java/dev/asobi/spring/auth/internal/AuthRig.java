@@ -124,7 +124,7 @@ final class AuthRig implements AutoCloseable {
 
     /** Asks the server, by a route that changes nothing. */
     boolean accepts(String token) {
-        Throwable refusal = catchThrowable(() -> context().api().unlink(token, "nowhere"));
+        Throwable refusal = catchThrowable(() -> new AuthApi(context().http().anonymous()).unlink(token, "nowhere"));
         return AuthFailures.hasStatus(refusal, 404);
     }
 

@@ -1,0 +1,338 @@
+package dev.asobi.spring.autoconfigure;
+
+import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.autoconfigure.PropertyValues.rate;
+
+import dev.asobi.spring.actuate.internal.Deployment;
+import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.AsobiTokenStore;
+import dev.asobi.spring.auth.GuestDeviceStore;
+import dev.asobi.spring.auth.internal.AuthContext;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.client.AsobiErrorHandler;
+import dev.asobi.spring.client.AsobiFrameTap;
+import dev.asobi.spring.client.AsobiStateEvent;
+import dev.asobi.spring.client.internal.ApplicationHooks;
+import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ClientSpec;
+import dev.asobi.spring.client.internal.DefaultClientFactory;
+import dev.asobi.spring.client.internal.JoinPlan;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.connection.internal.ConnectionContext;
+import dev.asobi.spring.connection.internal.ConnectionSettings;
+import dev.asobi.spring.connection.internal.SocketTap;
+import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.fleet.internal.Fleets;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.JdkTransport;
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.internal.DefaultAsobiOps;
+import dev.asobi.spring.protocol.AsobiJsonCustomizer;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.FrameDecoder;
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.SystemThreads;
+import dev.asobi.spring.transport.internal.NettyWebSocketClient;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.socket.client.WebSocketClient;
+import tools.jackson.databind.JacksonModule;
+
+/**
+ * Builds the parts of one deployment from its properties, and closes them. Each part is built when it is first asked for,
+ * so that an application's bean can use one part and be used by another.
+ */
+final class ServerAssembly implements AutoCloseable {
+
+    static final String SOCKETS = "asobiWebSocketClient";
+
+    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
+
+    private final SingletonSupplier<AsobiJson> json = SingletonSupplier.of(this::buildJson);
+
+    private final SingletonSupplier<ClientEnvironment> environment = SingletonSupplier.of(this::buildEnvironment);
+
+    private final SingletonSupplier<AsobiHttp> http = SingletonSupplier.of(this::buildHttp);
+
+    private final SingletonSupplier<ClientRuntime> runtime = SingletonSupplier.of(this::buildRuntime);
+
+    private final AsobiProperties properties;
+
+    private final AsobiConnectionDetails details;
+
+    private final ListableBeanFactory beans;
+
+    private final Consumer<AsobiStateEvent> events;
+
+    private final boolean virtualThreads;
+
+    private final ConfiguredSettings settings;
+
+    private volatile boolean builtClient;
+
+    private volatile @Nullable Fleets builtFleets;
+
+    /**
+     * Checks the properties that every client shares.
+     *
+     * @param beans where to find what the application supplies, such as a token store or a frame tap
+     */
+    ServerAssembly(
+            AsobiProperties properties,
+            AsobiConnectionDetails details,
+            ListableBeanFactory beans,
+            Consumer<AsobiStateEvent> events,
+            boolean virtualThreads) {
+        this.properties = properties;
+        this.details = details;
+        this.beans = beans;
+        this.events = events;
+        this.virtualThreads = virtualThreads;
+        this.settings = ConfiguredSettings.of(properties, details, find(SslBundles.class));
+    }
+
+    static AsobiConnectionDetails detailsOf(AsobiProperties properties) {
+        return new AsobiConnectionDetails() {
+            @Override
+            public String getUrl() {
+                return properties.url();
+            }
+
+            @Override
+            public @Nullable String getOpsSecret() {
+                return PropertyValues.text("asobi.ops.secret", properties.ops().secret());
+            }
+        };
+    }
+
+    static @Nullable AsobiTokenStore directoryStore(AsobiProperties properties) {
+        String directory = PropertyValues.text(
+                "asobi.token-store.directory", properties.tokenStore().directory());
+        return (directory != null) ? AsobiTokenStore.directory(PropertyValues.path(directory)) : null;
+    }
+
+    String url() {
+        return this.settings.server().toString();
+    }
+
+    AsobiHttp http() {
+        return this.http.obtain();
+    }
+
+    ClientRuntime runtime() {
+        return this.runtime.obtain();
+    }
+
+    NettyWebSocketClient newSockets() {
+        ConnectionSettings connection = this.settings.connection();
+        return new NettyWebSocketClient(this.settings.tls(), connection.maxFrameSize(), connection.requestTimeout());
+    }
+
+    AsobiClientFactory newClientFactory() {
+        return new DefaultClientFactory(runtime(), this.properties.join().resumeWait());
+    }
+
+    boolean hasCredentials() {
+        return !ConfiguredCredentials.ways(this.properties.auth()).isEmpty()
+                || find(AsobiCredentialsProvider.class) != null
+                || find(GuestDeviceStore.class) != null;
+    }
+
+    /** Makes the service's own client. */
+    AsobiClient newClient() {
+        JoinPlan plan = ownPlan();
+        boolean withSocket = this.properties.socket().enabled();
+        check(
+                withSocket || !ConfiguredPlaces.asksForAnything(plan),
+                "asobi.join needs a socket, but asobi.socket.enabled is false",
+                "Remove one of them");
+        AsobiCredentialsProvider credentials = ConfiguredCredentials.provider(
+                this.properties.auth(), find(AsobiCredentialsProvider.class), find(GuestDeviceStore.class));
+        this.builtClient = true;
+        return runtime()
+                .create(new ClientSpec(
+                        ClientGroup.DEFAULT, runtime().group(ClientGroup.DEFAULT), credentials, plan, withSocket));
+    }
+
+    AsobiFleets newFleets() {
+        Fleets fleets = new Fleets(ConfiguredPlaces.fleets(this.properties), runtime());
+        this.builtFleets = fleets;
+        return fleets;
+    }
+
+    /** Returns the operator plane, or {@code null} if there is no secret for it. */
+    @Nullable
+    AsobiOps newOps() {
+        String secret = opsSecret();
+        return (secret != null) ? new DefaultAsobiOps(http(), secret.strip()) : null;
+    }
+
+    /** Takes the client and the fleets as the application sees them: ours, decorated, or replaced. */
+    Deployment newDeployment(@Nullable AsobiClient client, AsobiFleets fleets) {
+        check(
+                client != null || !ConfiguredPlaces.asksForAnything(ownPlan()),
+                "asobi.join is for the service's own client, and there is none",
+                "Set asobi.auth, or move 'join' under a fleet");
+        ManagedClient managed = (client != null) ? runtime().behind(client) : null;
+        check(
+                managed != null || client == null || !this.builtClient,
+                "The AsobiClient bean hides the service's own client, which would neither connect nor get its listeners",
+                "Have the decorator pass lane() or name() on to the client that it wraps");
+        return new Deployment(
+                managed,
+                Objects.<AsobiFleets>requireNonNullElse(this.builtFleets, fleets),
+                opsSecret() != null,
+                this.settings.server(),
+                http());
+    }
+
+    /** Makes what starts and stops the clients. It asks {@code closing} whether a stop is for good. */
+    AsobiLifecycle newLifecycle(Deployment deployment, BooleanSupplier closing) {
+        Duration timeout = PropertyValues.positive("asobi.startup-timeout", this.properties.startupTimeout());
+        StartupWait wait = (this.properties.startup() == AsobiProperties.Startup.AWAIT)
+                ? new StartupWait(deployment, this.environment.obtain().scheduler(), timeout)
+                : null;
+        return new AsobiLifecycle(runtime(), deployment, wait, closing);
+    }
+
+    private JoinPlan ownPlan() {
+        return ConfiguredPlaces.plan("asobi.join", this.properties.join());
+    }
+
+    private @Nullable String opsSecret() {
+        String given = this.details.getOpsSecret();
+        return StringUtils.hasText(given)
+                ? given
+                : PropertyValues.text("asobi.ops.secret", this.properties.ops().secret());
+    }
+
+    private AsobiJson buildJson() {
+        return new AsobiJson((builder) -> {
+            builder.findAndAddModules().addModules(all(JacksonModule.class));
+            all(AsobiJsonCustomizer.class).forEach((customizer) -> customizer.customize(builder));
+        });
+    }
+
+    private ClientEnvironment buildEnvironment() {
+        SystemThreads threads = new SystemThreads(
+                PropertyValues.within(
+                        "asobi.lanes.max-threads", this.properties.lanes().maxThreads(), 1, 100_000),
+                this.virtualThreads);
+        this.closers.push(threads::close);
+        return ClientEnvironment.system(
+                threads, sockets(), new JdkTransport(this.settings.connection().requestTimeout(), this.settings.tls()));
+    }
+
+    private WebSocketClient sockets() {
+        if (this.beans.containsBean(SOCKETS)) {
+            return this.beans.getBean(SOCKETS, WebSocketClient.class);
+        }
+        NettyWebSocketClient sockets = newSockets();
+        this.closers.push(sockets::close);
+        return sockets;
+    }
+
+    private AsobiHttp buildHttp() {
+        ClientEnvironment environment = this.environment.obtain();
+        AsobiHttp http = new AsobiHttp(
+                this.settings.server(),
+                this.json.obtain(),
+                this.settings.connection().requestTimeout(),
+                environment.http(),
+                observations(),
+                pacer("requests", this.properties.limits().requests()),
+                environment.scheduler());
+        this.closers.push(http::close);
+        return http;
+    }
+
+    private ClientRuntime buildRuntime() {
+        ClientEnvironment environment = this.environment.obtain();
+        AsobiProperties.Limits limits = this.properties.limits();
+        AsobiTokenStore store = find(AsobiTokenStore.class);
+        AuthContext auth = new AuthContext(
+                this.settings.server(),
+                http(),
+                (store != null) ? store : directoryStore(this.properties),
+                pacer("logins", limits.logins()),
+                pacer("registrations", limits.registrations()),
+                environment.workers().signIns(),
+                environment.scheduler(),
+                environment.random(),
+                PropertyValues.positive("asobi.token-lifetime", this.properties.tokenLifetime()),
+                this.settings.connection().requestTimeout());
+        AsobiJson json = this.json.obtain();
+        ConnectionContext connections = new ConnectionContext(
+                this.settings.connection(),
+                environment.sockets(),
+                json,
+                new FrameDecoder(json),
+                pacer("connects", limits.connects()),
+                environment.scheduler(),
+                environment.random(),
+                environment.workers().dials(),
+                SocketTap.NONE);
+        ClientRuntime runtime = new ClientRuntime(
+                this.settings.client(), environment, auth, connections, pacer("resyncs", limits.resyncs()), hooks());
+        this.closers.push(runtime::close);
+        return runtime;
+    }
+
+    // The error handler and the taps are looked up when first needed, so that they can themselves depend on a client.
+    private ApplicationHooks hooks() {
+        SingletonSupplier<Optional<AsobiErrorHandler>> errorHandler =
+                SingletonSupplier.of(() -> Optional.ofNullable(find(AsobiErrorHandler.class)));
+        boolean tapped =
+                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans, AsobiFrameTap.class).length > 0;
+        return new ApplicationHooks(
+                () -> errorHandler.obtain().orElse(null),
+                this.events,
+                this.beans
+                        .getBeanProvider(ClientObserver.Factory.class)
+                        .getIfAvailable(() -> (group) -> ClientObserver.NONE),
+                observations(),
+                tapped ? SingletonSupplier.of(() -> all(AsobiFrameTap.class)) : null);
+    }
+
+    private Pacer pacer(String limit, double perSecond) {
+        return new Pacer(
+                rate("asobi.limits." + limit, perSecond),
+                this.environment.obtain().scheduler());
+    }
+
+    private ObservationRegistry observations() {
+        return this.beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP);
+    }
+
+    private <T> @Nullable T find(Class<T> type) {
+        return this.beans.getBeanProvider(type).getIfAvailable();
+    }
+
+    private <T> List<T> all(Class<T> type) {
+        return this.beans.getBeanProvider(type).orderedStream().toList();
+    }
+
+    @Override
+    public void close() {
+        for (Runnable closer = this.closers.poll(); closer != null; closer = this.closers.poll()) {
+            closer.run();
+        }
+    }
+}

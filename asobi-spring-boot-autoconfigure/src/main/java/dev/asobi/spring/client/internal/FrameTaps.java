@@ -1,0 +1,162 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiFrameTap;
+import dev.asobi.spring.client.AsobiFrameTap.Event;
+import dev.asobi.spring.client.AsobiFrameTap.Kind;
+import dev.asobi.spring.connection.internal.SocketTap;
+import dev.asobi.spring.support.internal.QuietLog;
+import dev.asobi.spring.support.internal.Scheduler;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Carries events from under the clients' locks to the application's taps, through one queue that is bounded in bytes. */
+final class FrameTaps {
+
+    private static final long MOST_BYTES = 32 << 20;
+
+    private static final int EVENT_BYTES = 200;
+
+    private static final long LAST_WAIT = TimeUnit.SECONDS.toNanos(5);
+
+    private final Deque<Event> waiting = new ArrayDeque<>();
+
+    private final Supplier<List<AsobiFrameTap>> taps;
+
+    private final Scheduler scheduler;
+
+    private final Executor executor;
+
+    private final QuietLog log;
+
+    private long bytes;
+
+    /** Complete whenever no thread is delivering. */
+    private CompletableFuture<Void> delivery = CompletableFuture.completedFuture(null);
+
+    private boolean delivering;
+
+    FrameTaps(Supplier<List<AsobiFrameTap>> taps, ClientEnvironment environment) {
+        this.taps = taps;
+        this.scheduler = environment.scheduler();
+        this.executor = environment.workers().lanes();
+        this.log = new QuietLog(LogFactory.getLog(AsobiFrameTap.class), this.scheduler);
+    }
+
+    SocketTap of(Supplier<AsobiClient> client) {
+        return new ClientTap(client);
+    }
+
+    /** Gives the taps a few seconds to see the last events. */
+    void awaitDelivery() {
+        CompletableFuture<Void> current;
+        synchronized (this) {
+            current = this.delivery;
+        }
+        this.scheduler.awaitDone(current, LAST_WAIT);
+    }
+
+    private synchronized boolean offer(Event event) {
+        // One frame alone always fits, however large asobi.max-frame-size lets it be.
+        if (this.bytes + sizeOf(event) > MOST_BYTES && !this.waiting.isEmpty()) {
+            return false;
+        }
+        this.bytes += sizeOf(event);
+        this.waiting.add(event);
+        if (!this.delivering) {
+            this.delivering = true;
+            this.delivery = CompletableFuture.runAsync(this::deliver, this.executor);
+        }
+        return true;
+    }
+
+    private synchronized @Nullable Event next() {
+        Event event = this.waiting.poll();
+        this.delivering = event != null;
+        this.bytes -= (event != null) ? sizeOf(event) : 0;
+        return event;
+    }
+
+    private void deliver() {
+        for (Event event = next(); event != null; event = next()) {
+            try {
+                for (AsobiFrameTap tap : this.taps.get()) {
+                    deliver(event, tap);
+                }
+            } catch (RuntimeException ex) {
+                this.log.error("lookup", () -> "The frame taps could not be created", ex);
+            }
+        }
+    }
+
+    private void deliver(Event event, AsobiFrameTap tap) {
+        try {
+            tap.tap(event);
+        } catch (Throwable ex) {
+            String name = tap.getClass().getName();
+            this.log.error(name, () -> "The frame tap " + name + " failed on " + event, ex);
+        }
+    }
+
+    private static long sizeOf(Event event) {
+        String text = event.text();
+        ByteBuffer bytes = event.bytes();
+        return EVENT_BYTES + ((text != null) ? text.length() : 0) + ((bytes != null) ? bytes.remaining() : 0);
+    }
+
+    private final class ClientTap implements SocketTap {
+
+        private final Supplier<AsobiClient> client;
+
+        private long events;
+
+        ClientTap(Supplier<AsobiClient> client) {
+            this.client = client;
+        }
+
+        @Override
+        public void opened() {
+            note(Kind.OPENED, null, null, null);
+        }
+
+        @Override
+        public void sent(String type, String text) {
+            note(Kind.SENT, type, text, null);
+        }
+
+        @Override
+        public void received(@Nullable String type, ByteBuffer content, boolean binary) {
+            byte[] copy = new byte[content.remaining()];
+            content.get(content.position(), copy);
+            if (binary) {
+                note(Kind.RECEIVED, type, null, ByteBuffer.wrap(copy));
+            } else {
+                note(Kind.RECEIVED, type, new String(copy, StandardCharsets.UTF_8), null);
+            }
+        }
+
+        @Override
+        public void closed(String reason) {
+            note(Kind.CLOSED, null, reason, null);
+        }
+
+        private void note(Kind kind, @Nullable String type, @Nullable String text, @Nullable ByteBuffer bytes) {
+            if (!offer(new Event(
+                    this.client.get(), this.events++, FrameTaps.this.scheduler.instant(), kind, type, text, bytes))) {
+                FrameTaps.this.log.warn(
+                        "behind",
+                        () -> "The frame taps are %d MB behind, and miss frames until they catch up"
+                                .formatted(MOST_BYTES >> 20));
+            }
+        }
+    }
+}
