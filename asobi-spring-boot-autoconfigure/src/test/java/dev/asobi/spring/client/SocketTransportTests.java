@@ -3,8 +3,8 @@ package dev.asobi.spring.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.asobi.spring.faults.ByteProxy;
 import dev.asobi.spring.support.TestCertificates;
+import dev.asobi.spring.support.TestProxy;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -36,7 +36,7 @@ class SocketTransportTests {
 
     @Test
     void cookiesComeBackOnTheNextSocket() {
-        try (ByteProxy proxy = new ByteProxy(this.server.port(), (pipeline) -> pipeline.addLast(new CookieSetter()))) {
+        try (TestProxy proxy = new TestProxy(this.server.url(), (pipeline) -> pipeline.addLast(new CookieSetter()))) {
             AsobiClient client = this.clients.ready("asobi.url=http://127.0.0.1:" + proxy.port());
             this.clients.cutAndAwaitReturn(client);
             assertThat(this.server.traffic().requests("GET", "/ws"))
@@ -55,8 +55,8 @@ class SocketTransportTests {
                 KeyStore.getInstance(store.toFile(), TestCertificates.PASSWORD.toCharArray()),
                 TestCertificates.PASSWORD.toCharArray());
         SslContext tls = SslContextBuilder.forServer(keys).build();
-        try (ByteProxy proxy = new ByteProxy(
-                this.server.port(),
+        try (TestProxy proxy = new TestProxy(
+                this.server.url(),
                 (pipeline) -> pipeline.addLast(tls.newHandler(pipeline.channel().alloc())))) {
             String[] bundle = {
                 "spring.ssl.bundle.jks.game.truststore.location=" + store.toUri(),

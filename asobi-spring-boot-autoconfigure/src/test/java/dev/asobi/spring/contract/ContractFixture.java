@@ -12,7 +12,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.SessionConnected;
-import java.io.IOException;
+import dev.asobi.spring.support.TestProxy;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -85,10 +85,10 @@ abstract class ContractFixture {
         return this.application;
     }
 
-    FaultyProxy proxy() throws IOException {
+    TestProxy proxy() {
         URI url = URI.create(server().url());
         assumeTrue(Set.of("http", "ws").contains(url.getScheme()), "Faults cannot be injected into TLS");
-        FaultyProxy proxy = new FaultyProxy(url);
+        TestProxy proxy = new TestProxy(server().url());
         this.opened.push(proxy);
         return proxy;
     }
@@ -97,7 +97,7 @@ abstract class ContractFixture {
         return connected(application().newPlayer());
     }
 
-    AsobiClient playerBehind(FaultyProxy proxy) {
+    AsobiClient playerBehind(TestProxy proxy) {
         return connected(start("asobi.url=" + proxy.url()).newPlayer());
     }
 

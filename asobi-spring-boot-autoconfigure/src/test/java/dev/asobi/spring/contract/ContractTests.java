@@ -20,7 +20,7 @@ import dev.asobi.spring.protocol.ModuleEvent;
 import dev.asobi.spring.protocol.ScriptMessage;
 import dev.asobi.spring.protocol.WorldAck;
 import dev.asobi.spring.protocol.Zone;
-import java.io.IOException;
+import dev.asobi.spring.support.TestProxy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +57,8 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
-    void aDroppedPlayerPlaysOnInItsMatch() throws IOException {
-        FaultyProxy proxy = proxy();
+    void aDroppedPlayerPlaysOnInItsMatch() {
+        TestProxy proxy = proxy();
         AsobiClient ada = playerBehind(proxy);
         AsobiClient bob = player();
         CompletableFuture<Matched> matched = ada.next("match.matched", Matched.class);
@@ -160,8 +160,8 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
-    void aLostTickIsRepaired() throws IOException {
-        FaultyProxy proxy = proxy();
+    void aLostTickIsRepaired() {
+        TestProxy proxy = proxy();
         AsobiClient ada = playerBehind(proxy);
         enterNewWorld(ada, Feature.WORLD);
         proxy.loseNextFrameWith("crimson");
@@ -174,8 +174,8 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
-    void aDroppedPlayerReturnsToItsWorld() throws IOException {
-        FaultyProxy proxy = proxy();
+    void aDroppedPlayerReturnsToItsWorld() {
+        TestProxy proxy = proxy();
         AsobiClient ada = playerBehind(proxy);
         String world = enterNewWorld(ada, Feature.WORLD);
         survive(ada, proxy::cutSockets);
@@ -185,8 +185,8 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
-    void aResumedPlayerIsNotRespawned() throws IOException {
-        FaultyProxy proxy = proxy();
+    void aResumedPlayerIsNotRespawned() {
+        TestProxy proxy = proxy();
         AsobiClient ada = playerBehind(proxy);
         enterNewWorld(ada, Feature.RESUMABLE_WORLD);
         walk(ada, 350);
@@ -196,8 +196,8 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
-    void aSilentSocketIsReplaced() throws IOException {
-        FaultyProxy proxy = proxy();
+    void aSilentSocketIsReplaced() {
+        TestProxy proxy = proxy();
         AsobiClient ada = connected(
                 start("asobi.url=" + proxy.url(), "asobi.heartbeat.interval=200ms", "asobi.heartbeat.timeout=1500ms")
                         .newPlayer());
@@ -208,8 +208,8 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
-    void aStaleTokenIsRefreshedForARequestAndForASocket() throws IOException {
-        FaultyProxy proxy = proxy();
+    void aStaleTokenIsRefreshedForARequestAndForASocket() {
+        TestProxy proxy = proxy();
         Application application = start("asobi.url=" + proxy.url());
         AsobiClient ada = connected(application.newPlayer());
         int logins = proxy.requests("/api/v1/auth/login");
@@ -228,8 +228,8 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
-    void chatIsHeardAgainAfterADrop() throws IOException {
-        FaultyProxy proxy = proxy();
+    void chatIsHeardAgainAfterADrop() {
+        TestProxy proxy = proxy();
         AsobiClient ada = playerBehind(proxy);
         AsobiClient bob = player();
         List<ChatMessage> messages = heard(ada, "chat.message", ChatMessage.class);

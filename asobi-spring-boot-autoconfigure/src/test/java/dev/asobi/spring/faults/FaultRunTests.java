@@ -9,6 +9,7 @@ import dev.asobi.spring.client.Subscription;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.protocol.WorldAck;
+import dev.asobi.spring.support.TestProxy;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -69,7 +70,7 @@ class FaultRunTests {
         ResourceLeakDetector.Level level = ResourceLeakDetector.getLevel();
         ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.ADVANCED);
         this.server.rpc("ledger.note", this.errands::note);
-        try (ByteProxy proxy = new ByteProxy(this.server.port(), (pipeline) -> {});
+        try (TestProxy proxy = new TestProxy(this.server.url());
                 ConfigurableApplicationContext application = start(proxy)) {
             this.fleets = application.getBean(AsobiFleets.class).all();
             await().atMost(TO_SETTLE).until(() -> this.errands.rpcsRun() > BOTS / 2);
@@ -78,7 +79,7 @@ class FaultRunTests {
             this.errands.resting = false;
 
             Map<String, Integer> faults = inflictFaults(proxy);
-            proxy.links().forEach(ByteProxy.Link::resume);
+            proxy.links().forEach(TestProxy.Link::resume);
             Map<String, Long> refusals = this.server.state().refusals();
             this.server.reset();
             this.server.rpc("ledger.note", this.errands::note);
@@ -116,7 +117,7 @@ class FaultRunTests {
         }
     }
 
-    private ConfigurableApplicationContext start(ByteProxy proxy) {
+    private ConfigurableApplicationContext start(TestProxy proxy) {
         List<String> properties = new ArrayList<>(List.of(
                 "asobi.url=http://127.0.0.1:" + proxy.port(),
                 "asobi.heartbeat.interval=2s",
@@ -137,7 +138,7 @@ class FaultRunTests {
                 properties.toArray(String[]::new));
     }
 
-    private Map<String, Integer> inflictFaults(ByteProxy proxy) throws Exception {
+    private Map<String, Integer> inflictFaults(TestProxy proxy) throws Exception {
         List<String> settlers = this.fleets.stream()
                 .flatMap((fleet) -> IntStream.range(0, fleet.size())
                         .filter(Walker::isSettler)
@@ -221,7 +222,7 @@ class FaultRunTests {
                 .containsExactlyInAnyOrderEntriesOf(truth);
     }
 
-    private static Footprint awaitReturnTo(Footprint before, ByteProxy proxy) {
+    private static Footprint awaitReturnTo(Footprint before, TestProxy proxy) {
         AtomicReference<Footprint> last = new AtomicReference<>();
         await().atMost(TO_SETTLE).pollInterval(Duration.ofSeconds(1)).untilAsserted(() -> {
             Footprint now = Footprint.measure(proxy);

@@ -1,5 +1,6 @@
 package dev.asobi.spring.faults;
 
+import dev.asobi.spring.support.TestProxy;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -30,14 +31,14 @@ final class Mayhem {
 
     private final Random random;
 
-    private final ByteProxy proxy;
+    private final TestProxy proxy;
 
     private int smallSoFar;
 
-    Mayhem(long seed, EmbeddedAsobiServer server, ByteProxy proxy, List<String> players, List<String> settlers) {
+    Mayhem(long seed, EmbeddedAsobiServer server, TestProxy proxy, List<String> players, List<String> settlers) {
         this.random = new Random(seed);
         this.proxy = proxy;
-        this.small.put("cut", () -> onLink(ByteProxy.Link::cut));
+        this.small.put("cut", () -> onLink(TestProxy.Link::cut));
         this.small.put(
                 "stall",
                 () -> onLink((link) -> link.stall(Duration.ofMillis(this.random.nextInt(LONGEST_STALL_MILLIS)))));
@@ -48,7 +49,7 @@ final class Mayhem {
         this.small.put("429", () -> server.stub((request) -> true).status(429).times(1 + this.random.nextInt(5)));
         this.small.put("503", () -> server.stub((request) -> true).status(503).times(1 + this.random.nextInt(5)));
         this.large.put("restart", server::restart);
-        this.large.put("cut all", () -> proxy.links().forEach(ByteProxy.Link::cut));
+        this.large.put("cut all", () -> proxy.links().forEach(TestProxy.Link::cut));
         this.large.put("expire all tokens", server.faults()::expireAllTokens);
     }
 
@@ -77,8 +78,8 @@ final class Mayhem {
         faults.get(kind).run();
     }
 
-    private void onLink(Consumer<ByteProxy.Link> fault) {
-        List<ByteProxy.Link> links = this.proxy.links();
+    private void onLink(Consumer<TestProxy.Link> fault) {
+        List<TestProxy.Link> links = this.proxy.links();
         if (!links.isEmpty()) {
             fault.accept(pick(links));
         }
