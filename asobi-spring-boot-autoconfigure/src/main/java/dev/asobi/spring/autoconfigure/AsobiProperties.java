@@ -20,6 +20,7 @@ import org.springframework.util.unit.DataSize;
  * @param requestTimeout How long a socket request, an HTTP call or a handshake may take.
  * @param tokenLifetime How long the server's access tokens last. They are refreshed well before then.
  * @param maxFrameSize Largest frame to accept from the server.
+ * @param maxReplySize Largest HTTP reply to accept from the server.
  */
 @ConfigurationProperties("asobi")
 record AsobiProperties(
@@ -41,6 +42,7 @@ record AsobiProperties(
         @DefaultValue Limits limits,
         @DefaultValue Lanes lanes,
         @DefaultValue("8MB") DataSize maxFrameSize,
+        @DefaultValue("16MB") DataSize maxReplySize,
         @DefaultValue Health health,
         @DefaultValue Ssl ssl,
         @DefaultValue Ops ops) {

@@ -2,6 +2,7 @@ package dev.asobi.spring.autoconfigure;
 
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.PropertyValues.positive;
+import static dev.asobi.spring.autoconfigure.PropertyValues.size;
 import static dev.asobi.spring.autoconfigure.PropertyValues.within;
 
 import dev.asobi.spring.client.internal.ClientSettings;
@@ -17,7 +18,11 @@ import org.springframework.boot.ssl.SslBundles;
 
 /** The checked form of the properties that every client shares. */
 record ConfiguredSettings(
-        ServerAddress server, @Nullable Tls tls, ConnectionSettings connection, ClientSettings client) {
+        ServerAddress server,
+        @Nullable Tls tls,
+        ConnectionSettings connection,
+        ClientSettings client,
+        int maxReplySize) {
 
     static ConfiguredSettings of(
             AsobiProperties properties, AsobiConnectionDetails details, @Nullable SslBundles bundles) {
@@ -32,7 +37,12 @@ record ConfiguredSettings(
                 positive("asobi.health.max-ack-lag", properties.health().maxAckLag()),
                 within("asobi.limits.joins", properties.limits().joins(), 0, 10_000),
                 properties.limits().resyncs() > 0);
-        return new ConfiguredSettings(server, tls(properties, server, bundles), connection(properties, server), client);
+        return new ConfiguredSettings(
+                server,
+                tls(properties, server, bundles),
+                connection(properties, server),
+                client,
+                size("asobi.max-reply-size", properties.maxReplySize()));
     }
 
     private static ServerAddress server(AsobiConnectionDetails details) {
@@ -94,10 +104,6 @@ record ConfiguredSettings(
                 new Backoff(initialDelay, maxDelay),
                 maxAttempts,
                 within("asobi.limits.frames", properties.limits().frames(), 0, 100_000),
-                within(
-                        "asobi.max-frame-size (in bytes)",
-                        properties.maxFrameSize().toBytes(),
-                        1024,
-                        1 << 30));
+                size("asobi.max-frame-size", properties.maxFrameSize()));
     }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
+import org.springframework.util.unit.DataSize;
 
 /** Checks single values, and names the property when one is wrong. */
 final class PropertyValues {
@@ -67,6 +68,11 @@ final class PropertyValues {
                 "%s is %d".formatted(name, value),
                 "Give it a value from %d to %d".formatted(lowest, highest));
         return (int) value;
+    }
+
+    /** Checks a size. One with no unit is in bytes, so a forgotten unit falls below the least. */
+    static int size(String name, DataSize value) {
+        return within(name + " (in bytes)", value.toBytes(), 1024, 1 << 30);
     }
 
     static double rate(String name, double value) {

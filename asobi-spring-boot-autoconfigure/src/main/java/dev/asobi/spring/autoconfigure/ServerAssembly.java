@@ -237,7 +237,12 @@ final class ServerAssembly implements AutoCloseable {
                 this.virtualThreads);
         this.closers.push(threads::close);
         return ClientEnvironment.system(
-                threads, sockets(), new JdkTransport(this.settings.connection().requestTimeout(), this.settings.tls()));
+                threads,
+                sockets(),
+                new JdkTransport(
+                        this.settings.connection().requestTimeout(),
+                        this.settings.maxReplySize(),
+                        this.settings.tls()));
     }
 
     private WebSocketClient sockets() {

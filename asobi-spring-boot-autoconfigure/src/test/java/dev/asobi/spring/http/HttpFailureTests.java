@@ -18,6 +18,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatusCode;
 
 class HttpFailureTests {
@@ -79,6 +81,43 @@ class HttpFailureTests {
         assertThat(failureOf(() -> this.api.rpc("quests.claim", Map.of())).code())
                 .isEqualTo("payload_mismatch");
         assertThat(failureOf(() -> this.fixture.ops().stats()).code()).isEqualTo("payload_mismatch");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            world.create_failed     | The world could not be created. See `details.reason`. | {"reason":"not_found"}       | (not_found): The server has no such mode
+            world.create_failed     | The world could not be created. See `details.reason`. | {"reason":"wrong_mode_type"} | : The world could not be created: wrong_mode_type
+            matchmaker.unknown_mode | No game mode is configured under this name.           | {}                           | : The server has no such mode
+            auth.provider_rejected  | The provider rejected the token.                      | {"reason":"expired"}         | (expired): The provider rejected the token.
+            validation_failed       | One or more fields are invalid. See `details`.        | {"name":["short"]}           | : One or more fields are invalid: {name=[short]}
+            """)
+    void aRefusalsMessageGivesItsReason(String code, String said, String details, String ending) {
+        this.fixture
+                .next()
+                .status(400)
+                .body("{\"error\":{\"code\":\"%s\",\"message\":\"%s\",\"details\":%s}}".formatted(code, said, details))
+                .once();
+
+        assertThat(failureOf(() -> this.api.economy().wallets()))
+                .hasMessageContaining("400 " + code)
+                .hasMessageEndingWith(ending);
+    }
+
+    @Test
+    void aNumberThatJsonLacksIsRefusedBeforeAnythingIsSent() {
+        Map<String, Object> broken = Map.of("speed", Double.NaN);
+        List<Runnable> calls = List.of(
+                () -> this.api.rpc("quests.claim", broken),
+                () -> this.api.saves().put("slot", broken),
+                () -> this.api.storage().put("c", "k", List.of(broken)),
+                () -> this.fixture.ops().action(HttpMethod.POST, "quests", "grant", broken),
+                () -> this.fixture.ops().action(HttpMethod.GET, "quests", "list", broken));
+
+        assertThat(calls)
+                .allSatisfy((call) -> assertThat(failureOf(call))
+                        .hasMessageContaining("speed' is NaN")
+                        .hasFieldOrPropertyWithValue("code", "invalid_payload"));
+        assertThat(this.fixture.requests()).isEmpty();
     }
 
     @Test

@@ -41,7 +41,7 @@ public final class HttpFixture implements AutoCloseable {
                 ServerAddress.parse(url),
                 json,
                 timeout,
-                new JdkTransport(timeout, null),
+                new JdkTransport(timeout, 1 << 20, null),
                 observations,
                 pacer,
                 this.timer);

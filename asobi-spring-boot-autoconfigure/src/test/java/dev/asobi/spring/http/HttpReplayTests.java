@@ -150,7 +150,12 @@ class HttpReplayTests {
         } else {
             assertThat(ex.code()).isEqualTo(error.required("code").stringValue());
             assertThat(ex.details()).isEqualTo(Exchange.JSON.treeToValue(error.required("details"), Map.class));
-            assertThat(ex).hasMessageContaining(error.required("message").stringValue());
+            String reason = error.at("/details/reason").stringValue("");
+            boolean noSuchMode = reason.equals("not_found") || ex.code().endsWith("unknown_mode");
+            String said = error.required("message").stringValue().replaceFirst("\\. See `details.*", ": ");
+            assertThat(ex)
+                    .hasMessageContainingAll(noSuchMode ? "no such mode" : said, reason)
+                    .hasMessageNotContaining("See `");
         }
     }
 

@@ -94,7 +94,7 @@ class HttpTlsTests {
                 address,
                 new AsobiJson(),
                 Duration.ofSeconds(20),
-                new JdkTransport(Duration.ofSeconds(20), tls),
+                new JdkTransport(Duration.ofSeconds(20), 1 << 20, tls),
                 ObservationRegistry.NOOP,
                 new Pacer(0, this.timer),
                 this.timer)) {

@@ -8,7 +8,12 @@ import dev.asobi.spring.support.internal.LogText;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -35,13 +40,14 @@ public final class Bodies {
         try {
             return (ours ? this.json.protocol() : this.json.game()).valueToTree(value);
         } catch (JacksonException ex) {
-            throw new AsobiException(
-                    "invalid_payload", "Cannot write " + value.getClass().getName() + " as JSON", ex);
+            throw AsobiJson.unwritable(value.getClass().getName(), ex);
         }
     }
 
     /** Writes the parameters of an extension call, which the server takes only as an object. */
     public ObjectNode params(Object params) {
+        // A tree takes NaN, and that of a GET goes into the query without ever being written as JSON.
+        this.json.write(params);
         if (write(params) instanceof ObjectNode object) {
             return object;
         }
@@ -53,26 +59,41 @@ public final class Bodies {
 
     /** Reads the part of a reply at a JSON pointer, with the protocol mapper. */
     @SuppressWarnings("TypeParameterUnusedInFormals")
-    public <T> T read(@Nullable JsonNode reply, String pointer, Type type) {
-        JsonNode part = present(reply).at(pointer);
-        if (part.isMissingNode() || (part.isNull() && type != GameData.class)) {
-            throw JsonBodyConverter.mismatch(type, "it has nothing at " + pointer);
-        }
-        try {
-            return this.json
-                    .protocol()
-                    .readValue(
-                            this.json.protocol().treeAsTokens(part),
-                            this.json.protocol().constructType(type));
+    public <T> T read(@Nullable JsonReply reply, String pointer, Type type) {
+        ObjectReader reader = this.json
+                .protocol()
+                .readerFor(this.json.protocol().constructType(type))
+                .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+        try (JsonParser parser = reader.createParser(present(reply).text)) {
+            if (!moveTo(parser, JsonPointer.compile(pointer))
+                    || (parser.hasToken(JsonToken.VALUE_NULL) && type != GameData.class)) {
+                throw JsonBodyConverter.mismatch(type, "it has nothing at " + pointer);
+            }
+            return reader.readValue(parser);
         } catch (JacksonException ex) {
             throw JsonBodyConverter.mismatch(type, LogText.of(ex.getOriginalMessage()));
         }
     }
 
-    /** Every success is a JSON object, so any other reply is not the server's. */
-    static JsonNode present(@Nullable JsonNode reply) {
-        if (reply == null || !reply.isObject()) {
-            throw JsonBodyConverter.mismatch(JsonNode.class, "it is empty, or no JSON object");
+    /** Moves into the parser's next value, as far as a pointer goes, and returns whether there is anything there. */
+    private static boolean moveTo(JsonParser parser, JsonPointer pointer) {
+        JsonToken token = parser.nextToken();
+        if (pointer.matches()) {
+            return true;
+        }
+        while (token == JsonToken.START_OBJECT && parser.nextName() != null) {
+            if (pointer.matchesProperty(parser.currentName())) {
+                return moveTo(parser, pointer.tail());
+            }
+            parser.nextToken();
+            parser.skipChildren();
+        }
+        return false;
+    }
+
+    static JsonReply present(@Nullable JsonReply reply) {
+        if (reply == null) {
+            throw JsonBodyConverter.mismatch(JsonReply.class, "it is empty");
         }
         return reply;
     }

@@ -1,27 +1,37 @@
 package dev.asobi.spring.http.internal;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.ResponseInfo;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
+import org.springframework.http.HttpHeaders;
+import org.springframework.util.FastByteArrayOutputStream;
 
 /** Collects a reply up to a size and a deadline. The JDK's own timeout ends when the headers arrive. */
 final class BoundedBody implements BodySubscriber<byte[]> {
 
-    static final int MAX_BYTES = 128 * 1024 * 1024;
+    private static final int FIRST_BLOCK = 1024;
 
     private final CompletableFuture<byte[]> body = new CompletableFuture<>();
 
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final FastByteArrayOutputStream bytes;
+
+    private final int maxBytes;
 
     private final long deadline;
 
-    BoundedBody(long deadline) {
+    BoundedBody(ResponseInfo head, int maxBytes, long deadline) {
+        long declared =
+                head.headers().firstValueAsLong(HttpHeaders.CONTENT_LENGTH).orElse(0);
+        // A block of the right size is never copied.
+        this.bytes =
+                new FastByteArrayOutputStream((declared > 0 && declared <= maxBytes) ? (int) declared : FIRST_BLOCK);
+        this.maxBytes = maxBytes;
         this.deadline = deadline;
     }
 
@@ -40,14 +50,17 @@ final class BoundedBody implements BodySubscriber<byte[]> {
 
     @Override
     public void onNext(List<ByteBuffer> buffers) {
-        for (ByteBuffer buffer : buffers) {
-            if (buffer.remaining() > MAX_BYTES - this.bytes.size()) {
-                onError(new IOException("The reply is larger than 128 MiB"));
-                return;
+        try {
+            for (ByteBuffer buffer : buffers) {
+                if (buffer.remaining() > this.maxBytes - this.bytes.size()) {
+                    throw new TooLarge();
+                }
+                byte[] chunk = new byte[buffer.remaining()];
+                buffer.get(chunk);
+                this.bytes.write(chunk);
             }
-            byte[] chunk = new byte[buffer.remaining()];
-            buffer.get(chunk);
-            this.bytes.writeBytes(chunk);
+        } catch (IOException ex) {
+            onError(ex);
         }
     }
 
@@ -58,11 +71,14 @@ final class BoundedBody implements BodySubscriber<byte[]> {
 
     @Override
     public void onComplete() {
-        this.body.complete(this.bytes.toByteArray());
+        this.body.complete(this.bytes.toByteArrayUnsafe());
     }
 
     @Override
     public CompletionStage<byte[]> getBody() {
         return this.body;
     }
+
+    /** The reply went past the limit. */
+    static final class TooLarge extends IOException {}
 }

@@ -24,7 +24,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.client.RestClient;
-import tools.jackson.databind.JsonNode;
 
 /** Makes each area's proxy on first use, since most bots never use any. */
 final class DefaultAsobiApi implements AsobiApi {
@@ -130,13 +129,13 @@ final class DefaultAsobiApi implements AsobiApi {
 
     @Override
     public GameData rpc(String method, Object params) {
-        JsonNode reply = this.client
+        JsonReply reply = this.client
                 .get()
                 .post()
                 .uri("/api/v1/rpc/{method}", Map.of("method", method))
                 .body(this.bodies.object().set("params", this.bodies.params(params)))
                 .retrieve()
-                .body(JsonNode.class);
+                .body(JsonReply.class);
         return this.bodies.read(reply, "/payload/result", GameData.class);
     }
 

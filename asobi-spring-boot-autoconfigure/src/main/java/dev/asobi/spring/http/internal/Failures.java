@@ -3,6 +3,7 @@ package dev.asobi.spring.http.internal;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.Refusals;
 import dev.asobi.spring.support.internal.LogText;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -22,6 +23,9 @@ final class Failures {
 
     static final String RETRY_AFTER = "retry_after";
 
+    /** A refusal is read as a tree. One longer than this is not the server's, and only its status counts. */
+    private static final int LONGEST = 1024 * 1024;
+
     static final Pattern SECONDS = Pattern.compile("\\d{1,9}");
 
     private final AsobiJson json;
@@ -32,7 +36,7 @@ final class Failures {
 
     AsobiException of(HttpRequest request, ClientHttpResponse response) throws IOException {
         HttpStatusCode status = response.getStatusCode();
-        JsonNode body = parse(response.getBody().readAllBytes());
+        JsonNode body = parse(response.getBody().readNBytes(LONGEST));
         boolean rpc = "rpc.error".equals(body.path("type").stringValue(""));
         JsonNode error = (rpc ? body.path("payload") : body).path("error");
         String named =
@@ -45,15 +49,17 @@ final class Failures {
             details.putIfAbsent(RETRY_AFTER, Integer.valueOf(delay));
         }
         String said = error.path("message").stringValue("");
-        String message = "%s was refused with %d %s%s"
-                .formatted(
-                        describe(request),
-                        status.value(),
-                        LogText.of(code),
-                        said.isEmpty() ? "" : ": " + LogText.of(said));
-        if (code.equals("validation_failed") || said.contains("`details")) {
-            message += " " + LogText.of(details);
+        if (code.equals("matchmaker.unknown_mode")
+                || (code.equals("world.create_failed") && "not_found".equals(details.get("reason")))) {
+            said = Refusals.NO_SUCH_MODE;
         }
+        String explanation = Refusals.explain(said, details);
+        if (details.get("reason") instanceof String reason && !explanation.contains(reason)) {
+            explanation = " (" + LogText.of(reason) + ")" + explanation;
+        }
+        String message = "%s was refused with %d %s%s"
+                .formatted(describe(request), status.value(), LogText.of(code), explanation);
+
         return rpc
                 ? new AsobiRpcException(code, message, details, status)
                 : new AsobiException(code, code, message, details, status, null);

@@ -18,6 +18,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -46,9 +47,11 @@ public final class JdkTransport implements ClientHttpRequestFactory {
 
     private final Duration timeout;
 
+    private final int maxReplySize;
+
     private volatile @Nullable HttpClient client;
 
-    public JdkTransport(Duration timeout, @Nullable Tls tls) {
+    public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls) {
         CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
         names.setDaemon(true);
         ThreadPoolExecutor threads =
@@ -63,6 +66,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
             builder.sslContext(tls.context()).sslParameters(tls.parameters());
         }
         this.timeout = timeout;
+        this.maxReplySize = maxReplySize;
         this.client = builder.build();
     }
 
@@ -83,9 +87,19 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         }
         long deadline = System.nanoTime() + this.timeout.toNanos();
         try {
-            return new Response(client.send(request, (head) -> new BoundedBody(deadline)));
+            return new Response(client.send(request, (head) -> new BoundedBody(head, this.maxReplySize, deadline)));
         } catch (IOException ex) {
             String where = call + " at " + request.uri().getAuthority();
+            if (causedBy(ex, BoundedBody.TooLarge.class)) {
+                throw new AsobiConnectionException(
+                        String.format(
+                                Locale.ROOT,
+                                "%s was answered with more than %,d bytes. Ask for less, or raise asobi.max-reply-size",
+                                where,
+                                this.maxReplySize),
+                        true,
+                        null);
+            }
             boolean sent = !(causedBy(ex, ConnectException.class)
                     || causedBy(ex, HttpConnectTimeoutException.class)
                     || causedBy(ex, SSLHandshakeException.class));

@@ -13,6 +13,8 @@ import org.springframework.http.HttpOutputMessage;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.AbstractGenericHttpMessageConverter;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 
 /** Reads and writes bodies with the protocol mapper, so that one that does not fit is an {@link AsobiException}. */
 final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object> {
@@ -34,6 +36,9 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
             return new String(body, StandardCharsets.UTF_8);
         }
         try {
+            if (type == JsonReply.class) {
+                return checked(body);
+            }
             Object value =
                     this.json.protocol().readValue(body, this.json.protocol().constructType(type));
             if (value == null) {
@@ -51,6 +56,17 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
         }
     }
 
+    /** Every success is a JSON object, so any other reply is not the server's. */
+    private JsonReply checked(byte[] body) {
+        try (JsonParser parser = this.json.protocol().createParser(body)) {
+            if (parser.nextToken() != JsonToken.START_OBJECT
+                    || parser.skipChildren().nextToken() != null) {
+                throw mismatch(JsonReply.class, "it is no JSON object");
+            }
+            return new JsonReply(body);
+        }
+    }
+
     @Override
     protected Object readInternal(Class<?> type, HttpInputMessage message) throws IOException {
         return read(type, null, message);
@@ -65,11 +81,13 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
                                     ? text
                                     : this.json.protocol().writeValueAsBytes(value));
         } catch (JacksonException ex) {
-            throw new AsobiException("invalid_payload", "Cannot write the request as JSON", ex);
+            throw AsobiJson.unwritable("the request", ex);
         }
     }
 
     static AsobiException mismatch(Type type, String why) {
-        return new AsobiException("payload_mismatch", "Cannot read the reply as " + type.getTypeName() + ": " + why);
+        return new AsobiException(
+                "payload_mismatch",
+                "Cannot read the reply as " + ((type == JsonReply.class) ? "JSON" : type.getTypeName()) + ": " + why);
     }
 }

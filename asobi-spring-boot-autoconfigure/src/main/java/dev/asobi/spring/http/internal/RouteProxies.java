@@ -25,7 +25,8 @@ final class RouteProxies {
 
     private static final String POINTER = ReplyField.class.getName();
 
-    private static final ParameterizedTypeReference<JsonNode> TREE = ParameterizedTypeReference.forType(JsonNode.class);
+    private static final ParameterizedTypeReference<JsonReply> REPLY =
+            ParameterizedTypeReference.forType(JsonReply.class);
 
     private final Bodies bodies;
 
@@ -92,13 +93,13 @@ final class RouteProxies {
 
         @Override
         public void exchange(HttpRequestValues request) {
-            Bodies.present(super.exchangeForBody(request, TREE));
+            Bodies.present(super.exchangeForBody(request, REPLY));
         }
 
         @Override
         public <T> T exchangeForBody(HttpRequestValues request, ParameterizedTypeReference<T> type) {
             return RouteProxies.this.bodies.read(
-                    super.exchangeForBody(request, TREE),
+                    super.exchangeForBody(request, REPLY),
                     String.valueOf(request.getAttributes().get(POINTER)),
                     type.getType());
         }

@@ -5,6 +5,7 @@ import static dev.asobi.spring.ops.internal.DefaultOpsList.SEARCH;
 import dev.asobi.spring.http.chat.StoredMessage;
 import dev.asobi.spring.http.economy.StoreListing;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.http.leaderboards.LeaderboardEntry;
 import dev.asobi.spring.http.leaderboards.Tournament;
 import dev.asobi.spring.http.matches.MatchRecord;
@@ -30,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The operator routes of one server. */
@@ -190,7 +190,7 @@ public final class DefaultAsobiOps implements AsobiOps {
         OpsRoute route = new OpsRoute("/ext/{extension}/{action}", Map.of("extension", extension, "action", action));
         ObjectNode values = this.calls.bodies().params(params);
         try {
-            JsonNode reply = method.equals(HttpMethod.GET)
+            JsonReply reply = method.equals(HttpMethod.GET)
                     ? this.calls.send(method, route.query(queryOf(values)), null)
                     : this.calls.send(method, route, values);
             return this.calls.bodies().read(reply, "", GameData.class);

@@ -1,5 +1,6 @@
 package dev.asobi.spring.ops.internal;
 
+import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.ops.OpsList;
 import dev.asobi.spring.ops.OpsPage;
 import dev.asobi.spring.protocol.AsobiException;
@@ -20,7 +21,6 @@ import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
 import org.springframework.util.StringUtils;
-import tools.jackson.databind.JsonNode;
 
 /** A list's route, the filters that the server knows for it, and the query so far. */
 record DefaultOpsList<T>(OpsCalls calls, OpsRoute route, Class<T> type, List<String> filters, Map<String, String> query)
@@ -102,7 +102,7 @@ record DefaultOpsList<T>(OpsCalls calls, OpsRoute route, Class<T> type, List<Str
     }
 
     private OpsPage<T> fetch(int number) {
-        JsonNode reply = this.calls.send(HttpMethod.GET, this.route.query(this.query), null);
+        JsonReply reply = this.calls.send(HttpMethod.GET, this.route.query(this.query), null);
         OpsWindow window = this.calls.bodies().read(reply, "/page", OpsWindow.class);
         List<T> rows = this.calls
                 .bodies()

@@ -3,12 +3,12 @@ package dev.asobi.spring.ops.internal;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.http.internal.Bodies;
+import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.protocol.AsobiException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpMethod;
 import org.springframework.web.client.RestClient;
-import tools.jackson.databind.JsonNode;
 
 /** Sends operator requests with the secret, and reads their replies. */
 final class OpsCalls {
@@ -27,11 +27,11 @@ final class OpsCalls {
     }
 
     @Nullable
-    JsonNode send(HttpMethod method, OpsRoute route, @Nullable Object body) {
+    JsonReply send(HttpMethod method, OpsRoute route, @Nullable Object body) {
         RestClient.RequestBodySpec request =
                 this.client.method(method).uri("/api/v1/ops" + route.template(), route.variables());
         try {
-            return ((body != null) ? request.body(body) : request).retrieve().body(JsonNode.class);
+            return ((body != null) ? request.body(body) : request).retrieve().body(JsonReply.class);
         } catch (AsobiException ex) {
             throw ex.code().equals("forbidden") ? explained(ex, route) : ex;
         }

@@ -77,7 +77,7 @@ final class AuthRig implements AutoCloseable {
                 address,
                 new AsobiJson(),
                 this.timeout,
-                new JdkTransport(this.timeout, null),
+                new JdkTransport(this.timeout, 1 << 20, null),
                 this.observations,
                 new Pacer(0, this.timer),
                 this.timer);
