@@ -28,6 +28,21 @@ jobs:
           cache: maven
       - run: mvn verify
 
+  compatibility:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The check builds the released commits.
+          fetch-depth: 0
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - run: checks/compatibility/run
+
   sdk-demo-backend:
     runs-on: ubuntu-latest
     timeout-minutes: 20

@@ -1,0 +1,96 @@
+package dev.asobi.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Shows that the comparison fails where it must. Each row is a released type and today's, nested in a public interface. */
+class ApiBreaksTests {
+
+    private static final String OURS = "/** Implemented by the\n * library only. */";
+
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            class A {}                           | class A { public void m() {} }
+            class A { void m() {} }              | class A {}
+            interface A {}                       | interface A { default void m() {} }
+            OURS interface A {}                  | interface A { void m(); }
+            OURS interface A {}                  | interface B { void m(); } interface A extends B {}
+            record A(int x) {}                   | record A(String s, int x, int y) {}
+            record A(int x) {} void take(A a);   | record A(int x, int y) { public A(int x) { this(x, 0); } } void take(A a);
+            OURS interface A {}                  | interface A { <T> Comparable<T> m(Comparable<T> c); }
+            @interface A {}                      | @interface A { int n() default 1; }
+            enum A { X }                         | enum A { X, Y }
+            """)
+    void allows(String released, String today) throws Exception {
+        assertThat(breaks(released, today)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            class A {}                           | class B {}                                | CLASS_REMOVED
+            class A {}                           | final class A {}                          | CLASS_NOW_NOT_EXTENDABLE
+            class A extends Error {}             | class A {}                                | SUPERCLASS_REMOVED
+            class A implements Cloneable {}      | class A {}                                | INTERFACE_REMOVED
+            class A { public void m() {} }       | class A {}                                | METHOD_REMOVED
+            class A { public void m() {} }       | class A { void m() {} }                   | METHOD_LESS_ACCESSIBLE
+            class A { protected void m() {} }    | class A {}                                | METHOD_REMOVED
+            enum A { X, Y }                      | enum A { X }                              | FIELD_REMOVED
+            Comparable<String> m();              | Comparable<Long> m();                     | GENERICS_CHANGED
+            void m(Comparable<String> c);        | void m(Comparable<Long> c);               | GENERICS_CHANGED
+            void m();                            | void m() throws Exception;                | NOW_THROWS_CHECKED
+            interface A {}                       | interface A { void m(); }                 | METHOD_ADDED_TO_INTERFACE
+            interface A {}                       | OURS interface A { void m(); }            | METHOD_ADDED_TO_INTERFACE
+            interface A {}                       | interface B { void m(); } interface A extends B {} | METHOD_ABSTRACT_ADDED
+            interface A {}                       | interface A extends Runnable {}           | METHOD_ABSTRACT_ADDED
+            OURS interface B {} interface A {}   | interface B {} interface A { void m(); }  | METHOD_ADDED_TO_INTERFACE
+            OURS interface A { void m(); }       | OURS interface A {}                       | METHOD_REMOVED
+            OURS interface A { int m(); }        | OURS interface A { long m(); }            | METHOD_RETURN_TYPE_CHANGED
+            record A(int x, int y) {}            | record A(int x) {}                        | METHOD_REMOVED
+            record A(int x, int y) {}            | record A(int y, int x) {}                 | REORDERED
+            record A(int x) {}                   | record A(long x, int y) {}                | METHOD_RETURN_TYPE_CHANGED
+            record A(int x) {} void take(A a);   | record A(int x, int y) {} void take(A a); | CONSTRUCTOR_REMOVED
+            record A() implements Cloneable {} void take(Cloneable a); | record A(int x) implements Cloneable {} void take(Cloneable a); | CONSTRUCTOR_REMOVED
+            record A(int x) { public A() { this(0); } }    | record A(int x, int y) {}       | CONSTRUCTOR_REMOVED
+            @interface A {}                      | @interface A { int n(); }                 | ATTRIBUTE_NOW_REQUIRED
+            @interface A { int n() default 1; }  | @interface A { int n(); }                 | ATTRIBUTE_NOW_REQUIRED
+            @interface A { int n() default 1; }  | @interface A {}                           | METHOD_REMOVED
+            """)
+    void refuses(String released, String today, String change) throws Exception {
+        assertThat(breaks(released, today)).anyMatch((found) -> found.contains(change));
+    }
+
+    private List<String> breaks(String released, String today) throws Exception {
+        return ApiBreaks.between(
+                library("released", released, "public class Hidden {}"), library("today", today, "class Hidden {}"));
+    }
+
+    /** The internal class breaks in every row, and must never count. */
+    private Library library(String name, String members, String internalClass) throws Exception {
+        Path root = this.directory.resolve(name);
+        Files.createDirectories(root.resolve("api"));
+        Path api = Files.writeString(
+                root.resolve("api/Api.java"),
+                "package api; public interface Api { " + members.replace("OURS", OURS) + " }");
+        Path hidden = Files.writeString(root.resolve("Hidden.java"), "package api.internal; " + internalClass);
+        Path jar = this.directory.resolve(name + ".jar");
+        run("javac", "-proc:none", "-d", root.toString(), api.toString(), hidden.toString());
+        run("jar", "-cf", jar.toString(), "-C", root.toString(), "api");
+        return new Library(jar, root, List.of(jar.toString()));
+    }
+
+    private static void run(String tool, String... arguments) {
+        assertThat(ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, arguments))
+                .as("the exit status of " + tool)
+                .isZero();
+    }
+}
