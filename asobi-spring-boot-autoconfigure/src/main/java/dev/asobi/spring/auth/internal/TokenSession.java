@@ -3,6 +3,7 @@ package dev.asobi.spring.auth.internal;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.http.internal.Bearer;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
@@ -15,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -90,6 +90,11 @@ public final class TokenSession implements Bearer {
     @Override
     public String renew(String refused) {
         return await(renewAsync(refused), this.context.timeout(), "a sign-in");
+    }
+
+    @Override
+    public Cookies cookies() {
+        return this.authenticator.cookies();
     }
 
     /** Returns who is signed in: null before the first sign-in, after a logout or erase, and for a given token. */
@@ -170,9 +175,9 @@ public final class TokenSession implements Bearer {
         }
     }
 
-    static <T> T await(CompletableFuture<T> future, Duration timeout, String what) {
+    <T> T await(CompletableFuture<T> future, Duration timeout, String what) {
         try {
-            return future.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
+            return this.context.scheduler().await(future, timeout.toNanos());
         } catch (ExecutionException ex) {
             throw AuthFailures.translate(ex);
         } catch (TimeoutException ex) {
@@ -277,7 +282,7 @@ public final class TokenSession implements Bearer {
             if (isFinal(failure)) {
                 cancelRefresh();
             } else if (this.refreshDue) {
-                refreshIn(RefreshTimes.afterFailure(this.context.tokenLifetime()));
+                refreshIn(RefreshTimes.afterFailure(this.context.tokenLifetime(), this.context.random()));
             }
         }
         done.over().complete(null);
@@ -333,7 +338,7 @@ public final class TokenSession implements Bearer {
         Grant grant = this.authenticator.grant();
         if (grant != null && grant.ages() && !this.suspended) {
             long age = this.context.scheduler().nanoTime() - grant.issuedAt();
-            refreshIn(RefreshTimes.untilRefresh(this.context.tokenLifetime(), age));
+            refreshIn(RefreshTimes.untilRefresh(this.context.tokenLifetime(), age, this.context.random()));
         }
     }
 

@@ -8,52 +8,50 @@ import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.QuietLog;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /** What an application's clients share, and the maker of them all. */
-public final class ClientRuntime implements AutoCloseable {
+public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
 
     private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
 
     private final Map<String, ClientGroup> groups = new ConcurrentHashMap<>();
 
-    private final Set<ManagedClient> started = ConcurrentHashMap.newKeySet();
+    /** In the order of their starts, so that a seeded run stops them the same way each time. */
+    private final Set<AsobiClient> started = new LinkedHashSet<>();
 
-    final ClientSettings settings;
+    /** The clients that an application's own bean might wrap. */
+    private final Set<ManagedClient> wrappable = Collections.newSetFromMap(new WeakHashMap<>());
 
-    final ClientThreads threads;
+    private final ClientContext context;
 
-    final AuthContext auth;
+    private final @Nullable FrameTaps taps;
 
-    final ConnectionContext connections;
-
-    final Pacer resyncs;
-
-    final ApplicationHooks hooks;
-
-    /** Once set the timers are gone, so nothing may wait on them. */
-    volatile boolean closed;
+    private volatile boolean closed;
 
     public ClientRuntime(
             ClientSettings settings,
-            ClientThreads threads,
+            ClientEnvironment environment,
             AuthContext auth,
             ConnectionContext connections,
             Pacer resyncs,
             ApplicationHooks hooks) {
-        this.settings = settings;
-        this.threads = threads;
-        this.auth = auth;
-        this.connections = connections;
-        this.resyncs = resyncs;
-        this.hooks = hooks;
+        this.context = new ClientContext(settings, environment, auth, connections, resyncs, hooks, this);
+        this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), environment) : null;
 
         // One timer for everyone's slow checks, where one each would cost memory and wake-ups.
-        threads.timer().repeat(() -> this.started.forEach(ManagedClient::sweep), SWEEP_INTERVAL, SWEEP_INTERVAL);
+        environment.scheduler().repeat(() -> started().forEach(ManagedClient::sweep), SWEEP_INTERVAL, SWEEP_INTERVAL);
     }
 
     public ClientGroup group(String name) {
@@ -61,21 +59,70 @@ public final class ClientRuntime implements AutoCloseable {
                 name,
                 (key) -> new ClientGroup(
                         key,
-                        this.hooks.observers().forGroup(key),
-                        new QuietLog(LogFactory.getLog(AsobiClient.class)),
+                        this.context.hooks().observers().forGroup(key),
+                        new QuietLog(
+                                LogFactory.getLog(AsobiClient.class),
+                                environment().scheduler()),
                         new CappedNames()));
     }
 
     public ManagedClient create(ClientSpec spec) {
-        return new ManagedClient(spec, this);
+        AtomicReference<AsobiClient> tapped = new AtomicReference<>();
+        ManagedClient client = new ManagedClient(
+                spec,
+                (this.taps != null)
+                        ? this.context.with(this.taps.of(() -> Objects.requireNonNull(tapped.get())))
+                        : this.context);
+        tapped.set(client);
+        if (!spec.group().isFleet()) {
+            synchronized (this) {
+                this.wrappable.add(client);
+            }
+        }
+        return client;
+    }
+
+    /**
+     * Finds the client that a bean is or decorates, which shows by having that client's lane or else its name.
+     *
+     * @return {@code null} for a mock, or any other stand-in
+     */
+    public @Nullable ManagedClient behind(AsobiClient bean) {
+        if (bean instanceof ManagedClient client) {
+            return client;
+        }
+        List<ManagedClient> clients;
+        synchronized (this) {
+            clients = List.copyOf(this.wrappable);
+        }
+        ManagedClient sameLane = only(clients, bean, AsobiClient::lane);
+        return (sameLane != null) ? sameLane : only(clients, bean, AsobiClient::name);
+    }
+
+    private static @Nullable ManagedClient only(
+            List<ManagedClient> clients, AsobiClient bean, Function<AsobiClient, Object> trait) {
+        // A mock is left untouched, since its test may verify that nothing called it.
+        if (clients.isEmpty() || bean.getClass().getName().contains("$MockitoMock$")) {
+            return null;
+        }
+        try {
+            Object shown = trait.apply(bean);
+            List<ManagedClient> matches = clients.stream()
+                    .filter((client) -> trait.apply(client).equals(shown))
+                    .toList();
+            return (matches.size() == 1) ? matches.get(0) : null;
+        } catch (RuntimeException unimplemented) {
+            return null;
+        }
     }
 
     /** Returns the clients that have a socket or are trying for one. */
-    public List<ManagedClient> started() {
-        return List.copyOf(this.started);
+    public synchronized List<ManagedClient> started() {
+        return this.started.stream().map(ManagedClient.class::cast).toList();
     }
 
-    void started(ManagedClient client, boolean started) {
+    @Override
+    public synchronized void started(AsobiClient client, boolean started) {
         if (started) {
             this.started.add(client);
         } else {
@@ -83,13 +130,24 @@ public final class ClientRuntime implements AutoCloseable {
         }
     }
 
-    public ClientThreads threads() {
-        return this.threads;
+    @Override
+    public boolean isClosed() {
+        return this.closed;
+    }
+
+    public ClientEnvironment environment() {
+        return this.context.environment();
     }
 
     @Override
     public void close() {
+        if (this.closed) {
+            return;
+        }
         this.closed = true;
         started().forEach(ManagedClient::close);
+        if (this.taps != null) {
+            this.taps.awaitDelivery();
+        }
     }
 }

@@ -5,6 +5,7 @@ import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.Scheduler;
 import java.util.concurrent.Executor;
+import java.util.random.RandomGenerator;
 import org.springframework.web.socket.client.WebSocketClient;
 
 /**
@@ -19,4 +20,21 @@ public record ConnectionContext(
         FrameDecoder decoder,
         Pacer connects,
         Scheduler scheduler,
-        Executor blocking) {}
+        RandomGenerator random,
+        Executor blocking,
+        SocketTap tap) {
+
+    /** Returns the context of one client that is tapped. */
+    public ConnectionContext with(SocketTap tap) {
+        return new ConnectionContext(
+                this.settings,
+                this.transport,
+                this.json,
+                this.decoder,
+                this.connects,
+                this.scheduler,
+                this.random,
+                this.blocking,
+                tap);
+    }
+}

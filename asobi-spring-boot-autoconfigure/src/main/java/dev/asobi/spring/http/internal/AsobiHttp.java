@@ -4,25 +4,28 @@ import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Scheduler;
 import dev.asobi.spring.support.internal.ServerAddress;
-import dev.asobi.spring.support.internal.Tls;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
+import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 
 /** The HTTP side of one server: a connection pool, and the clients that share it. */
 public final class AsobiHttp implements AutoCloseable {
 
-    private final JdkTransport transport;
+    private final ClientHttpRequestFactory transport;
 
     private final RestClient anonymous;
 
     private final Duration timeout;
 
     private final Pacer requests;
+
+    private final Scheduler scheduler;
 
     private final Failures failures;
 
@@ -34,15 +37,17 @@ public final class AsobiHttp implements AutoCloseable {
             ServerAddress server,
             AsobiJson json,
             Duration timeout,
-            @Nullable Tls tls,
+            ClientHttpRequestFactory transport,
             ObservationRegistry observations,
-            Pacer requests) {
+            Pacer requests,
+            Scheduler scheduler) {
         this.timeout = timeout;
         this.requests = requests;
+        this.scheduler = scheduler;
         this.failures = new Failures(json);
         this.bodies = new Bodies(json);
         this.proxies = new RouteProxies(this.bodies);
-        this.transport = new JdkTransport(timeout, tls);
+        this.transport = transport;
         this.anonymous = RestClient.builder()
                 .uriBuilderFactory(new RouteUris(server.http()))
                 .requestFactory(this.transport)
@@ -61,11 +66,18 @@ public final class AsobiHttp implements AutoCloseable {
         return this.anonymous;
     }
 
+    /** Returns such a client for one caller, with its cookies. */
+    public RestClient anonymous(Cookies cookies) {
+        return this.anonymous.mutate().requestInterceptor(cookies).build();
+    }
+
     /** Returns a paced client that sends the bearer's token, and repeats only what the server provably did not run. */
     public RestClient authorized(Bearer bearer) {
         return this.anonymous
                 .mutate()
-                .requestInterceptor(new AuthorizingInterceptor(bearer, this.requests, this.timeout, this.failures))
+                .requestInterceptor(
+                        new AuthorizingInterceptor(bearer, this.requests, this.scheduler, this.timeout, this.failures))
+                .requestInterceptor(Objects.requireNonNullElseGet(bearer.cookies(), () -> new Cookies(this.scheduler)))
                 .build();
     }
 
@@ -78,6 +90,14 @@ public final class AsobiHttp implements AutoCloseable {
         return this.bodies;
     }
 
+    /** Returns the delay that a reply's headers name, or zero. */
+    public static Duration retryAfter(HttpHeaders headers) {
+        String delay = headers.getFirst(HttpHeaders.RETRY_AFTER);
+        return (delay != null && Failures.SECONDS.matcher(delay).matches())
+                ? Duration.ofSeconds(Long.parseLong(delay))
+                : Duration.ZERO;
+    }
+
     /** Returns the delay that a refusal named, or zero. */
     public static Duration retryAfter(AsobiException ex) {
         return (ex.details().get(Failures.RETRY_AFTER) instanceof Number seconds && seconds.intValue() > 0)
@@ -87,6 +107,8 @@ public final class AsobiHttp implements AutoCloseable {
 
     @Override
     public void close() {
-        this.transport.close();
+        if (this.transport instanceof JdkTransport pool) {
+            pool.close();
+        }
     }
 }

@@ -7,8 +7,10 @@ import static org.awaitility.Awaitility.await;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.TestClock;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.TimerThread;
@@ -20,6 +22,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -39,7 +42,7 @@ final class AuthRig implements AutoCloseable {
     final TimerThread timer = new TimerThread();
 
     /** Ages tokens and fires background refreshes. */
-    final HandClock clock = new HandClock();
+    final TestClock clock = new TestClock();
 
     final ThreadPoolExecutor blocking =
             (ThreadPoolExecutor) Executors.newCachedThreadPool(TimerThread.daemons("blocking-"));
@@ -71,7 +74,13 @@ final class AuthRig implements AutoCloseable {
     AuthContext context() {
         ServerAddress address = ServerAddress.parse(this.server.url());
         AsobiHttp http = new AsobiHttp(
-                address, new AsobiJson(), this.timeout, null, this.observations, new Pacer(0, this.timer));
+                address,
+                new AsobiJson(),
+                this.timeout,
+                new JdkTransport(this.timeout, 1 << 20, null),
+                this.observations,
+                new Pacer(0, this.timer),
+                this.timer);
         return new AuthContext(
                 address,
                 http,
@@ -80,6 +89,7 @@ final class AuthRig implements AutoCloseable {
                 this.registrations,
                 this::runCounted,
                 this.clock,
+                new Random(),
                 LIFETIME,
                 this.timeout);
     }
@@ -114,7 +124,7 @@ final class AuthRig implements AutoCloseable {
 
     /** Asks the server, by a route that changes nothing. */
     boolean accepts(String token) {
-        Throwable refusal = catchThrowable(() -> context().api().unlink(token, "nowhere"));
+        Throwable refusal = catchThrowable(() -> new AuthApi(context().http().anonymous()).unlink(token, "nowhere"));
         return AuthFailures.hasStatus(refusal, 404);
     }
 
