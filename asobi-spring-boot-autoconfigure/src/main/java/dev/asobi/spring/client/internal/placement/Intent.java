@@ -1,0 +1,41 @@
+package dev.asobi.spring.client.internal.placement;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a frame was sent. It is kept until its socket ends, so that an answer that comes after its timeout is still
+ * understood. A {@code caller} is whatever a user waits on, and is handed back in {@link Effect.Finish}.
+ */
+public sealed interface Intent {
+
+    /**
+     * To enter a place.
+     *
+     * @param leaves how often the user had left this kind of place by then: a later leave overrules the join
+     * @param retries how often a user's join has been repeated
+     */
+    record Join(JoinRequest request, int leaves, int retries, @Nullable Object caller) implements Intent {}
+
+    /** To leave a place that the client has already given up. */
+    record Leave(@Nullable Object caller) implements Intent {}
+
+    /**
+     * To learn whether the player is in a place.
+     *
+     * @param id the place asked about, or {@code null} while the worlds that it could be are listed
+     * @param others the worlds to ask about next
+     */
+    record Ask(PlaceType type, @Nullable String id, List<String> others) implements Intent {}
+
+    /** To join a chat channel. */
+    record JoinChannel(String channel) implements Intent {}
+
+    /** To undo what a question did. */
+    record TidyUp() implements Intent {}
+
+    /** Says whether the exchange is the client's own business, which listeners and request meters do not see. */
+    default boolean isHidden() {
+        return this instanceof Ask || this instanceof TidyUp;
+    }
+}

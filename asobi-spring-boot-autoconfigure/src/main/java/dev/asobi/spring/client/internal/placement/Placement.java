@@ -1,0 +1,310 @@
+package dev.asobi.spring.client.internal.placement;
+
+import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.MatchmakerQueued;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.support.internal.RateWindow;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the player to where it should be, one join at a time and within the server's limit, and keeps it there. */
+public final class Placement {
+
+    public static final long NEVER = Long.MAX_VALUE;
+
+    private final List<Effect> effects = new ArrayList<>(0);
+
+    private final JoinPlan plan;
+
+    private final long askAfter;
+
+    private final Places places;
+
+    private final UserJoins userJoins;
+
+    private final Channels channels;
+
+    private final RateWindow joins;
+
+    /** Users who have cancelled a ticket that is still on its way, and so has no id to cancel by. */
+    private final List<Object> cancelling = new ArrayList<>(0);
+
+    private boolean isOpen;
+
+    private long resumeUntil;
+
+    private long rejoinAt = NEVER;
+
+    private long deadline = NEVER;
+
+    /**
+     * Creates the placement of a client that has no socket yet.
+     *
+     * @param askAfter how long a place may be silent before the server is asked about it
+     * @param joinsPerMinute zero for no limit
+     */
+    public Placement(JoinPlan plan, Duration askAfter, int joinsPerMinute, RandomGenerator random) {
+        Consumer<Effect> effects = this.effects::add;
+        this.plan = plan;
+        this.askAfter = askAfter.toNanos();
+        this.places = new Places(plan, this.askAfter, random, effects);
+        this.userJoins = new UserJoins(effects);
+        this.channels = new Channels(plan.channels(), random, effects);
+        this.joins = new RateWindow(joinsPerMinute, Duration.ofMinutes(1));
+    }
+
+    /** Takes an event, and returns what to do about it. A frame that cannot be read throws, and changes nothing. */
+    public List<Effect> on(PlacementEvent event, long now) {
+        apply(event, now);
+        this.places.followMatchmaker(now);
+        this.deadline = advance(now);
+        List<Effect> decided = List.copyOf(this.effects);
+        this.effects.clear();
+        decided.forEach((effect) -> count(effect, now));
+        return decided;
+    }
+
+    private void count(Effect effect, long now) {
+        if (effect instanceof Effect.Send send && send.intent() instanceof Intent.Join join && isLimited(join)) {
+            this.joins.record(now);
+        } else if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.WORLD) {
+            this.rejoinAt = NEVER;
+        }
+    }
+
+    private static boolean isLimited(Intent.Join join) {
+        return join.request().type() != PlaceType.QUEUE;
+    }
+
+    private void apply(PlacementEvent event, long now) {
+        if (event instanceof PlacementEvent.SocketOpened opened) {
+            if (!opened.samePlayer()) {
+                this.places.all.forEach(Place::forget);
+            }
+            this.isOpen = true;
+            this.resumeUntil = now + this.plan.resumeWait().toNanos();
+            this.places.socketOpened(now);
+        } else if (event instanceof PlacementEvent.SocketLost lost) {
+            socketLost(lost.cause());
+        } else if (event instanceof PlacementEvent.Received received) {
+            this.places.received(received.frame(), null, now);
+        } else if (event instanceof PlacementEvent.Answered answered) {
+            answered(answered.intent(), answered.reply(), answered.failure(), now);
+        } else if (event instanceof PlacementEvent.Heard heard && heard.type() == PlaceType.WORLD) {
+            this.places.keyframeHeard(now);
+        } else if (event instanceof PlacementEvent.Heard) {
+            this.places.match.silence.heard(now);
+        } else if (event instanceof PlacementEvent.SelfMissing missing) {
+            Duration limit = this.plan.rejoinWhenMissing();
+            this.rejoinAt = (limit != null && missing.since() != null) ? missing.since() + limit.toNanos() : NEVER;
+        } else if (event instanceof PlacementEvent.Due due) {
+            check(due, now);
+        } else if (event instanceof PlacementEvent.Join join) {
+            join(join.request(), join.caller(), now);
+        } else if (event instanceof PlacementEvent.Leave leave) {
+            leave(this.places.of(leave.type()), leave.ticket(), leave.caller());
+        } else if (event instanceof PlacementEvent.Chat chat && chat.join()) {
+            this.channels.join(chat.channel(), chat.caller());
+        } else if (event instanceof PlacementEvent.Chat chat) {
+            this.channels.leave(chat.channel(), chat.caller());
+        }
+    }
+
+    private void socketLost(@Nullable AsobiException cause) {
+        this.isOpen = false;
+        this.places.all.forEach(Place::socketLost);
+        this.places.finished.unheard();
+        this.channels.socketLost();
+        if (cause != null) {
+            this.userJoins.cancel(null, cause);
+        }
+    }
+
+    private void check(PlacementEvent.Due due, long now) {
+        this.places.world.check(due.worldHeard(), due.oldestInput(), now);
+        this.places.match.check(due.matchHeard(), 0, now);
+        this.places.queue.check(false, 0, now);
+        if (now >= this.rejoinAt && this.places.world.isPresent()) {
+            this.effects.add(new Effect.Send(new Message(PlaceType.WORLD.leave, Map.of()), new Intent.Leave(null)));
+            this.places.world.lose("the player's entity has been gone for longer than rejoin-when-missing", now);
+        }
+    }
+
+    private void join(JoinRequest request, Object caller, long now) {
+        for (Place place : this.places.all) {
+            place.state = (place.state instanceof PlacementState.Resting) ? new PlacementState.Out() : place.state;
+        }
+        this.places.turnedAway = null;
+        this.userJoins.add(new Intent.Join(request, this.places.of(request.type()).leaves, 0, caller), now);
+    }
+
+    private void leave(Place place, @Nullable String named, Object caller) {
+        String ticket = (named != null) ? named : place.id();
+        this.userJoins.cancel(
+                place.type, new AsobiException("cancelled", "The join was called off by a later leave or cancel"));
+        if (place.type != PlaceType.QUEUE) {
+            this.effects.add(new Effect.Send(new Message(place.type.leave, Map.of()), new Intent.Leave(caller)));
+        } else if (named == null && (place.isBusy() || this.userJoins.isOnItsWay(PlaceType.QUEUE))) {
+            this.cancelling.add(caller);
+        } else if (ticket != null) {
+            removeTicket(ticket, caller);
+        } else {
+            this.effects.add(new Effect.Finish(caller, null, null));
+        }
+        if (named == null || named.equals(place.id())) {
+            this.places.leave(place);
+        }
+    }
+
+    private void removeTicket(String ticket, @Nullable Object caller) {
+        this.effects.add(new Effect.Send(
+                new Message(PlaceType.QUEUE.leave, Map.of("ticket_id", ticket)), new Intent.Leave(caller)));
+    }
+
+    private void answered(Intent intent, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
+        if (intent instanceof Intent.Join join) {
+            joinAnswered(join, reply, failure, now);
+        } else if (intent instanceof Intent.Ask question) {
+            this.places.of(question.type()).answered(question, reply, failure, now);
+        } else if (intent instanceof Intent.JoinChannel channel) {
+            this.channels.answered(channel, failure, isInPlace(), now);
+        } else if (intent instanceof Intent.Leave leave && leave.caller() != null) {
+            this.effects.add(new Effect.Finish(leave.caller(), reply, failure));
+        }
+    }
+
+    private void joinAnswered(Intent.Join join, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
+        JoinRequest request = join.request();
+        Place place = this.places.of(request.type());
+        boolean isOverruled = join.leaves() != place.leaves;
+        if (reply != null && !isOverruled) {
+            this.places.received(reply, request, now);
+        } else if (reply != null && place.type == PlaceType.QUEUE) {
+            String ticket = reply.payload().as(MatchmakerQueued.class).ticketId();
+            removeTicket(ticket, this.cancelling.isEmpty() ? null : this.cancelling.remove(0));
+        }
+        if (isOverruled && place.type == PlaceType.QUEUE) {
+            this.cancelling.forEach((caller) -> this.effects.add(new Effect.Finish(caller, null, null)));
+            this.cancelling.clear();
+        }
+        JoinFailure kind = (failure != null) ? JoinFailure.of(failure) : null;
+        if (failure != null && isLimited(join) && JoinFailure.isUncounted(failure)) {
+            this.joins.refund(now);
+        }
+        if (kind == JoinFailure.FINISHED && place.type == PlaceType.WORLD && join.caller() == null) {
+            this.places.finished.ended(false, now);
+        }
+        boolean isBadTiming = (kind == JoinFailure.HELD_ELSEWHERE && !place.isPresent())
+                || (kind == JoinFailure.FULL && !request.isById());
+        this.userJoins.answered(join, reply, failure, isBadTiming && !isOverruled, now);
+        if (!place.isPresent()) {
+            place.joinFailed(join, (failure != null) ? failure : new AsobiException("unknown", "Not admitted"), now);
+        }
+    }
+
+    /** Does what is due, and returns when the next thing will be. */
+    private long advance(long now) {
+        long next = this.userJoins.send((request) -> this.places.finished.prepareFor(request, now), now);
+        if (!this.isOpen) {
+            return next;
+        }
+        if (this.userJoins.isEmpty() && this.places.all.stream().noneMatch(Place::isBusy)) {
+            next = joinWanted(now);
+        }
+        followPlace();
+        next = Math.min(next, this.channels.advance(now));
+        // Twice in each period of silence, so that the question is at most half a period late.
+        long check = now - now % (this.askAfter / 2) + this.askAfter / 2;
+        boolean isSomewhere = this.places.all.stream().anyMatch(Place::isPresent);
+        return Math.min(next, isSomewhere ? Math.min(check, Math.max(now + 1, this.rejoinAt)) : NEVER);
+    }
+
+    private long joinWanted(long now) {
+        JoinRequest request = this.places.wanted();
+        // A new socket would cost the player its seat in a match.
+        if (request == null || (this.places.finished.isHeard() && this.places.match.isPresent())) {
+            return NEVER;
+        }
+        Place place = this.places.of(request.type());
+        // Joining a world that is about to be resumed would respawn the player.
+        boolean mayResume = place.type == PlaceType.WORLD || (place.type == PlaceType.QUEUE && place.id() == null);
+        long due = LongStream.of(
+                        this.places.finished.prepareFor(request, now),
+                        mayResume ? this.resumeUntil : 0,
+                        (place.state instanceof PlacementState.BackingOff backingOff) ? backingOff.until() : 0,
+                        (place.type == PlaceType.QUEUE) ? 0 : now + this.joins.delay(now))
+                .max()
+                .orElseThrow();
+        if (due > now) {
+            return due;
+        }
+        place.join(request);
+        return NEVER;
+    }
+
+    /** Tells the channels where the player is, and learns the id of a resumed world if their names need it. */
+    private void followPlace() {
+        Place world = this.places.world;
+        boolean isNameless = world.state instanceof PlacementState.In && world.id() == null;
+        if (isNameless && this.channels.needsPlaceId() && !this.places.queue.isPresent() && world.silence.isUnasked()) {
+            world.ask();
+        }
+        this.channels.follow(world.presentId(), this.places.match.presentId());
+    }
+
+    /** Returns when to send {@link PlacementEvent.Due}, or {@link #NEVER}. */
+    public long deadline() {
+        return this.deadline;
+    }
+
+    public boolean isIn(PlaceType type) {
+        return this.places.of(type).isPresent();
+    }
+
+    /** Says whether the player is where it should be. */
+    public boolean isInPlace() {
+        return this.places.wanted() == null && this.places.turnedAway == null;
+    }
+
+    /** Says whether the ticks that this socket hears are those of a world that has finished. */
+    public boolean hearsFinishedWorld() {
+        return this.places.finished.isHeard();
+    }
+
+    /** Says whether the server has answered, at or after a time, that the player is in its world. */
+    public boolean isVouchedForSince(long time) {
+        return this.places.world.silence.vouchedAt >= time;
+    }
+
+    /** Returns the player's world, or else its match, or else its queue. */
+    public @Nullable AsobiPlace current() {
+        for (Place place : this.places.all) {
+            Membership membership = place.state.membership();
+            if (membership != null && place.isPresent()) {
+                return new AsobiPlace(place.type.kind, membership.id(), membership.mode());
+            }
+        }
+        return null;
+    }
+
+    /** Says what the player lacks of its place and its channels, if anything. */
+    public @Nullable String problem() {
+        JoinRequest wanted = this.places.wanted();
+        AsobiException turnedAway = this.places.turnedAway;
+        if (turnedAway != null) {
+            return "matched, but refused by the game, which may want a join.ctx: " + turnedAway.getMessage();
+        }
+        if (wanted == null) {
+            return this.channels.problem();
+        }
+        AsobiException refusal = this.places.of(wanted.type()).lastRefusal;
+        return "not yet in " + wanted + ((refusal != null) ? ": " + refusal.getMessage() : "");
+    }
+}

@@ -1,0 +1,228 @@
+package dev.asobi.spring.client.internal.placement;
+
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.MatchFinished;
+import dev.asobi.spring.protocol.MatchInfo;
+import dev.asobi.spring.protocol.Matched;
+import dev.asobi.spring.protocol.MatchmakerQueued;
+import dev.asobi.spring.protocol.ServerError;
+import dev.asobi.spring.protocol.WorldFinished;
+import dev.asobi.spring.protocol.WorldInfo;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.protocol.internal.Payload;
+import dev.asobi.spring.support.internal.Backoff;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** The player's three places, and what the server's frames say about them. */
+final class Places {
+
+    /** So that a ticket that fails at once is not taken again in a tight loop. */
+    private static final Backoff REQUEUE = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(30));
+
+    final Place world;
+
+    final Place match;
+
+    final Place queue;
+
+    final List<Place> all;
+
+    final FinishedWorld finished;
+
+    /** Why the game refused the player that the matchmaker brought, until a game admits it. */
+    @Nullable
+    AsobiException turnedAway;
+
+    private final JoinPlan plan;
+
+    private final RandomGenerator random;
+
+    private final Consumer<Effect> effects;
+
+    private @Nullable Place unconfirmed;
+
+    private int timesTurnedAway;
+
+    /** Whether a keyframe means that the server has resumed the player, or matched it into a world. */
+    private boolean mayBeResumed;
+
+    Places(JoinPlan plan, long askAfter, RandomGenerator random, Consumer<Effect> effects) {
+        this.plan = plan;
+        this.random = random;
+        this.effects = effects;
+        this.world = new Place(PlaceType.WORLD, askAfter, random, this::apply);
+        this.match = new Place(PlaceType.MATCH, askAfter, random, effects);
+        this.queue = new Place(PlaceType.QUEUE, askAfter, random, effects);
+        this.all = List.of(this.world, this.match, this.queue);
+        this.finished = new FinishedWorld(effects);
+    }
+
+    private void apply(Effect ofTheWorld) {
+        this.mayBeResumed &= !(ofTheWorld instanceof Effect.Clear);
+        this.effects.accept(ofTheWorld);
+    }
+
+    Place of(PlaceType type) {
+        return this.all.get(type.ordinal());
+    }
+
+    void socketOpened(long now) {
+        this.mayBeResumed = true;
+        this.all.forEach((place) -> place.socketOpened(now));
+    }
+
+    /** Returns the next place to enter, or {@code null} if the player is where it should be. */
+    @Nullable
+    JoinRequest wanted() {
+        for (Place place : this.all) {
+            JoinRequest wayBack = place.wayBack();
+            if (wayBack != null) {
+                return wayBack;
+            }
+        }
+        JoinRequest planned = this.plan.request();
+        boolean settled = planned == null
+                || of(planned.type()).state instanceof PlacementState.Resting
+                || this.all.stream().anyMatch(this::fulfilsPlan);
+        return settled ? null : planned;
+    }
+
+    private boolean fulfilsPlan(Place place) {
+        JoinRequest planned = this.plan.request();
+        Membership membership = place.state.membership();
+        return planned != null
+                && membership != null
+                && (place.type == planned.type()
+                        || (planned.type() == PlaceType.QUEUE && (place == this.match || membership.request() == null)));
+    }
+
+    /** Gives a place up on the user's word. If it was the configured one, that rests. */
+    void leave(Place place) {
+        JoinRequest planned = this.plan.request();
+        boolean rests = planned != null && (fulfilsPlan(place) || (planned.type() == place.type && wanted() != null));
+        place.leaves++;
+        place.forget();
+        this.turnedAway = null;
+        if (planned != null && rests && of(planned.type()).state.membership() == null) {
+            of(planned.type()).state = new PlacementState.Resting();
+        }
+    }
+
+    /** Reads a frame. The request is the join that it answers, if that is known. */
+    void received(Frame frame, @Nullable JoinRequest request, long now) {
+        Payload payload = frame.payload();
+        switch (frame.type()) {
+            case "world.joined" -> joined(payload.as(WorldInfo.class), request, now);
+            case "match.joined" -> {
+                MatchInfo info = payload.as(MatchInfo.class);
+                this.effects.accept(new Effect.Clear(PlaceType.MATCH));
+                this.match.enter(Membership.of(info.matchId(), info.mode(), request, now), now);
+            }
+            case "matchmaker.queued" -> {
+                String ticket = payload.as(MatchmakerQueued.class).ticketId();
+                this.queue.enter(Membership.of(ticket, (request != null) ? request.target() : null, request, now), now);
+            }
+            case "match.matched" -> matched(payload, now);
+            case "world.left" -> leave(this.world);
+            case "match.left" -> leave(this.match);
+            case "matchmaker.removed" -> leave(this.queue);
+            case "world.finished" -> {
+                if (ended(this.world, payload.as(WorldFinished.class).worldId()) || !this.world.isPresent()) {
+                    this.finished.ended(true, now);
+                }
+            }
+            case "match.finished" -> ended(this.match, payload.as(MatchFinished.class).matchId());
+            case "match.matchmaker_expired", "match.matchmaker_failed" -> {
+                this.queue.forget();
+                requeueLater(0, now);
+            }
+            case "error" -> {
+                if (frame.cid() == null
+                        && this.match.isPresent()
+                        && "not_in_match".equals(payload.as(ServerError.class).reason())) {
+                    this.match.lose("the server says that the player is not in it", now);
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private void joined(WorldInfo info, @Nullable JoinRequest request, long now) {
+        String held = this.world.id();
+        // Joining the world that the player is in brings no keyframes for the zones that it already hears.
+        if (!this.world.isPresent() || (held != null && !held.equals(info.worldId()))) {
+            apply(new Effect.Clear(PlaceType.WORLD));
+        }
+        this.finished.unheard();
+        this.world.enter(Membership.of(info.worldId(), info.mode(), request, now), now);
+    }
+
+    private void matched(Payload payload, long now) {
+        Matched matched = payload.as(Matched.class);
+        Membership ticket = this.queue.state.membership();
+        String mode = (matched.mode() != null || ticket == null) ? matched.mode() : ticket.mode();
+        // The roster's name is the only sign that a world backs the mode. Its keyframes have already come.
+        Place place = payload.json().has("player_ids") ? this.world : this.match;
+        boolean isSeated = place == this.world && place.isPresent();
+        JoinRequest planned = this.plan.request();
+        Map<String, ?> ctx = (planned != null && planned.target().equals(mode)) ? this.plan.ctx() : Map.of();
+        this.queue.forget();
+        if (!isSeated) {
+            this.effects.accept(new Effect.Clear(place.type));
+        }
+        place.enter(new Membership(matched.matchId(), mode, null, ctx, now), now);
+        if (!isSeated) {
+            // The server says the same when the game's script has refused the player.
+            place.silence.isConfirmed = false;
+            this.unconfirmed = place;
+            place.ask();
+        }
+    }
+
+    private boolean ended(Place place, String id) {
+        boolean isOurs = place.state.membership() != null && (place.id() == null || id.equals(place.id()));
+        if (isOurs) {
+            place.forget();
+        }
+        return isOurs;
+    }
+
+    void keyframeHeard(long now) {
+        if (this.world.isPresent()) {
+            this.world.silence.heard(now);
+        } else if (this.mayBeResumed || this.queue.isPresent()) {
+            Membership held = this.world.state.membership();
+            this.world.enter((held != null) ? held : Membership.of(null, null, null, now), now);
+        } else {
+            this.effects.accept(new Effect.Clear(PlaceType.WORLD));
+        }
+    }
+
+    /** Notes whether the place that the matchmaker named has admitted the player, or refused it for good. */
+    void followMatchmaker(long now) {
+        Place place = this.unconfirmed;
+        if (place != null && place.isPresent() && place.silence.isConfirmed) {
+            this.unconfirmed = null;
+            this.turnedAway = null;
+            this.timesTurnedAway = 0;
+        } else if (place != null && place.state.membership() == null) {
+            this.unconfirmed = null;
+            JoinRequest planned = this.plan.request();
+            if (place.lastRefusal != null && planned != null && planned.type() == PlaceType.QUEUE) {
+                this.turnedAway = place.lastRefusal;
+                requeueLater(++this.timesTurnedAway, now);
+            }
+        }
+    }
+
+    private void requeueLater(int failures, long now) {
+        if (this.queue.state instanceof PlacementState.Out) {
+            this.queue.state = new PlacementState.BackingOff(null, now + REQUEUE.delay(failures, this.random));
+        }
+    }
+}

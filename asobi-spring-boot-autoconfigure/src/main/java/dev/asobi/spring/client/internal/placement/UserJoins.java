@@ -1,0 +1,87 @@
+package dev.asobi.spring.client.internal.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.internal.Frame;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The joins that a user has asked for and that have no outcome yet. Those refused only for bad timing are repeated. */
+final class UserJoins {
+
+    /** A world can count a player as its own for five seconds after it ends. */
+    private static final long[] RETRY_MILLIS = {300, 1500, 4000};
+
+    private static final long SENT = Long.MAX_VALUE;
+
+    /** Each join, and from when it may be sent. */
+    private final Map<Intent.Join, Long> open = new LinkedHashMap<>(2);
+
+    private final Consumer<Effect> effects;
+
+    UserJoins(Consumer<Effect> effects) {
+        this.effects = effects;
+    }
+
+    boolean isEmpty() {
+        return this.open.isEmpty();
+    }
+
+    void add(Intent.Join join, long now) {
+        this.open.put(join, now);
+    }
+
+    boolean isOnItsWay(PlaceType type) {
+        return this.open.keySet().stream().anyMatch((join) -> join.request().type() == type);
+    }
+
+    /**
+     * Sends what is due, in order, and returns when the next is.
+     *
+     * @param earliest gives the time from which the client is fit for a join
+     */
+    long send(ToLongFunction<JoinRequest> earliest, long now) {
+        for (Map.Entry<Intent.Join, Long> entry : this.open.entrySet()) {
+            if (entry.getValue() != SENT) {
+                JoinRequest request = entry.getKey().request();
+                long due = Math.max(entry.getValue(), earliest.applyAsLong(request));
+                if (due > now) {
+                    return due;
+                }
+                entry.setValue(SENT);
+                this.effects.accept(new Effect.Send(request.message(), entry.getKey()));
+            }
+        }
+        return Long.MAX_VALUE;
+    }
+
+    void answered(Intent.Join join, @Nullable Frame reply, @Nullable AsobiException failure, boolean mayRetry, long now) {
+        if (this.open.remove(join) == null) {
+            return;
+        }
+        if (mayRetry && join.retries() < RETRY_MILLIS.length) {
+            add(
+                    new Intent.Join(join.request(), join.leaves(), join.retries() + 1, join.caller()),
+                    now + TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS[join.retries()]));
+        } else {
+            this.effects.accept(new Effect.Finish(requireNonNull(join.caller()), reply, failure));
+        }
+    }
+
+    /** Fails the joins that wait to be sent, of one kind or of all. */
+    void cancel(@Nullable PlaceType type, AsobiException cause) {
+        this.open.entrySet().removeIf((entry) -> {
+            Intent.Join join = entry.getKey();
+            boolean cancelled = entry.getValue() != SENT && (type == null || join.request().type() == type);
+            if (cancelled) {
+                this.effects.accept(new Effect.Finish(requireNonNull(join.caller()), null, cause));
+            }
+            return cancelled;
+        });
+    }
+}
