@@ -1,13 +1,21 @@
 package dev.asobi.spring;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.asobi.spring.support.internal.Scheduler;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.Lock;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.StringUtils;
 
@@ -64,6 +72,39 @@ class ArchitectureTests {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.net..", "java.nio.file..", "java.nio.channels..", "io.netty..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void noClassesOfTheCoreDependOnEachOtherInACircle() {
+        slices().assignedFrom(new SliceAssignment() {
+                    @Override
+                    public SliceIdentifier getIdentifierOf(JavaClass type) {
+                        return type.getPackageName().startsWith("dev.asobi.spring.client.internal")
+                                ? SliceIdentifier.of(type.getName().split("\\$")[0])
+                                : SliceIdentifier.ignore();
+                    }
+
+                    @Override
+                    public String getDescription() {
+                        return "the top-level classes of client.internal";
+                    }
+                })
+                .should()
+                .beFreeOfCycles()
+                .check(CLASSES);
+    }
+
+    @Test
+    void placementHasNoLockFutureClockOrSocket() {
+        noClasses()
+                .that()
+                .resideInAPackage("..client.internal.placement")
+                .should()
+                .dependOnClassesThat(resideInAPackage("..connection..")
+                        .or(assignableTo(Future.class))
+                        .or(assignableTo(Scheduler.class))
+                        .or(assignableTo(Lock.class)))
                 .check(CLASSES);
     }
 

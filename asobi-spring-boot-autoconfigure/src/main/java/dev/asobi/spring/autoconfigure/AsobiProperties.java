@@ -122,10 +122,12 @@ record AsobiProperties(
      * @param worldId Id of the world to join.
      * @param match Mode of the quick-play match to find or create.
      * @param queue Mode to queue for with the matchmaker.
-     * @param ctx Flat context for the game's script, with 'world-id' or 'match'.
+     * @param ctx Flat context for the game's script, with 'world-id', 'match' or 'queue'.
      * @param properties Properties of the matchmaker's ticket, with 'queue'.
-     * @param channels Chat channels to join.
+     * @param channels Chat channels to join, where {id} stands for the current world or match.
      * @param resumeWait How long a new socket listens for a resumed world before it joins one.
+     * @param rejoinWhenMissing How long the player's entity may be gone from its world before the client leaves and joins
+     *     again. By default it never does, since many games remove a dead player's entity.
      */
     record Join(
             @Nullable String world,
@@ -135,7 +137,8 @@ record AsobiProperties(
             @DefaultValue Map<String, Object> ctx,
             @DefaultValue Map<String, Object> properties,
             @DefaultValue List<String> channels,
-            @DefaultValue("500ms") Duration resumeWait) {}
+            @DefaultValue("500ms") Duration resumeWait,
+            @Nullable Duration rejoinWhenMissing) {}
 
     /**
      * One fleet.

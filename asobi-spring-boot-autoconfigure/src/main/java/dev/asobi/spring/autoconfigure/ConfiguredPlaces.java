@@ -3,13 +3,14 @@ package dev.asobi.spring.autoconfigure;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.PropertyValues.within;
 
-import dev.asobi.spring.client.AsobiPlace.Kind;
-import dev.asobi.spring.client.internal.Entry;
-import dev.asobi.spring.client.internal.JoinPlan;
+import dev.asobi.spring.client.internal.placement.JoinPlan;
+import dev.asobi.spring.client.internal.placement.JoinRequest;
+import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.fleet.internal.BotIdentities;
 import dev.asobi.spring.fleet.internal.FleetSpec;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.LogText;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,20 +30,22 @@ final class ConfiguredPlaces {
     private ConfiguredPlaces() {}
 
     static JoinPlan plan(String prefix, AsobiProperties.Join join) {
-        Map<String, Entry> entries = new LinkedHashMap<>();
-        add(entries, prefix + ".world", join.world(), (mode) -> Entry.byMode(Kind.WORLD, mode, Map.of()));
-        add(entries, prefix + ".world-id", join.worldId(), (id) -> Entry.byId(Kind.WORLD, id, join.ctx()));
-        add(entries, prefix + ".match", join.match(), (mode) -> Entry.byMode(Kind.MATCH, mode, join.ctx()));
-        add(entries, prefix + ".queue", join.queue(), (mode) -> Entry.byMode(Kind.QUEUE, mode, join.properties()));
+        Map<String, JoinRequest> entries = new LinkedHashMap<>();
+        add(entries, prefix + ".world", join.world(), (mode) -> JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()));
+        add(entries, prefix + ".world-id", join.worldId(), (id) -> JoinRequest.byId(PlaceType.WORLD, id, join.ctx()));
+        add(entries, prefix + ".match", join.match(), (mode) -> JoinRequest.byMode(PlaceType.MATCH, mode, join.ctx()));
+        add(
+                entries,
+                prefix + ".queue",
+                join.queue(),
+                (mode) -> JoinRequest.byMode(PlaceType.QUEUE, mode, join.properties()));
         check(
                 entries.size() <= 1,
                 "There is more than one place to be: " + String.join(" and ", entries.keySet()),
                 "Keep exactly one");
         check(
-                join.ctx().isEmpty()
-                        || entries.containsKey(prefix + ".world-id")
-                        || entries.containsKey(prefix + ".match"),
-                prefix + ".ctx would be ignored: the server reads a context only with 'world-id' or 'match'",
+                join.ctx().isEmpty() || (!entries.isEmpty() && !entries.containsKey(prefix + ".world")),
+                prefix + ".ctx would be ignored: the server reads a context only with 'world-id', 'match' or 'queue'",
                 "Remove it, or join in one of those ways");
         check(
                 join.ctx().size() <= MOST_CTX_KEYS
@@ -58,17 +61,32 @@ final class ConfiguredPlaces {
                 prefix + ".channels has more than the server's " + MOST_CHANNELS,
                 "Remove some");
         check(!join.resumeWait().isNegative(), prefix + ".resume-wait is negative", "Give it a value such as 500ms");
+        check(
+                join.channels().stream()
+                        .noneMatch((name) -> name.replace(JoinPlan.PLACE_ID, "").contains("{")),
+                prefix + ".channels has a placeholder that does not exist",
+                "Write {id} for the current world or match, as in world:{id}");
+        Duration missing = join.rejoinWhenMissing();
+        check(
+                missing == null || !entries.containsKey(prefix + ".match"),
+                prefix + ".rejoin-when-missing would be ignored: only a world gives a player an entity to miss",
+                "Remove it");
         return new JoinPlan(
                 entries.values().stream().findFirst().orElse(null),
+                join.ctx(),
                 join.channels().stream()
                         .filter(StringUtils::hasText)
                         .map(String::strip)
                         .toList(),
-                join.resumeWait());
+                join.resumeWait(),
+                (missing != null) ? PropertyValues.positive(prefix + ".rejoin-when-missing", missing) : null);
     }
 
     private static void add(
-            Map<String, Entry> entries, String name, @Nullable String value, Function<String, Entry> entry) {
+            Map<String, JoinRequest> entries,
+            String name,
+            @Nullable String value,
+            Function<String, JoinRequest> entry) {
         String target = PropertyValues.text(name, value);
         if (target != null) {
             entries.put(name, entry.apply(target.strip()));
@@ -76,7 +94,7 @@ final class ConfiguredPlaces {
     }
 
     static boolean asksForAnything(JoinPlan plan) {
-        return plan.entry() != null || !plan.channels().isEmpty();
+        return plan.request() != null || !plan.channels().isEmpty() || plan.rejoinWhenMissing() != null;
     }
 
     /**

@@ -6,7 +6,7 @@ import java.util.concurrent.CompletableFuture;
 /** A client's calls for chat. A message holds at most 2,000 bytes of UTF-8. Implemented by the library only. */
 public interface AsobiChat {
 
-    /** Joins a channel, now and on every later socket. */
+    /** Joins a channel, now and on every later socket. Joining one that the client is already in changes nothing. */
     CompletableFuture<Void> join(String channelId);
 
     /** Leaves a channel. */

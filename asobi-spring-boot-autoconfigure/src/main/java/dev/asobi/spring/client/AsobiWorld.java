@@ -43,6 +43,15 @@ public interface AsobiWorld {
      */
     OptionalLong input(Object input);
 
+    /**
+     * Sends input under the game's own number, for a game whose script acks that number in place of the stamp.
+     *
+     * @param input a record, bean or map
+     * @param seq the number that the game will ack for it, from 0 to 2^53-1
+     * @return that number, or nothing if the input was dropped because the client is in no world
+     */
+    OptionalLong input(Object input, long seq);
+
     /** Asks for a zone's keyframe, within the server's limit. The client does so by itself after a gap. */
     void resync(Zone zone);
 

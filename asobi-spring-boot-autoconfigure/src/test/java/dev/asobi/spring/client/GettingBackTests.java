@@ -10,8 +10,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.Matched;
+import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.ReceivedFrame;
@@ -25,7 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.StringUtils;
 
 /** What a client does after a dropped socket, and after losing its place on a live one. */
@@ -213,10 +214,9 @@ class GettingBackTests {
         assertThat(this.server.state().signIns()).isEqualTo(1);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"world=meadow", "match=arena"})
-    void entersAgainWhenThePlaceFinishes(String join) {
-        AsobiClient client = this.clients.ready("asobi.join." + join);
+    @Test
+    void entersAgainWhenTheMatchFinishes() {
+        AsobiClient client = this.clients.ready("asobi.join.match=arena");
         String before = client.status().place().id();
         awaitReturn(client, () -> this.server.faults().finish(before, Map.of()));
         assertThat(client.status().place().id()).isNotEqualTo(before);
@@ -231,40 +231,55 @@ class GettingBackTests {
             client.world().input(Map.of("dx", 1));
         });
         assertThat(this.server.state().worldOf(client.playerId()))
-                .isPresent()
-                .get()
-                .isNotEqualTo(before);
+                .contains(client.status().place().id());
+        step(client, Map.of("dx", 1));
     }
 
     @Test
-    void anIdleClientTellsACrashedWorldFromAStillOne() {
+    void anIdleClientAsksAboutAStillWorldUnseenAndNoticesItsCrash() {
         AsobiClient client = this.clients.ready("asobi.join.world=meadow", "asobi.health.max-ack-lag=200ms");
-        await().until(() -> sent(client, "world.list").size() >= 2);
+        List<AsobiFrame> frames = heard(client, "*", AsobiFrame.class);
+        await().until(() -> sent(client, "chat.leave").size() >= 2);
         assertThat(this.server.state().joins()).isEqualTo(1);
-        String before = client.status().place().id();
-        awaitReturn(client, () -> this.server.faults().crash(before));
-        assertThat(client.status().place().id()).isNotEqualTo(before);
+        assertThat(frames).extracting(AsobiFrame::type).doesNotContain("chat.joined", "chat.left");
+        assertThat(this.clients
+                        .meters(client)
+                        .find("asobi.request")
+                        .tag("type", "chat.join")
+                        .timers())
+                .isEmpty();
+        awaitReturn(
+                client, () -> this.server.faults().crash(client.status().place().id()));
+        assertThat(this.server.state().joins()).isEqualTo(2);
     }
 
     @Test
-    void noticesThatItsEntityHasLeftEveryZone() {
-        AsobiClient client = this.clients.ready("asobi.join.world=meadow", IMPATIENT);
-        await().until(() -> client.world().view().self().isPresent()
-                && !sent(client, "world.list").isEmpty());
-        awaitReturn(
-                client,
-                () -> this.server.push(
-                        client.playerId(),
-                        "world.tick",
-                        Map.of(
-                                "zone",
-                                List.of(1, 1),
-                                "tick",
-                                0,
-                                "updates",
-                                List.of(Map.of("op", "r", "id", client.playerId())))));
+    void joinsAgainForAMissingEntityWhenToldTo() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", "asobi.join.rejoin-when-missing=1ms");
+        this.clients.ready("asobi.join.world=meadow");
         await().until(() -> client.world().view().self().isPresent());
+        List<AsobiFrame> events = heard(client, "self.*", AsobiFrame.class);
+        Map<String, ?> removal = Map.of("op", "r", "id", client.playerId());
+        this.server.push(
+                client.playerId(),
+                "world.tick",
+                Map.of("zone", List.of(1, 1), "kf", true, "frame_seq", 1, "tick", 0, "updates", List.of(removal)));
+        await().untilAsserted(() ->
+                assertThat(events).extracting(AsobiFrame::type).containsExactly("self.gone", "self.spawned"));
         assertThat(sent(client, "world.leave")).hasSize(1);
+    }
+
+    @Test
+    void changesItsSocketAfterAFinishedWorldWithoutFailingWhatWaits() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow", "asobi.join.channels=world:{id}");
+        CompletableFuture<WorldInfo> next = client.next("world.joined", WorldInfo.class);
+        this.server.faults().finish(client.status().place().id(), Map.of());
+        String world = result(next).worldId();
+        Clients.awaitReady(client);
+        assertThat(this.server.state().connects()).isEqualTo(2);
+        assertThat(this.server.state().joins()).isEqualTo(2);
+        assertThat(this.server.state().channelsOf(client.playerId())).containsExactly("world:" + world);
+        assertThat(this.clients.count(client, "asobi.reconnects")).isZero();
     }
 
     @Test

@@ -9,35 +9,29 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** The one implementation of {@link AsobiChat}. */
-final class ChatFacet implements AsobiChat {
+record ChatFacet(Calls calls) implements AsobiChat {
 
     private static final int LONGEST_MESSAGE = 2000;
 
-    private final Player player;
-
-    ChatFacet(Player player) {
-        this.player = player;
-    }
-
     @Override
     public CompletableFuture<Void> join(String channelId) {
-        return this.player.requests.submit(() -> this.player.channels.join(channelId), Void.class);
+        return this.calls.chat(channelId, true);
     }
 
     @Override
     public CompletableFuture<Void> leave(String channelId) {
-        return this.player.requests.submit(() -> this.player.channels.leave(channelId), Void.class);
+        return this.calls.chat(channelId, false);
     }
 
     @Override
     public CompletableFuture<Void> send(String channelId, String content) {
-        return this.player.requests.request(
+        return this.calls.request(
                 "chat.send", Map.of("channel_id", channelId, "content", checked(content)), Void.class);
     }
 
     @Override
     public CompletableFuture<DirectMessageSent> direct(String recipientId, String content) {
-        return this.player.requests.request(
+        return this.calls.request(
                 "dm.send", Map.of("recipient_id", recipientId, "content", checked(content)), DirectMessageSent.class);
     }
 

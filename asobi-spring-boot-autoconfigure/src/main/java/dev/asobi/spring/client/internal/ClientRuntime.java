@@ -7,7 +7,6 @@ import dev.asobi.spring.support.internal.CappedNames;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.QuietLog;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What an application's clients share, and the maker of them all. */
 public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
-
-    private static final Duration SWEEP_INTERVAL = Duration.ofMillis(250);
 
     private final Map<String, ClientGroup> groups = new ConcurrentHashMap<>();
 
@@ -49,9 +46,6 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
             ApplicationHooks hooks) {
         this.context = new ClientContext(settings, environment, auth, connections, resyncs, hooks, this);
         this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), environment) : null;
-
-        // One timer for everyone's slow checks, where one each would cost memory and wake-ups.
-        environment.scheduler().repeat(() -> started().forEach(ManagedClient::sweep), SWEEP_INTERVAL, SWEEP_INTERVAL);
     }
 
     public ClientGroup group(String name) {

@@ -4,10 +4,10 @@ import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.client.internal.placement.JoinPlan;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.LogText;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The one implementation of {@link AsobiClientFactory}. */
@@ -21,7 +21,7 @@ public final class DefaultClientFactory implements AsobiClientFactory {
 
     public DefaultClientFactory(ClientRuntime runtime, Duration resumeWait) {
         this.runtime = runtime;
-        this.nowhere = new JoinPlan(null, List.of(), resumeWait);
+        this.nowhere = JoinPlan.nowhere(resumeWait);
     }
 
     @Override

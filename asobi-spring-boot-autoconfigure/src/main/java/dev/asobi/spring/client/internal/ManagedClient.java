@@ -11,12 +11,19 @@ import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.client.AsobiWorld;
 import dev.asobi.spring.client.SendOptions;
 import dev.asobi.spring.client.Subscription;
+import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Presence;
+import dev.asobi.spring.protocol.RpcResult;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.OutgoingFrame;
+import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.support.internal.Lane;
+import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -32,7 +39,11 @@ public final class ManagedClient implements AsobiClient {
 
     private final TokenSession tokens;
 
-    private final Player player;
+    private final ClientSession session;
+
+    private final Requests requests;
+
+    private final Calls calls;
 
     private volatile @Nullable AsobiApi api;
 
@@ -41,7 +52,9 @@ public final class ManagedClient implements AsobiClient {
         this.context = context;
         this.tokens =
                 new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), context.auth());
-        this.player = new Player(this, spec, context, this.tokens);
+        this.requests = new Requests(spec, context);
+        this.session = new ClientSession(this, spec, context, this.tokens, this.requests);
+        this.calls = new Calls(this.session, this.requests);
         this.tokens.onSignedOut(this::disconnect);
     }
 
@@ -56,7 +69,7 @@ public final class ManagedClient implements AsobiClient {
             signIn();
         }
         SignIn signIn = this.tokens.signIn();
-        String id = (signIn != null) ? signIn.playerId() : this.player.playerId;
+        String id = (signIn != null) ? signIn.playerId() : this.session.playerId();
         if (id == null) {
             throw new AsobiException(
                     "not_signed_in",
@@ -70,48 +83,48 @@ public final class ManagedClient implements AsobiClient {
 
     @Override
     public AsobiState state() {
-        return this.player.state;
+        return this.session.state();
     }
 
     @Override
     public AsobiStatus status() {
-        return this.player.status();
+        return this.session.status();
     }
 
     @Override
     public CompletableFuture<Void> connect() {
         this.tokens.account().signInAgain();
-        CompletableFuture<?> started = hasSocket() ? this.player.start() : this.tokens.tokenAsync();
-        return this.player.requests.handOver(started, (done) -> null);
+        CompletableFuture<?> started = hasSocket() ? this.session.start() : this.tokens.tokenAsync();
+        return this.requests.handOver(started.copy(), (done) -> null);
     }
 
     /** Opens the socket, unless the player has logged out or been erased. */
     public void start() {
         if (!this.tokens.isSignedOut()) {
-            this.player.start();
+            this.session.start();
         }
     }
 
     @Override
     public void disconnect() {
-        this.player.stop(false);
+        this.session.stop(false);
         this.tokens.suspend();
     }
 
     @Override
     public void close() {
-        this.player.stop(true);
+        this.session.stop(true);
         this.tokens.close();
     }
 
     @Override
     public <T> CompletableFuture<T> request(String type, Object payload, Class<T> replyType) {
-        return this.player.requests.request(type, payload, replyType);
+        return this.calls.request(type, payload, replyType);
     }
 
     @Override
     public <T> CompletableFuture<T> request(String type, Object payload, ParameterizedTypeReference<T> replyType) {
-        return this.player.requests.request(type, payload, replyType.getType());
+        return this.calls.request(type, payload, replyType.getType());
     }
 
     @Override
@@ -121,17 +134,23 @@ public final class ManagedClient implements AsobiClient {
 
     @Override
     public boolean send(String type, Object payload, SendOptions options) {
-        return this.player.inputs.send(type, payload, options);
+        OutgoingFrame frame = this.requests.frame(type, payload);
+        return this.session.withInputs((inputs) -> inputs.send(frame, payload, options));
     }
 
     @Override
     public <T> CompletableFuture<T> rpc(String method, Object params, Class<T> resultType) {
-        return this.player.requests.rpc(method, params, resultType);
+        return rpc(method, params, ParameterizedTypeReference.<T>forType(resultType));
     }
 
     @Override
     public <T> CompletableFuture<T> rpc(String method, Object params, ParameterizedTypeReference<T> resultType) {
-        return this.player.requests.rpc(method, params, resultType.getType());
+        Type type = resultType.getType();
+        return this.calls.request(
+                "rpc.call",
+                Map.of("protocol", 1, "method", method, "params", this.requests.written("rpc.call", params)),
+                (reply) -> Requests.<T>bind(
+                        (Payload) reply.payload().as(RpcResult.class).result(), type));
     }
 
     @Override
@@ -147,47 +166,53 @@ public final class ManagedClient implements AsobiClient {
     }
 
     public Subscription listen(Listener listener) {
-        return this.player.dispatcher.add(listener);
+        return this.session.listen(listener);
     }
 
-    /** Runs a task on the lane at a fixed rate while the client is ready, skipping the beats that find one waiting. */
+    /** Runs a task on the lane at a fixed rate while the client is in its place, skipping the beats that find one waiting. */
     public void every(Duration first, Duration period, Listener.Handler task) {
-        this.player.schedules.add(first, period, task);
+        this.session.every(first, period, task);
     }
 
     @Override
     public <T> CompletableFuture<T> next(String topic, Class<T> payloadType) {
-        return this.player.waiters.next(topic, payloadType);
+        return next(topic, ParameterizedTypeReference.<T>forType(payloadType));
     }
 
     @Override
     public <T> CompletableFuture<T> next(String topic, ParameterizedTypeReference<T> payloadType) {
-        return this.player.waiters.next(topic, payloadType.getType());
+        return this.requests.handOver(
+                this.session.next(Topics.of(topic)),
+                (heard) -> heard.delivery().<T>require(payloadType.getType(), heard.topic()));
     }
 
     @Override
     public CompletableFuture<Presence> presence(String status) {
-        return this.player.requests.submit(() -> this.player.channels.presence(status), Presence.class);
+        OutgoingFrame frame = this.requests.frame("presence.update", Map.of("status", status));
+        return this.requests.submit(
+                frame.type(),
+                (reply) -> this.session.setPresence(frame, reply),
+                Requests.<Presence>reading(Presence.class));
     }
 
     @Override
     public Lane lane() {
-        return this.player.dispatcher.lane;
+        return this.session.runner().lane();
     }
 
     @Override
     public AsobiWorld world() {
-        return new WorldFacet(this.player);
+        return new WorldFacet(this.calls);
     }
 
     @Override
     public AsobiMatch match() {
-        return new MatchFacet(this.player);
+        return new MatchFacet(this.calls);
     }
 
     @Override
     public AsobiChat chat() {
-        return new ChatFacet(this.player);
+        return new ChatFacet(this.calls);
     }
 
     @Override
@@ -211,7 +236,7 @@ public final class ManagedClient implements AsobiClient {
     }
 
     public boolean isReady() {
-        return this.player.isReady();
+        return this.session.problem() == null;
     }
 
     public boolean hasSocket() {
@@ -233,22 +258,18 @@ public final class ManagedClient implements AsobiClient {
 
     /** Returns why the latest attempt to connect failed, until one succeeds. */
     public @Nullable AsobiException lastFailure() {
-        return this.player.lastFailure;
+        return this.session.lastFailure();
     }
 
     /** Takes no more events or beats, and completes once the lane has run those it holds. */
     public CompletableFuture<Void> drainLane() {
-        this.player.draining = true;
+        this.session.runner().setDraining(true);
         return lane().last(() -> {});
     }
 
     /** Completes once nothing waits to be sent or answered. */
     public CompletableFuture<Void> drainSocket() {
-        return this.player.whenIdle();
-    }
-
-    void sweep() {
-        this.player.sweep();
+        return this.session.whenIdle();
     }
 
     @Override

@@ -1,11 +1,9 @@
 package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.auth.internal.AuthFailures;
-import dev.asobi.spring.connection.internal.Call;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.protocol.RpcResult;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
@@ -13,72 +11,75 @@ import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.LogText;
 import io.micrometer.observation.Observation;
 import java.lang.reflect.Type;
-import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Makes and observes calls, and hands their outcomes to users away from the socket's thread and the client's lock. */
+/** Writes and observes calls, and hands their outcomes to users. It is never entered under the client's lock. */
 final class Requests {
 
-    private final Player player;
+    private final ClientSpec spec;
 
-    Requests(Player player) {
-        this.player = player;
+    private final ClientContext context;
+
+    Requests(ClientSpec spec, ClientContext context) {
+        this.spec = spec;
+        this.context = context;
     }
 
+    /** Writes a frame, and throws what the server would refuse it for. */
     OutgoingFrame frame(String type, Object payload) {
-        if (!this.player.client.hasSocket()) {
+        if (!this.spec.withSocket()) {
             throw new AsobiException(
                     "no_socket",
                     "Cannot send %s: %s has no socket (asobi.socket.enabled, or createHttpOnly)"
-                            .formatted(LogText.of(type), this.player.spec.name()));
+                            .formatted(LogText.of(type), this.spec.name()));
         }
         if (type.equals("session.connect")) {
             throw new AsobiException(
                     "invalid_payload",
                     "The client sends session.connect itself: a second one would start a second session");
         }
-        return new OutgoingFrame(type, payload, this.player.client.json());
+        return new OutgoingFrame(type, payload, this.context.connections().json());
     }
 
-    <T> CompletableFuture<T> request(String type, Object payload, Type replyType) {
-        OutgoingFrame frame = frame(type, payload);
-        return submit(() -> call(frame, null), replyType);
-    }
-
-    <T> CompletableFuture<T> rpc(String method, Object params, Type resultType) {
-        JsonNode object = this.player
-                .client
+    /** Returns a user's object as JSON, so that none of the user's code is needed to send it later. */
+    JsonNode written(String type, Object payload) {
+        return this.context
+                .connections()
                 .json()
-                .payload(frame("rpc.call", params).payload())
+                .payload(frame(type, payload).payload())
                 .json();
-        OutgoingFrame frame = frame("rpc.call", Map.of("protocol", 1, "method", method, "params", object));
-        return submit(
-                () -> call(frame, null),
-                (reply) -> bind((Payload) reply.payload().as(RpcResult.class).result(), resultType));
     }
 
-    <T> CompletableFuture<T> submit(Supplier<CompletableFuture<Frame>> underLock, Type replyType) {
-        return submit(underLock, (reply) -> bind(reply.payload(), replyType));
+    /**
+     * Makes a call for a user, under the user's trace.
+     *
+     * @param start begins the call that completes the reply
+     */
+    <T> CompletableFuture<T> submit(
+            String type, Consumer<CompletableFuture<Frame>> start, Function<Frame, @Nullable T> reader) {
+        CompletableFuture<Frame> reply = new CompletableFuture<>();
+        observe(type, reply);
+        start.accept(reply);
+        return handOver(reply, reader);
     }
 
-    <T> CompletableFuture<T> submit(Supplier<CompletableFuture<Frame>> underLock, Function<Frame, @Nullable T> reader) {
-        synchronized (this.player) {
-            return handOver(underLock.get(), reader);
-        }
+    static <T> Function<Frame, @Nullable T> reading(Type type) {
+        return (reply) -> (type == Void.class) ? null : Requests.<T>bind(reply.payload(), type);
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals")
-    private static <T> @Nullable T bind(Payload payload, Type type) {
+    static <T> @Nullable T bind(Payload payload, Type type) {
         return (type == Void.class || type == void.class) ? null : payload.<T>require(type);
     }
 
-    /** Returns a future of the user's own, whose failure is not wrapped. */
+    /** Returns a future of the user's own, whose failure is not wrapped. Ending it early calls off the inner one. */
     <S, T> CompletableFuture<T> handOver(CompletableFuture<S> inner, Function<? super S, @Nullable T> reader) {
-        CompletableFuture<T> outer = this.player.context.environment().newFuture();
+        CompletableFuture<T> outer = this.context.environment().newFuture();
         inner.whenCompleteAsync(
                 (value, failure) -> {
                     if (failure != null) {
@@ -91,47 +92,42 @@ final class Requests {
                         outer.completeExceptionally(ex);
                     }
                 },
-                this.player.context.environment().workers().futures());
+                this.context.environment().workers().futures());
+        outer.whenComplete((value, failure) -> inner.cancel(false));
         return outer;
     }
 
-    /** Makes a call, under the lock. */
-    CompletableFuture<Frame> call(String type, Object payload, @Nullable Object purpose) {
-        return call(frame(type, payload), purpose);
+    /** Observes a call that the client makes for itself. This alone may be called under the lock. */
+    void observeLater(String type, CompletableFuture<Frame> reply) {
+        if (!this.context.hooks().observations().isNoop()) {
+            this.context.environment().workers().futures().execute(() -> observe(type, reply));
+        }
     }
 
-    private CompletableFuture<Frame> call(OutgoingFrame frame, @Nullable Object purpose) {
-        Call call = new Call(frame, purpose);
-        observe(call);
-        this.player.connection.call(call);
-        return call.reply();
-    }
-
-    private void observe(Call call) {
+    private void observe(String frameType, CompletableFuture<Frame> reply) {
         Observation observation = Observation.createNotStarted(
-                "asobi.request", this.player.context.hooks().observations());
+                "asobi.request", this.context.hooks().observations());
         if (observation.isNoop()) {
             return;
         }
-        ClientGroup group = this.player.spec.group();
-        String type = group.requestTypes().cap(call.frame().type());
+        ClientGroup group = this.spec.group();
+        String type = group.requestTypes().cap(frameType);
         observation
                 .contextualName("asobi " + type)
                 .lowCardinalityKeyValue("client", group.name())
                 .lowCardinalityKeyValue("type", type)
                 .lowCardinalityKeyValue("outcome", "unknown")
                 .start();
-        call.reply()
-                .whenCompleteAsync(
-                        (reply, failure) -> {
-                            if (failure != null) {
-                                observation.error(failure);
-                            }
-                            observation
-                                    .lowCardinalityKeyValue("outcome", outcome(failure))
-                                    .stop();
-                        },
-                        this.player.context.environment().workers().futures());
+        reply.whenCompleteAsync(
+                (frame, failure) -> {
+                    if (failure != null) {
+                        observation.error(failure);
+                    }
+                    observation
+                            .lowCardinalityKeyValue("outcome", outcome(failure))
+                            .stop();
+                },
+                this.context.environment().workers().futures());
     }
 
     private static String outcome(@Nullable Throwable failure) {
@@ -140,6 +136,9 @@ final class Requests {
         }
         if (failure instanceof AsobiConnectionException) {
             return "connection_lost";
+        }
+        if (failure instanceof CancellationException) {
+            return "cancelled";
         }
         return (failure != null) ? "refused" : "success";
     }

@@ -1,14 +1,18 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.client.AsobiPlace.Kind;
 import dev.asobi.spring.client.AsobiWorld;
 import dev.asobi.spring.client.ListFilter;
+import dev.asobi.spring.client.internal.input.Inputs;
+import dev.asobi.spring.client.internal.placement.JoinRequest;
+import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.protocol.WorldList;
 import dev.asobi.spring.protocol.Zone;
+import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.WorldView;
+import dev.asobi.spring.world.internal.Predictor;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -16,13 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 
 /** The one implementation of {@link AsobiWorld}. */
-final class WorldFacet implements AsobiWorld {
-
-    private final Player player;
-
-    WorldFacet(Player player) {
-        this.player = player;
-    }
+record WorldFacet(Calls calls) implements AsobiWorld {
 
     @Override
     public CompletableFuture<WorldInfo> join(String worldId) {
@@ -31,21 +29,17 @@ final class WorldFacet implements AsobiWorld {
 
     @Override
     public CompletableFuture<WorldInfo> join(String worldId, Map<String, ?> ctx) {
-        return enter(Entry.byId(Kind.WORLD, worldId, ctx));
+        return this.calls.join(JoinRequest.byId(PlaceType.WORLD, worldId, ctx), WorldInfo.class);
     }
 
     @Override
     public CompletableFuture<WorldInfo> create(String mode) {
-        return enter(new Entry(Kind.WORLD, "world.create", mode, Map.of()));
+        return this.calls.join(new JoinRequest(PlaceType.WORLD, "world.create", mode, Map.of()), WorldInfo.class);
     }
 
     @Override
     public CompletableFuture<WorldInfo> findOrCreate(String mode) {
-        return enter(Entry.byMode(Kind.WORLD, mode, Map.of()));
-    }
-
-    private CompletableFuture<WorldInfo> enter(Entry entry) {
-        return this.player.requests.submit(() -> this.player.reentry.enter(entry), WorldInfo.class);
+        return this.calls.join(JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()), WorldInfo.class);
     }
 
     @Override
@@ -55,31 +49,40 @@ final class WorldFacet implements AsobiWorld {
 
     @Override
     public CompletableFuture<List<WorldInfo>> list(ListFilter filter) {
-        return this.player.requests.submit(
-                () -> this.player.requests.call("world.list", filter.toMap(), null),
+        return this.calls.request(
+                "world.list",
+                filter.toMap(),
                 (reply) -> reply.payload().as(WorldList.class).worlds());
     }
 
     @Override
     public CompletableFuture<Void> leave() {
-        return this.player.requests.submit(() -> this.player.reentry.leave(Kind.WORLD), Void.class);
+        return this.calls.leave(PlaceType.WORLD, null);
     }
 
     @Override
     public OptionalLong input(Object input) {
-        return this.player.inputs.world(input);
+        return input(input, OptionalLong.empty());
+    }
+
+    @Override
+    public OptionalLong input(Object input, long seq) {
+        return input(input, OptionalLong.of(OutgoingFrame.checkSeq(seq)));
+    }
+
+    private OptionalLong input(Object input, OptionalLong seq) {
+        OutgoingFrame frame = this.calls.requests().frame(Inputs.WORLD_INPUT, input);
+        return this.calls.session().withInputs((inputs) -> inputs.world(frame, input, seq));
     }
 
     @Override
     public void resync(Zone zone) {
-        synchronized (this.player) {
-            this.player.resyncs.ask(zone);
-        }
+        this.calls.session().resync(zone);
     }
 
     @Override
     public WorldView view() {
-        return this.player.world.view();
+        return this.calls.session().view();
     }
 
     @Override
@@ -90,6 +93,12 @@ final class WorldFacet implements AsobiWorld {
 
     @Override
     public <I> Prediction predict(Class<I> inputType, BiFunction<GameEntity, I, GameEntity> step) {
-        return this.player.inputs.predict(inputType, step);
+        ClientSession session = this.calls.session();
+        session.withInputs((inputs) -> inputs.countPredictions(1));
+        return new Predictor<>(
+                inputType,
+                step,
+                () -> session.withInputs(Inputs::basis),
+                () -> session.withInputs((inputs) -> inputs.countPredictions(-1)));
     }
 }

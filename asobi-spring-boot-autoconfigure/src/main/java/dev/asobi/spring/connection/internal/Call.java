@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** A frame that expects an answer. Its future completes under the client's lock, so it is never given to a user. */
 public final class Call {
 
-    private final CompletableFuture<Frame> reply = new CompletableFuture<>();
+    private final CompletableFuture<Frame> reply;
 
     private final OutgoingFrame frame;
 
@@ -24,17 +24,37 @@ public final class Call {
 
     long sentAt;
 
+    boolean answered;
+
+    /** Whoever the call is for. Once that has ended, the frame is not sent. */
+    private Future<?> wantedBy;
+
     /**
      * Creates a call.
      *
      * @param purpose what the caller wants to know again when the answer comes
      */
-    public Call(OutgoingFrame frame, @Nullable Object purpose) {
+    public Call(OutgoingFrame frame, @Nullable Object purpose, CompletableFuture<Frame> reply) {
+        this.reply = reply;
+        this.wantedBy = reply;
         this.frame = frame;
         this.purpose = purpose;
     }
 
-    public CompletableFuture<Frame> reply() {
+    /** Leaves the frame unsent if a future has ended by its turn. */
+    public void unless(Future<?> ended) {
+        this.wantedBy = ended;
+    }
+
+    boolean isCalledOff() {
+        return this.wantedBy.isDone();
+    }
+
+    public boolean wasAnswered() {
+        return this.answered;
+    }
+
+    CompletableFuture<Frame> reply() {
         return this.reply;
     }
 

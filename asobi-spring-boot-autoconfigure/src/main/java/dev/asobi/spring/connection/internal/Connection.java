@@ -15,6 +15,7 @@ import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
 import dev.asobi.spring.support.internal.LogText;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Connection {
 
     static final Log logger = LogFactory.getLog(Connection.class);
+
+    private static final long IDLE_CHECK = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final String name;
 
@@ -43,6 +46,8 @@ public final class Connection {
     private boolean open;
 
     private long drops;
+
+    private int sockets;
 
     public Connection(
             String name,
@@ -77,9 +82,36 @@ public final class Connection {
         return this.open;
     }
 
-    /** Says whether nothing waits to be sent or answered. */
-    public boolean isIdle() {
-        return this.outbox.isIdle();
+    /** Returns what completes, under the lock, once nothing waits to be sent or answered. */
+    public CompletableFuture<Void> whenIdle() {
+        CompletableFuture<Void> idle = new CompletableFuture<>();
+        completeWhenIdle(idle);
+        return idle;
+    }
+
+    private void completeWhenIdle(CompletableFuture<Void> idle) {
+        if (!this.open || this.outbox.isIdle()) {
+            idle.complete(null);
+        } else if (!idle.isDone()) {
+            schedule(IDLE_CHECK, () -> completeWhenIdle(idle));
+        }
+    }
+
+    /** Changes to a new socket, once the calls on this one have been answered. It does not count as a reconnect. */
+    public void replaceSocket() {
+        int old = this.sockets;
+        CompletableFuture<Void> idle = new CompletableFuture<>();
+        schedule(0, () -> completeWhenIdle(idle));
+        schedule(settings().requestTimeout().toNanos(), () -> idle.complete(null));
+        idle.thenRun(() -> {
+            if (this.open && this.sockets == old) {
+                this.open = false;
+                this.dialer.stop();
+                this.outbox.close(new AsobiConnectionException(this.name + " has changed its socket", false, null));
+                this.listener.replacing();
+                this.dialer.start();
+            }
+        });
     }
 
     public void call(Call call) {
@@ -104,9 +136,8 @@ public final class Connection {
         return this.open;
     }
 
-    /** Sends a heartbeat, whose answer shows that the server has handled all that went before it. */
-    public CompletableFuture<Frame> beat() {
-        return this.outbox.beat();
+    void beat() {
+        this.outbox.beat();
     }
 
     public void discardInput(String type) {
@@ -164,6 +195,7 @@ public final class Connection {
 
     void authenticated(Socket socket, String playerId, Frame frame) {
         this.open = true;
+        this.sockets++;
         this.dialer.authenticated();
         this.outbox.open(socket, () -> this.listener.connected(playerId, frame));
     }
@@ -173,9 +205,10 @@ public final class Connection {
         if (frame.cid() == null && frame.type().equals("error")) {
             unattributed(Refusals.of("a frame", frame));
         }
-        this.listener.received(frame, call);
+        AsobiException refusal = (call != null && Refusals.isRefusal(frame)) ? Refusals.of(call.frame(), frame) : null;
+        this.listener.received(frame, call, refusal);
         if (call != null) {
-            this.outbox.complete(call, frame);
+            this.outbox.complete(call, frame, refusal);
         }
     }
 
@@ -235,7 +268,7 @@ public final class Connection {
         this.listener.attemptFailed(cause, gaveUp);
     }
 
-    String name() {
+    public String name() {
         return this.name;
     }
 
@@ -251,7 +284,7 @@ public final class Connection {
         return this.context.settings();
     }
 
-    AsobiJson json() {
+    public AsobiJson json() {
         return this.context.json();
     }
 

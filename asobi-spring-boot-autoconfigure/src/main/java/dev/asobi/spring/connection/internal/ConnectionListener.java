@@ -11,8 +11,8 @@ public interface ConnectionListener {
     /** A socket was authenticated. Calls made from here go ahead of those that were waiting for it. */
     void connected(String playerId, Frame reply);
 
-    /** A frame arrived; the call that it answers, if any, completes afterwards. */
-    void received(Frame frame, @Nullable Call answered);
+    /** A frame arrived. The call that it answers or refuses, if any, completes afterwards. */
+    void received(Frame frame, @Nullable Call answered, @Nullable AsobiException refusal);
 
     void malformed(@Nullable Zone zone);
 
@@ -20,6 +20,9 @@ public interface ConnectionListener {
 
     /** An authenticated socket went, and another is on its way. */
     void lost(AsobiException cause);
+
+    /** The socket was closed to make way for the one that {@code replaceSocket} asked for. */
+    void replacing();
 
     /** An attempt to sign in or connect failed. */
     void attemptFailed(AsobiException cause, boolean gaveUp);

@@ -5,7 +5,6 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
-import dev.asobi.spring.protocol.internal.Refusals;
 import dev.asobi.spring.support.internal.ClientObserver.DropReason;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.RateWindow;
@@ -111,15 +110,16 @@ final class Outbox {
     }
 
     /** Sends a heartbeat ahead of everything else. */
-    CompletableFuture<Frame> beat() {
-        Call beat = heartbeat();
-        this.calls.addFirst(beat);
+    void beat() {
+        this.calls.addFirst(heartbeat());
         flush();
-        return beat.reply();
     }
 
     private Call heartbeat() {
-        Call beat = new Call(new OutgoingFrame("session.heartbeat", Map.of(), this.connection.json()), null);
+        Call beat = new Call(
+                new OutgoingFrame("session.heartbeat", Map.of(), this.connection.json()),
+                null,
+                new CompletableFuture<>());
         setDeadline(beat, this.connection.settings().heartbeatTimeout());
         beat.reply().thenRun(() -> this.connection.observer().heartbeatAnswered(this.connection.now() - beat.sentAt));
         return beat;
@@ -128,7 +128,7 @@ final class Outbox {
     private void setDeadline(Call call, Duration timeout) {
         call.deadline = this.connection.schedule(timeout.toNanos(), () -> {
             this.calls.remove(call);
-            this.replies.remove(call);
+            this.replies.timedOut(call);
             String what = call.wasSent() ? "No answer to %s within %d ms" : "Could not send %s within %d ms";
             call.fail(new AsobiTimeoutException(
                     what.formatted(LogText.of(call.frame().type()), timeout.toMillis()) + " (asobi.request-timeout)",
@@ -154,14 +154,14 @@ final class Outbox {
         return (cid != null) ? this.replies.take(cid) : null;
     }
 
-    void complete(Call call, Frame answer) {
+    void complete(Call call, Frame answer, @Nullable AsobiException refusal) {
         this.window.moveTo(this.connection.now(), call.number + 1);
         this.probed = false;
         this.replies
                 .takeAll((earlier) -> earlier.succeedsSilently() && earlier.number < call.number)
                 .forEach((earlier) -> earlier.succeed(answer));
-        if (Refusals.isRefusal(answer)) {
-            call.fail(Refusals.of(call.frame().type(), answer));
+        if (refusal != null) {
+            call.fail(refusal);
         } else {
             call.succeed(answer);
         }
@@ -207,6 +207,10 @@ final class Outbox {
     }
 
     private void send(Socket socket, Call call, long now) {
+        if (call.isCalledOff()) {
+            call.fail(new AsobiConnectionException("Cancelled before it was sent", false, null));
+            return;
+        }
         call.number = this.window.record(now);
         call.sentAt = now;
         this.replies.add(call);

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** The calls that one socket has sent and the server has not answered, oldest first. */
 final class Replies {
 
+    private static final int MOST_OVERDUE = 64;
+
     private final Deque<Call> waiting = new ArrayDeque<>(2);
+
+    /** Calls that have timed out, and whose answer would still change where the player is. */
+    private final Deque<Call> overdue = new ArrayDeque<>(0);
 
     /** The highest frame number that the server is known to have handled. */
     private long handled = -1;
@@ -19,8 +24,13 @@ final class Replies {
         this.waiting.add(call);
     }
 
-    void remove(Call call) {
-        this.waiting.remove(call);
+    void timedOut(Call call) {
+        if (this.waiting.remove(call) && call.purpose() != null) {
+            this.overdue.add(call);
+        }
+        if (this.overdue.size() > MOST_OVERDUE) {
+            this.overdue.remove();
+        }
     }
 
     int size() {
@@ -29,10 +39,16 @@ final class Replies {
 
     @Nullable
     Call take(String cid) {
-        for (Iterator<Call> calls = this.waiting.iterator(); calls.hasNext(); ) {
+        Call call = take(cid, this.waiting);
+        return (call != null) ? call : take(cid, this.overdue);
+    }
+
+    private @Nullable Call take(String cid, Deque<Call> from) {
+        for (Iterator<Call> calls = from.iterator(); calls.hasNext(); ) {
             Call call = calls.next();
             if (Long.toString(call.number).equals(cid)) {
                 calls.remove();
+                call.answered = true;
                 this.handled = Math.max(this.handled, call.number);
                 return call;
             }

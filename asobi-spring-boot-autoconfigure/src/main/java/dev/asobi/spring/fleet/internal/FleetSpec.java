@@ -1,6 +1,6 @@
 package dev.asobi.spring.fleet.internal;
 
-import dev.asobi.spring.client.internal.JoinPlan;
+import dev.asobi.spring.client.internal.placement.JoinPlan;
 
 /** A fleet as configured. This process runs the bots whose index modulo {@code shardCount} is {@code shardIndex}. */
 public record FleetSpec(

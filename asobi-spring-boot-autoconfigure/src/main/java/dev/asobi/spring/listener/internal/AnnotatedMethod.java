@@ -2,10 +2,10 @@ package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiStateEvent;
-import dev.asobi.spring.client.internal.Delivery;
-import dev.asobi.spring.client.internal.Listener;
 import dev.asobi.spring.client.internal.ManagedClient;
-import dev.asobi.spring.client.internal.Topics;
+import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.protocol.AsobiFrame;
@@ -97,7 +97,8 @@ final class AnnotatedMethod {
     /** One of the library's records on another's topic would bind to nonsense, or fail at every event. */
     private static void checkPayload(String topic, Type payload) {
         Class<?> expected = switch (topic) {
-            case EntityTracker.APPEARED, EntityTracker.CHANGED, EntityTracker.GONE -> EntityChange.class;
+            case EntityTracker.APPEARED, EntityTracker.CHANGED, EntityTracker.GONE, Topics.SPAWNED, Topics.GONE ->
+                EntityChange.class;
             case Topics.STATE -> AsobiStateEvent.class;
             default -> FrameTypes.RECORDS.get(topic);
         };

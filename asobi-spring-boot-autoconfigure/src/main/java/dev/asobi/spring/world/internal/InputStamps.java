@@ -84,7 +84,18 @@ public final class InputStamps {
         return (oldest == null) ? 0 : Math.max(0, nanoTime - oldest.nanoTime());
     }
 
-    /** Stops waiting for acks. The counter keeps its place. */
+    /** Stops waiting for the acks of the inputs stamped {@code seq} or lower. */
+    public void writeOff(long seq) {
+        this.pending.removeIf((sent) -> sent.stamp() <= seq);
+        this.overflow = (this.overflow != null && this.overflow.stamp() > seq) ? this.overflow : null;
+    }
+
+    /** Returns the highest stamp given out or seen. */
+    public long highest() {
+        return this.highest;
+    }
+
+    /** Stops waiting for acks, on a socket that has had none. The counter keeps its place. */
     public void forget() {
         this.pending.clear();
         this.overflow = null;

@@ -69,7 +69,9 @@ final class Channels {
 
     private @Nullable String rename(@Nullable String before, @Nullable String now) {
         if (before != null && now != null && !before.equals(now)) {
-            this.wanted = this.wanted.stream().map((name) -> name.replace(before, now)).toList();
+            this.wanted = this.wanted.stream()
+                    .map((name) -> name.replace(before, now))
+                    .toList();
         }
         return (now != null) ? now : before;
     }
@@ -88,7 +90,9 @@ final class Channels {
 
     void leave(String name, @Nullable Object caller) {
         if (caller != null) {
-            this.wanted = this.wanted.stream().filter((other) -> !name.equals(resolve(other))).toList();
+            this.wanted = this.wanted.stream()
+                    .filter((other) -> !name.equals(resolve(other)))
+                    .toList();
         }
         Channel channel = this.channels.remove(name);
         if (channel != null) {
@@ -171,7 +175,7 @@ final class Channels {
     }
 
     private void send(String name, Channel channel) {
-        Intent.JoinChannel intent = new Intent.JoinChannel(name);
+        Intent.JoinChannel intent = new Intent.JoinChannel(name, !channel.callers.isEmpty());
         channel.asked = intent;
         this.effects.accept(new Effect.Send(message("chat.join", name), intent));
     }

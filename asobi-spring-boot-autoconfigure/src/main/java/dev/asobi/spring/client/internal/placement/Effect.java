@@ -11,7 +11,8 @@ public sealed interface Effect {
     record Send(Message message, Intent intent) implements Effect {}
 
     /** Give a user's call its outcome, which is a failure, a reply or nothing. */
-    record Finish(Object caller, @Nullable Frame reply, @Nullable AsobiException failure) implements Effect {}
+    record Finish(
+            Object caller, @Nullable Frame reply, @Nullable AsobiException failure) implements Effect {}
 
     /** Forget the view, the input and all else that belonged to the place of this kind. */
     record Clear(PlaceType type) implements Effect {}

@@ -15,7 +15,11 @@ public sealed interface Intent {
      * @param leaves how often the user had left this kind of place by then: a later leave overrules the join
      * @param retries how often a user's join has been repeated
      */
-    record Join(JoinRequest request, int leaves, int retries, @Nullable Object caller) implements Intent {}
+    record Join(
+            JoinRequest request,
+            int leaves,
+            int retries,
+            @Nullable Object caller) implements Intent {}
 
     /** To leave a place that the client has already given up. */
     record Leave(@Nullable Object caller) implements Intent {}
@@ -29,13 +33,23 @@ public sealed interface Intent {
     record Ask(PlaceType type, @Nullable String id, List<String> others) implements Intent {}
 
     /** To join a chat channel. */
-    record JoinChannel(String channel) implements Intent {}
+    record JoinChannel(String channel, boolean forUser) implements Intent {}
+
+    /** To learn that the server has dealt with a join that timed out: it answers a socket's frames in turn. */
+    record CatchUp() implements Intent {}
 
     /** To undo what a question did. */
     record TidyUp() implements Intent {}
 
     /** Says whether the exchange is the client's own business, which listeners and request meters do not see. */
     default boolean isHidden() {
-        return this instanceof Ask || this instanceof TidyUp;
+        return this instanceof Ask || this instanceof CatchUp || this instanceof TidyUp;
+    }
+
+    /** Says whether it is a join or leave that no call of the user's stands for. */
+    default boolean isClientsOwn() {
+        return (this instanceof Join join && join.caller() == null)
+                || (this instanceof Leave leave && leave.caller() == null)
+                || (this instanceof JoinChannel channel && !channel.forUser());
     }
 }

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param since when the player came in, or began to return
  */
 record Membership(
-        @Nullable String id, @Nullable String mode, @Nullable JoinRequest request, Map<String, ?> ctx, long since) {
+        @Nullable String id,
+        @Nullable String mode,
+        @Nullable JoinRequest request,
+        Map<String, ?> ctx,
+        long since) {
 
     static Membership of(@Nullable String id, @Nullable String mode, @Nullable JoinRequest request, long now) {
         return new Membership(id, mode, request, (request != null) ? request.extras() : Map.of(), now);

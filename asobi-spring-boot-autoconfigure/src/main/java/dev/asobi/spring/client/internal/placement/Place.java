@@ -132,7 +132,8 @@ final class Place {
             this.state = new BackingOff(membership.from(now), now);
         }
         this.effects.accept(new Effect.Blame(new AsobiException("place_lost", "Lost the " + this.type + ": " + how)));
-        this.effects.accept(new Effect.Warn("lost " + this.type, "will enter its %s again: %s".formatted(this.type, how)));
+        this.effects.accept(
+                new Effect.Warn("lost " + this.type, "will enter its %s again: %s".formatted(this.type, how)));
     }
 
     /** Looks at the place's silence. */
@@ -167,7 +168,8 @@ final class Place {
 
     void answered(Intent.Ask question, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
         if (reply != null && this.type == PlaceType.WORLD && question.id() != null) {
-            Message leave = new Message("chat.leave", this.type.question(question.id()).payload());
+            Message leave =
+                    new Message("chat.leave", this.type.question(question.id()).payload());
             this.effects.accept(new Effect.Send(leave, new Intent.TidyUp()));
         }
         if (!(this.state instanceof Asking asking) || asking.question() != question) {
@@ -224,7 +226,8 @@ final class Place {
     }
 
     private static AsobiException seatHeld(Membership membership, AsobiException refusal) {
-        String where = (membership.id() != null) ? "in this world, and counts it towards the limit" : "in another world";
+        String where =
+                (membership.id() != null) ? "in this world, and counts it towards the limit" : "in another world";
         return new AsobiException(
                 refusal.code(),
                 refusal.reason(),
@@ -296,7 +299,7 @@ final class Place {
 
     private void warn(String what) {
         AsobiException refusal = requireNonNull(this.lastRefusal);
-        this.effects.accept(
-                new Effect.Warn("join " + refusal.reason(), "%s %s. %s".formatted(what, this.type, refusal.getMessage())));
+        this.effects.accept(new Effect.Warn(
+                "join " + refusal.reason(), "%s %s. %s".formatted(what, this.type, refusal.getMessage())));
     }
 }

@@ -18,7 +18,7 @@ public enum PlaceType {
 
     final String joinByMode;
 
-    final String leave;
+    private final String leave;
 
     final String extrasKey;
 
@@ -27,6 +27,11 @@ public enum PlaceType {
         this.joinByMode = joinByMode;
         this.leave = leave;
         this.extrasKey = extrasKey;
+    }
+
+    /** Returns the frame that leaves a place of this kind, which for a queue names the ticket. */
+    public Message leave(@Nullable String ticket) {
+        return new Message(this.leave, (ticket != null) ? Map.of("ticket_id", ticket) : Map.of());
     }
 
     /**

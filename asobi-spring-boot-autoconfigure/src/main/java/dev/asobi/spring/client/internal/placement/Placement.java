@@ -2,6 +2,7 @@ package dev.asobi.spring.client.internal.placement;
 
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.MatchmakerQueued;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.RateWindow;
@@ -38,6 +39,9 @@ public final class Placement {
 
     private boolean isOpen;
 
+    /** Heartbeats sent behind joins that timed out. Until they are answered, another join could be a respawn. */
+    private int catchingUp;
+
     private long resumeUntil;
 
     private long rejoinAt = NEVER;
@@ -58,6 +62,11 @@ public final class Placement {
         this.userJoins = new UserJoins(effects);
         this.channels = new Channels(plan.channels(), random, effects);
         this.joins = new RateWindow(joinsPerMinute, Duration.ofMinutes(1));
+    }
+
+    /** Says whether a frame of this type can move the player. */
+    public static boolean follows(String type) {
+        return Places.FOLLOWED.contains(type);
     }
 
     /** Takes an event, and returns what to do about it. A frame that cannot be read throws, and changes nothing. */
@@ -132,7 +141,7 @@ public final class Placement {
         this.places.match.check(due.matchHeard(), 0, now);
         this.places.queue.check(false, 0, now);
         if (now >= this.rejoinAt && this.places.world.isPresent()) {
-            this.effects.add(new Effect.Send(new Message(PlaceType.WORLD.leave, Map.of()), new Intent.Leave(null)));
+            this.effects.add(new Effect.Send(PlaceType.WORLD.leave(null), new Intent.Leave(null)));
             this.places.world.lose("the player's entity has been gone for longer than rejoin-when-missing", now);
         }
     }
@@ -150,7 +159,7 @@ public final class Placement {
         this.userJoins.cancel(
                 place.type, new AsobiException("cancelled", "The join was called off by a later leave or cancel"));
         if (place.type != PlaceType.QUEUE) {
-            this.effects.add(new Effect.Send(new Message(place.type.leave, Map.of()), new Intent.Leave(caller)));
+            this.effects.add(new Effect.Send(place.type.leave(null), new Intent.Leave(caller)));
         } else if (named == null && (place.isBusy() || this.userJoins.isOnItsWay(PlaceType.QUEUE))) {
             this.cancelling.add(caller);
         } else if (ticket != null) {
@@ -164,11 +173,17 @@ public final class Placement {
     }
 
     private void removeTicket(String ticket, @Nullable Object caller) {
-        this.effects.add(new Effect.Send(
-                new Message(PlaceType.QUEUE.leave, Map.of("ticket_id", ticket)), new Intent.Leave(caller)));
+        this.effects.add(new Effect.Send(PlaceType.QUEUE.leave(ticket), new Intent.Leave(caller)));
     }
 
     private void answered(Intent intent, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
+        this.catchingUp -= (intent instanceof Intent.CatchUp && this.catchingUp > 0) ? 1 : 0;
+        if (failure instanceof AsobiTimeoutException
+                && (intent instanceof Intent.Join || intent instanceof Intent.CatchUp)
+                && this.isOpen) {
+            this.catchingUp++;
+            this.effects.add(new Effect.Send(new Message("session.heartbeat", Map.of()), new Intent.CatchUp()));
+        }
         if (intent instanceof Intent.Join join) {
             joinAnswered(join, reply, failure, now);
         } else if (intent instanceof Intent.Ask question) {
@@ -215,7 +230,9 @@ public final class Placement {
         if (!this.isOpen) {
             return next;
         }
-        if (this.userJoins.isEmpty() && this.places.all.stream().noneMatch(Place::isBusy)) {
+        if (this.userJoins.isEmpty()
+                && this.catchingUp == 0
+                && this.places.all.stream().noneMatch(Place::isBusy)) {
             next = joinWanted(now);
         }
         followPlace();

@@ -17,7 +17,8 @@ public sealed interface PlacementEvent {
     record Received(Frame frame) implements PlacementEvent {}
 
     /** A frame was answered or refused, or failed in the client. One that timed out can be answered later too. */
-    record Answered(Intent intent, @Nullable Frame reply, @Nullable AsobiException failure) implements PlacementEvent {}
+    record Answered(
+            Intent intent, @Nullable Frame reply, @Nullable AsobiException failure) implements PlacementEvent {}
 
     /** A zone's keyframe, or a match's first state: the server's word that the player is there. */
     record Heard(PlaceType type) implements PlacementEvent {}

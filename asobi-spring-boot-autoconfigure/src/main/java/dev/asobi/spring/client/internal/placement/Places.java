@@ -14,12 +14,27 @@ import dev.asobi.spring.support.internal.Backoff;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** The player's three places, and what the server's frames say about them. */
 final class Places {
+
+    static final Set<String> FOLLOWED = Set.of(
+            "world.joined",
+            "world.left",
+            "world.finished",
+            "match.joined",
+            "match.left",
+            "match.finished",
+            "match.matched",
+            "match.matchmaker_expired",
+            "match.matchmaker_failed",
+            "matchmaker.queued",
+            "matchmaker.removed",
+            "error");
 
     /** So that a ticket that fails at once is not taken again in a tight loop. */
     private static final Backoff REQUEUE = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(30));
@@ -98,7 +113,8 @@ final class Places {
         return planned != null
                 && membership != null
                 && (place.type == planned.type()
-                        || (planned.type() == PlaceType.QUEUE && (place == this.match || membership.request() == null)));
+                        || (planned.type() == PlaceType.QUEUE
+                                && (place == this.match || membership.request() == null)));
     }
 
     /** Gives a place up on the user's word. If it was the configured one, that rests. */
@@ -136,7 +152,8 @@ final class Places {
                     this.finished.ended(true, now);
                 }
             }
-            case "match.finished" -> ended(this.match, payload.as(MatchFinished.class).matchId());
+            case "match.finished" ->
+                ended(this.match, payload.as(MatchFinished.class).matchId());
             case "match.matchmaker_expired", "match.matchmaker_failed" -> {
                 this.queue.forget();
                 requeueLater(0, now);

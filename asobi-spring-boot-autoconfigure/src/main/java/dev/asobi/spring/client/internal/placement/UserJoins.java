@@ -60,7 +60,8 @@ final class UserJoins {
         return Long.MAX_VALUE;
     }
 
-    void answered(Intent.Join join, @Nullable Frame reply, @Nullable AsobiException failure, boolean mayRetry, long now) {
+    void answered(
+            Intent.Join join, @Nullable Frame reply, @Nullable AsobiException failure, boolean mayRetry, long now) {
         if (this.open.remove(join) == null) {
             return;
         }
@@ -77,7 +78,8 @@ final class UserJoins {
     void cancel(@Nullable PlaceType type, AsobiException cause) {
         this.open.entrySet().removeIf((entry) -> {
             Intent.Join join = entry.getKey();
-            boolean cancelled = entry.getValue() != SENT && (type == null || join.request().type() == type);
+            boolean cancelled =
+                    entry.getValue() != SENT && (type == null || join.request().type() == type);
             if (cancelled) {
                 this.effects.accept(new Effect.Finish(requireNonNull(join.caller()), null, cause));
             }

@@ -1,4 +1,4 @@
-package dev.asobi.spring.client.internal;
+package dev.asobi.spring.client.internal.dispatch;
 
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.world.internal.EntityTracker;
@@ -10,6 +10,10 @@ import org.springframework.util.Assert;
 public final class Topics {
 
     public static final String STATE = "client.state";
+
+    public static final String SPAWNED = "self.spawned";
+
+    public static final String GONE = "self.gone";
 
     private static final Pattern VALID = Pattern.compile("\\*|[^*,\\s]+(\\.\\*)?");
 
@@ -45,6 +49,10 @@ public final class Topics {
 
     boolean hearsEntities() {
         return names(EntityTracker.APPEARED) || names(EntityTracker.CHANGED) || names(EntityTracker.GONE);
+    }
+
+    boolean hearsSelf() {
+        return names(SPAWNED) || names(GONE);
     }
 
     /** Says whether a name or a prefix covers the topic. */

@@ -1,4 +1,4 @@
-package dev.asobi.spring.client.internal;
+package dev.asobi.spring.client.internal.dispatch;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.protocol.AsobiException;

@@ -1,7 +1,7 @@
-package dev.asobi.spring.client.internal;
+package dev.asobi.spring.client.internal.dispatch;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.internal.Delivery.Audience;
+import dev.asobi.spring.client.internal.dispatch.Delivery.Audience;
 import dev.asobi.spring.protocol.ModuleEvent;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.world.WorldView;

@@ -1,4 +1,4 @@
-package dev.asobi.spring.client.internal;
+package dev.asobi.spring.client.internal.dispatch;
 
 /** A handler and the topics that it hears, on one client. */
 public final class Listener {
@@ -7,19 +7,11 @@ public final class Listener {
 
     final Handler handler;
 
-    /** Whether it is the library's own, and quick enough to be called without waiting for the lane. */
-    final boolean direct;
-
     volatile boolean removed;
 
     public Listener(Topics topics, Handler handler) {
-        this(topics, handler, false);
-    }
-
-    Listener(Topics topics, Handler handler, boolean direct) {
         this.topics = topics;
         this.handler = handler;
-        this.direct = direct;
     }
 
     /** What a listener or a schedule does. */

@@ -1,0 +1,430 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.AsobiStateEvent;
+import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.client.Subscription;
+import dev.asobi.spring.client.internal.dispatch.Dispatcher;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
+import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.Schedules;
+import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.client.internal.dispatch.Waiters;
+import dev.asobi.spring.client.internal.input.Inputs;
+import dev.asobi.spring.client.internal.input.Resyncs;
+import dev.asobi.spring.client.internal.placement.Effect;
+import dev.asobi.spring.client.internal.placement.Intent;
+import dev.asobi.spring.client.internal.placement.PlaceType;
+import dev.asobi.spring.client.internal.placement.Placement;
+import dev.asobi.spring.client.internal.placement.PlacementEvent;
+import dev.asobi.spring.connection.internal.Call;
+import dev.asobi.spring.connection.internal.Connection;
+import dev.asobi.spring.connection.internal.ConnectionListener;
+import dev.asobi.spring.connection.internal.Input;
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.WorldAck;
+import dev.asobi.spring.protocol.Zone;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.protocol.internal.OutgoingFrame;
+import dev.asobi.spring.protocol.internal.ZoneFrame;
+import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.world.WorldView;
+import dev.asobi.spring.world.internal.WorldModel;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Wires one client's parts, and keeps its state. Its monitor is the client's lock, under which no user's code runs. */
+final class ClientSession implements ConnectionListener, PlacementDriver.Host {
+
+    private static final Duration SHORTEST_SILENCE = Duration.ofMillis(200);
+
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
+
+    private final AsobiClient client;
+
+    private final ClientSpec spec;
+
+    private final ClientContext context;
+
+    private final TokenSession tokens;
+
+    private final Connection connection;
+
+    private final WorldModel world;
+
+    private final Placement placement;
+
+    private final PlacementDriver placing;
+
+    private final LaneRunner runner;
+
+    private final Dispatcher dispatcher;
+
+    private final Schedules schedules;
+
+    private final Inputs inputs;
+
+    private final Resyncs resyncs;
+
+    private final WorldFeed feed;
+
+    private volatile AsobiState state = AsobiState.CLOSED;
+
+    private volatile @Nullable String playerId;
+
+    private volatile @Nullable AsobiException lastFailure;
+
+    private @Nullable CompletableFuture<Void> connected;
+
+    private @Nullable OutgoingFrame presence;
+
+    private boolean inPlace;
+
+    private boolean closed;
+
+    /** Whether a state has come since the placement's last deadline, and since the player entered the match. */
+    private boolean matchHeard;
+
+    private boolean matchStarted;
+
+    ClientSession(AsobiClient client, ClientSpec spec, ClientContext context, TokenSession tokens, Requests requests) {
+        ClientSettings settings = context.settings();
+        ClientEnvironment environment = context.environment();
+        // Whoever wants to know of trouble sooner also has the server asked sooner.
+        Duration askAfter = Collections.max(List.of(
+                SHORTEST_SILENCE,
+                Collections.min(List.of(LONGEST_SILENCE, settings.maxAckLag().multipliedBy(2)))));
+        this.client = client;
+        this.spec = spec;
+        this.context = context;
+        this.tokens = tokens;
+        this.connection = new Connection(spec.name(), this, spec.group(), tokens, context.connections(), this);
+        this.world = new WorldModel(context.connections().json());
+        this.placement = new Placement(spec.plan(), askAfter, settings.joinsPerMinute(), environment.random());
+        this.placing = new PlacementDriver(
+                this.placement,
+                this.connection,
+                requests,
+                this,
+                environment.random().nextLong(askAfter.toNanos()));
+        Lane lane =
+                new Lane(spec.name(), environment.workers().lanes(), settings.laneCapacity(), environment.scheduler());
+        this.runner = new LaneRunner(client, spec.group(), environment, context.hooks(), lane);
+        this.dispatcher = new Dispatcher(
+                client,
+                this.connection,
+                this.world,
+                this.runner,
+                (spec.plan().rejoinWhenMissing() != null) ? this::selfMissing : null);
+        this.schedules = new Schedules(environment.scheduler(), this.dispatcher, this.runner);
+        this.inputs = new Inputs(this.connection, this.placement, this.world, spec.group(), settings.maxAckLag());
+        this.resyncs = new Resyncs(
+                this.connection,
+                this.placement,
+                this.world,
+                () -> context.resyncs().turn(!spec.group().isFleet()),
+                settings.paceResyncs());
+        this.feed = new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placing);
+    }
+
+    synchronized CompletableFuture<Void> start() {
+        if (isClosed()) {
+            return CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"));
+        }
+        this.runner.setDraining(false);
+        if (this.state == AsobiState.CONNECTED) {
+            return CompletableFuture.completedFuture(null);
+        }
+        CompletableFuture<Void> connected = Objects.requireNonNullElseGet(this.connected, CompletableFuture::new);
+        this.connected = connected;
+        if (this.state == AsobiState.CLOSED || this.state == AsobiState.FAILED) {
+            this.lastFailure = null;
+            this.context.owner().started(this.client, true);
+            publish(AsobiState.CONNECTING, null);
+            this.connection.start();
+        }
+        return connected;
+    }
+
+    synchronized void stop(boolean forGood) {
+        this.closed |= forGood;
+        AsobiException cause = new AsobiConnectionException(this.spec.name() + " was disconnected", false, null);
+        socketLost(AsobiState.CLOSED, cause);
+        this.connection.stop(cause);
+    }
+
+    private boolean isClosed() {
+        return this.closed || this.context.owner().isClosed();
+    }
+
+    @Override
+    public void connected(String playerId, Frame reply) {
+        boolean samePlayer = this.playerId == null || playerId.equals(this.playerId);
+        this.playerId = playerId;
+        this.lastFailure = null;
+        this.world.playerId(playerId);
+        if (this.presence != null) {
+            this.connection.call(new Call(this.presence, null, new CompletableFuture<>()));
+        }
+        this.dispatcher.dispatch(reply, true);
+        this.placing.run(new PlacementEvent.SocketOpened(samePlayer));
+        publish(AsobiState.CONNECTED, null);
+        if (this.connected != null) {
+            this.connected.complete(null);
+            this.connected = null;
+        }
+    }
+
+    @Override
+    public void received(Frame frame, @Nullable Call answered, @Nullable AsobiException refusal) {
+        ZoneFrame zoneFrame = frame.zoneFrame();
+        if (zoneFrame != null) {
+            if (!this.placement.hearsFinishedWorld()) {
+                this.feed.tick(frame, zoneFrame.tick());
+            }
+            return;
+        }
+        Intent intent = (answered != null) ? (Intent) answered.purpose() : null;
+        try {
+            if (intent != null) {
+                this.placing.run(new PlacementEvent.Answered(intent, (refusal == null) ? frame : null, refusal));
+            } else {
+                follow(frame);
+            }
+            if (intent == null || !intent.isHidden()) {
+                this.dispatcher.dispatch(frame, answered != null);
+            }
+        } catch (AsobiException ex) {
+            this.connection.malformed(frame.type() + ": " + ex.getMessage(), null);
+        }
+        this.placing.announce();
+    }
+
+    private void follow(Frame frame) {
+        switch (frame.type()) {
+            case "world.ack" ->
+                this.inputs.acknowledged(frame.payload().as(WorldAck.class).seq());
+            case "match.state" -> {
+                this.matchHeard = true;
+                if (!this.matchStarted) {
+                    this.matchStarted = true;
+                    this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
+                }
+            }
+            default -> {
+                if (Placement.follows(frame.type())) {
+                    this.placing.run(new PlacementEvent.Received(frame));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void malformed(@Nullable Zone zone) {
+        this.world.damaged(zone);
+        this.resyncs.advance();
+    }
+
+    @Override
+    public void sent(Input input, long now) {
+        this.inputs.sent(input, now);
+    }
+
+    @Override
+    public void replacing() {
+        this.placing.on(new PlacementEvent.SocketLost(null));
+        this.inputs.socketLost();
+    }
+
+    @Override
+    public void lost(AsobiException cause) {
+        this.lastFailure = cause;
+        socketLost(AsobiState.RECONNECTING, cause);
+    }
+
+    @Override
+    public void attemptFailed(AsobiException cause, boolean gaveUp) {
+        this.lastFailure = cause;
+        if (gaveUp || this.state == AsobiState.CONNECTED) {
+            socketLost(gaveUp ? AsobiState.FAILED : AsobiState.RECONNECTING, cause);
+        }
+    }
+
+    private void socketLost(AsobiState state, AsobiException cause) {
+        this.placing.run(new PlacementEvent.SocketLost(cause));
+        this.inputs.socketLost();
+        publish(state, (state == AsobiState.CLOSED) ? null : cause);
+        this.dispatcher.failWaiters(cause);
+        if (state != AsobiState.RECONNECTING) {
+            this.context.owner().started(this.client, false);
+            if (this.connected != null) {
+                this.connected.completeExceptionally(cause);
+                this.connected = null;
+            }
+        }
+    }
+
+    private void selfMissing(@Nullable Long since) {
+        this.placing.on(new PlacementEvent.SelfMissing((since != null) ? this.placing.time(since) : null));
+    }
+
+    @Override
+    public PlacementEvent.Due due() {
+        boolean matchHeard = this.matchHeard;
+        this.matchHeard = false;
+        return new PlacementEvent.Due(this.feed.takeHeard(), matchHeard, this.inputs.oldestAge(this.connection.now()));
+    }
+
+    @Override
+    public void apply(Effect effect) {
+        if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.WORLD) {
+            this.inputs.clear(PlaceType.WORLD);
+            this.feed.clear();
+        } else if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.MATCH) {
+            this.inputs.clear(PlaceType.MATCH);
+            this.matchHeard = false;
+            this.matchStarted = false;
+        } else if (effect instanceof Effect.AskZone) {
+            this.feed.askZone();
+        } else if (effect instanceof Effect.Warn warning) {
+            this.spec.group().log().warn(warning.kind(), () -> this.spec.name() + " " + warning.text());
+        }
+    }
+
+    @Override
+    public void placementChanged(@Nullable AsobiException cause) {
+        publish(this.state, cause);
+    }
+
+    private void publish(AsobiState state, @Nullable AsobiException cause) {
+        AsobiState previous = this.state;
+        boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
+        if (state != previous || inPlace != this.inPlace) {
+            this.state = state;
+            this.inPlace = inPlace;
+            this.dispatcher.publish(new AsobiStateEvent(this.client, previous, state, inPlace, cause));
+            this.schedules.setRunning(inPlace);
+        }
+    }
+
+    synchronized AsobiStatus status() {
+        long now = this.connection.now();
+        return new AsobiStatus(
+                this.state,
+                problem(),
+                this.placement.current(),
+                this.inputs.pending(now),
+                Duration.ofNanos(this.inputs.oldestAge(now)),
+                this.inputs.lastLag());
+    }
+
+    /** Says why the client is not ready, or returns {@code null} if it is. */
+    synchronized @Nullable String problem() {
+        if (this.state == AsobiState.CLOSED) {
+            return this.tokens.isSignedOut() ? "closed: logged out or erased" : "closed";
+        }
+        if (this.state != AsobiState.CONNECTED) {
+            AsobiException failure = this.lastFailure;
+            return this.state.name().toLowerCase(Locale.ROOT) + ((failure != null) ? ": " + failure.getMessage() : "");
+        }
+        String misplaced = this.placement.problem();
+        long now = this.connection.now();
+        long limit = this.context.settings().maxAckLag().toNanos();
+        long unacknowledged = this.inputs.oldestAge(now);
+        if (misplaced != null || this.runner.lane().stuckFor(now) > limit) {
+            return (misplaced != null)
+                    ? misplaced
+                    : "a listener has held its lane for longer than asobi.health.max-ack-lag";
+        }
+        if (unacknowledged <= limit) {
+            return null;
+        }
+        boolean isIgnored = !this.inputs.hasHadAckSince(now - limit)
+                && this.placement.isVouchedForSince(this.placing.time(now - unacknowledged));
+        return "input has gone unacknowledged for longer than asobi.health.max-ack-lag"
+                + (isIgnored
+                        ? ", though the server says that the player is in its world. Most likely another process has"
+                                + " signed in as the same player, and gets its acks. A stalled zone looks the same"
+                        : "");
+    }
+
+    synchronized void place(PlacementEvent event) {
+        this.placing.on(event);
+    }
+
+    synchronized void call(OutgoingFrame frame, CompletableFuture<Frame> reply) {
+        this.connection.call(new Call(frame, null, reply));
+    }
+
+    synchronized void setPresence(OutgoingFrame frame, CompletableFuture<Frame> reply) {
+        reply.thenRun(() -> this.presence = frame);
+        call(frame, reply);
+    }
+
+    synchronized <T> T withInputs(Function<Inputs, T> step) {
+        return step.apply(this.inputs);
+    }
+
+    synchronized void resync(Zone zone) {
+        this.resyncs.ask(zone);
+    }
+
+    synchronized Subscription listen(Listener listener) {
+        this.dispatcher.add(listener);
+        return () -> {
+            synchronized (this) {
+                this.dispatcher.remove(listener);
+            }
+        };
+    }
+
+    synchronized CompletableFuture<Waiters.Heard> next(Topics topics) {
+        CompletableFuture<Waiters.Heard> heard = new CompletableFuture<>();
+        if (isClosed() || !this.spec.withSocket()) {
+            heard.completeExceptionally(
+                    new AsobiConnectionException(this.spec.name() + " will never have a socket", false, null));
+        } else {
+            this.dispatcher.await(topics, heard);
+        }
+        return heard;
+    }
+
+    synchronized void every(Duration offset, Duration period, Listener.Handler task) {
+        this.schedules.add(offset, period, task);
+    }
+
+    synchronized CompletableFuture<Void> whenIdle() {
+        return this.connection.whenIdle();
+    }
+
+    AsobiState state() {
+        return this.state;
+    }
+
+    @Nullable
+    String playerId() {
+        return this.playerId;
+    }
+
+    @Nullable
+    AsobiException lastFailure() {
+        return this.lastFailure;
+    }
+
+    WorldView view() {
+        return this.world.view();
+    }
+
+    LaneRunner runner() {
+        return this.runner;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.client.internal.placement.Effect;
+import dev.asobi.spring.client.internal.placement.Intent;
+import dev.asobi.spring.client.internal.placement.Message;
+import dev.asobi.spring.client.internal.placement.Placement;
+import dev.asobi.spring.client.internal.placement.PlacementEvent;
+import dev.asobi.spring.connection.internal.Call;
+import dev.asobi.spring.connection.internal.Connection;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.protocol.internal.OutgoingFrame;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Gives {@link Placement} its events, its time and its timer, and sends its frames. Callers hold the client's lock. */
+final class PlacementDriver {
+
+    private final Deque<PlacementEvent> events = new ArrayDeque<>(2);
+
+    private final Placement placement;
+
+    private final Connection connection;
+
+    private final Requests requests;
+
+    private final Host host;
+
+    private final long origin;
+
+    private @Nullable Future<?> timer;
+
+    private long timerAt = Placement.NEVER;
+
+    private boolean isRunning;
+
+    private boolean hasRun;
+
+    private @Nullable AsobiException cause;
+
+    /**
+     * Creates a driver.
+     *
+     * @param phase how far into its period the placement's clock starts, so that a fleet does not ask all at once
+     */
+    PlacementDriver(Placement placement, Connection connection, Requests requests, Host host, long phase) {
+        this.placement = placement;
+        this.connection = connection;
+        this.requests = requests;
+        this.host = host;
+        this.origin = connection.now() - phase;
+    }
+
+    /** Returns a time of the scheduler's as the placement counts it. */
+    long time(long nanoTime) {
+        return nanoTime - this.origin;
+    }
+
+    void on(PlacementEvent event) {
+        run(event);
+        announce();
+    }
+
+    /** Runs an event to its end, and leaves it to the caller to announce. One that an effect causes waits for its turn. */
+    void run(PlacementEvent event) {
+        this.events.add(event);
+        if (this.isRunning) {
+            return;
+        }
+        this.isRunning = true;
+        this.hasRun = true;
+        try {
+            runQueued();
+        } catch (AsobiException unreadable) {
+            if (event instanceof PlacementEvent.Answered answered) {
+                this.events.add(new PlacementEvent.Answered(answered.intent(), null, unreadable));
+                runQueued();
+            }
+            throw unreadable;
+        } finally {
+            this.isRunning = false;
+            setTimer();
+        }
+    }
+
+    /** Tells the client that its place may have changed. Listeners hear the frame that changed it first. */
+    void announce() {
+        if (this.hasRun && !this.isRunning) {
+            this.host.placementChanged(this.cause);
+            this.hasRun = false;
+            this.cause = null;
+        }
+    }
+
+    private void runQueued() {
+        for (PlacementEvent next = this.events.poll(); next != null; next = this.events.poll()) {
+            this.placement.on(next, time(this.connection.now())).forEach(this::apply);
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private void apply(Effect effect) {
+        if (effect instanceof Effect.Send send) {
+            send(send.message(), send.intent());
+        } else if (effect instanceof Effect.Finish finish && finish.failure() != null) {
+            ((CompletableFuture<?>) finish.caller()).completeExceptionally(finish.failure());
+        } else if (effect instanceof Effect.Finish finish) {
+            ((CompletableFuture<@Nullable Frame>) finish.caller()).complete(finish.reply());
+        } else if (effect instanceof Effect.Blame blame) {
+            this.cause = blame.cause();
+        } else if (effect instanceof Effect.ReplaceSocket) {
+            this.connection.replaceSocket();
+        } else {
+            this.host.apply(effect);
+        }
+    }
+
+    private void send(Message message, Intent intent) {
+        CompletableFuture<Frame> reply = new CompletableFuture<>();
+        // An answer reaches the placement in its turn among the socket's frames, and so only other ends do here.
+        Call call =
+                new Call(new OutgoingFrame(message.type(), message.payload(), this.connection.json()), intent, reply);
+        reply.whenComplete((frame, failure) -> {
+            if (failure instanceof AsobiException unanswered && !call.wasAnswered()) {
+                on(new PlacementEvent.Answered(intent, null, unanswered));
+            }
+        });
+        if (intent instanceof Intent.Join join && join.caller() instanceof CompletableFuture<?> caller) {
+            call.unless(caller);
+        }
+        if (intent.isClientsOwn()) {
+            this.requests.observeLater(message.type(), reply);
+        }
+        this.connection.call(call);
+    }
+
+    private void setTimer() {
+        long deadline = this.placement.deadline();
+        if (deadline < this.timerAt || deadline == Placement.NEVER) {
+            if (this.timer != null) {
+                this.timer.cancel(false);
+            }
+            this.timerAt = deadline;
+            this.timer = (deadline == Placement.NEVER)
+                    ? null
+                    : this.connection.schedule(deadline - time(this.connection.now()), this::due);
+        }
+    }
+
+    private void due() {
+        this.timerAt = Placement.NEVER;
+        on(this.host.due());
+    }
+
+    /** The rest of the client, as far as placement needs it. */
+    interface Host {
+
+        PlacementEvent.Due due();
+
+        void apply(Effect effect);
+
+        void placementChanged(@Nullable AsobiException cause);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.client.internal.dispatch.Dispatcher;
+import dev.asobi.spring.client.internal.input.Inputs;
+import dev.asobi.spring.client.internal.input.Resyncs;
+import dev.asobi.spring.client.internal.placement.PlaceType;
+import dev.asobi.spring.client.internal.placement.PlacementEvent;
+import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.protocol.WorldTick;
+import dev.asobi.spring.protocol.Zone;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.world.WorldView;
+import dev.asobi.spring.world.internal.WorldModel;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a client's ticks to its view, and tells the other parts what each means. Callers hold the client's lock. */
+final class WorldFeed {
+
+    private final ClientSpec spec;
+
+    private final WorldModel world;
+
+    private final Inputs inputs;
+
+    private final Resyncs resyncs;
+
+    private final Dispatcher dispatcher;
+
+    private final PlacementDriver placing;
+
+    private boolean wasHeard;
+
+    private @Nullable Zone lastZone;
+
+    /** The zone whose next keyframe only answers a question of the client's own. */
+    private @Nullable Zone askedZone;
+
+    WorldFeed(
+            ClientSpec spec,
+            WorldModel world,
+            Inputs inputs,
+            Resyncs resyncs,
+            Dispatcher dispatcher,
+            PlacementDriver placing) {
+        this.spec = spec;
+        this.world = world;
+        this.inputs = inputs;
+        this.resyncs = resyncs;
+        this.dispatcher = dispatcher;
+        this.placing = placing;
+    }
+
+    void tick(Frame frame, WorldTick tick) {
+        WorldView before = this.world.view();
+        WorldModel.Outcome outcome = this.world.apply(frame);
+        Frame heard = this.world.heard(frame);
+        boolean isFarewell = tick.frameSeq() == null && tick.zone() != null;
+        this.wasHeard = true;
+        this.lastZone = isFarewell ? this.lastZone : tick.zone();
+        if (isFarewell && removesSelf(heard, before)) {
+            this.inputs.mayBeLost();
+            this.dispatcher.leftOwnZone();
+        } else if (outcome == WorldModel.Outcome.KEYFRAME) {
+            // A zone that the player leaves before its first broadcast there may have nothing to bid farewell to.
+            if (before.self().isEmpty()) {
+                this.inputs.mayBeLost();
+            }
+            this.placing.run(new PlacementEvent.Heard(PlaceType.WORLD));
+        } else if (outcome == WorldModel.Outcome.GAP) {
+            this.spec.group().observer().worldGap();
+        }
+        this.resyncs.advance();
+        if (tick.keyframe() && this.askedZone != null && this.askedZone.equals(tick.zone())) {
+            this.askedZone = null;
+            this.dispatcher.viewChanged();
+        } else {
+            this.dispatcher.dispatch(heard, false);
+        }
+        this.placing.announce();
+    }
+
+    private static boolean removesSelf(Frame farewell, WorldView before) {
+        String self = before.self().map(GameEntity::id).orElse(null);
+        return farewell.payload().as(WorldTick.class).updates().stream()
+                .anyMatch((update) -> update.id().equals(self));
+    }
+
+    void askZone() {
+        if (this.lastZone != null) {
+            this.askedZone = this.lastZone;
+            this.resyncs.ask(this.lastZone);
+        }
+    }
+
+    /** Says whether a tick has come since the last call. */
+    boolean takeHeard() {
+        boolean wasHeard = this.wasHeard;
+        this.wasHeard = false;
+        return wasHeard;
+    }
+
+    void clear() {
+        this.world.clear();
+        this.resyncs.reset();
+        this.lastZone = null;
+        this.askedZone = null;
+        this.dispatcher.viewChanged();
+    }
+}

@@ -1,0 +1,270 @@
+package dev.asobi.spring.client.internal.dispatch;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiStateEvent;
+import dev.asobi.spring.connection.internal.Connection;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.protocol.internal.Payload;
+import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.world.EntityChange;
+import dev.asobi.spring.world.WorldView;
+import dev.asobi.spring.world.internal.EntityTracker;
+import dev.asobi.spring.world.internal.WorldModel;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ObjectUtils;
+
+/** Offers a client's frames, and the events that follow from its view, to whoever hears them. Callers hold its lock. */
+public final class Dispatcher {
+
+    private static final long LOOK_AGAIN_AFTER = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private final Aliases aliases = new Aliases();
+
+    private final Waiters waiters = new Waiters();
+
+    private final AsobiClient client;
+
+    private final Connection connection;
+
+    private final WorldModel world;
+
+    private final LaneRunner runner;
+
+    /** Hears since when the player's entity is gone, or {@code null} when it is back. */
+    private final @Nullable Consumer<@Nullable Long> onSelfMissing;
+
+    private volatile Listener[] listeners = {};
+
+    /** Compares views on the lane, so that a shed tick loses no event. */
+    private @Nullable EntityTracker forListeners;
+
+    /** Compares views as they come, since the listener that waits may be holding the lane. */
+    private @Nullable EntityTracker forWaiters;
+
+    private @Nullable SelfWatch self;
+
+    private boolean willLookAgain;
+
+    public Dispatcher(
+            AsobiClient client,
+            Connection connection,
+            WorldModel world,
+            LaneRunner runner,
+            @Nullable Consumer<@Nullable Long> onSelfMissing) {
+        this.client = client;
+        this.connection = connection;
+        this.world = world;
+        this.runner = runner;
+        this.onSelfMissing = onSelfMissing;
+        watchWhatIsHeard();
+    }
+
+    public void add(Listener listener) {
+        this.listeners = ObjectUtils.addObjectToArray(this.listeners, listener);
+        watchWhatIsHeard();
+        if (listener.topics.hearsEntities() && this.connection.isOpen()) {
+            lookAgain();
+        }
+    }
+
+    public void remove(Listener listener) {
+        listener.removed = true;
+        this.listeners = Arrays.stream(this.listeners)
+                .filter((other) -> other != listener)
+                .toArray(Listener[]::new);
+        watchWhatIsHeard();
+    }
+
+    /** Has a future completed, under the lock, by the next event on a topic. */
+    public void await(Topics topics, CompletableFuture<Waiters.Heard> heard) {
+        if (!this.waiters.add(heard, topics)) {
+            heard.completeExceptionally(new AsobiException(
+                    "too_many_requests",
+                    "%s already waits for %d events, which is the limit".formatted(this.client.name(), Waiters.MOST)));
+        }
+        watchWhatIsHeard();
+    }
+
+    public void failWaiters(AsobiException cause) {
+        this.waiters.failAll(cause);
+    }
+
+    /** Views are compared only for a client that has a use for it. */
+    private void watchWhatIsHeard() {
+        if (!anyListener(Topics::hearsEntities)) {
+            this.forListeners = null;
+        } else if (this.forListeners == null) {
+            this.forListeners = new EntityTracker();
+        }
+        if (!this.waiters.anyHears(Topics::hearsEntities)) {
+            this.forWaiters = null;
+        } else if (this.forWaiters == null) {
+            this.forWaiters = new EntityTracker();
+            this.forWaiters.advance(this.world.view(), this.connection.now(), (topic, alreadyInView) -> {});
+        }
+        if (this.onSelfMissing == null
+                && !anyListener(Topics::hearsSelf)
+                && !this.waiters.anyHears(Topics::hearsSelf)) {
+            this.self = null;
+        } else if (this.self == null) {
+            this.self = new SelfWatch(this.world.view());
+        }
+    }
+
+    private boolean anyListener(Predicate<Topics> test) {
+        return Arrays.stream(this.listeners).anyMatch((listener) -> test.test(listener.topics));
+    }
+
+    public void dispatch(Frame frame, boolean reply) {
+        Delivery delivery = this.aliases.delivery(this.client, frame, reply, this.world.view());
+        if (frame.zoneFrame() != null) {
+            offerSheddable(delivery, this.forListeners);
+            followView();
+        } else if (frame.type().equals("world.ack") || frame.type().equals("match.state")) {
+            offerSheddable(delivery, null);
+        } else {
+            offer(delivery);
+        }
+    }
+
+    private void offerSheddable(Delivery delivery, @Nullable EntityTracker entities) {
+        this.waiters.offer(delivery);
+        Listener[] listeners = this.listeners;
+        if (entities != null || isHeard(listeners, delivery)) {
+            queue(delivery, (Lane.Sheddable) () -> {
+                run(listeners, delivery);
+                if (entities != null) {
+                    compare(entities, delivery.view());
+                }
+            });
+        }
+    }
+
+    private void offer(Delivery delivery) {
+        this.waiters.offer(delivery);
+        Listener[] listeners = this.listeners;
+        if (isHeard(listeners, delivery)) {
+            queue(delivery, () -> run(listeners, delivery));
+        }
+    }
+
+    private void queue(Delivery delivery, Runnable task) {
+        // What was shed may have been the last tick for a while.
+        if (!this.runner.isDraining() && !this.runner.offer(delivery, task) && this.forListeners != null) {
+            lookAgain();
+        }
+    }
+
+    public void publish(AsobiStateEvent event) {
+        Delivery delivery = derived(
+                Topics.STATE,
+                this.world.view(),
+                () -> Map.of("previous", event.previous(), "state", event.state(), "in_place", event.inPlace()),
+                event);
+        this.waiters.offer(delivery);
+        Listener[] listeners = this.listeners;
+        this.runner.offer(delivery, () -> {
+            run(listeners, delivery);
+            this.runner.publish(event);
+        });
+    }
+
+    /** Notes that the zone which held the player's entity has left the view. Call it before that frame is dispatched. */
+    public void leftOwnZone() {
+        if (this.self != null) {
+            this.self.leftOwnZone();
+        }
+    }
+
+    /** Reports what has changed in the view without a frame that listeners hear. */
+    public void viewChanged() {
+        EntityTracker entities = this.forListeners;
+        WorldView view = this.world.view();
+        if (entities != null) {
+            queue(derived(EntityTracker.GONE, view, Map::of), (Lane.Sheddable) () -> compare(entities, view));
+        }
+        followView();
+    }
+
+    private void followView() {
+        WorldView view = this.world.view();
+        EntityTracker entities = this.forWaiters;
+        if (entities != null) {
+            entities.advance(
+                    view, this.connection.now(), (topic, change) -> this.waiters.offer(of(topic, view, change)));
+            if (entities.hasDepartures()) {
+                lookAgain();
+            }
+            watchWhatIsHeard();
+        }
+        SelfWatch self = this.self;
+        if (self != null
+                && self.advance(view, this.connection.now(), (topic, change) -> {
+                    offer(of(topic, view, change));
+                    if (this.onSelfMissing != null) {
+                        this.onSelfMissing.accept(topic.equals(Topics.GONE) ? self.missingSince() : null);
+                    }
+                })) {
+            lookAgain();
+        }
+    }
+
+    /** Runs on the lane, without the lock. */
+    private void compare(EntityTracker entities, WorldView view) {
+        entities.advance(view, this.connection.now(), (topic, change) -> run(this.listeners, of(topic, view, change)));
+        if (entities.hasDepartures()) {
+            this.connection.schedule(0, this::lookAgain);
+        }
+    }
+
+    /** No frame announces that an entity has stayed away for long enough to be gone. */
+    private void lookAgain() {
+        if (!this.willLookAgain) {
+            this.willLookAgain = true;
+            this.connection.schedule(LOOK_AGAIN_AFTER, () -> {
+                this.willLookAgain = false;
+                viewChanged();
+            });
+        }
+    }
+
+    private Delivery of(String topic, WorldView view, EntityChange change) {
+        return derived(topic, view, change::entity, change, change.entity());
+    }
+
+    /** Makes an event that is no frame, with the latest view. Safe without the lock. */
+    Delivery derived(String topic) {
+        return derived(topic, this.world.view(), Map::of);
+    }
+
+    private Delivery derived(String topic, WorldView view, Supplier<Object> plain, Object... ready) {
+        Frame frame = new Frame(topic, null, Payload.of(this.connection.json(), plain, ready), null);
+        return new Delivery(this.client, frame, view, Delivery.Audience.NAMED_ONLY, null, null);
+    }
+
+    private static boolean isHeard(Listener[] listeners, Delivery delivery) {
+        for (Listener listener : listeners) {
+            if (delivery.topicFor(listener.topics) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void run(Listener[] listeners, Delivery delivery) {
+        for (Listener listener : listeners) {
+            String topic = listener.removed ? null : delivery.topicFor(listener.topics);
+            if (topic != null) {
+                this.runner.run(listener.handler, delivery, topic);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.asobi.spring.client.internal.dispatch;
+
+import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.Scheduler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** A client's repeating tasks, which run while it is in its place. Callers hold the client's lock. */
+public final class Schedules {
+
+    private static final String TOPIC = "scheduled";
+
+    private final List<Beat> beats = new ArrayList<>(0);
+
+    private final Scheduler scheduler;
+
+    private final Dispatcher dispatcher;
+
+    private final LaneRunner runner;
+
+    private volatile boolean running;
+
+    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner) {
+        this.scheduler = scheduler;
+        this.dispatcher = dispatcher;
+        this.runner = runner;
+    }
+
+    public void add(Duration offset, Duration period, Listener.Handler task) {
+        Beat beat = new Beat(offset, period, task);
+        this.beats.add(beat);
+        beat.follow();
+    }
+
+    public void setRunning(boolean running) {
+        this.running = running;
+        this.beats.forEach(Beat::follow);
+    }
+
+    private final class Beat implements Runnable {
+
+        private final Duration offset;
+
+        private final Duration period;
+
+        private final Listener.Handler task;
+
+        private @Nullable Future<?> timer;
+
+        private volatile boolean busy;
+
+        Beat(Duration offset, Duration period, Listener.Handler task) {
+            this.offset = offset;
+            this.period = period;
+            this.task = task;
+        }
+
+        void follow() {
+            Scheduler scheduler = Schedules.this.scheduler;
+            if (Schedules.this.running && this.timer == null) {
+                // Against the clock, so that bots stay spread over the period whenever each was started.
+                long first = Math.floorMod(this.offset.toNanos() - scheduler.nanoTime(), this.period.toNanos());
+                this.timer = scheduler.repeat(this::strike, Duration.ofNanos(first), this.period);
+            } else if (!Schedules.this.running && this.timer != null) {
+                this.timer.cancel(false);
+                this.timer = null;
+            }
+        }
+
+        private void strike() {
+            if (!this.busy && !Schedules.this.runner.isDraining()) {
+                this.busy = true;
+                if (Schedules.this.runner.lane().offer(this) == Lane.Outcome.FULL) {
+                    this.busy = false;
+                }
+            }
+        }
+
+        @Override
+        public void run() {
+            try {
+                if (Schedules.this.running) {
+                    Schedules.this.runner.run(this.task, Schedules.this.dispatcher.derived(TOPIC), TOPIC);
+                }
+            } finally {
+                this.busy = false;
+            }
+        }
+    }
+}

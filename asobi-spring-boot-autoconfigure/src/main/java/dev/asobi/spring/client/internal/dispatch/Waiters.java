@@ -1,0 +1,46 @@
+package dev.asobi.spring.client.internal.dispatch;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.protocol.AsobiException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/** The futures of {@link AsobiClient#next}. They bypass the lane, so that a listener can block on one. */
+public final class Waiters {
+
+    static final int MOST = 1024;
+
+    private final Map<CompletableFuture<Heard>, Topics> waiting = new LinkedHashMap<>(2);
+
+    Waiters() {}
+
+    /** Adds a waiter, and says whether there was room. One that is completed from outside gives up its room. */
+    boolean add(CompletableFuture<Heard> heard, Topics topics) {
+        this.waiting.keySet().removeIf(CompletableFuture::isDone);
+        return this.waiting.size() < MOST && this.waiting.put(heard, topics) == null;
+    }
+
+    boolean anyHears(Predicate<Topics> test) {
+        return !this.waiting.isEmpty() && this.waiting.values().stream().anyMatch(test);
+    }
+
+    void offer(Delivery delivery) {
+        if (!this.waiting.isEmpty()) {
+            this.waiting.entrySet().removeIf((waiter) -> {
+                String topic = delivery.topicFor(waiter.getValue());
+                return (topic != null && waiter.getKey().complete(new Heard(delivery, topic)))
+                        || waiter.getKey().isDone();
+            });
+        }
+    }
+
+    void failAll(AsobiException cause) {
+        this.waiting.keySet().forEach((heard) -> heard.completeExceptionally(cause));
+        this.waiting.clear();
+    }
+
+    /** An event, and the topic under which it was awaited. */
+    public record Heard(Delivery delivery, String topic) {}
+}
