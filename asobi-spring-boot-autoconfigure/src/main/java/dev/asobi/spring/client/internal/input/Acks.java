@@ -56,7 +56,7 @@ final class Acks {
 
     private boolean hasHeard;
 
- private long lastAck;
+    private long lastAck;
 
     private long lastSent;
 
@@ -112,7 +112,7 @@ final class Acks {
         boolean isOnTime = this.stamps.oldestAge(now) <= this.maxAckLag;
         this.stamps.acknowledged(seq, isStray ? (unknown) -> {} : this.hold, now);
         this.hasHeard = true;
- this.lastAck = now;
+        this.lastAck = now;
         if (this.numbering == Numbering.ASSUMED) {
             if (this.lowestSent != NONE && (isStray || this.stamps.oldestAge(now) > BEHIND)) {
                 this.numbering = Numbering.DOUBTED;
@@ -159,10 +159,10 @@ final class Acks {
     }
 
     boolean hasHeardSince(long time) {
- return this.hasHeard && this.lastAck - time > 0;
- }
+        return this.hasHeard && this.lastAck - time > 0;
+    }
 
- int pending(long now) {
+    int pending(long now) {
         writeOffLost(now);
         return this.stamps.pending();
     }

@@ -154,10 +154,10 @@ public final class Inputs {
     }
 
     public boolean hasHadAckSince(long time) {
- return this.acks.hasHeardSince(time);
- }
+        return this.acks.hasHeardSince(time);
+    }
 
- public @Nullable Duration lastLag() {
+    public @Nullable Duration lastLag() {
         return (this.lastLag >= 0) ? Duration.ofNanos(this.lastLag) : null;
     }
 
