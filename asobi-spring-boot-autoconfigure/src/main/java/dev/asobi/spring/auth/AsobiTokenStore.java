@@ -1,5 +1,6 @@
 package dev.asobi.spring.auth;
 
+import javax.sql.DataSource;
 import dev.asobi.spring.support.internal.LogText;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -20,6 +21,17 @@ public interface AsobiTokenStore {
      */
     static AsobiTokenStore directory(Path directory) {
         return new DirectoryTokenStore(directory);
+    }
+
+    /**
+     * Keeps tokens in the table {@code asobi_tokens}, which is created on first use if it is missing. Replicas that share
+     * it never send one refresh token twice. It needs {@code spring-jdbc}.
+     *
+     * @param dataSource the database
+     * @return the store
+     */
+    static AsobiTokenStore jdbc(DataSource dataSource) {
+        return new JdbcTokenStore(dataSource);
     }
 
     /**
@@ -44,6 +56,30 @@ public interface AsobiTokenStore {
      * @param key whose
      */
     void delete(Key key);
+
+    /**
+     * Removes tokens, unless another process has replaced them. Override it to do that in one step.
+     *
+     * @param key whose
+     * @param refreshToken the refresh token of those to remove
+     */
+    default void delete(Key key, String refreshToken) {
+        if (load(key).filter((tokens) -> tokens.refreshToken().equals(refreshToken)).isPresent()) {
+            delete(key);
+        }
+    }
+
+    /**
+     * Decides which of several processes may send a refresh token, since the server ends the session if it is sent twice.
+     * The others wait briefly for new tokens to be saved. By default, every process may.
+     *
+     * @param key whose
+     * @param refreshToken the refresh token that was loaded or saved
+     * @return whether it is still the one that is kept, and this is the first call for it
+     */
+    default boolean claim(Key key, String refreshToken) {
+        return true;
+    }
 
     /**
      * Whose tokens they are. It holds no secret.

@@ -1,5 +1,6 @@
 package dev.asobi.spring.auth;
 
+import dev.asobi.spring.support.internal.Digests;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -51,14 +52,9 @@ final class DirectoryTokenStore implements AsobiTokenStore {
 
     // A digest, since an identity may hold any character and differ from another only in case.
     private SecretFile fileOf(Key key) {
-        byte[] name = (key.server() + "\n" + key.identity()).getBytes(StandardCharsets.UTF_8);
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(name);
-            return new SecretFile(this.directory.resolve(HexFormat.of().formatHex(digest, 0, 16) + ".json"));
-        } catch (NoSuchAlgorithmException ex) {
-            throw new IllegalStateException(ex);
-        }
-    }
+String name = Digests.of(key.server() + "\n" + key.identity()).substring(0, 32);
+return new SecretFile(this.directory.resolve(name + ".json"));
+}
 
     private static Tokens tokensOf(Key key, JsonNode json) {
         Assert.isTrue(

@@ -103,4 +103,15 @@ public interface AsobiApi {
     default <T> T rpc(String method, Object params, ParameterizedTypeReference<T> resultType) {
         return rpc(method, params).as(resultType);
     }
+
+    /**
+     * Implements an {@code @HttpExchange} interface for an extension's own routes. Its calls are signed in, paced and
+     * refused as the others here are, and its bodies are JSON, bound as the game's types are.
+     *
+     * @param <T> the interface
+     * @param type the interface, whose paths begin at the server's root, as {@code /api/v1/quests/board} does
+     * @return the implementation, which is safe on any thread
+     * @throws IllegalArgumentException if one of its methods cannot work
+     */
+    <T> T routes(Class<T> type);
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.service;
 
+import java.io.InputStream;
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.testcontainers.service.connection.ContainerConnectionDetailsFactory;
@@ -46,7 +47,8 @@ class AsobiContainerConnectionDetailsFactory
 
         @Override
         public @Nullable String getOpsSecret() {
-            return AsobiImage.opsSecret(getContainer().getEnvMap());
+            Container<?> container = getContainer();
+return AsobiImage.opsSecret(container.getEnvMap(), (file) -> container.copyFileFromContainer(file, InputStream::readAllBytes));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.http;
 
+import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.http.internal.JdkTransport;
@@ -56,8 +57,12 @@ public final class HttpFixture implements AutoCloseable {
     }
 
     public AsobiOps ops() {
-        return new DefaultAsobiOps(this.http, SECRET);
-    }
+        return ops(this.http, SECRET);
+}
+
+public static AsobiOps ops(AsobiHttp http, String secret) {
+return new DefaultAsobiOps(http, OpsAccess.ofSecret(secret, "asobi.ops.secret", () -> null));
+}
 
     public HttpStub next() {
         return this.server.stub((request) -> true);

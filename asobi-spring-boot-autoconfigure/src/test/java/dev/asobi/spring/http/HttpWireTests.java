@@ -193,7 +193,7 @@ class HttpWireTests {
             http.api(HttpFixture.tokens("token")).players().get("ada");
             this.fixture.next().status(404).once();
             assertThatExceptionOfType(AsobiException.class)
-                    .isThrownBy(() -> new DefaultAsobiOps(http, "secret").player("ada"));
+                    .isThrownBy(() -> HttpFixture.ops(http, "secret").player("ada"));
         }
         assertThat(meters.get("http.client.requests").timers())
                 .extracting(

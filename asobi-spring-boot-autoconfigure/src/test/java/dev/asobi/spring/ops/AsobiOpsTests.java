@@ -103,7 +103,7 @@ class AsobiOpsTests {
     @Test
     void aWrongSecretNamesThePropertyAndNotTheSecret() {
         assertThatExceptionOfType(AsobiException.class)
-                .isThrownBy(() -> new DefaultAsobiOps(this.fixture.http, "hunter2").stats())
+                .isThrownBy(() -> HttpFixture.ops(this.fixture.http, "hunter2").stats())
                 .withMessageContaining("asobi.ops.secret")
                 .withMessageNotContaining("hunter2")
                 .satisfies((ex) -> assertThat(ex.code()).isEqualTo("forbidden"));

@@ -1,5 +1,8 @@
 package dev.asobi.spring.auth.internal;
 
+import dev.asobi.spring.auth.AsobiGateTokenProvider;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.support.internal.LogText;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.asobi.spring.auth.AsobiCredentials.OAuth;
 import dev.asobi.spring.auth.AsobiCredentials.Password;
@@ -19,9 +22,12 @@ final class AuthApi {
 
     private final RestClient http;
 
-    AuthApi(RestClient http) {
-        this.http = http;
-    }
+    private final AsobiGateTokenProvider gate;
+
+AuthApi(RestClient http, AsobiGateTokenProvider gate) {
+this.http = http;
+this.gate = gate;
+}
 
     Admission login(Password credentials) {
         return read(post(AUTH + "login", null, fieldsOf(credentials)), Admission.class);
@@ -32,17 +38,17 @@ final class AuthApi {
         if (credentials.displayName() != null) {
             fields.put("display_name", credentials.displayName());
         }
-        return read(post(AUTH + "register", null, fields), Admission.class).asCreated();
+        return read(post(AUTH + "register", null, gated(fields)), Admission.class).asCreated();
     }
 
     Admission guest(GuestDevice device) {
         return read(
-                post(AUTH + "guest", null, Map.of("device_id", device.id(), "device_secret", device.secret())),
+                post(AUTH + "guest", null, gated(Map.of("device_id", device.id(), "device_secret", device.secret()))),
                 Admission.class);
     }
 
     Admission oauth(OAuth credentials) {
-        return read(post(AUTH + "oauth", null, fieldsOf(credentials)), Admission.class);
+        return read(post(AUTH + "oauth", null, gated(fieldsOf(credentials))), Admission.class);
     }
 
     Rotation refresh(String refreshToken) {
@@ -81,8 +87,21 @@ final class AuthApi {
         if (bearer != null) {
             request.headers((headers) -> headers.setBearerAuth(bearer));
         }
-        return request.body(new Secrets(fields)).retrieve();
-    }
+        return request.attribute(AsobiHttp.SECRETS, fields.values().toArray(String[]::new)).body(new Secrets(fields)).retrieve();
+}
+
+private Map<String, String> gated(Map<String, String> fields) {
+Map<String, String> gated = new HashMap<>(fields);
+try {
+String token = this.gate.token();
+if (token != null) {
+gated.put("client_gate_token", token);
+}
+} catch (RuntimeException ex) {
+throw new AsobiException("credentials_unavailable", "Cannot get a client gate token: " + LogText.of(ex), ex);
+}
+return gated;
+}
 
     private static <T> T read(RestClient.ResponseSpec response, Class<T> type) {
         T body = response.body(type);

@@ -1,5 +1,6 @@
 package dev.asobi.spring.auth.internal;
 
+import dev.asobi.spring.auth.AsobiGateTokenProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.support.internal.Pacer;
@@ -23,6 +24,7 @@ public record AuthContext(
         ServerAddress server,
         AsobiHttp http,
         @Nullable AsobiTokenStore store,
+AsobiGateTokenProvider gate,
         Pacer logins,
         Pacer registrations,
         Executor blocking,
@@ -31,7 +33,7 @@ public record AuthContext(
         Duration tokenLifetime,
         Duration timeout,
         SignInWork work,
-        TokenVault vault) {
+        TokenVault vault, TokenOwners owners) {
 
     public AuthContext {
         Assert.isTrue(tokenLifetime.compareTo(Duration.ZERO) > 0, "The token lifetime must be positive");
@@ -41,6 +43,7 @@ public record AuthContext(
             ServerAddress server,
             AsobiHttp http,
             @Nullable AsobiTokenStore store,
+AsobiGateTokenProvider gate,
             Pacer logins,
             Pacer registrations,
             Executor blocking,
@@ -51,8 +54,7 @@ public record AuthContext(
         this(
                 server,
                 http,
-                store,
-                logins,
+                store, gate, logins,
                 registrations,
                 blocking,
                 scheduler,
@@ -60,6 +62,6 @@ public record AuthContext(
                 tokenLifetime,
                 timeout,
                 new SignInWork(blocking),
-                new TokenVault(server, store, scheduler, tokenLifetime));
+                new TokenVault(server, store, scheduler, tokenLifetime), new TokenOwners(http, scheduler));
     }
 }

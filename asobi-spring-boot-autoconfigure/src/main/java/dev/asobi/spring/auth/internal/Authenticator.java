@@ -1,5 +1,6 @@
 package dev.asobi.spring.auth.internal;
 
+import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentials.Guest;
 import dev.asobi.spring.auth.AsobiCredentials.OAuth;
@@ -27,6 +28,8 @@ final class Authenticator {
 
     private final Cookies cookies;
 
+private final StoredGrant stored;
+
     private volatile @Nullable Grant grant;
 
     private volatile @Nullable Upgrade upgrade;
@@ -38,6 +41,7 @@ final class Authenticator {
     Authenticator(AsobiCredentialsProvider provider, AuthContext context) {
         this.provider = provider;
         this.context = context;
+this.stored = new StoredGrant(context.vault(), context.scheduler());
         this.cookies = new Cookies(context.scheduler());
     }
 
@@ -46,7 +50,7 @@ final class Authenticator {
     }
 
     AuthApi api() {
-        return new AuthApi(this.context.http().anonymous(this.cookies));
+        return new AuthApi(this.context.http().anonymous(this.cookies), this.context.gate());
     }
 
     @Nullable
@@ -84,7 +88,7 @@ final class Authenticator {
         Grant held = this.grant;
         this.grant = null;
         if (held != null) {
-            this.context.vault().delete(held.identity());
+            this.stored.delete(held.identity());
         }
     }
 
@@ -96,7 +100,7 @@ final class Authenticator {
         }
         if (reply != null) {
             if (held != null) {
-                this.context.vault().delete(held.identity());
+                this.stored.delete(held.identity());
             }
             admit(new Identity(credentials, null), reply);
         }
@@ -109,22 +113,31 @@ final class Authenticator {
 
     private CompletableFuture<Grant> refresh(Errand errand, Grant held, @Nullable String refused) {
         return errand.call(this.context.logins(), () -> rotate(held))
-                .thenCompose((next) -> (next.refreshToken() != null)
-                        ? CompletableFuture.completedFuture(next)
-                        : signIn(errand, refused));
+                .thenCompose((next) -> {
+if (next.refreshToken() == null) {
+return signIn(errand, refused);
+}
+// Another process's tokens may themselves be due.
+return isUsable(next, refused) ? CompletableFuture.completedFuture(next) : refresh(errand, next, refused);
+});
     }
 
     // After a lost reply the same token is sent again: it either works, or is refused and leads to a sign-in.
     private Grant rotate(Grant held) {
+Grant instead = this.stored.supersede(held);
+if (instead != null) {
+this.grant = instead;
+return instead;
+}
         try {
             Rotation tokens = api().refresh(Objects.requireNonNull(held.refreshToken()));
             this.eraseInDoubt = false;
             return keep(new Grant(held.identity(), held.signIn(), tokens.accessToken(), tokens.refreshToken(), now()));
         } catch (AsobiException ex) {
-            if (!AuthFailures.hasStatus(ex, 401)) {
+            if (!AuthFailures.hasStatus(ex, 401) || AccessRefusal.isForeign(ex)) {
                 throw ex;
             }
-            this.context.vault().delete(held.identity());
+            this.stored.delete(held.identity());
             Grant spent = held.withoutRefreshToken();
             this.grant = spent;
             return spent;
@@ -136,21 +149,21 @@ final class Authenticator {
             return CompletableFuture.failedFuture(AuthFailures.erased());
         }
         return errand.begin(() -> restore(identity())).thenCompose((identity) -> {
-            Grant stored = this.grant;
-            if (stored == null || stored.refreshToken() == null) {
+            Grant restored = this.grant;
+            if (restored == null || restored.refreshToken() == null) {
                 return present(errand, identity, refused);
             }
-            return isUsable(stored, refused)
-                    ? CompletableFuture.completedFuture(stored)
-                    : refresh(errand, stored, refused);
+            return isUsable(restored, refused)
+                    ? CompletableFuture.completedFuture(restored)
+                    : refresh(errand, restored, refused);
         });
     }
 
-    // Once only: later the store holds nothing newer than this object does.
+    // Once only: from then on the store is read before each refresh.
     private Identity restore(Identity identity) {
         if (!this.storeRead) {
             this.storeRead = true;
-            this.grant = this.context.vault().load(identity);
+            this.grant = this.stored.load(identity);
         }
         return identity;
     }
@@ -180,7 +193,7 @@ final class Authenticator {
         String token = ((Token) credentials).accessToken();
         if (token.equals(refused)) {
             this.grant = null;
-            return CompletableFuture.failedFuture(AuthFailures.tokenRefused());
+            return CompletableFuture.failedFuture((this.provider instanceof TokenOwners.CallerToken caller) ? caller.refused() : AuthFailures.tokenRefused());
         }
         return CompletableFuture.completedFuture(keep(new Grant(identity, null, token, null, now())));
     }
@@ -220,7 +233,7 @@ final class Authenticator {
 
     // Stored before it is used: the refresh token that it replaces is already spent.
     private Grant keep(Grant next) {
-        this.context.vault().save(next);
+        this.stored.save(next);
         this.grant = next;
         return next;
     }

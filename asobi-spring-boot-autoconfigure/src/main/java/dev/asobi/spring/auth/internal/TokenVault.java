@@ -52,13 +52,13 @@ final class TokenVault {
         }
     }
 
-    /** Saves tokens that have just been issued. */
-    void save(Grant grant) {
+    /** Saves tokens that have just been issued, and returns whether it did. */
+boolean save(Grant grant) {
         Key key = keyOf(grant.identity());
         SignIn who = grant.signIn();
         String refreshToken = grant.refreshToken();
         if (this.store == null || key == null || who == null || refreshToken == null) {
-            return;
+return false;
         }
         try {
             this.store.save(
@@ -70,24 +70,40 @@ final class TokenVault {
                             refreshToken,
                             this.clock.instant(),
                             grant.identity().check(refreshToken)));
+return true;
         } catch (RuntimeException ex) {
             // A database's error may quote the row.
             report(
                     "save",
                     key,
                     ex.toString().replace(grant.accessToken(), "***").replace(refreshToken, "***"));
-        }
+return false;
+}
     }
 
-    void delete(Identity identity) {
+    void delete(Identity identity, String refreshToken) {
         Key key = keyOf(identity);
         if (this.store == null || key == null) {
             return;
         }
         try {
-            this.store.delete(key);
+            this.store.delete(key, refreshToken);
         } catch (RuntimeException ex) {
-            report("delete", key, ex.toString());
+            report("delete", key, ex.toString().replace(refreshToken, "***"));
+        }
+    }
+
+    /** Returns whether this process may send a refresh token, which it may if the store cannot say. */
+    boolean claim(Identity identity, String refreshToken) {
+        Key key = keyOf(identity);
+        if (this.store == null || key == null) {
+            return true;
+        }
+        try {
+            return this.store.claim(key, refreshToken);
+        } catch (RuntimeException ex) {
+            report("claim", key, ex.toString().replace(refreshToken, "***"));
+            return true;
         }
     }
 

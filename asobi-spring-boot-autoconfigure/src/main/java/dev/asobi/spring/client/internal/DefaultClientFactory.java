@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.client.AsobiClient;
@@ -19,8 +20,11 @@ public final class DefaultClientFactory implements AsobiClientFactory {
 
     private final JoinPlan nowhere;
 
-    public DefaultClientFactory(ClientRuntime runtime, Duration resumeWait) {
+private final TokenOwners owners;
+
+    public DefaultClientFactory(ClientRuntime runtime, TokenOwners owners, Duration resumeWait) {
         this.runtime = runtime;
+this.owners = owners;
         this.nowhere = JoinPlan.nowhere(resumeWait);
     }
 
@@ -39,7 +43,17 @@ public final class DefaultClientFactory implements AsobiClientFactory {
         return create(nextName(), () -> credentials, false);
     }
 
-    private AsobiClient create(String name, AsobiCredentialsProvider credentials, boolean withSocket) {
+    @Override
+public String identify(String accessToken) {
+return this.owners.identify(accessToken);
+}
+
+@Override
+public AsobiClient as(String accessToken) {
+return create(nextName(), this.owners.credentialsOf(accessToken), false);
+}
+
+private AsobiClient create(String name, AsobiCredentialsProvider credentials, boolean withSocket) {
         return this.runtime.create(
                 new ClientSpec(name, this.runtime.group(ClientGroup.DEFAULT), credentials, this.nowhere, withSocket));
     }

@@ -1,5 +1,7 @@
 package dev.asobi.spring.http.internal;
 
+import org.springframework.util.Assert;
+import tools.jackson.databind.json.JsonMapper;
 import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
@@ -17,9 +19,14 @@ import org.springframework.web.client.RestClient;
 /** The HTTP side of one server: a connection pool, and the clients that share it. */
 public final class AsobiHttp implements AutoCloseable {
 
-    private final ClientHttpRequestFactory transport;
+    /** The request attribute that holds the secrets in its body, as an array. */
+public static final String SECRETS = "asobi.secrets";
+
+private final ClientHttpRequestFactory transport;
 
     private final RestClient anonymous;
+
+private final RestClient anonymousForGame;
 
     private final Duration timeout;
 
@@ -41,23 +48,38 @@ public final class AsobiHttp implements AutoCloseable {
             ObservationRegistry observations,
             Pacer requests,
             Scheduler scheduler) {
+this(server, json, timeout, transport, ExtraHeaders.NONE, observations, requests, scheduler);
+}
+
+public AsobiHttp(ServerAddress server, AsobiJson json, Duration timeout, ClientHttpRequestFactory transport, ExtraHeaders headers, ObservationRegistry observations, Pacer requests, Scheduler scheduler) {
         this.timeout = timeout;
         this.requests = requests;
         this.scheduler = scheduler;
-        this.failures = new Failures(json);
+        this.failures = new Failures(json, headers.proxySecrets());
         this.bodies = new Bodies(json);
         this.proxies = new RouteProxies(this.bodies);
         this.transport = transport;
-        this.anonymous = RestClient.builder()
+        String root = server.http() + "/";
+        RestClient.Builder builder = RestClient.builder()
                 .uriBuilderFactory(new RouteUris(server.http()))
                 .requestFactory(this.transport)
-                .configureMessageConverters(
-                        (converters) -> converters.disableDefaults().addCustomConverter(new JsonBodyConverter(json)))
+                .requestInitializer((request) -> {
+                    // An application's interface can take a whole URL, and the token must not follow it.
+                    Assert.isTrue(request.getURI().toString().startsWith(root), () -> "A route must begin with " + root);
+                    headers.addTo(request.getHeaders(), request.getMethod(), request.getURI());
+                })
                 .defaultHeader(HttpHeaders.ACCEPT, MediaType.APPLICATION_JSON_VALUE)
                 .defaultStatusHandler((status) -> !status.is2xxSuccessful(), (request, response) -> {
                     throw this.failures.of(request, response);
                 })
-                .observationRegistry(observations)
+                .observationRegistry(observations);
+        this.anonymous = binding(builder, json.protocol());
+        this.anonymousForGame = binding(builder, json.game());
+    }
+
+    private static RestClient binding(RestClient.Builder builder, JsonMapper mapper) {
+        return builder.clone()
+                .configureMessageConverters((converters) -> converters.disableDefaults().addCustomConverter(new JsonBodyConverter(mapper)))
                 .build();
     }
 
@@ -73,8 +95,11 @@ public final class AsobiHttp implements AutoCloseable {
 
     /** Returns a paced client that sends the bearer's token, and repeats only what the server provably did not run. */
     public RestClient authorized(Bearer bearer) {
-        return this.anonymous
-                .mutate()
+return authorized(this.anonymous, bearer);
+}
+
+private RestClient authorized(RestClient client, Bearer bearer) {
+return client.mutate()
                 .requestInterceptor(
                         new AuthorizingInterceptor(bearer, this.requests, this.scheduler, this.timeout, this.failures))
                 .requestInterceptor(Objects.requireNonNullElseGet(bearer.cookies(), () -> new Cookies(this.scheduler)))
@@ -83,7 +108,7 @@ public final class AsobiHttp implements AutoCloseable {
 
     /** Returns the player routes. This costs next to nothing until one is called. */
     public AsobiApi api(Bearer bearer) {
-        return new DefaultAsobiApi(() -> authorized(bearer), this.proxies, this.bodies);
+        return new DefaultAsobiApi(() -> authorized(bearer), () -> authorized(this.anonymousForGame, bearer), this.proxies, this.bodies);
     }
 
     public Bodies bodies() {

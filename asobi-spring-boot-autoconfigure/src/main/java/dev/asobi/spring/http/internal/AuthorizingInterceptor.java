@@ -85,7 +85,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
     }
 
     private static boolean isRefusedToken(AsobiException refusal) {
-        return refusal.code().equals("unauthenticated") && !(refusal instanceof AsobiRpcException);
+        return refusal.code().equals("unauthenticated") && !(refusal instanceof AsobiRpcException) && !AccessRefusal.isForeign(refusal);
     }
 
     private static void authorize(HttpRequest request, String token) {

@@ -30,15 +30,18 @@ final class DefaultAsobiApi implements AsobiApi {
 
     private final Supplier<RestClient> client;
 
-    private final RouteProxies proxies;
+    private final Supplier<RestClient> gameClient;
+
+private final RouteProxies proxies;
 
     private final Bodies bodies;
 
     private final Map<Class<?>, Object> areas = new ConcurrentHashMap<>();
 
-    DefaultAsobiApi(Supplier<RestClient> client, RouteProxies proxies, Bodies bodies) {
+    DefaultAsobiApi(Supplier<RestClient> client, Supplier<RestClient> gameClient, RouteProxies proxies, Bodies bodies) {
         this.client = SingletonSupplier.of(client);
-        this.proxies = proxies;
+        this.gameClient = gameClient;
+this.proxies = proxies;
         this.bodies = bodies;
     }
 
@@ -139,7 +142,12 @@ final class DefaultAsobiApi implements AsobiApi {
         return this.bodies.read(reply, "/payload/result", GameData.class);
     }
 
-    private <T> T area(Class<T> type) {
+    @Override
+public <T> T routes(Class<T> type) {
+return type.cast(this.areas.computeIfAbsent(type, (key) -> ExtensionRoutes.create(key, this.gameClient.get())));
+}
+
+private <T> T area(Class<T> type) {
         return type.cast(this.areas.computeIfAbsent(type, (key) -> this.proxies.create(key, this.client.get())));
     }
 }

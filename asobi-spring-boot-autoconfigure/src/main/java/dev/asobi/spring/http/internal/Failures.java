@@ -1,5 +1,8 @@
 package dev.asobi.spring.http.internal;
 
+import java.util.ArrayList;
+import dev.asobi.spring.support.internal.Excerpt;
+import java.util.List;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
@@ -28,21 +31,28 @@ final class Failures {
 
     static final Pattern SECONDS = Pattern.compile("\\d{1,9}");
 
-    private final AsobiJson json;
+    private static final Pattern CODE = Pattern.compile("[a-z][\\w.-]*");
 
-    Failures(AsobiJson json) {
-        this.json = json;
-    }
+private final AsobiJson json;
+
+private final List<String> proxySecrets;
+
+Failures(AsobiJson json, List<String> proxySecrets) {
+this.json = json;
+this.proxySecrets = proxySecrets;
+}
 
     AsobiException of(HttpRequest request, ClientHttpResponse response) throws IOException {
         HttpStatusCode status = response.getStatusCode();
-        JsonNode body = parse(response.getBody().readNBytes(LONGEST));
+        byte[] text = response.getBody().readNBytes(LONGEST);
+JsonNode body = parse(text);
         boolean rpc = "rpc.error".equals(body.path("type").stringValue(""));
         JsonNode error = (rpc ? body.path("payload") : body).path("error");
         String named =
                 error.isString() ? error.stringValue() : error.path("code").stringValue("");
         // A proxy's JSON has prose here, as in "error": "Bad Gateway".
-        String code = (named.isEmpty() || (error.isString() && named.contains(" "))) ? codeOf(status) : named;
+        boolean uncoded = named.isEmpty() || (error.isString() && !CODE.matcher(named).matches());
+String code = uncoded ? codeOf(status) : named;
         Map<String, @Nullable Object> details = details(error.path("details"));
         String delay = response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER);
         if (!rpc && delay != null && SECONDS.matcher(delay).matches()) {
@@ -57,13 +67,39 @@ final class Failures {
         if (details.get("reason") instanceof String reason && !explanation.contains(reason)) {
             explanation = " (" + LogText.of(reason) + ")" + explanation;
         }
-        String message = "%s was refused with %d %s%s"
+        boolean foreign = uncoded && !isTheServers(response, text, body);
+if (foreign) {
+explanation = ", not in Asobi's form, so perhaps by a gateway or proxy" + Excerpt.of(text, request.getHeaders(), secretsOf(request));
+}
+String message = "%s was refused with %d %s%s"
                 .formatted(describe(request), status.value(), LogText.of(code), explanation);
 
-        return rpc
-                ? new AsobiRpcException(code, message, details, status)
-                : new AsobiException(code, code, message, details, status, null);
-    }
+        if (rpc) {
+return new AsobiRpcException(code, message, details, status);
+}
+return (foreign || request.getURI().getRawPath().contains("/api/v1/auth/"))
+? new AccessRefusal(code, message, details, status, foreign)
+: new AsobiException(code, code, message, details, status, null);
+}
+
+/** The server gives no code for a bad token, a malformed body, an unknown method or route, or a crash. */
+private static boolean isTheServers(ClientHttpResponse response, byte[] text, JsonNode body) throws IOException {
+return switch (response.getStatusCode().value()) {
+case 401 -> text.length == 0 && !response.getHeaders().containsHeader(HttpHeaders.WWW_AUTHENTICATE);
+case 400, 405 -> text.length == 0;
+case 404 -> body.path("message").isArray();
+case 500 -> text.length == 0 || body.isObject();
+default -> false;
+};
+}
+
+private List<String> secretsOf(HttpRequest request) {
+List<String> secrets = new ArrayList<>(this.proxySecrets);
+if (request.getAttributes().get(AsobiHttp.SECRETS) instanceof String[] sent) {
+secrets.addAll(List.of(sent));
+}
+return secrets;
+}
 
     static String describe(HttpRequest request) {
         return request.getMethod() + " " + LogText.of(request.getURI().getRawPath());

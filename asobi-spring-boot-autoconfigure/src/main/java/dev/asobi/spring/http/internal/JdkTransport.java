@@ -1,5 +1,7 @@
 package dev.asobi.spring.http.internal;
 
+import java.net.InetSocketAddress;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.LogText;
@@ -43,15 +45,24 @@ public final class JdkTransport implements ClientHttpRequestFactory {
 
     private static final int THREADS = 2;
 
+/** The JDK has no type for this failure. */
+private static final String TUNNEL_REFUSED = "Tunnel failed";
+
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
 
     private final Duration timeout;
 
     private final int maxReplySize;
 
+private final Proxies proxies;
+
     private volatile @Nullable HttpClient client;
 
     public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls) {
+this(timeout, maxReplySize, tls, Proxies.system());
+}
+
+public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls, Proxies proxies) {
         CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
         names.setDaemon(true);
         ThreadPoolExecutor threads =
@@ -65,7 +76,11 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         if (tls != null) {
             builder.sslContext(tls.context()).sslParameters(tls.parameters());
         }
-        this.timeout = timeout;
+        if (proxies.selector() != null) {
+builder.proxy(proxies.selector());
+}
+this.proxies = proxies;
+this.timeout = timeout;
         this.maxReplySize = maxReplySize;
         this.client = builder.build();
     }
@@ -89,7 +104,8 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         try {
             return new Response(client.send(request, (head) -> new BoundedBody(head, this.maxReplySize, deadline)));
         } catch (IOException ex) {
-            String where = call + " at " + request.uri().getAuthority();
+            InetSocketAddress proxy = this.proxies.addressFor(request.uri());
+String where = call + " at " + request.uri().getAuthority() + ((proxy != null) ? " through " + Proxies.describe(proxy) : "");
             if (causedBy(ex, BoundedBody.TooLarge.class)) {
                 throw new AsobiConnectionException(
                         String.format(
@@ -102,7 +118,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
             }
             boolean sent = !(causedBy(ex, ConnectException.class)
                     || causedBy(ex, HttpConnectTimeoutException.class)
-                    || causedBy(ex, SSLHandshakeException.class));
+                    || causedBy(ex, SSLHandshakeException.class) || String.valueOf(ex.getMessage()).startsWith(TUNNEL_REFUSED));
             if (ex instanceof HttpTimeoutException || System.nanoTime() - deadline >= 0) {
                 throw new AsobiTimeoutException(
                         where + " had no answer in " + this.timeout.toMillis() + " ms", sent, ex);
@@ -159,7 +175,12 @@ public final class JdkTransport implements ClientHttpRequestFactory {
                     values.forEach((value) -> request.header(name, value));
                 }
             });
-            byte[] bytes = this.body.toByteArray();
+            // The JDK gives this header to a proxy alone. An Authenticator would also take over the server's 401s.
+String proxyAuthorization = JdkTransport.this.proxies.authorization();
+if (proxyAuthorization != null) {
+request.setHeader(HttpHeaders.PROXY_AUTHORIZATION, proxyAuthorization);
+}
+byte[] bytes = this.body.toByteArray();
             if (bytes.length == 0 && (this.method.equals(HttpMethod.POST) || this.method.equals(HttpMethod.PUT))) {
                 bytes = EMPTY_OBJECT;
             }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.http.internal;
 
+import tools.jackson.databind.json.JsonMapper;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.LogText;
@@ -16,12 +17,12 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** Reads and writes bodies with the protocol mapper, so that one that does not fit is an {@link AsobiException}. */
+/** Reads and writes bodies with one mapper, so that one that does not fit is an {@link AsobiException}. */
 final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object> {
 
-    private final AsobiJson json;
+    private final JsonMapper json;
 
-    JsonBodyConverter(AsobiJson json) {
+    JsonBodyConverter(JsonMapper json) {
         super(MediaType.APPLICATION_JSON, MediaType.ALL);
         this.json = json;
     }
@@ -40,7 +41,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
                 return checked(body);
             }
             Object value =
-                    this.json.protocol().readValue(body, this.json.protocol().constructType(type));
+                    this.json.readValue(body, this.json.constructType(type));
             if (value == null) {
                 throw mismatch(type, "it is null");
             }
@@ -58,7 +59,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
 
     /** Every success is a JSON object, so any other reply is not the server's. */
     private JsonReply checked(byte[] body) {
-        try (JsonParser parser = this.json.protocol().createParser(body)) {
+        try (JsonParser parser = this.json.createParser(body)) {
             if (parser.nextToken() != JsonToken.START_OBJECT
                     || parser.skipChildren().nextToken() != null) {
                 throw mismatch(JsonReply.class, "it is no JSON object");
@@ -79,7 +80,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
                     .write(
                             (value instanceof byte[] text)
                                     ? text
-                                    : this.json.protocol().writeValueAsBytes(value));
+                                    : this.json.writeValueAsBytes(value));
         } catch (JacksonException ex) {
             throw AsobiJson.unwritable("the request", ex);
         }

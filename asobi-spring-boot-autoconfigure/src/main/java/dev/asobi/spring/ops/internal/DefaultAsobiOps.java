@@ -40,8 +40,8 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     private final OpsCalls calls;
 
-    public DefaultAsobiOps(AsobiHttp http, String secret) {
-        this.calls = new OpsCalls(http, secret);
+    public DefaultAsobiOps(AsobiHttp http, OpsAccess access) {
+this.calls = new OpsCalls(http, access);
     }
 
     @Override

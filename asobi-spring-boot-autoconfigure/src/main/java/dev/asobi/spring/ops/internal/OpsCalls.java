@@ -1,5 +1,6 @@
 package dev.asobi.spring.ops.internal;
 
+import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.http.internal.Bodies;
@@ -17,9 +18,12 @@ final class OpsCalls {
 
     private final Bodies bodies;
 
-    OpsCalls(AsobiHttp http, String secret) {
+    private final OpsAccess access;
+
+OpsCalls(AsobiHttp http, OpsAccess access) {
+this.access = access;
         this.bodies = http.bodies();
-        this.client = http.authorized(new Secret(secret));
+        this.client = http.authorized(access);
     }
 
     Bodies bodies() {
@@ -29,11 +33,11 @@ final class OpsCalls {
     @Nullable
     JsonReply send(HttpMethod method, OpsRoute route, @Nullable Object body) {
         RestClient.RequestBodySpec request =
-                this.client.method(method).uri("/api/v1/ops" + route.template(), route.variables());
+                this.client.method(method).uri("/api/v1/ops" + route.template(), route.variables()).headers(this.access::nameOperator);
         try {
             return ((body != null) ? request.body(body) : request).retrieve().body(JsonReply.class);
         } catch (AsobiException ex) {
-            throw ex.code().equals("forbidden") ? explained(ex, route) : ex;
+            throw (ex.code().equals("forbidden") && !AccessRefusal.isForeign(ex)) ? explained(ex, route) : ex;
         }
     }
 
@@ -46,30 +50,11 @@ final class OpsCalls {
     }
 
     /** The server gives one answer to every refusal here, and names no cause. */
-    private static AsobiException explained(AsobiException ex, OpsRoute route) {
-        String causes = " Either asobi.ops.secret is not the server's ops secret, or the server has none"
+    private AsobiException explained(AsobiException ex, OpsRoute route) {
+        String causes = " " + this.access.advice()
                 + (route.template().startsWith("/ext/")
                         ? ", or no installed extension declares this action with this method."
                         : ".");
-        return new AsobiException(ex.code(), ex.reason(), ex.getMessage() + causes, ex.details(), ex.status(), null);
-    }
-
-    private static final class Secret implements Bearer {
-
-        private final String secret;
-
-        Secret(String secret) {
-            this.secret = secret;
-        }
-
-        @Override
-        public String token() {
-            return this.secret;
-        }
-
-        @Override
-        public String renew(String refused) {
-            return this.secret;
-        }
+        return new AccessRefusal(ex.code(), ex.getMessage() + causes, ex.details(), ex.status(), false);
     }
 }

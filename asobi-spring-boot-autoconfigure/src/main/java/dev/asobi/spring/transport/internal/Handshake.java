@@ -1,5 +1,6 @@
 package dev.asobi.spring.transport.internal;
 
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
@@ -24,28 +25,29 @@ import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 
 /** Upgrades a new connection, then gives its place in the pipeline to a {@link MessageReader}. */
-final class Handshake extends SimpleChannelInboundHandler<FullHttpResponse> {
+final class Handshake extends OpeningStep {
 
     private final NettySession session;
 
     private final WebSocketHandler handler;
 
-    private final Duration timeout;
+    
 
     private final CompletableFuture<WebSocketSession> opened;
 
     private final WebSocketClientHandshaker handshaker;
 
-    private @Nullable ScheduledFuture<?> deadline;
+    
 
     Handshake(
             NettySession session,
             WebSocketHandler handler,
             Duration timeout,
             CompletableFuture<WebSocketSession> opened) {
-        this.session = session;
+        super("the WebSocket upgrade", timeout, opened);
+this.session = session;
         this.handler = handler;
-        this.timeout = timeout;
+        
         this.opened = opened;
         DefaultHttpHeaders headers = new DefaultHttpHeaders();
         session.getHandshakeHeaders().forEach(headers::add);
@@ -65,24 +67,14 @@ final class Handshake extends SimpleChannelInboundHandler<FullHttpResponse> {
     }
 
     @Override
-    public void channelActive(ChannelHandlerContext context) {
-        this.deadline = context.executor()
-                .schedule(
-                        () -> exceptionCaught(
-                                context, new SocketTimeoutException("the WebSocket upgrade was not answered")),
-                        this.timeout.toNanos(),
-                        TimeUnit.NANOSECONDS);
-        this.handshaker.handshake(context.channel());
+    void send(Channel channel) {
+ this.handshaker.handshake(channel);
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpResponse response) throws Exception {
         if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
-            int status = response.status().code();
-            HttpHeaders headers = new HttpHeaders();
-            response.headers().forEach((header) -> headers.add(header.getKey(), header.getValue()));
-            throw new RestClientResponseException(
-                    "the WebSocket upgrade was answered with HTTP " + status, status, "", headers, null, null);
+            throw refusal(response, this.session.getHandshakeHeaders());
         }
         this.handshaker.finishHandshake(context.channel(), response);
         List<String> cookies = response.headers().getAll(HttpHeaderNames.SET_COOKIE);
@@ -96,23 +88,5 @@ final class Handshake extends SimpleChannelInboundHandler<FullHttpResponse> {
                 .remove(this);
         this.handler.afterConnectionEstablished(this.session);
         this.opened.complete(this.session);
-    }
-
-    @Override
-    public void handlerRemoved(ChannelHandlerContext context) {
-        if (this.deadline != null) {
-            this.deadline.cancel(false);
-        }
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
-        this.opened.completeExceptionally(new EOFException("the connection was closed during the WebSocket upgrade"));
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        this.opened.completeExceptionally(cause);
-        context.close();
     }
 }

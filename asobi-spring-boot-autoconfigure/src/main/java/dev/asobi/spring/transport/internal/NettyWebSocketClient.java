@@ -1,5 +1,8 @@
 package dev.asobi.spring.transport.internal;
 
+import java.util.function.Consumer;
+import java.util.Objects;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.support.internal.TimerThread;
 import dev.asobi.spring.support.internal.Tls;
 import io.netty.bootstrap.Bootstrap;
@@ -48,20 +51,27 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
     /** A peer that leaves this much unread is given up. */
     private static final WriteBufferWaterMark UNSENT_LIMIT = new WriteBufferWaterMark(4 << 20, 8 << 20);
 
-    private static final int LONGEST_REFUSAL = 1 << 20;
+    
 
     private final SingletonSupplier<EventLoopGroup> loops = SingletonSupplier.of(this::startLoops);
 
     private final @Nullable Tls tls;
 
-    private final int maxMessageSize;
+    private final Proxies proxies;
+
+private final int maxMessageSize;
 
     private final Duration handshakeTimeout;
 
     private volatile boolean started;
 
     public NettyWebSocketClient(@Nullable Tls tls, int maxMessageSize, Duration handshakeTimeout) {
-        this.tls = tls;
+this(tls, Proxies.system(), maxMessageSize, handshakeTimeout);
+}
+
+public NettyWebSocketClient(@Nullable Tls tls, Proxies proxies, int maxMessageSize, Duration handshakeTimeout) {
+this.tls = tls;
+this.proxies = proxies;
         this.maxMessageSize = maxMessageSize;
         this.handshakeTimeout = handshakeTimeout;
     }
@@ -85,9 +95,24 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
         int port = (uri.getPort() != -1) ? uri.getPort() : (secure ? 443 : 80);
         CompletableFuture<WebSocketSession> opened = new CompletableFuture<>();
         try {
+            String host = Objects.requireNonNull(uri.getHost());
+            InetSocketAddress proxy = this.proxies.addressFor(uri);
             // Looked up on the caller's thread: on a socket thread, a slow name server would stall every bot.
-            InetSocketAddress address = new InetSocketAddress(InetAddress.getByName(uri.getHost()), port);
-            SSLEngine engine = secure ? engine(address) : null;
+            InetSocketAddress address = (proxy != null)
+                    ? new InetSocketAddress(InetAddress.getByName(proxy.getHostString()), proxy.getPort())
+                    : new InetSocketAddress(InetAddress.getByName(host), port);
+            SSLEngine engine = secure ? engine(host, port) : null;
+            Consumer<Channel> upgrade = (channel) -> {
+                if (engine != null) {
+                    channel.pipeline().addLast(new SslHandler(engine));
+                }
+                NettySession session = new NettySession(channel, uri, headers, this.maxMessageSize);
+                new Handshake(session, handler, this.handshakeTimeout, opened).addTo(channel.pipeline());
+            };
+            Consumer<Channel> first = (proxy == null)
+                    ? upgrade
+                    : (channel) -> new Tunnel(host + ":" + port, proxy, this.proxies.authorization(), this.handshakeTimeout, opened, upgrade)
+                            .addTo(channel.pipeline());
             new Bootstrap()
                     .group(this.loops.obtain())
                     .channel(NioSocketChannel.class)
@@ -97,20 +122,7 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
                     .handler(new ChannelInitializer<>() {
                         @Override
                         protected void initChannel(Channel channel) {
-                            if (engine != null) {
-                                channel.pipeline().addLast(new SslHandler(engine));
-                            }
-                            NettySession session =
-                                    new NettySession(channel, uri, headers, NettyWebSocketClient.this.maxMessageSize);
-                            channel.pipeline()
-                                    .addLast(
-                                            new HttpClientCodec(),
-                                            new HttpObjectAggregator(LONGEST_REFUSAL),
-                                            new Handshake(
-                                                    session,
-                                                    handler,
-                                                    NettyWebSocketClient.this.handshakeTimeout,
-                                                    opened));
+                            first.accept(channel);
                         }
                     })
                     .connect(address)
@@ -125,9 +137,9 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
         return opened;
     }
 
-    private SSLEngine engine(InetSocketAddress address) throws NoSuchAlgorithmException {
+    private SSLEngine engine(String host, int port) throws NoSuchAlgorithmException {
         Tls tls = (this.tls != null) ? this.tls : new Tls(SSLContext.getDefault(), null, null);
-        SSLEngine engine = tls.context().createSSLEngine(address.getHostString(), address.getPort());
+        SSLEngine engine = tls.context().createSSLEngine(host.replaceAll("[\\[\\]]", ""), port);
         engine.setUseClientMode(true);
         engine.setSSLParameters(tls.parameters());
         return engine;

@@ -68,7 +68,7 @@ class AuthRecordingTests {
     @AutoClose
     private static final AuthRig RIG = new AuthRig();
 
-    private static final AuthApi API = new AuthApi(RIG.context().http().anonymous());
+    private static final AuthApi API = new AuthApi(RIG.context().http().anonymous(), () -> null);
 
     static List<Named<JsonNode>> exchanges() throws IOException {
         List<Named<JsonNode>> exchanges = new ArrayList<>();

@@ -84,8 +84,7 @@ final class AuthRig implements AutoCloseable {
         return new AuthContext(
                 address,
                 http,
-                this.store,
-                this.logins,
+                this.store, () -> null, this.logins,
                 this.registrations,
                 this::runCounted,
                 this.clock,
@@ -124,7 +123,7 @@ final class AuthRig implements AutoCloseable {
 
     /** Asks the server, by a route that changes nothing. */
     boolean accepts(String token) {
-        Throwable refusal = catchThrowable(() -> new AuthApi(context().http().anonymous()).unlink(token, "nowhere"));
+        Throwable refusal = catchThrowable(() -> new AuthApi(context().http().anonymous(), () -> null).unlink(token, "nowhere"));
         return AuthFailures.hasStatus(refusal, 404);
     }
 

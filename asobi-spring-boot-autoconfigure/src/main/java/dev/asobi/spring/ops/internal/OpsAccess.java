@@ -1,0 +1,68 @@
+package dev.asobi.spring.ops.internal;
+
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.ops.AsobiOperatorProvider;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
+import dev.asobi.spring.http.internal.Bearer;
+import org.springframework.http.HttpHeaders;
+import dev.asobi.spring.support.internal.LogText;
+import java.util.Objects;
+import java.nio.charset.StandardCharsets;
+import org.springframework.util.StringUtils;
+import org.springframework.web.util.UriUtils;
+/**
+ * With what credential, and in whose name, operator calls are made.
+ *
+ * @param advice what to suspect when the server refuses the credential
+ */
+public record OpsAccess(AsobiOpsTokenProvider tokens, String advice, AsobiOperatorProvider operators) implements Bearer {
+
+    private static final int LONGEST_NAME = 64;
+
+    public static OpsAccess ofSecret(String secret, String property, AsobiOperatorProvider operators) {
+        return new OpsAccess(() -> secret, "Either " + property + " is not the server's ops secret, or the server has none", operators);
+    }
+
+    public static OpsAccess ofTokens(AsobiOpsTokenProvider tokens, AsobiOperatorProvider operators) {
+        return new OpsAccess(
+                tokens,
+                "Either the AsobiOpsTokenProvider's token has expired or is another server's, or it lacks the capability",
+                operators);
+    }
+
+    @Override
+    public String token() {
+        try {
+            return Objects.requireNonNull(this.tokens.token(), "The AsobiOpsTokenProvider returned null").strip();
+        } catch (RuntimeException ex) {
+            throw new AsobiException("credentials_unavailable", "Cannot get an ops token: " + LogText.of(ex), ex);
+        }
+    }
+
+    @Override
+    public String renew(String refused) {
+        return token();
+    }
+
+    void nameOperator(HttpHeaders headers) {
+        String operator = this.operators.operator();
+        if (StringUtils.hasText(operator)) {
+            headers.set("x-asobi-operator", label(operator.strip()));
+        }
+    }
+
+    /** The server drops a name that is too long, or holds a comma or anything but printable ASCII. */
+    private static String label(String name) {
+        StringBuilder label = new StringBuilder();
+        for (int point : name.codePoints().toArray()) {
+            String character = Character.toString(point);
+            boolean plain = point >= ' ' && point <= '~' && point != ',' && point != '%';
+            String written = plain ? character : UriUtils.encode(character, StandardCharsets.UTF_8);
+            if (label.length() + written.length() > LONGEST_NAME) {
+                break;
+            }
+            label.append(written);
+        }
+        return label.toString();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.asobi.spring.security;
+
+import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.protocol.AsobiException;
+import org.springframework.util.Assert;
+import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
+import java.util.List;
+import java.util.Map;
+import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
+import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionAuthenticatedPrincipal;
+import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionException;
+import org.springframework.security.oauth2.server.resource.introspection.OpaqueTokenIntrospector;
+import dev.asobi.spring.auth.internal.TokenOwners;
+/**
+ * Lets a Spring Security resource server accept players' access tokens. The principal's name, and its {@code sub}, is the
+ * player's id. It has no authorities.
+ *
+ * <p>It is never a bean unless you make it one, since that could let every player into an application's other routes.
+ */
+public final class AsobiTokenIntrospector implements OpaqueTokenIntrospector {
+
+    private final AsobiClientFactory clients;
+
+    /**
+     * Creates an introspector.
+     *
+     * @param clients the factory of the server whose players to accept
+     */
+    public AsobiTokenIntrospector(AsobiClientFactory clients) {
+        Assert.notNull(clients, "The client factory must not be null");
+        this.clients = clients;
+    }
+
+    /**
+     * {@return the token's player}
+     *
+     * @throws BadOpaqueTokenException if the token is bad
+     * @throws OAuth2IntrospectionException of no other kind, if the server could not say
+     */
+    @Override
+    public OAuth2AuthenticatedPrincipal introspect(String token) {
+        try {
+            String playerId = this.clients.identify(token);
+            return new OAuth2IntrospectionAuthenticatedPrincipal(playerId, Map.of("sub", playerId), List.of());
+        } catch (AsobiException ex) {
+            throw ex.code().equals(TokenOwners.INVALID_TOKEN)
+                    ? new BadOpaqueTokenException("The token is not valid", ex)
+                    : new OAuth2IntrospectionException("The Asobi server could not check the token", ex);
+        }
+    }
+}

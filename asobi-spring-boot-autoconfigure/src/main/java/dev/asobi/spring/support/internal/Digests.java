@@ -1,0 +1,20 @@
+package dev.asobi.spring.support.internal;
+
+import java.util.HexFormat;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.nio.charset.StandardCharsets;
+/** Names text by its SHA-256. */
+public final class Digests {
+
+    private Digests() {}
+
+    /** Returns 64 hexadecimal digits. */
+    public static String of(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (NoSuchAlgorithmException ex) {
+            throw new IllegalStateException(ex);
+        }
+    }
+}
