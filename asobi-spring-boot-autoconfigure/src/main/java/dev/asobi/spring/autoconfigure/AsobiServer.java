@@ -85,7 +85,8 @@ public interface AsobiServer extends AutoCloseable {
         <T> Builder bean(Class<T> type, T bean);
 
         /**
-         * Adds beans that the library looks for by name, such as {@code asobiWebSocketClient}.
+         * Adds beans that the library looks for by name, such as {@code asobiWebSocketClient}, or the
+         * {@code clientBeans()} of an embedded server in virtual time.
          *
          * @param beans the instances by name, which are not closed with the server
          * @return this builder

@@ -231,10 +231,12 @@ final class ServerAssembly implements AutoCloseable {
     }
 
     private ClientEnvironment buildEnvironment() {
-        SystemThreads threads = new SystemThreads(
-                PropertyValues.within(
-                        "asobi.lanes.max-threads", this.properties.lanes().maxThreads(), 1, 100_000),
-                this.virtualThreads);
+        int maxThreads = PropertyValues.within(
+                "asobi.lanes.max-threads", this.properties.lanes().maxThreads(), 1, 100_000);
+        if (VirtualTime.isIn(this.beans)) {
+            return VirtualTime.environment(this.beans, this.settings);
+        }
+        SystemThreads threads = new SystemThreads(maxThreads, this.virtualThreads);
         this.closers.push(threads::close);
         return ClientEnvironment.system(
                 threads,

@@ -14,6 +14,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -38,7 +39,9 @@ final class ServerBuilder implements AsobiServer.Builder {
             ObservationRegistry.class,
             SslBundles.class);
 
-    private static final List<String> BEAN_NAMES = List.of(ServerAssembly.SOCKETS);
+    private static final List<String> BEAN_NAMES = Stream.concat(
+                    Stream.of(ServerAssembly.SOCKETS), VirtualTime.BEANS.stream())
+            .toList();
 
     private final Map<String, Object> properties = new LinkedHashMap<>();
 

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.awaitility.Awaitility;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,8 @@ public final class Clients implements AfterEachCallback {
 
     public static final String PASSWORD = "correct-horse-battery";
 
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
     private static final AtomicInteger NAMES = new AtomicInteger();
 
     private final Deque<AutoCloseable> started = new ArrayDeque<>();
@@ -57,7 +60,7 @@ public final class Clients implements AfterEachCallback {
 
     static {
         Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
-        Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
+        Awaitility.setDefaultTimeout(PATIENCE);
     }
 
     /** Keeps the limits of each socket and player, and lifts those of the address. */
@@ -67,6 +70,15 @@ public final class Clients implements AfterEachCallback {
 
     public Clients(UnaryOperator<EmbeddedAsobiServer.Builder> settings) {
         this.settings = settings;
+    }
+
+    /** Runs the server and the applications in virtual time, where a test waits with {@code server().advanceUntil}. */
+    public static Clients inVirtualTime(UnaryOperator<EmbeddedAsobiServer.Builder> settings) {
+        return new Clients((builder) -> settings.apply(builder.virtualTime(true).addressLimits(false)));
+    }
+
+    public static Clients inVirtualTime() {
+        return inVirtualTime(UnaryOperator.identity());
     }
 
     public EmbeddedAsobiServer server() {
@@ -87,7 +99,7 @@ public final class Clients implements AfterEachCallback {
             String... properties) {
         ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
                 .sources(beans.toArray(Class<?>[]::new))
-                .initializers(initializer)
+                .initializers(initializer, this::shareTime)
                 .web(WebApplicationType.NONE)
                 .bannerMode(Banner.Mode.OFF)
                 .logStartupInfo(false)
@@ -105,6 +117,12 @@ public final class Clients implements AfterEachCallback {
         return context;
     }
 
+    private void shareTime(ConfigurableApplicationContext context) {
+        if (server().isVirtualTime()) {
+            server().clientBeans().forEach(context.getBeanFactory()::registerSingleton);
+        }
+    }
+
     /** Starts an application whose own client is a new player, without waiting for it. */
     public AsobiClient client(List<Class<?>> beans, String... properties) {
         ConfigurableApplicationContext context =
@@ -115,7 +133,12 @@ public final class Clients implements AfterEachCallback {
     }
 
     public AsobiClient ready(List<Class<?>> beans, String... properties) {
-        return awaitReady(client(beans, properties));
+        AsobiClient client = client(beans, properties);
+        if (!server().isVirtualTime()) {
+            return awaitReady(client);
+        }
+        server().advanceUntil(() -> client.status().ready(), PATIENCE);
+        return client;
     }
 
     public AsobiClient ready(String... properties) {
@@ -147,14 +170,19 @@ public final class Clients implements AfterEachCallback {
 
     /** Cuts a client's socket, and waits until it is ready on another. */
     public void cutAndAwaitReturn(AsobiClient client) {
-        awaitReturn(client, () -> server().faults().cut(client.playerId()));
+        server().advanceUntil(returned(client, () -> server().faults().cut(client.playerId())), PATIENCE);
     }
 
     public static void awaitReturn(AsobiClient client, Runnable fault) {
+        await().until(returned(client, fault)::getAsBoolean);
+    }
+
+    /** Inflicts a fault, and returns the condition that the client has lost its place and got it back. */
+    public static BooleanSupplier returned(AsobiClient client, Runnable fault) {
         List<AsobiStateEvent> events = heard(client, "client.state", AsobiStateEvent.class);
         fault.run();
-        await().until(() -> events.stream().anyMatch((event) -> !event.inPlace())
-                && events.get(events.size() - 1).inPlace());
+        return () -> events.stream().anyMatch((event) -> !event.inPlace())
+                && events.get(events.size() - 1).inPlace();
     }
 
     public static AsobiClient awaitReady(AsobiClient client) {

@@ -21,6 +21,11 @@ final class Arguments {
         return value;
     }
 
+    static Duration notNegative(String name, Duration value) {
+        require(!value.isNegative(), name + " must not be negative, but is " + value);
+        return value;
+    }
+
     static void requirePath(String path) {
         require(path.startsWith("/") && !path.contains("?"), "A path starts with / and has no query, unlike " + path);
     }

@@ -38,6 +38,22 @@ public @interface EmbeddedAsobi {
      */
     String game() default "";
 
+    /**
+     * Whether the server and the application's clients run with no sockets, on a clock that moves only when the test
+     * {@linkplain EmbeddedAsobiServer#advance advances} it or waits for a client. The context then has a primary
+     * {@link java.time.Clock} and {@link java.util.random.RandomGenerator} for the application's own code.
+     */
+    boolean virtualTime() default false;
+
+    /** The seed of ids, tokens and random numbers. By default it is 0 in virtual time, and there is none in real time. */
+    long seed() default Long.MIN_VALUE;
+
+    /** How long a frame or request travels each way, in virtual time. By default, no time at all. */
+    String networkDelay() default "";
+
+    /** How much real time one listener, schedule or handler may take in virtual time. By default, 10 seconds. */
+    String blockingLimit() default "";
+
     /** Whether any rate limit is enforced. */
     boolean limits() default true;
 

@@ -1,11 +1,15 @@
 package dev.asobi.spring.test;
 
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.random.RandomGenerator;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -30,12 +34,26 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
         DefaultSingletonBeanRegistry beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
         beans.registerSingleton(NAME, server);
         beans.registerDisposableBean(NAME, server::close);
+        if (this.annotation.virtualTime()) {
+            server.clientBeans().forEach((name, bean) -> register(name, bean, (BeanDefinitionRegistry) beans));
+        }
         // Below the test's own properties. Above the application's, and above an ASOBI_URL that names a real server.
         context.getEnvironment()
                 .getPropertySources()
                 .addBefore(
                         StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME,
                         new MapPropertySource(NAME, properties(server)));
+    }
+
+    /** The clock and the random numbers are for the application too, in place of its own. The rest it never meets. */
+    private static void register(String name, Object bean, BeanDefinitionRegistry registry) {
+        RootBeanDefinition definition = new RootBeanDefinition(bean.getClass());
+        definition.setInstanceSupplier(() -> bean);
+        boolean shared = bean instanceof Clock || bean instanceof RandomGenerator;
+        definition.setPrimary(shared);
+        definition.setAutowireCandidate(shared);
+        definition.setSynthetic(true);
+        registry.registerBeanDefinition(name, definition);
     }
 
     private Map<String, Object> properties(EmbeddedAsobiServer server) {
@@ -55,6 +73,7 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
 
     private EmbeddedAsobiServer.Builder builder() {
         EmbeddedAsobiServer.Builder builder = EmbeddedAsobiServer.builder()
+                .virtualTime(this.annotation.virtualTime())
                 .limits(this.annotation.limits())
                 .addressLimits(this.annotation.addressLimits())
                 .binaryWire(this.annotation.binaryWire())
@@ -65,6 +84,11 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
         if (!this.annotation.opsSecret().isEmpty()) {
             builder.opsSecret(this.annotation.opsSecret());
         }
+        if (this.annotation.seed() != Long.MIN_VALUE) {
+            builder.seed(this.annotation.seed());
+        }
+        duration("networkDelay", this.annotation.networkDelay()).ifPresent(builder::networkDelay);
+        duration("blockingLimit", this.annotation.blockingLimit()).ifPresent(builder::blockingLimit);
         duration("accessTokenLifetime", this.annotation.accessTokenLifetime()).ifPresent(builder::accessTokenLifetime);
         duration("matchDuration", this.annotation.matchDuration()).ifPresent(builder::matchDuration);
         duration("idleTimeout", this.annotation.idleTimeout()).ifPresent(builder::idleTimeout);

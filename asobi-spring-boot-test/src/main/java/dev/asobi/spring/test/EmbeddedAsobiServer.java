@@ -6,22 +6,29 @@ import dev.asobi.spring.test.internal.Frame;
 import dev.asobi.spring.test.internal.Json;
 import dev.asobi.spring.test.internal.Refusal;
 import dev.asobi.spring.test.internal.Settings;
+import dev.asobi.spring.test.internal.Timing;
 import dev.asobi.spring.test.internal.Tokens;
+import dev.asobi.spring.test.internal.VirtualNetwork;
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.ScriptFailures;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -55,8 +62,10 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     private final Backend backend;
 
-    private EmbeddedAsobiServer(Settings settings) {
-        this.backend = new Backend(settings);
+    private final Map<String, Puppet> puppets = new ConcurrentHashMap<>();
+
+    private EmbeddedAsobiServer(Settings settings, Timing timing) {
+        this.backend = new Backend(settings, timing);
     }
 
     /** Returns a builder for a server on a free port, with the stock limits, guest sign-in and the binary wire on. */
@@ -109,7 +118,11 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         return this.backend.url();
     }
 
-    /** Returns the port, which stays the same across restarts. */
+    /**
+     * Returns the port, which stays the same across restarts.
+     *
+     * @throws IllegalStateException in virtual time, which has none
+     */
     public int port() {
         return this.backend.port();
     }
@@ -121,9 +134,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /** Registers a player with a unique name and signs it in. No rate limit or counter sees this. */
     public TestPlayer newPlayer() {
-        String name = "player_"
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-        return newPlayer(name, UUID.randomUUID().toString());
+        return this.backend.call(() -> newPlayer("player_" + randomText(), randomText()));
     }
 
     /**
@@ -142,6 +153,75 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                         "Cannot register '" + username + "': " + refusal.body().path("error"));
             }
         });
+    }
+
+    /**
+     * Returns a connected player that the test plays. The first call with a name registers it, and later ones return the same
+     * puppet.
+     *
+     * @throws IllegalArgumentException if another player has the name, or registration would refuse it
+     */
+    public Puppet puppet(String name) {
+        Puppet.requireRunning(this.backend);
+        Puppet puppet = this.puppets.get(name);
+        if (puppet == null) {
+            puppet = new Puppet(
+                    this.backend,
+                    this.backend.call(() -> newPlayer(name, randomText())).id(),
+                    name);
+            this.puppets.put(name, puppet);
+        }
+        return puppet.connect();
+    }
+
+    /**
+     * Moves virtual time on. It runs all that falls due, in order, and returns when the server and its clients are idle.
+     *
+     * @throws IllegalStateException in real time, or if some code exceeds the {@linkplain Builder#blockingLimit blocking limit}
+     */
+    public void advance(Duration time) {
+        this.backend.virtual("advance");
+        this.backend.sleep(TimeUnit.NANOSECONDS.convert(Arguments.notNegative("time", time)));
+    }
+
+    /**
+     * Moves time on until a condition holds, which is checked on the caller's thread every 10 ms of the server's time. In real
+     * time it waits instead.
+     *
+     * @throws AssertionError if the condition does not hold within the limit
+     */
+    public void advanceUntil(BooleanSupplier condition, Duration limit) {
+        Arguments.notNegative("limit", limit);
+        this.backend.sleep(0);
+        if (!this.backend.await(condition, limit)) {
+            throw new AssertionError("The condition did not hold within " + limit.toMillis() + " ms of "
+                    + (isVirtualTime() ? "virtual" : "real") + " time");
+        }
+    }
+
+    /** Returns whether it runs in {@linkplain Builder#virtualTime virtual time}. */
+    public boolean isVirtualTime() {
+        return this.backend.virtual() != null;
+    }
+
+    /** Returns the server's clock. In virtual time it starts at midnight UTC on 1 January 2030. */
+    public Clock clock() {
+        return this.backend.clock();
+    }
+
+    /** Returns random numbers for the test and its bots, which follow the {@linkplain Builder#seed seed}. */
+    public RandomGenerator random() {
+        return this.backend.clientRandom();
+    }
+
+    /**
+     * Returns the beans that put a client in this server's virtual time, for {@code AsobiServer.Builder.beans}.
+     * {@code @EmbeddedAsobi} registers them by itself.
+     *
+     * @throws IllegalStateException in real time
+     */
+    public Map<String, Object> clientBeans() {
+        return this.backend.virtual("clientBeans").clientBeans();
     }
 
     /**
@@ -288,7 +368,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /** Returns what clients have sent. */
     public Traffic traffic() {
-        return new Traffic(this.backend.ledger());
+        return new Traffic(this.backend);
     }
 
     /** Returns the ways to make the server misbehave. */
@@ -312,7 +392,12 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             faults().resume();
             this.backend.ledger().clear();
             this.backend.scripts().failures().clear();
+            Optional.ofNullable(this.backend.virtual()).ifPresent(VirtualNetwork::restoreDelay);
         });
+    }
+
+    private String randomText() {
+        return HexFormat.of().toHexDigits(this.backend.random().nextLong());
     }
 
     private void push(String playerId, List<Frame> frames) {
@@ -353,7 +438,45 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
         private int historySize = 1000;
 
+        private boolean virtualTime;
+
+        private @Nullable Long seed;
+
+        private @Nullable Duration networkDelay;
+
+        private @Nullable Duration blockingLimit;
+
         private Builder() {}
+
+        /**
+         * Sets whether the server and its clients run with no sockets, on a clock that moves only when the test
+         * {@linkplain EmbeddedAsobiServer#advance advances} it or waits for a client.
+         */
+        public Builder virtualTime(boolean virtual) {
+            this.virtualTime = virtual;
+            return this;
+        }
+
+        /** Sets the seed of random numbers, with which one run in virtual time equals the next. There it is 0 by default. */
+        public Builder seed(long seed) {
+            this.seed = seed;
+            return this;
+        }
+
+        /** Sets how long a frame or request travels each way, in virtual time. The default is no time at all. */
+        public Builder networkDelay(Duration delay) {
+            this.networkDelay = Arguments.notNegative("networkDelay", delay);
+            return this;
+        }
+
+        /**
+         * Sets how much real time one listener, schedule or handler may take in virtual time before the test fails. The default
+         * is 10 seconds. There is no limit under a debugger.
+         */
+        public Builder blockingLimit(Duration limit) {
+            this.blockingLimit = Arguments.positive("blockingLimit", limit);
+            return this;
+        }
 
         /** Sets the port. The default, 0, takes a free one. */
         public Builder port(int port) {
@@ -439,18 +562,33 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             Arguments.require(
                     this.game == null || this.matchDuration == null,
                     "matchDuration is for the built-in modes: a game's own script decides how long its matches last");
-            return new EmbeddedAsobiServer(new Settings(
-                    this.port,
-                    this.limits,
-                    this.addressLimits,
-                    this.opsSecret,
-                    this.binaryWire,
-                    this.guestSignIn,
-                    this.accessTokenLifetime,
-                    (this.game != null) ? Game.load(this.game) : Game.builtIn(this.matchDuration),
-                    new SplittableRandom(),
-                    this.idleTimeout,
-                    this.historySize));
+            Timing timing = timing();
+            return new EmbeddedAsobiServer(
+                    new Settings(
+                            this.port,
+                            this.limits,
+                            this.addressLimits,
+                            this.opsSecret,
+                            this.binaryWire,
+                            this.guestSignIn,
+                            this.accessTokenLifetime,
+                            (this.game != null) ? Game.load(this.game) : Game.builtIn(this.matchDuration),
+                            (timing.seed() != null) ? new SplittableRandom(timing.seed()) : new SplittableRandom(),
+                            this.idleTimeout,
+                            this.historySize),
+                    timing);
+        }
+
+        private Timing timing() {
+            Arguments.require(
+                    this.virtualTime || (this.networkDelay == null && this.blockingLimit == null),
+                    "networkDelay and blockingLimit need virtualTime");
+            Arguments.require(!this.virtualTime || this.port == 0, "A server in virtual time has no port");
+            return new Timing(
+                    this.virtualTime,
+                    (this.virtualTime && this.seed == null) ? Long.valueOf(0) : this.seed,
+                    Objects.requireNonNullElse(this.networkDelay, Duration.ZERO),
+                    Objects.requireNonNullElse(this.blockingLimit, Duration.ofSeconds(10)));
         }
 
         /** Builds a server and starts it. */

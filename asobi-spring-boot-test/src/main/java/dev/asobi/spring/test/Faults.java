@@ -98,6 +98,15 @@ public final class Faults {
     }
 
     /**
+     * Delays all that clients and the server send each other from now on, by this much each way and keeping its order.
+     *
+     * @throws IllegalStateException in real time
+     */
+    public void delayNetwork(Duration delay) {
+        this.backend.virtual("delayNetwork").setDelay(Arguments.notNegative("delay", delay));
+    }
+
+    /**
      * Ends a world or match with {@code world.finished} or {@code match.finished} and this result. As on a real server,
      * a finished world's players cannot join another for five seconds.
      */
@@ -149,7 +158,6 @@ public final class Faults {
     }
 
     private static long millis(Duration delay) {
-        Arguments.require(!delay.isNegative(), "delay must not be negative, but is " + delay);
-        return delay.toMillis();
+        return Arguments.notNegative("delay", delay).toMillis();
     }
 }

@@ -1,11 +1,11 @@
 package dev.asobi.spring.test;
 
+import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.Json;
 import dev.asobi.spring.test.internal.Ledger;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -15,18 +15,19 @@ import java.util.function.Supplier;
  * as too fast, too large or malformed.
  *
  * <p>The {@code await} methods return the first match, even one that came before the call, and throw an
- * {@link AssertionError} if there is none in time.
+ * {@link AssertionError} if there is none in time. In virtual time they move the clock on.
  */
 public final class Traffic {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private static final long POLL_NANOS = Duration.ofMillis(10).toNanos();
+    private final Backend backend;
 
     private final Ledger ledger;
 
-    Traffic(Ledger ledger) {
-        this.ledger = ledger;
+    Traffic(Backend backend) {
+        this.backend = backend;
+        this.ledger = backend.ledger();
     }
 
     /** Returns a player's frames. */
@@ -84,20 +85,19 @@ public final class Traffic {
                 request.method().equalsIgnoreCase(httpMethod) && request.path().equals(path);
     }
 
-    private static <T> T first(String wanted, Supplier<List<T>> history, Predicate<T> matching, Duration timeout) {
-        long start = System.nanoTime();
-        while (true) {
-            List<T> seen = history.get();
-            Optional<T> match = seen.stream().filter(matching).findFirst();
-            if (match.isPresent()) {
-                return match.get();
-            }
-            if (System.nanoTime() - start >= timeout.toNanos()
-                    || Thread.currentThread().isInterrupted()) {
-                throw new AssertionError("No " + wanted + " within " + timeout.toMillis() + " ms. The latest were "
-                        + seen.subList(Math.max(0, seen.size() - 10), seen.size()));
-            }
-            LockSupport.parkNanos(POLL_NANOS);
+    private <T> T first(String wanted, Supplier<List<T>> history, Predicate<T> matching, Duration timeout) {
+        List<T> matches = new ArrayList<>();
+        if (this.backend.await(
+                () -> history.get().stream()
+                        .filter(matching)
+                        .findFirst()
+                        .map(matches::add)
+                        .isPresent(),
+                timeout)) {
+            return matches.get(0);
         }
+        List<T> seen = history.get();
+        throw new AssertionError("No " + wanted + " within " + timeout.toMillis() + " ms. The latest were "
+                + seen.subList(Math.max(0, seen.size() - 10), seen.size()));
     }
 }

@@ -23,28 +23,26 @@ final class BoundedBody implements BodySubscriber<byte[]> {
 
     private final int maxBytes;
 
-    private final long deadline;
+    private final long nanosLeft;
 
-    BoundedBody(ResponseInfo head, int maxBytes, long deadline) {
+    BoundedBody(ResponseInfo head, int maxBytes, long nanosLeft) {
         long declared =
                 head.headers().firstValueAsLong(HttpHeaders.CONTENT_LENGTH).orElse(0);
         // A block of the right size is never copied.
         this.bytes =
                 new FastByteArrayOutputStream((declared > 0 && declared <= maxBytes) ? (int) declared : FIRST_BLOCK);
         this.maxBytes = maxBytes;
-        this.deadline = deadline;
+        this.nanosLeft = nanosLeft;
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored")
     public void onSubscribe(Flow.Subscription subscription) {
-        this.body
-                .orTimeout(this.deadline - System.nanoTime(), TimeUnit.NANOSECONDS)
-                .whenComplete((value, failure) -> {
-                    if (failure != null) {
-                        subscription.cancel();
-                    }
-                });
+        this.body.orTimeout(this.nanosLeft, TimeUnit.NANOSECONDS).whenComplete((value, failure) -> {
+            if (failure != null) {
+                subscription.cancel();
+            }
+        });
         subscription.request(Long.MAX_VALUE);
     }
 

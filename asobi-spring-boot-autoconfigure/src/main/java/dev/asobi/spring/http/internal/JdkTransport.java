@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -49,9 +50,23 @@ public final class JdkTransport implements ClientHttpRequestFactory {
 
     private final int maxReplySize;
 
+    private final LongSupplier clock;
+
     private volatile @Nullable HttpClient client;
 
     public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls) {
+        this(newClient(timeout, tls), System::nanoTime, timeout, maxReplySize);
+    }
+
+    /** Creates a transport on another client than the machine's, with the clock that this client keeps to. */
+    public JdkTransport(HttpClient client, LongSupplier clock, Duration timeout, int maxReplySize) {
+        this.client = client;
+        this.clock = clock;
+        this.timeout = timeout;
+        this.maxReplySize = maxReplySize;
+    }
+
+    private static HttpClient newClient(Duration timeout, @Nullable Tls tls) {
         CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
         names.setDaemon(true);
         ThreadPoolExecutor threads =
@@ -65,9 +80,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         if (tls != null) {
             builder.sslContext(tls.context()).sslParameters(tls.parameters());
         }
-        this.timeout = timeout;
-        this.maxReplySize = maxReplySize;
-        this.client = builder.build();
+        return builder.build();
     }
 
     @Override
@@ -85,9 +98,10 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         if (client == null) {
             throw new AsobiConnectionException(call + " was not sent: the client is closed", false, null);
         }
-        long deadline = System.nanoTime() + this.timeout.toNanos();
+        long deadline = this.clock.getAsLong() + this.timeout.toNanos();
         try {
-            return new Response(client.send(request, (head) -> new BoundedBody(head, this.maxReplySize, deadline)));
+            return new Response(client.send(
+                    request, (head) -> new BoundedBody(head, this.maxReplySize, deadline - this.clock.getAsLong())));
         } catch (IOException ex) {
             String where = call + " at " + request.uri().getAuthority();
             if (causedBy(ex, BoundedBody.TooLarge.class)) {
@@ -103,7 +117,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
             boolean sent = !(causedBy(ex, ConnectException.class)
                     || causedBy(ex, HttpConnectTimeoutException.class)
                     || causedBy(ex, SSLHandshakeException.class));
-            if (ex instanceof HttpTimeoutException || System.nanoTime() - deadline >= 0) {
+            if (ex instanceof HttpTimeoutException || this.clock.getAsLong() - deadline >= 0) {
                 throw new AsobiTimeoutException(
                         where + " had no answer in " + this.timeout.toMillis() + " ms", sent, ex);
             }

@@ -7,6 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
 /** The real threads that all clients share. */
@@ -35,7 +36,15 @@ public final class SystemThreads implements AutoCloseable {
                         ? new VirtualThreadTaskExecutor("asobi-call-")
                         : blocking("asobi-call-", Math.max(4, maxThreads)),
                 blocking("asobi-sign-in-", Workers.SIGN_IN_THREADS),
-                blocking("asobi-dial-", DIAL_THREADS));
+                blocking("asobi-dial-", DIAL_THREADS),
+                threadForEach("asobi-routine-"));
+    }
+
+    private static Executor threadForEach(String name) {
+        SimpleAsyncTaskExecutor executor = new SimpleAsyncTaskExecutor(name);
+        executor.setDaemon(true);
+        executor.setVirtualThreads(Runtime.version().feature() >= 21);
+        return executor;
     }
 
     /** Returns a pool for tasks that always block, so that there is nothing to learn by watching them. */

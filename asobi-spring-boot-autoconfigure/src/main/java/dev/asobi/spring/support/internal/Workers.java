@@ -10,8 +10,10 @@ import java.util.concurrent.Executor;
  * @param calls where HTTP calls that return a future block
  * @param signIns where signing in blocks
  * @param dials where opening a socket blocks. Behind a fleet's sign-ins, it would run out of time before it began.
+ * @param routines gives each task a thread of its own, for code that waits a long while in a straight line
  */
-public record Workers(Executor lanes, Executor futures, Executor calls, Executor signIns, Executor dials) {
+public record Workers(
+        Executor lanes, Executor futures, Executor calls, Executor signIns, Executor dials, Executor routines) {
 
     /** How many sign-ins can block at once. */
     public static final int SIGN_IN_THREADS = 16;

@@ -23,12 +23,12 @@ public final class Account {
 
     final String id;
 
-    final Instant insertedAt = Instant.now();
+    final Instant insertedAt;
 
     /** The player's id at each provider; a guest's is its device id. */
     final Map<String, String> identities = new HashMap<>();
 
-    Instant updatedAt = this.insertedAt;
+    Instant updatedAt;
 
     String username;
 
@@ -46,7 +46,9 @@ public final class Account {
 
     JsonNode metadata = Json.object();
 
-    Account(String id, String username) {
+    Account(String id, String username, Instant now) {
+        this.insertedAt = now;
+        this.updatedAt = now;
         this.id = id;
         this.username = username;
     }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal;
 
+import java.time.Clock;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -20,9 +21,12 @@ public final class Accounts {
 
     private final Ids ids;
 
+    private final Clock clock;
+
     private final RandomGenerator random;
 
-    Accounts(Ids ids, RandomGenerator random) {
+    Accounts(Ids ids, RandomGenerator random, Clock clock) {
+        this.clock = clock;
         this.ids = ids;
         this.random = random;
     }
@@ -90,7 +94,7 @@ public final class Accounts {
     }
 
     private Account create(String username) {
-        Account account = new Account(this.ids.next(), username);
+        Account account = new Account(this.ids.next(), username, this.clock.instant());
         this.byId.put(account.id, account);
         this.byName.put(username, account);
         return account;

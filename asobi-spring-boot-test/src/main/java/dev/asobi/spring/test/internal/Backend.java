@@ -2,14 +2,16 @@ package dev.asobi.spring.test.internal;
 
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.Scripts;
-import io.netty.channel.ChannelFuture;
+import dev.asobi.spring.test.internal.time.Simulation;
 import io.netty.channel.EventLoop;
-import io.netty.util.concurrent.DefaultThreadFactory;
-import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,15 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Backend {
 
-    private final ServerThread thread = new ServerThread();
-
-    /** Each connection has at most one handler running, so connections bound the threads. */
-    private final ExecutorService workers =
-            Executors.newCachedThreadPool(new DefaultThreadFactory("embedded-asobi-handler", true));
+    private static final long CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Map<String, Consumer<Command>> commands = new HashMap<>();
 
-    private final Network network = new Network(this.thread.loop);
+    private final Network network = new Network();
 
     private final Sessions sessions = new Sessions();
 
@@ -49,6 +47,12 @@ public final class Backend {
     private final Router router = new Router(this);
 
     private final Settings settings;
+
+    private final ServerLoop loop;
+
+    private final @Nullable VirtualNetwork virtual;
+
+    private final RandomGenerator clientRandom;
 
     private final Timers timers;
 
@@ -70,21 +74,37 @@ public final class Backend {
 
     private volatile boolean running;
 
-    public Backend(Settings settings) {
-        this(settings, LoopTimers::new);
+    public Backend(Settings settings, Timing timing) {
+        this(settings, timing, LoopTimers::new);
     }
 
     Backend(Settings settings, Function<EventLoop, Timers> clock) {
+        this(settings, new Timing(false, null, Duration.ZERO, Duration.ZERO), clock);
+    }
+
+    private Backend(Settings settings, Timing timing, Function<EventLoop, Timers> clock) {
+        if (timing.virtual()) {
+            Simulation simulation = new Simulation(timing.blockingLimit());
+            VirtualLoop loop = new VirtualLoop(simulation);
+            this.loop = loop;
+            this.virtual = new VirtualNetwork(this, loop, simulation, timing.networkDelay());
+        } else {
+            this.loop = new ServerThread(clock);
+            this.virtual = null;
+        }
+        // Apart from the server's, so that what a client draws changes no id.
+        this.clientRandom = new Random(settings.random().nextLong());
         this.settings = settings;
         this.port = settings.port();
-        this.timers = clock.apply(this.thread.loop);
+        this.timers = this.loop.timers();
         this.ids = new Ids(this.timers, settings.random());
-        this.accounts = new Accounts(this.ids, settings.random());
+        this.accounts = new Accounts(this.ids, settings.random(), clock());
         this.scripts = new Scripts(settings.game(), settings.random(), this.timers::epochMillis, this.timers::now);
         this.ledger = new Ledger(settings.historySize());
         this.limits = new Limits(settings, this.timers);
-        this.tokens = new Tokens(settings, this.timers);
-        this.extensions = new Extensions(this.workers, this.thread.loop, this.ledger);
+        this.tokens =
+                new Tokens(settings, this.timers, (timing.seed() != null) ? settings.random() : new SecureRandom());
+        this.extensions = new Extensions(this.loop.workers(), this.loop, this.ledger);
         this.worlds.addTo(this.commands);
         this.matches.addTo(this.commands);
         this.matchmaker.addTo(this.commands);
@@ -99,13 +119,7 @@ public final class Backend {
         if (this.running) {
             return;
         }
-        ChannelFuture bound = call(() -> this.network.listen(this.port, () -> new HttpHandler(this, this.router)))
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            throw new IllegalStateException(
-                    "The embedded Asobi server cannot listen on " + Network.HOST + ":" + this.port, bound.cause());
-        }
-        this.port = ((InetSocketAddress) bound.channel().localAddress()).getPort();
+        this.port = this.loop.listen(this.port, this);
         run(this.matchmaker::start);
         this.running = true;
     }
@@ -123,13 +137,12 @@ public final class Backend {
             this.matches.clear();
             this.limits.clear();
         });
-        this.thread.awaitSelect();
+        this.loop.awaitPortFree();
     }
 
     public synchronized void close() {
         stop();
-        this.workers.shutdownNow();
-        this.thread.close();
+        this.loop.close();
     }
 
     public boolean isRunning() {
@@ -137,6 +150,9 @@ public final class Backend {
     }
 
     public int port() {
+        if (this.virtual != null) {
+            throw new IllegalStateException("A server in virtual time has no port");
+        }
         if (this.port == 0) {
             throw new IllegalStateException("The embedded Asobi server has no port until it is started");
         }
@@ -144,11 +160,11 @@ public final class Backend {
     }
 
     public String url() {
-        return "http://" + Network.HOST + ":" + port();
+        return "http://" + ((this.virtual != null) ? VirtualNetwork.HOST : ServerThread.HOST + ":" + port());
     }
 
     public <T extends @Nullable Object> T call(Supplier<T> task) {
-        return this.thread.call(task);
+        return this.loop.call(task);
     }
 
     public void run(Runnable task) {
@@ -156,6 +172,29 @@ public final class Backend {
             task.run();
             return true;
         });
+    }
+
+    /** Lets time pass, for a test. */
+    public void sleep(long nanos) {
+        try {
+            this.loop.sleep(nanos);
+        } catch (InterruptedException ex) {
+            Thread.currentThread().interrupt();
+            throw new AssertionError("Interrupted while waiting for the embedded Asobi server", ex);
+        }
+    }
+
+    /** Lets time pass until a condition holds, and says whether it did in time. */
+    public boolean await(BooleanSupplier condition, Duration timeout) {
+        long start = this.timers.now();
+        while (!condition.getAsBoolean()) {
+            long left = timeout.toMillis() - (this.timers.now() - start);
+            if (left <= 0) {
+                return false;
+            }
+            sleep(Math.min(CHECK_INTERVAL, TimeUnit.MILLISECONDS.toNanos(left)));
+        }
+        return true;
     }
 
     void dropped(Session session) {
@@ -173,6 +212,29 @@ public final class Backend {
 
     public Settings settings() {
         return this.settings;
+    }
+
+    public Clock clock() {
+        return this.loop.clock();
+    }
+
+    /** Returns the random numbers of clients and of the test's own code, which are safe on any thread. */
+    public RandomGenerator clientRandom() {
+        return this.clientRandom;
+    }
+
+    /** Returns {@code null} in real time. */
+    public @Nullable VirtualNetwork virtual() {
+        return this.virtual;
+    }
+
+    /** Returns the virtual network, for something that cannot be done in real time. */
+    public VirtualNetwork virtual(String neededBy) {
+        if (this.virtual == null) {
+            throw new IllegalStateException(
+                    neededBy + " needs virtual time: set virtualTime on the builder or on @EmbeddedAsobi");
+        }
+        return this.virtual;
     }
 
     public Ledger ledger() {
@@ -231,12 +293,20 @@ public final class Backend {
         return this.settings.game();
     }
 
-    RandomGenerator random() {
+    public RandomGenerator random() {
         return this.settings.random();
     }
 
     Ids ids() {
         return this.ids;
+    }
+
+    ServerLoop loop() {
+        return this.loop;
+    }
+
+    Router router() {
+        return this.router;
     }
 
     Timers timers() {

@@ -1,16 +1,8 @@
 package dev.asobi.spring.test.internal;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,11 +11,14 @@ public final class Frame {
 
     private final byte[] bytes;
 
-    private final Function<ByteBuf, WebSocketFrame> kind;
+    private final Kind kind;
 
-    private Frame(byte[] bytes, Function<ByteBuf, WebSocketFrame> kind) {
+    private final boolean last;
+
+    private Frame(byte[] bytes, Kind kind, boolean last) {
         this.bytes = bytes;
         this.kind = kind;
+        this.last = last;
     }
 
     public static Frame of(String type, JsonNode payload) {
@@ -31,11 +26,11 @@ public final class Frame {
     }
 
     public static Frame text(byte[] utf8) {
-        return new Frame(utf8, TextWebSocketFrame::new);
+        return new Frame(utf8, Kind.TEXT, true);
     }
 
     public static Frame binary(byte[] bytes) {
-        return new Frame(bytes, BinaryWebSocketFrame::new);
+        return new Frame(bytes, Kind.BINARY, true);
     }
 
     /** Splits one text message by bytes, so a fragment can end inside a character. */
@@ -44,20 +39,17 @@ public final class Frame {
         int start = 0;
         do {
             int end = start + Math.min(size, utf8.length - start);
-            boolean first = start == 0;
-            boolean last = end == utf8.length;
             fragments.add(new Frame(
                     Arrays.copyOfRange(utf8, start, end),
-                    data -> first
-                            ? new TextWebSocketFrame(last, 0, data)
-                            : new ContinuationWebSocketFrame(last, 0, data)));
+                    (start == 0) ? Kind.TEXT : Kind.CONTINUATION,
+                    end == utf8.length));
             start = end;
         } while (start < utf8.length);
         return fragments;
     }
 
     static Frame pong(byte[] bytes) {
-        return new Frame(bytes, PongWebSocketFrame::new);
+        return new Frame(bytes, Kind.PONG, true);
     }
 
     /** The payload goes before the type, as the real server has it. */
@@ -69,7 +61,23 @@ public final class Frame {
         return this.bytes.length;
     }
 
-    WebSocketFrame toNetty() {
-        return this.kind.apply(Unpooled.wrappedBuffer(this.bytes));
+    byte[] bytes() {
+        return this.bytes;
+    }
+
+    Kind kind() {
+        return this.kind;
+    }
+
+    /** Says whether the message ends with this frame. */
+    boolean isLast() {
+        return this.last;
+    }
+
+    enum Kind {
+        TEXT,
+        CONTINUATION,
+        BINARY,
+        PONG
     }
 }

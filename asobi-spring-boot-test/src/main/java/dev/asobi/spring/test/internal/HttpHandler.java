@@ -14,7 +14,6 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
@@ -33,6 +32,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one connection's HTTP requests, and turns it into a socket when asked to. */
@@ -45,15 +45,12 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
 
     private final Backend backend;
 
-    private final Router router;
-
     private ByteArrayOutputStream body = new ByteArrayOutputStream();
 
     private @Nullable HttpRequest head;
 
-    HttpHandler(Backend backend, Router router) {
+    HttpHandler(Backend backend) {
         this.backend = backend;
-        this.router = router;
     }
 
     @Override
@@ -90,28 +87,19 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
             write(context, Reply.of(ErrorCode.LENGTH_REQUIRED.refusal()));
             return;
         }
-        if (body.size() > MAX_BODY_BYTES) {
-            write(context, Reply.of(ErrorCode.PAYLOAD_TOO_LARGE.refusal()));
-            return;
-        }
-        Request request;
-        try {
-            request = toRequest(head, body.toString(StandardCharsets.UTF_8));
-        } catch (IllegalArgumentException badEscape) {
-            write(context, Reply.empty(400));
-            return;
-        }
-        this.backend.ledger().received(request);
-        this.router.handle(request).thenAccept(reply -> {
-            if (reply.status() == 101) {
-                upgrade(context, head);
-            } else {
-                write(context, reply);
-            }
-        });
+        answer(this.backend, head.method().name(), head.uri(), head.headers(), body.toByteArray())
+                .thenAccept(reply -> {
+                    if (reply.status() == 101) {
+                        upgrade(context, head, reply);
+                    } else {
+                        write(context, reply);
+                    }
+                });
     }
 
-    private void upgrade(ChannelHandlerContext context, HttpRequest head) {
+    private void upgrade(ChannelHandlerContext context, HttpRequest head, Reply reply) {
+        HttpHeaders headers = new DefaultHttpHeaders();
+        reply.headers().forEach(headers::set);
         Channel channel = context.channel();
         channel.pipeline().remove(HttpServerKeepAliveHandler.class);
         DefaultFullHttpRequest request = new DefaultFullHttpRequest(
@@ -123,43 +111,55 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
                 EmptyHttpHeaders.INSTANCE);
         try {
             new WebSocketServerHandshaker13(head.uri(), null, false, MAX_FRAME_BYTES)
-                    .handshake(channel, request, sessionCookie(head), channel.newPromise())
+                    .handshake(channel, request, headers, channel.newPromise())
                     .addListener(handshake -> {
                         channel.pipeline().remove(this);
                         channel.pipeline()
                                 .addLast(
                                         new WebSocketFrameAggregator(MAX_FRAME_BYTES),
-                                        new SocketHandler(this.backend, channel));
+                                        new TcpWire(this.backend, channel));
                     });
         } catch (RuntimeException badHandshake) {
             write(context, Reply.empty(400)).addListener(ChannelFutureListener.CLOSE);
         }
     }
 
-    /** A client that brings no session is given one. */
-    private HttpHeaders sessionCookie(HttpRequest head) {
-        HttpHeaders headers = new DefaultHttpHeaders();
-        boolean known = ServerCookieDecoder.LAX.decodeAll(head.headers().get(HttpHeaderNames.COOKIE, "")).stream()
-                .anyMatch((cookie) -> cookie.name().equals("session_id"));
-        return known
-                ? headers
-                : headers.set(
-                        HttpHeaderNames.SET_COOKIE,
-                        "session_id=" + this.backend.ids().next());
+    /** A client that brings no session to an upgrade is given one. */
+    private static Reply withSession(Backend backend, Request request, Reply reply) {
+        boolean known = ServerCookieDecoder.LAX.decodeAll(request.headers().getOrDefault("cookie", "")).stream()
+                .anyMatch(cookie -> cookie.name().equals("session_id"));
+        if (reply.status() != 101 || known) {
+            return reply;
+        }
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        headers.put("set-cookie", "session_id=" + backend.ids().next());
+        headers.putAll(reply.headers());
+        return new Reply(reply.status(), headers, reply.body());
     }
 
-    private static Request toRequest(HttpRequest head, String body) {
-        QueryStringDecoder uri = new QueryStringDecoder(head.uri());
+    /** Answers a whole request, however it came. */
+    static CompletableFuture<Reply> answer(
+            Backend backend, String method, String target, Iterable<Map.Entry<String, String>> fields, byte[] body) {
+        if (body.length > MAX_BODY_BYTES) {
+            return CompletableFuture.completedFuture(Reply.of(ErrorCode.PAYLOAD_TOO_LARGE.refusal()));
+        }
+        QueryStringDecoder uri = new QueryStringDecoder(target);
         Map<String, String> query = new LinkedHashMap<>();
-        uri.parameters().forEach((name, values) -> query.put(name, values.get(0)));
+        try {
+            uri.parameters().forEach((name, values) -> query.put(name, values.get(0)));
+        } catch (IllegalArgumentException badEscape) {
+            return CompletableFuture.completedFuture(Reply.empty(400));
+        }
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        head.headers().forEach(header -> headers.merge(header.getKey(), header.getValue(), (a, b) -> a + ", " + b));
-        return new Request(
-                head.method().name(),
+        fields.forEach(header -> headers.merge(header.getKey(), header.getValue(), (a, b) -> a + ", " + b));
+        Request request = new Request(
+                method,
                 uri.rawPath(),
                 Collections.unmodifiableMap(query),
                 Collections.unmodifiableMap(headers),
-                body);
+                new String(body, StandardCharsets.UTF_8));
+        backend.ledger().received(request);
+        return backend.router().handle(request).thenApply(reply -> withSession(backend, request, reply));
     }
 
     private static ChannelFuture write(ChannelHandlerContext context, Reply reply) {

@@ -1,8 +1,5 @@
 package dev.asobi.spring.test.internal;
 
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
-import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +15,7 @@ final class Link {
     /** A socket with more than this held back is cut. */
     private static final long MAX_HELD_BYTES = 64L * 1024 * 1024;
 
-    private final Channel channel;
+    private final Wire wire;
 
     /** Holds no more than one read, since reading stops while anything waits here. */
     private final Deque<Supplier<CompletableFuture<?>>> inbox = new ArrayDeque<>();
@@ -35,8 +32,8 @@ final class Link {
 
     private boolean closing;
 
-    Link(Channel channel) {
-        this.channel = channel;
+    Link(Wire wire) {
+        this.wire = wire;
     }
 
     /** Runs a task after those before it. The next waits for its future, which completes on the server's thread. */
@@ -70,20 +67,20 @@ final class Link {
     void close(int code, String reason) {
         if (!this.closing) {
             this.closing = true;
-            this.channel.writeAndFlush(new CloseWebSocketFrame(code, reason)).addListener(ChannelFutureListener.CLOSE);
+            this.wire.close(code, reason);
         }
     }
 
     void cut() {
         this.closing = true;
-        this.channel.close();
+        this.wire.cut();
     }
 
     private void proceed() {
         while (!this.busy && !this.silent) {
             release();
             Supplier<CompletableFuture<?>> task = this.inbox.poll();
-            if (task == null || this.closing || !this.channel.isActive()) {
+            if (task == null || this.closing || !this.wire.isOpen()) {
                 this.inbox.clear();
                 break;
             }
@@ -98,7 +95,7 @@ final class Link {
                 });
             }
         }
-        this.channel.config().setAutoRead(!this.busy && !this.silent);
+        this.wire.setReading(!this.busy && !this.silent);
     }
 
     private void release() {
@@ -113,10 +110,10 @@ final class Link {
     }
 
     private void write(Frame frame) {
-        if (!this.channel.isWritable()) {
+        if (!this.wire.isWritable()) {
             cut();
         } else if (!this.closing) {
-            this.channel.writeAndFlush(frame.toNetty());
+            this.wire.write(frame);
         }
     }
 }

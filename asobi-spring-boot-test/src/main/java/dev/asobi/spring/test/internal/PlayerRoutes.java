@@ -1,6 +1,5 @@
 package dev.asobi.spring.test.internal;
 
-import java.time.Instant;
 import tools.jackson.databind.JsonNode;
 
 /** Reading, changing and erasing a profile. */
@@ -49,7 +48,7 @@ final class PlayerRoutes {
         if (body.has("metadata")) {
             caller.metadata = body.path("metadata");
         }
-        caller.updatedAt = Instant.now();
+        caller.updatedAt = this.backend.clock().instant();
         return Reply.ok(caller.profile());
     }
 

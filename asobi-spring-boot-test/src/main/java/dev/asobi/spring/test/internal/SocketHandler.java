@@ -1,26 +1,18 @@
 package dev.asobi.spring.test.internal;
 
-import io.netty.buffer.ByteBufUtil;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One socket: its limits and timeouts, its handshake, and the dispatch of its frames. */
-final class SocketHandler extends SimpleChannelInboundHandler<WebSocketFrame> {
+final class SocketHandler {
 
     private static final Logger logger = System.getLogger(SocketHandler.class.getName());
 
@@ -50,14 +42,13 @@ final class SocketHandler extends SimpleChannelInboundHandler<WebSocketFrame> {
 
     private int framesInWindow;
 
-    SocketHandler(Backend backend, Channel channel) {
+    SocketHandler(Backend backend, Wire wire) {
         this.backend = backend;
         this.timers = backend.timers();
-        this.link = new Link(channel);
+        this.link = new Link(wire);
     }
 
-    @Override
-    public void handlerAdded(ChannelHandlerContext context) {
+    void opened() {
         this.backend.sessions().opened(this.link);
         this.lastHeard = this.timers.now();
         this.windowStart = this.lastHeard;
@@ -66,34 +57,39 @@ final class SocketHandler extends SimpleChannelInboundHandler<WebSocketFrame> {
             this.link.close(1008, "idle_auth_timeout");
         });
         closeIfIdle();
-        context.channel().config().setAutoRead(true);
-        context.channel().closeFuture().addListener(closed -> context.executor().execute(this::closed));
+    }
+
+    /** Counts the socket against its address, and closes it if that has too many. */
+    void limitConnects() {
         if (!this.backend.limits().admits(Limits.Limit.CONNECT)) {
             this.backend.ledger().refused("connect_rate_limited");
             this.link.close(1008, "rate_limited");
         }
     }
 
-    @Override
-    protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
+    void received(boolean text, byte[] bytes) {
+        heard(() -> handle(text, bytes));
+    }
+
+    void pinged(byte[] bytes) {
+        heard(() -> done(() -> this.link.reply(Frame.pong(bytes))));
+    }
+
+    void ponged() {
+        heard(() -> DONE);
+    }
+
+    void askedToClose() {
+        heard(() -> done(() -> this.link.close(1000, "")));
+    }
+
+    private void heard(Supplier<CompletableFuture<?>> task) {
         this.lastHeard = this.timers.now();
-        byte[] bytes = ByteBufUtil.getBytes(frame.content());
-        if (frame instanceof CloseWebSocketFrame) {
-            this.link.inTurn(() -> done(() -> this.link.close(1000, "")));
-        } else if (frame instanceof PingWebSocketFrame) {
-            this.link.inTurn(() -> done(() -> this.link.reply(Frame.pong(bytes))));
-        } else if (!(frame instanceof PongWebSocketFrame)) {
-            boolean text = frame instanceof TextWebSocketFrame;
-            this.link.inTurn(() -> handle(text, bytes));
-        }
+        this.link.inTurn(task);
     }
 
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        Network.abandon(context, cause);
-    }
-
-    private void closed() {
+    /** Hears that the wire has ended, in a task of its own. */
+    void closed() {
         this.authTimeout.cancel();
         this.idleTimeout.cancel();
         this.backend.sessions().closed(this.link);

@@ -1,19 +1,19 @@
 package dev.asobi.spring.test.internal;
 
-import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Access tokens, and refresh tokens that work once. They outlast a restart. */
 public final class Tokens {
 
-    private final SecureRandom random = new SecureRandom();
+    private final RandomGenerator random;
 
     /** In order of expiry, since all have one lifetime. */
     private final Map<String, Access> access = new LinkedHashMap<>();
@@ -24,7 +24,8 @@ public final class Tokens {
 
     private final long lifetimeMillis;
 
-    Tokens(Settings settings, Timers timers) {
+    Tokens(Settings settings, Timers timers, RandomGenerator random) {
+        this.random = random;
         this.timers = timers;
         this.lifetimeMillis = settings.accessTokenLifetime().toMillis();
     }

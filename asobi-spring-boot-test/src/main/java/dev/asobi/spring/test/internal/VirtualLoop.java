@@ -1,0 +1,139 @@
+package dev.asobi.spring.test.internal;
+
+import dev.asobi.spring.test.internal.time.Simulation;
+import dev.asobi.spring.test.internal.time.VirtualClock;
+import java.time.Clock;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The server in virtual time, where it has no thread or port of its own. */
+final class VirtualLoop implements ServerLoop, Timers {
+
+    /** Tasks that a call left behind, which a test expects to have run when the call returns. */
+    private final Queue<Runnable> afterwards = new ConcurrentLinkedQueue<>();
+
+    private final Simulation simulation;
+
+    private final Clock clock;
+
+    private int depth;
+
+    private volatile boolean closed;
+
+    VirtualLoop(Simulation simulation) {
+        this.simulation = simulation;
+        this.clock = new VirtualClock(simulation);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T call(Supplier<T> task) {
+        if (this.closed) {
+            throw new IllegalStateException("The embedded Asobi server is closed");
+        }
+        return this.simulation.exclusively(() -> nested(task));
+    }
+
+    private <T extends @Nullable Object> T nested(Supplier<T> task) {
+        this.depth++;
+        try {
+            T result = task.get();
+            while (this.depth == 1 && !this.afterwards.isEmpty()) {
+                this.afterwards.remove().run();
+            }
+            return result;
+        } finally {
+            this.depth--;
+        }
+    }
+
+    /** Runs a task as the server, later. */
+    Future<?> schedule(Runnable task, long delayNanos) {
+        return this.simulation.schedule(
+                () -> nested(() -> {
+                    task.run();
+                    return true;
+                }),
+                delayNanos);
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        this.afterwards.add(task);
+        schedule(() -> {}, 0);
+    }
+
+    @Override
+    public Executor workers() {
+        return this.simulation;
+    }
+
+    @Override
+    public Timers timers() {
+        return this;
+    }
+
+    @Override
+    public Clock clock() {
+        return this.clock;
+    }
+
+    @Override
+    public long now() {
+        return TimeUnit.NANOSECONDS.toMillis(this.simulation.nanoTime());
+    }
+
+    @Override
+    public long epochMillis() {
+        return this.clock.millis();
+    }
+
+    @Override
+    public Timer after(long millis, Runnable task) {
+        Future<?> timer = schedule(task, TimeUnit.MILLISECONDS.toNanos(millis));
+        return () -> timer.cancel(false);
+    }
+
+    @Override
+    public Timer every(long millis, Runnable task) {
+        AtomicReference<Timer> next = new AtomicReference<>(Timer.NONE);
+        repeat(millis, task, next);
+        return () -> next.get().cancel();
+    }
+
+    private void repeat(long millis, Runnable task, AtomicReference<Timer> next) {
+        next.set(after(millis, () -> {
+            repeat(millis, task, next);
+            task.run();
+        }));
+    }
+
+    @Override
+    public void sleep(long nanos) throws InterruptedException {
+        this.simulation.sleep(nanos);
+    }
+
+    @Override
+    public int listen(int port, Backend backend) {
+        return call(() -> 0);
+    }
+
+    @Override
+    public void awaitPortFree() {
+        // There is no port.
+    }
+
+    @Override
+    public void close() {
+        try {
+            this.simulation.close();
+        } finally {
+            this.closed = true;
+        }
+    }
+}
