@@ -147,8 +147,8 @@ class VirtualTimeTests {
 
     @Test
     void aListenerThatBlocksOnTheOutsideFailsTheTestAndIsNamed() {
-// Loads the classes first, which can take longer than the strict limit.
-this.clients.ready("asobi.join.world=meadow");
+        // Loads the classes first, which can take longer than the strict limit.
+        this.clients.ready("asobi.join.world=meadow");
         try (EmbeddedAsobiServer strict = EmbeddedAsobiServer.builder()
                         .virtualTime(true)
                         .addressLimits(false)

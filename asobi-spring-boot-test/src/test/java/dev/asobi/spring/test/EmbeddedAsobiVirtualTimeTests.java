@@ -24,8 +24,9 @@ class EmbeddedAsobiVirtualTimeTests {
     void itsClockReplacesTheApplicationsAndItsSeedGivesTheIds(@Autowired Clock clock) {
         this.server.advance(Duration.ofHours(2));
         assertThat(clock.instant()).isEqualTo("2030-01-01T02:00:00Z");
-        try (EmbeddedAsobiServer twin = EmbeddedAsobiServer.builder().virtualTime(true).seed(7).build()) {
-twin.advance(Duration.ofHours(2));
+        try (EmbeddedAsobiServer twin =
+                EmbeddedAsobiServer.builder().virtualTime(true).seed(7).build()) {
+            twin.advance(Duration.ofHours(2));
             assertThat(twin.newPlayer()).isEqualTo(this.server.newPlayer());
         }
     }
