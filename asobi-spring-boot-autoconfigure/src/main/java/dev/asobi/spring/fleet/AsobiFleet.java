@@ -29,7 +29,8 @@ public interface AsobiFleet {
     int readyCount();
 
     /**
-     * Adds or removes the bots with the highest indexes, until the application ends. Other shards are not told.
+     * Adds or removes the bots with the highest indexes, until the application ends. Other shards are not told. A
+     * bot that is added connects once any earlier bot of its index has closed.
      *
      * @param size the number of bots over all shards, from 0 to 1,000,000
      */

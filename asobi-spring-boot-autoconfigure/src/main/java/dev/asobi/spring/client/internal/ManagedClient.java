@@ -235,6 +235,11 @@ public final class ManagedClient implements AsobiClient {
         this.tokens.token();
     }
 
+    /** Returns whether it is closed for good, and not just disconnected. */
+    public boolean isClosed() {
+        return this.player.isClosed();
+    }
+
     public boolean isReady() {
         return this.session.problem() == null;
     }

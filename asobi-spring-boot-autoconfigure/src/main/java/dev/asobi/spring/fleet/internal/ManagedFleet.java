@@ -3,22 +3,18 @@ package dev.asobi.spring.fleet.internal;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.ClientRuntime;
-import dev.asobi.spring.client.internal.ClientSpec;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.Scheduler;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** The one implementation of {@link AsobiFleet}. Its bots start together: the shared pacers do the ramping up. */
@@ -26,23 +22,18 @@ public final class ManagedFleet implements AsobiFleet {
 
     private static final long READY_CHECK = TimeUnit.MILLISECONDS.toNanos(20);
 
-    private static final Duration FAREWELL = Duration.ofSeconds(5);
-
     private final FleetSpec spec;
 
     private final ClientRuntime runtime;
 
-    private final List<BotOutfitter> outfitters = new ArrayList<>();
+    private final Members members;
 
-    private volatile List<Bot> bots = List.of();
-
-    private volatile int size;
-
-    private @Nullable Future<?> progress;
+    private volatile List<Future<?>> timers = List.of();
 
     ManagedFleet(FleetSpec spec, ClientRuntime runtime) {
         this.spec = spec;
         this.runtime = runtime;
+        this.members = new Members(spec, runtime);
         runtime.group(spec.name());
         resize(spec.size());
     }
@@ -54,17 +45,19 @@ public final class ManagedFleet implements AsobiFleet {
 
     @Override
     public int size() {
-        return this.size;
+        return this.members.size();
     }
 
     @Override
     public List<AsobiClient> bots() {
-        return this.bots.stream().<AsobiClient>map((bot) -> bot.client).toList();
+        return this.members.bots().stream()
+                .<AsobiClient>map((bot) -> bot.client)
+                .toList();
     }
 
     @Override
     public Optional<AsobiClient> bot(int index) {
-        List<Bot> bots = this.bots;
+        List<Bot> bots = this.members.bots();
         int position = index / this.spec.shardCount();
         return (index >= 0 && position < bots.size() && bots.get(position).index() == index)
                 ? Optional.of(bots.get(position).client)
@@ -73,57 +66,17 @@ public final class ManagedFleet implements AsobiFleet {
 
     @Override
     public int readyCount() {
-        return (int) this.bots.stream().filter((bot) -> bot.client.isReady()).count();
+        return (int) this.members.bots().stream()
+                .filter((bot) -> bot.client.isReady())
+                .count();
     }
 
     @Override
-    public synchronized void resize(int size) {
+    public void resize(int size) {
         Assert.isTrue(
                 size >= 0 && size <= FleetSpec.LARGEST,
                 () -> String.format(Locale.ROOT, "A fleet has from 0 to %,d bots, not %d", FleetSpec.LARGEST, size));
-        List<Bot> before = this.bots;
-        List<Bot> kept = before.stream().filter((bot) -> bot.index() < size).toList();
-        List<Bot> added = new ArrayList<>();
-        try {
-            for (long index = this.spec.shardIndex() + (long) kept.size() * this.spec.shardCount();
-                    index < size;
-                    index += this.spec.shardCount()) {
-                Bot bot = newBot((int) index);
-                added.add(bot);
-                if (this.progress != null) {
-                    bot.equip(this.outfitters);
-                }
-            }
-        } catch (RuntimeException ex) {
-            added.forEach(ManagedFleet::dismiss);
-            throw ex;
-        }
-        this.bots = Stream.concat(kept.stream(), added.stream()).toList();
-        this.size = size;
-        before.subList(kept.size(), before.size()).forEach(ManagedFleet::dismiss);
-        if (this.progress != null) {
-            added.forEach((bot) -> bot.client.start());
-        }
-    }
-
-    private Bot newBot(int index) {
-        BotIdentities identities = this.spec.identities();
-        return new Bot(
-                this.runtime.create(new ClientSpec(
-                        identities.name(index),
-                        this.runtime.group(name()),
-                        () -> identities.credentials(index),
-                        this.spec.plan(),
-                        true)),
-                index);
-    }
-
-    private static void dismiss(Bot bot) {
-        bot.client
-                .environment()
-                .scheduler()
-                .atMost(bot.retire().thenCompose((retired) -> bot.client.drainSocket()), FAREWELL)
-                .whenCompleteAsync((drained, failure) -> bot.client.close(), bot.client.blockingExecutor());
+        this.members.resize(size);
     }
 
     @Override
@@ -131,7 +84,7 @@ public final class ManagedFleet implements AsobiFleet {
         Scheduler scheduler = this.runtime.environment().scheduler();
         long deadline = scheduler.nanoTime() + timeout.toNanos();
         while (true) {
-            List<ManagedClient> waiting = this.bots.stream()
+            List<ManagedClient> waiting = this.members.bots().stream()
                     .map((bot) -> bot.client)
                     .filter((bot) -> !bot.isReady())
                     .toList();
@@ -150,7 +103,7 @@ public final class ManagedFleet implements AsobiFleet {
                         "%d of the %d bots of %s are not ready; %s is %s"
                                 .formatted(
                                         waiting.size(),
-                                        this.bots.size(),
+                                        this.members.bots().size(),
                                         name(),
                                         waiting.get(0).name(),
                                         waiting.get(0).status().problem()),
@@ -161,40 +114,43 @@ public final class ManagedFleet implements AsobiFleet {
         }
     }
 
-    public synchronized void addOutfitter(BotOutfitter outfitter) {
-        this.outfitters.add(outfitter);
+    public void addOutfitter(BotOutfitter outfitter) {
+        this.members.addOutfitter(outfitter);
     }
 
     /** Equips the bots, so that a bot class that cannot be made fails before anything connects. */
-    public synchronized void prepare() {
-        this.bots.forEach((bot) -> bot.equip(this.outfitters));
+    public void prepare() {
+        this.members.equip(this.members.bots());
     }
 
-    public synchronized void start() {
-        if (this.progress == null) {
-            prepare();
-            this.progress = this.runtime
-                    .environment()
-                    .scheduler()
-                    .repeat(new Progress(this), Progress.INTERVAL, Progress.INTERVAL);
-            this.bots.forEach((bot) -> bot.client.start());
+    /** Starts the bots. Only the application's lifecycle calls this and {@link #stop()}, one at a time. */
+    public void start() {
+        if (this.timers.isEmpty()) {
+            this.members.start();
+            Scheduler scheduler = this.runtime.environment().scheduler();
+            Replacements replacements = new Replacements(
+                    this.members,
+                    this.runtime.group(name()),
+                    this.runtime.environment().workers().calls());
+            this.timers = List.of(
+                    scheduler.repeat(new Progress(this), Progress.INTERVAL, Progress.INTERVAL),
+                    scheduler.repeat(replacements, Progress.INTERVAL, Replacements.INTERVAL));
         }
     }
 
     /** Stops reporting, and starting new bots. Whoever calls this disconnects the clients. */
-    public synchronized void stop() {
-        if (this.progress != null) {
-            this.progress.cancel(false);
-            this.progress = null;
-        }
+    public void stop() {
+        this.members.stop();
+        this.timers.forEach((timer) -> timer.cancel(false));
+        this.timers = List.of();
     }
 
     /** Runs every bot's destroy callbacks. */
-    public synchronized List<CompletableFuture<Void>> retire() {
-        return this.bots.stream().map(Bot::retire).toList();
+    public List<CompletableFuture<Void>> retire() {
+        return this.members.bots().stream().map(Bot::retire).toList();
     }
 
     int localSize() {
-        return this.bots.size();
+        return this.members.bots().size();
     }
 }

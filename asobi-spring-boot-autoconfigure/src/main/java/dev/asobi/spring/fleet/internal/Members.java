@@ -1,0 +1,177 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ClientSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * Who is in a fleet. The lock only decides that. Bots are equipped, started and dismissed outside it, since each of
+ * those can run a user's code.
+ */
+final class Members {
+
+    private static final Duration FAREWELL = Duration.ofSeconds(5);
+
+    private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+
+    private final FleetSpec spec;
+
+    private final ClientRuntime runtime;
+
+    private final List<BotOutfitter> outfitters = new CopyOnWriteArrayList<>();
+
+    /** For each index that has dismissed bots still open, the closing of them all. */
+    private final Map<Integer, CompletableFuture<Void>> leaving = new ConcurrentHashMap<>();
+
+    private volatile List<Bot> bots = List.of();
+
+    private volatile int size;
+
+    private volatile boolean running;
+
+    Members(FleetSpec spec, ClientRuntime runtime) {
+        this.spec = spec;
+        this.runtime = runtime;
+    }
+
+    List<Bot> bots() {
+        return this.bots;
+    }
+
+    int size() {
+        return this.size;
+    }
+
+    void addOutfitter(BotOutfitter outfitter) {
+        this.outfitters.add(outfitter);
+    }
+
+    void resize(int size) {
+        change((current) -> size, Set.of());
+    }
+
+    /** Puts new bots in the places of these, where they are still members. */
+    void replace(Set<Bot> closed) {
+        change(IntUnaryOperator.identity(), closed);
+    }
+
+    /** Does all of a change, or none if a constructor throws. Another change may come first while the bots are made. */
+    private void change(IntUnaryOperator size, Set<Bot> replaced) {
+        Map<Integer, Bot> made = new HashMap<>();
+        try {
+            List<Runnable> effects = new ArrayList<>();
+            while (!tryChange(size, replaced, made, effects)) {
+                effects.forEach(Runnable::run);
+                effects.clear();
+            }
+            effects.forEach(Runnable::run);
+        } finally {
+            made.values().forEach((unused) -> dismiss(unused).run());
+        }
+    }
+
+    /** Makes the change, unless new bots must be equipped first. Those that become members leave {@code made}. */
+    private synchronized boolean tryChange(
+            IntUnaryOperator newSize, Set<Bot> replaced, Map<Integer, Bot> made, List<Runnable> effects) {
+        int size = newSize.applyAsInt(this.size);
+        List<Bot> before = this.bots;
+        List<Bot> after = new ArrayList<>();
+        List<Bot> added = new ArrayList<>();
+        for (long index = this.spec.shardIndex(); index < size; index += this.spec.shardCount()) {
+            Bot bot = (after.size() < before.size()) ? before.get(after.size()) : null;
+            if (bot == null || replaced.contains(bot)) {
+                bot = made.computeIfAbsent((int) index, this::newBot);
+                added.add(bot);
+            }
+            after.add(bot);
+        }
+        if (this.running && !areEquipped(added)) {
+            effects.add(() -> equip(added));
+            return false;
+        }
+        this.bots = List.copyOf(after);
+        this.size = size;
+        for (int position = 0; position < before.size(); position++) {
+            if (position >= after.size() || after.get(position) != before.get(position)) {
+                effects.add(dismiss(before.get(position)));
+            }
+        }
+        added.forEach((bot) -> made.remove(bot.index()));
+        if (this.running) {
+            effects.add(() -> added.forEach(this::launch));
+        }
+        return true;
+    }
+
+    private Bot newBot(int index) {
+        BotIdentities identities = this.spec.identities();
+        return new Bot(
+                this.runtime.create(new ClientSpec(
+                        identities.name(index),
+                        this.runtime.group(this.spec.name()),
+                        () -> identities.credentials(index),
+                        this.spec.plan(),
+                        true)),
+                index);
+    }
+
+    private boolean areEquipped(Collection<Bot> bots) {
+        return bots.stream().allMatch((bot) -> bot.isEquipped(this.outfitters));
+    }
+
+    void equip(Collection<Bot> bots) {
+        bots.forEach((bot) -> bot.equip(this.outfitters));
+    }
+
+    /** Notes at once that a bot is leaving, so that no successor misses it, and returns the step that sends it off. */
+    private Runnable dismiss(Bot bot) {
+        CompletableFuture<Void> closed = new CompletableFuture<>();
+        CompletableFuture<Void> all = this.leaving.merge(bot.index(), closed, CompletableFuture::allOf);
+        all.thenRun(() -> this.leaving.remove(bot.index(), all));
+        return () -> this.runtime
+                .environment()
+                .scheduler()
+                .atMost(bot.retire().thenCompose((retired) -> bot.client.drainSocket()), FAREWELL)
+                .whenCompleteAsync((drained, failure) -> bot.client.close(), bot.client.blockingExecutor())
+                .whenComplete((done, failure) -> closed.complete(null));
+    }
+
+    /** Starts a bot once no other client has its identity, since two would fight over the one player. */
+    private void launch(Bot bot) {
+        this.leaving.getOrDefault(bot.index(), DONE).thenRun(() -> {
+            if (this.running && bot.isInService()) {
+                bot.client.start();
+                if (!this.running) {
+                    // The fleet stopped meanwhile, and whoever stopped it may not have seen this client.
+                    bot.client.disconnect();
+                }
+            }
+        });
+    }
+
+    void start() {
+        while (!tryStart()) {
+            equip(this.bots);
+        }
+        this.bots.forEach(this::launch);
+    }
+
+    private synchronized boolean tryStart() {
+        this.running = areEquipped(this.bots);
+        return this.running;
+    }
+
+    synchronized void stop() {
+        this.running = false;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.asobi.spring.fleet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.listener.AsobiBot;
+import jakarta.annotation.PreDestroy;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.Assert;
+
+/** How bots come into a fleet and leave it. */
+@ExtendWith(OutputCaptureExtension.class)
+class MembershipTests {
+
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    @RegisterExtension
+    final Clients clients = new Clients();
+
+    private AsobiFleet fleet;
+
+    private Register register;
+
+    private void start(int size) {
+        ConfigurableApplicationContext context = this.clients.start(
+                List.of(Register.class, Member.class),
+                "asobi.fleets.club.size=" + size,
+                "asobi.fleets.club.secret=club-secret");
+        this.register = context.getBean(Register.class);
+        this.fleet = context.getBean(AsobiFleet.class);
+        this.fleet.awaitReady(PATIENCE);
+    }
+
+    @Test
+    void aBotThatClosesItselfIsReplacedAndOneThatDisconnectsIsNot(CapturedOutput output) {
+        start(2);
+        List<AsobiClient> first = this.fleet.bots();
+        String player = first.get(0).playerId();
+
+        first.get(1).disconnect();
+        first.get(0).lane().execute(first.get(0)::close);
+
+        await().until(() -> this.fleet.bots().get(0) != first.get(0));
+        assertThat(Clients.awaitReady(this.fleet.bots().get(0)).playerId()).isEqualTo(player);
+        assertThat(this.fleet.bots().get(1)).isSameAs(first.get(1));
+        assertThat(this.register.made).containsExactly(0, 1, 0);
+        assertThat(this.register.destroyed).containsExactly(0);
+        assertThat(output).containsOnlyOnce("club-0 was closed");
+    }
+
+    @Test
+    void aBotConnectsOnlyWhenEveryEarlierOneOfItsIdentityHasClosed() {
+        start(1);
+        AsobiClient old = this.fleet.bots().get(0);
+        CompletableFuture<Void> farewell = new CompletableFuture<>();
+        old.lane().execute(farewell::join);
+
+        for (int size : new int[] {0, 1, 0, 2}) {
+            this.fleet.resize(size);
+        }
+        Clients.awaitReady(this.fleet.bots().get(1));
+        List<AsobiState> states = List.of(old.state(), this.fleet.bots().get(0).state());
+        farewell.complete(null);
+
+        assertThat(states).containsExactly(AsobiState.CONNECTED, AsobiState.CLOSED);
+        this.fleet.awaitReady(PATIENCE);
+        assertThat(old.state()).isEqualTo(AsobiState.CLOSED);
+        assertThat(this.clients.server().state().connects()).isEqualTo(3);
+    }
+
+    @Test
+    void aSlowConstructorHoldsUpNoOtherResize() {
+        start(2);
+        CompletableFuture<Void> slow = new CompletableFuture<>();
+        this.register.whenMade = (index) -> slow.join();
+        CompletableFuture<Void> growing =
+                CompletableFuture.runAsync(() -> this.fleet.resize(3), MembershipTests::onNewThread);
+        await().until(() -> this.register.made.contains(2));
+
+        try {
+            assertThat(CompletableFuture.runAsync(() -> this.fleet.resize(1), MembershipTests::onNewThread))
+                    .succeedsWithin(Duration.ofSeconds(10));
+        } finally {
+            slow.complete(null);
+        }
+
+        assertThat(growing).succeedsWithin(PATIENCE);
+        this.fleet.awaitReady(PATIENCE);
+        assertThat(this.fleet.bots()).extracting(AsobiClient::name).containsExactly("club-0", "club-1", "club-2");
+        assertThat(this.register.destroyed).containsExactly(1);
+    }
+
+    @Test
+    void aConstructorThatThrowsLeavesTheFleetAsItWas() {
+        start(1);
+        this.register.whenMade = (index) -> Assert.state(index < 2, "No room");
+
+        assertThatThrownBy(() -> this.fleet.resize(4)).hasRootCauseMessage("No room");
+
+        assertThat(this.fleet.size()).isEqualTo(1);
+        await().untilAsserted(() -> assertThat(this.register.destroyed).containsExactly(1));
+        assertThat(this.clients.server().state().connects()).isEqualTo(1);
+    }
+
+    private static void onNewThread(Runnable task) {
+        new Thread(task).start();
+    }
+
+    static class Register {
+
+        final List<Integer> made = new CopyOnWriteArrayList<>();
+
+        final List<Integer> destroyed = new CopyOnWriteArrayList<>();
+
+        volatile IntConsumer whenMade = (index) -> {};
+    }
+
+    @AsobiBot("club")
+    record Member(Register register, int index) {
+
+        Member {
+            register.made.add(index);
+            register.whenMade.accept(index);
+        }
+
+        @PreDestroy
+        void leave() {
+            this.register.destroyed.add(this.index);
+        }
+    }
+}
