@@ -32,7 +32,7 @@ groups:
         annotations:
           summary: The clients of {{ $labels.client }} lost their sockets over three times each in ten minutes.
       - alert: AsobiEventsLost
-        expr: increase(asobi_frames_dropped_total{reason=~"malformed|lane_full|rate_limited"}[5m]) > 0
+        expr: increase(asobi_frames_dropped_total{reason=~"malformed|lane_full|view_full|rate_limited"}[5m]) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.client }} is losing frames: {{ $labels.reason }}."

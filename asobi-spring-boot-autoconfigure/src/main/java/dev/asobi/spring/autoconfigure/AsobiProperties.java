@@ -21,6 +21,7 @@ import org.springframework.util.unit.DataSize;
  * @param tokenLifetime How long the server's access tokens last. They are refreshed well before then.
  * @param maxFrameSize Largest frame to accept from the server.
  * @param maxReplySize Largest HTTP reply to accept from the server.
+ * @param maxViewSize Most heap for the entities in one client's view of its world. Zones past it are left out.
  */
 @ConfigurationProperties("asobi")
 record AsobiProperties(
@@ -43,6 +44,7 @@ record AsobiProperties(
         @DefaultValue Lanes lanes,
         @DefaultValue("8MB") DataSize maxFrameSize,
         @DefaultValue("16MB") DataSize maxReplySize,
+        @DefaultValue("16MB") DataSize maxViewSize,
         @DefaultValue Health health,
         @DefaultValue Ssl ssl,
         @DefaultValue Ops ops) {
@@ -221,10 +223,12 @@ record AsobiProperties(
      * Lanes.
      *
      * @param capacity Events that may wait for one client's listeners.
+     * @param maxSize Most heap for those events, with the old views that they keep alive.
      * @param maxThreads Most threads for listeners that block. Not used with virtual threads.
      */
     record Lanes(
             @DefaultValue("1024") int capacity,
+            @DefaultValue("32MB") DataSize maxSize,
             @DefaultValue("64") int maxThreads) {}
 
     /**

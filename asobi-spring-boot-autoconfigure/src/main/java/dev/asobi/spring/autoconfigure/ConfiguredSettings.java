@@ -34,6 +34,8 @@ record ConfiguredSettings(
                 "Give it a share from 0 to 1, such as 0.9");
         ClientSettings client = new ClientSettings(
                 within("asobi.lanes.capacity", properties.lanes().capacity(), 1, Integer.MAX_VALUE),
+                size("asobi.lanes.max-size", properties.lanes().maxSize()),
+                size("asobi.max-view-size", properties.maxViewSize()),
                 positive("asobi.health.max-ack-lag", properties.health().maxAckLag()),
                 within("asobi.limits.joins", properties.limits().joins(), 0, 10_000),
                 properties.limits().resyncs() > 0);

@@ -89,7 +89,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private boolean inPlace;
 
-    private boolean closed;
+    private volatile boolean closed;
 
     /** Whether a state has come since the placement's last deadline, and since the player entered the match. */
     private boolean matchHeard;
@@ -108,7 +108,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.context = context;
         this.tokens = tokens;
         this.connection = new Connection(spec.name(), this, spec.group(), tokens, context.connections(), this);
-        this.world = new WorldModel(context.connections().json());
+        this.world =
+                new WorldModel(context.connections().json(), context.settings().maxViewSize());
         this.placement = new Placement(spec.plan(), askAfter, settings.joinsPerMinute(), environment.random());
         this.placing = new PlacementDriver(
                 this.placement,
@@ -116,8 +117,12 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 requests,
                 this,
                 environment.random().nextLong(askAfter.toNanos()));
-        Lane lane =
-                new Lane(spec.name(), environment.workers().lanes(), settings.laneCapacity(), environment.scheduler());
+        Lane lane = new Lane(
+                spec.name(),
+                environment.workers().lanes(),
+                settings.laneCapacity(),
+                settings.maxLaneSize(),
+                environment.scheduler());
         this.runner = new LaneRunner(client, spec.group(), environment, context.hooks(), lane);
         this.dispatcher = new Dispatcher(
                 client,
@@ -162,7 +167,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.connection.stop(cause);
     }
 
-    private boolean isClosed() {
+    boolean isClosed() {
         return this.closed || this.context.owner().isClosed();
     }
 

@@ -237,7 +237,7 @@ public final class ManagedClient implements AsobiClient {
 
     /** Returns whether it is closed for good, and not just disconnected. */
     public boolean isClosed() {
-        return this.player.isClosed();
+        return this.session.isClosed();
     }
 
     public boolean isReady() {

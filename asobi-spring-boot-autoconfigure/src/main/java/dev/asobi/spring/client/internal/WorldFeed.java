@@ -9,6 +9,7 @@ import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.support.internal.ClientObserver.DropReason;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.WorldModel;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,7 @@ final class WorldFeed {
         } else if (outcome == WorldModel.Outcome.GAP) {
             this.spec.group().observer().worldGap();
         }
+        reportZonesLeftOut();
         this.resyncs.advance();
         if (tick.keyframe() && this.askedZone != null && this.askedZone.equals(tick.zone())) {
             this.askedZone = null;
@@ -77,6 +79,20 @@ final class WorldFeed {
             this.dispatcher.dispatch(heard, false);
         }
         this.placing.announce();
+    }
+
+    private void reportZonesLeftOut() {
+        for (int zones = this.world.takeZonesLeftOut(); zones > 0; zones--) {
+            this.spec.group().observer().frameDropped(DropReason.VIEW_FULL);
+            this.spec
+                    .group()
+                    .log()
+                    .warn(
+                            "view full",
+                            () ->
+                                    "The view of %s has no room for a zone, and leaves out its entities. To see them, raise asobi.max-view-size"
+                                            .formatted(this.spec.name()));
+        }
     }
 
     private static boolean removesSelf(Frame farewell, WorldView before) {

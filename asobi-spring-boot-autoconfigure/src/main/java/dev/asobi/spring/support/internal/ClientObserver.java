@@ -36,6 +36,9 @@ public interface ClientObserver {
         SHED,
         /** Received, and found the lane full. */
         LANE_FULL,
+
+        /** Received, and cost the view a zone for which it had no room. */
+        VIEW_FULL,
         /** Not sent: no socket. */
         DISCONNECTED,
         /** Not sent: in no world or match. */

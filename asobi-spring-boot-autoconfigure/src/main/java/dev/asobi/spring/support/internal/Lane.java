@@ -47,10 +47,6 @@ public final class Lane implements Executor {
 
     private long lastProgress;
 
-    public Lane(String name, Executor pool, int capacity, Scheduler clock) {
-        this(name, pool, capacity, Long.MAX_VALUE, clock);
-    }
-
     public Lane(String name, Executor pool, int capacity, long maxBytes, Scheduler clock) {
         this.name = name;
         this.pool = pool;

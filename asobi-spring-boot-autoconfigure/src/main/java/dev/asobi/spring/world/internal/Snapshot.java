@@ -84,7 +84,7 @@ final class Snapshot implements WorldView, Lane.State {
 
     @Override
     public long bytesNotIn(Lane.State later) {
-        return Math.min(heapSize(), ((Snapshot) later).superseded - this.superseded);
+        return Math.min(heapSize(), Math.max(0, ((Snapshot) later).superseded - this.superseded));
     }
 
     /** Returns this view with the table that a zone now has, or without the zone if it has none. */

@@ -55,6 +55,7 @@ public final class WorldModel {
 
     private int zonesLeftOut;
 
+    /** Creates a model whose view may grow to any size. */
     public WorldModel(AsobiJson json) {
         this(json, Long.MAX_VALUE);
     }
