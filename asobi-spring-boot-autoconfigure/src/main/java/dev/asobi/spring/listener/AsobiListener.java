@@ -24,7 +24,8 @@ public @interface AsobiListener {
 
     /**
      * {@return the topics} Each is a frame type, an extension's event, {@code entity.appeared}, {@code entity.changed},
-     * {@code entity.gone}, {@code client.state}, a prefix such as {@code world.*}, or {@code *} for every frame.
+     * {@code entity.gone}, {@code self.spawned}, {@code self.gone}, {@code client.state}, a prefix such as
+     * {@code world.*}, or {@code *} for every frame.
      * Placeholders are resolved, and may give a comma-separated list.
      */
     String[] value();

@@ -10,7 +10,7 @@ import java.lang.annotation.Target;
 import org.springframework.aot.hint.annotation.Reflective;
 
 /**
- * Calls a bean's method at a fixed rate, on the client's lane, while the client is ready. A quiet world sends no ticks,
+ * Calls a bean's method at a fixed rate, on the client's lane, while the client is in its place. A quiet world sends no ticks,
  * so a bot needs a clock of its own.
  *
  * <p>A fleet's bots are spread evenly over the period. A beat that finds the last one unfinished is skipped. The method

@@ -25,6 +25,9 @@ final class Acks {
 
     private static final int MOST_HELD = 1024;
 
+ /** On a slow line acks never catch up with the input, so this many lags are held before the doubt is put to the test. */
+ private static final int HELD_UNTIL_DOUBT = 10;
+
     private static final long NONE = -1;
 
     final InputStamps stamps = new InputStamps();
@@ -114,14 +117,15 @@ final class Acks {
         this.hasHeard = true;
         this.lastAck = now;
         if (this.numbering == Numbering.ASSUMED) {
-            if (this.lowestSent != NONE && (isStray || this.stamps.oldestAge(now) > BEHIND)) {
+            boolean isBehind = seq != this.highestSent && (this.stamps.oldestAge(now) > BEHIND || this.held.size() >= HELD_UNTIL_DOUBT);
+ if (this.lowestSent != NONE && (isStray || isBehind)) {
                 this.numbering = Numbering.DOUBTED;
                 this.wasOnTime = isOnTime;
             }
         } else if (this.numbering != Numbering.PROVEN) {
             judge(seq, isStray);
         }
-        if (this.numbering != Numbering.DOUBTED) {
+        if (this.numbering == Numbering.PROVEN || (this.numbering == Numbering.ASSUMED && seq == this.highestSent)) {
             this.held.forEach(this.onLag::accept);
             this.held.clear();
         }

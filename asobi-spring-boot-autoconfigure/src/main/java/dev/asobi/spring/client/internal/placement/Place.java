@@ -231,9 +231,9 @@ final class Place {
         return new AsobiException(
                 refusal.code(),
                 refusal.reason(),
-                ("%s The server still holds the player's seat %s. It does so until it notices that the old socket is"
-                                + " gone, and for ever if the game sets player_ttl_ms = -1.")
-                        .formatted(refusal.getMessage(), where),
+                ("The server still holds the player's seat %s. It does so until it notices that the old socket is"
+                                + " gone, and for ever if the game sets player_ttl_ms = -1. %s")
+                        .formatted(where, refusal.getMessage()),
                 refusal.details(),
                 null,
                 refusal);

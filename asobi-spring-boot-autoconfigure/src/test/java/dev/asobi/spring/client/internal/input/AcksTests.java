@@ -42,7 +42,7 @@ class AcksTests {
     }
 
     @ParameterizedTest(name = "from {0}, {1} steps for each input")
-    @CsvSource({"0, 0.5", "1, 0.5", "1, 0.1", "0, 1", "1, 10", "5000, 0.5", "1798275906177, 100"})
+    @CsvSource({"0, 0.5", "1, 0.5", "1, 0.1", "1, 0.9", "0, 1", "1, 10", "5000, 0.5", "1798275906177, 100"})
     void aGamesOwnNumbersAreFoundOutWhereverTheyStart(long first, double pace) {
         long last = -1;
         for (int input = 0; input < 600; input++) {
@@ -56,18 +56,16 @@ class AcksTests {
             assertThat(this.acks.oldestAge(now + 99 * MILLI)).isLessThan(LIMIT);
         }
         assertThat(this.warnings).hasValue(1);
-        assertThat(this.lagMillis)
-                .hasSizeLessThan(5)
-                .allSatisfy((lag) -> assertThat(lag).isLessThan(400));
+        assertThat(this.lagMillis).as("only a true first lag").isIn(List.of(), List.of(50L));
     }
 
     @ParameterizedTest
     @CsvSource({"100, true", "1000, true", "4000, true", "8000, false"})
     void acksThatAreMerelyLateAreAllMeasured(int delayMillis, boolean ready) {
         List<Long> stamps = new ArrayList<>();
-        int behind = delayMillis / 100;
-        for (int input = 0; input < 300; input++) {
-            long now = input * 100 * MILLI;
+        int behind = delayMillis / 50;
+        for (int input = 0; input < 600; input++) {
+            long now = input * 50 * MILLI;
             if (input >= behind) {
                 this.acks.acknowledged(stamps.get(input - behind), now);
                 assertThat(this.acks.oldestAge(now) <= LIMIT).isEqualTo(ready);
@@ -75,7 +73,7 @@ class AcksTests {
             stamps.add(send(now));
         }
         assertThat(this.warnings).hasValue(0);
-        assertThat(this.lagMillis).hasSize(300 - behind).containsOnly((long) delayMillis);
+        assertThat(this.lagMillis).hasSize(600 - behind).containsOnly((long) delayMillis);
     }
 
     @Test
