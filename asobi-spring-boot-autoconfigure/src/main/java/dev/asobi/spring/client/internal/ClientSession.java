@@ -311,6 +311,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     private void publish(AsobiState state, @Nullable AsobiException cause) {
+        this.feed.announce();
         AsobiState previous = this.state;
         boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
         if (state != previous || inPlace != this.inPlace) {

@@ -31,6 +31,8 @@ final class WorldFeed {
 
     private boolean wasHeard;
 
+ private boolean wasCleared;
+
     private @Nullable Zone lastZone;
 
     /** The zone whose next keyframe only answers a question of the client's own. */
@@ -120,6 +122,14 @@ final class WorldFeed {
         this.resyncs.reset();
         this.lastZone = null;
         this.askedZone = null;
-        this.dispatcher.viewChanged();
+        this.wasCleared = true;
+    }
+
+    /** Reports that the view was cleared. It waits for this call, so that listeners first hear the frame that says why. */
+    void announce() {
+        if (this.wasCleared) {
+            this.wasCleared = false;
+            this.dispatcher.viewChanged();
+        }
     }
 }
