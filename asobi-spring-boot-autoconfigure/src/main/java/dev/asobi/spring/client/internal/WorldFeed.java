@@ -31,7 +31,7 @@ final class WorldFeed {
 
     private boolean wasHeard;
 
- private boolean wasCleared;
+    private boolean wasCleared;
 
     private @Nullable Zone lastZone;
 

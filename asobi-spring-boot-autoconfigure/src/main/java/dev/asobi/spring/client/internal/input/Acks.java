@@ -25,8 +25,8 @@ final class Acks {
 
     private static final int MOST_HELD = 1024;
 
- /** On a slow line acks never catch up with the input, so this many lags are held before the doubt is put to the test. */
- private static final int HELD_UNTIL_DOUBT = 10;
+    /** On a slow line acks never catch up with the input, so this many lags are held before the doubt is put to the test. */
+    private static final int HELD_UNTIL_DOUBT = 10;
 
     private static final long NONE = -1;
 
@@ -117,8 +117,9 @@ final class Acks {
         this.hasHeard = true;
         this.lastAck = now;
         if (this.numbering == Numbering.ASSUMED) {
-            boolean isBehind = seq != this.highestSent && (this.stamps.oldestAge(now) > BEHIND || this.held.size() >= HELD_UNTIL_DOUBT);
- if (this.lowestSent != NONE && (isStray || isBehind)) {
+            boolean isBehind = seq != this.highestSent
+                    && (this.stamps.oldestAge(now) > BEHIND || this.held.size() >= HELD_UNTIL_DOUBT);
+            if (this.lowestSent != NONE && (isStray || isBehind)) {
                 this.numbering = Numbering.DOUBTED;
                 this.wasOnTime = isOnTime;
             }
