@@ -1,11 +1,25 @@
 package dev.asobi.spring.protocol;
 
+import dev.asobi.spring.protocol.internal.Entity;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 
 /** An immutable snapshot of something in a world or match. Implemented by the library only. */
 public interface GameEntity {
+
+    /**
+     * Makes an entity for a unit test. Its values become what the wire would make of them, so an {@code Integer} is a
+     * {@code Long} and a record is a map with snake_case keys. It binds with the default mapper, which no
+     * {@link AsobiJsonCustomizer} has changed.
+     *
+     * @param id the id
+     * @param fields the fields, which are copied
+     * @return the entity
+     */
+    static GameEntity of(String id, Map<String, ? extends @Nullable Object> fields) {
+        return Entity.of(id, fields);
+    }
 
     /** {@return the id, which for a player is its player id} */
     String id();

@@ -2,6 +2,7 @@ package dev.asobi.spring.world;
 
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
+import dev.asobi.spring.world.internal.FixedViews;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
@@ -13,6 +14,18 @@ import java.util.function.Predicate;
  * without them is near to nothing. Implemented by the library only.
  */
 public interface WorldView {
+
+    /**
+     * Makes a view for a unit test. It searches as a real one does, has no zones, and is at tick 0.
+     *
+     * @param selfId the player's id; with no entity of that id, {@link #self()} is empty
+     * @param entities everything in view, the player's own entity included, such as from {@link GameEntity#of}
+     * @return the view
+     * @throws IllegalArgumentException if two entities have one id
+     */
+    static WorldView of(String selfId, Collection<? extends GameEntity> entities) {
+        return FixedViews.of(selfId, entities);
+    }
 
     /** {@return the player's own entity, which appears one broadcast after it joins} */
     Optional<GameEntity> self();

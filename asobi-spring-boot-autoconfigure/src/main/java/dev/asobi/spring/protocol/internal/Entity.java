@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.util.Assert;
 import tools.jackson.core.JsonParser;
 
 /** The one implementation of {@link GameEntity}. */
@@ -28,6 +29,16 @@ public final class Entity implements GameEntity {
     /** Creates the entity that a decoded update adds. */
     public static Entity of(WorldTick.Update update, AsobiJson json) {
         return new Entity(update.id(), (FieldMap) update.fields(), json);
+    }
+
+    /** Creates an entity that belongs to no application. */
+    public static Entity of(String id, Map<String, ? extends @Nullable Object> fields) {
+        Assert.notNull(id, "'id' must not be null");
+        Entity entity = new Entity(id, FieldMap.EMPTY, Defaults.JSON);
+        for (Map.Entry<String, ? extends @Nullable Object> field : fields.entrySet()) {
+            entity = entity.with(field.getKey(), field.getValue());
+        }
+        return entity;
     }
 
     /** Returns this entity after a decoded update. */
@@ -56,7 +67,7 @@ public final class Entity implements GameEntity {
     }
 
     @Override
-    public GameEntity with(String field, @Nullable Object value) {
+    public Entity with(String field, @Nullable Object value) {
         Object plain = (value == null || value instanceof String || value instanceof Double || value instanceof Long)
                 ? value
                 : plain(value);
@@ -110,5 +121,11 @@ public final class Entity implements GameEntity {
     @Override
     public String toString() {
         return this.id + this.fields;
+    }
+
+    /** Loaded on first use, so that an application never builds these mappers. */
+    private static final class Defaults {
+
+        static final AsobiJson JSON = new AsobiJson();
     }
 }
