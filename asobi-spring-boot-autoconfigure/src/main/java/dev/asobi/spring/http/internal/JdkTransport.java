@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -56,6 +57,8 @@ private static final String TUNNEL_REFUSED = "Tunnel failed";
 
 private final Proxies proxies;
 
+private final LongSupplier clock;
+
     private volatile @Nullable HttpClient client;
 
     public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls) {
@@ -63,6 +66,23 @@ this(timeout, maxReplySize, tls, Proxies.system());
 }
 
 public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls, Proxies proxies) {
+this(newClient(timeout, tls, proxies), proxies, System::nanoTime, timeout, maxReplySize);
+}
+
+/** Creates a transport on another client than the machine's, with the clock that this client keeps to. */
+public JdkTransport(HttpClient client, LongSupplier clock, Duration timeout, int maxReplySize) {
+this(client, Proxies.NONE, clock, timeout, maxReplySize);
+}
+
+private JdkTransport(HttpClient client, Proxies proxies, LongSupplier clock, Duration timeout, int maxReplySize) {
+this.client = client;
+this.proxies = proxies;
+this.clock = clock;
+this.timeout = timeout;
+this.maxReplySize = maxReplySize;
+}
+
+private static HttpClient newClient(Duration timeout, @Nullable Tls tls, Proxies proxies) {
         CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
         names.setDaemon(true);
         ThreadPoolExecutor threads =
@@ -76,13 +96,7 @@ public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls, Proxi
         if (tls != null) {
             builder.sslContext(tls.context()).sslParameters(tls.parameters());
         }
-        if (proxies.selector() != null) {
-builder.proxy(proxies.selector());
-}
-this.proxies = proxies;
-this.timeout = timeout;
-        this.maxReplySize = maxReplySize;
-        this.client = builder.build();
+return builder.proxy(proxies.selector()).build();
     }
 
     @Override
@@ -100,9 +114,10 @@ this.timeout = timeout;
         if (client == null) {
             throw new AsobiConnectionException(call + " was not sent: the client is closed", false, null);
         }
-        long deadline = System.nanoTime() + this.timeout.toNanos();
+        long deadline = this.clock.getAsLong() + this.timeout.toNanos();
         try {
-            return new Response(client.send(request, (head) -> new BoundedBody(head, this.maxReplySize, deadline)));
+            return new Response(client.send(
+                    request, (head) -> new BoundedBody(head, this.maxReplySize, deadline - this.clock.getAsLong())));
         } catch (IOException ex) {
             InetSocketAddress proxy = this.proxies.addressFor(request.uri());
 String where = call + " at " + request.uri().getAuthority() + ((proxy != null) ? " through " + Proxies.describe(proxy) : "");
@@ -118,8 +133,8 @@ String where = call + " at " + request.uri().getAuthority() + ((proxy != null) ?
             }
             boolean sent = !(causedBy(ex, ConnectException.class)
                     || causedBy(ex, HttpConnectTimeoutException.class)
-                    || causedBy(ex, SSLHandshakeException.class) || String.valueOf(ex.getMessage()).startsWith(TUNNEL_REFUSED));
-            if (ex instanceof HttpTimeoutException || System.nanoTime() - deadline >= 0) {
+|| causedBy(ex, SSLHandshakeException.class) || String.valueOf(ex.getMessage()).startsWith(TUNNEL_REFUSED));
+if (ex instanceof HttpTimeoutException || this.clock.getAsLong() - deadline >= 0) {
                 throw new AsobiTimeoutException(
                         where + " had no answer in " + this.timeout.toMillis() + " ms", sent, ex);
             }
