@@ -32,6 +32,7 @@ class ArchitectureTests {
             "client",
             "extension",
             "ops",
+"security",
             "fleet",
             "listener");
 

@@ -1,5 +1,15 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.core.type.AnnotatedTypeMetadata;
+import org.springframework.boot.health.contributor.CompositeHealthContributor;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import dev.asobi.spring.support.internal.ServerBeans;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import dev.asobi.spring.actuate.internal.AsobiEndpoint;
 import dev.asobi.spring.actuate.internal.AsobiGauges;
 import dev.asobi.spring.actuate.internal.AsobiHealthIndicator;
@@ -35,9 +45,23 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnEnabledHealthIndicator("asobi")
         @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
-        AsobiHealthIndicator asobiHealthIndicator(Deployment deployment, AsobiProperties properties) {
-            return new AsobiHealthIndicator(deployment, properties.health().minReady());
-        }
+        @Conditional(OnOneServer.class)
+AsobiHealthIndicator asobiHealthIndicator(Deployment deployment, AsobiProperties properties) {
+return new AsobiHealthIndicator(deployment, properties.health().minReady());
+}
+
+@Bean
+@ConditionalOnEnabledHealthIndicator("asobi")
+@ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
+@Conditional(OnSeveralServers.class)
+CompositeHealthContributor asobiHealthContributor(ServerBeans beans, AsobiProperties properties) {
+Map<String, HealthIndicator> servers = new LinkedHashMap<>();
+for (ServerBeans server : beans.each()) {
+AsobiProperties own = properties.servers().getOrDefault(server.server(), properties);
+servers.put(server.server(), new AsobiHealthIndicator(Objects.requireNonNull(server.own(Deployment.class)), own.health().minReady()));
+}
+return CompositeHealthContributor.fromMap(servers);
+}
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -46,13 +70,13 @@ public final class AsobiActuatorAutoConfiguration {
     static class MetricsConfiguration {
 
         @Bean
-        ClientObserver.Factory asobiMeters(MeterRegistry registry) {
-            return (group) -> new GroupMeters(registry, group);
+        ClientObserver.Source asobiMeters(MeterRegistry registry) {
+            return (server) -> (group) -> new GroupMeters(registry, server, group);
         }
 
         @Bean
-        AsobiGauges asobiGauges(MeterRegistry registry, Deployment deployment) {
-            return new AsobiGauges(registry, deployment);
+        SmartInitializingSingleton asobiGauges(MeterRegistry registry, ServerBeans beans) {
+return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).register());
         }
     }
 
@@ -74,4 +98,20 @@ public final class AsobiActuatorAutoConfiguration {
             return (data) -> PropertyValues.isSecret(data.getKey()) ? data.withSanitizedValue() : data;
         }
     }
+
+static class OnOneServer implements Condition {
+
+@Override
+public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+return NamedServersRegistrar.servers(context.getEnvironment()).isEmpty();
+}
+}
+
+static class OnSeveralServers extends OnOneServer {
+
+@Override
+public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+return !super.matches(context, metadata);
+}
+}
 }

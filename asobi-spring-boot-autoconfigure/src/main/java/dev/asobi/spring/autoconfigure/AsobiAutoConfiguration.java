@@ -1,5 +1,7 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.boot.context.properties.bind.Binder;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.internal.AuthRuntimeHints;
@@ -33,7 +35,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @AutoConfiguration(after = SslAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "asobi.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(AsobiProperties.class)
-@Import(FleetBeansRegistrar.class)
+@Import({FleetBeansRegistrar.class, NamedServersRegistrar.class})
 @ImportRuntimeHints({SocketRuntimeHints.class, AuthRuntimeHints.class})
 public final class AsobiAutoConfiguration {
 
@@ -46,20 +48,26 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-    ServerAssembly asobiAssembly(
-            AsobiProperties properties, AsobiConnectionDetails details, ConfigurableApplicationContext context) {
-        SuspectProperties.warn(context.getEnvironment());
-        return new ServerAssembly(
-                properties,
-                details,
-                context.getBeanFactory(),
-                (event) -> {
-                    if (context.isActive()) {
-                        context.publishEvent(event);
-                    }
-                },
-                Threading.VIRTUAL.isActive(context.getEnvironment()));
-    }
+ServerBeans asobiServerBeans(ConfigurableApplicationContext context) {
+return NamedServersRegistrar.beansOf(context.getBeanFactory(), context.getEnvironment());
+}
+
+@Bean
+ServerAssembly asobiAssembly(AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
+SuspectProperties.warn(context.getEnvironment());
+ServerAssembly assembly = ServerAssembly.in(context, properties, beans);
+// As if injected, so that a container behind the details outlives the clients.
+for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {
+context.getBeanFactory().registerDependentBean(details, "asobiAssembly");
+}
+return assembly;
+}
+
+@Bean
+@ConditionalOnMissingBean
+AsobiServers asobiServers(ServerBeans beans) {
+return new ContextServers(beans);
+}
 
     @Bean
     AsobiHttp asobiHttp(ServerAssembly assembly) {
@@ -75,9 +83,9 @@ public final class AsobiAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    @Conditional(OnTokenDirectory.class)
-    AsobiTokenStore asobiTokenStore(AsobiProperties properties) {
-        return Objects.requireNonNull(ServerAssembly.directoryStore(properties));
+    @Conditional(OnTokenStore.class)
+    AsobiTokenStore asobiTokenStore(AsobiProperties properties, ServerBeans beans) {
+        return Objects.requireNonNull(ConfiguredAccess.storeOfProperties(properties, beans));
     }
 
     @Bean
@@ -139,11 +147,11 @@ public final class AsobiAutoConfiguration {
                 lifecycle::getObject);
     }
 
-    static class OnTokenDirectory implements Condition {
+    static class OnTokenStore implements Condition {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return PropertyValues.isSet(context.getEnvironment(), "asobi.token-store.directory");
+            return PropertyValues.isSet(context.getEnvironment(), "asobi.token-store.directory") || Binder.get(context.getEnvironment()).bind("asobi.token-store.jdbc", Boolean.class).orElse(false);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.http.internal.AsobiHttp;
@@ -15,7 +16,7 @@ import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Auto-configuration for {@link AsobiOps}, when there is an ops secret. */
+/** Auto-configuration for {@link AsobiOps}, when there is an ops secret or a provider of tokens. */
 @AutoConfiguration(after = AsobiAutoConfiguration.class)
 @ConditionalOnBean(AsobiHttp.class)
 public final class AsobiOpsAutoConfiguration {
@@ -43,7 +44,7 @@ public final class AsobiOpsAutoConfiguration {
                             .getName()
                             .equals(beans.getBeanDefinition("asobiConnectionDetails")
                                     .getFactoryBeanName());
-            return !fromProperties || PropertyValues.isSet(context.getEnvironment(), SECRET);
+            return !fromProperties || PropertyValues.isSet(context.getEnvironment(), SECRET) || NamedServersRegistrar.beansOf(beans, context.getEnvironment()).hasOwn(AsobiOpsTokenProvider.class);
         }
     }
 }

@@ -21,6 +21,9 @@ import org.springframework.util.unit.DataSize;
  * @param tokenLifetime How long the server's access tokens last. They are refreshed well before then.
  * @param maxFrameSize Largest frame to accept from the server.
  * @param maxReplySize Largest HTTP reply to accept from the server.
+ * @param headers Headers for every HTTP call and socket handshake, by name.
+ * @param clientGateToken Token for a server's client gate, sent with each call that can create an account.
+ * @param servers Further deployments, by name. Each takes the properties of 'asobi', and inherits none.
  * @param maxViewSize Most heap for the entities in one client's view of its world. Zones past it are left out.
  */
 @ConfigurationProperties("asobi")
@@ -47,6 +50,11 @@ record AsobiProperties(
         @DefaultValue("16MB") DataSize maxViewSize,
         @DefaultValue Health health,
         @DefaultValue Ssl ssl,
+@DefaultValue Proxy proxy,
+@DefaultValue Map<String, String> headers,
+@Nullable String clientGateToken,
+@DefaultValue ProblemDetails problemDetails,
+@DefaultValue Map<String, AsobiProperties> servers,
         @DefaultValue Ops ops) {
 
     @Override
@@ -174,8 +182,9 @@ record AsobiProperties(
      * The token store.
      *
      * @param directory Directory that keeps tokens across restarts.
+     * @param jdbc Whether to keep tokens in the application's DataSource, where replicas can share them.
      */
-    record TokenStore(@Nullable String directory) {}
+record TokenStore(@Nullable String directory, @DefaultValue("false") boolean jdbc) {}
 
     /**
      * Heartbeats.
@@ -247,6 +256,29 @@ record AsobiProperties(
      * @param bundle Name of the SSL bundle for sockets and HTTP calls.
      */
     record Ssl(@Nullable String bundle) {}
+
+    /**
+     * The HTTP proxy, for sockets and HTTP calls.
+     *
+     * @param host Host of the proxy. By default the JVM chooses one, or none.
+     * @param port Port of the proxy.
+     * @param username Name for the proxy's basic authentication.
+     * @param password Password for the proxy's basic authentication.
+     */
+    record Proxy(@Nullable String host, @Nullable Integer port, @Nullable String username, @Nullable String password) {
+
+        @Override
+        public String toString() {
+            return "asobi.proxy";
+        }
+    }
+
+    /**
+     * Answers to failed calls.
+     *
+     * @param enabled Whether to answer a controller's AsobiException with a problem detail.
+     */
+    record ProblemDetails(@DefaultValue("false") boolean enabled) {}
 
     /**
      * The operator plane.

@@ -65,7 +65,7 @@ final class AssembledServer implements AsobiServer {
     public AsobiClient client() {
         AsobiClient client = this.client.get();
         Assert.state(
-                client != null, "The service has no client of its own: set asobi.auth, or make one with clients()");
+                client != null, () -> this.assembly.localize("The service has no client of its own: set asobi.auth, or make one with clients()"));
         return client;
     }
 
@@ -82,7 +82,7 @@ final class AssembledServer implements AsobiServer {
     @Override
     public AsobiOps ops() {
         AsobiOps ops = this.ops.get();
-        Assert.state(ops != null, "There is no ops secret: set asobi.ops.secret");
+        Assert.state(ops != null, () -> this.assembly.localize("There is no ops secret: set asobi.ops.secret"));
         return ops;
     }
 

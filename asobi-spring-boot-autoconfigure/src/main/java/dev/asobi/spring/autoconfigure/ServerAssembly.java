@@ -1,5 +1,13 @@
 package dev.asobi.spring.autoconfigure;
 
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
+import org.springframework.context.ConfigurableApplicationContext;
+import dev.asobi.spring.http.internal.ExtraHeaders;
+import dev.asobi.spring.ops.internal.OpsAccess;
+import dev.asobi.spring.support.internal.Proxies;
+import dev.asobi.spring.support.internal.ServerBeans;
+import org.springframework.boot.thread.Threading;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.PropertyValues.rate;
 
@@ -71,19 +79,25 @@ final class ServerAssembly implements AutoCloseable {
 
     private final SingletonSupplier<AsobiHttp> http = SingletonSupplier.of(this::buildHttp);
 
-    private final SingletonSupplier<ClientRuntime> runtime = SingletonSupplier.of(this::buildRuntime);
+    private final SingletonSupplier<AuthContext> auth = SingletonSupplier.of(this::buildAuth);
+
+private final SingletonSupplier<ClientRuntime> runtime = SingletonSupplier.of(this::buildRuntime);
 
     private final AsobiProperties properties;
 
     private final AsobiConnectionDetails details;
 
-    private final ListableBeanFactory beans;
+    private final ServerBeans beans;
 
     private final Consumer<AsobiStateEvent> events;
 
     private final boolean virtualThreads;
 
     private final ConfiguredSettings settings;
+
+private final Proxies proxies;
+
+private final ExtraHeaders headers;
 
     private volatile boolean builtClient;
 
@@ -96,17 +110,26 @@ final class ServerAssembly implements AutoCloseable {
      */
     ServerAssembly(
             AsobiProperties properties,
-            AsobiConnectionDetails details,
-            ListableBeanFactory beans,
+            ServerBeans beans,
             Consumer<AsobiStateEvent> events,
             boolean virtualThreads) {
         this.properties = properties;
-        this.details = details;
+        this.details = Objects.requireNonNullElseGet(beans.own(AsobiConnectionDetails.class), () -> detailsOf(properties));
         this.beans = beans;
         this.events = events;
         this.virtualThreads = virtualThreads;
-        this.settings = ConfiguredSettings.of(properties, details, find(SslBundles.class));
-    }
+        this.settings = ConfiguredSettings.of(properties, this.details, find(SslBundles.class));
+this.proxies = ConfiguredNetwork.proxies(properties.proxy(), this.settings.server());
+this.headers = ConfiguredNetwork.headers(properties, this.proxies, SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)));
+}
+
+static ServerAssembly in(ConfigurableApplicationContext context, AsobiProperties properties, ServerBeans beans) {
+return new ServerAssembly(properties, beans, (event) -> {
+if (context.isActive()) {
+context.publishEvent(event);
+}
+}, Threading.VIRTUAL.isActive(context.getEnvironment()));
+}
 
     static AsobiConnectionDetails detailsOf(AsobiProperties properties) {
         return new AsobiConnectionDetails() {
@@ -122,13 +145,12 @@ final class ServerAssembly implements AutoCloseable {
         };
     }
 
-    static @Nullable AsobiTokenStore directoryStore(AsobiProperties properties) {
-        String directory = PropertyValues.text(
-                "asobi.token-store.directory", properties.tokenStore().directory());
-        return (directory != null) ? AsobiTokenStore.directory(PropertyValues.path(directory)) : null;
-    }
 
-    String url() {
+    String localize(String text) {
+return this.beans.localize(text);
+}
+
+String url() {
         return this.settings.server().toString();
     }
 
@@ -142,18 +164,20 @@ final class ServerAssembly implements AutoCloseable {
 
     NettyWebSocketClient newSockets() {
         ConnectionSettings connection = this.settings.connection();
-        return new NettyWebSocketClient(this.settings.tls(), connection.maxFrameSize(), connection.requestTimeout());
+        return new NettyWebSocketClient(this.settings.tls(), this.proxies, connection.maxFrameSize(), connection.requestTimeout());
     }
 
     AsobiClientFactory newClientFactory() {
-        return new DefaultClientFactory(runtime(), this.properties.join().resumeWait());
+        return new DefaultClientFactory(runtime(), this.auth.obtain().owners(), this.properties.join().resumeWait());
     }
 
     boolean hasCredentials() {
-        return !ConfiguredCredentials.ways(this.properties.auth()).isEmpty()
-                || find(AsobiCredentialsProvider.class) != null
-                || find(GuestDeviceStore.class) != null;
-    }
+return hasCredentials(this.properties.auth(), this.beans);
+}
+
+static boolean hasCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
+return !ConfiguredCredentials.ways(auth).isEmpty() || beans.hasOwn(AsobiCredentialsProvider.class) || beans.hasOwn(GuestDeviceStore.class);
+}
 
     /** Makes the service's own client. */
     AsobiClient newClient() {
@@ -164,7 +188,7 @@ final class ServerAssembly implements AutoCloseable {
                 "asobi.join needs a socket, but asobi.socket.enabled is false",
                 "Remove one of them");
         AsobiCredentialsProvider credentials = ConfiguredCredentials.provider(
-                this.properties.auth(), find(AsobiCredentialsProvider.class), find(GuestDeviceStore.class));
+                this.properties.auth(), this.beans.own(AsobiCredentialsProvider.class), this.beans.own(GuestDeviceStore.class));
         this.builtClient = true;
         return runtime()
                 .create(new ClientSpec(
@@ -180,8 +204,8 @@ final class ServerAssembly implements AutoCloseable {
     /** Returns the operator plane, or {@code null} if there is no secret for it. */
     @Nullable
     AsobiOps newOps() {
-        String secret = opsSecret();
-        return (secret != null) ? new DefaultAsobiOps(http(), secret.strip()) : null;
+        OpsAccess access = ConfiguredAccess.ops(this.properties, this::opsSecret, this.beans);
+return (access != null) ? new DefaultAsobiOps(http(), access) : null;
     }
 
     /** Takes the client and the fleets as the application sees them: ours, decorated, or replaced. */
@@ -198,7 +222,7 @@ final class ServerAssembly implements AutoCloseable {
         return new Deployment(
                 managed,
                 Objects.<AsobiFleets>requireNonNullElse(this.builtFleets, fleets),
-                opsSecret() != null,
+                this.beans.hasOwn(AsobiOpsTokenProvider.class) || opsSecret() != null,
                 this.settings.server(),
                 http());
     }
@@ -233,8 +257,8 @@ final class ServerAssembly implements AutoCloseable {
     private ClientEnvironment buildEnvironment() {
         int maxThreads = PropertyValues.within(
                 "asobi.lanes.max-threads", this.properties.lanes().maxThreads(), 1, 100_000);
-        if (VirtualTime.isIn(this.beans)) {
-            return VirtualTime.environment(this.beans, this.settings);
+        if (VirtualTime.isIn(this.beans.factory())) {
+            return VirtualTime.environment(this.beans.factory(), this.settings);
         }
         SystemThreads threads = new SystemThreads(maxThreads, this.virtualThreads);
         this.closers.push(threads::close);
@@ -244,12 +268,12 @@ final class ServerAssembly implements AutoCloseable {
                 new JdkTransport(
                         this.settings.connection().requestTimeout(),
                         this.settings.maxReplySize(),
-                        this.settings.tls()));
+                        this.settings.tls(), this.proxies));
     }
 
     private WebSocketClient sockets() {
-        if (this.beans.containsBean(SOCKETS)) {
-            return this.beans.getBean(SOCKETS, WebSocketClient.class);
+        if (this.beans.isDefault() && this.beans.factory().containsBean(SOCKETS)) {
+return this.beans.factory().getBean(SOCKETS, WebSocketClient.class);
         }
         NettyWebSocketClient sockets = newSockets();
         this.closers.push(sockets::close);
@@ -262,7 +286,7 @@ final class ServerAssembly implements AutoCloseable {
                 this.settings.server(),
                 this.json.obtain(),
                 this.settings.connection().requestTimeout(),
-                environment.http(),
+                environment.http(), this.headers,
                 observations(),
                 pacer("requests", this.properties.limits().requests()),
                 environment.scheduler());
@@ -270,14 +294,13 @@ final class ServerAssembly implements AutoCloseable {
         return http;
     }
 
-    private ClientRuntime buildRuntime() {
+    private AuthContext buildAuth() {
         ClientEnvironment environment = this.environment.obtain();
         AsobiProperties.Limits limits = this.properties.limits();
-        AsobiTokenStore store = find(AsobiTokenStore.class);
-        AuthContext auth = new AuthContext(
+        return new AuthContext(
                 this.settings.server(),
                 http(),
-                (store != null) ? store : directoryStore(this.properties),
+                ConfiguredAccess.store(this.properties, this.beans), ConfiguredAccess.gate(this.properties, this.beans),
                 pacer("logins", limits.logins()),
                 pacer("registrations", limits.registrations()),
                 environment.workers().signIns(),
@@ -285,10 +308,16 @@ final class ServerAssembly implements AutoCloseable {
                 environment.random(),
                 PropertyValues.positive("asobi.token-lifetime", this.properties.tokenLifetime()),
                 this.settings.connection().requestTimeout());
-        AsobiJson json = this.json.obtain();
+        }
+
+private ClientRuntime buildRuntime() {
+ClientEnvironment environment = this.environment.obtain();
+AsobiProperties.Limits limits = this.properties.limits();
+AuthContext auth = this.auth.obtain();
+AsobiJson json = this.json.obtain();
         ConnectionContext connections = new ConnectionContext(
                 this.settings.connection(),
-                environment.sockets(),
+                this.headers.around(environment.sockets()),
                 json,
                 new FrameDecoder(json),
                 pacer("connects", limits.connects()),
@@ -307,33 +336,36 @@ final class ServerAssembly implements AutoCloseable {
         SingletonSupplier<Optional<AsobiErrorHandler>> errorHandler =
                 SingletonSupplier.of(() -> Optional.ofNullable(find(AsobiErrorHandler.class)));
         boolean tapped =
-                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans, AsobiFrameTap.class).length > 0;
+                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans.factory(), AsobiFrameTap.class).length > 0;
         return new ApplicationHooks(
                 () -> errorHandler.obtain().orElse(null),
                 this.events,
-                this.beans
-                        .getBeanProvider(ClientObserver.Factory.class)
-                        .getIfAvailable(() -> (group) -> ClientObserver.NONE),
+                observers(),
                 observations(),
                 tapped ? SingletonSupplier.of(() -> all(AsobiFrameTap.class)) : null);
     }
 
-    private Pacer pacer(String limit, double perSecond) {
+    private ClientObserver.Factory observers() {
+ClientObserver.Source meters = find(ClientObserver.Source.class);
+return (meters != null) ? meters.forServer(this.beans) : (group) -> ClientObserver.NONE;
+}
+
+private Pacer pacer(String limit, double perSecond) {
         return new Pacer(
                 rate("asobi.limits." + limit, perSecond),
                 this.environment.obtain().scheduler());
     }
 
     private ObservationRegistry observations() {
-        return this.beans.getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP);
+        return this.beans.factory().getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP);
     }
 
     private <T> @Nullable T find(Class<T> type) {
-        return this.beans.getBeanProvider(type).getIfAvailable();
+        return this.beans.shared(type);
     }
 
     private <T> List<T> all(Class<T> type) {
-        return this.beans.getBeanProvider(type).orderedStream().toList();
+        return this.beans.allShared(type);
     }
 
     @Override

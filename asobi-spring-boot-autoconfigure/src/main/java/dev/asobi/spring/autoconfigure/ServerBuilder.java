@@ -1,5 +1,12 @@
 package dev.asobi.spring.autoconfigure;
 
+import dev.asobi.spring.auth.AsobiGateTokenProvider;
+import dev.asobi.spring.ops.AsobiOperatorProvider;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
+import javax.sql.DataSource;
+import dev.asobi.spring.support.internal.ServerBeans;
+import java.util.Set;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.auth.AsobiCredentials;
@@ -31,7 +38,7 @@ final class ServerBuilder implements AsobiServer.Builder {
     private static final List<Class<?>> BEAN_TYPES = List.of(
             AsobiCredentialsProvider.class,
             GuestDeviceStore.class,
-            AsobiTokenStore.class,
+            AsobiTokenStore.class, DataSource.class, AsobiGateTokenProvider.class, AsobiOpsTokenProvider.class, AsobiOperatorProvider.class, AsobiRequestCustomizer.class,
             AsobiErrorHandler.class,
             AsobiFrameTap.class,
             AsobiJsonCustomizer.class,
@@ -106,9 +113,10 @@ final class ServerBuilder implements AsobiServer.Builder {
                 bound.enabled(),
                 "asobi.enabled switches the auto-configuration off, and means nothing here",
                 "Remove it");
-        DefaultListableBeanFactory registry = new DefaultListableBeanFactory();
+        check(bound.servers().isEmpty() && !bound.problemDetails().enabled(), "asobi.servers and asobi.problem-details need an application context", "Remove them, and build one server for each deployment");
+DefaultListableBeanFactory registry = new DefaultListableBeanFactory();
         this.beans.forEach(registry::registerSingleton);
         return AssembledServer.of(
-                new ServerAssembly(bound, ServerAssembly.detailsOf(bound), registry, (event) -> {}, false));
+                new ServerAssembly(bound, new ServerBeans(registry, ServerBeans.DEFAULT, Set.of()), (event) -> {}, false));
     }
 }

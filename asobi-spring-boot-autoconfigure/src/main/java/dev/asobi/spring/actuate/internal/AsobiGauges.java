@@ -1,5 +1,8 @@
 package dev.asobi.spring.actuate.internal;
 
+import java.util.Objects;
+import dev.asobi.spring.support.internal.ServerBeans;
+import io.micrometer.core.instrument.Tags;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
@@ -14,19 +17,21 @@ import java.util.stream.Stream;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Registers the gauges, which read the clients when scraped and so cost nothing in between. */
-public final class AsobiGauges implements SmartInitializingSingleton {
+public final class AsobiGauges  {
 
     private final MeterRegistry registry;
 
     private final Deployment deployment;
 
-    public AsobiGauges(MeterRegistry registry, Deployment deployment) {
+private final Tags server;
+
+    public AsobiGauges(MeterRegistry registry, ServerBeans server) {
         this.registry = registry;
-        this.deployment = deployment;
+        this.deployment = Objects.requireNonNull(server.own(Deployment.class));
+this.server = GroupMeters.tagsOf(server);
     }
 
-    @Override
-    public void afterSingletonsInstantiated() {
+    public void register() {
         AsobiClient client = this.deployment.socketClient();
         if (client != null) {
             register(ClientGroup.DEFAULT, () -> List.of(client));
@@ -59,13 +64,13 @@ public final class AsobiGauges implements SmartInitializingSingleton {
                         TimeUnit.NANOSECONDS)
                 .description(AsobiMeter.ACK_OLDEST.description())
                 .tags(AsobiMeter.ACK_OLDEST.tags(group))
-                .register(this.registry);
+                .tags(this.server).register(this.registry);
     }
 
     private void gauge(AsobiMeter meter, Supplier<Number> value, String group, String... tags) {
         Gauge.builder(meter.id(), value)
                 .description(meter.description())
                 .tags(meter.tags(group, tags))
-                .register(this.registry);
+                .tags(this.server).register(this.registry);
     }
 }

@@ -1,5 +1,10 @@
 package dev.asobi.spring.actuate.internal;
 
+import io.micrometer.common.KeyValues;
+import dev.asobi.spring.support.internal.ServerBeans;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Tag;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.protocol.internal.FrameTypes;
@@ -21,6 +26,8 @@ public final class GroupMeters implements ClientObserver {
 
     private final String group;
 
+private final Tags server;
+
     private final Map<DropReason, Counter> dropped = new EnumMap<>(DropReason.class);
 
     private final Map<ReconnectCause, Counter> reconnects = new EnumMap<>(ReconnectCause.class);
@@ -39,7 +46,8 @@ public final class GroupMeters implements ClientObserver {
 
     private final Counter gaps;
 
-    public GroupMeters(MeterRegistry registry, String group) {
+    public GroupMeters(MeterRegistry registry, ServerBeans server, String group) {
+this.server = tagsOf(server);
         this.registry = registry;
         this.group = group;
         this.ackLag = timer(AsobiMeter.ACK_LAG);
@@ -54,17 +62,27 @@ public final class GroupMeters implements ClientObserver {
         }
     }
 
-    private Counter counter(AsobiMeter meter, String... tags) {
+    /** With one server there is no such tag. With several all have it, since a meter's tag keys must not vary. */
+static Tags tagsOf(ServerBeans server) {
+return server.others().isEmpty() ? Tags.empty() : Tags.of("server", server.server());
+}
+
+@Override
+public KeyValues tags() {
+return KeyValues.of(this.server, Tag::getKey, Tag::getValue);
+}
+
+private Counter counter(AsobiMeter meter, String... tags) {
         return Counter.builder(meter.id())
                 .description(meter.description())
-                .tags(meter.tags(this.group, tags))
+                .tags(meter.tags(this.group, tags)).tags(this.server)
                 .register(this.registry);
     }
 
     private Timer timer(AsobiMeter meter, String... tags) {
         return Timer.builder(meter.id())
                 .description(meter.description())
-                .tags(meter.tags(this.group, tags))
+                .tags(meter.tags(this.group, tags)).tags(this.server)
                 .register(this.registry);
     }
 

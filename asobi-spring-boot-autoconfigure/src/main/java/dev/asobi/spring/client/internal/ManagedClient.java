@@ -65,18 +65,15 @@ public final class ManagedClient implements AsobiClient {
 
     @Override
     public String playerId() {
-        if (!hasSocket() && this.tokens.signIn() == null) {
-            signIn();
+        if (!hasSocket()) {
+return this.tokens.playerId();
         }
         SignIn signIn = this.tokens.signIn();
         String id = (signIn != null) ? signIn.playerId() : this.session.playerId();
         if (id == null) {
             throw new AsobiException(
                     "not_signed_in",
-                    hasSocket()
-                            ? "The player id of %s is not known until it has connected".formatted(name())
-                            : "The player id of %s is not known: only a socket can tell whose a given token is"
-                                    .formatted(name()));
+                    "The player id of %s is not known until it has connected".formatted(name()));
         }
         return id;
     }

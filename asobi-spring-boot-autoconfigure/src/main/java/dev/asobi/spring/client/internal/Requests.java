@@ -114,7 +114,7 @@ final class Requests {
         String type = group.requestTypes().cap(frameType);
         observation
                 .contextualName("asobi " + type)
-                .lowCardinalityKeyValue("client", group.name())
+                .lowCardinalityKeyValue("client", group.name()).lowCardinalityKeyValues(group.observer().tags())
                 .lowCardinalityKeyValue("type", type)
                 .lowCardinalityKeyValue("outcome", "unknown")
                 .start();

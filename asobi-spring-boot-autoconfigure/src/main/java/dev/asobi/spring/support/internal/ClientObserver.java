@@ -1,11 +1,17 @@
 package dev.asobi.spring.support.internal;
 
+import io.micrometer.common.KeyValues;
 /** Hears what the clients of one group do. Called on socket threads, so it must be quick. */
 public interface ClientObserver {
 
     ClientObserver NONE = new ClientObserver() {};
 
-    default void frameReceived(String type) {}
+    /** Returns what the group's observations are tagged with, besides its name. */
+default KeyValues tags() {
+return KeyValues.empty();
+}
+
+default void frameReceived(String type) {}
 
     default void frameSent(String type) {}
 
@@ -27,6 +33,13 @@ public interface ClientObserver {
 
         ClientObserver forGroup(String group);
     }
+
+/** Supplies the observers of each server. */
+@FunctionalInterface
+interface Source {
+
+Factory forServer(ServerBeans server);
+}
 
     /** Why a frame was dropped. */
     enum DropReason {

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal;
 
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Reading, changing and erasing a profile. */
@@ -7,7 +8,9 @@ final class PlayerRoutes {
 
     private static final String ID = "[0-9a-fA-F-]{36}";
 
-    private final Backend backend;
+    private static final String NOBODY = "00000000-0000-0000-0000-000000000000";
+
+private final Backend backend;
 
     PlayerRoutes(Backend backend) {
         this.backend = backend;
@@ -17,6 +20,8 @@ final class PlayerRoutes {
         router.player("GET", Router.API + "/players/" + ID, (request, caller) -> show(request));
         router.player("PUT", Router.API + "/players/" + ID, this::update);
         router.player("POST", Router.API + "/players/me/erase", this::erase);
+// No history is kept here, so only the one that is always empty is served. Its id tells a service whose a token is.
+router.player("GET", Router.API + "/dm/" + NOBODY + "/history", (request, caller) -> Reply.ok(Json.object("messages", List.of(), "channel_id", "dm:" + NOBODY + ":" + caller.id)));
     }
 
     private Reply show(Request request) {

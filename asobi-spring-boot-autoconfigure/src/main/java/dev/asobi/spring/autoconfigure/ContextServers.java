@@ -1,0 +1,21 @@
+package dev.asobi.spring.autoconfigure;
+
+import org.springframework.util.Assert;
+import java.util.List;
+import java.util.Objects;
+import dev.asobi.spring.support.internal.ServerBeans;
+/** The one implementation of {@link AsobiServers}. */
+record ContextServers(ServerBeans beans) implements AsobiServers {
+
+    @Override
+    public AsobiServer get(String name) {
+        // In an annotation an empty name is the default, but here it is more likely a value that went missing.
+        Assert.hasText(name, "The server's name must not be empty");
+        return Objects.requireNonNull(this.beans.of(name).own(AsobiServer.class));
+    }
+
+    @Override
+    public List<String> names() {
+        return this.beans.each().stream().map(ServerBeans::server).toList();
+    }
+}
