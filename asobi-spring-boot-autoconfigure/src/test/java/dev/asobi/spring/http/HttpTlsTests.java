@@ -1,5 +1,13 @@
 package dev.asobi.spring.http;
 
+import dev.asobi.spring.support.ForwardProxy;
+import java.io.IOException;
+import dev.asobi.spring.transport.internal.NettyWebSocketClient;
+import dev.asobi.spring.support.internal.Proxies;
+import java.net.ProxySelector;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.springframework.web.socket.handler.TextWebSocketHandler;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -87,14 +95,32 @@ class HttpTlsTests {
                 .satisfies((ex) -> assertThat(ex.mayHaveRun()).isFalse());
     }
 
-    private List<Wallet> wallets(String host, @Nullable Tls tls) {
+    @Test
+void callsAndSocketsSpeakTlsThroughATunnel() throws IOException {
+int port = this.server.getAddress().getPort();
+try (ForwardProxy proxy = new ForwardProxy(port)) {
+Proxies proxies = new Proxies(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())), null);
+assertThat(wallets("127.0.0.1", this.tls, proxies)).hasSize(1);
+try (NettyWebSocketClient sockets = new NettyWebSocketClient(this.tls, proxies, 1024, Duration.ofSeconds(20))) {
+// This server upgrades nothing, but its answer shows that the request crossed the tunnel.
+assertThatThrownBy(sockets.execute(new TextWebSocketHandler(), "wss://127.0.0.1:" + port + "/ws")::join).hasMessageContaining("upgrade was answered with HTTP 200: {\"wallets\"");
+}
+assertThat(proxy.requests).hasSize(2).containsOnly("CONNECT 127.0.0.1:" + port + " HTTP/1.1");
+}
+}
+
+private List<Wallet> wallets(String host, @Nullable Tls tls) {
+return wallets(host, tls, Proxies.NONE);
+}
+
+private List<Wallet> wallets(String host, @Nullable Tls tls, Proxies proxies) {
         ServerAddress address = ServerAddress.parse(
                 "https://" + host + ":" + this.server.getAddress().getPort());
         try (AsobiHttp http = new AsobiHttp(
                 address,
                 new AsobiJson(),
                 Duration.ofSeconds(20),
-                new JdkTransport(Duration.ofSeconds(20), 1 << 20, tls),
+                new JdkTransport(Duration.ofSeconds(20), 1 << 20, tls, proxies),
                 ObservationRegistry.NOOP,
                 new Pacer(0, this.timer),
                 this.timer)) {

@@ -62,6 +62,6 @@ AsobiGateTokenProvider gate,
                 tokenLifetime,
                 timeout,
                 new SignInWork(blocking),
-                new TokenVault(server, store, scheduler, tokenLifetime), new TokenOwners(http, scheduler));
+                new TokenVault(server, store, scheduler, tokenLifetime), new TokenOwners(http, scheduler, TokenOwners.MOST_KEPT));
     }
 }

@@ -44,7 +44,10 @@ public final class TokenOwners {
 
     private final Scheduler clock;
 
-    TokenOwners(AsobiHttp http, Scheduler clock) {
+    private final int mostKept;
+
+TokenOwners(AsobiHttp http, Scheduler clock, int mostKept) {
+this.mostKept = mostKept;
         this.http = http;
         this.clock = clock;
     }
@@ -92,7 +95,7 @@ public final class TokenOwners {
     private synchronized void remember(String digest, Owner owner) {
         this.known.remove(digest);
         Iterator<Owner> oldest = this.known.values().iterator();
-        while (oldest.hasNext() && (!oldest.next().holdsAt(owner.since()) || this.known.size() >= MOST_KEPT)) {
+        while (oldest.hasNext() && (!oldest.next().holdsAt(owner.since()) || this.known.size() >= this.mostKept)) {
             oldest.remove();
         }
         this.known.put(digest, owner);

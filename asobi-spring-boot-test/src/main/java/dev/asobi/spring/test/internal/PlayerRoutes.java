@@ -10,7 +10,7 @@ final class PlayerRoutes {
 
     private static final String NOBODY = "00000000-0000-0000-0000-000000000000";
 
-private final Backend backend;
+    private final Backend backend;
 
     PlayerRoutes(Backend backend) {
         this.backend = backend;
@@ -20,8 +20,13 @@ private final Backend backend;
         router.player("GET", Router.API + "/players/" + ID, (request, caller) -> show(request));
         router.player("PUT", Router.API + "/players/" + ID, this::update);
         router.player("POST", Router.API + "/players/me/erase", this::erase);
-// No history is kept here, so only the one that is always empty is served. Its id tells a service whose a token is.
-router.player("GET", Router.API + "/dm/" + NOBODY + "/history", (request, caller) -> Reply.ok(Json.object("messages", List.of(), "channel_id", "dm:" + NOBODY + ":" + caller.id)));
+        // No history is kept here, so only the one that is always empty is served. Its id tells a service whose a token
+        // is.
+        router.player(
+                "GET",
+                Router.API + "/dm/" + NOBODY + "/history",
+                (request, caller) ->
+                        Reply.ok(Json.object("messages", List.of()).put("channel_id", "dm:" + NOBODY + ":" + caller.id)));
     }
 
     private Reply show(Request request) {
