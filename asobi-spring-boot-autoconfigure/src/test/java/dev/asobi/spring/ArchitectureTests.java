@@ -32,7 +32,6 @@ class ArchitectureTests {
             "client",
             "extension",
             "ops",
-"security",
             "fleet",
             "listener");
 

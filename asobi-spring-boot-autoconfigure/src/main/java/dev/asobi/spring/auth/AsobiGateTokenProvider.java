@@ -1,6 +1,7 @@
 package dev.asobi.spring.auth;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * Supplies the {@code client_gate_token} that a server with a client gate wants from each call that can create an account:
  * a registration, and a guest's or OAuth sign-in. It is asked afresh for each, and may block.
@@ -9,5 +10,6 @@ import org.jspecify.annotations.Nullable;
 public interface AsobiGateTokenProvider {
 
     /** {@return the token, or {@code null} to send none} If it throws, that sign-in fails and is tried again. */
-    @Nullable String token();
+    @Nullable
+    String token();
 }

@@ -1,10 +1,10 @@
 package dev.asobi.spring.auth;
 
-import javax.sql.DataSource;
 import dev.asobi.spring.support.internal.LogText;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
+import javax.sql.DataSource;
 import org.springframework.util.Assert;
 
 /**
@@ -64,7 +64,9 @@ public interface AsobiTokenStore {
      * @param refreshToken the refresh token of those to remove
      */
     default void delete(Key key, String refreshToken) {
-        if (load(key).filter((tokens) -> tokens.refreshToken().equals(refreshToken)).isPresent()) {
+        if (load(key)
+                .filter((tokens) -> tokens.refreshToken().equals(refreshToken))
+                .isPresent()) {
             delete(key);
         }
     }

@@ -1,13 +1,9 @@
 package dev.asobi.spring.auth;
 
 import dev.asobi.spring.support.internal.Digests;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.HexFormat;
 import java.util.Optional;
 import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
@@ -52,9 +48,9 @@ final class DirectoryTokenStore implements AsobiTokenStore {
 
     // A digest, since an identity may hold any character and differ from another only in case.
     private SecretFile fileOf(Key key) {
-String name = Digests.of(key.server() + "\n" + key.identity()).substring(0, 32);
-return new SecretFile(this.directory.resolve(name + ".json"));
-}
+        String name = Digests.of(key.server() + "\n" + key.identity()).substring(0, 32);
+        return new SecretFile(this.directory.resolve(name + ".json"));
+    }
 
     private static Tokens tokensOf(Key key, JsonNode json) {
         Assert.isTrue(

@@ -1,21 +1,22 @@
 package dev.asobi.spring.auth;
 
-import org.springframework.util.Assert;
-import org.springframework.core.io.ClassPathResource;
-import org.springframework.dao.DataAccessException;
-import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import dev.asobi.spring.support.internal.Digests;
-import org.springframework.dao.DuplicateKeyException;
-import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.Optional;
-import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.Assert;
+
 /** Tokens in a table, one row for each key. No connection or lock is held while the server is called. */
 final class JdbcTokenStore implements AsobiTokenStore {
 
@@ -39,14 +40,26 @@ final class JdbcTokenStore implements AsobiTokenStore {
 
     @Override
     public Optional<Tokens> load(Key key) {
-        return run(() -> this.jdbc.sql("SELECT * FROM asobi_tokens WHERE id = ?").param(idOf(key)).query(JdbcTokenStore::tokensOf).optional());
+        return run(() -> this.jdbc
+                .sql("SELECT * FROM asobi_tokens WHERE id = ?")
+                .param(idOf(key))
+                .query(JdbcTokenStore::tokensOf)
+                .optional());
     }
 
     @Override
     public void save(Key key, Tokens tokens) {
         Object[] row = {
-            VERSION, key.server(), key.identity(), tokens.playerId(), tokens.username(), tokens.accessToken(), tokens.refreshToken(),
-            tokens.issuedAt().toString(), tokens.check(), idOf(key)
+            VERSION,
+            key.server(),
+            key.identity(),
+            tokens.playerId(),
+            tokens.username(),
+            tokens.accessToken(),
+            tokens.refreshToken(),
+            tokens.issuedAt().toString(),
+            tokens.check(),
+            idOf(key)
         };
         String update = """
                 UPDATE asobi_tokens SET format_version = ?, server_url = ?, identity_name = ?, player_id = ?, username = ?,
@@ -74,7 +87,11 @@ final class JdbcTokenStore implements AsobiTokenStore {
 
     @Override
     public boolean claim(Key key, String refreshToken) {
-        return update("UPDATE asobi_tokens SET claimed = 1 WHERE id = ? AND refresh_token = ? AND claimed = 0", idOf(key), refreshToken) == 1;
+        return update(
+                        "UPDATE asobi_tokens SET claimed = 1 WHERE id = ? AND refresh_token = ? AND claimed = 0",
+                        idOf(key),
+                        refreshToken)
+                == 1;
     }
 
     private int update(String sql, Object... values) {
@@ -94,18 +111,23 @@ final class JdbcTokenStore implements AsobiTokenStore {
             return;
         }
         try {
-            new ResourceDatabasePopulator(new ClassPathResource("schema.sql", JdbcTokenStore.class)).execute(this.dataSource);
+            new ResourceDatabasePopulator(new ClassPathResource("schema.sql", JdbcTokenStore.class))
+                    .execute(this.dataSource);
         } catch (DataAccessException ex) {
             // Another thread or replica may have got there first.
             if (!hasTable()) {
-                throw new IllegalStateException("Cannot read or create the table asobi_tokens: " + ex.getMostSpecificCause(), ex);
+                throw new IllegalStateException(
+                        "Cannot read or create the table asobi_tokens: " + ex.getMostSpecificCause(), ex);
             }
         }
     }
 
     private boolean hasTable() {
         try {
-            this.transactions.execute((status) -> this.jdbc.sql("SELECT id FROM asobi_tokens WHERE 1 = 0").query().listOfRows());
+            this.transactions.execute((status) -> this.jdbc
+                    .sql("SELECT id FROM asobi_tokens WHERE 1 = 0")
+                    .query()
+                    .listOfRows());
             return true;
         } catch (DataAccessException ex) {
             return false;
@@ -121,7 +143,11 @@ final class JdbcTokenStore implements AsobiTokenStore {
         int version = row.getInt("format_version");
         Assert.state(version == VERSION, () -> "The row has version " + version + ", from a newer release");
         return new Tokens(
-                row.getString("player_id"), row.getString("username"), row.getString("access_token"), row.getString("refresh_token"),
-                Instant.parse(row.getString("issued_at")), row.getString("secret_check"));
+                row.getString("player_id"),
+                row.getString("username"),
+                row.getString("access_token"),
+                row.getString("refresh_token"),
+                Instant.parse(row.getString("issued_at")),
+                row.getString("secret_check"));
     }
 }

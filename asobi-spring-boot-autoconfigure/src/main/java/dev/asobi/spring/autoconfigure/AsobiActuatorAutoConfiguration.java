@@ -1,22 +1,17 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.core.type.AnnotatedTypeMetadata;
-import org.springframework.boot.health.contributor.CompositeHealthContributor;
-import org.springframework.context.annotation.Condition;
-import org.springframework.context.annotation.ConditionContext;
-import org.springframework.context.annotation.Conditional;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
-import dev.asobi.spring.support.internal.ServerBeans;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 import dev.asobi.spring.actuate.internal.AsobiEndpoint;
 import dev.asobi.spring.actuate.internal.AsobiGauges;
 import dev.asobi.spring.actuate.internal.AsobiHealthIndicator;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.GroupMeters;
 import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -25,9 +20,14 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.CompositeHealthContributor;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Auto-configuration for health, meters and the {@code asobi} endpoint, each as far as its library is present. */
 @AutoConfiguration(
@@ -46,22 +46,26 @@ public final class AsobiActuatorAutoConfiguration {
         @ConditionalOnEnabledHealthIndicator("asobi")
         @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
         @Conditional(OnOneServer.class)
-AsobiHealthIndicator asobiHealthIndicator(Deployment deployment, AsobiProperties properties) {
-return new AsobiHealthIndicator(deployment, properties.health().minReady());
-}
+        AsobiHealthIndicator asobiHealthIndicator(Deployment deployment, AsobiProperties properties) {
+            return new AsobiHealthIndicator(deployment, properties.health().minReady());
+        }
 
-@Bean
-@ConditionalOnEnabledHealthIndicator("asobi")
-@ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
-@Conditional(OnSeveralServers.class)
-CompositeHealthContributor asobiHealthContributor(ServerBeans beans, AsobiProperties properties) {
-Map<String, HealthIndicator> servers = new LinkedHashMap<>();
-for (ServerBeans server : beans.each()) {
-AsobiProperties own = properties.servers().getOrDefault(server.server(), properties);
-servers.put(server.server(), new AsobiHealthIndicator(Objects.requireNonNull(server.own(Deployment.class)), own.health().minReady()));
-}
-return CompositeHealthContributor.fromMap(servers);
-}
+        @Bean
+        @ConditionalOnEnabledHealthIndicator("asobi")
+        @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
+        @Conditional(OnSeveralServers.class)
+        CompositeHealthContributor asobiHealthContributor(ServerBeans beans, AsobiProperties properties) {
+            Map<String, HealthIndicator> servers = new LinkedHashMap<>();
+            for (ServerBeans server : beans.each()) {
+                AsobiProperties own = properties.servers().getOrDefault(server.server(), properties);
+                servers.put(
+                        server.server(),
+                        new AsobiHealthIndicator(
+                                Objects.requireNonNull(server.own(Deployment.class)),
+                                own.health().minReady()));
+            }
+            return CompositeHealthContributor.fromMap(servers);
+        }
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -76,7 +80,7 @@ return CompositeHealthContributor.fromMap(servers);
 
         @Bean
         SmartInitializingSingleton asobiGauges(MeterRegistry registry, ServerBeans beans) {
-return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).register());
+            return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).register());
         }
     }
 
@@ -99,19 +103,19 @@ return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).
         }
     }
 
-static class OnOneServer implements Condition {
+    static class OnOneServer implements Condition {
 
-@Override
-public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-return NamedServersRegistrar.servers(context.getEnvironment()).isEmpty();
-}
-}
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return NamedServersRegistrar.servers(context.getEnvironment()).isEmpty();
+        }
+    }
 
-static class OnSeveralServers extends OnOneServer {
+    static class OnSeveralServers extends OnOneServer {
 
-@Override
-public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-return !super.matches(context, metadata);
-}
-}
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return !super.matches(context, metadata);
+        }
+    }
 }

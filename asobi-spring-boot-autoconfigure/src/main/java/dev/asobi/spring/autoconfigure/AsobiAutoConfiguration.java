@@ -1,7 +1,5 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.boot.context.properties.bind.Binder;
-import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.internal.AuthRuntimeHints;
@@ -12,6 +10,7 @@ import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.listener.internal.ListenerProcessor;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
@@ -21,7 +20,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.thread.Threading;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
@@ -48,26 +47,27 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-ServerBeans asobiServerBeans(ConfigurableApplicationContext context) {
-return NamedServersRegistrar.beansOf(context.getBeanFactory(), context.getEnvironment());
-}
+    ServerBeans asobiServerBeans(ConfigurableApplicationContext context) {
+        return NamedServersRegistrar.beansOf(context.getBeanFactory(), context.getEnvironment());
+    }
 
-@Bean
-ServerAssembly asobiAssembly(AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
-SuspectProperties.warn(context.getEnvironment());
-ServerAssembly assembly = ServerAssembly.in(context, properties, beans);
-// As if injected, so that a container behind the details outlives the clients.
-for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {
-context.getBeanFactory().registerDependentBean(details, "asobiAssembly");
-}
-return assembly;
-}
+    @Bean
+    ServerAssembly asobiAssembly(
+            AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
+        SuspectProperties.warn(context.getEnvironment());
+        ServerAssembly assembly = ServerAssembly.in(context, properties, beans);
+        // As if injected, so that a container behind the details outlives the clients.
+        for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {
+            context.getBeanFactory().registerDependentBean(details, "asobiAssembly");
+        }
+        return assembly;
+    }
 
-@Bean
-@ConditionalOnMissingBean
-AsobiServers asobiServers(ServerBeans beans) {
-return new ContextServers(beans);
-}
+    @Bean
+    @ConditionalOnMissingBean
+    AsobiServers asobiServers(ServerBeans beans) {
+        return new ContextServers(beans);
+    }
 
     @Bean
     AsobiHttp asobiHttp(ServerAssembly assembly) {
@@ -151,7 +151,10 @@ return new ContextServers(beans);
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return PropertyValues.isSet(context.getEnvironment(), "asobi.token-store.directory") || Binder.get(context.getEnvironment()).bind("asobi.token-store.jdbc", Boolean.class).orElse(false);
+            return PropertyValues.isSet(context.getEnvironment(), "asobi.token-store.directory")
+                    || Binder.get(context.getEnvironment())
+                            .bind("asobi.token-store.jdbc", Boolean.class)
+                            .orElse(false);
         }
     }
 }

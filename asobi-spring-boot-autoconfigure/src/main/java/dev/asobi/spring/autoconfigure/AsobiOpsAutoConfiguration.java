@@ -1,10 +1,10 @@
 package dev.asobi.spring.autoconfigure;
 
-import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -44,7 +44,10 @@ public final class AsobiOpsAutoConfiguration {
                             .getName()
                             .equals(beans.getBeanDefinition("asobiConnectionDetails")
                                     .getFactoryBeanName());
-            return !fromProperties || PropertyValues.isSet(context.getEnvironment(), SECRET) || NamedServersRegistrar.beansOf(beans, context.getEnvironment()).hasOwn(AsobiOpsTokenProvider.class);
+            return !fromProperties
+                    || PropertyValues.isSet(context.getEnvironment(), SECRET)
+                    || NamedServersRegistrar.beansOf(beans, context.getEnvironment())
+                            .hasOwn(AsobiOpsTokenProvider.class);
         }
     }
 }

@@ -50,11 +50,11 @@ record AsobiProperties(
         @DefaultValue("16MB") DataSize maxViewSize,
         @DefaultValue Health health,
         @DefaultValue Ssl ssl,
-@DefaultValue Proxy proxy,
-@DefaultValue Map<String, String> headers,
-@Nullable String clientGateToken,
-@DefaultValue ProblemDetails problemDetails,
-@DefaultValue Map<String, AsobiProperties> servers,
+        @DefaultValue Proxy proxy,
+        @DefaultValue Map<String, String> headers,
+        @Nullable String clientGateToken,
+        @DefaultValue ProblemDetails problemDetails,
+        @DefaultValue Map<String, AsobiProperties> servers,
         @DefaultValue Ops ops) {
 
     @Override
@@ -184,7 +184,9 @@ record AsobiProperties(
      * @param directory Directory that keeps tokens across restarts.
      * @param jdbc Whether to keep tokens in the application's DataSource, where replicas can share them.
      */
-record TokenStore(@Nullable String directory, @DefaultValue("false") boolean jdbc) {}
+    record TokenStore(
+            @Nullable String directory,
+            @DefaultValue("false") boolean jdbc) {}
 
     /**
      * Heartbeats.
@@ -265,7 +267,11 @@ record TokenStore(@Nullable String directory, @DefaultValue("false") boolean jdb
      * @param username Name for the proxy's basic authentication.
      * @param password Password for the proxy's basic authentication.
      */
-    record Proxy(@Nullable String host, @Nullable Integer port, @Nullable String username, @Nullable String password) {
+    record Proxy(
+            @Nullable String host,
+            @Nullable Integer port,
+            @Nullable String username,
+            @Nullable String password) {
 
         @Override
         public String toString() {

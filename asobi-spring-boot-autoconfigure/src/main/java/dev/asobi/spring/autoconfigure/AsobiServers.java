@@ -1,6 +1,7 @@
 package dev.asobi.spring.autoconfigure;
 
 import java.util.List;
+
 /** A bean that finds the application's deployments by name. Implemented by the library only. */
 public interface AsobiServers {
 

@@ -65,7 +65,9 @@ final class AssembledServer implements AsobiServer {
     public AsobiClient client() {
         AsobiClient client = this.client.get();
         Assert.state(
-                client != null, () -> this.assembly.localize("The service has no client of its own: set asobi.auth, or make one with clients()"));
+                client != null,
+                () -> this.assembly.localize(
+                        "The service has no client of its own: set asobi.auth, or make one with clients()"));
         return client;
     }
 

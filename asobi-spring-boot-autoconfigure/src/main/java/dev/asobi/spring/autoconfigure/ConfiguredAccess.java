@@ -1,19 +1,20 @@
 package dev.asobi.spring.autoconfigure;
 
+import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+
 import dev.asobi.spring.auth.AsobiGateTokenProvider;
+import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
-import dev.asobi.spring.auth.AsobiTokenStore;
-import org.springframework.util.ClassUtils;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.security.internal.PrincipalOperator;
 import dev.asobi.spring.support.internal.ServerBeans;
-import org.springframework.util.StringUtils;
+import java.util.Objects;
 import java.util.function.Supplier;
-import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /** Chooses, between properties and beans, a server's token store, gate token and ops credential. */
 final class ConfiguredAccess {
@@ -26,15 +27,18 @@ final class ConfiguredAccess {
     }
 
     static @Nullable AsobiTokenStore storeOfProperties(AsobiProperties properties, ServerBeans beans) {
-        String directory = PropertyValues.text("asobi.token-store.directory", properties.tokenStore().directory());
+        String directory = PropertyValues.text(
+                "asobi.token-store.directory", properties.tokenStore().directory());
         if (!properties.tokenStore().jdbc()) {
             return (directory != null) ? AsobiTokenStore.directory(PropertyValues.path(directory)) : null;
         }
         check(directory == null, "Both asobi.token-store.directory and asobi.token-store.jdbc are set", "Keep one");
-        DataSource dataSource = isPresent("org.springframework.jdbc.core.simple.JdbcClient") ? beans.shared(DataSource.class) : null;
+        DataSource dataSource =
+                isPresent("org.springframework.jdbc.core.simple.JdbcClient") ? beans.shared(DataSource.class) : null;
         if (dataSource == null) {
             throw new InvalidAsobiPropertiesException(
-                    "asobi.token-store.jdbc needs spring-jdbc and a DataSource bean", "Add spring-boot-starter-jdbc and a database");
+                    "asobi.token-store.jdbc needs spring-jdbc and a DataSource bean",
+                    "Add spring-boot-starter-jdbc and a database");
         }
         return AsobiTokenStore.jdbc(dataSource);
     }
@@ -51,11 +55,16 @@ final class ConfiguredAccess {
     static @Nullable OpsAccess ops(AsobiProperties properties, Supplier<@Nullable String> secrets, ServerBeans beans) {
         AsobiOpsTokenProvider tokens = beans.own(AsobiOpsTokenProvider.class);
         if (tokens != null) {
-            check(!StringUtils.hasText(properties.ops().secret()), "There is both asobi.ops.secret and an AsobiOpsTokenProvider bean", "Keep one");
+            check(
+                    !StringUtils.hasText(properties.ops().secret()),
+                    "There is both asobi.ops.secret and an AsobiOpsTokenProvider bean",
+                    "Keep one");
             return OpsAccess.ofTokens(tokens, operators(beans));
         }
         String secret = secrets.get();
-        return (secret != null) ? OpsAccess.ofSecret(secret, beans.localize("asobi.ops.secret"), operators(beans)) : null;
+        return (secret != null)
+                ? OpsAccess.ofSecret(secret, beans.localize("asobi.ops.secret"), operators(beans))
+                : null;
     }
 
     private static AsobiOperatorProvider operators(ServerBeans beans) {
@@ -63,7 +72,9 @@ final class ConfiguredAccess {
         if (bean != null) {
             return bean;
         }
-        return isPresent("org.springframework.security.core.context.SecurityContextHolder") ? new PrincipalOperator() : () -> null;
+        return isPresent("org.springframework.security.core.context.SecurityContextHolder")
+                ? new PrincipalOperator()
+                : () -> null;
     }
 
     private static boolean isPresent(String className) {

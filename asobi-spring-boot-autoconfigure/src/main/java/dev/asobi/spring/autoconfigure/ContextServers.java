@@ -1,9 +1,10 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.util.Assert;
+import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.List;
 import java.util.Objects;
-import dev.asobi.spring.support.internal.ServerBeans;
+import org.springframework.util.Assert;
+
 /** The one implementation of {@link AsobiServers}. */
 record ContextServers(ServerBeans beans) implements AsobiServers {
 

@@ -1,18 +1,19 @@
 package dev.asobi.spring.autoconfigure;
 
+import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+
+import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.ops.AsobiOps;
-import dev.asobi.spring.client.internal.ClientRuntime;
-import org.springframework.context.ConfigurableApplicationContext;
-import dev.asobi.spring.actuate.internal.Deployment;
-import org.jspecify.annotations.Nullable;
+import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.Objects;
 import java.util.Optional;
-import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.function.Supplier;
-import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ConfigurableApplicationContext;
 
 /** The factory of the beans of one server under {@code asobi.servers}. Its complaints name that server's properties. */
 final class NamedServer implements AutoCloseable {
@@ -28,11 +29,19 @@ final class NamedServer implements AutoCloseable {
         this.beans = beans.of(name);
         this.assembly = localizing(() -> {
             check(
-                    this.beans.hasOwn(AsobiConnectionDetails.class) || PropertyValues.isSet(context.getEnvironment(), this.beans.localize("asobi.url")),
+                    this.beans.hasOwn(AsobiConnectionDetails.class)
+                            || PropertyValues.isSet(context.getEnvironment(), this.beans.localize("asobi.url")),
                     "A further server has no default address, so it needs asobi.url",
                     "Set asobi.url");
-            check(!VirtualTime.isIn(context), "Virtual time runs one server, which would take the calls meant for asobi.url", "Test several servers in real time");
-            return ServerAssembly.in(context, Objects.requireNonNull(NamedServersRegistrar.servers(context.getEnvironment()).get(name)), this.beans);
+            check(
+                    !VirtualTime.isIn(context),
+                    "Virtual time runs one server, which would take the calls meant for asobi.url",
+                    "Test several servers in real time");
+            return ServerAssembly.in(
+                    context,
+                    Objects.requireNonNull(NamedServersRegistrar.servers(context.getEnvironment())
+                            .get(name)),
+                    this.beans);
         });
     }
 
@@ -68,7 +77,8 @@ final class NamedServer implements AutoCloseable {
     }
 
     Deployment deployment() {
-        return localizing(() -> this.assembly.newDeployment(this.beans.own(AsobiClient.class), part(AsobiFleets.class)));
+        return localizing(
+                () -> this.assembly.newDeployment(this.beans.own(AsobiClient.class), part(AsobiFleets.class)));
     }
 
     AsobiLifecycle lifecycle() {
@@ -83,7 +93,8 @@ final class NamedServer implements AutoCloseable {
         try {
             return step.get();
         } catch (InvalidAsobiPropertiesException ex) {
-            throw new InvalidAsobiPropertiesException(this.beans.localize(ex.problem()), this.beans.localize(ex.action()));
+            throw new InvalidAsobiPropertiesException(
+                    this.beans.localize(ex.problem()), this.beans.localize(ex.action()));
         }
     }
 

@@ -1,29 +1,30 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.core.type.AnnotationMetadata;
+import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+
+import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
-import org.springframework.beans.factory.support.AutowireCandidateQualifier;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
-import dev.asobi.spring.client.internal.ClientRuntime;
-import dev.asobi.spring.actuate.internal.Deployment;
-import org.springframework.core.env.Environment;
-import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
-import org.springframework.beans.factory.ListableBeanFactory;
 import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
-import dev.asobi.spring.support.internal.ServerBeans;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.util.StringUtils;
-import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 /**
  * Makes beans of the parts of each server under {@code asobi.servers}. They are qualified by its name and are no default
@@ -48,9 +49,9 @@ class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
     }
 
     static Map<String, AsobiProperties> servers(Environment environment) {
-        return ConfiguredPlaces.distinct(Binder.get(environment)
+        return Binder.get(environment)
                 .bind("asobi.servers", Bindable.mapOf(String.class, AsobiProperties.class))
-                .orElse(Map.of()));
+                .orElse(Map.of());
     }
 
     @Override
@@ -68,7 +69,9 @@ class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
                 prefix + " cannot name a server",
                 "Use up to 32 lower-case letters, digits and '-', beginning with a letter, and not 'default'");
         check(
-                properties.enabled() && !properties.problemDetails().enabled() && properties.servers().isEmpty(),
+                properties.enabled()
+                        && !properties.problemDetails().enabled()
+                        && properties.servers().isEmpty(),
                 prefix + " sets 'enabled', 'problem-details' or 'servers', which are the whole application's",
                 "Set them directly under 'asobi'");
     }
@@ -87,7 +90,9 @@ class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
         if (ServerAssembly.hasCredentials(properties.auth(), beans)) {
             parts.add("client", AsobiClient.class);
         }
-        if (StringUtils.hasText(properties.ops().secret()) || beans.hasOwn(AsobiOpsTokenProvider.class) || beans.hasOwn(AsobiConnectionDetails.class)) {
+        if (StringUtils.hasText(properties.ops().secret())
+                || beans.hasOwn(AsobiOpsTokenProvider.class)
+                || beans.hasOwn(AsobiConnectionDetails.class)) {
             parts.add("ops", AsobiOps.class);
         }
     }

@@ -1,10 +1,11 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.core.type.AnnotatedTypeMetadata;
+import java.util.Objects;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
-import java.util.Objects;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
 /** Matches when the service has a way to sign in. */
 class OnCredentialsCondition implements Condition {
 
@@ -12,6 +13,7 @@ class OnCredentialsCondition implements Condition {
     public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
         return ServerAssembly.hasCredentials(
                 Binder.get(context.getEnvironment()).bindOrCreate("asobi.auth", AsobiProperties.Auth.class),
-                NamedServersRegistrar.beansOf(Objects.requireNonNull(context.getBeanFactory()), context.getEnvironment()));
+                NamedServersRegistrar.beansOf(
+                        Objects.requireNonNull(context.getBeanFactory()), context.getEnvironment()));
     }
 }

@@ -1,21 +1,22 @@
 package dev.asobi.spring.autoconfigure;
 
+import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import org.springframework.web.bind.annotation.ExceptionHandler;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
-import org.springframework.http.HttpStatusCode;
+import java.util.regex.Pattern;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
-import dev.asobi.spring.auth.internal.TokenOwners;
+
 /**
  * Passes on the refusals that are about a caller's request, and no others: what the server thinks of this service's own
  * credentials is for the log. No exception's message is passed on, since it may name the server, an account or a property.
@@ -23,7 +24,8 @@ import dev.asobi.spring.auth.internal.TokenOwners;
 @RestControllerAdvice
 class ProblemAdvice {
 
-    private static final Pattern OUR_FAULT = Pattern.compile("(auth|guest|rpc)[.].*|unauthenticated|internal|not_ready");
+    private static final Pattern OUR_FAULT =
+            Pattern.compile("(auth|guest|rpc)[.].*|unauthenticated|internal|not_ready");
 
     private static final Log logger = LogFactory.getLog(ProblemAdvice.class);
 
@@ -43,11 +45,15 @@ class ProblemAdvice {
             return ResponseEntity.of(problem).build();
         }
         logger.warn("A request failed on its call to Asobi: " + failure.getMessage());
-        return ResponseEntity.of(ProblemDetail.forStatusAndDetail(outage(failure), "The call to the game server failed")).build();
+        return ResponseEntity.of(
+                        ProblemDetail.forStatusAndDetail(outage(failure), "The call to the game server failed"))
+                .build();
     }
 
     private static @Nullable HttpStatusCode statusForCaller(AsobiException failure) {
-        if (failure instanceof AccessRefusal || OUR_FAULT.matcher(failure.code()).matches() || isOurRate(failure)) {
+        if (failure instanceof AccessRefusal
+                || OUR_FAULT.matcher(failure.code()).matches()
+                || isOurRate(failure)) {
             return null;
         }
         HttpStatusCode status = failure.status();

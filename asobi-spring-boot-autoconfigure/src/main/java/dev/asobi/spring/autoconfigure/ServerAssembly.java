@@ -1,19 +1,10 @@
 package dev.asobi.spring.autoconfigure;
 
-import dev.asobi.spring.ops.AsobiOpsTokenProvider;
-import dev.asobi.spring.http.AsobiRequestCustomizer;
-import org.springframework.context.ConfigurableApplicationContext;
-import dev.asobi.spring.http.internal.ExtraHeaders;
-import dev.asobi.spring.ops.internal.OpsAccess;
-import dev.asobi.spring.support.internal.Proxies;
-import dev.asobi.spring.support.internal.ServerBeans;
-import org.springframework.boot.thread.Threading;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.PropertyValues.rate;
 
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
-import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
@@ -33,16 +24,22 @@ import dev.asobi.spring.connection.internal.ConnectionSettings;
 import dev.asobi.spring.connection.internal.SocketTap;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.fleet.internal.Fleets;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.ExtraHeaders;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.ops.internal.DefaultAsobiOps;
+import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Proxies;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.SystemThreads;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import io.micrometer.observation.ObservationRegistry;
@@ -56,8 +53,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.boot.thread.Threading;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.socket.client.WebSocketClient;
@@ -81,7 +79,7 @@ final class ServerAssembly implements AutoCloseable {
 
     private final SingletonSupplier<AuthContext> auth = SingletonSupplier.of(this::buildAuth);
 
-private final SingletonSupplier<ClientRuntime> runtime = SingletonSupplier.of(this::buildRuntime);
+    private final SingletonSupplier<ClientRuntime> runtime = SingletonSupplier.of(this::buildRuntime);
 
     private final AsobiProperties properties;
 
@@ -95,9 +93,9 @@ private final SingletonSupplier<ClientRuntime> runtime = SingletonSupplier.of(th
 
     private final ConfiguredSettings settings;
 
-private final Proxies proxies;
+    private final Proxies proxies;
 
-private final ExtraHeaders headers;
+    private final ExtraHeaders headers;
 
     private volatile boolean builtClient;
 
@@ -109,27 +107,30 @@ private final ExtraHeaders headers;
      * @param beans where to find what the application supplies, such as a token store or a frame tap
      */
     ServerAssembly(
-            AsobiProperties properties,
-            ServerBeans beans,
-            Consumer<AsobiStateEvent> events,
-            boolean virtualThreads) {
+            AsobiProperties properties, ServerBeans beans, Consumer<AsobiStateEvent> events, boolean virtualThreads) {
         this.properties = properties;
-        this.details = Objects.requireNonNullElseGet(beans.own(AsobiConnectionDetails.class), () -> detailsOf(properties));
+        this.details =
+                Objects.requireNonNullElseGet(beans.own(AsobiConnectionDetails.class), () -> detailsOf(properties));
         this.beans = beans;
         this.events = events;
         this.virtualThreads = virtualThreads;
         this.settings = ConfiguredSettings.of(properties, this.details, find(SslBundles.class));
-this.proxies = ConfiguredNetwork.proxies(properties.proxy(), this.settings.server());
-this.headers = ConfiguredNetwork.headers(properties, this.proxies, SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)));
-}
+        this.proxies = ConfiguredNetwork.proxies(properties.proxy(), this.settings.server());
+        this.headers = ConfiguredNetwork.headers(
+                properties, this.proxies, SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)));
+    }
 
-static ServerAssembly in(ConfigurableApplicationContext context, AsobiProperties properties, ServerBeans beans) {
-return new ServerAssembly(properties, beans, (event) -> {
-if (context.isActive()) {
-context.publishEvent(event);
-}
-}, Threading.VIRTUAL.isActive(context.getEnvironment()));
-}
+    static ServerAssembly in(ConfigurableApplicationContext context, AsobiProperties properties, ServerBeans beans) {
+        return new ServerAssembly(
+                properties,
+                beans,
+                (event) -> {
+                    if (context.isActive()) {
+                        context.publishEvent(event);
+                    }
+                },
+                Threading.VIRTUAL.isActive(context.getEnvironment()));
+    }
 
     static AsobiConnectionDetails detailsOf(AsobiProperties properties) {
         return new AsobiConnectionDetails() {
@@ -145,12 +146,11 @@ context.publishEvent(event);
         };
     }
 
-
     String localize(String text) {
-return this.beans.localize(text);
-}
+        return this.beans.localize(text);
+    }
 
-String url() {
+    String url() {
         return this.settings.server().toString();
     }
 
@@ -164,20 +164,24 @@ String url() {
 
     NettyWebSocketClient newSockets() {
         ConnectionSettings connection = this.settings.connection();
-        return new NettyWebSocketClient(this.settings.tls(), this.proxies, connection.maxFrameSize(), connection.requestTimeout());
+        return new NettyWebSocketClient(
+                this.settings.tls(), this.proxies, connection.maxFrameSize(), connection.requestTimeout());
     }
 
     AsobiClientFactory newClientFactory() {
-        return new DefaultClientFactory(runtime(), this.auth.obtain().owners(), this.properties.join().resumeWait());
+        return new DefaultClientFactory(
+                runtime(), this.auth.obtain().owners(), this.properties.join().resumeWait());
     }
 
     boolean hasCredentials() {
-return hasCredentials(this.properties.auth(), this.beans);
-}
+        return hasCredentials(this.properties.auth(), this.beans);
+    }
 
-static boolean hasCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
-return !ConfiguredCredentials.ways(auth).isEmpty() || beans.hasOwn(AsobiCredentialsProvider.class) || beans.hasOwn(GuestDeviceStore.class);
-}
+    static boolean hasCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
+        return !ConfiguredCredentials.ways(auth).isEmpty()
+                || beans.hasOwn(AsobiCredentialsProvider.class)
+                || beans.hasOwn(GuestDeviceStore.class);
+    }
 
     /** Makes the service's own client. */
     AsobiClient newClient() {
@@ -188,7 +192,9 @@ return !ConfiguredCredentials.ways(auth).isEmpty() || beans.hasOwn(AsobiCredenti
                 "asobi.join needs a socket, but asobi.socket.enabled is false",
                 "Remove one of them");
         AsobiCredentialsProvider credentials = ConfiguredCredentials.provider(
-                this.properties.auth(), this.beans.own(AsobiCredentialsProvider.class), this.beans.own(GuestDeviceStore.class));
+                this.properties.auth(),
+                this.beans.own(AsobiCredentialsProvider.class),
+                this.beans.own(GuestDeviceStore.class));
         this.builtClient = true;
         return runtime()
                 .create(new ClientSpec(
@@ -205,7 +211,7 @@ return !ConfiguredCredentials.ways(auth).isEmpty() || beans.hasOwn(AsobiCredenti
     @Nullable
     AsobiOps newOps() {
         OpsAccess access = ConfiguredAccess.ops(this.properties, this::opsSecret, this.beans);
-return (access != null) ? new DefaultAsobiOps(http(), access) : null;
+        return (access != null) ? new DefaultAsobiOps(http(), access) : null;
     }
 
     /** Takes the client and the fleets as the application sees them: ours, decorated, or replaced. */
@@ -268,12 +274,13 @@ return (access != null) ? new DefaultAsobiOps(http(), access) : null;
                 new JdkTransport(
                         this.settings.connection().requestTimeout(),
                         this.settings.maxReplySize(),
-                        this.settings.tls(), this.proxies));
+                        this.settings.tls(),
+                        this.proxies));
     }
 
     private WebSocketClient sockets() {
         if (this.beans.isDefault() && this.beans.factory().containsBean(SOCKETS)) {
-return this.beans.factory().getBean(SOCKETS, WebSocketClient.class);
+            return this.beans.factory().getBean(SOCKETS, WebSocketClient.class);
         }
         NettyWebSocketClient sockets = newSockets();
         this.closers.push(sockets::close);
@@ -286,7 +293,8 @@ return this.beans.factory().getBean(SOCKETS, WebSocketClient.class);
                 this.settings.server(),
                 this.json.obtain(),
                 this.settings.connection().requestTimeout(),
-                environment.http(), this.headers,
+                environment.http(),
+                this.headers,
                 observations(),
                 pacer("requests", this.properties.limits().requests()),
                 environment.scheduler());
@@ -300,7 +308,8 @@ return this.beans.factory().getBean(SOCKETS, WebSocketClient.class);
         return new AuthContext(
                 this.settings.server(),
                 http(),
-                ConfiguredAccess.store(this.properties, this.beans), ConfiguredAccess.gate(this.properties, this.beans),
+                ConfiguredAccess.store(this.properties, this.beans),
+                ConfiguredAccess.gate(this.properties, this.beans),
                 pacer("logins", limits.logins()),
                 pacer("registrations", limits.registrations()),
                 environment.workers().signIns(),
@@ -308,13 +317,13 @@ return this.beans.factory().getBean(SOCKETS, WebSocketClient.class);
                 environment.random(),
                 PropertyValues.positive("asobi.token-lifetime", this.properties.tokenLifetime()),
                 this.settings.connection().requestTimeout());
-        }
+    }
 
-private ClientRuntime buildRuntime() {
-ClientEnvironment environment = this.environment.obtain();
-AsobiProperties.Limits limits = this.properties.limits();
-AuthContext auth = this.auth.obtain();
-AsobiJson json = this.json.obtain();
+    private ClientRuntime buildRuntime() {
+        ClientEnvironment environment = this.environment.obtain();
+        AsobiProperties.Limits limits = this.properties.limits();
+        AuthContext auth = this.auth.obtain();
+        AsobiJson json = this.json.obtain();
         ConnectionContext connections = new ConnectionContext(
                 this.settings.connection(),
                 this.headers.around(environment.sockets()),
@@ -336,7 +345,8 @@ AsobiJson json = this.json.obtain();
         SingletonSupplier<Optional<AsobiErrorHandler>> errorHandler =
                 SingletonSupplier.of(() -> Optional.ofNullable(find(AsobiErrorHandler.class)));
         boolean tapped =
-                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans.factory(), AsobiFrameTap.class).length > 0;
+                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans.factory(), AsobiFrameTap.class).length
+                        > 0;
         return new ApplicationHooks(
                 () -> errorHandler.obtain().orElse(null),
                 this.events,
@@ -346,18 +356,21 @@ AsobiJson json = this.json.obtain();
     }
 
     private ClientObserver.Factory observers() {
-ClientObserver.Source meters = find(ClientObserver.Source.class);
-return (meters != null) ? meters.forServer(this.beans) : (group) -> ClientObserver.NONE;
-}
+        ClientObserver.Source meters = find(ClientObserver.Source.class);
+        return (meters != null) ? meters.forServer(this.beans) : (group) -> ClientObserver.NONE;
+    }
 
-private Pacer pacer(String limit, double perSecond) {
+    private Pacer pacer(String limit, double perSecond) {
         return new Pacer(
                 rate("asobi.limits." + limit, perSecond),
                 this.environment.obtain().scheduler());
     }
 
     private ObservationRegistry observations() {
-        return this.beans.factory().getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP);
+        return this.beans
+                .factory()
+                .getBeanProvider(ObservationRegistry.class)
+                .getIfUnique(() -> ObservationRegistry.NOOP);
     }
 
     private <T> @Nullable T find(Class<T> type) {

@@ -1,27 +1,27 @@
 package dev.asobi.spring.autoconfigure;
 
-import dev.asobi.spring.auth.AsobiGateTokenProvider;
-import dev.asobi.spring.ops.AsobiOperatorProvider;
-import dev.asobi.spring.ops.AsobiOpsTokenProvider;
-import dev.asobi.spring.http.AsobiRequestCustomizer;
-import javax.sql.DataSource;
-import dev.asobi.spring.support.internal.ServerBeans;
-import java.util.Set;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.AsobiGateTokenProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiFrameTap;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
+import dev.asobi.spring.ops.AsobiOperatorProvider;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -38,7 +38,12 @@ final class ServerBuilder implements AsobiServer.Builder {
     private static final List<Class<?>> BEAN_TYPES = List.of(
             AsobiCredentialsProvider.class,
             GuestDeviceStore.class,
-            AsobiTokenStore.class, DataSource.class, AsobiGateTokenProvider.class, AsobiOpsTokenProvider.class, AsobiOperatorProvider.class, AsobiRequestCustomizer.class,
+            AsobiTokenStore.class,
+            DataSource.class,
+            AsobiGateTokenProvider.class,
+            AsobiOpsTokenProvider.class,
+            AsobiOperatorProvider.class,
+            AsobiRequestCustomizer.class,
             AsobiErrorHandler.class,
             AsobiFrameTap.class,
             AsobiJsonCustomizer.class,
@@ -113,10 +118,13 @@ final class ServerBuilder implements AsobiServer.Builder {
                 bound.enabled(),
                 "asobi.enabled switches the auto-configuration off, and means nothing here",
                 "Remove it");
-        check(bound.servers().isEmpty() && !bound.problemDetails().enabled(), "asobi.servers and asobi.problem-details need an application context", "Remove them, and build one server for each deployment");
-DefaultListableBeanFactory registry = new DefaultListableBeanFactory();
+        check(
+                bound.servers().isEmpty() && !bound.problemDetails().enabled(),
+                "asobi.servers and asobi.problem-details need an application context",
+                "Remove them, and build one server for each deployment");
+        DefaultListableBeanFactory registry = new DefaultListableBeanFactory();
         this.beans.forEach(registry::registerSingleton);
-        return AssembledServer.of(
-                new ServerAssembly(bound, new ServerBeans(registry, ServerBeans.DEFAULT, Set.of()), (event) -> {}, false));
+        return AssembledServer.of(new ServerAssembly(
+                bound, new ServerBeans(registry, ServerBeans.DEFAULT, Set.of()), (event) -> {}, false));
     }
 }

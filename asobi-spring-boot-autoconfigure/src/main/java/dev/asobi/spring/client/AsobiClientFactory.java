@@ -1,8 +1,8 @@
 package dev.asobi.spring.client;
 
-import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.protocol.AsobiException;
 
 /**
  * Makes more clients, which share the application's threads and limits. Close each when done; those still connected are

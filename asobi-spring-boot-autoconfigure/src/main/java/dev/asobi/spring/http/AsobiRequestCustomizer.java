@@ -1,6 +1,7 @@
 package dev.asobi.spring.http;
 
 import org.springframework.http.HttpRequest;
+
 /**
  * Adds headers to every HTTP call and socket handshake, such as a gateway's token that changes. It may block. It runs on
  * the thread that makes the call, which for a sign-in, a handshake or a call that returns a future is one of the library's.

@@ -1,16 +1,17 @@
 package dev.asobi.spring.security;
 
+import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.protocol.AsobiException;
-import org.springframework.util.Assert;
-import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
 import java.util.List;
 import java.util.Map;
 import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
+import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
 import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionAuthenticatedPrincipal;
 import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionException;
 import org.springframework.security.oauth2.server.resource.introspection.OpaqueTokenIntrospector;
-import dev.asobi.spring.auth.internal.TokenOwners;
+import org.springframework.util.Assert;
+
 /**
  * Lets a Spring Security resource server accept players' access tokens. The principal's name, and its {@code sub}, is the
  * player's id. It has no authorities.

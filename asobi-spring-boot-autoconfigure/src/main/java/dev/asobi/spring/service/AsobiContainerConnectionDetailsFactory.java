@@ -1,7 +1,7 @@
 package dev.asobi.spring.service;
 
-import java.io.InputStream;
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.testcontainers.service.connection.ContainerConnectionDetailsFactory;
 import org.springframework.boot.testcontainers.service.connection.ContainerConnectionSource;
@@ -48,7 +48,8 @@ class AsobiContainerConnectionDetailsFactory
         @Override
         public @Nullable String getOpsSecret() {
             Container<?> container = getContainer();
-return AsobiImage.opsSecret(container.getEnvMap(), (file) -> container.copyFileFromContainer(file, InputStream::readAllBytes));
+            return AsobiImage.opsSecret(
+                    container.getEnvMap(), (file) -> container.copyFileFromContainer(file, InputStream::readAllBytes));
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.asobi.spring.service;
 
+import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
-import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.docker.compose.core.RunningService;
 import org.springframework.boot.docker.compose.service.connection.DockerComposeConnectionDetailsFactory;
@@ -32,20 +32,22 @@ class AsobiDockerComposeConnectionDetailsFactory extends DockerComposeConnection
             super(service);
             this.url = AsobiImage.url(service.host(), service.ports().get(AsobiImage.port(service.env())));
             this.opsSecret = AsobiImage.opsSecret(service.env(), (file) -> read(service.name(), file));
-}
+        }
 
-/** Spring Boot tells nothing of a service's mounts, and itself needs the {@code docker} command. */
-private static byte[] read(String container, String file) throws IOException, InterruptedException {
-Process docker = new ProcessBuilder("docker", "exec", container, "cat", "--", file).redirectError(ProcessBuilder.Redirect.DISCARD).start();
-try {
-if (!docker.waitFor(10, TimeUnit.SECONDS) || docker.exitValue() != 0) {
-throw new IOException("'docker exec cat' failed, or took ten seconds");
-}
-return docker.getInputStream().readAllBytes();
-} finally {
-docker.destroy();
-}
-}
+        /** Spring Boot tells nothing of a service's mounts, and itself needs the {@code docker} command. */
+        private static byte[] read(String container, String file) throws IOException, InterruptedException {
+            Process docker = new ProcessBuilder("docker", "exec", container, "cat", "--", file)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            try {
+                if (!docker.waitFor(10, TimeUnit.SECONDS) || docker.exitValue() != 0) {
+                    throw new IOException("'docker exec cat' failed, or took ten seconds");
+                }
+                return docker.getInputStream().readAllBytes();
+            } finally {
+                docker.destroy();
+            }
+        }
 
         @Override
         public String getUrl() {

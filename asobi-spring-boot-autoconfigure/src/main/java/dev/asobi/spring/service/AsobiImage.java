@@ -1,14 +1,13 @@
 package dev.asobi.spring.service;
 
-import org.apache.commons.logging.LogFactory;
 import dev.asobi.spring.support.internal.LogText;
 import java.nio.charset.StandardCharsets;
-import org.springframework.util.function.ThrowingFunction;
-
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
+import org.springframework.util.function.ThrowingFunction;
 
 /** What the published images of Asobi have in common. */
 final class AsobiImage {
@@ -27,17 +26,21 @@ final class AsobiImage {
     }
 
     /** Finds the secret as the server does: a file comes first, and one that cannot be read means that there is none. */
-static @Nullable String opsSecret(Map<String, ? extends @Nullable String> environment, ThrowingFunction<String, byte[]> files) {
-String file = environment.get("ASOBI_OPS_SECRET_FILE");
-if (StringUtils.hasLength(file)) {
-try {
-String secret = new String(files.applyWithException(file), StandardCharsets.UTF_8).strip();
-return secret.isEmpty() ? null : secret;
-} catch (Exception ex) {
-LogFactory.getLog(AsobiImage.class).warn("Cannot read ASOBI_OPS_SECRET_FILE (%s) in the container, so set asobi.ops.secret for operator calls: %s".formatted(LogText.of(file), LogText.of(ex)));
-return null;
-}
-}
+    static @Nullable String opsSecret(
+            Map<String, ? extends @Nullable String> environment, ThrowingFunction<String, byte[]> files) {
+        String file = environment.get("ASOBI_OPS_SECRET_FILE");
+        if (StringUtils.hasLength(file)) {
+            try {
+                String secret = new String(files.applyWithException(file), StandardCharsets.UTF_8).strip();
+                return secret.isEmpty() ? null : secret;
+            } catch (Exception ex) {
+                LogFactory.getLog(AsobiImage.class)
+                        .warn(
+                                "Cannot read ASOBI_OPS_SECRET_FILE (%s) in the container, so set asobi.ops.secret for operator calls: %s"
+                                        .formatted(LogText.of(file), LogText.of(ex)));
+                return null;
+            }
+        }
         String secret = environment.get("ASOBI_OPS_SECRET");
         return StringUtils.hasText(secret) ? secret : null;
     }

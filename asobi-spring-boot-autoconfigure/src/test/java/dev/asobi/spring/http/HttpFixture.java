@@ -1,11 +1,11 @@
 package dev.asobi.spring.http;
 
-import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.internal.DefaultAsobiOps;
+import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.ServerAddress;
@@ -58,11 +58,11 @@ public final class HttpFixture implements AutoCloseable {
 
     public AsobiOps ops() {
         return ops(this.http, SECRET);
-}
+    }
 
-public static AsobiOps ops(AsobiHttp http, String secret) {
-return new DefaultAsobiOps(http, OpsAccess.ofSecret(secret, "asobi.ops.secret", () -> null));
-}
+    public static AsobiOps ops(AsobiHttp http, String secret) {
+        return new DefaultAsobiOps(http, OpsAccess.ofSecret(secret, "asobi.ops.secret", () -> null));
+    }
 
     public HttpStub next() {
         return this.server.stub((request) -> true);

@@ -1,15 +1,8 @@
 package dev.asobi.spring.http;
 
-import dev.asobi.spring.support.ForwardProxy;
-import java.io.IOException;
-import dev.asobi.spring.transport.internal.NettyWebSocketClient;
-import dev.asobi.spring.support.internal.Proxies;
-import java.net.ProxySelector;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.springframework.web.socket.handler.TextWebSocketHandler;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
@@ -18,13 +11,18 @@ import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.support.ForwardProxy;
 import dev.asobi.spring.support.TestCertificates;
 import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.TimerThread;
 import dev.asobi.spring.support.internal.Tls;
+import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import io.micrometer.observation.ObservationRegistry;
+import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -40,6 +38,7 @@ import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundleKey;
 import org.springframework.boot.ssl.jks.JksSslStoreBundle;
 import org.springframework.boot.ssl.jks.JksSslStoreDetails;
+import org.springframework.web.socket.handler.TextWebSocketHandler;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
@@ -96,24 +95,26 @@ class HttpTlsTests {
     }
 
     @Test
-void callsAndSocketsSpeakTlsThroughATunnel() throws IOException {
-int port = this.server.getAddress().getPort();
-try (ForwardProxy proxy = new ForwardProxy(port)) {
-Proxies proxies = new Proxies(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())), null);
-assertThat(wallets("127.0.0.1", this.tls, proxies)).hasSize(1);
-try (NettyWebSocketClient sockets = new NettyWebSocketClient(this.tls, proxies, 1024, Duration.ofSeconds(20))) {
-// This server upgrades nothing, but its answer shows that the request crossed the tunnel.
-assertThatThrownBy(sockets.execute(new TextWebSocketHandler(), "wss://127.0.0.1:" + port + "/ws")::join).hasMessageContaining("upgrade was answered with HTTP 200: {\"wallets\"");
-}
-assertThat(proxy.requests).hasSize(2).containsOnly("CONNECT 127.0.0.1:" + port + " HTTP/1.1");
-}
-}
+    void callsAndSocketsSpeakTlsThroughATunnel() throws IOException {
+        int port = this.server.getAddress().getPort();
+        try (ForwardProxy proxy = new ForwardProxy(port)) {
+            Proxies proxies = new Proxies(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())), null);
+            assertThat(wallets("127.0.0.1", this.tls, proxies)).hasSize(1);
+            try (NettyWebSocketClient sockets =
+                    new NettyWebSocketClient(this.tls, proxies, 1024, Duration.ofSeconds(20))) {
+                // This server upgrades nothing, but its answer shows that the request crossed the tunnel.
+                assertThatThrownBy(sockets.execute(new TextWebSocketHandler(), "wss://127.0.0.1:" + port + "/ws")::join)
+                        .hasMessageContaining("upgrade was answered with HTTP 200: {\"wallets\"");
+            }
+            assertThat(proxy.requests).hasSize(2).containsOnly("CONNECT 127.0.0.1:" + port + " HTTP/1.1");
+        }
+    }
 
-private List<Wallet> wallets(String host, @Nullable Tls tls) {
-return wallets(host, tls, Proxies.NONE);
-}
+    private List<Wallet> wallets(String host, @Nullable Tls tls) {
+        return wallets(host, tls, Proxies.NONE);
+    }
 
-private List<Wallet> wallets(String host, @Nullable Tls tls, Proxies proxies) {
+    private List<Wallet> wallets(String host, @Nullable Tls tls, Proxies proxies) {
         ServerAddress address = ServerAddress.parse(
                 "https://" + host + ":" + this.server.getAddress().getPort());
         try (AsobiHttp http = new AsobiHttp(

@@ -11,7 +11,6 @@ import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.players.Player;
 import dev.asobi.spring.http.players.ProfileUpdate;
 import dev.asobi.spring.http.storage.StorageObject;
-import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.asobi.spring.http.HttpFixture;
 import dev.asobi.spring.http.players.Player;
-import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.test.TestPlayer;
 import java.time.Duration;

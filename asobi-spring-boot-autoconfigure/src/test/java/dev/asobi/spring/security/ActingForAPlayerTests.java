@@ -1,52 +1,55 @@
 package dev.asobi.spring.security;
 
-import java.util.ArrayList;
-import dev.asobi.spring.http.AsobiApi;
-import dev.asobi.spring.client.AsobiClientFactory;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.asobi.spring.auth.AsobiCredentials;
-import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.auth.GuestDevice;
+import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.extension.AsobiExtensions;
+import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
-import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
-import org.springframework.boot.test.system.CapturedOutput;
-import dev.asobi.spring.client.Clients;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
+import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.springframework.web.service.annotation.GetExchange;
-import dev.asobi.spring.auth.GuestDevice;
+import dev.asobi.spring.test.ReceivedRequest;
+import dev.asobi.spring.test.TestPlayer;
+import java.net.URI;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionException;
-import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.service.annotation.PostExchange;
-import dev.asobi.spring.test.ReceivedRequest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.security.authentication.TestingAuthenticationToken;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
+import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionException;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.security.core.context.SecurityContextHolder;
-import org.junit.jupiter.api.Test;
-import dev.asobi.spring.test.TestPlayer;
-import org.springframework.security.authentication.TestingAuthenticationToken;
-import java.net.URI;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import org.springframework.web.service.annotation.GetExchange;
+import org.springframework.web.service.annotation.PostExchange;
+
 @ExtendWith(OutputCaptureExtension.class)
 class ActingForAPlayerTests {
 
     @RegisterExtension
-    private final Clients clients = new Clients((builder) -> builder.addressLimits(false).opsSecret("sesame"));
+    private final Clients clients =
+            new Clients((builder) -> builder.addressLimits(false).opsSecret("sesame"));
 
     @Test
     void aTokenIsIdentifiedOverHttpOnce() {
@@ -54,8 +57,15 @@ class ActingForAPlayerTests {
         AsobiClientFactory factory = factory();
         assertThat(factory.identify(ada.accessToken())).isEqualTo(ada.id());
         assertThat(factory.as(ada.accessToken()).playerId()).isEqualTo(ada.id());
-        assertThat(new AsobiTokenIntrospector(factory).introspect(ada.accessToken()).getName()).isEqualTo(ada.id());
-        assertThat(server().traffic().requests()).singleElement().extracting(ReceivedRequest::path).asString().endsWith("/history");
+        assertThat(new AsobiTokenIntrospector(factory)
+                        .introspect(ada.accessToken())
+                        .getName())
+                .isEqualTo(ada.id());
+        assertThat(server().traffic().requests())
+                .singleElement()
+                .extracting(ReceivedRequest::path)
+                .asString()
+                .endsWith("/history");
     }
 
     @Test
@@ -63,8 +73,13 @@ class ActingForAPlayerTests {
         AsobiClientFactory factory = factory();
         for (String token : List.of("nonsense", "", "Bearer abc", "a\nb", "é", "x".repeat(10_000))) {
             assertThat(codeOf(() -> factory.identify(token))).isEqualTo("auth.invalid_token");
-            assertThat(codeOf(() -> factory.as(token).api().players().get(UUID.randomUUID().toString()))).isEqualTo("auth.invalid_token");
-            assertThatExceptionOfType(BadOpaqueTokenException.class).isThrownBy(() -> new AsobiTokenIntrospector(factory).introspect(token));
+            assertThat(codeOf(() -> factory.as(token)
+                            .api()
+                            .players()
+                            .get(UUID.randomUUID().toString())))
+                    .isEqualTo("auth.invalid_token");
+            assertThatExceptionOfType(BadOpaqueTokenException.class)
+                    .isThrownBy(() -> new AsobiTokenIntrospector(factory).introspect(token));
         }
         assertThat(output).doesNotContain("WARN", "ERROR");
     }
@@ -75,7 +90,8 @@ class ActingForAPlayerTests {
         AsobiClientFactory factory = factory();
         factory.identify(ada.accessToken());
         server().faults().expireAllTokens();
-        assertThat(codeOf(() -> factory.as(ada.accessToken()).api().players().get(ada.id()))).isEqualTo("auth.invalid_token");
+        assertThat(codeOf(() -> factory.as(ada.accessToken()).api().players().get(ada.id())))
+                .isEqualTo("auth.invalid_token");
         assertThat(codeOf(() -> factory.identify(ada.accessToken()))).isEqualTo("auth.invalid_token");
     }
 
@@ -83,25 +99,38 @@ class ActingForAPlayerTests {
     void neitherAGatewayNorAnOutageMakesATokenBad() {
         String token = server().newPlayer().accessToken();
         AsobiTokenIntrospector introspector = new AsobiTokenIntrospector(factory());
-        server().stub((request) -> true).status(401).json(Map.of("message", "No API key")).once();
-        assertThatThrownBy(() -> introspector.introspect(token)).isExactlyInstanceOf(OAuth2IntrospectionException.class);
+        server().stub((request) -> true)
+                .status(401)
+                .json(Map.of("message", "No API key"))
+                .once();
+        assertThatThrownBy(() -> introspector.introspect(token))
+                .isExactlyInstanceOf(OAuth2IntrospectionException.class);
         server().stop();
-        assertThatThrownBy(() -> introspector.introspect(token)).isExactlyInstanceOf(OAuth2IntrospectionException.class);
+        assertThatThrownBy(() -> introspector.introspect(token))
+                .isExactlyInstanceOf(OAuth2IntrospectionException.class);
     }
 
     @Test
     void aFutureOutlivesTheCallThatMadeIt() {
         TestPlayer ada = server().newPlayer();
         server().rpc("quests.whoami", (call) -> Map.of("id", call.playerId()));
-        assertThat(AsobiExtensions.bind(Quests.class, factory().as(ada.accessToken())).whoami().join()).containsEntry("id", ada.id());
+        assertThat(AsobiExtensions.bind(Quests.class, factory().as(ada.accessToken()))
+                        .whoami()
+                        .join())
+                .containsEntry("id", ada.id());
     }
 
     @Test
     void anExtensionsOwnRoutesAreSignedInAndBoundAsTheGames() {
         TestPlayer ada = server().newPlayer();
         AsobiApi api = factory().as(ada.accessToken()).api();
-        server().stub("POST", "/api/v1/quests/board/a%2Fb").json(Map.of("quest_key", "undefined")).always();
-        server().stub((request) -> true).status(429).json(Map.of("error", Map.of("code", "rate_limited"))).once();
+        server().stub("POST", "/api/v1/quests/board/a%2Fb")
+                .json(Map.of("quest_key", "undefined"))
+                .always();
+        server().stub((request) -> true)
+                .status(429)
+                .json(Map.of("error", Map.of("code", "rate_limited")))
+                .once();
         Board board = api.routes(Board.class);
         assertThat(board.pin("a/b", "x&y", new Pin("first"))).isEqualTo(new Pin("undefined"));
         assertThat(server().traffic().requests()).hasSize(2).allSatisfy((request) -> {
@@ -109,8 +138,12 @@ class ActingForAPlayerTests {
             assertThat(request.query()).containsOnly(Map.entry("note", "x&y"));
             assertThat(request.body()).isEqualTo("{\"quest_key\":\"first\"}");
         });
-        assertThatIllegalArgumentException().isThrownBy(() -> board.at(URI.create("http://localhost:" + server().port() + "/"))).withMessageContaining("must begin with");
-        assertThatIllegalArgumentException().isThrownBy(() -> api.routes(Quests.class)).withMessageContaining("whoami needs @GetExchange");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> board.at(URI.create("http://localhost:" + server().port() + "/")))
+                .withMessageContaining("must begin with");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> api.routes(Quests.class))
+                .withMessageContaining("whoami needs @GetExchange");
     }
 
     @ParameterizedTest
@@ -135,10 +168,14 @@ class ActingForAPlayerTests {
     @Test
     void beansSupplyTheOperatorAndMintedTokens() {
         Iterator<String> minted = List.of("sesame", "expired").iterator();
-        AsobiOps ops = this.clients.start((context) -> {
-            context.registerBean(AsobiOpsTokenProvider.class, () -> minted::next);
-            context.registerBean(AsobiOperatorProvider.class, () -> () -> "night-job");
-        }, List.of()).getBean(AsobiOps.class);
+        AsobiOps ops = this.clients
+                .start(
+                        (context) -> {
+                            context.registerBean(AsobiOpsTokenProvider.class, () -> minted::next);
+                            context.registerBean(AsobiOperatorProvider.class, () -> () -> "night-job");
+                        },
+                        List.of())
+                .getBean(AsobiOps.class);
         ops.stats();
         assertThatThrownBy(ops::stats).hasMessageContaining("AsobiOpsTokenProvider's token has expired");
         assertThat(codeOf(ops::stats)).isEqualTo("credentials_unavailable");
@@ -147,23 +184,32 @@ class ActingForAPlayerTests {
 
     @Test
     void theGateTokenGoesWithEachCallThatCanCreateAnAccount() {
-        AsobiClientFactory factory = this.clients.start(List.of(), "asobi.client-gate-token=pass").getBean(AsobiClientFactory.class);
-        factory.createHttpOnly(AsobiCredentials.password("ada", Clients.PASSWORD).orRegister()).playerId();
+        AsobiClientFactory factory =
+                this.clients.start(List.of(), "asobi.client-gate-token=pass").getBean(AsobiClientFactory.class);
+        factory.createHttpOnly(
+                        AsobiCredentials.password("ada", Clients.PASSWORD).orRegister())
+                .playerId();
         factory.createHttpOnly(AsobiCredentials.guest(GuestDevice.generate())).playerId();
         factory.createHttpOnly(AsobiCredentials.oauth("google", "ada")).playerId();
         assertThat(server().traffic().requests())
-                .extracting((request) -> request.path().substring("/api/v1/auth/".length()) + " " + request.json().path("client_gate_token").asString(""))
+                .extracting((request) -> request.path().substring("/api/v1/auth/".length()) + " "
+                        + request.json().path("client_gate_token").asString(""))
                 .containsExactly("login ", "register pass", "guest pass", "oauth pass");
     }
 
     private List<@Nullable String> header(String name) {
         List<@Nullable String> values = new ArrayList<>();
-        server().traffic().requests().forEach((request) -> values.add(request.headers().get(name)));
+        server().traffic()
+                .requests()
+                .forEach((request) -> values.add(request.headers().get(name)));
         return values;
     }
 
     private static String codeOf(Runnable call) {
-        return assertThatExceptionOfType(AsobiException.class).isThrownBy(call::run).actual().code();
+        return assertThatExceptionOfType(AsobiException.class)
+                .isThrownBy(call::run)
+                .actual()
+                .code();
     }
 
     private AsobiClientFactory factory() {

@@ -1,21 +1,21 @@
 package dev.asobi.spring.support;
 
-import java.util.ArrayList;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.asobi.spring.support.internal.TimerThread;
 import java.io.EOFException;
-import org.springframework.http.HttpHeaders;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.OutputStream;
-import java.net.ServerSocket;
-import java.util.Set;
-import java.net.Socket;
-import java.nio.charset.StandardCharsets;
-import dev.asobi.spring.support.internal.TimerThread;
-import java.net.URI;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 
 /** A company's HTTP proxy, on loopback. It reaches only the loopback ports that it is given, whatever host is asked for. */
 public final class ForwardProxy implements AutoCloseable {
@@ -53,12 +53,18 @@ public final class ForwardProxy implements AutoCloseable {
 
     private void serve(Socket client) throws IOException {
         try (client) {
-            List<String> head = new ArrayList<>(readHead(client.getInputStream()).lines().filter((line) -> !line.isEmpty()).toList());
+            List<String> head = new ArrayList<>(readHead(client.getInputStream())
+                    .lines()
+                    .filter((line) -> !line.isEmpty())
+                    .toList());
             this.requests.add(head.get(0));
             List<String> first = List.of(head.get(0).split(" ", -1));
             boolean tunnel = first.get(0).equals("CONNECT");
             URI target = URI.create((tunnel ? "//" : "") + first.get(1));
-            String given = head.stream().filter((line) -> line.startsWith("Proxy-Authorization: ")).findFirst().orElse("");
+            String given = head.stream()
+                    .filter((line) -> line.startsWith("Proxy-Authorization: "))
+                    .findFirst()
+                    .orElse("");
             if (this.required != null && !given.endsWith(this.required)) {
                 refuse(client, 407, "Ask IT for access. You sent " + given);
             } else if (!this.ports.contains(target.getPort())) {
@@ -87,8 +93,11 @@ public final class ForwardProxy implements AutoCloseable {
     }
 
     private static void refuse(Socket client, int status, String text) throws IOException {
-        write(client, "HTTP/1.1 " + status + " No\r\nProxy-Authenticate: Basic realm=\"it\"\r\nConnection: close\r\nContent-Length: "
-                + text.length() + "\r\n\r\n" + text);
+        write(
+                client,
+                "HTTP/1.1 " + status
+                        + " No\r\nProxy-Authenticate: Basic realm=\"it\"\r\nConnection: close\r\nContent-Length: "
+                        + text.length() + "\r\n\r\n" + text);
         // Closing with a body unread would reset the connection.
         client.shutdownOutput();
         client.getInputStream().transferTo(OutputStream.nullOutputStream());
@@ -111,13 +120,15 @@ public final class ForwardProxy implements AutoCloseable {
     }
 
     private static void spawn(Work work) {
-        TimerThread.daemons("forward-proxy-").newThread(() -> {
-            try {
-                work.run();
-            } catch (IOException closed) {
-                // One end has gone.
-            }
-        }).start();
+        TimerThread.daemons("forward-proxy-")
+                .newThread(() -> {
+                    try {
+                        work.run();
+                    } catch (IOException closed) {
+                        // One end has gone.
+                    }
+                })
+                .start();
     }
 
     @Override

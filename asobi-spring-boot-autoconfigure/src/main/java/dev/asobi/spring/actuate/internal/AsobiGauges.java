@@ -1,34 +1,33 @@
 package dev.asobi.spring.actuate.internal;
 
-import java.util.Objects;
-import dev.asobi.spring.support.internal.ServerBeans;
-import io.micrometer.core.instrument.Tags;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Registers the gauges, which read the clients when scraped and so cost nothing in between. */
-public final class AsobiGauges  {
+public final class AsobiGauges {
 
     private final MeterRegistry registry;
 
     private final Deployment deployment;
 
-private final Tags server;
+    private final Tags server;
 
     public AsobiGauges(MeterRegistry registry, ServerBeans server) {
         this.registry = registry;
         this.deployment = Objects.requireNonNull(server.own(Deployment.class));
-this.server = GroupMeters.tagsOf(server);
+        this.server = GroupMeters.tagsOf(server);
     }
 
     public void register() {
@@ -64,13 +63,15 @@ this.server = GroupMeters.tagsOf(server);
                         TimeUnit.NANOSECONDS)
                 .description(AsobiMeter.ACK_OLDEST.description())
                 .tags(AsobiMeter.ACK_OLDEST.tags(group))
-                .tags(this.server).register(this.registry);
+                .tags(this.server)
+                .register(this.registry);
     }
 
     private void gauge(AsobiMeter meter, Supplier<Number> value, String group, String... tags) {
         Gauge.builder(meter.id(), value)
                 .description(meter.description())
                 .tags(meter.tags(group, tags))
-                .tags(this.server).register(this.registry);
+                .tags(this.server)
+                .register(this.registry);
     }
 }

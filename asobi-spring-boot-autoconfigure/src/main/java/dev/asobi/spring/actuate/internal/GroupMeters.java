@@ -1,17 +1,16 @@
 package dev.asobi.spring.actuate.internal;
 
-import io.micrometer.common.KeyValues;
-import dev.asobi.spring.support.internal.ServerBeans;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.Tag;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.protocol.internal.FrameTypes;
 import dev.asobi.spring.support.internal.CappedNames;
 import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ServerBeans;
+import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.util.EnumMap;
 import java.util.Map;
@@ -26,7 +25,7 @@ public final class GroupMeters implements ClientObserver {
 
     private final String group;
 
-private final Tags server;
+    private final Tags server;
 
     private final Map<DropReason, Counter> dropped = new EnumMap<>(DropReason.class);
 
@@ -47,7 +46,7 @@ private final Tags server;
     private final Counter gaps;
 
     public GroupMeters(MeterRegistry registry, ServerBeans server, String group) {
-this.server = tagsOf(server);
+        this.server = tagsOf(server);
         this.registry = registry;
         this.group = group;
         this.ackLag = timer(AsobiMeter.ACK_LAG);
@@ -63,26 +62,28 @@ this.server = tagsOf(server);
     }
 
     /** With one server there is no such tag. With several all have it, since a meter's tag keys must not vary. */
-static Tags tagsOf(ServerBeans server) {
-return server.others().isEmpty() ? Tags.empty() : Tags.of("server", server.server());
-}
+    static Tags tagsOf(ServerBeans server) {
+        return server.others().isEmpty() ? Tags.empty() : Tags.of("server", server.server());
+    }
 
-@Override
-public KeyValues tags() {
-return KeyValues.of(this.server, Tag::getKey, Tag::getValue);
-}
+    @Override
+    public KeyValues tags() {
+        return KeyValues.of(this.server, Tag::getKey, Tag::getValue);
+    }
 
-private Counter counter(AsobiMeter meter, String... tags) {
+    private Counter counter(AsobiMeter meter, String... tags) {
         return Counter.builder(meter.id())
                 .description(meter.description())
-                .tags(meter.tags(this.group, tags)).tags(this.server)
+                .tags(meter.tags(this.group, tags))
+                .tags(this.server)
                 .register(this.registry);
     }
 
     private Timer timer(AsobiMeter meter, String... tags) {
         return Timer.builder(meter.id())
                 .description(meter.description())
-                .tags(meter.tags(this.group, tags)).tags(this.server)
+                .tags(meter.tags(this.group, tags))
+                .tags(this.server)
                 .register(this.registry);
     }
 

@@ -1,14 +1,14 @@
 package dev.asobi.spring.auth.internal;
 
-import dev.asobi.spring.auth.AsobiGateTokenProvider;
-import dev.asobi.spring.http.internal.AsobiHttp;
-import dev.asobi.spring.support.internal.LogText;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.asobi.spring.auth.AsobiCredentials.OAuth;
 import dev.asobi.spring.auth.AsobiCredentials.Password;
+import dev.asobi.spring.auth.AsobiGateTokenProvider;
 import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.LogText;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +24,10 @@ final class AuthApi {
 
     private final AsobiGateTokenProvider gate;
 
-AuthApi(RestClient http, AsobiGateTokenProvider gate) {
-this.http = http;
-this.gate = gate;
-}
+    AuthApi(RestClient http, AsobiGateTokenProvider gate) {
+        this.http = http;
+        this.gate = gate;
+    }
 
     Admission login(Password credentials) {
         return read(post(AUTH + "login", null, fieldsOf(credentials)), Admission.class);
@@ -38,7 +38,8 @@ this.gate = gate;
         if (credentials.displayName() != null) {
             fields.put("display_name", credentials.displayName());
         }
-        return read(post(AUTH + "register", null, gated(fields)), Admission.class).asCreated();
+        return read(post(AUTH + "register", null, gated(fields)), Admission.class)
+                .asCreated();
     }
 
     Admission guest(GuestDevice device) {
@@ -87,21 +88,24 @@ this.gate = gate;
         if (bearer != null) {
             request.headers((headers) -> headers.setBearerAuth(bearer));
         }
-        return request.attribute(AsobiHttp.SECRETS, fields.values().toArray(String[]::new)).body(new Secrets(fields)).retrieve();
-}
+        return request.attribute(AsobiHttp.SECRETS, fields.values().toArray(String[]::new))
+                .body(new Secrets(fields))
+                .retrieve();
+    }
 
-private Map<String, String> gated(Map<String, String> fields) {
-Map<String, String> gated = new HashMap<>(fields);
-try {
-String token = this.gate.token();
-if (token != null) {
-gated.put("client_gate_token", token);
-}
-} catch (RuntimeException ex) {
-throw new AsobiException("credentials_unavailable", "Cannot get a client gate token: " + LogText.of(ex), ex);
-}
-return gated;
-}
+    private Map<String, String> gated(Map<String, String> fields) {
+        Map<String, String> gated = new HashMap<>(fields);
+        try {
+            String token = this.gate.token();
+            if (token != null) {
+                gated.put("client_gate_token", token);
+            }
+        } catch (RuntimeException ex) {
+            throw new AsobiException(
+                    "credentials_unavailable", "Cannot get a client gate token: " + LogText.of(ex), ex);
+        }
+        return gated;
+    }
 
     private static <T> T read(RestClient.ResponseSpec response, Class<T> type) {
         T body = response.body(type);

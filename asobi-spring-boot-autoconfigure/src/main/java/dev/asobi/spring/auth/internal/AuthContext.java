@@ -24,7 +24,7 @@ public record AuthContext(
         ServerAddress server,
         AsobiHttp http,
         @Nullable AsobiTokenStore store,
-AsobiGateTokenProvider gate,
+        AsobiGateTokenProvider gate,
         Pacer logins,
         Pacer registrations,
         Executor blocking,
@@ -33,7 +33,8 @@ AsobiGateTokenProvider gate,
         Duration tokenLifetime,
         Duration timeout,
         SignInWork work,
-        TokenVault vault, TokenOwners owners) {
+        TokenVault vault,
+        TokenOwners owners) {
 
     public AuthContext {
         Assert.isTrue(tokenLifetime.compareTo(Duration.ZERO) > 0, "The token lifetime must be positive");
@@ -43,7 +44,7 @@ AsobiGateTokenProvider gate,
             ServerAddress server,
             AsobiHttp http,
             @Nullable AsobiTokenStore store,
-AsobiGateTokenProvider gate,
+            AsobiGateTokenProvider gate,
             Pacer logins,
             Pacer registrations,
             Executor blocking,
@@ -54,7 +55,9 @@ AsobiGateTokenProvider gate,
         this(
                 server,
                 http,
-                store, gate, logins,
+                store,
+                gate,
+                logins,
                 registrations,
                 blocking,
                 scheduler,
@@ -62,6 +65,7 @@ AsobiGateTokenProvider gate,
                 tokenLifetime,
                 timeout,
                 new SignInWork(blocking),
-                new TokenVault(server, store, scheduler, tokenLifetime), new TokenOwners(http, scheduler, TokenOwners.MOST_KEPT));
+                new TokenVault(server, store, scheduler, tokenLifetime),
+                new TokenOwners(http, scheduler, TokenOwners.MOST_KEPT));
     }
 }

@@ -11,7 +11,7 @@ public final class AuthRuntimeHints implements RuntimeHintsRegistrar {
     @Override
     public void registerHints(RuntimeHints hints, @Nullable ClassLoader classLoader) {
         hints.resources().registerPattern("dev/asobi/spring/auth/schema.sql");
-new BindingReflectionHintsRegistrar()
+        new BindingReflectionHintsRegistrar()
                 .registerReflectionHints(
                         hints.reflection(), AuthApi.Secrets.class, AuthApi.Admission.class, AuthApi.Rotation.class);
     }

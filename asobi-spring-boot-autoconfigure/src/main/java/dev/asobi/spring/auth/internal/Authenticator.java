@@ -1,6 +1,5 @@
 package dev.asobi.spring.auth.internal;
 
-import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentials.Guest;
 import dev.asobi.spring.auth.AsobiCredentials.OAuth;
@@ -9,6 +8,7 @@ import dev.asobi.spring.auth.AsobiCredentials.Token;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.internal.AuthApi.Admission;
 import dev.asobi.spring.auth.internal.AuthApi.Rotation;
+import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiException;
 import java.util.Objects;
@@ -28,7 +28,7 @@ final class Authenticator {
 
     private final Cookies cookies;
 
-private final StoredGrant stored;
+    private final StoredGrant stored;
 
     private volatile @Nullable Grant grant;
 
@@ -41,7 +41,7 @@ private final StoredGrant stored;
     Authenticator(AsobiCredentialsProvider provider, AuthContext context) {
         this.provider = provider;
         this.context = context;
-this.stored = new StoredGrant(context.vault(), context.scheduler());
+        this.stored = new StoredGrant(context.vault(), context.scheduler());
         this.cookies = new Cookies(context.scheduler());
     }
 
@@ -112,23 +112,22 @@ this.stored = new StoredGrant(context.vault(), context.scheduler());
     }
 
     private CompletableFuture<Grant> refresh(Errand errand, Grant held, @Nullable String refused) {
-        return errand.call(this.context.logins(), () -> rotate(held))
-                .thenCompose((next) -> {
-if (next.refreshToken() == null) {
-return signIn(errand, refused);
-}
-// Another process's tokens may themselves be due.
-return isUsable(next, refused) ? CompletableFuture.completedFuture(next) : refresh(errand, next, refused);
-});
+        return errand.call(this.context.logins(), () -> rotate(held)).thenCompose((next) -> {
+            if (next.refreshToken() == null) {
+                return signIn(errand, refused);
+            }
+            // Another process's tokens may themselves be due.
+            return isUsable(next, refused) ? CompletableFuture.completedFuture(next) : refresh(errand, next, refused);
+        });
     }
 
     // After a lost reply the same token is sent again: it either works, or is refused and leads to a sign-in.
     private Grant rotate(Grant held) {
-Grant instead = this.stored.supersede(held);
-if (instead != null) {
-this.grant = instead;
-return instead;
-}
+        Grant instead = this.stored.supersede(held);
+        if (instead != null) {
+            this.grant = instead;
+            return instead;
+        }
         try {
             Rotation tokens = api().refresh(Objects.requireNonNull(held.refreshToken()));
             this.eraseInDoubt = false;
@@ -193,7 +192,10 @@ return instead;
         String token = ((Token) credentials).accessToken();
         if (token.equals(refused)) {
             this.grant = null;
-            return CompletableFuture.failedFuture((this.provider instanceof TokenOwners.CallerToken caller) ? caller.refused() : AuthFailures.tokenRefused());
+            return CompletableFuture.failedFuture(
+                    (this.provider instanceof TokenOwners.CallerToken caller)
+                            ? caller.refused()
+                            : AuthFailures.tokenRefused());
         }
         return CompletableFuture.completedFuture(keep(new Grant(identity, null, token, null, now())));
     }

@@ -1,9 +1,10 @@
 package dev.asobi.spring.auth.internal;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.asobi.spring.support.internal.Scheduler;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /** One session's entry in the token store, which the same player's sessions in other processes may also write. */
 final class StoredGrant {
 
@@ -62,7 +63,9 @@ final class StoredGrant {
         long deadline = this.scheduler.nanoTime() + LONGEST_WAIT;
         for (boolean waiting = false; ; waiting = true) {
             Grant stored = load(held.identity());
-            if (stored != null && !mine.equals(stored.refreshToken()) && !Objects.equals(stored.refreshToken(), known)) {
+            if (stored != null
+                    && !mine.equals(stored.refreshToken())
+                    && !Objects.equals(stored.refreshToken(), known)) {
                 return stored;
             }
             boolean shared = stored != null && mine.equals(stored.refreshToken());
@@ -70,7 +73,9 @@ final class StoredGrant {
                 this.claimed = mine;
                 return null;
             }
-            if (!shared || this.scheduler.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted()) {
+            if (!shared
+                    || this.scheduler.nanoTime() - deadline >= 0
+                    || Thread.currentThread().isInterrupted()) {
                 return held.withoutRefreshToken();
             }
             this.scheduler.pause(POLL);

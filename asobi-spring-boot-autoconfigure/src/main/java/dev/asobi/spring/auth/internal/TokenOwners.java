@@ -2,20 +2,21 @@ package dev.asobi.spring.auth.internal;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
-import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Bearer;
-import dev.asobi.spring.support.internal.Digests;
-import java.time.Duration;
-import org.springframework.http.HttpStatus;
-import java.util.Iterator;
 import dev.asobi.spring.http.internal.JsonReply;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.Digests;
+import dev.asobi.spring.support.internal.Scheduler;
+import java.time.Duration;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.asobi.spring.support.internal.Scheduler;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+
 /**
  * Learns whose a token is. No route says so outright, and a socket would take the player's own place in a world, but the
  * id of a direct-message channel names the caller. Answers are kept briefly, under a digest of the token.
@@ -46,8 +47,8 @@ public final class TokenOwners {
 
     private final int mostKept;
 
-TokenOwners(AsobiHttp http, Scheduler clock, int mostKept) {
-this.mostKept = mostKept;
+    TokenOwners(AsobiHttp http, Scheduler clock, int mostKept) {
+        this.mostKept = mostKept;
         this.http = http;
         this.clock = clock;
     }
@@ -75,13 +76,16 @@ this.mostKept = mostKept;
 
     private CallerToken callerOf(@Nullable String token) {
         if (token == null || !TOKEN.matcher(token.strip()).matches()) {
-            throw invalid("The token is empty, too long, or not printable ASCII with no spaces: leave out any 'Bearer' prefix");
+            throw invalid(
+                    "The token is empty, too long, or not printable ASCII with no spaces: leave out any 'Bearer' prefix");
         }
         return new CallerToken(token.strip());
     }
 
     private String ask(CallerToken caller) {
-        JsonReply reply = this.http.authorized(caller).get()
+        JsonReply reply = this.http
+                .authorized(caller)
+                .get()
                 .uri("/api/v1/dm/{playerId}/history?limit=1", Map.of("playerId", NOBODY))
                 .retrieve()
                 .body(JsonReply.class);

@@ -104,17 +104,17 @@ public final class TokenSession implements Bearer {
     }
 
     /** Returns the player's id, signing in or asking whose a given token is if need be. It blocks. */
-public String playerId() {
-SignIn known = signIn();
-if (known != null) {
-return known.playerId();
-}
-String token = token();
-SignIn signIn = signIn();
-return (signIn != null) ? signIn.playerId() : this.context.owners().identify(token);
-}
+    public String playerId() {
+        SignIn known = signIn();
+        if (known != null) {
+            return known.playerId();
+        }
+        String token = token();
+        SignIn signIn = signIn();
+        return (signIn != null) ? signIn.playerId() : this.context.owners().identify(token);
+    }
 
-public AccountChanges account() {
+    public AccountChanges account() {
         return this.account;
     }
 

@@ -53,12 +53,12 @@ final class TokenVault {
     }
 
     /** Saves tokens that have just been issued, and returns whether it did. */
-boolean save(Grant grant) {
+    boolean save(Grant grant) {
         Key key = keyOf(grant.identity());
         SignIn who = grant.signIn();
         String refreshToken = grant.refreshToken();
         if (this.store == null || key == null || who == null || refreshToken == null) {
-return false;
+            return false;
         }
         try {
             this.store.save(
@@ -70,15 +70,15 @@ return false;
                             refreshToken,
                             this.clock.instant(),
                             grant.identity().check(refreshToken)));
-return true;
+            return true;
         } catch (RuntimeException ex) {
             // A database's error may quote the row.
             report(
                     "save",
                     key,
                     ex.toString().replace(grant.accessToken(), "***").replace(refreshToken, "***"));
-return false;
-}
+            return false;
+        }
     }
 
     void delete(Identity identity, String refreshToken) {

@@ -1,8 +1,8 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.internal.placement.JoinPlan;
@@ -20,11 +20,11 @@ public final class DefaultClientFactory implements AsobiClientFactory {
 
     private final JoinPlan nowhere;
 
-private final TokenOwners owners;
+    private final TokenOwners owners;
 
     public DefaultClientFactory(ClientRuntime runtime, TokenOwners owners, Duration resumeWait) {
         this.runtime = runtime;
-this.owners = owners;
+        this.owners = owners;
         this.nowhere = JoinPlan.nowhere(resumeWait);
     }
 
@@ -44,16 +44,16 @@ this.owners = owners;
     }
 
     @Override
-public String identify(String accessToken) {
-return this.owners.identify(accessToken);
-}
+    public String identify(String accessToken) {
+        return this.owners.identify(accessToken);
+    }
 
-@Override
-public AsobiClient as(String accessToken) {
-return create(nextName(), this.owners.credentialsOf(accessToken), false);
-}
+    @Override
+    public AsobiClient as(String accessToken) {
+        return create(nextName(), this.owners.credentialsOf(accessToken), false);
+    }
 
-private AsobiClient create(String name, AsobiCredentialsProvider credentials, boolean withSocket) {
+    private AsobiClient create(String name, AsobiCredentialsProvider credentials, boolean withSocket) {
         return this.runtime.create(
                 new ClientSpec(name, this.runtime.group(ClientGroup.DEFAULT), credentials, this.nowhere, withSocket));
     }

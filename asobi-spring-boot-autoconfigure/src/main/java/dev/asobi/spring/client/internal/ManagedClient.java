@@ -66,14 +66,13 @@ public final class ManagedClient implements AsobiClient {
     @Override
     public String playerId() {
         if (!hasSocket()) {
-return this.tokens.playerId();
+            return this.tokens.playerId();
         }
         SignIn signIn = this.tokens.signIn();
         String id = (signIn != null) ? signIn.playerId() : this.session.playerId();
         if (id == null) {
             throw new AsobiException(
-                    "not_signed_in",
-                    "The player id of %s is not known until it has connected".formatted(name()));
+                    "not_signed_in", "The player id of %s is not known until it has connected".formatted(name()));
         }
         return id;
     }

@@ -114,7 +114,8 @@ final class Requests {
         String type = group.requestTypes().cap(frameType);
         observation
                 .contextualName("asobi " + type)
-                .lowCardinalityKeyValue("client", group.name()).lowCardinalityKeyValues(group.observer().tags())
+                .lowCardinalityKeyValue("client", group.name())
+                .lowCardinalityKeyValues(group.observer().tags())
                 .lowCardinalityKeyValue("type", type)
                 .lowCardinalityKeyValue("outcome", "unknown")
                 .start();

@@ -1,7 +1,5 @@
 package dev.asobi.spring.http.internal;
 
-import org.springframework.util.Assert;
-import tools.jackson.databind.json.JsonMapper;
 import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
@@ -14,19 +12,21 @@ import java.util.Objects;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.util.Assert;
 import org.springframework.web.client.RestClient;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The HTTP side of one server: a connection pool, and the clients that share it. */
 public final class AsobiHttp implements AutoCloseable {
 
     /** The request attribute that holds the secrets in its body, as an array. */
-public static final String SECRETS = "asobi.secrets";
+    public static final String SECRETS = "asobi.secrets";
 
-private final ClientHttpRequestFactory transport;
+    private final ClientHttpRequestFactory transport;
 
     private final RestClient anonymous;
 
-private final RestClient anonymousForGame;
+    private final RestClient anonymousForGame;
 
     private final Duration timeout;
 
@@ -48,10 +48,18 @@ private final RestClient anonymousForGame;
             ObservationRegistry observations,
             Pacer requests,
             Scheduler scheduler) {
-this(server, json, timeout, transport, ExtraHeaders.NONE, observations, requests, scheduler);
-}
+        this(server, json, timeout, transport, ExtraHeaders.NONE, observations, requests, scheduler);
+    }
 
-public AsobiHttp(ServerAddress server, AsobiJson json, Duration timeout, ClientHttpRequestFactory transport, ExtraHeaders headers, ObservationRegistry observations, Pacer requests, Scheduler scheduler) {
+    public AsobiHttp(
+            ServerAddress server,
+            AsobiJson json,
+            Duration timeout,
+            ClientHttpRequestFactory transport,
+            ExtraHeaders headers,
+            ObservationRegistry observations,
+            Pacer requests,
+            Scheduler scheduler) {
         this.timeout = timeout;
         this.requests = requests;
         this.scheduler = scheduler;
@@ -65,7 +73,8 @@ public AsobiHttp(ServerAddress server, AsobiJson json, Duration timeout, ClientH
                 .requestFactory(this.transport)
                 .requestInitializer((request) -> {
                     // An application's interface can take a whole URL, and the token must not follow it.
-                    Assert.isTrue(request.getURI().toString().startsWith(root), () -> "A route must begin with " + root);
+                    Assert.isTrue(
+                            request.getURI().toString().startsWith(root), () -> "A route must begin with " + root);
                     headers.addTo(request.getHeaders(), request.getMethod(), request.getURI());
                 })
                 .defaultHeader(HttpHeaders.ACCEPT, MediaType.APPLICATION_JSON_VALUE)
@@ -79,7 +88,8 @@ public AsobiHttp(ServerAddress server, AsobiJson json, Duration timeout, ClientH
 
     private static RestClient binding(RestClient.Builder builder, JsonMapper mapper) {
         return builder.clone()
-                .configureMessageConverters((converters) -> converters.disableDefaults().addCustomConverter(new JsonBodyConverter(mapper)))
+                .configureMessageConverters(
+                        (converters) -> converters.disableDefaults().addCustomConverter(new JsonBodyConverter(mapper)))
                 .build();
     }
 
@@ -95,11 +105,11 @@ public AsobiHttp(ServerAddress server, AsobiJson json, Duration timeout, ClientH
 
     /** Returns a paced client that sends the bearer's token, and repeats only what the server provably did not run. */
     public RestClient authorized(Bearer bearer) {
-return authorized(this.anonymous, bearer);
-}
+        return authorized(this.anonymous, bearer);
+    }
 
-private RestClient authorized(RestClient client, Bearer bearer) {
-return client.mutate()
+    private RestClient authorized(RestClient client, Bearer bearer) {
+        return client.mutate()
                 .requestInterceptor(
                         new AuthorizingInterceptor(bearer, this.requests, this.scheduler, this.timeout, this.failures))
                 .requestInterceptor(Objects.requireNonNullElseGet(bearer.cookies(), () -> new Cookies(this.scheduler)))
@@ -108,7 +118,8 @@ return client.mutate()
 
     /** Returns the player routes. This costs next to nothing until one is called. */
     public AsobiApi api(Bearer bearer) {
-        return new DefaultAsobiApi(() -> authorized(bearer), () -> authorized(this.anonymousForGame, bearer), this.proxies, this.bodies);
+        return new DefaultAsobiApi(
+                () -> authorized(bearer), () -> authorized(this.anonymousForGame, bearer), this.proxies, this.bodies);
     }
 
     public Bodies bodies() {

@@ -85,7 +85,9 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
     }
 
     private static boolean isRefusedToken(AsobiException refusal) {
-        return refusal.code().equals("unauthenticated") && !(refusal instanceof AsobiRpcException) && !AccessRefusal.isForeign(refusal);
+        return refusal.code().equals("unauthenticated")
+                && !(refusal instanceof AsobiRpcException)
+                && !AccessRefusal.isForeign(refusal);
     }
 
     private static void authorize(HttpRequest request, String token) {

@@ -32,7 +32,7 @@ final class DefaultAsobiApi implements AsobiApi {
 
     private final Supplier<RestClient> gameClient;
 
-private final RouteProxies proxies;
+    private final RouteProxies proxies;
 
     private final Bodies bodies;
 
@@ -41,7 +41,7 @@ private final RouteProxies proxies;
     DefaultAsobiApi(Supplier<RestClient> client, Supplier<RestClient> gameClient, RouteProxies proxies, Bodies bodies) {
         this.client = SingletonSupplier.of(client);
         this.gameClient = gameClient;
-this.proxies = proxies;
+        this.proxies = proxies;
         this.bodies = bodies;
     }
 
@@ -143,11 +143,11 @@ this.proxies = proxies;
     }
 
     @Override
-public <T> T routes(Class<T> type) {
-return type.cast(this.areas.computeIfAbsent(type, (key) -> ExtensionRoutes.create(key, this.gameClient.get())));
-}
+    public <T> T routes(Class<T> type) {
+        return type.cast(this.areas.computeIfAbsent(type, (key) -> ExtensionRoutes.create(key, this.gameClient.get())));
+    }
 
-private <T> T area(Class<T> type) {
+    private <T> T area(Class<T> type) {
         return type.cast(this.areas.computeIfAbsent(type, (key) -> this.proxies.create(key, this.client.get())));
     }
 }

@@ -1,16 +1,17 @@
 package dev.asobi.spring.http.internal;
 
-import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.util.Assert;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Future;
-import org.springframework.web.service.annotation.HttpExchange;
-import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.Assert;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.support.RestClientAdapter;
+import org.springframework.web.service.annotation.HttpExchange;
+import org.springframework.web.service.invoker.HttpServiceProxyFactory;
+
 /** Implements an application's own {@link HttpExchange} interface. */
 final class ExtensionRoutes {
 
@@ -23,7 +24,9 @@ final class ExtensionRoutes {
                 check(method, type.getName() + "." + method.getName());
             }
         }
-        return HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client)).build().createClient(type);
+        return HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client))
+                .build()
+                .createClient(type);
     }
 
     private static void check(Method method, String name) {

@@ -1,24 +1,24 @@
 package dev.asobi.spring.http.internal;
 
-import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
-import org.springframework.util.Assert;
-import java.util.concurrent.CompletableFuture;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.LogText;
+import java.net.URI;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpRequest;
-import java.util.List;
-import dev.asobi.spring.support.internal.LogText;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.function.Supplier;
-import java.net.URI;
-import org.springframework.web.socket.client.WebSocketClient;
+import org.springframework.util.Assert;
 import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketHttpHeaders;
 import org.springframework.web.socket.WebSocketSession;
+import org.springframework.web.socket.client.WebSocketClient;
 import org.springframework.web.util.UriComponentsBuilder;
 
 /** The application's own headers, for HTTP calls and handshakes alike. Their values are secrets. */
@@ -45,7 +45,8 @@ public final class ExtraHeaders {
      *
      * @param proxySecrets what the transport tells the proxy, which a refusal must not quote either
      */
-    public ExtraHeaders(HttpHeaders fixed, Supplier<List<AsobiRequestCustomizer>> customizers, List<String> proxySecrets) {
+    public ExtraHeaders(
+            HttpHeaders fixed, Supplier<List<AsobiRequestCustomizer>> customizers, List<String> proxySecrets) {
         this.fixed = fixed;
         this.customizers = customizers;
         this.proxySecrets = proxySecrets;
@@ -55,7 +56,8 @@ public final class ExtraHeaders {
     public static void check(String name, String value) {
         Assert.isTrue(NAME.matcher(name).matches(), () -> "'" + LogText.of(name) + "' is not a header's name");
         Assert.isTrue(!RESERVED.matcher(name).matches(), () -> "the client sets " + name + " itself");
-        Assert.isTrue(VALUE.matcher(value).matches(), () -> "the value of " + name + " holds a line break, or is not ASCII");
+        Assert.isTrue(
+                VALUE.matcher(value).matches(), () -> "the value of " + name + " holds a line break, or is not ASCII");
     }
 
     List<String> proxySecrets() {
@@ -79,12 +81,17 @@ public final class ExtraHeaders {
     public WebSocketClient around(WebSocketClient sockets) {
         return new WebSocketClient() {
             @Override
-            public CompletableFuture<WebSocketSession> execute(WebSocketHandler handler, String template, @Nullable Object... variables) {
-                return execute(handler, null, UriComponentsBuilder.fromUriString(template).build(variables));
+            public CompletableFuture<WebSocketSession> execute(
+                    WebSocketHandler handler, String template, @Nullable Object... variables) {
+                return execute(
+                        handler,
+                        null,
+                        UriComponentsBuilder.fromUriString(template).build(variables));
             }
 
             @Override
-            public CompletableFuture<WebSocketSession> execute(WebSocketHandler handler, @Nullable WebSocketHttpHeaders given, URI uri) {
+            public CompletableFuture<WebSocketSession> execute(
+                    WebSocketHandler handler, @Nullable WebSocketHttpHeaders given, URI uri) {
                 WebSocketHttpHeaders headers = (given != null) ? given : new WebSocketHttpHeaders();
                 addTo(headers, HttpMethod.GET, uri);
                 return sockets.execute(handler, headers, uri);
@@ -92,7 +99,8 @@ public final class ExtraHeaders {
         };
     }
 
-    private record Request(HttpMethod getMethod, URI getURI, HttpHeaders getHeaders, Map<String, Object> getAttributes) implements HttpRequest {
+    private record Request(HttpMethod getMethod, URI getURI, HttpHeaders getHeaders, Map<String, Object> getAttributes)
+            implements HttpRequest {
 
         @Override
         public String toString() {

@@ -1,15 +1,15 @@
 package dev.asobi.spring.http.internal;
 
-import java.util.ArrayList;
-import dev.asobi.spring.support.internal.Excerpt;
-import java.util.List;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.Refusals;
+import dev.asobi.spring.support.internal.Excerpt;
 import dev.asobi.spring.support.internal.LogText;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,26 +33,27 @@ final class Failures {
 
     private static final Pattern CODE = Pattern.compile("[a-z][\\w.-]*");
 
-private final AsobiJson json;
+    private final AsobiJson json;
 
-private final List<String> proxySecrets;
+    private final List<String> proxySecrets;
 
-Failures(AsobiJson json, List<String> proxySecrets) {
-this.json = json;
-this.proxySecrets = proxySecrets;
-}
+    Failures(AsobiJson json, List<String> proxySecrets) {
+        this.json = json;
+        this.proxySecrets = proxySecrets;
+    }
 
     AsobiException of(HttpRequest request, ClientHttpResponse response) throws IOException {
         HttpStatusCode status = response.getStatusCode();
         byte[] text = response.getBody().readNBytes(LONGEST);
-JsonNode body = parse(text);
+        JsonNode body = parse(text);
         boolean rpc = "rpc.error".equals(body.path("type").stringValue(""));
         JsonNode error = (rpc ? body.path("payload") : body).path("error");
         String named =
                 error.isString() ? error.stringValue() : error.path("code").stringValue("");
         // A proxy's JSON has prose here, as in "error": "Bad Gateway".
-        boolean uncoded = named.isEmpty() || (error.isString() && !CODE.matcher(named).matches());
-String code = uncoded ? codeOf(status) : named;
+        boolean uncoded =
+                named.isEmpty() || (error.isString() && !CODE.matcher(named).matches());
+        String code = uncoded ? codeOf(status) : named;
         Map<String, @Nullable Object> details = details(error.path("details"));
         String delay = response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER);
         if (!rpc && delay != null && SECONDS.matcher(delay).matches()) {
@@ -68,38 +69,39 @@ String code = uncoded ? codeOf(status) : named;
             explanation = " (" + LogText.of(reason) + ")" + explanation;
         }
         boolean foreign = uncoded && !isTheServers(response, text, body);
-if (foreign) {
-explanation = ", not in Asobi's form, so perhaps by a gateway or proxy" + Excerpt.of(text, request.getHeaders(), secretsOf(request));
-}
-String message = "%s was refused with %d %s%s"
+        if (foreign) {
+            explanation = ", not in Asobi's form, so perhaps by a gateway or proxy"
+                    + Excerpt.of(text, request.getHeaders(), secretsOf(request));
+        }
+        String message = "%s was refused with %d %s%s"
                 .formatted(describe(request), status.value(), LogText.of(code), explanation);
 
         if (rpc) {
-return new AsobiRpcException(code, message, details, status);
-}
-return (foreign || request.getURI().getRawPath().contains("/api/v1/auth/"))
-? new AccessRefusal(code, message, details, status, foreign)
-: new AsobiException(code, code, message, details, status, null);
-}
+            return new AsobiRpcException(code, message, details, status);
+        }
+        return (foreign || request.getURI().getRawPath().contains("/api/v1/auth/"))
+                ? new AccessRefusal(code, message, details, status, foreign)
+                : new AsobiException(code, code, message, details, status, null);
+    }
 
-/** The server gives no code for a bad token, a malformed body, an unknown method or route, or a crash. */
-private static boolean isTheServers(ClientHttpResponse response, byte[] text, JsonNode body) throws IOException {
-return switch (response.getStatusCode().value()) {
-case 401 -> text.length == 0 && !response.getHeaders().containsHeader(HttpHeaders.WWW_AUTHENTICATE);
-case 400, 405 -> text.length == 0;
-case 404 -> body.path("message").isArray();
-case 500 -> text.length == 0 || body.isObject();
-default -> false;
-};
-}
+    /** The server gives no code for a bad token, a malformed body, an unknown method or route, or a crash. */
+    private static boolean isTheServers(ClientHttpResponse response, byte[] text, JsonNode body) throws IOException {
+        return switch (response.getStatusCode().value()) {
+            case 401 -> text.length == 0 && !response.getHeaders().containsHeader(HttpHeaders.WWW_AUTHENTICATE);
+            case 400, 405 -> text.length == 0;
+            case 404 -> body.path("message").isArray();
+            case 500 -> text.length == 0 || body.isObject();
+            default -> false;
+        };
+    }
 
-private List<String> secretsOf(HttpRequest request) {
-List<String> secrets = new ArrayList<>(this.proxySecrets);
-if (request.getAttributes().get(AsobiHttp.SECRETS) instanceof String[] sent) {
-secrets.addAll(List.of(sent));
-}
-return secrets;
-}
+    private List<String> secretsOf(HttpRequest request) {
+        List<String> secrets = new ArrayList<>(this.proxySecrets);
+        if (request.getAttributes().get(AsobiHttp.SECRETS) instanceof String[] sent) {
+            secrets.addAll(List.of(sent));
+        }
+        return secrets;
+    }
 
     static String describe(HttpRequest request) {
         return request.getMethod() + " " + LogText.of(request.getURI().getRawPath());

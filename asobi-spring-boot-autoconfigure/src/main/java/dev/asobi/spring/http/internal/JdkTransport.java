@@ -1,10 +1,9 @@
 package dev.asobi.spring.http.internal;
 
-import java.net.InetSocketAddress;
-import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.support.internal.Tls;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
@@ -46,8 +46,8 @@ public final class JdkTransport implements ClientHttpRequestFactory {
 
     private static final int THREADS = 2;
 
-/** The JDK has no type for this failure. */
-private static final String TUNNEL_REFUSED = "Tunnel failed";
+    /** The JDK has no type for this failure. */
+    private static final String TUNNEL_REFUSED = "Tunnel failed";
 
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
 
@@ -55,34 +55,34 @@ private static final String TUNNEL_REFUSED = "Tunnel failed";
 
     private final int maxReplySize;
 
-private final Proxies proxies;
+    private final Proxies proxies;
 
-private final LongSupplier clock;
+    private final LongSupplier clock;
 
     private volatile @Nullable HttpClient client;
 
     public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls) {
-this(timeout, maxReplySize, tls, Proxies.system());
-}
+        this(timeout, maxReplySize, tls, Proxies.system());
+    }
 
-public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls, Proxies proxies) {
-this(newClient(timeout, tls, proxies), proxies, System::nanoTime, timeout, maxReplySize);
-}
+    public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls, Proxies proxies) {
+        this(newClient(timeout, tls, proxies), proxies, System::nanoTime, timeout, maxReplySize);
+    }
 
-/** Creates a transport on another client than the machine's, with the clock that this client keeps to. */
-public JdkTransport(HttpClient client, LongSupplier clock, Duration timeout, int maxReplySize) {
-this(client, Proxies.NONE, clock, timeout, maxReplySize);
-}
+    /** Creates a transport on another client than the machine's, with the clock that this client keeps to. */
+    public JdkTransport(HttpClient client, LongSupplier clock, Duration timeout, int maxReplySize) {
+        this(client, Proxies.NONE, clock, timeout, maxReplySize);
+    }
 
-private JdkTransport(HttpClient client, Proxies proxies, LongSupplier clock, Duration timeout, int maxReplySize) {
-this.client = client;
-this.proxies = proxies;
-this.clock = clock;
-this.timeout = timeout;
-this.maxReplySize = maxReplySize;
-}
+    private JdkTransport(HttpClient client, Proxies proxies, LongSupplier clock, Duration timeout, int maxReplySize) {
+        this.client = client;
+        this.proxies = proxies;
+        this.clock = clock;
+        this.timeout = timeout;
+        this.maxReplySize = maxReplySize;
+    }
 
-private static HttpClient newClient(Duration timeout, @Nullable Tls tls, Proxies proxies) {
+    private static HttpClient newClient(Duration timeout, @Nullable Tls tls, Proxies proxies) {
         CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
         names.setDaemon(true);
         ThreadPoolExecutor threads =
@@ -96,7 +96,7 @@ private static HttpClient newClient(Duration timeout, @Nullable Tls tls, Proxies
         if (tls != null) {
             builder.sslContext(tls.context()).sslParameters(tls.parameters());
         }
-return builder.proxy(proxies.selector()).build();
+        return builder.proxy(proxies.selector()).build();
     }
 
     @Override
@@ -120,7 +120,8 @@ return builder.proxy(proxies.selector()).build();
                     request, (head) -> new BoundedBody(head, this.maxReplySize, deadline - this.clock.getAsLong())));
         } catch (IOException ex) {
             InetSocketAddress proxy = this.proxies.addressFor(request.uri());
-String where = call + " at " + request.uri().getAuthority() + ((proxy != null) ? " through " + Proxies.describe(proxy) : "");
+            String where = call + " at " + request.uri().getAuthority()
+                    + ((proxy != null) ? " through " + Proxies.describe(proxy) : "");
             if (causedBy(ex, BoundedBody.TooLarge.class)) {
                 throw new AsobiConnectionException(
                         String.format(
@@ -133,8 +134,9 @@ String where = call + " at " + request.uri().getAuthority() + ((proxy != null) ?
             }
             boolean sent = !(causedBy(ex, ConnectException.class)
                     || causedBy(ex, HttpConnectTimeoutException.class)
-|| causedBy(ex, SSLHandshakeException.class) || String.valueOf(ex.getMessage()).startsWith(TUNNEL_REFUSED));
-if (ex instanceof HttpTimeoutException || this.clock.getAsLong() - deadline >= 0) {
+                    || causedBy(ex, SSLHandshakeException.class)
+                    || String.valueOf(ex.getMessage()).startsWith(TUNNEL_REFUSED));
+            if (ex instanceof HttpTimeoutException || this.clock.getAsLong() - deadline >= 0) {
                 throw new AsobiTimeoutException(
                         where + " had no answer in " + this.timeout.toMillis() + " ms", sent, ex);
             }
@@ -191,11 +193,11 @@ if (ex instanceof HttpTimeoutException || this.clock.getAsLong() - deadline >= 0
                 }
             });
             // The JDK gives this header to a proxy alone. An Authenticator would also take over the server's 401s.
-String proxyAuthorization = JdkTransport.this.proxies.authorization();
-if (proxyAuthorization != null) {
-request.setHeader(HttpHeaders.PROXY_AUTHORIZATION, proxyAuthorization);
-}
-byte[] bytes = this.body.toByteArray();
+            String proxyAuthorization = JdkTransport.this.proxies.authorization();
+            if (proxyAuthorization != null) {
+                request.setHeader(HttpHeaders.PROXY_AUTHORIZATION, proxyAuthorization);
+            }
+            byte[] bytes = this.body.toByteArray();
             if (bytes.length == 0 && (this.method.equals(HttpMethod.POST) || this.method.equals(HttpMethod.PUT))) {
                 bytes = EMPTY_OBJECT;
             }

@@ -1,6 +1,5 @@
 package dev.asobi.spring.http.internal;
 
-import tools.jackson.databind.json.JsonMapper;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.LogText;
@@ -16,6 +15,7 @@ import org.springframework.http.converter.AbstractGenericHttpMessageConverter;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Reads and writes bodies with one mapper, so that one that does not fit is an {@link AsobiException}. */
 final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object> {
@@ -40,8 +40,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
             if (type == JsonReply.class) {
                 return checked(body);
             }
-            Object value =
-                    this.json.readValue(body, this.json.constructType(type));
+            Object value = this.json.readValue(body, this.json.constructType(type));
             if (value == null) {
                 throw mismatch(type, "it is null");
             }
@@ -76,11 +75,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
     @Override
     protected void writeInternal(Object value, @Nullable Type type, HttpOutputMessage message) throws IOException {
         try {
-            message.getBody()
-                    .write(
-                            (value instanceof byte[] text)
-                                    ? text
-                                    : this.json.writeValueAsBytes(value));
+            message.getBody().write((value instanceof byte[] text) ? text : this.json.writeValueAsBytes(value));
         } catch (JacksonException ex) {
             throw AsobiJson.unwritable("the request", ex);
         }

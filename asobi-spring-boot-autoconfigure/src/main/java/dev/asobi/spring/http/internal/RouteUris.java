@@ -25,7 +25,8 @@ final class RouteUris extends DefaultUriBuilderFactory {
     @Override
     public URI expand(String template, Map<String, ? extends @Nullable Object> variables) {
         int query = template.indexOf('?');
-        return URI.create(this.root + (template.startsWith("/") ? "" : "/")
+        return URI.create(this.root
+                + (template.startsWith("/") ? "" : "/")
                 + VARIABLE.matcher(template).replaceAll((variable) -> {
                     String value = String.valueOf(variables.get(variable.group(1)));
                     boolean inPath = query < 0 || variable.start() < query;

@@ -41,7 +41,7 @@ public final class DefaultAsobiOps implements AsobiOps {
     private final OpsCalls calls;
 
     public DefaultAsobiOps(AsobiHttp http, OpsAccess access) {
-this.calls = new OpsCalls(http, access);
+        this.calls = new OpsCalls(http, access);
     }
 
     @Override

@@ -1,26 +1,31 @@
 package dev.asobi.spring.ops.internal;
 
-import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
-import dev.asobi.spring.http.internal.Bearer;
-import org.springframework.http.HttpHeaders;
+import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.LogText;
-import java.util.Objects;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.springframework.http.HttpHeaders;
 import org.springframework.util.StringUtils;
 import org.springframework.web.util.UriUtils;
+
 /**
  * With what credential, and in whose name, operator calls are made.
  *
  * @param advice what to suspect when the server refuses the credential
  */
-public record OpsAccess(AsobiOpsTokenProvider tokens, String advice, AsobiOperatorProvider operators) implements Bearer {
+public record OpsAccess(AsobiOpsTokenProvider tokens, String advice, AsobiOperatorProvider operators)
+        implements Bearer {
 
     private static final int LONGEST_NAME = 64;
 
     public static OpsAccess ofSecret(String secret, String property, AsobiOperatorProvider operators) {
-        return new OpsAccess(() -> secret, "Either " + property + " is not the server's ops secret, or the server has none", operators);
+        return new OpsAccess(
+                () -> secret,
+                "Either " + property + " is not the server's ops secret, or the server has none",
+                operators);
     }
 
     public static OpsAccess ofTokens(AsobiOpsTokenProvider tokens, AsobiOperatorProvider operators) {
@@ -33,7 +38,8 @@ public record OpsAccess(AsobiOpsTokenProvider tokens, String advice, AsobiOperat
     @Override
     public String token() {
         try {
-            return Objects.requireNonNull(this.tokens.token(), "The AsobiOpsTokenProvider returned null").strip();
+            return Objects.requireNonNull(this.tokens.token(), "The AsobiOpsTokenProvider returned null")
+                    .strip();
         } catch (RuntimeException ex) {
             throw new AsobiException("credentials_unavailable", "Cannot get an ops token: " + LogText.of(ex), ex);
         }

@@ -2,7 +2,6 @@ package dev.asobi.spring.ops.internal;
 
 import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.http.internal.AsobiHttp;
-import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.http.internal.Bodies;
 import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.protocol.AsobiException;
@@ -20,8 +19,8 @@ final class OpsCalls {
 
     private final OpsAccess access;
 
-OpsCalls(AsobiHttp http, OpsAccess access) {
-this.access = access;
+    OpsCalls(AsobiHttp http, OpsAccess access) {
+        this.access = access;
         this.bodies = http.bodies();
         this.client = http.authorized(access);
     }
@@ -32,8 +31,10 @@ this.access = access;
 
     @Nullable
     JsonReply send(HttpMethod method, OpsRoute route, @Nullable Object body) {
-        RestClient.RequestBodySpec request =
-                this.client.method(method).uri("/api/v1/ops" + route.template(), route.variables()).headers(this.access::nameOperator);
+        RestClient.RequestBodySpec request = this.client
+                .method(method)
+                .uri("/api/v1/ops" + route.template(), route.variables())
+                .headers(this.access::nameOperator);
         try {
             return ((body != null) ? request.body(body) : request).retrieve().body(JsonReply.class);
         } catch (AsobiException ex) {

@@ -1,17 +1,18 @@
 package dev.asobi.spring.support.internal;
 
 import io.micrometer.common.KeyValues;
+
 /** Hears what the clients of one group do. Called on socket threads, so it must be quick. */
 public interface ClientObserver {
 
     ClientObserver NONE = new ClientObserver() {};
 
     /** Returns what the group's observations are tagged with, besides its name. */
-default KeyValues tags() {
-return KeyValues.empty();
-}
+    default KeyValues tags() {
+        return KeyValues.empty();
+    }
 
-default void frameReceived(String type) {}
+    default void frameReceived(String type) {}
 
     default void frameSent(String type) {}
 
@@ -34,12 +35,12 @@ default void frameReceived(String type) {}
         ClientObserver forGroup(String group);
     }
 
-/** Supplies the observers of each server. */
-@FunctionalInterface
-interface Source {
+    /** Supplies the observers of each server. */
+    @FunctionalInterface
+    interface Source {
 
-Factory forServer(ServerBeans server);
-}
+        Factory forServer(ServerBeans server);
+    }
 
     /** Why a frame was dropped. */
     enum DropReason {

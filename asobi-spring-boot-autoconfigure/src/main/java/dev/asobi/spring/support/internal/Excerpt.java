@@ -1,12 +1,13 @@
 package dev.asobi.spring.support.internal;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import org.springframework.http.HttpHeaders;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
+import org.springframework.http.HttpHeaders;
+
 /** The start of a refusal's body, fit for a message. A gateway's page may quote what it was sent, so that is hidden. */
 public final class Excerpt {
 
@@ -35,6 +36,8 @@ public final class Excerpt {
             text = (secret.length() >= SHORTEST_SECRET) ? text.replace(secret, "***") : text;
         }
         text = text.strip().replaceAll("\\s+", " ");
-        return text.isEmpty() ? "" : ": " + LogText.of((text.length() > SHOWN) ? text.substring(0, SHOWN) + "..." : text);
+        return text.isEmpty()
+                ? ""
+                : ": " + LogText.of((text.length() > SHOWN) ? text.substring(0, SHOWN) + "..." : text);
     }
 }

@@ -1,13 +1,14 @@
 package dev.asobi.spring.support.internal;
 
-import java.net.http.HttpClient;
 import java.net.InetSocketAddress;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The HTTP proxy, if any, that sockets and HTTP calls alike go through.
  *
@@ -25,7 +26,9 @@ public record Proxies(ProxySelector selector, @Nullable String authorization) {
     /** Returns the proxy for an HTTP or socket URL. Like the JDK's HTTP client, it takes the first, unless that is SOCKS. */
     public @Nullable InetSocketAddress addressFor(URI target) {
         List<Proxy> chosen = this.selector.select(URI.create(target.toString().replaceFirst("^ws", "http")));
-        return (!chosen.isEmpty() && chosen.get(0).type() == Proxy.Type.HTTP) ? (InetSocketAddress) chosen.get(0).address() : null;
+        return (!chosen.isEmpty() && chosen.get(0).type() == Proxy.Type.HTTP)
+                ? (InetSocketAddress) chosen.get(0).address()
+                : null;
     }
 
     public static String describe(InetSocketAddress proxy) {

@@ -1,18 +1,18 @@
 package dev.asobi.spring.support.internal;
 
-import org.springframework.util.Assert;
-import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
-import org.springframework.beans.factory.BeanFactoryUtils;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
+import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
+import org.springframework.util.Assert;
 
 /**
  * The application's beans as one server sees them. A bean whose qualifier is a server's name is that server's alone. One
@@ -29,22 +29,27 @@ public record ServerBeans(ListableBeanFactory factory, String server, Set<String
         String server = name.isEmpty() ? DEFAULT : name;
         Assert.isTrue(
                 server.equals(DEFAULT) || this.others.contains(server),
-                () -> "there is no server '%s' under asobi.servers, which has %s".formatted(LogText.of(server), this.others));
+                () -> "there is no server '%s' under asobi.servers, which has %s"
+                        .formatted(LogText.of(server), this.others));
         return new ServerBeans(this.factory, server, this.others);
     }
 
     /** Returns the view of every server, the default one first. */
-public List<ServerBeans> each() {
-return Stream.concat(Stream.of(DEFAULT), this.others.stream()).map(this::of).toList();
-}
+    public List<ServerBeans> each() {
+        return Stream.concat(Stream.of(DEFAULT), this.others.stream())
+                .map(this::of)
+                .toList();
+    }
 
-public boolean isDefault() {
+    public boolean isDefault() {
         return this.server.equals(DEFAULT);
     }
 
     /** Rewrites the properties that a text names under {@code asobi} as this server's. */
     public String localize(String text) {
-        return isDefault() ? text : text.replaceAll("(?<![\\w./-])asobi\\.(?!servers\\b)", "asobi.servers." + this.server + ".");
+        return isDefault()
+                ? text
+                : text.replaceAll("(?<![\\w./-])asobi\\.(?!servers\\b)", "asobi.servers." + this.server + ".");
     }
 
     /** Says whether the server has a bean of its own, without creating any. */
@@ -109,7 +114,8 @@ public boolean isDefault() {
     private List<String> names(Class<?> type, boolean withUnowned, boolean eager) {
         return Stream.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.factory, type, true, eager))
                 .filter((name) -> isQualified(name, this.server::equals)
-                        || (withUnowned && !isQualified(name, (other) -> other.equals(DEFAULT) || this.others.contains(other))))
+                        || (withUnowned
+                                && !isQualified(name, (other) -> other.equals(DEFAULT) || this.others.contains(other))))
                 .toList();
     }
 

@@ -2,7 +2,6 @@ package dev.asobi.spring.transport.internal;
 
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
@@ -11,16 +10,9 @@ import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
 import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
-import io.netty.util.concurrent.ScheduledFuture;
-import java.io.EOFException;
-import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
-import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 
@@ -31,13 +23,9 @@ final class Handshake extends OpeningStep {
 
     private final WebSocketHandler handler;
 
-    
-
     private final CompletableFuture<WebSocketSession> opened;
 
     private final WebSocketClientHandshaker handshaker;
-
-    
 
     Handshake(
             NettySession session,
@@ -45,9 +33,9 @@ final class Handshake extends OpeningStep {
             Duration timeout,
             CompletableFuture<WebSocketSession> opened) {
         super("the WebSocket upgrade", timeout, opened);
-this.session = session;
+        this.session = session;
         this.handler = handler;
-        
+
         this.opened = opened;
         DefaultHttpHeaders headers = new DefaultHttpHeaders();
         session.getHandshakeHeaders().forEach(headers::add);
@@ -68,7 +56,7 @@ this.session = session;
 
     @Override
     void send(Channel channel) {
- this.handshaker.handshake(channel);
+        this.handshaker.handshake(channel);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.asobi.spring.transport.internal;
 
-import java.util.function.Consumer;
-import java.util.Objects;
 import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.support.internal.TimerThread;
 import dev.asobi.spring.support.internal.Tls;
@@ -14,8 +12,6 @@ import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioSocketChannel;
-import io.netty.handler.codec.http.HttpClientCodec;
-import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.ssl.SslHandler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,8 +21,10 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
 import org.jspecify.annotations.Nullable;
@@ -51,27 +49,25 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
     /** A peer that leaves this much unread is given up. */
     private static final WriteBufferWaterMark UNSENT_LIMIT = new WriteBufferWaterMark(4 << 20, 8 << 20);
 
-    
-
     private final SingletonSupplier<EventLoopGroup> loops = SingletonSupplier.of(this::startLoops);
 
     private final @Nullable Tls tls;
 
     private final Proxies proxies;
 
-private final int maxMessageSize;
+    private final int maxMessageSize;
 
     private final Duration handshakeTimeout;
 
     private volatile boolean started;
 
     public NettyWebSocketClient(@Nullable Tls tls, int maxMessageSize, Duration handshakeTimeout) {
-this(tls, Proxies.system(), maxMessageSize, handshakeTimeout);
-}
+        this(tls, Proxies.system(), maxMessageSize, handshakeTimeout);
+    }
 
-public NettyWebSocketClient(@Nullable Tls tls, Proxies proxies, int maxMessageSize, Duration handshakeTimeout) {
-this.tls = tls;
-this.proxies = proxies;
+    public NettyWebSocketClient(@Nullable Tls tls, Proxies proxies, int maxMessageSize, Duration handshakeTimeout) {
+        this.tls = tls;
+        this.proxies = proxies;
         this.maxMessageSize = maxMessageSize;
         this.handshakeTimeout = handshakeTimeout;
     }
@@ -111,7 +107,13 @@ this.proxies = proxies;
             };
             Consumer<Channel> first = (proxy == null)
                     ? upgrade
-                    : (channel) -> new Tunnel(host + ":" + port, proxy, this.proxies.authorization(), this.handshakeTimeout, opened, upgrade)
+                    : (channel) -> new Tunnel(
+                                    host + ":" + port,
+                                    proxy,
+                                    this.proxies.authorization(),
+                                    this.handshakeTimeout,
+                                    opened,
+                                    upgrade)
                             .addTo(channel.pipeline());
             new Bootstrap()
                     .group(this.loops.obtain())

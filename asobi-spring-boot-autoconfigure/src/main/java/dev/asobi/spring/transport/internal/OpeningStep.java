@@ -1,24 +1,24 @@
 package dev.asobi.spring.transport.internal;
 
+import dev.asobi.spring.support.internal.Excerpt;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.io.EOFException;
-import dev.asobi.spring.support.internal.Excerpt;
+import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpClientCodec;
-import org.springframework.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpObjectAggregator;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.springframework.web.client.RestClientResponseException;
-import io.netty.channel.SimpleChannelInboundHandler;
+import java.io.EOFException;
 import java.net.SocketTimeoutException;
-import java.util.concurrent.TimeUnit;
-import io.netty.buffer.ByteBufUtil;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.client.RestClientResponseException;
 
 /** One HTTP exchange on the way to an open socket. Whatever goes wrong in it fails the opening. */
 abstract class OpeningStep extends SimpleChannelInboundHandler<FullHttpResponse> {

@@ -1,22 +1,22 @@
 package dev.asobi.spring.transport.internal;
 
+import dev.asobi.spring.support.internal.Proxies;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
-import java.time.Duration;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpClientCodec;
-import org.springframework.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpStatusClass;
 import io.netty.handler.codec.http.HttpVersion;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.asobi.spring.support.internal.Proxies;
-import io.netty.handler.codec.http.HttpMethod;
-import io.netty.handler.codec.http.HttpStatusClass;
+import org.springframework.http.HttpHeaders;
 
 /** Asks a proxy for a tunnel to the server, then leaves the pipeline as that of a new connection. */
 final class Tunnel extends OpeningStep {

@@ -84,7 +84,9 @@ final class AuthRig implements AutoCloseable {
         return new AuthContext(
                 address,
                 http,
-                this.store, () -> null, this.logins,
+                this.store,
+                () -> null,
+                this.logins,
                 this.registrations,
                 this::runCounted,
                 this.clock,
@@ -123,7 +125,8 @@ final class AuthRig implements AutoCloseable {
 
     /** Asks the server, by a route that changes nothing. */
     boolean accepts(String token) {
-        Throwable refusal = catchThrowable(() -> new AuthApi(context().http().anonymous(), () -> null).unlink(token, "nowhere"));
+        Throwable refusal =
+                catchThrowable(() -> new AuthApi(context().http().anonymous(), () -> null).unlink(token, "nowhere"));
         return AuthFailures.hasStatus(refusal, 404);
     }
 

@@ -1,18 +1,20 @@
 package dev.asobi.spring.auth.internal;
 
-import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import java.util.Objects;
 import java.util.UUID;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
 /** Runs where a JDBC URL is given, as it is by {@code .ci/run}. */
 @EnabledIfEnvironmentVariable(named = "POSTGRES_TEST_URL", matches = ".+")
 class PostgresReplicaTests extends ReplicaTests {
 
     @Override
     DataSource database() {
-        DriverManagerDataSource database = new DriverManagerDataSource(Objects.requireNonNull(System.getenv("POSTGRES_TEST_URL")));
+        DriverManagerDataSource database =
+                new DriverManagerDataSource(Objects.requireNonNull(System.getenv("POSTGRES_TEST_URL")));
         // A schema of its own, so that each test also creates the table.
         String schema = "test_" + UUID.randomUUID().toString().replace("-", "");
         JdbcClient.create(database).sql("CREATE SCHEMA " + schema).update();

@@ -1,26 +1,27 @@
 package dev.asobi.spring.auth.internal;
 
-import dev.asobi.spring.auth.AsobiTokenStore;
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.CompletableFuture;
-import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.List;
-import java.nio.file.Path;
-import dev.asobi.spring.test.ReceivedRequest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.awaitility.Awaitility.await;
+
+import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.AsobiTokenStore.Key;
 import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
+import dev.asobi.spring.test.ReceivedRequest;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Two processes with one identity and one store. {@link PostgresReplicaTests} runs the same on PostgreSQL. */
 class ReplicaTests {
@@ -40,14 +41,21 @@ class ReplicaTests {
 
     @Test
     void aRowHoldsItsTokensAndIsClaimedOnce() {
-        Tokens tokens = new Tokens("p1", "ada", "A1", "R1", Instant.parse("2026-01-02T03:04:05.123456789Z"), "05adc9f8");
+        Tokens tokens =
+                new Tokens("p1", "ada", "A1", "R1", Instant.parse("2026-01-02T03:04:05.123456789Z"), "05adc9f8");
         this.store.save(this.key, tokens);
         this.store.delete(this.key, "R0");
         assertThat(this.store.load(this.key)).contains(tokens);
         assertThat(this.store.load(new Key(this.key.server(), "password:Ada"))).isEmpty();
-        assertThat(Stream.of("R0", "R1", "R1").map((token) -> this.store.claim(this.key, token))).containsExactly(false, true, false);
-        JdbcClient.create(this.database).sql("UPDATE asobi_tokens SET format_version = 2 WHERE server_url = ?").param(this.key.server()).update();
-        assertThatIllegalStateException().isThrownBy(() -> this.store.load(this.key)).withMessageContaining("newer release");
+        assertThat(Stream.of("R0", "R1", "R1").map((token) -> this.store.claim(this.key, token)))
+                .containsExactly(false, true, false);
+        JdbcClient.create(this.database)
+                .sql("UPDATE asobi_tokens SET format_version = 2 WHERE server_url = ?")
+                .param(this.key.server())
+                .update();
+        assertThatIllegalStateException()
+                .isThrownBy(() -> this.store.load(this.key))
+                .withMessageContaining("newer release");
         this.store.delete(this.key, "R1");
         assertThat(this.store.load(this.key)).isEmpty();
     }
@@ -76,18 +84,25 @@ class ReplicaTests {
         replicas.forEach(TokenSession::token);
         for (int round = 0; round < 8; round++) {
             List<String> held = replicas.stream().map(TokenSession::token).toList();
-            List<CompletableFuture<String>> renewed = IntStream.range(0, 4).mapToObj((i) -> replicas.get(i).renewAsync(held.get(i))).toList();
+            List<CompletableFuture<String>> renewed = IntStream.range(0, 4)
+                    .mapToObj((i) -> replicas.get(i).renewAsync(held.get(i)))
+                    .toList();
             assertThat(renewed.stream().map(CompletableFuture::join)).allMatch(this.rig::accepts);
         }
-        assertThat(this.rig.server.traffic().requests()).filteredOn((request) -> request.path().endsWith("/refresh"))
-                .extracting(ReceivedRequest::body).isNotEmpty().doesNotHaveDuplicates();
+        assertThat(this.rig.server.traffic().requests())
+                .filteredOn((request) -> request.path().endsWith("/refresh"))
+                .extracting(ReceivedRequest::body)
+                .isNotEmpty()
+                .doesNotHaveDuplicates();
     }
 
     @Test
     void aReplicaThatDiedWhileRefreshingCostsOneSignIn() {
         TokenSession survivor = replica();
         String token = survivor.token();
-        assertThat(this.store.claim(this.key, this.store.load(this.key).orElseThrow().refreshToken())).isTrue();
+        assertThat(this.store.claim(
+                        this.key, this.store.load(this.key).orElseThrow().refreshToken()))
+                .isTrue();
         this.rig.server.reset();
         CompletableFuture<String> renewed = survivor.renewAsync(token);
         await().pollInterval(Duration.ofMillis(10)).until(() -> {

@@ -1,13 +1,15 @@
 package dev.asobi.spring.auth.internal;
 
-import org.junit.jupiter.api.AutoClose;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.asobi.spring.test.TestPlayer;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.asobi.spring.test.TestPlayer;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
 class TokenOwnersTests {
 
     @AutoClose
@@ -22,14 +24,17 @@ class TokenOwnersTests {
         this.rig.clock.advance(TokenOwners.KEPT_FOR.minusMillis(1));
         assertThat(owners.identify(ada.accessToken())).isEqualTo(ada.id());
         this.rig.clock.advance(Duration.ofMillis(1));
-        assertThat(AuthRig.failureOf(() -> owners.identify(ada.accessToken())).code()).isEqualTo(TokenOwners.INVALID_TOKEN);
+        assertThat(AuthRig.failureOf(() -> owners.identify(ada.accessToken())).code())
+                .isEqualTo(TokenOwners.INVALID_TOKEN);
     }
 
     @Test
     void theOldestAnswerMakesRoom() {
         TokenOwners owners = new TokenOwners(this.rig.context().http(), this.rig.clock, 2);
-        List<TestPlayer> players = Stream.generate(this.rig.server::newPlayer).limit(3).toList();
-        IntStream.of(0, 1, 2, 1, 2).forEach((index) -> owners.identify(players.get(index).accessToken()));
+        List<TestPlayer> players =
+                Stream.generate(this.rig.server::newPlayer).limit(3).toList();
+        IntStream.of(0, 1, 2, 1, 2)
+                .forEach((index) -> owners.identify(players.get(index).accessToken()));
         assertThat(this.rig.calls()).hasSize(3);
         owners.identify(players.get(0).accessToken());
         assertThat(this.rig.calls()).hasSize(4);

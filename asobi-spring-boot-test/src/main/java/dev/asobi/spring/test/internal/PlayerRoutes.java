@@ -25,8 +25,8 @@ final class PlayerRoutes {
         router.player(
                 "GET",
                 Router.API + "/dm/" + NOBODY + "/history",
-                (request, caller) ->
-                        Reply.ok(Json.object("messages", List.of()).put("channel_id", "dm:" + NOBODY + ":" + caller.id)));
+                (request, caller) -> Reply.ok(
+                        Json.object("messages", List.of()).put("channel_id", "dm:" + NOBODY + ":" + caller.id)));
     }
 
     private Reply show(Request request) {
