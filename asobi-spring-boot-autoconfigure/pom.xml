@@ -76,6 +76,31 @@
       <artifactId>spring-boot-testcontainers</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>context-propagation</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.validation</groupId>
+      <artifactId>jakarta.validation-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-reflect</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlinx</groupId>
+      <artifactId>kotlinx-coroutines-core-jvm</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>dev.asobi</groupId>
@@ -95,6 +120,11 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-validation</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -140,4 +170,79 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- On unless -Dquick is given. The compiler is slow, so it runs only in `verify`. These tests have a JVM of their
+           own, so that all the others run without Jackson's Kotlin module. -->
+      <id>kotlin</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <properties>
+        <!-- As in Spring Boot's BOM, which gives no versions to plugins. -->
+        <kotlin.version>2.4.21</kotlin.version>
+        <jackson-module-kotlin.version>3.1.8</jackson-module-kotlin.version>
+        <kotlin.test.classes>${project.build.directory}/kotlin-test-classes</kotlin.test.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jetbrains.kotlin</groupId>
+            <artifactId>kotlin-maven-plugin</artifactId>
+            <version>${kotlin.version}</version>
+            <executions>
+              <execution>
+                <id>kotlin</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>test-compile</goal>
+                </goals>
+                <configuration>
+                  <sourceDirs>
+                    <sourceDir>src/test/kotlin</sourceDir>
+                  </sourceDirs>
+                  <testOutput>${kotlin.test.classes}</testOutput>
+                  <jvmTarget>${maven.compiler.release}</jvmTarget>
+                  <useDaemon>false</useDaemon>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>kotlin</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <testClassesDirectory>${kotlin.test.classes}</testClassesDirectory>
+                  <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+                  <additionalClasspathElements>${project.build.testOutputDirectory}</additionalClasspathElements>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>tools.jackson.module</groupId>
+                      <artifactId>jackson-module-kotlin</artifactId>
+                      <version>${jackson-module-kotlin.version}</version>
+                      <exclusions>
+                        <exclusion>
+                          <groupId>*</groupId>
+                          <artifactId>*</artifactId>
+                        </exclusion>
+                      </exclusions>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
  * <p>A method calls the extension's method of the same name in snake_case, unless {@link AsobiMethod} names another.
  * It takes either one object, which is the parameters, or named parameters, of which a null one is left out. It
  * returns the result, {@code void}, or a {@link CompletableFuture} of either. A refusal is an
- * {@link AsobiRpcException}.
+ * {@link AsobiRpcException}. In Kotlin it may be a suspending function.
  *
  * @see AsobiExtensions#bind
  */

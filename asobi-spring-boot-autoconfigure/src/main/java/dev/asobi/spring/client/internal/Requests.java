@@ -7,6 +7,7 @@ import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
+import dev.asobi.spring.support.internal.CallerContext;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.LogText;
 import io.micrometer.observation.Observation;
@@ -77,7 +78,10 @@ final class Requests {
         return (type == Void.class || type == void.class) ? null : payload.<T>require(type);
     }
 
-    /** Returns a future of the user's own, whose failure is not wrapped. Ending it early calls off the inner one. */
+    /**
+     * Returns a future of the user's own, which completes under the user's trace and whose failure is not wrapped. Ending
+     * it early calls off the inner one.
+     */
     <S, T> CompletableFuture<T> handOver(CompletableFuture<S> inner, Function<? super S, @Nullable T> reader) {
         CompletableFuture<T> outer = this.context.environment().newFuture();
         inner.whenCompleteAsync(
@@ -92,7 +96,7 @@ final class Requests {
                         outer.completeExceptionally(ex);
                     }
                 },
-                this.context.environment().workers().futures());
+                CallerContext.carryTo(this.context.environment().workers().futures()));
         outer.whenComplete((value, failure) -> inner.cancel(false));
         return outer;
     }

@@ -7,6 +7,7 @@ import dev.asobi.spring.extension.AsobiMethod;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.support.internal.CallerContext;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -61,14 +62,16 @@ public final class RpcInterface {
         return InterfaceProxies.create(type, this.calls, (call, arguments) -> {
             String method = this.extension.value() + "." + call.name();
             Object params = call.params(arguments);
-            if (needsSocket()) {
-                CompletableFuture<?> reply =
-                        managed.rpc(method, params, ParameterizedTypeReference.forType(call.resultType()));
-                return call.isAsync() ? reply : await(method, reply);
+            if (!needsSocket() && !call.isAsync()) {
+                return call.result(managed.api().rpc(method, params));
             }
-            return call.isAsync()
-                    ? later(managed, method, params, call)
-                    : call.result(managed.api().rpc(method, params));
+            CompletableFuture<?> reply = needsSocket()
+                    ? managed.rpc(method, params, ParameterizedTypeReference.forType(call.resultType()))
+                    : later(managed, method, params, call);
+            if (call.suspends()) {
+                return SuspendingCalls.await(reply, arguments[arguments.length - 1]);
+            }
+            return call.isAsync() ? reply : await(method, reply);
         });
     }
 
@@ -87,7 +90,7 @@ public final class RpcInterface {
                     method + " was not sent: " + MAX_PENDING + " calls through this interface are unanswered"));
         }
         CompletableFuture<@Nullable Object> reply = client.environment().newFuture();
-        client.blockingExecutor().execute(() -> {
+        CallerContext.carryTo(client.blockingExecutor()).execute(() -> {
             try {
                 if (!reply.isDone()) {
                     reply.complete(call.result(client.api().rpc(method, written)));

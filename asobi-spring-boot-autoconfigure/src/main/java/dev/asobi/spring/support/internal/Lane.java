@@ -103,9 +103,17 @@ public final class Lane implements Executor {
 
     @Override
     public void execute(Runnable task) {
-        if (offer(task) == Outcome.FULL) {
+        if (offer(CallerContext.carry(named(task))) == Outcome.FULL) {
             throw new RejectedExecutionException("The task was refused: " + whyFull());
         }
+    }
+
+    /** A caller's context can bring the caller's whole MDC, in place of the lane's. */
+    private Runnable named(Runnable task) {
+        return () -> {
+            MDC.put(MDC_KEY, this.name);
+            task.run();
+        };
     }
 
     /** Runs a task after all that is queued, even when the lane is full. For a client's few closing steps. */
