@@ -71,7 +71,7 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnMissingBean(name = "asobiSanitizingFunction")
         SanitizingFunction asobiSanitizingFunction() {
-            return (data) -> PropertyValues.isSecret(data.getKey()) ? data.withSanitizedValue() : data;
+            return new SecretSanitizer();
         }
     }
 }

@@ -29,6 +29,8 @@ import org.springframework.util.StringUtils;
 /** Defines a bean for each extension interface of which the application has none. */
 final class ExtensionRegistrar implements ImportBeanDefinitionRegistrar {
 
+    private static final String SLICE_FILTERS = "org.springframework.boot.test.context.filter.annotation.";
+
     private final Environment environment;
 
     private final ResourceLoader resources;
@@ -94,10 +96,11 @@ final class ExtensionRegistrar implements ImportBeanDefinitionRegistrar {
             setResourceLoader(ExtensionRegistrar.this.resources);
             addIncludeFilter(new AnnotationTypeFilter(AsobiExtension.class));
             addIncludeFilter(new AnnotationTypeFilter(AsobiOpsExtension.class));
-            // As in component scanning, one test's nested interfaces stay out of another's context.
-            TypeExcludeFilter excluded = new TypeExcludeFilter();
-            excluded.setBeanFactory(ExtensionRegistrar.this.beans);
-            addExcludeFilter(excluded);
+            // As in component scanning, one test's nested interfaces stay out of another's context. A slice's filter is
+            // passed over, since it would exclude them all and the slice has asked for this auto-configuration.
+            ExtensionRegistrar.this.beans.getBeansOfType(TypeExcludeFilter.class).values().stream()
+                    .filter((filter) -> !filter.getClass().getName().startsWith(SLICE_FILTERS))
+                    .forEach(this::addExcludeFilter);
         }
 
         /** A class is let through too, to be refused by name. */

@@ -1,0 +1,6 @@
+package dev.asobi.spring.slice;
+
+import org.springframework.stereotype.Component;
+
+@Component
+class Bystander {}
