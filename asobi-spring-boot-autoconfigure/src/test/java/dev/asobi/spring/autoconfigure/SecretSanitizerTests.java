@@ -21,7 +21,9 @@ class SecretSanitizerTests {
             sun.java.command        | asobi.jar --asobi.url=http://a --asobi.token-lifetime=1h     | false
             """)
     void aValueThatHoldsASecretIsHiddenWhole(String key, String value, boolean hidden) {
-        assertThat(new SecretSanitizer().apply(new SanitizableData(null, key, value)).getValue())
+        assertThat(new SecretSanitizer()
+                        .apply(new SanitizableData(null, key, value))
+                        .getValue())
                 .isEqualTo(hidden ? SanitizableData.SANITIZED_VALUE : value);
     }
 }

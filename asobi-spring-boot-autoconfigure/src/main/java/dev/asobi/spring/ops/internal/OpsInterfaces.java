@@ -46,7 +46,8 @@ final class OpsInterfaces {
         RequestMethod verb = (declared != null) ? declared.method() : RequestMethod.POST;
         Assert.isTrue(METHODS.contains(verb), () -> "the server has no " + verb + " actions");
         CallShape call = new CallShape(type, method, (declared != null) ? declared.value() : "");
-        Assert.isTrue(!call.isAsync(), "operator actions block, so return the result itself, with no future and no suspend");
+        Assert.isTrue(
+                !call.isAsync(), "operator actions block, so return the result itself, with no future and no suspend");
         if (verb == RequestMethod.GET && call.hasNamedParameters()) {
             for (Class<?> parameter : method.getParameterTypes()) {
                 Assert.isTrue(
