@@ -38,11 +38,11 @@ final class BaseLibrary {
             .function("pcall", BaseLibrary::protectedCall)
             .function("require", BaseLibrary::require)
             .function("error", (args) -> {
-                throw raise(args, 0);
+                throw new LuaError(textOf(args, 0));
             })
             .function("assert", (args) -> {
                 if (!Lua.isTrue(args.get(0))) {
-                    throw args.has(1) ? raise(args, 1) : new LuaError("assertion failed");
+                    throw new LuaError((args.has(1) ? textOf(args, 1) : "assertion failed") + "!");
                 }
                 return args.values();
             });
@@ -116,7 +116,7 @@ final class BaseLibrary {
     }
 
     /** Whatever is raised becomes text, and gains no position. */
-    private static LuaError raise(Args args, int index) {
-        return new LuaError(Lua.textOf(Operators.toString(args.vm(), args.get(index))));
+    private static String textOf(Args args, int index) {
+        return Lua.textOf(Operators.toString(args.vm(), args.get(index)));
     }
 }

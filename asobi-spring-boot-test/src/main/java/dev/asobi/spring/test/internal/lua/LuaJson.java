@@ -10,7 +10,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Converts between JSON and Lua as the server does. JSON's null becomes the string "null", and nil the string "nil". A
- * table is a list if it is empty or has any index from 1 up, and then all its values are in the list.
+ * table is a list if it is empty or has any numeric key, and then all its values are in the list.
  */
 public final class LuaJson {
 
@@ -85,9 +85,9 @@ public final class LuaJson {
         }
         List<Object> keys = new ArrayList<>();
         table.forEach((key, value) -> keys.add(key));
-        if (!keys.isEmpty() && !LuaTable.isIndex(keys.get(0)) && keys.get(keys.size() - 1) instanceof String) {
+        if (!keys.isEmpty() && keys.get(0) instanceof String) {
             ObjectNode object = NODES.objectNode();
-            table.forEach((key, value) -> object.set(toJson(key, MAX_DEPTH).asString(), toJson(value, depth)));
+            table.forEach((key, value) -> object.set(Lua.textOf((String) key), toJson(value, depth)));
             return object;
         }
         // The sort is stable, and only moves 0 and its like ahead of the indexes.

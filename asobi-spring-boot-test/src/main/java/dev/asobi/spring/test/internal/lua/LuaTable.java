@@ -67,19 +67,20 @@ public final class LuaTable {
         return this.metatable;
     }
 
-    /** The last index before the first gap. */
+    /** The last index before the first gap. As in Luerl, a gap at 1 alone does not count. */
     int length() {
+        int skipped = (this.size > 0 && this.keys[0].equals(2L)) ? 1 : 0;
         int low = 0;
         int high = this.size;
         while (low < high) {
             int middle = (low + high + 1) >>> 1;
-            if (this.keys[middle - 1] instanceof Long index && index == middle) {
+            if (this.keys[middle - 1] instanceof Long index && index == middle + skipped) {
                 low = middle;
             } else {
                 high = middle - 1;
             }
         }
-        return low;
+        return low + skipped;
     }
 
     /** The entry after a key, which need not be in the table any more, or the first after nil. */
@@ -89,7 +90,7 @@ public final class LuaTable {
         return (index < this.size) ? new Object[] {this.keys[index], this.values[index]} : new Object[] {Lua.NIL};
     }
 
-    static boolean isIndex(Object key) {
+    private static boolean isIndex(Object key) {
         return key instanceof Long index && index > 0;
     }
 

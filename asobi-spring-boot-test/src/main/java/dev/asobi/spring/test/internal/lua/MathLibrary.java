@@ -7,7 +7,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.random.RandomGenerator;
 
-/** The tables {@code math} and {@code bit32}. Asobi has its own {@code random}, which no seed reaches, and {@code sqrt}. */
+/** The tables {@code math} and {@code bit32}, whose results are floats. Asobi has its own {@code random}, which no seed reaches, and {@code sqrt}. */
 final class MathLibrary {
 
     private static final long WORD = 0xFFFF_FFFFL;
@@ -46,9 +46,9 @@ final class MathLibrary {
             .function("bor", (args) -> fold(args, 0, (a, b) -> a | b))
             .function("bxor", (args) -> fold(args, 0, (a, b) -> a ^ b))
             .function("btest", (args) -> fold(args, WORD, (a, b) -> a & b) != 0)
-            .function("bnot", (args) -> ~args.integer(0) & WORD)
-            .function("lshift", (args) -> Operators.shiftLeft(args.integer(0) & WORD, args.integer(1)) & WORD)
-            .function("rshift", (args) -> Operators.shiftLeft(args.integer(0) & WORD, -args.integer(1)) & WORD);
+            .function("bnot", (args) -> (double) (~args.integer(0) & WORD))
+            .function("lshift", (args) -> (double) (Operators.shiftLeft(args.integer(0) & WORD, args.integer(1)) & WORD))
+            .function("rshift", (args) -> (double) (Operators.shiftLeft(args.integer(0) & WORD, -args.integer(1)) & WORD));
 
     static {
         Map.<String, DoubleUnaryOperator>ofEntries(
@@ -107,7 +107,7 @@ final class MathLibrary {
         return Lua.finite((base == 10) ? Math.log10(args.real(0)) : Math.log(args.real(0)) / Math.log(base));
     }
 
-    private static long fold(Args args, long start, LongBinaryOperator operator) {
+    private static double fold(Args args, long start, LongBinaryOperator operator) {
         long result = start;
         for (int i = 0; i < args.values().length; i++) {
             result = operator.applyAsLong(result, args.integer(i) & WORD);

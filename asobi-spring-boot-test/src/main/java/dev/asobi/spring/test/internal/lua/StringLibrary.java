@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.lua;
 
+import java.math.BigDecimal;
 import dev.asobi.spring.test.internal.lua.Library.Args;
 import java.util.Collections;
 import java.util.Locale;
@@ -109,7 +110,7 @@ final class StringLibrary {
                         Locale.ROOT,
                         "%" + flags + width + ((precision != null) ? "." + precision : "")
                                 + letter.toLowerCase(Locale.ROOT),
-                        args.real(index));
+                        new BigDecimal(args.real(index)));
             case "c" -> String.format(padding + "c", (char) (args.integer(index) & 255));
             case "q" -> LuaFormat.escape(args.string(index));
             case "s" ->
