@@ -9,8 +9,6 @@ import org.classdump.luna.parser.ParseException;
 import org.classdump.luna.parser.Parser;
 import org.classdump.luna.parser.Token;
 import org.classdump.luna.parser.TokenMgrError;
-import org.classdump.luna.parser.analysis.NameResolutionException;
-import org.classdump.luna.parser.analysis.NameResolver;
 import org.classdump.luna.parser.ast.Chunk;
 import org.classdump.luna.parser.ast.FunctionDefExpr;
 import org.classdump.luna.parser.ast.StringLiteral;
@@ -38,8 +36,6 @@ public final class LuaSource {
             Chunk chunk = parser.Chunk();
             Statements.Closure main =
                     Statements.function(new Scope(file, null), FunctionDefExpr.Params.emptyVararg(), chunk.block());
-            // Finds what the grammar cannot, such as a break outside any loop.
-            NameResolver.resolveNames(chunk);
             return LuaFunction.of(file, main.over(new Frame.Variable[0]));
         } catch (ParseException ex) {
             if (ex.currentToken == null) {
@@ -49,7 +45,7 @@ public final class LuaSource {
             throw new LuaError("syntax error "
                             + (token.image.isEmpty() ? "at the end of the file" : "near '" + token.image + "'"))
                     .at(new LuaError.Position(file, token.beginLine));
-        } catch (TokenMgrError | NameResolutionException | IllegalArgumentException | IllegalStateException ex) {
+        } catch (TokenMgrError | IllegalArgumentException | IllegalStateException ex) {
             throw syntaxError(file, parser, ex);
         }
     }
@@ -65,8 +61,9 @@ public final class LuaSource {
     private static LuaError syntaxError(String file, Parser parser, Throwable cause) {
         String message = String.valueOf(cause.getMessage());
         Matcher line = LINE.matcher(message);
-        return new LuaError("syntax error: " + message)
+        boolean unfinished = message.contains("<EOF>");
+        return new LuaError("syntax error: " + (unfinished ? "a string or comment is never closed" : message))
                 .at(new LuaError.Position(
-                        file, line.find() ? Integer.parseInt(line.group(1)) : parser.token.beginLine));
+                        file, (!unfinished && line.find()) ? Integer.parseInt(line.group(1)) : parser.token.beginLine));
     }
 }

@@ -47,8 +47,10 @@ final class MathLibrary {
             .function("bxor", (args) -> fold(args, 0, (a, b) -> a ^ b))
             .function("btest", (args) -> fold(args, WORD, (a, b) -> a & b) != 0)
             .function("bnot", (args) -> (double) (~args.integer(0) & WORD))
-            .function("lshift", (args) -> (double) (Operators.shiftLeft(args.integer(0) & WORD, args.integer(1)) & WORD))
-            .function("rshift", (args) -> (double) (Operators.shiftLeft(args.integer(0) & WORD, -args.integer(1)) & WORD));
+            .function("lshift", (args) ->
+                    (double) (Operators.shiftLeft(args.integer(0) & WORD, args.integer(1)) & WORD))
+            .function("rshift", (args) ->
+                    (double) (Operators.shiftLeft(args.integer(0) & WORD, -args.integer(1)) & WORD));
 
     static {
         Map.<String, DoubleUnaryOperator>ofEntries(

@@ -38,6 +38,8 @@ final class Statements {
 
     private final Expressions expressions;
 
+    private int loops;
+
     private Statements(Scope scope) {
         this.scope = scope;
         this.expressions = new Expressions(scope);
@@ -117,9 +119,15 @@ final class Statements {
             return block(inner.block());
         }
         if (statement instanceof BreakStatement) {
+            if (this.loops == 0) {
+                throw new LuaError("syntax error: break is outside any loop").at(at(statement.line()));
+            }
             return (frame) -> BREAK;
         }
-        return this.scope.inBlock(() -> loop(statement));
+        this.loops++;
+        Action loop = this.scope.inBlock(() -> loop(statement));
+        this.loops--;
+        return loop;
     }
 
     private Action loop(Statement statement) {

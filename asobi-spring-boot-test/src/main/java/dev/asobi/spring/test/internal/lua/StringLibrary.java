@@ -1,7 +1,7 @@
 package dev.asobi.spring.test.internal.lua;
 
-import java.math.BigDecimal;
 import dev.asobi.spring.test.internal.lua.Library.Args;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.function.IntUnaryOperator;

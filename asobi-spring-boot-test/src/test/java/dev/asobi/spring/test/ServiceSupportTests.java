@@ -1,0 +1,80 @@
+package dev.asobi.spring.test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.asobi.spring.test.internal.Peer;
+import java.net.http.HttpResponse;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the tests of a service need from the server, beside a game. */
+class ServiceSupportTests extends TestGame {
+
+    @Test
+    void aChannelIsOpenToThoseItIsAllowedTo() {
+        Puppet ada = start(MATCH, "").puppet("ada");
+        Puppet bob = this.server.puppet("bob");
+        this.server.allowChannel("room:guild", ada.id());
+        ada.joinChannel("room:guild").say("room:guild", "hello");
+        assertThat(texts(ada, "chat.message", "/content")).containsExactly("hello");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> bob.joinChannel("room:guild"))
+                .withMessageContaining("not_authorized");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> this.server.allowChannel("lobby"))
+                .withMessageContaining("global:");
+    }
+
+    @Test
+    void anExtensionsEventReachesAPlayer() {
+        Puppet ada = start(MATCH, "").puppet("ada");
+        this.server.emit(ada.id(), "quests.completed", Map.of("reward", 5));
+        assertThat(texts(ada, "module.event", ""))
+                .containsExactly("{module:quests,event:quests.completed,data:{reward:5}}");
+        assertThatIllegalArgumentException().isThrownBy(() -> this.server.emit(ada.id(), "completed", Map.of()));
+        assertThatIllegalArgumentException().isThrownBy(() -> this.server.emit(ada.id(), "quests.completed", 5));
+    }
+
+    @Test
+    void aResultThatIsNoObjectIsAnInternalError() {
+        Puppet ada = start(MATCH, "").rpc("quests.list", (call) -> List.of(1)).puppet("ada");
+        assertThatIllegalStateException()
+                .isThrownBy(() ->
+                        ada.request("rpc.call", Map.of("protocol", 1, "method", "quests.list", "params", Map.of())))
+                .withMessageContaining("\"code\":\"internal\"");
+    }
+
+    @Test
+    void anUnservedRouteSaysToStubIt() {
+        this.server = EmbeddedAsobiServer.builder().start();
+        HttpResponse<String> response = Peer.post(this.server.url() + "/api/v1/store/purchase", "", Map.of());
+        assertThat(response.statusCode()).isEqualTo(404);
+        assertThat(Peer.json(response.body()).at("/error/message").asString())
+                .contains("server.stub(\"POST\", \"/api/v1/store/purchase\")");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ``                                           | access_token                        | guest.disabled
+            guest_auth = true registration = 'oauth_only' | auth.password_registration_disabled | access_token
+            guest_auth = true registration = 'closed'     | auth.registration_closed            | auth.registration_closed
+            """)
+    void theGameDecidesWhoSignsUp(String globals, String withPassword, String asGuest) {
+        write("match.lua", MATCH + globals);
+        this.server = EmbeddedAsobiServer.builder().game(this.folder).start();
+        String auth = this.server.url() + "/api/v1/auth/";
+        String secret = Base64.getEncoder().encodeToString(new byte[32]);
+        assertThat(Peer.post(auth + "register", "", Map.of("username", "ada", "password", secret))
+                        .body())
+                .contains(withPassword);
+        assertThat(Peer.post(auth + "guest", "", Map.of("device_id", "d", "device_secret", secret))
+                        .body())
+                .contains(asGuest);
+    }
+}
