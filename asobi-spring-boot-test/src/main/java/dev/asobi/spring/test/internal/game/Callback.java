@@ -43,6 +43,10 @@ public enum Callback {
         return this.millis * STEPS_PER_MILLI;
     }
 
+    boolean mayReturnNothing() {
+        return this == VOTE_REQUESTED || this == THINK;
+    }
+
     /** Whether the clock calls it, whatever the players do. */
     boolean isPeriodic() {
         return switch (this) {

@@ -70,8 +70,10 @@ public final class Script {
     }
 
     /**
-     * Calls a callback for its answer alone: whatever it writes is undone. The answer is missing if the callback is not
-     * defined, fails, or returns nil.
+     * Calls a callback for its answer alone: whatever it writes is undone. Nil gives null, and the answer is missing if
+     * the callback is not defined or fails.
+     *
+     * @throws ScriptCrash if it returns nothing where it must return something
      */
     public JsonNode ask(Callback callback, Object... args) {
         if (!defines(callback)) {
@@ -79,8 +81,11 @@ public final class Script {
         }
         Object[] results = call(callback, args);
         try {
-            Object answer = (results != null) ? Lua.at(results, 0) : Lua.NIL;
-            return (answer != Lua.NIL) ? toJson(callback, answer) : MissingNode.getInstance();
+            if (results == null || (results.length == 0 && callback.mayReturnNothing())) {
+                return MissingNode.getInstance();
+            }
+            Object answer = required(callback, results);
+            return (answer != Lua.NIL) ? toJson(callback, answer) : JsonNodeFactory.instance.nullNode();
         } finally {
             undo();
         }
