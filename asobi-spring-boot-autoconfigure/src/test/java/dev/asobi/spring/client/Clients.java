@@ -42,7 +42,7 @@ import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.util.StringUtils;
 
 /** An embedded server and the real applications that a test starts against it, all closed after the test. */
-public final class Clients implements AfterEachCallback {
+public final class Clients implements AfterEachCallback, AutoCloseable {
 
     public static final String PASSWORD = "correct-horse-battery";
 
@@ -50,7 +50,7 @@ public final class Clients implements AfterEachCallback {
 
     private static final AtomicInteger NAMES = new AtomicInteger();
 
-    private final Deque<AutoCloseable> started = new ArrayDeque<>();
+    private final Deque<ConfigurableApplicationContext> started = new ArrayDeque<>();
 
     private final UnaryOperator<EmbeddedAsobiServer.Builder> settings;
 
@@ -214,7 +214,12 @@ public final class Clients implements AfterEachCallback {
     }
 
     @Override
-    public void afterEach(ExtensionContext context) throws Exception {
+    public void afterEach(ExtensionContext context) {
+        close();
+    }
+
+    @Override
+    public void close() {
         while (!this.started.isEmpty()) {
             this.started.pop().close();
         }
