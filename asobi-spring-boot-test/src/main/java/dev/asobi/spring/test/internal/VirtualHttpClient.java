@@ -18,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -46,10 +47,11 @@ final class VirtualHttpClient extends HttpClient {
         try {
             return sendAsync(request, handler).get();
         } catch (ExecutionException ex) {
-            if (ex.getCause() instanceof TimeoutException) {
+            Throwable cause = Objects.requireNonNullElse(ex.getCause(), ex);
+            if (cause instanceof TimeoutException) {
                 throw new HttpTimeoutException("request timed out");
             }
-            throw new IOException(ex.getCause().getMessage(), ex.getCause());
+            throw new IOException(cause.getMessage(), cause);
         }
     }
 

@@ -8,7 +8,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -101,16 +100,9 @@ final class VirtualLoop implements ServerLoop, Timers {
 
     @Override
     public Timer every(long millis, Runnable task) {
-        AtomicReference<Timer> next = new AtomicReference<>(Timer.NONE);
-        repeat(millis, task, next);
-        return () -> next.get().cancel();
-    }
-
-    private void repeat(long millis, Runnable task, AtomicReference<Timer> next) {
-        next.set(after(millis, () -> {
-            repeat(millis, task, next);
-            task.run();
-        }));
+        Repeater repeater = new Repeater(millis, task);
+        repeater.scheduleNext();
+        return repeater;
     }
 
     @Override
@@ -134,6 +126,32 @@ final class VirtualLoop implements ServerLoop, Timers {
             this.simulation.close();
         } finally {
             this.closed = true;
+        }
+    }
+
+    private final class Repeater implements Timer {
+
+        private final long millis;
+
+        private final Runnable task;
+
+        private Timer next = Timer.NONE;
+
+        Repeater(long millis, Runnable task) {
+            this.millis = millis;
+            this.task = task;
+        }
+
+        void scheduleNext() {
+            this.next = after(this.millis, () -> {
+                scheduleNext();
+                this.task.run();
+            });
+        }
+
+        @Override
+        public void cancel() {
+            this.next.cancel();
         }
     }
 }
