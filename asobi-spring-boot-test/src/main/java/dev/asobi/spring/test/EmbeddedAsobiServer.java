@@ -15,16 +15,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -62,7 +61,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     private final Backend backend;
 
-    private final Map<String, Puppet> puppets = new ConcurrentHashMap<>();
+    private final Map<String, Puppet> puppets = new HashMap<>();
 
     private EmbeddedAsobiServer(Settings settings, Timing timing) {
         this.backend = new Backend(settings, timing);
@@ -162,16 +161,9 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalArgumentException if another player has the name, or registration would refuse it
      */
     public Puppet puppet(String name) {
-        Puppet.requireRunning(this.backend);
-        Puppet puppet = this.puppets.get(name);
-        if (puppet == null) {
-            puppet = new Puppet(
-                    this.backend,
-                    this.backend.call(() -> newPlayer(name, randomText())).id(),
-                    name);
-            this.puppets.put(name, puppet);
-        }
-        return puppet.connect();
+        return this.backend
+                .call(() -> this.puppets.computeIfAbsent(name, this::newPuppet))
+                .connect();
     }
 
     /**
@@ -396,6 +388,10 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         });
     }
 
+    private Puppet newPuppet(String name) {
+        return new Puppet(this.backend, () -> newPlayer(name, randomText()));
+    }
+
     private String randomText() {
         return HexFormat.of().toHexDigits(this.backend.random().nextLong());
     }
@@ -562,7 +558,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             Arguments.require(
                     this.game == null || this.matchDuration == null,
                     "matchDuration is for the built-in modes: a game's own script decides how long its matches last");
-            Timing timing = timing();
+            Timing timing = Timing.of(this.virtualTime, this.seed, this.networkDelay, this.blockingLimit);
+            Arguments.require(!this.virtualTime || this.port == 0, "A server in virtual time has no port");
             return new EmbeddedAsobiServer(
                     new Settings(
                             this.port,
@@ -577,18 +574,6 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                             this.idleTimeout,
                             this.historySize),
                     timing);
-        }
-
-        private Timing timing() {
-            Arguments.require(
-                    this.virtualTime || (this.networkDelay == null && this.blockingLimit == null),
-                    "networkDelay and blockingLimit need virtualTime");
-            Arguments.require(!this.virtualTime || this.port == 0, "A server in virtual time has no port");
-            return new Timing(
-                    this.virtualTime,
-                    (this.virtualTime && this.seed == null) ? Long.valueOf(0) : this.seed,
-                    Objects.requireNonNullElse(this.networkDelay, Duration.ZERO),
-                    Objects.requireNonNullElse(this.blockingLimit, Duration.ofSeconds(10)));
         }
 
         /** Builds a server and starts it. */

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -38,12 +39,14 @@ public final class Puppet {
 
     private volatile PuppetSocket socket;
 
-    Puppet(Backend backend, String id, String name) {
+    /** Runs as the server. The socket is authenticated by {@link #connect()}. */
+    Puppet(Backend backend, Supplier<TestPlayer> registration) {
+        requireRunning(backend);
+        TestPlayer player = registration.get();
         this.backend = backend;
-        this.id = id;
-        this.name = name;
-        this.socket = backend.call(() -> new PuppetSocket(backend));
-        authenticate();
+        this.id = player.id();
+        this.name = player.username();
+        this.socket = new PuppetSocket(backend);
     }
 
     /** Returns the player id, which is also the id of its entity. */
@@ -201,24 +204,21 @@ public final class Puppet {
         if (!isConnected()) {
             requireRunning(this.backend);
             this.socket = this.backend.call(() -> new PuppetSocket(this.backend));
-            authenticate();
+        }
+        if (!read(PuppetSocket::isAuthenticated)) {
+            request(
+                    "session.connect",
+                    Map.of(
+                            "token",
+                            read(socket -> this.backend.tokens().issue(this.id).accessToken())));
         }
         return this;
     }
 
-    static void requireRunning(Backend backend) {
+    private static void requireRunning(Backend backend) {
         if (!backend.isRunning()) {
             throw new IllegalStateException("A puppet cannot connect while the server is stopped");
         }
-    }
-
-    private void authenticate() {
-        request(
-                "session.connect",
-                Map.of(
-                        "token",
-                        this.backend.call(
-                                () -> this.backend.tokens().issue(this.id).accessToken())));
     }
 
     private Puppet enter(String type, Object payload) {

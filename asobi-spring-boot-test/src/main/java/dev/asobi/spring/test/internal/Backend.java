@@ -79,7 +79,7 @@ public final class Backend {
     }
 
     Backend(Settings settings, Function<EventLoop, Timers> clock) {
-        this(settings, new Timing(false, null, Duration.ZERO, Duration.ZERO), clock);
+        this(settings, Timing.of(false, null, null, null), clock);
     }
 
     private Backend(Settings settings, Timing timing, Function<EventLoop, Timers> clock) {

@@ -37,6 +37,8 @@ public final class PuppetSocket implements MemoryWire.Client {
     /** The refusal of a frame that the server did not read far enough to find its cid. */
     private @Nullable JsonNode discarded;
 
+    private boolean authenticated;
+
     private boolean worldFinished;
 
     private long sent;
@@ -101,6 +103,7 @@ public final class PuppetSocket implements MemoryWire.Client {
 
     private void track(String type, JsonNode payload) {
         switch (type) {
+            case "session.connected" -> this.authenticated = true;
             case "world.joined" -> this.worldId = Json.text(payload, "world_id");
             case "match.joined" -> enterMatch(Json.text(payload, "match_id"));
             case "matchmaker.queued" -> this.ticketId = Json.text(payload, "ticket_id");
@@ -143,6 +146,10 @@ public final class PuppetSocket implements MemoryWire.Client {
 
     public boolean isOpen() {
         return this.wire.isOpen();
+    }
+
+    public boolean isAuthenticated() {
+        return this.authenticated;
     }
 
     /** A finished world keeps ticking to its sockets, so the next one needs a new socket. */
