@@ -1,5 +1,11 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import java.util.ArrayList;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Qualifier;
+import dev.asobi.spring.support.internal.ServerBeans;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.autoconfigure.internal.ExtensionFactoryBean;
@@ -46,17 +52,51 @@ final class ExtensionRegistrar implements ImportBeanDefinitionRegistrar {
     @Override
     public void registerBeanDefinitions(AnnotationMetadata importing, BeanDefinitionRegistry registry) {
         // All are chosen first, or an interface's bean would make the one that it extends back off.
-        List<Class<?>> missing = interfaces().stream()
-                .filter((type) ->
-                        BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.beans, type, true, false).length == 0)
-                .toList();
-        for (Class<?> type : missing) {
-            RootBeanDefinition definition = new RootBeanDefinition(ExtensionFactoryBean.class);
-            definition.setTargetType(ResolvableType.forClassWithGenerics(ExtensionFactoryBean.class, type));
-            definition.getConstructorArgumentValues().addIndexedArgumentValue(0, type);
-            String name = StringUtils.uncapitalizeAsProperty(type.getSimpleName());
-            registry.registerBeanDefinition(registry.isBeanNameInUse(name) ? type.getName() : name, definition);
+        List<Runnable> registrations = new ArrayList<>();
+        ServerBeans servers = NamedServersRegistrar.beansOf(this.beans, this.environment);
+        for (Class<?> type : interfaces()) {
+            ServerBeans named = serverOf(type, servers);
+            ServerBeans home = (named != null) ? named : servers;
+            for (ServerBeans server : (named != null) ? List.of(named) : servers.each()) {
+                boolean byDefault = server.equals(home);
+                if (!server.hasOwn(type) && !(byDefault && servers.hasOwn(type))) {
+                    // An interface that names no server need not work on each, so it is checked when it is injected.
+                    boolean lazy = named == null && !servers.others().isEmpty();
+                    registrations.add(() -> register(registry, type, server.server(), byDefault, lazy));
+                }
+            }
         }
+        registrations.forEach(Runnable::run);
+    }
+
+    private @Nullable ServerBeans serverOf(Class<?> type, ServerBeans servers) {
+        AsobiExtension player = AnnotatedElementUtils.getMergedAnnotation(type, AsobiExtension.class);
+        AsobiOpsExtension operator = AnnotatedElementUtils.getMergedAnnotation(type, AsobiOpsExtension.class);
+        String name = (player != null) ? player.server() : (operator != null) ? operator.server() : "";
+        try {
+            return name.isEmpty() ? null : servers.of(this.environment.resolveRequiredPlaceholders(name));
+        } catch (IllegalArgumentException ex) {
+            throw new IllegalStateException(type.getName() + " cannot work: " + ex.getMessage(), ex);
+        }
+    }
+
+    private static void register(BeanDefinitionRegistry registry, Class<?> type, String server, boolean byDefault, boolean lazy) {
+        RootBeanDefinition definition = new RootBeanDefinition(ExtensionFactoryBean.class);
+        definition.setTargetType(ResolvableType.forClassWithGenerics(ExtensionFactoryBean.class, type));
+        definition.getConstructorArgumentValues().addIndexedArgumentValue(0, type);
+        definition.getConstructorArgumentValues().addIndexedArgumentValue(1, server);
+        if (!server.equals(ServerBeans.DEFAULT)) {
+            definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, server));
+        }
+        definition.setDefaultCandidate(byDefault);
+        if (lazy) {
+            definition.setLazyInit(true);
+        }
+        String name = StringUtils.uncapitalizeAsProperty(type.getSimpleName());
+        if (!byDefault) {
+            name = "asobi.servers." + server + "." + type.getName();
+        }
+        registry.registerBeanDefinition(registry.isBeanNameInUse(name) ? type.getName() : name, definition);
     }
 
     private Set<Class<?>> interfaces() {

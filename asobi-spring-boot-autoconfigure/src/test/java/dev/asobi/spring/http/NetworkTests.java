@@ -1,5 +1,6 @@
 package dev.asobi.spring.http;
 
+import dev.asobi.spring.ops.WithOps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -44,7 +45,7 @@ class NetworkTests {
         try (ForwardProxy proxy = new ForwardProxy(port).requiring("ada", "pässword:1")) {
             AsobiClient client = newPlayer(this.clients.start(
                     (context) -> context.registerBean(AsobiRequestCustomizer.class, () -> counting),
-                    List.of(),
+                    List.of(WithOps.class),
                     "asobi.proxy.host=127.0.0.1",
                     "asobi.proxy.port=" + proxy.port(),
                     "asobi.proxy.username=ada",
@@ -73,7 +74,7 @@ class NetworkTests {
     void aProxysRefusalIsNamedAndQuotesNoPassword(CapturedOutput output) throws IOException {
         try (ForwardProxy proxy = new ForwardProxy(this.clients.server().port()).requiring("ada", "right")) {
             ConfigurableApplicationContext context = this.clients.start(
-                    List.of(),
+                    List.of(WithOps.class),
                     "asobi.proxy.host=127.0.0.1",
                     "asobi.proxy.port=" + proxy.port(),
                     "asobi.proxy.username=ada",
@@ -94,7 +95,7 @@ class NetworkTests {
     @Test
     void aGatewaysRefusalIsQuotedAndNotBlamedOnTheSecret() {
         ConfigurableApplicationContext context = this.clients.start(
-                List.of(),
+                List.of(WithOps.class),
                 "asobi.ops.secret=the-ops-secret",
                 "asobi.headers.X-Key=gateway-key",
                 "asobi.reconnect.max-attempts=1");

@@ -1,5 +1,6 @@
 package dev.asobi.spring.security;
 
+import dev.asobi.spring.ops.WithOps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -154,7 +155,7 @@ class ActingForAPlayerTests {
             éééééééééééé    | %C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9
             """)
     void thePrincipalIsTheOperatorInAFormThatTheServerKeeps(String name, String sent) {
-        AsobiOps ops = this.clients.start(List.of(), "asobi.ops.secret=sesame").getBean(AsobiOps.class);
+        AsobiOps ops = this.clients.start(List.of(WithOps.class), "asobi.ops.secret=sesame").getBean(AsobiOps.class);
         ops.stats();
         SecurityContextHolder.getContext().setAuthentication(new TestingAuthenticationToken(name, "", "ADMIN"));
         try {
@@ -174,7 +175,7 @@ class ActingForAPlayerTests {
                             context.registerBean(AsobiOpsTokenProvider.class, () -> minted::next);
                             context.registerBean(AsobiOperatorProvider.class, () -> () -> "night-job");
                         },
-                        List.of())
+                        List.of(WithOps.class))
                 .getBean(AsobiOps.class);
         ops.stats();
         assertThatThrownBy(ops::stats).hasMessageContaining("AsobiOpsTokenProvider's token has expired");
@@ -185,7 +186,7 @@ class ActingForAPlayerTests {
     @Test
     void theGateTokenGoesWithEachCallThatCanCreateAnAccount() {
         AsobiClientFactory factory =
-                this.clients.start(List.of(), "asobi.client-gate-token=pass").getBean(AsobiClientFactory.class);
+                this.clients.start(List.of(WithOps.class), "asobi.client-gate-token=pass").getBean(AsobiClientFactory.class);
         factory.createHttpOnly(
                         AsobiCredentials.password("ada", Clients.PASSWORD).orRegister())
                 .playerId();

@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal;
 
+import dev.asobi.spring.support.internal.ServerBeans;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.client.AsobiClient;
@@ -28,12 +29,15 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
 
     private final Class<T> type;
 
-    private @Nullable BeanFactory beans;
+    private final String server;
+
+private @Nullable BeanFactory beans;
 
     private @Nullable T operator;
 
-    public ExtensionFactoryBean(Class<T> type) {
-        this.type = type;
+    public ExtensionFactoryBean(Class<T> type, String server) {
+this.type = type;
+this.server = server;
     }
 
     @Override
@@ -52,10 +56,10 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
                 !AnnotatedElementUtils.isAnnotated(this.type, AsobiExtension.class),
                 () -> this.type.getName() + " has both @AsobiExtension and @AsobiOpsExtension: split it in two");
         AsobiOps ops =
-                requireNonNull(this.beans).getBeanProvider(AsobiOps.class).getIfAvailable();
+                server().own(AsobiOps.class);
         Assert.state(
                 ops != null,
-                () -> this.type.getName() + " runs operator actions, but there is no ops secret: set asobi.ops.secret");
+                () -> this.type.getName() + server().localize(" runs operator actions, but there is no ops secret: set asobi.ops.secret"));
         this.operator = ops.extension(this.type);
     }
 
@@ -65,24 +69,26 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
             return this.operator;
         }
         BeanFactory beans = requireNonNull(this.beans);
-        AsobiClient client = beans.containsBean(OWN_CLIENT)
-                ? beans.getBean(OWN_CLIENT, AsobiClient.class)
-                : beans.getBeanProvider(AsobiClient.class).getIfUnique();
+        AsobiClient client = (server().isDefault() && beans.containsBean(OWN_CLIENT)) ? beans.getBean(OWN_CLIENT, AsobiClient.class) : server().own(AsobiClient.class);
         Assert.state(
                 client != null,
                 () ->
-                        "%s is injected, but the service has no player of its own to call as: set asobi.auth, or call as another client with AsobiExtensions.bind(%s.class, client)"
+                        server().localize("%s is injected, but the service has no player of its own to call as: set asobi.auth, or call as another client with AsobiExtensions.bind(%s.class, client)")
                                 .formatted(this.type.getName(), this.type.getSimpleName()));
         Assert.state(
                 !RpcInterface.of(this.type).needsSocket()
-                        || beans.getBean(Environment.class).getProperty("asobi.socket.enabled", Boolean.class, true),
-                () -> this.type.getName() + " calls over the socket, but asobi.socket.enabled is false");
-        ClientRuntime runtime = beans.getBeanProvider(ClientRuntime.class).getIfAvailable();
+                        || beans.getBean(Environment.class).getProperty(server().localize("asobi.socket.enabled"), Boolean.class, true),
+                () -> this.type.getName() + server().localize(" calls over the socket, but asobi.socket.enabled is false"));
+        ClientRuntime runtime = server().own(ClientRuntime.class);
         AsobiClient undecorated = (runtime != null) ? runtime.behind(client) : null;
         return AsobiExtensions.bind(this.type, (undecorated != null) ? undecorated : client);
     }
 
-    @Override
+    private ServerBeans server() {
+return requireNonNull(this.beans).getBean(ServerBeans.class).of(this.server);
+}
+
+@Override
     public Class<T> getObjectType() {
         return this.type;
     }
