@@ -1,23 +1,21 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.core.annotation.AnnotatedElementUtils;
-import java.util.ArrayList;
-import org.springframework.beans.factory.support.AutowireCandidateQualifier;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.annotation.Qualifier;
-import dev.asobi.spring.support.internal.ServerBeans;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.autoconfigure.internal.ExtensionFactoryBean;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.ops.AsobiOpsExtension;
+import dev.asobi.spring.support.internal.ServerBeans;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
@@ -25,6 +23,7 @@ import org.springframework.boot.context.TypeExcludeFilter;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.core.type.AnnotationMetadata;
@@ -80,7 +79,8 @@ final class ExtensionRegistrar implements ImportBeanDefinitionRegistrar {
         }
     }
 
-    private static void register(BeanDefinitionRegistry registry, Class<?> type, String server, boolean byDefault, boolean lazy) {
+    private static void register(
+            BeanDefinitionRegistry registry, Class<?> type, String server, boolean byDefault, boolean lazy) {
         RootBeanDefinition definition = new RootBeanDefinition(ExtensionFactoryBean.class);
         definition.setTargetType(ResolvableType.forClassWithGenerics(ExtensionFactoryBean.class, type));
         definition.getConstructorArgumentValues().addIndexedArgumentValue(0, type);

@@ -26,8 +26,8 @@ public @interface AsobiExtension {
     /** {@return the extension's name, which prefixes each method's} */
     String value();
 
-/** {@return the name under {@code asobi.servers} of the server that the interface's bean calls, or a placeholder} */
-String server() default "";
+    /** {@return the name under {@code asobi.servers} of the server that the interface's bean calls, or a placeholder} */
+    String server() default "";
 
     /** {@return how calls travel} */
     Transport transport() default Transport.HTTP;

@@ -23,6 +23,6 @@ public @interface AsobiOpsExtension {
     /** {@return the extension's name} */
     String value();
 
-/** {@return the name under {@code asobi.servers} of the server that the interface's bean calls, or a placeholder} */
-String server() default "";
+    /** {@return the name under {@code asobi.servers} of the server that the interface's bean calls, or a placeholder} */
+    String server() default "";
 }

@@ -1,43 +1,44 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import dev.asobi.spring.client.AsobiClient;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsExtension;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
-import dev.asobi.spring.http.AsobiRequestCustomizer;
-import org.junit.jupiter.api.AutoClose;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.context.annotation.Bean;
-import dev.asobi.spring.client.Clients;
-import org.springframework.boot.health.contributor.CompositeHealthContributor;
-import org.junit.jupiter.params.provider.CsvSource;
-import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.support.ForwardProxy;
-import java.io.IOException;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import io.micrometer.core.instrument.MeterRegistry;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.springframework.beans.factory.annotation.Qualifier;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import org.springframework.boot.health.contributor.Status;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.TestPlayer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
 import java.util.UUID;
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.health.contributor.CompositeHealthContributor;
 import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class SeveralServersTests {
 
@@ -49,38 +50,61 @@ class SeveralServersTests {
 
     private final ApplicationContextRunner runner = new ApplicationContextRunner()
             .withConfiguration(AutoConfigurations.of(
-                    AsobiAutoConfiguration.class, AsobiOpsAutoConfiguration.class, AsobiExtensionsAutoConfiguration.class, AsobiActuatorAutoConfiguration.class))
+                    AsobiAutoConfiguration.class,
+                    AsobiOpsAutoConfiguration.class,
+                    AsobiExtensionsAutoConfiguration.class,
+                    AsobiActuatorAutoConfiguration.class))
             .withPropertyValues("asobi.url=" + this.home.url(), "asobi.servers.eu.url=" + this.eu.url());
 
     @Test
     void noCallReachesTheWrongServerThroughOneProxy() throws IOException {
-        try (ForwardProxy proxy = new ForwardProxy(this.home.port(), this.eu.port()).requiring("ada", "proxy-password")) {
-            this.runner.withPropertyValues(everything("asobi.", "home", proxy))
+        try (ForwardProxy proxy =
+                new ForwardProxy(this.home.port(), this.eu.port()).requiring("ada", "proxy-password")) {
+            this.runner
+                    .withPropertyValues(everything("asobi.", "home", proxy))
                     .withPropertyValues(everything("asobi.servers.eu.", "eu", proxy))
                     .withUserConfiguration(Backend.class)
                     .withBean(SimpleMeterRegistry.class)
                     .run((context) -> {
                         Backend backend = context.getBean(Backend.class);
-                        assertThat(Stream.of(backend.quests.where(), backend.admin.where(), backend.euQuests.where(), backend.euAdmin.where(), backend.euOnly.where()))
-                                .extracting(Where::server).containsExactly("home", "home", "eu", "eu", "eu");
+                        assertThat(Stream.of(
+                                        backend.quests.where(),
+                                        backend.admin.where(),
+                                        backend.euQuests.where(),
+                                        backend.euAdmin.where(),
+                                        backend.euOnly.where()))
+                                .extracting(Where::server)
+                                .containsExactly("home", "home", "eu", "eu", "eu");
                         AsobiServers servers = context.getBean(AsobiServers.class);
                         assertThat(servers.names()).containsExactly("default", "eu");
                         assertThat(servers.get("eu").client()).isSameAs(backend.euClient);
                         assertThat(servers.get("default").client()).isSameAs(backend.client);
-                        assertThat(servers.get("default").fleets().get("home").size()).isEqualTo(1);
-                        assertThat(servers.get("eu").fleets().all()).extracting(AsobiFleet::name).containsExactly("eu");
+                        assertThat(servers.get("default").fleets().get("home").size())
+                                .isEqualTo(1);
+                        assertThat(servers.get("eu").fleets().all())
+                                .extracting(AsobiFleet::name)
+                                .containsExactly("eu");
 
                         TestPlayer european = this.eu.newPlayer();
-                        assertThat(servers.get("eu").clients().identify(european.accessToken())).isEqualTo(european.id());
-                        assertThatThrownBy(() -> servers.get("default").clients().identify(european.accessToken())).hasMessageContaining("refused the token");
+                        assertThat(servers.get("eu").clients().identify(european.accessToken()))
+                                .isEqualTo(european.id());
+                        assertThatThrownBy(
+                                        () -> servers.get("default").clients().identify(european.accessToken()))
+                                .hasMessageContaining("refused the token");
 
-                        assertThat(context.getBean(MeterRegistry.class).get("asobi.ready").gauges())
-                                .extracting((gauge) -> gauge.getId().getTag("server") + " " + gauge.getId().getTag("client"))
+                        assertThat(context.getBean(MeterRegistry.class)
+                                        .get("asobi.ready")
+                                        .gauges())
+                                .extracting((gauge) -> gauge.getId().getTag("server") + " "
+                                        + gauge.getId().getTag("client"))
                                 .containsExactlyInAnyOrder("default default", "default home", "eu default", "eu eu");
-                        assertThat(context.getBean(MeterRegistry.class).getMeters()).allMatch((meter) -> meter.getId().getTag("server") != null);
+                        assertThat(context.getBean(MeterRegistry.class).getMeters())
+                                .allMatch((meter) -> meter.getId().getTag("server") != null);
                         assertOnlyItsOwn(this.home, "home", "eu");
                         assertOnlyItsOwn(this.eu, "eu", "home");
-                        assertThat(proxy.requests).hasSize(this.home.traffic().requests().size() + this.eu.traffic().requests().size());
+                        assertThat(proxy.requests)
+                                .hasSize(this.home.traffic().requests().size()
+                                        + this.eu.traffic().requests().size());
 
                         CompositeHealthContributor health = context.getBean(CompositeHealthContributor.class);
                         this.eu.stop();
@@ -99,24 +123,39 @@ class SeveralServersTests {
             assertThatIllegalStateException().isThrownBy(servers.get("default")::ops);
             assertThatIllegalStateException().isThrownBy(servers.get("default")::client);
             assertThat(this.home.traffic().requests()).isEmpty();
-            assertThat(this.eu.traffic().requests()).isNotEmpty().noneMatch((request) -> request.headers().containsKey("x-key"));
+            assertThat(this.eu.traffic().requests())
+                    .isNotEmpty()
+                    .noneMatch((request) -> request.headers().containsKey("x-key"));
         });
     }
 
     @Test
     void nothingIsInherited() {
-        this.runner.withPropertyValues("asobi.ops.secret=home-secret", "asobi.auth.token=abc", "asobi.socket.enabled=false").run((context) -> {
-            AsobiServers servers = context.getBean(AsobiServers.class);
-            assertThatIllegalStateException().isThrownBy(servers.get("eu")::ops).withMessageContaining("asobi.servers.eu.ops.secret");
-            assertThatIllegalStateException().isThrownBy(servers.get("eu")::client).withMessageContaining("asobi.servers.eu.auth");
-            assertThatIllegalArgumentException().isThrownBy(() -> servers.get("us")).withMessageContaining("[eu]");
-        });
+        this.runner
+                .withPropertyValues(
+                        "asobi.ops.secret=home-secret", "asobi.auth.token=abc", "asobi.socket.enabled=false")
+                .run((context) -> {
+                    AsobiServers servers = context.getBean(AsobiServers.class);
+                    assertThatIllegalStateException()
+                            .isThrownBy(servers.get("eu")::ops)
+                            .withMessageContaining("asobi.servers.eu.ops.secret");
+                    assertThatIllegalStateException()
+                            .isThrownBy(servers.get("eu")::client)
+                            .withMessageContaining("asobi.servers.eu.auth");
+                    assertThatIllegalArgumentException()
+                            .isThrownBy(() -> servers.get("us"))
+                            .withMessageContaining("[eu]");
+                });
     }
 
     @Test
     void anInjectionPointWithNoQualifierNeverGetsAFurtherServer() {
-        this.runner.withPropertyValues("asobi.servers.eu.ops.secret=eu-secret").withUserConfiguration(NeedsOps.class)
-                .run((context) -> assertThat(context).getFailure().hasMessageContaining("No qualifying bean of type 'dev.asobi.spring.ops.AsobiOps'"));
+        this.runner
+                .withPropertyValues("asobi.servers.eu.ops.secret=eu-secret")
+                .withUserConfiguration(NeedsOps.class)
+                .run((context) -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContaining("No qualifying bean of type 'dev.asobi.spring.ops.AsobiOps'"));
     }
 
     @ParameterizedTest
@@ -129,24 +168,36 @@ class SeveralServersTests {
             default.url=http://127.0.0.1:1 | cannot name a server
             """)
     void aComplaintNamesTheServersOwnProperty(String setting, String message) {
-        this.runner.withPropertyValues("asobi.servers." + setting).run((context) -> assertThat(context).getFailure().hasStackTraceContaining(message));
+        this.runner
+                .withPropertyValues("asobi.servers." + setting)
+                .run((context) -> assertThat(context).getFailure().hasStackTraceContaining(message));
     }
 
     @Test
     void oneDatabaseKeepsTheTokensOfBoth() {
         DataSource database = new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
-        this.runner.withBean(DataSource.class, () -> database)
+        this.runner
+                .withBean(DataSource.class, () -> database)
                 .withPropertyValues("asobi.token-store.jdbc=true", "asobi.servers.eu.token-store.jdbc=true")
                 .run((context) -> {
                     AsobiServers servers = context.getBean(AsobiServers.class);
-                    servers.names().forEach((name) -> servers.get(name).clients().createHttpOnly(AsobiCredentials.password("ada", Clients.PASSWORD).orRegister()).playerId());
-                    assertThat(JdbcClient.create(database).sql("SELECT server_url FROM asobi_tokens").query(String.class).list())
+                    servers.names()
+                            .forEach((name) -> servers.get(name)
+                                    .clients()
+                                    .createHttpOnly(AsobiCredentials.password("ada", Clients.PASSWORD)
+                                            .orRegister())
+                                    .playerId());
+                    assertThat(JdbcClient.create(database)
+                                    .sql("SELECT server_url FROM asobi_tokens")
+                                    .query(String.class)
+                                    .list())
                             .containsExactlyInAnyOrder(this.home.url(), this.eu.url());
                 });
     }
 
     private static Status statusOf(CompositeHealthContributor health, String server) {
-        return requireNonNull(((HealthIndicator) requireNonNull(health.getContributor(server))).health()).getStatus();
+        return requireNonNull(((HealthIndicator) requireNonNull(health.getContributor(server))).health())
+                .getStatus();
     }
 
     private static void assertOnlyItsOwn(EmbeddedAsobiServer server, String name, String other) {
@@ -159,15 +210,27 @@ class SeveralServersTests {
 
     private static String[] everything(String prefix, String name, ForwardProxy proxy) {
         return Stream.of(
-                        "auth.username=warden", "auth.password=%s-password", "auth.register=true", "ops.secret=%s-secret", "headers.X-Key=%s-key",
-                        "fleets.%s.size=1", "fleets.%s.secret=bots", "startup=await", "proxy.host=127.0.0.1", "proxy.port=" + proxy.port(),
-                        "proxy.username=ada", "proxy.password=proxy-password")
+                        "auth.username=warden",
+                        "auth.password=%s-password",
+                        "auth.register=true",
+                        "ops.secret=%s-secret",
+                        "headers.X-Key=%s-key",
+                        "fleets.%s.size=1",
+                        "fleets.%s.secret=bots",
+                        "startup=await",
+                        "proxy.host=127.0.0.1",
+                        "proxy.port=" + proxy.port(),
+                        "proxy.username=ada",
+                        "proxy.password=proxy-password")
                 .map((setting) -> prefix + setting.replace("%s", name))
                 .toArray(String[]::new);
     }
 
     private static EmbeddedAsobiServer server(String name) {
-        return EmbeddedAsobiServer.builder().addressLimits(false).opsSecret(name + "-secret").start()
+        return EmbeddedAsobiServer.builder()
+                .addressLimits(false)
+                .opsSecret(name + "-secret")
+                .start()
                 .rpc("quests.where", (call) -> new Where(name))
                 .opsAction("POST", "quests", "where", (params) -> new Where(name));
     }
@@ -194,8 +257,13 @@ class SeveralServersTests {
 
     @AsobiExtensionScan(types = {Quests.class, EuQuests.class, QuestAdmin.class})
     record Backend(
-            AsobiClient client, Quests quests, QuestAdmin admin, EuQuests euOnly,
-            @Qualifier("eu") AsobiClient euClient, @Qualifier("eu") Quests euQuests, @Qualifier("eu") QuestAdmin euAdmin) {}
+            AsobiClient client,
+            Quests quests,
+            QuestAdmin admin,
+            EuQuests euOnly,
+            @Qualifier("eu") AsobiClient euClient,
+            @Qualifier("eu") Quests euQuests,
+            @Qualifier("eu") QuestAdmin euAdmin) {}
 
     record NeedsOps(AsobiOps ops) {}
 

@@ -1,6 +1,5 @@
 package dev.asobi.spring.http;
 
-import dev.asobi.spring.ops.WithOps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -12,6 +11,7 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.WithOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.ForwardProxy;
 import dev.asobi.spring.test.ReceivedRequest;

@@ -1,6 +1,5 @@
 package dev.asobi.spring.security;
 
-import dev.asobi.spring.ops.WithOps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -16,6 +15,7 @@ import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
+import dev.asobi.spring.ops.WithOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.ReceivedRequest;
@@ -155,7 +155,9 @@ class ActingForAPlayerTests {
             éééééééééééé    | %C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9%C3%A9
             """)
     void thePrincipalIsTheOperatorInAFormThatTheServerKeeps(String name, String sent) {
-        AsobiOps ops = this.clients.start(List.of(WithOps.class), "asobi.ops.secret=sesame").getBean(AsobiOps.class);
+        AsobiOps ops = this.clients
+                .start(List.of(WithOps.class), "asobi.ops.secret=sesame")
+                .getBean(AsobiOps.class);
         ops.stats();
         SecurityContextHolder.getContext().setAuthentication(new TestingAuthenticationToken(name, "", "ADMIN"));
         try {
@@ -185,8 +187,9 @@ class ActingForAPlayerTests {
 
     @Test
     void theGateTokenGoesWithEachCallThatCanCreateAnAccount() {
-        AsobiClientFactory factory =
-                this.clients.start(List.of(WithOps.class), "asobi.client-gate-token=pass").getBean(AsobiClientFactory.class);
+        AsobiClientFactory factory = this.clients
+                .start(List.of(WithOps.class), "asobi.client-gate-token=pass")
+                .getBean(AsobiClientFactory.class);
         factory.createHttpOnly(
                         AsobiCredentials.password("ada", Clients.PASSWORD).orRegister())
                 .playerId();

@@ -1,6 +1,5 @@
 package dev.asobi.spring.autoconfigure.internal;
 
-import dev.asobi.spring.support.internal.ServerBeans;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.client.AsobiClient;
@@ -10,6 +9,7 @@ import dev.asobi.spring.extension.AsobiExtensions;
 import dev.asobi.spring.extension.internal.RpcInterface;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsExtension;
+import dev.asobi.spring.support.internal.ServerBeans;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
@@ -31,13 +31,13 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
 
     private final String server;
 
-private @Nullable BeanFactory beans;
+    private @Nullable BeanFactory beans;
 
     private @Nullable T operator;
 
     public ExtensionFactoryBean(Class<T> type, String server) {
-this.type = type;
-this.server = server;
+        this.type = type;
+        this.server = server;
     }
 
     @Override
@@ -55,11 +55,12 @@ this.server = server;
         Assert.state(
                 !AnnotatedElementUtils.isAnnotated(this.type, AsobiExtension.class),
                 () -> this.type.getName() + " has both @AsobiExtension and @AsobiOpsExtension: split it in two");
-        AsobiOps ops =
-                server().own(AsobiOps.class);
+        AsobiOps ops = server().own(AsobiOps.class);
         Assert.state(
                 ops != null,
-                () -> this.type.getName() + server().localize(" runs operator actions, but there is no ops secret: set asobi.ops.secret"));
+                () -> this.type.getName()
+                        + server().localize(
+                                        " runs operator actions, but there is no ops secret: set asobi.ops.secret"));
         this.operator = ops.extension(this.type);
     }
 
@@ -69,26 +70,30 @@ this.server = server;
             return this.operator;
         }
         BeanFactory beans = requireNonNull(this.beans);
-        AsobiClient client = (server().isDefault() && beans.containsBean(OWN_CLIENT)) ? beans.getBean(OWN_CLIENT, AsobiClient.class) : server().own(AsobiClient.class);
+        AsobiClient client = (server().isDefault() && beans.containsBean(OWN_CLIENT))
+                ? beans.getBean(OWN_CLIENT, AsobiClient.class)
+                : server().own(AsobiClient.class);
         Assert.state(
                 client != null,
-                () ->
-                        server().localize("%s is injected, but the service has no player of its own to call as: set asobi.auth, or call as another client with AsobiExtensions.bind(%s.class, client)")
-                                .formatted(this.type.getName(), this.type.getSimpleName()));
+                () -> server().localize(
+                                "%s is injected, but the service has no player of its own to call as: set asobi.auth, or call as another client with AsobiExtensions.bind(%s.class, client)")
+                        .formatted(this.type.getName(), this.type.getSimpleName()));
         Assert.state(
                 !RpcInterface.of(this.type).needsSocket()
-                        || beans.getBean(Environment.class).getProperty(server().localize("asobi.socket.enabled"), Boolean.class, true),
-                () -> this.type.getName() + server().localize(" calls over the socket, but asobi.socket.enabled is false"));
+                        || beans.getBean(Environment.class)
+                                .getProperty(server().localize("asobi.socket.enabled"), Boolean.class, true),
+                () -> this.type.getName()
+                        + server().localize(" calls over the socket, but asobi.socket.enabled is false"));
         ClientRuntime runtime = server().own(ClientRuntime.class);
         AsobiClient undecorated = (runtime != null) ? runtime.behind(client) : null;
         return AsobiExtensions.bind(this.type, (undecorated != null) ? undecorated : client);
     }
 
     private ServerBeans server() {
-return requireNonNull(this.beans).getBean(ServerBeans.class).of(this.server);
-}
+        return requireNonNull(this.beans).getBean(ServerBeans.class).of(this.server);
+    }
 
-@Override
+    @Override
     public Class<T> getObjectType() {
         return this.type;
     }
