@@ -26,6 +26,8 @@ import tools.jackson.databind.JsonNode;
 /** The sample with no configuration but a smaller flock. */
 class MeadowTests {
 
+private static final String QUEST = "{\"key\":\"daily\",\"goal\":3}";
+
     @AutoClose
     private static RunningSample sample;
 
@@ -135,31 +137,32 @@ class MeadowTests {
     }
 
     @Test
-    void aQuestIsDefinedAndEachBotClaimsItOnce() {
-        RunningSample.Answer defined = sample.post("/admin/quests", "{\"key\":\"daily\",\"goal\":3}");
-        assertThat(defined).isEqualTo(new RunningSample.Answer(201, "{\"key\":\"daily\",\"goal\":3}"));
-        assertThat(claim("wolves-0"))
-                .isEqualTo(new RunningSample.Answer(200, "{\"questKey\":\"daily\",\"reward\":100}"));
-        assertThat(claim("wolves-0").summary()).isEqualTo("409 This bot has already claimed that quest");
-        assertThat(claim("wolves-1").status()).isEqualTo(200);
-    }
+void theShepherdDefinesAQuestAndEachPlayerClaimsItOnce() {
+assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST)).isEqualTo(new RunningSample.Answer(201, QUEST));
+String ada = server().newPlayer().accessToken();
+assertThat(claim(ada)).isEqualTo(new RunningSample.Answer(200, "{\"questKey\":\"daily\",\"reward\":100}"));
+RunningSample.Answer again = claim(ada);
+assertThat(again.status()).isEqualTo(409);
+assertThat(again.json().path("code").asString()).isEqualTo("quests.already_claimed");
+assertThat(claim(server().newPlayer().accessToken()).status()).isEqualTo(200);
+}
 
-    @Test
-    void badAdminRequestsAreRefused() {
-        assertThat(claim("wolves-2").summary()).startsWith("404 This process runs no such bot");
-        assertThat(sample.post("/admin/claims", "{}").summary()).isEqualTo("400 Give a bot and a quest");
-        assertThat(sample.post("/admin/quests", "{\"key\":\"a\",\"goal\":0}").summary())
-                .startsWith("400 Give a key");
-        assertThat(sample.post("/admin/quests", "{").status()).isEqualTo(400);
-        // A form on another site can send text without asking first, but not JSON.
-        assertThat(sample.post("/admin/quests", "text/plain", "{\"key\":\"a\",\"goal\":1}")
-                        .status())
-                .isEqualTo(415);
-    }
+@Test
+void badAdminRequestsAreRefused() {
+String player = server().newPlayer().accessToken();
+assertThat(sample.post("/admin/claims", "{}").status()).isEqualTo(401);
+assertThat(sample.post("/admin/quests", QUEST).status()).isEqualTo(401);
+assertThat(claim("nonsense").status()).isEqualTo(401);
+assertThat(sample.postAs(player, "/admin/quests", QUEST).status()).isEqualTo(403);
+assertThat(sample.postAs(player, "/admin/claims", "{}").summary()).isEqualTo("400 Give a questKey");
+String shepherd = sample.shepherdsToken();
+assertThat(sample.postAs(shepherd, "/admin/quests", "{\"key\":\"a\",\"goal\":0}").summary()).startsWith("400 Give a key");
+assertThat(sample.postAs(shepherd, "/admin/quests", "{").status()).isEqualTo(400);
+}
 
-    private static RunningSample.Answer claim(String bot) {
-        return sample.post("/admin/claims", "{\"bot\":\"%s\",\"quest\":\"daily\"}".formatted(bot));
-    }
+private static RunningSample.Answer claim(String token) {
+return sample.postAs(token, "/admin/claims", "{\"questKey\":\"daily\"}");
+}
 
     private static AsobiClient visitor(Map<String, Object> input) {
         AsobiClient visitor = sample.bean(AsobiClientFactory.class)

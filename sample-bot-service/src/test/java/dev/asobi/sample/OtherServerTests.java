@@ -34,15 +34,15 @@ class OtherServerTests {
             sample.awaitHealth();
             assertThat(sample.startedAServer()).isFalse();
             assertThat(sample.property("asobi.limits.logins")).isNull();
-            assertThat(sample.post("/admin/quests", QUEST).summary())
+            assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST).summary())
                     .isEqualTo("501 Set asobi.ops.secret to define quests");
             assertThat(Files.readAllLines(secrets())).contains("fleet.secret=" + sample.property("fleet.secret"));
         }
         try (RunningSample sample =
                 new RunningSample(properties("asobi.url", this.server.url(), "asobi.ops.secret", "wrong"))) {
             sample.awaitHealth();
-            assertThat(sample.post("/admin/quests", QUEST).summary())
-                    .isEqualTo("502 The Asobi server refused asobi.ops.secret");
+            assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST).summary())
+                    .isEqualTo("502 The call to the game server failed");
         }
         assertThat(this.server.state().registrations()).isEqualTo(2);
         if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
@@ -52,7 +52,7 @@ class OtherServerTests {
     }
 
     @Test
-    void connectionDetailsNameAServerTooAndAMissingExtensionIsNamed() {
+    void connectionDetailsNameAServerTooAndNoOutageIsBlamedOnTheCaller() {
         AsobiConnectionDetails details = this.server::url;
         try (RunningSample sample = new RunningSample(
                 properties("asobi.ops.secret", "right", "shepherd.password", "given-password", "fleet.secret", "given"),
@@ -61,13 +61,13 @@ class OtherServerTests {
             assertThat(sample.startedAServer()).isFalse();
             assertThat(sample.property("asobi.limits.logins")).isNull();
             assertThat(secrets()).doesNotExist();
-            String claim = "{\"bot\":\"wolves-0\",\"quest\":\"daily\"}";
-            assertThat(List.of(sample.post("/admin/quests", QUEST), sample.post("/admin/claims", claim)))
-                    .extracting(RunningSample.Answer::summary)
-                    .containsOnly("501 The Asobi server has no quests extension");
-
-            this.server.stop();
-            assertThat(sample.post("/admin/claims", claim).status()).isEqualTo(502);
+String claim = "{\"questKey\":\"daily\"}";
+String token = sample.shepherdsToken();
+assertThat(List.of(sample.postAs(token, "/admin/quests", QUEST), sample.postAs(token, "/admin/claims", claim)))
+.extracting(RunningSample.Answer::status).containsOnly(502);
+String unchecked = this.server.newPlayer().accessToken();
+this.server.stop();
+assertThat(sample.postAs(unchecked, "/admin/claims", claim).status()).isEqualTo(500);
         }
     }
 

@@ -65,9 +65,7 @@ class ExtensionsAndHttpTests {
     }
 
     Reward claimFor(AsobiClientFactory clients, String accessToken) {
-        try (AsobiClient player = clients.createHttpOnly(AsobiCredentials.token(accessToken))) {
-            return AsobiExtensions.bind(Quests.class, player).claim("first_win");
-        }
+        return AsobiExtensions.bind(Quests.class, clients.as(accessToken)).claim("first_win");
     }
 
     void levelUp(AsobiClient client) {

@@ -1,4 +1,4 @@
-/** An admin backend for the extension {@code quests}. Its routes have no authentication. */
+/** An admin backend for the extension {@code quests}. Its routes take a player's bearer token. */
 @NullMarked
 package dev.asobi.sample.admin;
 

@@ -1,0 +1,30 @@
+package dev.asobi.spring.docs;
+
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.web.service.annotation.GetExchange;
+import java.util.List;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.beans.factory.annotation.Qualifier;
+import java.util.function.Supplier;
+/** The examples of the manual's sections on several servers, headers and an extension's routes. */
+class ServerExamples {
+
+    static Supplier<String> gatewayTokens = () -> "token";
+
+    @Bean
+    AsobiRequestCustomizer gatewayToken() {
+        return (request) -> request.getHeaders().set("X-Gateway-Token", gatewayTokens.get());
+    }
+
+    record Regions(AsobiOps us, @Qualifier("eu") AsobiOps eu) {}
+
+    interface QuestBoard {
+
+        @GetExchange("/api/v1/quests/board/{name}")
+        Board board(@PathVariable String name);
+    }
+
+    record Board(List<String> quests) {}
+}
