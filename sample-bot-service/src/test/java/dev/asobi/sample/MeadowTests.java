@@ -26,7 +26,7 @@ import tools.jackson.databind.JsonNode;
 /** The sample with no configuration but a smaller flock. */
 class MeadowTests {
 
-private static final String QUEST = "{\"key\":\"daily\",\"goal\":3}";
+    private static final String QUEST = "{\"key\":\"daily\",\"goal\":3}";
 
     @AutoClose
     private static RunningSample sample;
@@ -137,32 +137,35 @@ private static final String QUEST = "{\"key\":\"daily\",\"goal\":3}";
     }
 
     @Test
-void theShepherdDefinesAQuestAndEachPlayerClaimsItOnce() {
-assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST)).isEqualTo(new RunningSample.Answer(201, QUEST));
-String ada = server().newPlayer().accessToken();
-assertThat(claim(ada)).isEqualTo(new RunningSample.Answer(200, "{\"questKey\":\"daily\",\"reward\":100}"));
-RunningSample.Answer again = claim(ada);
-assertThat(again.status()).isEqualTo(409);
-assertThat(again.json().path("code").asString()).isEqualTo("quests.already_claimed");
-assertThat(claim(server().newPlayer().accessToken()).status()).isEqualTo(200);
-}
+    void theShepherdDefinesAQuestAndEachPlayerClaimsItOnce() {
+        assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST))
+                .isEqualTo(new RunningSample.Answer(201, QUEST));
+        String ada = server().newPlayer().accessToken();
+        assertThat(claim(ada)).isEqualTo(new RunningSample.Answer(200, "{\"questKey\":\"daily\",\"reward\":100}"));
+        RunningSample.Answer again = claim(ada);
+        assertThat(again.status()).isEqualTo(409);
+        assertThat(again.json().path("code").asString()).isEqualTo("quests.already_claimed");
+        assertThat(claim(server().newPlayer().accessToken()).status()).isEqualTo(200);
+    }
 
-@Test
-void badAdminRequestsAreRefused() {
-String player = server().newPlayer().accessToken();
-assertThat(sample.post("/admin/claims", "{}").status()).isEqualTo(401);
-assertThat(sample.post("/admin/quests", QUEST).status()).isEqualTo(401);
-assertThat(claim("nonsense").status()).isEqualTo(401);
-assertThat(sample.postAs(player, "/admin/quests", QUEST).status()).isEqualTo(403);
-assertThat(sample.postAs(player, "/admin/claims", "{}").summary()).isEqualTo("400 Give a questKey");
-String shepherd = sample.shepherdsToken();
-assertThat(sample.postAs(shepherd, "/admin/quests", "{\"key\":\"a\",\"goal\":0}").summary()).startsWith("400 Give a key");
-assertThat(sample.postAs(shepherd, "/admin/quests", "{").status()).isEqualTo(400);
-}
+    @Test
+    void badAdminRequestsAreRefused() {
+        String player = server().newPlayer().accessToken();
+        assertThat(sample.post("/admin/claims", "{}").status()).isEqualTo(401);
+        assertThat(sample.post("/admin/quests", QUEST).status()).isEqualTo(401);
+        assertThat(claim("nonsense").status()).isEqualTo(401);
+        assertThat(sample.postAs(player, "/admin/quests", QUEST).status()).isEqualTo(403);
+        assertThat(sample.postAs(player, "/admin/claims", "{}").summary()).isEqualTo("400 Give a questKey");
+        String shepherd = sample.shepherdsToken();
+        assertThat(sample.postAs(shepherd, "/admin/quests", "{\"key\":\"a\",\"goal\":0}")
+                        .summary())
+                .startsWith("400 Give a key");
+        assertThat(sample.postAs(shepherd, "/admin/quests", "{").status()).isEqualTo(400);
+    }
 
-private static RunningSample.Answer claim(String token) {
-return sample.postAs(token, "/admin/claims", "{\"questKey\":\"daily\"}");
-}
+    private static RunningSample.Answer claim(String token) {
+        return sample.postAs(token, "/admin/claims", "{\"questKey\":\"daily\"}");
+    }
 
     private static AsobiClient visitor(Map<String, Object> input) {
         AsobiClient visitor = sample.bean(AsobiClientFactory.class)

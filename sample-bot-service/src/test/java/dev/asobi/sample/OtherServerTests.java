@@ -34,14 +34,16 @@ class OtherServerTests {
             sample.awaitHealth();
             assertThat(sample.startedAServer()).isFalse();
             assertThat(sample.property("asobi.limits.logins")).isNull();
-            assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST).summary())
+            assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST)
+                            .summary())
                     .isEqualTo("501 Set asobi.ops.secret to define quests");
             assertThat(Files.readAllLines(secrets())).contains("fleet.secret=" + sample.property("fleet.secret"));
         }
         try (RunningSample sample =
                 new RunningSample(properties("asobi.url", this.server.url(), "asobi.ops.secret", "wrong"))) {
             sample.awaitHealth();
-            assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST).summary())
+            assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST)
+                            .summary())
                     .isEqualTo("502 The call to the game server failed");
         }
         assertThat(this.server.state().registrations()).isEqualTo(2);
@@ -61,13 +63,16 @@ class OtherServerTests {
             assertThat(sample.startedAServer()).isFalse();
             assertThat(sample.property("asobi.limits.logins")).isNull();
             assertThat(secrets()).doesNotExist();
-String claim = "{\"questKey\":\"daily\"}";
-String token = sample.shepherdsToken();
-assertThat(List.of(sample.postAs(token, "/admin/quests", QUEST), sample.postAs(token, "/admin/claims", claim)))
-.extracting(RunningSample.Answer::status).containsOnly(502);
-String unchecked = this.server.newPlayer().accessToken();
-this.server.stop();
-assertThat(sample.postAs(unchecked, "/admin/claims", claim).status()).isEqualTo(500);
+            String claim = "{\"questKey\":\"daily\"}";
+            String token = sample.shepherdsToken();
+            assertThat(List.of(
+                            sample.postAs(token, "/admin/quests", QUEST), sample.postAs(token, "/admin/claims", claim)))
+                    .extracting(RunningSample.Answer::status)
+                    .containsOnly(502);
+            String unchecked = this.server.newPlayer().accessToken();
+            this.server.stop();
+            assertThat(sample.postAs(unchecked, "/admin/claims", claim).status())
+                    .isEqualTo(500);
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.asobi.sample;
 
-import dev.asobi.spring.autoconfigure.AsobiServer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.asobi.spring.autoconfigure.AsobiServer;
 import dev.asobi.spring.fleet.AsobiFleets;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -89,17 +89,27 @@ final class RunningSample implements AutoCloseable {
     }
 
     /** Signs in as a game would, and returns the access token of the service's own player. */
-String shepherdsToken() {
-String login = JsonMapper.shared().writeValueAsString(Map.of("username", property("asobi.auth.username"), "password", property("asobi.auth.password")));
-return send(HttpRequest.newBuilder(URI.create(bean(AsobiServer.class).url() + "/api/v1/auth/login")).version(HttpClient.Version.HTTP_1_1)
-.header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(login))).json().required("access_token").asString();
-}
+    String shepherdsToken() {
+        String login = JsonMapper.shared()
+                .writeValueAsString(Map.of(
+                        "username", property("asobi.auth.username"), "password", property("asobi.auth.password")));
+        return send(HttpRequest.newBuilder(URI.create(bean(AsobiServer.class).url() + "/api/v1/auth/login"))
+                        .version(HttpClient.Version.HTTP_1_1)
+                        .header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofString(login)))
+                .json()
+                .required("access_token")
+                .asString();
+    }
 
-Answer postAs(String token, String path, String json) {
-return send(request("local.server.port", path).header("Authorization", "Bearer " + token).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(json)));
-}
+    Answer postAs(String token, String path, String json) {
+        return send(request("local.server.port", path)
+                .header("Authorization", "Bearer " + token)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(json)));
+    }
 
-Answer post(String path, String contentType, String body) {
+    Answer post(String path, String contentType, String body) {
         return send(request("local.server.port", path)
                 .header("Content-Type", contentType)
                 .POST(HttpRequest.BodyPublishers.ofString(body)));

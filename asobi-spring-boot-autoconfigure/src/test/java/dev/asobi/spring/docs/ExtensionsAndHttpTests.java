@@ -2,7 +2,6 @@ package dev.asobi.spring.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
 import dev.asobi.spring.client.AsobiClient;

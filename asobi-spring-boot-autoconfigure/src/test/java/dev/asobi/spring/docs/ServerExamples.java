@@ -1,13 +1,14 @@
 package dev.asobi.spring.docs;
 
-import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
-import org.springframework.context.annotation.Bean;
-import org.springframework.web.service.annotation.GetExchange;
+import dev.asobi.spring.ops.AsobiOps;
 import java.util.List;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.beans.factory.annotation.Qualifier;
 import java.util.function.Supplier;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.service.annotation.GetExchange;
+
 /** The examples of the manual's sections on several servers, headers and an extension's routes. */
 class ServerExamples {
 

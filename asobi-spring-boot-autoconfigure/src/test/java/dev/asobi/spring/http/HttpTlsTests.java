@@ -1,5 +1,6 @@
 package dev.asobi.spring.http;
 
+import dev.asobi.spring.protocol.AsobiException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -110,7 +111,18 @@ class HttpTlsTests {
         }
     }
 
-    private List<Wallet> wallets(String host, @Nullable Tls tls) {
+    @Test
+void aTunnelThatIsRefusedIsReported() throws IOException {
+try (ForwardProxy proxy = new ForwardProxy()) {
+Proxies proxies = new Proxies(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())), null);
+assertThatExceptionOfType(AsobiConnectionException.class).isThrownBy(() -> wallets("127.0.0.1", this.tls, proxies))
+.withMessageContainingAll("through the proxy 127.0.0.1", "403").satisfies((ex) -> assertThat(ex.mayHaveRun()).isFalse());
+proxy.requiring("ada", "password");
+assertThatExceptionOfType(AsobiException.class).isThrownBy(() -> wallets("127.0.0.1", this.tls, proxies)).withMessageContainingAll("407", "gateway or proxy");
+}
+}
+
+private List<Wallet> wallets(String host, @Nullable Tls tls) {
         return wallets(host, tls, Proxies.NONE);
     }
 

@@ -1,5 +1,6 @@
 package dev.asobi.spring.http.internal;
 
+import java.util.Objects;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.LogText;
@@ -240,7 +241,8 @@ public final class JdkTransport implements ClientHttpRequestFactory {
 
         @Override
         public InputStream getBody() {
-            return new ByteArrayInputStream(this.response.body());
+            // The JDK keeps no body of a proxy's refusal to open a tunnel.
+return new ByteArrayInputStream(Objects.requireNonNullElse(this.response.body(), new byte[0]));
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.asobi.spring.extension.scanned;
 
+import dev.asobi.spring.autoconfigure.AsobiServers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
@@ -69,7 +70,8 @@ class ExtensionAotTests {
                 "asobi.url=" + this.server.url(),
                 "asobi.ops.secret=" + HttpFixture.SECRET,
                 "asobi.auth.token=" + this.server.newPlayer().accessToken(),
-                "asobi.socket.enabled=false");
+                "asobi.socket.enabled=false",
+"asobi.servers.eu.url=" + this.server.url(), "asobi.servers.eu.ops.secret=another");
         AnnotationConfigApplicationContext source = new AnnotationConfigApplicationContext();
         TestPropertyValues.of(properties).applyTo(source);
         source.register(Application.class);
@@ -81,7 +83,7 @@ class ExtensionAotTests {
         generation.writeGeneratedContent();
         assertHints(generation.getRuntimeHints());
         compile(directory);
-        assertThat(runGenerated(directory, initializer, properties)).isEqualTo(List.of("daily", "weekly"));
+        assertThat(runGenerated(directory, initializer, properties)).isEqualTo(List.of("daily", "weekly", "default eu"));
     }
 
     private static void assertHints(RuntimeHints hints) {
@@ -152,7 +154,7 @@ class ExtensionAotTests {
                 context.refresh();
                 return List.of(
                         context.getBean(ScannedQuests.class).claim("daily").questKey(),
-                        context.getBean(ScannedAdmin.class).define("weekly").questKey());
+                        context.getBean(ScannedAdmin.class).define("weekly").questKey(), String.join(" ", context.getBean(AsobiServers.class).names()));
             }
         }
     }
