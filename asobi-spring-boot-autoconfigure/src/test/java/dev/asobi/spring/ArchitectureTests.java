@@ -30,6 +30,7 @@ class ArchitectureTests {
             "auth",
             "connection",
             "client",
+            "routine",
             "extension",
             "ops",
             "fleet",

@@ -1,9 +1,11 @@
 package dev.asobi.spring.client;
 
 import dev.asobi.spring.protocol.MatchInfo;
+import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.MatchmakerQueued;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A client's calls for matches and the matchmaker. Implemented by the library only. */
@@ -49,6 +51,15 @@ public interface AsobiMatch {
      * @return {@code false} if it was dropped because the client is in no match
      */
     boolean input(Object input);
+
+    /** {@return the latest state, which is empty outside a match and while a match waits for players} */
+    Optional<MatchState> state();
+
+    /**
+     * {@return the ids of the match's players, or none outside a match} The server names them only when this player comes
+     * in. From then on they are the {@code players} of the latest state, if the game shows them there by id.
+     */
+    List<String> players();
 
     /** Votes for one option. */
     CompletableFuture<Void> vote(String voteId, String optionId);

@@ -2,6 +2,7 @@ package dev.asobi.spring.listener;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -15,6 +16,9 @@ import org.springframework.aot.hint.annotation.Reflective;
  *
  * <p>The method returns {@code void} and takes, in any order, any of the {@link AsobiClient}, the {@link WorldView} as of
  * the event, the {@link AsobiFrame}, and one parameter of another type, to which the payload is bound.
+ *
+ * <p>A method that also takes a {@link Routine} runs as one, until the client leaves its place. Each of its calls starts
+ * when the one before has ended.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

@@ -1,6 +1,7 @@
 package dev.asobi.spring.listener;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -14,7 +15,8 @@ import org.springframework.aot.hint.annotation.Reflective;
  * so a bot needs a clock of its own.
  *
  * <p>A fleet's bots are spread evenly over the period. A beat that finds the last one unfinished is skipped. The method
- * returns {@code void} and may take the {@link AsobiClient} and the {@link WorldView}.
+ * returns {@code void} and may take the {@link AsobiClient} and the {@link WorldView}. One that also takes a
+ * {@link Routine} runs as one, until the client leaves its place.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

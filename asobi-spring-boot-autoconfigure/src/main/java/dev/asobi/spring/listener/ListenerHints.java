@@ -2,6 +2,7 @@ package dev.asobi.spring.listener;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -22,7 +23,7 @@ class ListenerHints implements ReflectiveProcessor {
         if (element instanceof Method method) {
             hints.registerMethod(method, ExecutableMode.INVOKE);
             for (Type type : method.getGenericParameterTypes()) {
-                if (type != AsobiClient.class && type != WorldView.class && type != AsobiFrame.class) {
+                if (type != AsobiClient.class && type != Routine.class && type != WorldView.class && type != AsobiFrame.class) {
                     this.bindings.registerReflectionHints(hints, type);
                 }
             }

@@ -9,6 +9,7 @@ import dev.asobi.spring.client.Subscription;
 import dev.asobi.spring.client.internal.dispatch.Dispatcher;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.Play;
 import dev.asobi.spring.client.internal.dispatch.Schedules;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.client.internal.dispatch.Waiters;
@@ -77,6 +78,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private final WorldFeed feed;
 
+    private final MatchFeed match;
+
     private volatile AsobiState state = AsobiState.CLOSED;
 
     private volatile @Nullable String playerId;
@@ -90,11 +93,6 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     private boolean inPlace;
 
     private volatile boolean closed;
-
-    /** Whether a state has come since the placement's last deadline, and since the player entered the match. */
-    private boolean matchHeard;
-
-    private boolean matchStarted;
 
     ClientSession(AsobiClient client, ClientSpec spec, ClientContext context, TokenSession tokens, Requests requests) {
         ClientSettings settings = context.settings();
@@ -139,6 +137,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 () -> context.resyncs().turn(!spec.group().isFleet()),
                 settings.paceResyncs());
         this.feed = new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placing);
+        this.match = new MatchFeed(this.placement, this.placing, this.runner.play());
     }
 
     synchronized CompletableFuture<Void> start() {
@@ -165,6 +164,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         AsobiException cause = new AsobiConnectionException(this.spec.name() + " was disconnected", false, null);
         socketLost(AsobiState.CLOSED, cause);
         this.connection.stop(cause);
+        if (forGood) {
+            this.runner.play().close();
+        }
     }
 
     boolean isClosed() {
@@ -205,6 +207,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             } else {
                 follow(frame);
             }
+            this.match.received(frame, Objects.requireNonNull(this.playerId));
             if (intent == null || !intent.isHidden()) {
                 this.dispatcher.dispatch(frame, answered != null);
             }
@@ -215,21 +218,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     private void follow(Frame frame) {
-        switch (frame.type()) {
-            case "world.ack" ->
-                this.inputs.acknowledged(frame.payload().as(WorldAck.class).seq());
-            case "match.state" -> {
-                this.matchHeard = true;
-                if (!this.matchStarted) {
-                    this.matchStarted = true;
-                    this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
-                }
-            }
-            default -> {
-                if (Placement.follows(frame.type())) {
-                    this.placing.run(new PlacementEvent.Received(frame));
-                }
-            }
+        if (frame.type().equals("world.ack")) {
+            this.inputs.acknowledged(frame.payload().as(WorldAck.class).seq());
+        } else if (Placement.follows(frame.type())) {
+            this.placing.run(new PlacementEvent.Received(frame));
         }
     }
 
@@ -284,20 +276,20 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     @Override
     public PlacementEvent.Due due() {
-        boolean matchHeard = this.matchHeard;
-        this.matchHeard = false;
-        return new PlacementEvent.Due(this.feed.takeHeard(), matchHeard, this.inputs.oldestAge(this.connection.now()));
+        return new PlacementEvent.Due(
+                this.feed.takeHeard(), this.match.takeHeard(), this.inputs.oldestAge(this.connection.now()));
     }
 
     @Override
     public void apply(Effect effect) {
-        if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.WORLD) {
-            this.inputs.clear(PlaceType.WORLD);
-            this.feed.clear();
-        } else if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.MATCH) {
-            this.inputs.clear(PlaceType.MATCH);
-            this.matchHeard = false;
-            this.matchStarted = false;
+        if (effect instanceof Effect.Clear clear && clear.type() != PlaceType.QUEUE) {
+            this.runner.play().cleared(clear.type());
+            this.inputs.clear(clear.type());
+            if (clear.type() == PlaceType.WORLD) {
+                this.feed.clear();
+            } else {
+                this.match.clear();
+            }
         } else if (effect instanceof Effect.AskZone) {
             this.feed.askZone();
         } else if (effect instanceof Effect.Warn warning) {
@@ -312,6 +304,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private void publish(AsobiState state, @Nullable AsobiException cause) {
         this.feed.announce();
+        this.runner.play().placed(this.placement.isIn(PlaceType.WORLD), this.placement.isIn(PlaceType.MATCH));
         AsobiState previous = this.state;
         boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
         if (state != previous || inPlace != this.inPlace) {
@@ -408,6 +401,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.schedules.add(offset, period, task);
     }
 
+    synchronized void watchPlay(Play.Watcher watcher) {
+        this.dispatcher.watchPlay(watcher);
+    }
+
     synchronized CompletableFuture<Void> whenIdle() {
         return this.connection.whenIdle();
     }
@@ -428,6 +425,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     WorldView view() {
         return this.world.view();
+    }
+
+    MatchFeed match() {
+        return this.match;
     }
 
     LaneRunner runner() {

@@ -11,8 +11,11 @@ import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.client.AsobiWorld;
 import dev.asobi.spring.client.SendOptions;
 import dev.asobi.spring.client.Subscription;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.Play;
 import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.client.internal.input.Inputs;
 import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Presence;
@@ -21,9 +24,11 @@ import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.world.Prediction;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -174,6 +179,11 @@ public final class ManagedClient implements AsobiClient {
         this.session.every(first, period, task);
     }
 
+    /** Gives the client its routines, which it can have once. */
+    public void watchPlay(Play.Watcher watcher) {
+        this.session.watchPlay(watcher);
+    }
+
     @Override
     public <T> CompletableFuture<T> next(String topic, Class<T> payloadType) {
         return next(topic, ParameterizedTypeReference.<T>forType(payloadType));
@@ -248,6 +258,30 @@ public final class ManagedClient implements AsobiClient {
         return this.spec.withSocket();
     }
 
+    /** Returns the client's match, or {@code null} unless it is in one that has started. */
+    public @Nullable MatchSnapshot startedMatch() {
+        MatchSnapshot match = this.session.match().latest();
+        return (match != null && match.hasStarted()) ? match : null;
+    }
+
+    /** Returns the newest prediction that is open, if any. */
+    public Optional<Prediction> prediction() {
+        return this.session.withInputs(Inputs::prediction);
+    }
+
+    public LaneRunner runner() {
+        return this.session.runner();
+    }
+
+    public ClientSettings settings() {
+        return this.context.settings();
+    }
+
+    /** Returns the limit on the frames that it sends, or zero if there is none. */
+    public int framesPerSecond() {
+        return this.context.connections().settings().framesPerSecond();
+    }
+
     public AsobiJson json() {
         return this.context.connections().json();
     }
@@ -266,7 +300,7 @@ public final class ManagedClient implements AsobiClient {
         return this.session.lastFailure();
     }
 
-    /** Takes no more events or beats, and completes once the lane has run those it holds. */
+    /** Takes no more events or beats, cancels its routines, and completes once the lane has run those it holds. */
     public CompletableFuture<Void> drainLane() {
         this.session.runner().setDraining(true);
         return lane().last(() -> {});

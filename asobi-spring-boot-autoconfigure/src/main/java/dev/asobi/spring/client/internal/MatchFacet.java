@@ -7,10 +7,12 @@ import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.protocol.MatchInfo;
 import dev.asobi.spring.protocol.MatchList;
+import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.MatchmakerQueued;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** The one implementation of {@link AsobiMatch}. */
@@ -78,6 +80,20 @@ record MatchFacet(Calls calls) implements AsobiMatch {
     public boolean input(Object input) {
         OutgoingFrame frame = this.calls.requests().frame(Inputs.MATCH_INPUT, input);
         return this.calls.session().withInputs((inputs) -> inputs.match(frame, input));
+    }
+
+    @Override
+    public Optional<MatchState> state() {
+        return latest().flatMap(MatchSnapshot::state);
+    }
+
+    @Override
+    public List<String> players() {
+        return latest().map(MatchSnapshot::players).orElse(List.of());
+    }
+
+    private Optional<MatchSnapshot> latest() {
+        return Optional.ofNullable(this.calls.session().match().latest());
     }
 
     @Override

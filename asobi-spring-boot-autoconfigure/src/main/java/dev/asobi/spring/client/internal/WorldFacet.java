@@ -94,11 +94,12 @@ record WorldFacet(Calls calls) implements AsobiWorld {
     @Override
     public <I> Prediction predict(Class<I> inputType, BiFunction<GameEntity, I, GameEntity> step) {
         ClientSession session = this.calls.session();
-        session.withInputs((inputs) -> inputs.countPredictions(1));
-        return new Predictor<>(
+        Prediction prediction = new Predictor<>(
                 inputType,
                 step,
                 () -> session.withInputs(Inputs::basis),
-                () -> session.withInputs((inputs) -> inputs.countPredictions(-1)));
+                (closed) -> session.withInputs((inputs) -> inputs.setPredicting(closed, false)));
+        session.withInputs((inputs) -> inputs.setPredicting(prediction, true));
+        return prediction;
     }
 }

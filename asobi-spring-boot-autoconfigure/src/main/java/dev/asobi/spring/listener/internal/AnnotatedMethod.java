@@ -1,17 +1,20 @@
 package dev.asobi.spring.listener.internal;
 
-import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
-import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.listener.internal.Argument.Source;
 import dev.asobi.spring.protocol.internal.FrameTypes;
+import dev.asobi.spring.routine.Locomotion;
+import dev.asobi.spring.routine.Routine;
+import dev.asobi.spring.routine.internal.RoutineBody;
+import dev.asobi.spring.routine.internal.Routines;
 import dev.asobi.spring.world.EntityChange;
-import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.EntityTracker;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -20,25 +23,21 @@ import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.core.GenericTypeResolver;
 import org.springframework.core.MethodParameter;
-import org.springframework.core.Nullness;
 import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
-/** A checked {@link AsobiListener} or {@link AsobiScheduled} method. */
+/** A checked {@link AsobiListener}, {@link AsobiScheduled} or {@link AsobiRoutine} method. */
 final class AnnotatedMethod {
-
-    private static final Set<Type> CONTEXT_TYPES = Set.of(AsobiClient.class, WorldView.class, AsobiFrame.class);
 
     private static final Duration SHORTEST_PERIOD = Duration.ofMillis(1);
 
@@ -47,14 +46,15 @@ final class AnnotatedMethod {
 
     private final Method method;
 
-    private final Type[] types;
+    private final String name;
 
-    private final boolean[] nullable;
+    private final List<Argument> arguments;
 
     private final String fleet;
 
     private final @Nullable Topics topics;
 
+    /** Zero unless it is a schedule. */
     private final Duration period;
 
     private volatile @Nullable Method invocable;
@@ -66,13 +66,10 @@ final class AnnotatedMethod {
         this.fleet = fleet;
         this.topics = topics;
         this.period = period;
-        this.types = new Type[method.getParameterCount()];
-        this.nullable = new boolean[this.types.length];
-        for (int i = 0; i < this.types.length; i++) {
-            MethodParameter parameter = new MethodParameter(method, i);
-            this.types[i] = GenericTypeResolver.resolveType(parameter.getGenericParameterType(), owner);
-            this.nullable[i] = Nullness.forMethodParameter(parameter) == Nullness.NULLABLE;
-        }
+        this.name = owner.getSimpleName() + "." + method.getName();
+        this.arguments = IntStream.range(0, method.getParameterCount())
+                .mapToObj((i) -> Argument.of(new MethodParameter(method, i), owner))
+                .toList();
     }
 
     static AnnotatedMethod listener(
@@ -83,12 +80,13 @@ final class AnnotatedMethod {
                 .toArray(String[]::new);
         AnnotatedMethod listener = new AnnotatedMethod(
                 owner, method, placeholders.apply(annotation.fleet()), Topics.of(topics), Duration.ZERO);
-        List<Type> payloads = Arrays.stream(listener.types)
-                .filter((type) -> !CONTEXT_TYPES.contains(type))
+        List<Type> payloads = listener.arguments.stream()
+                .filter((argument) -> argument.source() == Source.PAYLOAD)
+                .map(Argument::type)
                 .toList();
         Assert.isTrue(
                 payloads.size() <= 1,
-                () -> "it can take one payload, besides AsobiClient, WorldView and AsobiFrame, but takes "
+                () -> "it can take one payload, besides AsobiClient, Routine, WorldView and AsobiFrame, but takes "
                         + payloads.stream().map(Type::getTypeName).collect(Collectors.joining(" and ")));
         payloads.forEach((payload) -> Arrays.stream(topics).forEach((topic) -> checkPayload(topic, payload)));
         return listener;
@@ -118,12 +116,25 @@ final class AnnotatedMethod {
         Assert.isTrue(period.compareTo(SHORTEST_PERIOD) >= 0, "its period must be at least 1ms");
         AnnotatedMethod scheduled =
                 new AnnotatedMethod(owner, method, placeholders.apply(annotation.fleet()), null, period);
-        for (Type type : scheduled.types) {
-            Assert.isTrue(
-                    type == AsobiClient.class || type == WorldView.class,
-                    () -> "it can take AsobiClient and WorldView, but not " + type.getTypeName());
-        }
+        scheduled.checkTakesOnly("AsobiClient, Routine and WorldView", Source.CLIENT, Source.ROUTINE, Source.VIEW);
         return scheduled;
+    }
+
+    static AnnotatedMethod routine(
+            Class<?> owner, Method method, AsobiRoutine annotation, UnaryOperator<String> placeholders) {
+        AnnotatedMethod routine =
+                new AnnotatedMethod(owner, method, placeholders.apply(annotation.fleet()), null, Duration.ZERO);
+        routine.checkTakesOnly("AsobiClient and Routine, whose view() stays current", Source.CLIENT, Source.ROUTINE);
+        return routine;
+    }
+
+    private void checkTakesOnly(String description, Source... allowed) {
+        for (Argument argument : this.arguments) {
+            Assert.isTrue(
+                    List.of(allowed).contains(argument.source()),
+                    () -> "it can take %s, but not %s"
+                            .formatted(description, argument.type().getTypeName()));
+        }
     }
 
     Method method() {
@@ -135,13 +146,19 @@ final class AnnotatedMethod {
         return this.fleet;
     }
 
-    void attach(ManagedClient client, int index, Supplier<Object> bean) {
-        Listener.Handler handler = (delivery, topic) -> invoke(bean.get(), delivery, topic);
+    void attach(ManagedClient client, int index, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
+        Invocation invocation = new Invocation(client, bean);
+        boolean waits = this.arguments.stream().anyMatch((argument) -> argument.source() == Source.ROUTINE);
         if (this.topics != null) {
-            client.listen(new Listener(this.topics, handler));
-        } else {
+            client.listen(new Listener(
+                    this.topics, waits ? Routines.of(client, locomotion).inOrder(this.name, invocation) : invocation));
+        } else if (!this.period.isZero()) {
             client.every(
-                    Duration.ofNanos((long) (index * GOLDEN_RATIO % 1 * this.period.toNanos())), this.period, handler);
+                    Duration.ofNanos((long) (index * GOLDEN_RATIO % 1 * this.period.toNanos())),
+                    this.period,
+                    waits ? Routines.of(client, locomotion).unlessBusy(this.name, invocation) : invocation);
+        } else {
+            Routines.of(client, locomotion).whileInPlay(this.name, invocation);
         }
     }
 
@@ -159,16 +176,36 @@ final class AnnotatedMethod {
         return invocable;
     }
 
-    private void invoke(Object bean, Delivery delivery, String topic) throws Throwable {
-        @Nullable Object[] arguments = new Object[this.types.length];
-        for (int i = 0; i < arguments.length; i++) {
-            arguments[i] =
-                    this.nullable[i] ? delivery.argument(this.types[i], topic) : delivery.require(this.types[i], topic);
+    /** Calls the method for one client. */
+    private final class Invocation implements Listener.Handler, RoutineBody {
+
+        private final ManagedClient client;
+
+        private final Supplier<Object> bean;
+
+        Invocation(ManagedClient client, Supplier<Object> bean) {
+            this.client = client;
+            this.bean = bean;
         }
-        try {
-            invocableOn(bean.getClass()).invoke(bean, arguments);
-        } catch (InvocationTargetException ex) {
-            throw ex.getTargetException();
+
+        @Override
+        public void handle(Delivery delivery, String topic) throws Throwable {
+            run(null, delivery, topic);
+        }
+
+        @Override
+        public void run(@Nullable Routine routine, @Nullable Delivery event, String topic) throws Throwable {
+            Object bean = this.bean.get();
+            List<Argument> arguments = AnnotatedMethod.this.arguments;
+            @Nullable Object[] values = new Object[arguments.size()];
+            for (int i = 0; i < values.length; i++) {
+                values[i] = arguments.get(i).value(this.client, routine, event, topic);
+            }
+            try {
+                invocableOn(bean.getClass()).invoke(bean, values);
+            } catch (InvocationTargetException ex) {
+                throw ex.getTargetException();
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.internal.BotOutfitter;
 import dev.asobi.spring.listener.AsobiBot;
+import dev.asobi.spring.routine.Locomotion;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.Arrays;
@@ -37,7 +38,9 @@ final class BotClass implements BotOutfitter {
 
     private final List<AnnotatedMethod> methods;
 
-    BotClass(ConfigurableListableBeanFactory beans, String beanName, Class<?> type, List<AnnotatedMethod> methods) {
+    private final Supplier<Locomotion> locomotion;
+
+    BotClass(ConfigurableListableBeanFactory beans, String beanName, Class<?> type, List<AnnotatedMethod> methods, Supplier<Locomotion> locomotion) {
         BeanDefinition definition = beans.getMergedBeanDefinition(beanName);
         Assert.isTrue(
                 definition.isPrototype() && definition.getFactoryMethodName() == null,
@@ -46,6 +49,7 @@ final class BotClass implements BotOutfitter {
         this.beans = beans;
         this.beanName = beanName;
         this.methods = methods;
+        this.locomotion = locomotion;
         this.constructor = Arrays.stream(type.getDeclaredConstructors())
                 .filter((candidate) -> candidate.isAnnotationPresent(Autowired.class))
                 .findFirst()
@@ -71,7 +75,7 @@ final class BotClass implements BotOutfitter {
         Supplier<Object> bean = () -> instance;
         for (AnnotatedMethod method : this.methods) {
             ListenerProcessor.checking(method.method(), () -> method.invocableOn(instance.getClass()));
-            method.attach(bot, index, bean);
+            method.attach(bot, index, bean, this.locomotion);
         }
         // The proxy, if there is one, has none of the fields that a private callback uses.
         Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(instance), instance);

@@ -8,7 +8,9 @@ import dev.asobi.spring.fleet.internal.BotOutfitter;
 import dev.asobi.spring.fleet.internal.ManagedFleet;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
+import dev.asobi.spring.routine.Locomotion;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -39,7 +41,7 @@ import org.springframework.util.function.SingletonSupplier;
 public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private static final List<Class<? extends Annotation>> ANNOTATIONS =
-            List.of(AsobiListener.class, AsobiScheduled.class, AsobiBot.class);
+            List.of(AsobiListener.class, AsobiScheduled.class, AsobiRoutine.class, AsobiBot.class);
 
     private static final Log logger = LogFactory.getLog(ListenerProcessor.class);
 
@@ -76,9 +78,10 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                     () -> Assert.isTrue(
                             method.fleet().isEmpty(), "it cannot name a fleet, since an @AsobiBot hears its own bot"));
         }
-        checking(
-                "@AsobiBot " + type.getName(),
-                () -> outfit(resolve(bot.fleet()), new BotClass(this.beans, beanName, type, methods)));
+        checking("@AsobiBot " + type.getName(), () -> {
+            String fleet = resolve(bot.fleet());
+            outfit(fleet, new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
+        });
     }
 
     private List<AnnotatedMethod> methodsOf(Class<?> type) {
@@ -89,6 +92,9 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         annotated(type, AsobiScheduled.class)
                 .forEach((method, annotation) -> checking(
                         method, () -> methods.add(AnnotatedMethod.scheduled(type, method, annotation, this::resolve))));
+        annotated(type, AsobiRoutine.class)
+                .forEach((method, annotation) -> checking(
+                        method, () -> methods.add(AnnotatedMethod.routine(type, method, annotation, this::resolve))));
         // Reflection promises no order, and two listeners of one topic should run in the same order every time.
         methods.sort(Comparator.comparing((method) -> method.method().getName()));
         return methods;
@@ -113,9 +119,10 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
+        Supplier<Locomotion> locomotion = Locomotions.of(this.beans, method.fleet());
         if (!method.fleet().isEmpty()) {
             outfit(method.fleet(), (bot, index) -> {
-                method.attach(bot, index, bean);
+                method.attach(bot, index, bean, locomotion);
                 return () -> {};
             });
             return;
@@ -125,7 +132,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         ManagedClient managed = this.beans.getBean(ClientRuntime.class).behind(client);
         if (managed != null) {
             Assert.isTrue(managed.hasSocket(), "its client has no socket, since asobi.socket.enabled is false");
-            method.attach(managed, 0, bean);
+            method.attach(managed, 0, bean, locomotion);
         } else {
             logger.warn(
                     "%s will not run: the AsobiClient bean is a mock or another stand-in, and wraps no client of ours"

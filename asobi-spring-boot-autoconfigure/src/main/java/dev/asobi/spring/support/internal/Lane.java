@@ -110,16 +110,44 @@ public final class Lane implements Executor {
 
     /** Runs a task after all that is queued, even when the lane is full. For a client's few closing steps. */
     public CompletableFuture<Void> last(Runnable task) {
-        return CompletableFuture.runAsync(task, (step) -> {
-            boolean start;
-            synchronized (this) {
-                append(step, 0, null);
-                start = activate();
+        return CompletableFuture.runAsync(task, this::force);
+    }
+
+    /** Queues a task even when the lane is full. The caller sees to it that such tasks are few. */
+    public void force(Runnable task) {
+        boolean start;
+        synchronized (this) {
+            append(task, 0, null);
+            start = activate();
+        }
+        if (start) {
+            this.pool.execute(this.drain);
+        }
+    }
+
+    /**
+     * Lends the lane to another thread after all that is queued, even when it is full. Nothing more runs on it until
+     * {@link #giveBack()}. An idle lane is lent at once, on the caller's thread.
+     */
+    public void lend(Loan loan) {
+        synchronized (this) {
+            if (!activate()) {
+                append(loan, 0, null);
+                return;
             }
-            if (start) {
-                this.pool.execute(this.drain);
+        }
+        loan.run();
+    }
+
+    /** Ends a loan. */
+    public void giveBack() {
+        synchronized (this) {
+            if (this.head == null) {
+                this.active = false;
+                return;
             }
-        });
+        }
+        this.pool.execute(this.drain);
     }
 
     /** Returns how many nanoseconds the lane has had work without finishing a task. */
@@ -194,6 +222,9 @@ public final class Lane implements Executor {
                 } catch (Throwable ex) {
                     logger.error("A task on the lane of " + this.name + " failed", ex);
                 }
+                if (task instanceof Loan) {
+                    return;
+                }
             }
         } finally {
             MDC.remove(MDC_KEY);
@@ -214,6 +245,9 @@ public final class Lane implements Executor {
 
     /** A task that a later one of its kind makes up for. */
     public interface Sheddable extends Runnable {}
+
+    /** A task that only wakes the thread which borrows the lane. */
+    public interface Loan extends Runnable {}
 
     /** One version of something large that changes bit by bit, as a world's view does. */
     public interface State {

@@ -43,7 +43,12 @@ public final class SystemThreads implements AutoCloseable {
     private static Executor threadForEach(String name) {
         SimpleAsyncTaskExecutor executor = new SimpleAsyncTaskExecutor(name);
         executor.setDaemon(true);
-        executor.setVirtualThreads(Runtime.version().feature() >= 21);
+        if (Runtime.version().feature() >= 21) {
+            executor.setVirtualThreads(true);
+        } else {
+            executor.setConcurrencyLimit(Workers.MOST_ROUTINE_THREADS);
+            executor.setRejectTasksWhenLimitReached(true);
+        }
         return executor;
     }
 

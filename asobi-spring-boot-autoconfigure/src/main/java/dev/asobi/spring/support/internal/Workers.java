@@ -17,4 +17,7 @@ public record Workers(
 
     /** How many sign-ins can block at once. */
     public static final int SIGN_IN_THREADS = 16;
+
+    /** How many routines can run at once on a JDK that has no virtual threads. */
+    public static final int MOST_ROUTINE_THREADS = 4000;
 }

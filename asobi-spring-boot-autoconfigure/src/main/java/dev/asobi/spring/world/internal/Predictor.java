@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +24,12 @@ public final class Predictor<I> implements Prediction {
 
     private final Supplier<Basis> basis;
 
-    private final Runnable onClose;
+    private final Consumer<Prediction> onClose;
 
     private final AtomicBoolean closed = new AtomicBoolean();
 
     public Predictor(
-            Class<I> type, BiFunction<GameEntity, I, GameEntity> step, Supplier<Basis> basis, Runnable onClose) {
+            Class<I> type, BiFunction<GameEntity, I, GameEntity> step, Supplier<Basis> basis, Consumer<Prediction> onClose) {
         this.type = type;
         this.step = step;
         this.basis = basis;
@@ -60,7 +61,7 @@ public final class Predictor<I> implements Prediction {
     @Override
     public void close() {
         if (this.closed.compareAndSet(false, true)) {
-            this.onClose.run();
+            this.onClose.accept(this);
         }
     }
 

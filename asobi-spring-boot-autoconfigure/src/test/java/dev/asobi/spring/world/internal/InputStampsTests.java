@@ -65,7 +65,7 @@ class InputStampsTests {
                 Integer.class,
                 (self, dx) -> self.with("x", self.x() + dx),
                 () -> new Predictor.Basis(me.view().self().orElse(null), this.stamps.pendingInputs()),
-                closes::incrementAndGet);
+                (closed) -> closes.incrementAndGet());
         this.stamps.sent(1, 0, 1000);
         this.stamps.keepInputs(true);
         this.stamps.sent(2, 0, 1);

@@ -40,6 +40,13 @@ public record Delivery(
         return (topics.hearsEveryFrame() && this.audience != Audience.NAMED_ONLY) ? type : null;
     }
 
+    /** Says whether a later event of its kind makes up for this one. */
+    public boolean isSheddable() {
+        return this.frame.zoneFrame() != null
+                || this.frame.type().equals("world.ack")
+                || this.frame.type().equals("match.state");
+    }
+
     /** Returns the frame, the client, the view, or else the payload bound to the type. */
     public @Nullable Object argument(Type type, String topic) {
         if (type == AsobiFrame.class) {

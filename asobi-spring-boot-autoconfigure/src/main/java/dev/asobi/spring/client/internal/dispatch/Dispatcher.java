@@ -93,6 +93,13 @@ public final class Dispatcher {
         watchWhatIsHeard();
     }
 
+    /** Has the client's routines told when it comes into play, and when that ends. */
+    public void watchPlay(Play.Watcher watcher) {
+        this.runner.play().watch(watcher);
+        watchWhatIsHeard();
+        this.runner.play().setSpawned(this.self != null && this.self.hasSpawned());
+    }
+
     public void failWaiters(AsobiException cause) {
         this.waiters.failAll(cause);
     }
@@ -111,6 +118,7 @@ public final class Dispatcher {
             this.forWaiters.advance(this.world.view(), this.connection.now(), (topic, alreadyInView) -> {});
         }
         if (this.onSelfMissing == null
+                && this.runner.play().watcher() == null
                 && !anyListener(Topics::hearsSelf)
                 && !this.waiters.anyHears(Topics::hearsSelf)) {
             this.self = null;
@@ -128,8 +136,9 @@ public final class Dispatcher {
         if (frame.zoneFrame() != null) {
             offerSheddable(delivery, this.forListeners);
             followView();
-        } else if (frame.type().equals("world.ack") || frame.type().equals("match.state")) {
+        } else if (delivery.isSheddable()) {
             offerSheddable(delivery, null);
+            this.runner.play().stirred();
         } else {
             offer(delivery);
         }
@@ -209,12 +218,14 @@ public final class Dispatcher {
         if (self != null
                 && self.advance(view, this.connection.now(), (topic, change) -> {
                     offer(of(topic, view, change));
+                    this.runner.play().setSpawned(topic.equals(Topics.SPAWNED));
                     if (this.onSelfMissing != null) {
                         this.onSelfMissing.accept(topic.equals(Topics.GONE) ? self.missingSince() : null);
                     }
                 })) {
             lookAgain();
         }
+        this.runner.play().stirred();
     }
 
     /** Runs on the lane, without the lock. */

@@ -12,6 +12,8 @@ import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.QuietLog;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the application's code on one client's lane, and reports what fails or does not fit. */
 public final class LaneRunner {
@@ -19,6 +21,8 @@ public final class LaneRunner {
     private static final int MOST_PENDING_REPORTS = 1024;
 
     private final AtomicInteger pendingReports = new AtomicInteger();
+
+    private final Play play = new Play();
 
     private final AsobiClient client;
 
@@ -46,8 +50,13 @@ public final class LaneRunner {
         return this.lane;
     }
 
+    public Play play() {
+        return this.play;
+    }
+
     public void setDraining(boolean draining) {
         this.draining = draining;
+        this.play.setStopping(draining);
     }
 
     boolean isDraining() {
@@ -62,29 +71,33 @@ public final class LaneRunner {
             return true;
         }
         for (int shed = this.lane.takeShed(); shed > 0; shed--) {
-            this.group.observer().frameDropped(ClientObserver.DropReason.SHED);
-            this.group
-                    .log()
-                    .warnOnce(
-                            "shed",
-                            () ->
-                                    "The listeners of %s have fallen behind, so their oldest ticks, acks and states are skipped. The view stays exact"
-                                            .formatted(this.client.name()));
+            reportShed();
         }
         if (outcome == Lane.Outcome.FULL) {
-            this.group.observer().frameDropped(ClientObserver.DropReason.LANE_FULL);
-            reportDrop(topic);
+            reportFull(topic, this.lane::whyFull);
         }
         return false;
     }
 
-    private void reportDrop(String topic) {
+    /** Reports that a tick, an ack or a state has made way for a newer one. */
+    public void reportShed() {
+        this.group.observer().frameDropped(ClientObserver.DropReason.SHED);
+        this.group
+                .log()
+                .warnOnce(
+                        "shed",
+                        () ->
+                                "The listeners of %s have fallen behind, so their oldest ticks, acks and states are skipped. The view stays exact"
+                                        .formatted(this.client.name()));
+    }
+
+    /** Reports that there was no room for an event. */
+    public void reportFull(String topic, Supplier<String> why) {
+        this.group.observer().frameDropped(ClientObserver.DropReason.LANE_FULL);
         if (this.pendingReports.get() < MOST_PENDING_REPORTS) {
             this.pendingReports.incrementAndGet();
             this.environment.workers().futures().execute(() -> {
-                report(
-                        topic,
-                        new AsobiException("lane_full", "Dropped " + LogText.of(topic) + ": " + this.lane.whyFull()));
+                report(topic, new AsobiException("lane_full", "Dropped " + LogText.of(topic) + ": " + why.get()));
                 this.pendingReports.decrementAndGet();
             });
         }
@@ -93,16 +106,24 @@ public final class LaneRunner {
     /** Runs a listener or a schedule. Called on the lane. */
     void run(Listener.Handler handler, Delivery delivery, String topic) {
         long start = this.environment.scheduler().nanoTime();
-        boolean succeeded = false;
+        Throwable failure = null;
         try {
             handler.handle(delivery, topic);
-            succeeded = true;
         } catch (Throwable ex) {
-            report(topic, ex);
+            failure = ex;
         }
-        this.group
-                .observer()
-                .listenerRan(topic, succeeded, this.environment.scheduler().nanoTime() - start);
+        if (failure != null || !(handler instanceof Listener.Starting)) {
+            ran(topic, failure, this.environment.scheduler().nanoTime() - start);
+            this.play.stirred();
+        }
+    }
+
+    /** Reports the end of a listener, a schedule or a routine. Called on the lane. */
+    public void ran(String topic, @Nullable Throwable failure, long nanos) {
+        if (failure != null) {
+            report(topic, failure);
+        }
+        this.group.observer().listenerRan(topic, failure == null, nanos);
     }
 
     /** Publishes an application event. Called on the lane. */

@@ -21,4 +21,7 @@ public final class Listener {
         /** Handles an event under the topic by which this listener knows it. */
         void handle(Delivery delivery, String topic) throws Throwable;
     }
+
+    /** A handler that only starts its work, and reports the end itself through {@link LaneRunner#ran}. */
+    public interface Starting extends Handler {}
 }

@@ -27,6 +27,10 @@ final class SelfWatch {
         this.last = view.self().orElse(null);
     }
 
+    boolean hasSpawned() {
+        return this.last != null;
+    }
+
     void leftOwnZone() {
         this.grace = GRACE_AFTER_LEAVING_ZONE;
     }

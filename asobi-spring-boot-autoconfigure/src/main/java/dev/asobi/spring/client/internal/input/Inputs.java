@@ -8,15 +8,20 @@ import dev.asobi.spring.connection.internal.Input;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver.DropReason;
+import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Predictor;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.CollectionUtils;
 
 /** Sends what the server does not answer, and keeps what prediction needs. Callers hold the client's lock. */
 public final class Inputs {
@@ -29,6 +34,8 @@ public final class Inputs {
 
     private final Map<String, byte[]> lastPayloads = new HashMap<>();
 
+    private final List<Prediction> predictions = new ArrayList<>(0);
+
     private final Connection connection;
 
     private final Placement placement;
@@ -40,8 +47,6 @@ public final class Inputs {
     private long dropsAtLastPayload;
 
     private long lastLag = -1;
-
-    private int predictions;
 
     /** The view that the pending input starts from. A broadcast's ticks precede its ack, so the latest would count some twice. */
     private @Nullable WorldView basis;
@@ -127,7 +132,7 @@ public final class Inputs {
     }
 
     private void rebase() {
-        this.basis = (this.predictions > 0) ? this.world.view() : null;
+        this.basis = this.predictions.isEmpty() ? null : this.world.view();
     }
 
     /** Drops what was meant for the world or the match that the player was in. */
@@ -161,11 +166,16 @@ public final class Inputs {
         return (this.lastLag >= 0) ? Duration.ofNanos(this.lastLag) : null;
     }
 
-    /** Changes the number of open predictions, and returns it. */
-    public int countPredictions(int change) {
-        this.predictions += change;
-        this.acks.stamps.keepInputs(this.predictions > 0);
-        return this.predictions;
+    /** Keeps input for a prediction, or ceases to, and says whether that was a change. */
+    public boolean setPredicting(Prediction prediction, boolean isOpen) {
+        boolean changed = isOpen ? this.predictions.add(prediction) : this.predictions.remove(prediction);
+        this.acks.stamps.keepInputs(!this.predictions.isEmpty());
+        return changed;
+    }
+
+    /** Returns the newest prediction that is open. */
+    public Optional<Prediction> prediction() {
+        return Optional.ofNullable(CollectionUtils.lastElement(this.predictions));
     }
 
     public Predictor.Basis basis() {

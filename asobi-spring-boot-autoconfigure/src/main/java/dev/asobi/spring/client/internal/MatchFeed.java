@@ -1,0 +1,94 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.client.internal.dispatch.Play;
+import dev.asobi.spring.client.internal.placement.PlaceType;
+import dev.asobi.spring.client.internal.placement.Placement;
+import dev.asobi.spring.client.internal.placement.PlacementEvent;
+import dev.asobi.spring.protocol.MatchInfo;
+import dev.asobi.spring.protocol.Matched;
+import dev.asobi.spring.protocol.internal.Frame;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps what the server has said of a client's match. Callers hold the client's lock, except to read the latest. */
+final class MatchFeed {
+
+    private final Placement placement;
+
+    private final PlacementDriver placing;
+
+    private final Play play;
+
+    private volatile @Nullable MatchSnapshot latest;
+
+    private List<String> roster = List.of();
+
+    private boolean wasHeard;
+
+    MatchFeed(Placement placement, PlacementDriver placing, Play play) {
+        this.placement = placement;
+        this.placing = placing;
+        this.play = play;
+    }
+
+    /** Reads any frame, once the placement has. A socket can hear the states of a match that its player is not in. */
+    void received(Frame frame, String playerId) {
+        switch (frame.type()) {
+            case "match.state" -> {
+                if (this.placement.isIn(PlaceType.MATCH)) {
+                    state(new MatchSnapshot(playerId, this.roster, frame.payload()));
+                }
+            }
+            case "match.joined" -> seated(playerId, frame.payload().as(MatchInfo.class).players());
+            case "match.matched" -> {
+                if (!frame.payload().json().has("player_ids")) {
+                    seated(playerId, frame.payload().as(Matched.class).players());
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private void seated(String playerId, List<String> roster) {
+        if (this.placement.isIn(PlaceType.MATCH)) {
+            this.roster = List.copyOf(roster);
+            if (!hasStarted()) {
+                this.latest = new MatchSnapshot(playerId, this.roster, null);
+            }
+        }
+    }
+
+    private void state(MatchSnapshot snapshot) {
+        boolean isFirst = !hasStarted();
+        this.latest = snapshot;
+        this.wasHeard = true;
+        if (isFirst) {
+            this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
+            this.play.matchStarted();
+        }
+    }
+
+    private boolean hasStarted() {
+        MatchSnapshot latest = this.latest;
+        return latest != null && latest.hasStarted();
+    }
+
+    /** Returns {@code null} outside a match. */
+    @Nullable
+    MatchSnapshot latest() {
+        return this.latest;
+    }
+
+    /** Says whether a state has come since the last call. */
+    boolean takeHeard() {
+        boolean wasHeard = this.wasHeard;
+        this.wasHeard = false;
+        return wasHeard;
+    }
+
+    void clear() {
+        this.latest = null;
+        this.roster = List.of();
+        this.wasHeard = false;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.asobi.spring.routine;
+
+import dev.asobi.spring.protocol.GameEntity;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bean that says how a player of your game takes a step, for {@link Routine#moveTo} and {@link Routine#follow}. It is
+ * called for many bots at once. Among several, a fleet uses the one whose name or qualifier is the fleet's name, or else
+ * the primary one.
+ */
+@FunctionalInterface
+public interface Locomotion {
+
+    /**
+     * Makes the input for one step toward a point. The step should not go past the point.
+     *
+     * @param self the player's entity, as predicted if the client has an open prediction
+     * @param x the point's x
+     * @param y the point's y
+     * @return a record, bean or map
+     */
+    Object step(GameEntity self, double x, double y);
+
+    /**
+     * {@return the input that ends a walk, in a game where a player keeps moving until told otherwise} By default there
+     * is none.
+     *
+     * @param self the player's entity
+     */
+    default @Nullable Object stop(GameEntity self) {
+        return null;
+    }
+
+    /** {@return the time between steps, 100 ms by default} It is stretched to keep within half of the frame limit. */
+    default Duration interval() {
+        return Duration.ofMillis(100);
+    }
+
+    /** {@return how near to a point counts as being there, 1 by default} */
+    default double tolerance() {
+        return 1;
+    }
+
+    /** {@return how long a walk goes on without progress, 3 s by default} It must be longer than the game's broadcasts. */
+    default Duration giveUpAfter() {
+        return Duration.ofSeconds(3);
+    }
+}

@@ -1,0 +1,144 @@
+package dev.asobi.spring.routine;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.world.WorldView;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The waits of a routine: a method that holds its bot's lane while it runs, and gives the lane up while it waits. The
+ * bot's other code therefore runs only during these calls, and the bot needs no locks.
+ *
+ * <p>When the routine is cancelled, the wait that it is in throws an {@link Error}, and so does every later one. That
+ * runs {@code finally} blocks and passes {@code catch (Exception ex)}. Code that catches {@link Throwable} must rethrow
+ * it.
+ *
+ * <p>A condition is tested on the lane: at once, when the view or the match's state changes, after the bot's other code
+ * has run, and at least once a second. It must be quick and must not wait. What it throws is thrown from the wait.
+ *
+ * <p>Only the method that was given this object may use it. Implemented by the library only.
+ */
+public interface Routine {
+
+    /**
+     * {@return what the bot sees} That is the entities of the match's state once a match has started, and otherwise the
+     * world. It stays the same until the next wait, and after a condition it is the view that met the condition.
+     */
+    WorldView view();
+
+    /**
+     * Waits for a while.
+     *
+     * @param time how long, of which the least is a millisecond
+     */
+    void sleep(Duration time);
+
+    /**
+     * Waits until the view meets a condition.
+     *
+     * @param condition what to wait for
+     */
+    void until(Predicate<? super WorldView> condition);
+
+    /**
+     * Waits a limited time until the view meets a condition.
+     *
+     * @param condition what to wait for
+     * @param timeout how long to wait at most
+     * @return whether the condition was met
+     */
+    boolean until(Predicate<? super WorldView> condition, Duration timeout);
+
+    /** Like {@link #until(Predicate)}, for a condition on anything else, such as the match's state or the bot's fields. */
+    default void until(BooleanSupplier condition) {
+        until((view) -> condition.getAsBoolean());
+    }
+
+    /** Like {@link #until(Predicate, Duration)}, for a condition on anything else. */
+    default boolean until(BooleanSupplier condition, Duration timeout) {
+        return until((view) -> condition.getAsBoolean(), timeout);
+    }
+
+    /**
+     * Runs some steps, and cancels them as soon as the view meets a condition. They do not start if it already does.
+     *
+     * @param condition what interrupts the steps
+     * @param steps code that may use this routine's waits
+     * @return whether the steps ran to their end
+     */
+    boolean unless(Predicate<? super WorldView> condition, Runnable steps);
+
+    /** Like {@link #unless(Predicate, Runnable)}, for a condition on anything else. */
+    default boolean unless(BooleanSupplier condition, Runnable steps) {
+        return unless((view) -> condition.getAsBoolean(), steps);
+    }
+
+    /**
+     * Waits for the next event on a topic. To catch the answer to something that you send, call {@link AsobiClient#next}
+     * before sending, and {@link #await} its future.
+     *
+     * @param <T> the type of the payload
+     * @param topic as for a listener
+     * @param payloadType the type of the payload
+     * @return the payload
+     */
+    <T> T next(String topic, Class<T> payloadType);
+
+    /** Like {@link #next(String, Class)}, but gives nothing if no event comes in time. */
+    <T> Optional<T> next(String topic, Class<T> payloadType, Duration timeout);
+
+    /**
+     * Waits for a future, and throws its failure as {@link #call(Callable)} does. Cancelling the routine leaves the
+     * future alone.
+     *
+     * @param <T> the type of the result
+     * @param future any future
+     * @return its result
+     */
+    <T extends @Nullable Object> T await(CompletionStage<T> future);
+
+    /**
+     * Runs blocking work on another thread, and waits for it. The work is off the lane, so it must not touch the bot's
+     * fields. Cancelling the routine interrupts it. What it throws is thrown here, a checked exception inside an
+     * {@link java.lang.reflect.UndeclaredThrowableException}.
+     *
+     * @param <T> the type of the result
+     * @param work what to run
+     * @return its result
+     */
+    <T extends @Nullable Object> T call(Callable<T> work);
+
+    /** Like {@link #call(Callable)}, for work that has no result. */
+    @SuppressWarnings("overloads")
+    default void call(Runnable work) {
+        call(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /**
+     * Walks straight to a point with the game's {@link Locomotion}. It takes at least one step's time.
+     *
+     * @param x the point's x
+     * @param y the point's y
+     * @return {@code true} once the server shows the bot there, or {@code false} if it makes no progress
+     */
+    boolean moveTo(double x, double y);
+
+    /**
+     * Walks straight at an entity, wherever that goes, until the bot is near it. It takes at least one step's time.
+     *
+     * @param entityId the entity's id
+     * @param within the distance that counts as near
+     * @param timeout how long to try at most
+     * @return {@code true} once the bot is near, or {@code false} if the time is up, the entity is gone from view, or
+     *     the bot makes no progress
+     */
+    boolean follow(String entityId, double within, Duration timeout);
+}

@@ -1,0 +1,86 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.client.internal.ClientSettings;
+import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.support.internal.Lane;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Locale;
+
+/** Runs a listener's or a schedule's calls as routines, one after another, each until the client leaves its place. */
+final class EventStarter extends Starter implements Listener.Starting {
+
+    private final Deque<Call> backlog = new ArrayDeque<>(0);
+
+    private final boolean skipsWhenBusy;
+
+    private long backlogBytes;
+
+    private int departures;
+
+    EventStarter(Routines routines, String name, RoutineBody body, boolean skipsWhenBusy) {
+        super(routines, name, body);
+        this.skipsWhenBusy = skipsWhenBusy;
+    }
+
+    @Override
+    public void handle(Delivery event, String topic) {
+        if (this.skipsWhenBusy && running() != null) {
+            return;
+        }
+        Call last = this.backlog.peekLast();
+        long bytes = event.frame().heapSize()
+                + ((last != null) ? ((Lane.State) last.event().view()).bytesNotIn((Lane.State) event.view()) : 0);
+        this.backlog.add(new Call(event, topic, this.routines.departuresHeard(), bytes));
+        this.backlogBytes += bytes;
+        shrink();
+        startIfDue();
+    }
+
+    /** Keeps to a lane's limits, in a lane's way. */
+    private void shrink() {
+        ClientSettings limits = this.routines.client().settings();
+        while (this.backlog.size() > 1
+                && (this.backlog.size() > limits.laneCapacity() || this.backlogBytes > limits.maxLaneSize())) {
+            Call dropped = this.backlog.stream()
+                    .filter((call) -> call.event().isSheddable())
+                    .findFirst()
+                    .orElseGet(this.backlog::getLast);
+            this.backlog.removeIf((call) -> call == dropped);
+            this.backlogBytes -= dropped.bytes();
+            if (dropped.event().isSheddable()) {
+                this.routines.runner().reportShed();
+            } else {
+                this.routines.runner().reportFull(dropped.topic(), () -> whyFull(limits));
+            }
+        }
+    }
+
+    private String whyFull(ClientSettings limits) {
+        return String.format(
+                Locale.ROOT,
+                "the calls that wait for the routine %s are at their limit of %d (asobi.lanes.capacity) or of %,d bytes (asobi.lanes.max-size)",
+                name(),
+                limits.laneCapacity(),
+                limits.maxLaneSize());
+    }
+
+    @Override
+    void startIfDue() {
+        while (running() == null && !this.backlog.isEmpty()) {
+            Call call = this.backlog.remove();
+            this.backlogBytes -= call.bytes();
+            this.departures = call.departures();
+            start(call.event(), call.topic());
+        }
+    }
+
+    @Override
+    boolean isOver() {
+        return this.routines.play().departures() != this.departures
+                || this.routines.play().isStopping();
+    }
+
+    private record Call(Delivery event, String topic, int departures, long bytes) {}
+}

@@ -1,0 +1,165 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.routine.Locomotion;
+import dev.asobi.spring.world.Prediction;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.springframework.util.Assert;
+
+/** Sends one client's steps, whichever routine takes them, and knows which of them the view does not show yet. */
+final class Legs {
+
+    /** How long a step is taken to be under way where there are no acks, as in a match. */
+    private static final long ASSUMED_LAG = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** Twice the outbox's window, so that walking leaves half of the frame limit to all else. */
+    private static final long TWO_WINDOWS = TimeUnit.MILLISECONDS.toNanos(2200);
+
+    /** When each step that is under way was sent, oldest first. */
+    private final Deque<Long> underWay = new ArrayDeque<>(4);
+
+    /** The walks that have not ended, of which only the newest steps. */
+    private final Deque<Object> walks = new ArrayDeque<>(1);
+
+    private final ManagedClient client;
+
+    private final Locomotion locomotion;
+
+    private final long interval;
+
+    private final long giveUpAfter;
+
+    private final double tolerance;
+
+    private long nextStepAt;
+
+    private double stride = Double.NaN;
+
+    Legs(ManagedClient client, Locomotion locomotion) {
+        int frameLimit = client.framesPerSecond();
+        this.client = client;
+        this.locomotion = locomotion;
+        this.interval =
+                Math.max(positive("interval", locomotion.interval()), (frameLimit > 0) ? TWO_WINDOWS / frameLimit : 0);
+        this.giveUpAfter = positive("giveUpAfter", locomotion.giveUpAfter());
+        this.tolerance = locomotion.tolerance();
+        this.nextStepAt = now();
+        Assert.state(this.tolerance > 0, () -> "A Locomotion's tolerance must be above 0, but is " + this.tolerance);
+    }
+
+    private static long positive(String name, Duration time) {
+        long nanos = TimeUnit.NANOSECONDS.convert(time);
+        Assert.state(nanos > 0, () -> "A Locomotion's %s must be above 0, but is %s".formatted(name, time));
+        return nanos;
+    }
+
+    void take(Object walk) {
+        this.walks.push(walk);
+    }
+
+    void release(Object walk) {
+        this.walks.remove(walk);
+    }
+
+    boolean belongTo(Object walk) {
+        return this.walks.peek() == walk;
+    }
+
+    /** Takes a step, unless the last was too recent. */
+    void step(GameEntity self, double x, double y) {
+        long now = now();
+        if (now - this.nextStepAt >= 0) {
+            Object input = this.locomotion.step(self, x, y);
+            Assert.state(input != null, "The Locomotion's step returned null");
+            send(input);
+            this.underWay.add(now());
+            // By the clock, so that late timers do not slow the walk, but with no catching up after a pause.
+            this.nextStepAt = ((now - this.nextStepAt < this.interval / 2) ? this.nextStepAt : now) + this.interval;
+        }
+    }
+
+    /** Says whether the player keeps moving between inputs. */
+    boolean needStopping(GameEntity self) {
+        return this.locomotion.stop(self) != null;
+    }
+
+    void stop(GameEntity self) {
+        Object input = this.locomotion.stop(self);
+        if (input != null) {
+            send(input);
+        }
+    }
+
+    private void send(Object input) {
+        if (isInMatch()) {
+            this.client.match().input(input);
+        } else {
+            this.client.world().input(input);
+        }
+    }
+
+    long untilNextStep() {
+        long left = this.nextStepAt - now();
+        return (left > 0) ? left : this.interval;
+    }
+
+    /** Forgets the steps that the server has applied, and returns how many those were. */
+    int settle() {
+        if (this.underWay.isEmpty()) {
+            return 0;
+        }
+        long now = now();
+        AsobiStatus status = this.client.status();
+        long oldest = status.oldestInput().toNanos();
+        boolean hasAcks = !isInMatch() && status.ackLag() != null && oldest < this.giveUpAfter;
+        long lag = !hasAcks ? ASSUMED_LAG : (status.pendingInputs() > 0) ? oldest : -1;
+        int before = this.underWay.size();
+        this.underWay.removeIf((sentAt) -> now - sentAt > lag);
+        return before - this.underWay.size();
+    }
+
+    /** Learns from a step's length. The last step of a walk is short, so the longest counts for a while. */
+    void measured(double stride) {
+        this.stride = Double.isNaN(this.stride) ? stride : Math.max(stride, this.stride / 2);
+    }
+
+    /** Says whether one more step, on top of those under way, could carry the player further than a distance. */
+    boolean couldOvershoot(double distance) {
+        return !areSettled() && (Double.isNaN(this.stride) || distance < (this.underWay.size() + 1) * this.stride);
+    }
+
+    boolean areSettled() {
+        return this.underWay.isEmpty();
+    }
+
+    Optional<GameEntity> predicted() {
+        return isInMatch() ? Optional.empty() : this.client.prediction().flatMap(Prediction::self);
+    }
+
+    private boolean isInMatch() {
+        return this.client.startedMatch() != null;
+    }
+
+    /** Returns a number that changes when the player leaves its place. */
+    int place() {
+        return this.client.runner().play().departures();
+    }
+
+    long now() {
+        return this.client.environment().scheduler().nanoTime();
+    }
+
+    long giveUpAfter() {
+        return this.giveUpAfter;
+    }
+
+    double tolerance() {
+        return this.tolerance;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.client.internal.dispatch.Play;
+import dev.asobi.spring.support.internal.Backoff;
+import java.time.Duration;
+
+/** Runs a routine once for each time in play, and again after each failure. */
+final class PlayStarter extends Starter {
+
+    private static final String TOPIC = "routine";
+
+    private static final Backoff RESTART = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
+
+    /** A run that lasts this long has got over the failures before it. */
+    private static final long RECOVERED_AFTER = Duration.ofMinutes(1).toNanos();
+
+    private int stint = Play.NONE;
+
+    private long startedAt;
+
+    private int failures;
+
+    private boolean hasFailed;
+
+    private long restartAt;
+
+    PlayStarter(Routines routines, String name, RoutineBody body) {
+        super(routines, name, body);
+    }
+
+    @Override
+    void startIfDue() {
+        int stint = this.routines.play().stint();
+        if (running() != null || stint == Play.NONE) {
+            return;
+        }
+        long now = this.routines.now();
+        if (stint != this.stint || (this.hasFailed && now - this.restartAt >= 0)) {
+            this.stint = stint;
+            this.startedAt = now;
+            start(null, TOPIC);
+        }
+    }
+
+    @Override
+    boolean isOver() {
+        return this.routines.play().stint() != this.stint;
+    }
+
+    @Override
+    void ended(boolean failed) {
+        super.ended(failed);
+        long now = this.routines.now();
+        this.hasFailed = failed;
+        this.failures = (failed && now - this.startedAt < RECOVERED_AFTER) ? this.failures : 0;
+        if (failed) {
+            ClientEnvironment environment = this.routines.client().environment();
+            long delay = RESTART.delay(this.failures++, environment.random());
+            this.restartAt = now + delay;
+            environment.scheduler().schedule(this.routines::lookSoon, delay);
+        }
+    }
+}

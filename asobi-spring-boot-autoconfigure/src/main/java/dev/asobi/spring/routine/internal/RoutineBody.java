@@ -1,0 +1,17 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.routine.Routine;
+import org.jspecify.annotations.Nullable;
+
+/** What a routine does. */
+@FunctionalInterface
+public interface RoutineBody {
+
+    /**
+     * Runs the routine.
+     *
+     * @param event what a listener or a schedule was called for; {@code null} for a routine that play started
+     */
+    void run(Routine routine, @Nullable Delivery event, String topic) throws Throwable;
+}

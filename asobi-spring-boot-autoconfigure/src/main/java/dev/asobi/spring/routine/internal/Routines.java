@@ -1,0 +1,198 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.MatchSnapshot;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
+import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.Play;
+import dev.asobi.spring.routine.Locomotion;
+import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.world.WorldView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ObjectUtils;
+
+/**
+ * The routines of one client. Whatever may start, cancel or satisfy one of them queues a look on the lane, which sees to
+ * them all, and at most one look is queued at a time.
+ */
+public final class Routines implements Play.Watcher {
+
+    /** A condition may read what no event announces, such as a shared bean. */
+    private static final long LOOK_AT_LEAST_EVERY = TimeUnit.SECONDS.toNanos(1);
+
+    private final AtomicBoolean willLook = new AtomicBoolean();
+
+    /** The departures that came before the event that the lane has reached. */
+    private final AtomicInteger departuresHeard;
+
+    private final ManagedClient client;
+
+    private final Supplier<Locomotion> locomotion;
+
+    private volatile Starter[] starters = {};
+
+    private volatile boolean hasConditions;
+
+    private volatile boolean isTimerSet;
+
+    private @Nullable Legs legs;
+
+    private Routines(ManagedClient client, Supplier<Locomotion> locomotion) {
+        this.client = client;
+        this.locomotion = locomotion;
+        this.departuresHeard = new AtomicInteger(play().departures());
+    }
+
+    /**
+     * Returns a client's routines, which it has from the first call on.
+     *
+     * @param locomotion is asked when the client first walks
+     */
+    public static Routines of(ManagedClient client, Supplier<Locomotion> locomotion) {
+        if (client.runner().play().watcher() instanceof Routines routines) {
+            return routines;
+        }
+        Routines routines = new Routines(client, locomotion);
+        client.watchPlay(routines);
+        return routines;
+    }
+
+    /** Says where each of a client's routines is. It reads their threads' stacks, so they keep no record for it. */
+    public static List<RoutineReport> report(ManagedClient client) {
+        List<RoutineReport> reports = new ArrayList<>();
+        if (client.runner().play().watcher() instanceof Routines routines) {
+            for (Starter starter : routines.starters) {
+                RunningRoutine running = starter.running();
+                if (running != null) {
+                    reports.add(RoutineReport.of(starter.name(), running.stack()));
+                }
+            }
+        }
+        return reports;
+    }
+
+    /** Runs a routine whenever the client is in play. */
+    public void whileInPlay(String name, RoutineBody body) {
+        add(new PlayStarter(this, name, body));
+        lookSoon();
+    }
+
+    /** Returns a listener's handler, whose calls run as routines in their order. */
+    public Listener.Handler inOrder(String name, RoutineBody body) {
+        return add(new EventStarter(this, name, body, false));
+    }
+
+    /** Returns a schedule's handler, which runs as a routine unless its last call still does. */
+    public Listener.Handler unlessBusy(String name, RoutineBody body) {
+        return add(new EventStarter(this, name, body, true));
+    }
+
+    private synchronized <T extends Starter> T add(T starter) {
+        this.starters = ObjectUtils.addObjectToArray(this.starters, starter);
+        return starter;
+    }
+
+    @Override
+    public void playChanged() {
+        lookSoon();
+    }
+
+    @Override
+    public void departed(int departures) {
+        Runnable hear = () -> this.departuresHeard.accumulateAndGet(departures, Math::max);
+        if (lane().offer(hear) == Lane.Outcome.FULL) {
+            hear.run();
+        }
+    }
+
+    @Override
+    public void stirred() {
+        if (this.hasConditions) {
+            lookSoon();
+        }
+    }
+
+    /** Notes that a routine is about to wait, and so may have changed what a condition reads. */
+    void parking(boolean hasConditions) {
+        if (hasConditions) {
+            this.hasConditions = true;
+        }
+        stirred();
+    }
+
+    void lookSoon() {
+        if (this.willLook.compareAndSet(false, true)) {
+            lane().force(this::look);
+        }
+    }
+
+    private void look() {
+        this.willLook.set(false);
+        Starter[] starters = this.starters;
+        // Every routine of one time in play has unwound before any of the next starts.
+        for (Starter starter : starters) {
+            RunningRoutine running = starter.running();
+            if (running != null) {
+                running.look();
+            }
+        }
+        boolean hasConditions = false;
+        for (Starter starter : starters) {
+            starter.startIfDue();
+            RunningRoutine running = starter.running();
+            hasConditions |= running != null && running.hasConditions();
+        }
+        this.hasConditions = hasConditions;
+        if (hasConditions && !this.isTimerSet) {
+            this.isTimerSet = true;
+            this.client.environment().scheduler().schedule(this::timeToLook, LOOK_AT_LEAST_EVERY);
+        }
+    }
+
+    private void timeToLook() {
+        this.isTimerSet = false;
+        stirred();
+    }
+
+    WorldView view() {
+        MatchSnapshot match = this.client.startedMatch();
+        return (match != null) ? match.view() : this.client.world().view();
+    }
+
+    Legs legs() {
+        if (this.legs == null) {
+            this.legs = new Legs(this.client, this.locomotion.get());
+        }
+        return this.legs;
+    }
+
+    int departuresHeard() {
+        return this.departuresHeard.get();
+    }
+
+    long now() {
+        return this.client.environment().scheduler().nanoTime();
+    }
+
+    ManagedClient client() {
+        return this.client;
+    }
+
+    LaneRunner runner() {
+        return this.client.runner();
+    }
+
+    Lane lane() {
+        return this.client.lane();
+    }
+
+    Play play() {
+        return runner().play();
+    }
+}

@@ -1,0 +1,390 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.routine.Routine;
+import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.world.WorldView;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
+import org.springframework.util.Assert;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * One run of a routine. Only code that has the lane touches its fields. A parked thread keeps its whole stack on the
+ * heap, so the way from {@link #run} to {@link #park} is kept short.
+ */
+final class RunningRoutine implements Routine, Runnable {
+
+    private static final long FOREVER = Long.MAX_VALUE;
+
+    private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** Timers add the time of day to a delay, so a longer one counts as no limit. */
+    private static final long LONGEST_WAIT = Long.MAX_VALUE / 4;
+
+    /** After so many waits in a row that were over at once, each takes a while, or a loop of them would never end. */
+    private static final int MOST_INSTANT_WAITS = 32;
+
+    private static final long SLOWED_WAIT = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private static final int MOST_IGNORED_CANCELLATIONS = 1000;
+
+    private final Routines routines;
+
+    private final Starter starter;
+
+    private final @Nullable Delivery event;
+
+    private final String topic;
+
+    private final RoutineThread thread;
+
+    /** Of each {@code unless} that the routine is in, outermost first. An {@code until} is one around a sleep. */
+    private final List<Condition> conditions = new ArrayList<>(0);
+
+    private @Nullable CompletableFuture<Void> turn;
+
+    private @Nullable WorldView view;
+
+    private boolean isCancelled;
+
+    private boolean isTesting;
+
+    private int instantWaits;
+
+    private int cancellations;
+
+    RunningRoutine(Routines routines, Starter starter, @Nullable Delivery event, String topic) {
+        this.routines = routines;
+        this.starter = starter;
+        this.event = event;
+        this.topic = topic;
+        this.thread = new RoutineThread(environment(), routines.lane());
+    }
+
+    /** Runs the routine up to its first wait. Called on the lane. */
+    void start() {
+        try {
+            this.thread.start(this);
+        } catch (RejectedExecutionException ex) {
+            end(noThread(ex), 0);
+        }
+    }
+
+    private static AsobiException noThread(RejectedExecutionException cause) {
+        return new AsobiException(
+                "too_many_routines",
+                "All %d threads for routines are in use. Java 21 and later have no such limit"
+                        .formatted(Workers.MOST_ROUTINE_THREADS),
+                cause);
+    }
+
+    @Override
+    public void run() {
+        this.thread.enter();
+        Throwable failure = null;
+        try {
+            MDC.put(Lane.MDC_KEY, this.routines.client().name());
+            this.starter.body().run(this, this.event, this.topic);
+        } catch (Throwable ex) {
+            failure = Cancellation.isBehind(ex) ? null : ex;
+        }
+        try {
+            end(failure, this.thread.heldFor());
+        } finally {
+            MDC.clear();
+            this.thread.exit();
+        }
+    }
+
+    private void end(@Nullable Throwable failure, long heldFor) {
+        this.routines.runner().ran(this.topic, failure, heldFor);
+        this.starter.ended(failure != null);
+        this.routines.lookSoon();
+    }
+
+    /** Resumes the parked routine if it is cancelled, or if one of its conditions is met. Called on the lane. */
+    void look() {
+        CompletableFuture<Void> turn = this.turn;
+        if (turn != null && (this.starter.isOver() || decidesAny())) {
+            this.thread.resume(turn);
+        }
+    }
+
+    private boolean decidesAny() {
+        for (Condition condition : this.conditions) {
+            if (condition.isDecidedBy(view())) {
+                return true;
+            }
+        }
+        this.view = null;
+        return false;
+    }
+
+    boolean hasConditions() {
+        return !this.conditions.isEmpty();
+    }
+
+    StackTraceElement[] stack() {
+        return this.thread.stack();
+    }
+
+    @Override
+    public WorldView view() {
+        WorldView view = this.view;
+        if (view == null) {
+            view = this.routines.view();
+            this.view = view;
+        }
+        return view;
+    }
+
+    @Override
+    public void sleep(Duration time) {
+        beginWait();
+        park(null, nanos(time));
+    }
+
+    @Override
+    public void until(Predicate<? super WorldView> condition) {
+        until(condition, Duration.ofNanos(FOREVER));
+    }
+
+    @Override
+    public boolean until(Predicate<? super WorldView> test, Duration timeout) {
+        return !unless(test, () -> park(null, nanos(timeout)));
+    }
+
+    @Override
+    public boolean unless(Predicate<? super WorldView> test, Runnable steps) {
+        Condition condition = begin(test);
+        if (!condition.isDecided()) {
+            this.conditions.add(condition);
+            try {
+                steps.run();
+            } catch (Cancellation ex) {
+                rethrowUnlessDueTo(condition, ex);
+            } finally {
+                this.conditions.remove(condition);
+            }
+        }
+        return !condition.wasMet();
+    }
+
+    /** Makes a condition, and tests it for the first time. */
+    private Condition begin(Predicate<? super WorldView> test) {
+        beginWait();
+        if (this.instantWaits >= MOST_INSTANT_WAITS) {
+            park(null, SLOWED_WAIT);
+            this.instantWaits = MOST_INSTANT_WAITS;
+        } else {
+            this.instantWaits++;
+        }
+        Condition condition = new Condition(test);
+        this.isTesting = true;
+        condition.isDecidedBy(view());
+        this.isTesting = false;
+        return condition;
+    }
+
+    /** Lets a cancellation go on unless this condition, and nothing further out, is its cause. */
+    private void rethrowUnlessDueTo(Condition condition, Cancellation cancellation) {
+        if (this.isCancelled || firstDecided() != condition) {
+            throw cancellation;
+        }
+        this.cancellations = 0;
+    }
+
+    private @Nullable Condition firstDecided() {
+        for (Condition condition : this.conditions) {
+            if (condition.isDecided()) {
+                return condition;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public <T> T next(String topic, Class<T> payloadType) {
+        return next(topic, payloadType, Duration.ofNanos(FOREVER)).orElseThrow();
+    }
+
+    @Override
+    public <T> Optional<T> next(String topic, Class<T> payloadType, Duration timeout) {
+        beginWait();
+        CompletableFuture<T> event = this.routines.client().next(topic, payloadType);
+        try {
+            park(event, nanos(timeout));
+            return event.isDone() ? Optional.of(outcome(event)) : Optional.empty();
+        } finally {
+            event.cancel(false);
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> T await(CompletionStage<T> future) {
+        beginWait();
+        CompletableFuture<T> awaited = future.toCompletableFuture();
+        park(awaited, FOREVER);
+        return outcome(awaited);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T call(Callable<T> work) {
+        beginWait();
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Map<String, String> context = MDC.getCopyOfContextMap();
+        FutureTask<Boolean> task = new FutureTask<>(() -> {
+            try {
+                MDC.setContextMap((context != null) ? context : Map.of());
+                return result.complete(work.call());
+            } catch (Throwable ex) {
+                return result.completeExceptionally(ex);
+            } finally {
+                MDC.clear();
+            }
+        });
+        try {
+            // Not on the pool for HTTP calls, which a fleet's slow work would use up.
+            environment().workers().routines().execute(task);
+        } catch (RejectedExecutionException ex) {
+            throw noThread(ex);
+        }
+        try {
+            park(result, FOREVER);
+            return outcome(result);
+        } finally {
+            task.cancel(!result.isDone());
+        }
+    }
+
+    @SuppressWarnings("NullAway")
+    private static <T extends @Nullable Object> T outcome(CompletableFuture<T> done) {
+        try {
+            return done.getNow(null);
+        } catch (CompletionException ex) {
+            ReflectionUtils.rethrowRuntimeException((ex.getCause() != null) ? ex.getCause() : ex);
+            throw ex;
+        }
+    }
+
+    @Override
+    public boolean moveTo(double x, double y) {
+        Assert.isTrue(Double.isFinite(x) && Double.isFinite(y), () -> "Cannot move to (%s, %s)".formatted(x, y));
+        beginWait();
+        return walk(Walk.to(this.routines.legs(), x, y));
+    }
+
+    @Override
+    public boolean follow(String entityId, double within, Duration timeout) {
+        Assert.isTrue(within >= 0, () -> "Cannot follow to within " + within);
+        beginWait();
+        return walk(Walk.after(this.routines.legs(), entityId, within, nanos(timeout)));
+    }
+
+    private boolean walk(Walk walk) {
+        try (walk) {
+            // No walk ends at its first step, or a loop around one that is over at once would never give up the lane.
+            walk.advance(view());
+            Walk.Status status;
+            do {
+                park(null, this.routines.legs().untilNextStep());
+                status = walk.advance(view());
+            } while (status == Walk.Status.WALKING);
+            return status == Walk.Status.ARRIVED;
+        }
+    }
+
+    private static long nanos(Duration time) {
+        return Math.max(SHORTEST_WAIT, TimeUnit.NANOSECONDS.convert(time));
+    }
+
+    private void beginWait() {
+        Assert.state(
+                this.thread.isCurrent() && !this.isTesting,
+                "A Routine can wait only in the method that it was given to: not in a condition, in the work of call(),"
+                        + " on another thread, or after the method has returned");
+        throwIfCancelled();
+    }
+
+    /** Gives the lane up until a future is done, the time is over, a condition is decided or the routine is cancelled. */
+    private void park(@Nullable CompletableFuture<?> future, long nanos) {
+        CompletableFuture<Void> turn = environment().newFuture();
+        Future<?> timer = prepareToPark(turn, future, nanos);
+        boolean wasInterrupted = Thread.interrupted();
+        this.thread.leave();
+        boolean isToldToEnd = false;
+        while (!RoutineThread.awaitUnlessInterrupted(turn)) {
+            isToldToEnd = true;
+            this.thread.wake(turn);
+        }
+        this.thread.enter();
+        this.turn = null;
+        this.isCancelled |= isToldToEnd;
+        if (timer != null) {
+            timer.cancel(false);
+        }
+        if (wasInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+        throwIfCancelled();
+    }
+
+    private @Nullable Future<?> prepareToPark(
+            CompletableFuture<Void> turn, @Nullable CompletableFuture<?> future, long nanos) {
+        RoutineThread thread = this.thread;
+        this.turn = turn;
+        this.view = null;
+        this.instantWaits = 0;
+        this.routines.parking(hasConditions());
+        if (future != null) {
+            future.whenComplete((value, failure) -> thread.wake(turn));
+        }
+        return (nanos < LONGEST_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
+    }
+
+    private void throwIfCancelled() {
+        this.isCancelled |= this.starter.isOver();
+        if (this.isCancelled || firstDecided() != null) {
+            if (++this.cancellations > MOST_IGNORED_CANCELLATIONS) {
+                abandon();
+            }
+            throw new Cancellation();
+        }
+    }
+
+    /** A loop that swallows its cancellation would hold the lane for ever. Losing its thread is the lesser harm. */
+    private void abandon() {
+        end(
+                new IllegalStateException(
+                        "The routine %s keeps catching its cancellation, so it is stopped where it is. Catch Exception, not Throwable"
+                                .formatted(this.starter.name())),
+                this.thread.heldFor());
+        this.thread.exit();
+        CompletableFuture<Void> never = environment().newFuture();
+        while (!never.isDone()) {
+            RoutineThread.awaitUnlessInterrupted(never);
+        }
+    }
+
+    private ClientEnvironment environment() {
+        return this.routines.client().environment();
+    }
+}
