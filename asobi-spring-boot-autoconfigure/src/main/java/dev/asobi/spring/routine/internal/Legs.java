@@ -39,6 +39,10 @@ final class Legs {
 
     private long nextStepAt;
 
+    private boolean isMoving;
+
+    private int steppedIn;
+
     private double stride = Double.NaN;
 
     Legs(ManagedClient client, Locomotion locomotion) {
@@ -79,6 +83,8 @@ final class Legs {
             Assert.state(input != null, "The Locomotion's step returned null");
             send(input);
             this.underWay.add(now());
+            this.isMoving = true;
+            this.steppedIn = place();
             // By the clock, so that late timers do not slow the walk, but with no catching up after a pause.
             this.nextStepAt = ((now - this.nextStepAt < this.interval / 2) ? this.nextStepAt : now) + this.interval;
         }
@@ -89,10 +95,26 @@ final class Legs {
         return this.locomotion.stop(self) != null;
     }
 
+    /** Sends the game's input for stopping, if it has one and a step has been taken since the last. */
     void stop(GameEntity self) {
-        Object input = this.locomotion.stop(self);
-        if (input != null) {
-            send(input);
+        Object input = this.isMoving ? this.locomotion.stop(self) : null;
+        this.isMoving = false;
+        if (input == null) {
+            return;
+        }
+        long nextStepAt = this.nextStepAt;
+        Runnable stop = () -> {
+            if (this.nextStepAt == nextStepAt && this.steppedIn == place()) {
+                send(input);
+            }
+        };
+        stop.run();
+        if (isInMatch()) {
+            // A match applies one tick's inputs in reverse, so the last step may have undone that stop.
+            this.client
+                    .environment()
+                    .scheduler()
+                    .schedule(() -> this.client.lane().force(stop), Math.max(0, nextStepAt + this.interval / 2 - now()));
         }
     }
 
@@ -147,7 +169,7 @@ final class Legs {
     }
 
     /** Returns a number that changes when the player leaves its place. */
-    int place() {
+    private int place() {
         return this.client.runner().play().departures();
     }
 

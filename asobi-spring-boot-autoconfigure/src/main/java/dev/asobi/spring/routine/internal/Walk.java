@@ -22,8 +22,6 @@ final class Walk implements AutoCloseable {
 
     private final long startedAt;
 
-    private final int place;
-
     /** Where to go, which is {@code NaN} until the target has been seen. */
     private double x = Double.NaN;
 
@@ -47,7 +45,6 @@ final class Walk implements AutoCloseable {
         this.timeout = timeout;
         this.startedAt = legs.now();
         this.progressAt = this.startedAt;
-        this.place = legs.place();
         legs.take(this);
     }
 
@@ -138,7 +135,7 @@ final class Walk implements AutoCloseable {
     public void close() {
         boolean wasWalking = this.legs.belongTo(this);
         this.legs.release(this);
-        if (wasWalking && this.place == this.legs.place() && this.last != null) {
+        if (wasWalking && this.last != null) {
             this.legs.stop(this.last);
         }
     }
