@@ -23,7 +23,10 @@ class ListenerHints implements ReflectiveProcessor {
         if (element instanceof Method method) {
             hints.registerMethod(method, ExecutableMode.INVOKE);
             for (Type type : method.getGenericParameterTypes()) {
-                if (type != AsobiClient.class && type != Routine.class && type != WorldView.class && type != AsobiFrame.class) {
+                if (type != AsobiClient.class
+                        && type != Routine.class
+                        && type != WorldView.class
+                        && type != AsobiFrame.class) {
                     this.bindings.registerReflectionHints(hints, type);
                 }
             }

@@ -43,7 +43,12 @@ class ListenerRoutineTests {
         this.rig.until(() -> this.rig.notes.contains("done bow"));
         assertThat(this.rig.failedTopics).containsExactly("order");
         assertThat(this.rig.failures).singleElement().asString().contains("sold out");
-        assertThat(this.rig.context().getBean(MeterRegistry.class).get("asobi.listener").tag("topic", "order").timers())
+        assertThat(this.rig
+                        .context()
+                        .getBean(MeterRegistry.class)
+                        .get("asobi.listener")
+                        .tag("topic", "order")
+                        .timers())
                 .extracting((timer) -> timer.count())
                 .containsExactlyInAnyOrder(1L, 3L);
     }

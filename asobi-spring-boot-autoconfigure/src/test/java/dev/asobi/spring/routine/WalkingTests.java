@@ -133,7 +133,8 @@ class WalkingTests {
                 return Duration.ofMillis(1);
             }
         };
-        AsobiClient me = this.rig.with(hasty).routine((r, self) -> r.moveTo(900, 300)).start(IN_WORLD);
+        AsobiClient me =
+                this.rig.with(hasty).routine((r, self) -> r.moveTo(900, 300)).start(IN_WORLD);
         this.rig.pass(2000);
         int before = stepsOf(me).size();
         this.rig.pass(2200);
@@ -186,13 +187,20 @@ class WalkingTests {
 
     @Test
     void stepsInAMatchThoughItHasNoAcks() {
-        Locomotion sideways = (self, x, y) -> Map.of("move_x", Step.toward(self, x, 0, 5).dx());
+        Locomotion sideways =
+                (self, x, y) -> Map.of("move_x", Step.toward(self, x, 0, 5).dx());
         this.rig.with(sideways).routine((r, me) -> this.rig.note(r.moveTo(42, 0)));
         AsobiClient me = this.rig.start("asobi.join.match=arena");
         this.rig.untilNotes(1);
         this.rig.pass(1000);
         assertThat(this.rig.notes).containsExactly(true);
-        assertThat(me.match().state().orElseThrow().get(me.playerId()).orElseThrow().x()).isCloseTo(42, within(0.01));
+        assertThat(me.match()
+                        .state()
+                        .orElseThrow()
+                        .get(me.playerId())
+                        .orElseThrow()
+                        .x())
+                .isCloseTo(42, within(0.01));
     }
 
     @ParameterizedTest

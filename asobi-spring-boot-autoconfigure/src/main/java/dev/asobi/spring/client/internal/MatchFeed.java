@@ -39,7 +39,8 @@ final class MatchFeed {
                     state(new MatchSnapshot(playerId, this.roster, frame.payload()));
                 }
             }
-            case "match.joined" -> seated(playerId, frame.payload().as(MatchInfo.class).players());
+            case "match.joined" ->
+                seated(playerId, frame.payload().as(MatchInfo.class).players());
             case "match.matched" -> {
                 if (!frame.payload().json().has("player_ids")) {
                     seated(playerId, frame.payload().as(Matched.class).players());

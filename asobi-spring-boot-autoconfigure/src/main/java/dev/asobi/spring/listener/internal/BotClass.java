@@ -40,7 +40,12 @@ final class BotClass implements BotOutfitter {
 
     private final Supplier<Locomotion> locomotion;
 
-    BotClass(ConfigurableListableBeanFactory beans, String beanName, Class<?> type, List<AnnotatedMethod> methods, Supplier<Locomotion> locomotion) {
+    BotClass(
+            ConfigurableListableBeanFactory beans,
+            String beanName,
+            Class<?> type,
+            List<AnnotatedMethod> methods,
+            Supplier<Locomotion> locomotion) {
         BeanDefinition definition = beans.getMergedBeanDefinition(beanName);
         Assert.isTrue(
                 definition.isPrototype() && definition.getFactoryMethodName() == null,

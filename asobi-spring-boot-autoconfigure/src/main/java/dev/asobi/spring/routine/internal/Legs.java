@@ -114,7 +114,8 @@ final class Legs {
             this.client
                     .environment()
                     .scheduler()
-                    .schedule(() -> this.client.lane().force(stop), Math.max(0, nextStepAt + this.interval / 2 - now()));
+                    .schedule(
+                            () -> this.client.lane().force(stop), Math.max(0, nextStepAt + this.interval / 2 - now()));
         }
     }
 

@@ -29,7 +29,10 @@ public final class Predictor<I> implements Prediction {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     public Predictor(
-            Class<I> type, BiFunction<GameEntity, I, GameEntity> step, Supplier<Basis> basis, Consumer<Prediction> onClose) {
+            Class<I> type,
+            BiFunction<GameEntity, I, GameEntity> step,
+            Supplier<Basis> basis,
+            Consumer<Prediction> onClose) {
         this.type = type;
         this.step = step;
         this.basis = basis;
