@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.asobi.spring.test.internal.Peer;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +62,28 @@ class ServiceSupportTests extends TestGame {
         assertThat(response.statusCode()).isEqualTo(404);
         assertThat(Peer.json(response.body()).at("/error/message").asString())
                 .contains("server.stub(\"POST\", \"/api/v1/store/purchase\")");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"node=b, true", "node=b; session_id=old, false"})
+    void anUpgradeGivesASessionToWhoeverHasNone(String cookie, boolean given) throws IOException {
+        this.server = EmbeddedAsobiServer.builder().start();
+        try (Socket socket = new Socket("127.0.0.1", this.server.port())) {
+            socket.getOutputStream()
+                    .write(("GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+                                    + "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
+                                    + "Cookie: " + cookie + "\r\n\r\n")
+                            .getBytes(StandardCharsets.US_ASCII));
+            List<String> head = new BufferedReader(
+                            new InputStreamReader(socket.getInputStream(), StandardCharsets.US_ASCII))
+                    .lines()
+                    .takeWhile((line) -> !line.isEmpty())
+                    .toList();
+            assertThat(head.get(0)).contains("101");
+            assertThat(head)
+                    .filteredOn((line) -> line.startsWith("set-cookie: session_id="))
+                    .hasSize(given ? 1 : 0);
+        }
     }
 
     @ParameterizedTest

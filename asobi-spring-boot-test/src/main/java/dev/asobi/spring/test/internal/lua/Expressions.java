@@ -187,7 +187,7 @@ final class Expressions {
             case SUB -> Operators.arithmetic("__sub", (a, b) -> a - b, (a, b) -> a - b);
             case MUL -> Operators.arithmetic("__mul", (a, b) -> a * b, (a, b) -> a * b);
             case DIV -> Operators.arithmetic("__div", null, (a, b) -> a / b);
-            case POW -> Operators.arithmetic("__pow", null, Math::pow);
+            case POW -> Operators.arithmetic("__pow", null, StrictMath::pow);
             case IDIV -> Operators.arithmetic("__idiv", Operators::divide, (a, b) -> Math.floor(a / b));
             case MOD -> Operators.arithmetic("__mod", Operators::modulo, (a, b) -> a - Math.floor(a / b) * b);
             case BAND -> Operators.bitwise("__band", (a, b) -> a & b);

@@ -96,7 +96,9 @@ public final class LuaTable {
 
     private Object put(Object key, Object value) {
         this.source = null;
-        int index = find(key);
+        // Most tables are built in key order.
+        boolean last = this.size == 0 || compare(this.keys[this.size - 1], key) < 0;
+        int index = last ? -this.size - 1 : find(key);
         if (index < 0) {
             if (value != Lua.NIL) {
                 insert(-index - 1, key, value);

@@ -30,10 +30,10 @@ final class MathLibrary {
             .function("min", (args) -> extreme(args, -1))
             .function("fmod", MathLibrary::remainder)
             .function("modf", (args) -> new Object[] {args.number(0).longValue(), args.real(0) % 1})
-            .function("pow", (args) -> Lua.finite(Math.pow(args.real(0), args.real(1))))
+            .function("pow", (args) -> Lua.finite(StrictMath.pow(args.real(0), args.real(1))))
             .function("ldexp", (args) -> Lua.finite(Math.scalb(args.real(0), (int) args.integer(1))))
-            .function("atan", (args) -> Math.atan2(args.real(0), args.has(1) ? args.real(1) : 1))
-            .function("atan2", (args) -> Math.atan2(args.real(0), args.real(1)))
+            .function("atan", (args) -> StrictMath.atan2(args.real(0), args.has(1) ? args.real(1) : 1))
+            .function("atan2", (args) -> StrictMath.atan2(args.real(0), args.real(1)))
             .function("log", MathLibrary::logarithm)
             .function("tointeger", (args) -> Objects.requireNonNullElse(Lua.integerOf(args.get(0)), Lua.NIL))
             .function(
@@ -54,16 +54,16 @@ final class MathLibrary {
 
     static {
         Map.<String, DoubleUnaryOperator>ofEntries(
-                        Map.entry("sin", Math::sin),
-                        Map.entry("cos", Math::cos),
-                        Map.entry("tan", Math::tan),
-                        Map.entry("asin", Math::asin),
-                        Map.entry("acos", Math::acos),
-                        Map.entry("sinh", Math::sinh),
-                        Map.entry("cosh", Math::cosh),
-                        Map.entry("tanh", Math::tanh),
-                        Map.entry("exp", Math::exp),
-                        Map.entry("log10", Math::log10),
+                        Map.entry("sin", StrictMath::sin),
+                        Map.entry("cos", StrictMath::cos),
+                        Map.entry("tan", StrictMath::tan),
+                        Map.entry("asin", StrictMath::asin),
+                        Map.entry("acos", StrictMath::acos),
+                        Map.entry("sinh", StrictMath::sinh),
+                        Map.entry("cosh", StrictMath::cosh),
+                        Map.entry("tanh", StrictMath::tanh),
+                        Map.entry("exp", StrictMath::exp),
+                        Map.entry("log10", StrictMath::log10),
                         Map.entry("deg", (x) -> 180 * x / Math.PI),
                         Map.entry("rad", (x) -> Math.PI * x / 180))
                 .forEach((name, function) ->
@@ -106,7 +106,8 @@ final class MathLibrary {
 
     private static Object logarithm(Args args) {
         double base = args.has(1) ? args.real(1) : Math.E;
-        return Lua.finite((base == 10) ? Math.log10(args.real(0)) : Math.log(args.real(0)) / Math.log(base));
+        return Lua.finite(
+                (base == 10) ? StrictMath.log10(args.real(0)) : StrictMath.log(args.real(0)) / StrictMath.log(base));
     }
 
     private static double fold(Args args, long start, LongBinaryOperator operator) {
