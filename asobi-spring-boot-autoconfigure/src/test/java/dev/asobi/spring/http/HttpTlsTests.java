@@ -1,6 +1,5 @@
 package dev.asobi.spring.http;
 
-import dev.asobi.spring.protocol.AsobiException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import dev.asobi.spring.http.economy.Wallet;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.ForwardProxy;
 import dev.asobi.spring.support.TestCertificates;
@@ -112,17 +112,21 @@ class HttpTlsTests {
     }
 
     @Test
-void aTunnelThatIsRefusedIsReported() throws IOException {
-try (ForwardProxy proxy = new ForwardProxy()) {
-Proxies proxies = new Proxies(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())), null);
-assertThatExceptionOfType(AsobiConnectionException.class).isThrownBy(() -> wallets("127.0.0.1", this.tls, proxies))
-.withMessageContainingAll("through the proxy 127.0.0.1", "403").satisfies((ex) -> assertThat(ex.mayHaveRun()).isFalse());
-proxy.requiring("ada", "password");
-assertThatExceptionOfType(AsobiException.class).isThrownBy(() -> wallets("127.0.0.1", this.tls, proxies)).withMessageContainingAll("407", "gateway or proxy");
-}
-}
+    void aTunnelThatIsRefusedIsReported() throws IOException {
+        try (ForwardProxy proxy = new ForwardProxy()) {
+            Proxies proxies = new Proxies(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())), null);
+            assertThatExceptionOfType(AsobiConnectionException.class)
+                    .isThrownBy(() -> wallets("127.0.0.1", this.tls, proxies))
+                    .withMessageContainingAll("through the proxy 127.0.0.1", "403")
+                    .satisfies((ex) -> assertThat(ex.mayHaveRun()).isFalse());
+            proxy.requiring("ada", "password");
+            assertThatExceptionOfType(AsobiException.class)
+                    .isThrownBy(() -> wallets("127.0.0.1", this.tls, proxies))
+                    .withMessageContainingAll("407", "gateway or proxy");
+        }
+    }
 
-private List<Wallet> wallets(String host, @Nullable Tls tls) {
+    private List<Wallet> wallets(String host, @Nullable Tls tls) {
         return wallets(host, tls, Proxies.NONE);
     }
 

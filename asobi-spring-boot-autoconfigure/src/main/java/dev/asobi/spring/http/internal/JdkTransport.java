@@ -1,6 +1,5 @@
 package dev.asobi.spring.http.internal;
 
-import java.util.Objects;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.LogText;
@@ -22,6 +21,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -242,7 +242,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         @Override
         public InputStream getBody() {
             // The JDK keeps no body of a proxy's refusal to open a tunnel.
-return new ByteArrayInputStream(Objects.requireNonNullElse(this.response.body(), new byte[0]));
+            return new ByteArrayInputStream(Objects.requireNonNullElse(this.response.body(), new byte[0]));
         }
 
         @Override

@@ -113,7 +113,8 @@ public record ServerBeans(ListableBeanFactory factory, String server, Set<String
 
     private List<String> names(Class<?> type, boolean withUnowned, boolean eager) {
         return Stream.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(this.factory, type, true, eager))
-                .filter((name) -> this.others.isEmpty() || isQualified(name, this.server::equals)
+                .filter((name) -> this.others.isEmpty()
+                        || isQualified(name, this.server::equals)
                         || (withUnowned
                                 && !isQualified(name, (other) -> other.equals(DEFAULT) || this.others.contains(other))))
                 .toList();

@@ -1,11 +1,11 @@
 package dev.asobi.spring.extension.scanned;
 
-import dev.asobi.spring.autoconfigure.AsobiServers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiExtensionsAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
+import dev.asobi.spring.autoconfigure.AsobiServers;
 import dev.asobi.spring.extension.scanned.ScannedQuests.Reward;
 import dev.asobi.spring.http.HttpFixture;
 import dev.asobi.spring.http.internal.wire.MillisText;
@@ -71,7 +71,8 @@ class ExtensionAotTests {
                 "asobi.ops.secret=" + HttpFixture.SECRET,
                 "asobi.auth.token=" + this.server.newPlayer().accessToken(),
                 "asobi.socket.enabled=false",
-"asobi.servers.eu.url=" + this.server.url(), "asobi.servers.eu.ops.secret=another");
+                "asobi.servers.eu.url=" + this.server.url(),
+                "asobi.servers.eu.ops.secret=another");
         AnnotationConfigApplicationContext source = new AnnotationConfigApplicationContext();
         TestPropertyValues.of(properties).applyTo(source);
         source.register(Application.class);
@@ -83,7 +84,8 @@ class ExtensionAotTests {
         generation.writeGeneratedContent();
         assertHints(generation.getRuntimeHints());
         compile(directory);
-        assertThat(runGenerated(directory, initializer, properties)).isEqualTo(List.of("daily", "weekly", "default eu"));
+        assertThat(runGenerated(directory, initializer, properties))
+                .isEqualTo(List.of("daily", "weekly", "default eu"));
     }
 
     private static void assertHints(RuntimeHints hints) {
@@ -154,7 +156,8 @@ class ExtensionAotTests {
                 context.refresh();
                 return List.of(
                         context.getBean(ScannedQuests.class).claim("daily").questKey(),
-                        context.getBean(ScannedAdmin.class).define("weekly").questKey(), String.join(" ", context.getBean(AsobiServers.class).names()));
+                        context.getBean(ScannedAdmin.class).define("weekly").questKey(),
+                        String.join(" ", context.getBean(AsobiServers.class).names()));
             }
         }
     }
