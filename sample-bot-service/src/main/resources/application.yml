@@ -44,3 +44,7 @@ asobi:
       size: 1
       secret: ${fleet.secret}
       join.queue: demo
+    companions:
+      size: 3
+      secret: ${fleet.secret}
+      backfill: { queue: party, after: 5s }

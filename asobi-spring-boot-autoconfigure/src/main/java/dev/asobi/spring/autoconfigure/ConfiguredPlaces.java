@@ -1,26 +1,18 @@
 package dev.asobi.spring.autoconfigure;
 
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
-import static dev.asobi.spring.autoconfigure.PropertyValues.within;
 
 import dev.asobi.spring.client.internal.placement.JoinPlan;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
-import dev.asobi.spring.fleet.internal.BotIdentities;
-import dev.asobi.spring.fleet.internal.FleetSpec;
-import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.support.internal.LogText;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
-/** Turns {@code asobi.join} and {@code asobi.fleets} into what clients and fleets run on. */
+/** Turns {@code asobi.join}, or a fleet's {@code join}, into what clients run on. */
 final class ConfiguredPlaces {
 
     private static final int MOST_CHANNELS = 32;
@@ -30,6 +22,16 @@ final class ConfiguredPlaces {
     private ConfiguredPlaces() {}
 
     static JoinPlan plan(String prefix, AsobiProperties.Join join) {
+        return plan(prefix, join, false, false);
+    }
+
+    /**
+     * Makes the plan of a client that may be sent somewhere by a policy.
+     *
+     * @param sentByPolicy whether a policy will use the context
+     * @param queuedByPolicy whether one will use the ticket's properties
+     */
+    static JoinPlan plan(String prefix, AsobiProperties.Join join, boolean sentByPolicy, boolean queuedByPolicy) {
         Map<String, JoinRequest> entries = new LinkedHashMap<>();
         add(entries, prefix + ".world", join.world(), (mode) -> JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()));
         add(entries, prefix + ".world-id", join.worldId(), (id) -> JoinRequest.byId(PlaceType.WORLD, id, join.ctx()));
@@ -44,16 +46,12 @@ final class ConfiguredPlaces {
                 "There is more than one place to be: " + String.join(" and ", entries.keySet()),
                 "Keep exactly one");
         check(
-                join.ctx().isEmpty() || (!entries.isEmpty() && !entries.containsKey(prefix + ".world")),
-                prefix + ".ctx would be ignored: the server reads a context only with 'world-id', 'match' or 'queue'",
-                "Remove it, or join in one of those ways");
+                entries.isEmpty() || !sentByPolicy,
+                "%s would keep the bots from 'backfill' and 'populate', which use idle ones".formatted(String.join("", entries.keySet())),
+                "Remove one of them, or make two fleets");
+        checkCtx(prefix, join.ctx(), sentByPolicy || (!entries.isEmpty() && !entries.containsKey(prefix + ".world")));
         check(
-                join.ctx().size() <= MOST_CTX_KEYS
-                        && join.ctx().values().stream().noneMatch(Map.class::isInstance),
-                prefix + ".ctx must be flat, with at most " + MOST_CTX_KEYS + " keys",
-                "Give it only strings, integers and booleans");
-        check(
-                join.properties().isEmpty() || entries.containsKey(prefix + ".queue"),
+                join.properties().isEmpty() || queuedByPolicy || entries.containsKey(prefix + ".queue"),
                 prefix + ".properties would be ignored: they belong to a matchmaker ticket",
                 "Remove them, or set " + prefix + ".queue");
         check(
@@ -82,6 +80,30 @@ final class ConfiguredPlaces {
                 (missing != null) ? PropertyValues.positive(prefix + ".rejoin-when-missing", missing) : null);
     }
 
+    /** Returns a fleet's plan with one bot's own context on top. */
+    static JoinPlan withCtx(String prefix, JoinPlan plan, Map<String, Object> own, boolean sentByPolicy) {
+        JoinRequest request = plan.request();
+        boolean isRead = request != null && !request.frame().equals("world.find_or_create");
+        Map<String, Object> ctx = new LinkedHashMap<>(plan.ctx());
+        ctx.putAll(own);
+        checkCtx(prefix, ctx, sentByPolicy || isRead);
+        if (request != null && isRead && request.type() != PlaceType.QUEUE) {
+            request = new JoinRequest(request.type(), request.frame(), request.target(), ctx);
+        }
+        return new JoinPlan(request, ctx, plan.channels(), plan.resumeWait(), plan.rejoinWhenMissing());
+    }
+
+    private static void checkCtx(String prefix, Map<String, Object> ctx, boolean isRead) {
+        check(
+                ctx.isEmpty() || isRead,
+                prefix + ".ctx would be ignored: the server reads a context only with 'world-id', 'match' or 'queue', or a fleet's 'backfill' or 'populate'",
+                "Remove it, or join in one of those ways");
+        check(
+                ctx.size() <= MOST_CTX_KEYS && ctx.values().stream().noneMatch(Map.class::isInstance),
+                prefix + ".ctx must be flat, with at most " + MOST_CTX_KEYS + " keys",
+                "Give it only strings, integers and booleans");
+    }
+
     private static void add(
             Map<String, JoinRequest> entries,
             String name,
@@ -95,58 +117,5 @@ final class ConfiguredPlaces {
 
     static boolean asksForAnything(JoinPlan plan) {
         return plan.request() != null || !plan.channels().isEmpty() || plan.rejoinWhenMissing() != null;
-    }
-
-    /**
-     * Leaves out the second spelling of a fleet. An environment variable for {@code big-wolves} is read as {@code bigwolves},
-     * and Boot binds both keys to the same settings, which would double the bots.
-     */
-    static Map<String, AsobiProperties.Fleet> distinct(Map<String, AsobiProperties.Fleet> fleets) {
-        Map<String, AsobiProperties.Fleet> distinct = new LinkedHashMap<>(fleets);
-        for (String name : fleets.keySet()) {
-            String fromEnvironment = name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
-            if (!fromEnvironment.equals(name)) {
-                distinct.remove(fromEnvironment);
-            }
-        }
-        return distinct;
-    }
-
-    static List<FleetSpec> fleets(AsobiProperties properties) {
-        int count = within("asobi.shard.count", properties.shard().count(), 1, FleetSpec.LARGEST);
-        int index = properties.shard().index();
-        check(
-                index >= 0 && index < count,
-                "asobi.shard.index is %d, but asobi.shard.count is %d".formatted(index, count),
-                "Number the shards from 0 to one less than their count");
-        check(
-                properties.socket().enabled() || properties.fleets().isEmpty(),
-                "asobi.fleets needs sockets, but asobi.socket.enabled is false",
-                "Remove one of them");
-        List<FleetSpec> specs = new ArrayList<>();
-        distinct(properties.fleets()).forEach((name, fleet) -> {
-            String prefix = "asobi.fleets." + LogText.of(name);
-            check(
-                    BotIdentities.FLEET_NAME.matcher(name).matches() && !name.equals(ClientGroup.DEFAULT),
-                    prefix + " cannot begin its bots' usernames",
-                    "Name the fleet with up to 24 letters, digits, '-' and '_', and not 'default'");
-            Integer size = fleet.size();
-            if (size == null) {
-                throw new InvalidAsobiPropertiesException(
-                        "A fleet needs " + prefix + ".size", "Set it to the number of bots");
-            }
-            BotIdentities identities = new BotIdentities(
-                    name,
-                    PropertyValues.required(prefix + ".secret", fleet.secret(), "A fleet"),
-                    fleet.identity() == AsobiProperties.Identity.GUEST);
-            specs.add(new FleetSpec(
-                    name,
-                    within(prefix + ".size", size, 0, FleetSpec.LARGEST),
-                    identities,
-                    plan(prefix + ".join", fleet.join()),
-                    index,
-                    count));
-        });
-        return specs;
     }
 }

@@ -25,12 +25,29 @@ public interface AsobiFleet {
     /** Returns the bot with an index in the whole fleet, if this shard runs it. */
     Optional<AsobiClient> bot(int index);
 
+    /**
+     * Returns a bot's instance of an {@code @AsobiBot} class. Touch its state only on the bot's lane.
+     *
+     * @throws IllegalArgumentException if the client is not of this fleet, or has no single instance of the type
+     */
+    <T> T instance(AsobiClient bot, Class<T> type);
+
+    /**
+     * Sets idle bots aside, choosing those with the most joins left. A bot is idle when it is ready, is not leased, and
+     * is in no world, match or queue.
+     *
+     * @param count how many bots, at least 1
+     * @throws AsobiException with the code {@code too_few_bots} if this shard has fewer idle, and then takes none
+     */
+    BotLease lease(int count);
+
     /** {@return how many of this shard's bots are ready} */
     int readyCount();
 
     /**
-     * Adds or removes the bots with the highest indexes, until the application ends. Other shards are not told. A
-     * bot that is added connects once any earlier bot of its index has closed.
+     * Adds or removes bots, until the application ends. It adds the lowest free indexes, and removes the highest, taking
+     * leased bots last. Other shards are not told. A bot that is added connects once any earlier bot of its index has
+     * closed.
      *
      * @param size the number of bots over all shards, from 0 to 1,000,000
      */

@@ -15,4 +15,10 @@ public interface AsobiFleets {
 
     /** {@return every fleet, in the order configured} */
     List<AsobiFleet> all();
+
+    /**
+     * Tells bots from people. It knows this process's bots once they have signed in, and Asobi's own Lua bots, and asks
+     * each {@link BotRecognizer} bean about anyone else.
+     */
+    boolean isBot(String playerId);
 }

@@ -16,8 +16,8 @@ import org.springframework.stereotype.Component;
  * Marks a component of which each bot of a fleet gets its own instance. Its {@link AsobiListener} and
  * {@link AsobiScheduled} methods and its destroy callbacks run on that bot's lane, so it needs no locks.
  *
- * <p>Besides beans, its constructor may take the bot's {@link AsobiClient}, and an {@code int} with no annotation for the
- * bot's index in the fleet.
+ * <p>Besides beans, its constructor may take the bot's {@link AsobiClient}, its {@link AsobiBotConfig}, and one {@code int}
+ * with no annotation for the bot's index in the fleet.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

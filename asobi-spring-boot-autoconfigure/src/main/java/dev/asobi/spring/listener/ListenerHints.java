@@ -6,6 +6,7 @@ import dev.asobi.spring.world.WorldView;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Type;
+import java.util.Arrays;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.MemberCategory;
@@ -28,6 +29,10 @@ class ListenerHints implements ReflectiveProcessor {
             }
         } else if (element instanceof Class<?> bot) {
             hints.registerType(bot, MemberCategory.INVOKE_DECLARED_CONSTRUCTORS);
+            Arrays.stream(bot.getDeclaredConstructors())
+                    .flatMap((constructor) -> Arrays.stream(constructor.getParameters()))
+                    .filter((parameter) -> parameter.isAnnotationPresent(AsobiBotConfig.class))
+                    .forEach((config) -> this.bindings.registerReflectionHints(hints, config.getParameterizedType()));
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
@@ -54,6 +55,29 @@ abstract class ContractTests extends ContractFixture {
         assertThat(ada.match().input(Map.of("move_x", 1, "move_y", 0))).isTrue();
         await().atMost(Duration.ofSeconds(3))
                 .untilAsserted(() -> assertThat(latestX(states, ada)).isGreaterThan(start + 10));
+    }
+
+    @Test
+    void botsBackfillAPersonsPartyAndLeaveAfterThePerson() {
+        skipIfLacking(Feature.OPS, server().opsSecret() == null);
+        String name = Application.uniqueName().substring(0, 24);
+        AsobiFleet fleet = start(
+                        "asobi.ops.secret=" + server().opsSecret(),
+                        "asobi.fleets[" + name + "].size=3",
+                        "asobi.fleets[" + name + "].secret=" + Application.PASSWORD,
+                        "asobi.fleets[" + name + "].backfill.queue=party",
+                        "asobi.fleets[" + name + "].backfill.after=500ms")
+                .bean(AsobiFleet.class);
+        fleet.awaitReady(PATIENCE);
+        AsobiClient ada = player();
+        CompletableFuture<Matched> matched = ada.next("match.matched", Matched.class);
+        result(ada.match().queue("party"));
+        assertThat(result(matched).players())
+                .containsExactlyInAnyOrderElementsOf(Stream.concat(Stream.of(ada), fleet.bots().stream()).map(AsobiClient::playerId).toList());
+
+        eventually(() -> assertThat(fleet.bots()).allMatch((bot) -> bot.match().state().isPresent()));
+        result(ada.match().leave());
+        eventually(() -> assertThat(fleet.bots()).allMatch((bot) -> bot.status().place() == null));
     }
 
     @Test

@@ -1,4 +1,4 @@
-/** The bots that play the match {@code demo}, under the profile of that name. */
+/** The bots that play the matches {@code demo} and {@code party}, under the profile {@code demo}. */
 @NullMarked
 package dev.asobi.sample.demo;
 

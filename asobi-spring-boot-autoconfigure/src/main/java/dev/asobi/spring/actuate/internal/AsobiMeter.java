@@ -15,6 +15,14 @@ public enum AsobiMeter {
     FRAMES("asobi.frames", "Frames sent and received", "direction", "type"),
     FRAMES_DROPPED("asobi.frames.dropped", "Frames that were not sent or not delivered", "reason"),
     WORLD_GAPS("asobi.world.gaps", "Gaps in a zone's sequence"),
+    FLEET_LEASED("asobi.fleet.leased", "Bots that a lease or a policy has"),
+
+    FLEET_SERVED("asobi.fleet.served", "People to whom a policy has brought bots", "policy"),
+
+    FLEET_WAIT("asobi.fleet.wait", "Time that people waited for a policy's bots", "policy"),
+
+    FLEET_UNMET("asobi.fleet.unmet", "People for whom a policy found too few idle bots", "policy"),
+
     /** An observation, made where the request is. */
     REQUEST("asobi.request", "Socket requests", "type", "outcome"),
     /** A plain timer, so that tracing gets no span for each tick. */

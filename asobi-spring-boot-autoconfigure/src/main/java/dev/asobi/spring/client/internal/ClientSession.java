@@ -2,6 +2,7 @@ package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.AsobiStatus;
@@ -361,6 +362,14 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                         ? ", though the server says that the player is in its world. Most likely another process has"
                                 + " signed in as the same player, and gets its acks. A stalled zone looks the same"
                         : "");
+    }
+
+    synchronized List<AsobiPlace> commitments() {
+        return this.placement.commitments();
+    }
+
+    synchronized int joinsLeft() {
+        return this.placement.joinsLeft(this.placing.time(this.connection.now()));
     }
 
     synchronized void place(PlacementEvent event) {

@@ -1,14 +1,29 @@
 package dev.asobi.spring.fleet.internal;
 
+import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.internal.ManagedClient;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.Nullness;
+import org.springframework.core.ResolvableType;
 
 /** One member of a fleet, from its equipping to its retirement. */
-final class Bot {
+public final class Bot {
 
     final ManagedClient client;
+
+    /** The lease or policy that has it. Changed under the lock of {@link Members}. */
+    volatile @Nullable Object holder;
+
+    private final BotSpec spec;
+
+    private final List<Object> instances = new CopyOnWriteArrayList<>();
 
     private final int index;
 
@@ -18,13 +33,41 @@ final class Bot {
 
     private boolean retired;
 
-    Bot(ManagedClient client, int index) {
+    Bot(ManagedClient client, int index, BotSpec spec) {
         this.client = client;
         this.index = index;
+        this.spec = spec;
     }
 
-    int index() {
+    public ManagedClient client() {
+        return this.client;
+    }
+
+    public int index() {
         return this.index;
+    }
+
+    /** Returns the value of an {@code @AsobiBotConfig} parameter, whose type variables the caller has resolved. */
+    public @Nullable Object config(MethodParameter parameter, Type type) {
+        return this.spec.config().as(ResolvableType.forType(type), Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
+    }
+
+    public void addInstance(Object instance) {
+        this.instances.add(instance);
+    }
+
+    <T> List<T> instances(Class<T> type) {
+        return this.instances.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    Map<String, ?> ctx() {
+        return this.spec.plan().ctx();
+    }
+
+    /** Says whether it is, as far as it knows, in this world or match. */
+    boolean isAt(String placeId) {
+        AsobiPlace place = this.client.status().place();
+        return place != null && placeId.equals(place.id());
     }
 
     synchronized boolean isInService() {
@@ -38,11 +81,12 @@ final class Bot {
     /** Runs the constructors of bot classes, so the caller must hold no lock. One thread at a time equips a bot. */
     void equip(List<BotOutfitter> outfitters) {
         while (!isEquipped(outfitters)) {
-            Runnable destroy = outfitters.get(this.equipped).equip(this.client, this.index);
+            Runnable destroy = outfitters.get(this.equipped).equip(this);
             if (!keep(destroy)) {
                 retire();
             }
         }
+        this.spec.config().checkAllRead();
     }
 
     /** Keeps a destroy callback, and returns whether the bot's retirement is still to come. */

@@ -1,10 +1,20 @@
 package dev.asobi.spring.fleet.internal;
 
-import dev.asobi.spring.client.internal.placement.JoinPlan;
+import java.util.List;
+import java.util.function.IntFunction;
 
-/** A fleet as configured. This process runs the bots whose index modulo {@code shardCount} is {@code shardIndex}. */
+/**
+ * A fleet as configured. This process runs the bots whose index modulo {@code shardCount} is {@code shardIndex}.
+ *
+ * @param bots describes the bot of an index
+ */
 public record FleetSpec(
-        String name, int size, BotIdentities identities, JoinPlan plan, int shardIndex, int shardCount) {
+        String name, int size, BotIdentities identities, IntFunction<BotSpec> bots, List<PolicySpec> policies, int shardIndex, int shardCount) {
 
     public static final int LARGEST = 1_000_000;
+
+    /** Says whether this shard looks after a world or a mode. Java specifies the hash, so all shards agree. */
+    boolean serves(String worldOrMode) {
+        return Math.floorMod(worldOrMode.hashCode(), this.shardCount) == this.shardIndex;
+    }
 }

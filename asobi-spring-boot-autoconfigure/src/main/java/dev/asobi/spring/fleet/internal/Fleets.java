@@ -3,10 +3,12 @@ package dev.asobi.spring.fleet.internal;
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.support.internal.LogText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.springframework.util.Assert;
 
 /** The one implementation of {@link AsobiFleets}. */
@@ -14,8 +16,12 @@ public final class Fleets implements AsobiFleets {
 
     private final Map<String, ManagedFleet> byName = new LinkedHashMap<>();
 
-    public Fleets(List<FleetSpec> specs, ClientRuntime runtime) {
-        specs.forEach((spec) -> this.byName.put(spec.name(), new ManagedFleet(spec, runtime)));
+    private final KnownBots known;
+
+    public Fleets(List<FleetSpec> specs, ClientRuntime runtime, Supplier<List<BotRecognizer>> recognizers) {
+        this.known = new KnownBots(recognizers);
+        Census census = new Census(this.known, runtime.environment());
+        specs.forEach((spec) -> this.byName.put(spec.name(), new ManagedFleet(spec, runtime, census)));
     }
 
     /** Returns the fleets that the library runs: none, when a test has replaced the bean. */
@@ -36,5 +42,10 @@ public final class Fleets implements AsobiFleets {
     @Override
     public List<AsobiFleet> all() {
         return List.copyOf(this.byName.values());
+    }
+
+    @Override
+    public boolean isBot(String playerId) {
+        return this.known.isBot(playerId);
     }
 }

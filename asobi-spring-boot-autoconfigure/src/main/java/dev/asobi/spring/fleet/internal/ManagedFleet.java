@@ -5,6 +5,7 @@ import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.fleet.BotLease;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.Scheduler;
@@ -28,13 +29,22 @@ public final class ManagedFleet implements AsobiFleet {
 
     private final Members members;
 
+    private final KnownBots known;
+
+    private final Pool pool;
+
+    private final Policies policies;
+
     private volatile List<Future<?>> timers = List.of();
 
-    ManagedFleet(FleetSpec spec, ClientRuntime runtime) {
+    ManagedFleet(FleetSpec spec, ClientRuntime runtime, Census census) {
         this.spec = spec;
         this.runtime = runtime;
-        this.members = new Members(spec, runtime);
-        runtime.group(spec.name());
+        this.known = census.known();
+        this.members = new Members(spec, runtime, this.known);
+        this.pool = new Pool(spec.name(), this.members, runtime.environment().scheduler());
+        this.policies = new Policies(spec, runtime, this.members, this.pool, census);
+        census.add(this.members);
         resize(spec.size());
     }
 
@@ -57,11 +67,28 @@ public final class ManagedFleet implements AsobiFleet {
 
     @Override
     public Optional<AsobiClient> bot(int index) {
-        List<Bot> bots = this.members.bots();
-        int position = index / this.spec.shardCount();
-        return (index >= 0 && position < bots.size() && bots.get(position).index() == index)
-                ? Optional.of(bots.get(position).client)
-                : Optional.empty();
+        return this.members.bot(index).map(Bot::client);
+    }
+
+    @Override
+    public <T> T instance(AsobiClient bot, Class<T> type) {
+        List<T> instances = this.members.bots().stream()
+                .filter((member) -> member.client == bot)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("%s is not a bot of fleet %s".formatted(bot.name(), name())))
+                .instances(type);
+        Assert.isTrue(instances.size() == 1, () -> "%s has %d @AsobiBot instances of %s, and not one%s".formatted(bot.name(), instances.size(), type.getName(), this.members.isRunning() ? "" : ". They are made when the fleet starts"));
+        return instances.get(0);
+    }
+
+    @Override
+    public BotLease lease(int count) {
+        return this.pool.lease(count);
+    }
+
+    /** Returns how many bots are with a lease or a policy. */
+    public long leasedCount() {
+        return this.pool.leased();
     }
 
     @Override
@@ -134,13 +161,21 @@ public final class ManagedFleet implements AsobiFleet {
                     this.runtime.environment().workers().calls());
             this.timers = List.of(
                     scheduler.repeat(new Progress(this), Progress.INTERVAL, Progress.INTERVAL),
-                    scheduler.repeat(replacements, Progress.INTERVAL, Replacements.INTERVAL));
+                    scheduler.repeat(replacements, Progress.INTERVAL, Replacements.INTERVAL),
+                    scheduler.repeat(this::sweep, Pool.INTERVAL, Pool.INTERVAL));
+            this.policies.start();
         }
     }
 
-    /** Stops reporting, and starting new bots. Whoever calls this disconnects the clients. */
+    private void sweep() {
+        this.known.identify();
+        this.pool.sweep();
+    }
+
+    /** Stops reporting and starting new bots, and calls the policies' bots back. Whoever calls this disconnects the clients. */
     public void stop() {
         this.members.stop();
+        this.policies.stop();
         this.timers.forEach((timer) -> timer.cancel(false));
         this.timers = List.of();
     }

@@ -2,13 +2,21 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ClientSpec;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.placement.JoinRequest;
+import dev.asobi.spring.client.internal.placement.PlaceType;
+import dev.asobi.spring.support.internal.ClientGroup;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -28,6 +36,10 @@ final class Members {
 
     private final ClientRuntime runtime;
 
+    private final KnownBots known;
+
+    private final Listener fullWorldWarning;
+
     private final List<BotOutfitter> outfitters = new CopyOnWriteArrayList<>();
 
     /** For each index that has dismissed bots still open, the closing of them all. */
@@ -39,13 +51,31 @@ final class Members {
 
     private volatile boolean running;
 
-    Members(FleetSpec spec, ClientRuntime runtime) {
+    Members(FleetSpec spec, ClientRuntime runtime, KnownBots known) {
         this.spec = spec;
         this.runtime = runtime;
+        this.known = known;
+        this.fullWorldWarning = FullWorldWarning.of(runtime.group(spec.name()));
     }
 
     List<Bot> bots() {
         return this.bots;
+    }
+
+    Optional<Bot> bot(int index) {
+        List<Bot> bots = this.bots;
+        int position = index / this.spec.shardCount();
+        // Only a resize that spared a leased bot leaves gaps, and those move later bots forward.
+        for (int at = Math.min(position, bots.size() - 1); at >= 0 && bots.get(at).index() >= index; at--) {
+            if (bots.get(at).index() == index) {
+                return Optional.of(bots.get(at));
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean isRunning() {
+        return this.running;
     }
 
     int size() {
@@ -85,28 +115,36 @@ final class Members {
             IntUnaryOperator newSize, Set<Bot> replaced, Map<Integer, Bot> made, List<Runnable> effects) {
         int size = newSize.applyAsInt(this.size);
         List<Bot> before = this.bots;
-        List<Bot> after = new ArrayList<>();
+        Map<Integer, Bot> staying = new TreeMap<>();
+        int share = (size - this.spec.shardIndex() + this.spec.shardCount() - 1) / this.spec.shardCount();
+        before.stream()
+                .sorted(Comparator.comparing((bot) -> bot.holder == null))
+                .limit(share)
+                .filter((bot) -> !replaced.contains(bot))
+                .forEach((bot) -> staying.put(bot.index(), bot));
         List<Bot> added = new ArrayList<>();
-        for (long index = this.spec.shardIndex(); index < size; index += this.spec.shardCount()) {
-            Bot bot = (after.size() < before.size()) ? before.get(after.size()) : null;
-            if (bot == null || replaced.contains(bot)) {
-                bot = made.computeIfAbsent((int) index, this::newBot);
-                added.add(bot);
+        for (int index = this.spec.shardIndex(); staying.size() + added.size() < share; index += this.spec.shardCount()) {
+            if (!staying.containsKey(index)) {
+                added.add(made.computeIfAbsent(index, this::newBot));
             }
-            after.add(bot);
         }
         if (this.running && !areEquipped(added)) {
             effects.add(() -> equip(added));
             return false;
         }
-        this.bots = List.copyOf(after);
-        this.size = size;
-        for (int position = 0; position < before.size(); position++) {
-            if (position >= after.size() || after.get(position) != before.get(position)) {
-                effects.add(dismiss(before.get(position)));
+        for (Bot bot : before) {
+            if (!staying.containsKey(bot.index())) {
+                bot.holder = null;
+                effects.add(dismiss(bot));
             }
         }
-        added.forEach((bot) -> made.remove(bot.index()));
+        for (Bot bot : added) {
+            staying.put(bot.index(), bot);
+            made.remove(bot.index());
+            this.known.add(bot.client);
+        }
+        this.bots = List.copyOf(staying.values());
+        this.size = size;
         if (this.running) {
             effects.add(() -> added.forEach(this::launch));
         }
@@ -115,14 +153,17 @@ final class Members {
 
     private Bot newBot(int index) {
         BotIdentities identities = this.spec.identities();
-        return new Bot(
-                this.runtime.create(new ClientSpec(
-                        identities.name(index),
-                        this.runtime.group(this.spec.name()),
-                        () -> identities.credentials(index),
-                        this.spec.plan(),
-                        true)),
-                index);
+        ClientGroup group = this.runtime.group(this.spec.name());
+        BotSpec bot = this.spec.bots().apply(index);
+        ManagedClient client = this.runtime.create(new ClientSpec(identities.name(index), group, () -> identities.credentials(index), bot.plan(), true));
+        if (bot.displayName() != null) {
+            DisplayName.give(client, bot.displayName(), group);
+        }
+        JoinRequest place = bot.plan().request();
+        if (place != null && place.type() == PlaceType.WORLD) {
+            client.listen(this.fullWorldWarning);
+        }
+        return new Bot(client, index, bot);
     }
 
     private boolean areEquipped(Collection<Bot> bots) {

@@ -1,15 +1,17 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.fleet.internal.Bot;
 import dev.asobi.spring.fleet.internal.BotOutfitter;
 import dev.asobi.spring.listener.AsobiBot;
+import dev.asobi.spring.listener.AsobiBotConfig;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.beans.BeanUtils;
@@ -21,12 +23,13 @@ import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.DependencyDescriptor;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodParameter;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Makes an {@link AsobiBot} bean for each bot, with that bot's client and index among its constructor's arguments. */
+/** Makes an {@link AsobiBot} bean for each bot, with that bot's client, index and config among its constructor's arguments. */
 final class BotClass implements BotOutfitter {
 
     private final ConfigurableListableBeanFactory beans;
@@ -34,6 +37,10 @@ final class BotClass implements BotOutfitter {
     private final String beanName;
 
     private final Constructor<?> constructor;
+
+    private final List<MethodParameter> parameters;
+
+    private final @Nullable MethodParameter index;
 
     private final List<AnnotatedMethod> methods;
 
@@ -50,6 +57,15 @@ final class BotClass implements BotOutfitter {
                 .filter((candidate) -> candidate.isAnnotationPresent(Autowired.class))
                 .findFirst()
                 .orElseGet(() -> BeanUtils.getResolvableConstructor(type));
+        this.parameters = IntStream.range(0, this.constructor.getParameterCount()).mapToObj((i) -> new MethodParameter(this.constructor, i)).toList();
+        List<MethodParameter> numbers = this.parameters.stream().filter((parameter) -> isPlain(parameter, Integer.class)).toList();
+        this.index = numbers.isEmpty() ? null : numbers.get(0);
+        for (MethodParameter number : numbers) {
+            Assert.isTrue(
+                    number == this.index || (KotlinDetector.isKotlinType(type) && number.isOptional()),
+                    () -> "parameter %d of its constructor is a second int, and only the first gets the bot's index: mark it with @Value or @AsobiBotConfig"
+                            .formatted(number.getParameterIndex() + 1));
+        }
     }
 
     private static void checkField(Field field) {
@@ -62,31 +78,37 @@ final class BotClass implements BotOutfitter {
     }
 
     @Override
-    public Runnable equip(ManagedClient bot, int index) {
-        @Nullable Object[] arguments = new Object[this.constructor.getParameterCount()];
+    public Runnable equip(Bot bot) {
+        @Nullable Object[] arguments = new Object[this.parameters.size()];
         for (int i = 0; i < arguments.length; i++) {
-            arguments[i] = argument(new MethodParameter(this.constructor, i), bot, index);
+            arguments[i] = argument(this.parameters.get(i), bot);
         }
         Object instance = this.beans.getBean(this.beanName, arguments);
+        bot.addInstance(instance);
         Supplier<Object> bean = () -> instance;
         for (AnnotatedMethod method : this.methods) {
             ListenerProcessor.checking(method.method(), () -> method.invocableOn(instance.getClass()));
-            method.attach(bot, index, bean);
+            method.attach(bot.client(), bot.index(), bean);
         }
         // The proxy, if there is one, has none of the fields that a private callback uses.
         Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(instance), instance);
         return () -> this.beans.destroyBean(this.beanName, target);
     }
 
-    private @Nullable Object argument(MethodParameter parameter, ManagedClient bot, int index) {
-        if (!parameter.hasParameterAnnotations()) {
-            Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(parameter.getParameterType());
-            if (type == AsobiClient.class) {
-                return bot;
-            }
-            if (type == Integer.class) {
-                return index;
-            }
+    private static boolean isPlain(MethodParameter parameter, Class<?> type) {
+        return !parameter.hasParameterAnnotations() && ClassUtils.resolvePrimitiveIfNecessary(parameter.getParameterType()) == type;
+    }
+
+    private @Nullable Object argument(MethodParameter parameter, Bot bot) {
+        if (parameter.hasParameterAnnotation(AsobiBotConfig.class)) {
+            return bot.config(parameter, parameter.getGenericParameterType());
+        }
+        if (isPlain(parameter, AsobiClient.class)) {
+            return bot.client();
+        }
+        if (isPlain(parameter, Integer.class)) {
+            // Spring gives a Kotlin parameter its default in place of a null.
+            return (parameter == this.index) ? bot.index() : null;
         }
         try {
             return this.beans.resolveDependency(new DependencyDescriptor(parameter, true), this.beanName, null, null);

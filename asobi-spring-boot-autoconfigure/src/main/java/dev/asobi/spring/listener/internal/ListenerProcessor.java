@@ -114,8 +114,8 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
         if (!method.fleet().isEmpty()) {
-            outfit(method.fleet(), (bot, index) -> {
-                method.attach(bot, index, bean);
+            outfit(method.fleet(), (bot) -> {
+                method.attach(bot.client(), bot.index(), bean);
                 return () -> {};
             });
             return;

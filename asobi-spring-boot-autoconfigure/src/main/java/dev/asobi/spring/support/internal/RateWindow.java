@@ -28,6 +28,15 @@ public final class RateWindow {
         return Math.max(0, this.times[index(this.count)] + this.window - now);
     }
 
+    /** Returns how many events could happen now without a wait. */
+    public int remaining(long now) {
+        int remaining = this.times.length;
+        for (long each = Math.max(0, this.count - this.times.length); each < this.count; each++) {
+            remaining -= (this.times[index(each)] + this.window - now > 0) ? 1 : 0;
+        }
+        return (this.times.length > 0) ? remaining : Integer.MAX_VALUE;
+    }
+
     /** Counts an event and returns its number. */
     public long record(long now) {
         if (this.times.length > 0) {

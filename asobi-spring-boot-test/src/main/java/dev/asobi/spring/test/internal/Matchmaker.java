@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -34,6 +36,11 @@ public final class Matchmaker {
 
     private long ticks;
 
+    /** When each mode's tickets were taken, as of the latest tick. An operator sees this, and not the live queue. */
+    private Map<String, LongSummaryStatistics> sample = Map.of();
+
+    private long sampledAt;
+
     Matchmaker(Backend backend) {
         this.backend = backend;
     }
@@ -42,18 +49,45 @@ public final class Matchmaker {
         return this.tickets.values().stream().map((ticket) -> ticket.playerId).collect(Collectors.toUnmodifiableSet());
     }
 
+    /** Returns a row for each mode that had tickets at the latest tick. */
+    List<ObjectNode> queues() {
+        long now = this.backend.timers().now();
+        return this.sample.entrySet().stream()
+                .map((queue) -> Json.object("mode", queue.getKey())
+                        .put("waiting", queue.getValue().getCount())
+                        .put("oldest_wait_ms", now - queue.getValue().getMin())
+                        .put("average_wait_ms", now - (long) queue.getValue().getAverage()))
+                .toList();
+    }
+
+    ObjectNode totals() {
+        long age = this.backend.timers().now() - this.sampledAt;
+        return Json.object()
+                .put("waiting", this.sample.values().stream().mapToLong(LongSummaryStatistics::getCount).sum())
+                .put("modes", this.sample.size())
+                .put("sampled_at", this.backend.timers().epochMillis() - age)
+                .put("age_ms", age);
+    }
+
+    private void takeSample() {
+        this.sampledAt = this.backend.timers().now();
+        this.sample = this.tickets.values().stream().collect(Collectors.groupingBy((ticket) -> ticket.mode.name(), TreeMap::new, Collectors.summarizingLong((ticket) -> ticket.submittedAt)));
+    }
+
     void addTo(Map<String, Consumer<Command>> commands) {
         commands.put("matchmaker.add", this::add);
         commands.put("matchmaker.remove", this::remove);
     }
 
     void start() {
+        takeSample();
         this.timer = this.backend.timers().every(TICK_MILLIS, this::tick);
     }
 
     void clear() {
         this.timer.cancel();
         this.tickets.clear();
+        takeSample();
     }
 
     private void add(Command command) {
@@ -115,6 +149,7 @@ public final class Matchmaker {
                 fillWithBots(mode);
             }
         }
+        takeSample();
     }
 
     private List<Ticket> queue(Mode mode) {

@@ -22,6 +22,12 @@ final class OpsRoutes {
             "inserted_at", Comparator.comparing(account -> account.insertedAt),
             "updated_at", Comparator.comparing(account -> account.updatedAt));
 
+    private static final Map<String, Comparator<ObjectNode>> QUEUE_SORTS = Map.of(
+            "mode", Comparator.comparing(row -> row.path("mode").asString()),
+            "waiting", Comparator.comparing(row -> row.path("waiting").asLong()),
+            "oldest_wait_ms", Comparator.comparing(row -> row.path("oldest_wait_ms").asLong()),
+            "average_wait_ms", Comparator.comparing(row -> row.path("average_wait_ms").asLong()));
+
     private final Backend backend;
 
     OpsRoutes(Backend backend) {
@@ -30,6 +36,7 @@ final class OpsRoutes {
 
     void addTo(Router router) {
         router.open("GET", OPS + "/stats", guarded(request -> Reply.ok(Json.object("data", stats()))));
+        router.open("GET", OPS + "/matchmaker", guarded(request -> queues(request.query())));
         router.open("GET", OPS + "/players", guarded(request -> players(request.query())));
         router.open(
                 "GET",
@@ -72,21 +79,31 @@ final class OpsRoutes {
                         .toLowerCase(Locale.ROOT)
                         .contains(text))
                 .filter(account -> guest == null || account.isGuest() == Boolean.parseBoolean(guest))
-                .sorted(order(query))
+                .sorted(order(query, SORTS, "inserted_at"))
                 .toList();
+        return Reply.ok(page(found, Account::profile, query));
+    }
+
+    private Reply queues(Map<String, String> query) {
+        Matchmaker matchmaker = this.backend.matchmaker();
+        List<ObjectNode> rows = matchmaker.queues().stream().sorted(order(query, QUEUE_SORTS, "waiting")).toList();
+        return Reply.ok(page(rows, row -> row, query).set("queue", matchmaker.totals()));
+    }
+
+    private static <T> ObjectNode page(List<T> found, Function<T, JsonNode> row, Map<String, String> query) {
         long limit = Math.max(1, Math.min(200, number(query, "limit", 50)));
         long page = Math.max(1, number(query, "page", number(query, "offset", 0) / limit + 1));
         long offset = (page - 1) * limit;
         ObjectNode body = Json.object(
                 "data",
-                found.stream().skip(offset).limit(limit).map(Account::profile).toList());
+                found.stream().skip(offset).limit(limit).map(row).toList());
         body.putObject("page").put("limit", limit).put("offset", offset).put("total", found.size());
-        return Reply.ok(body);
+        return body;
     }
 
-    private static Comparator<Account> order(Map<String, String> query) {
-        String field = query.getOrDefault("sort", "inserted_at");
-        Comparator<Account> ascending = SORTS.get(field);
+    private static <T> Comparator<T> order(Map<String, String> query, Map<String, Comparator<T>> sorts, String byDefault) {
+        String field = query.getOrDefault("sort", byDefault);
+        Comparator<T> ascending = sorts.get(field);
         if (ascending == null) {
             throw ErrorCode.UNKNOWN_SORT_FIELD
                     .refusal(Json.object("field", field))

@@ -311,6 +311,18 @@ public final class Placement {
         return null;
     }
 
+    /** Returns the places that the player is in, is joining, or is to return to. */
+    public List<AsobiPlace> commitments() {
+        return this.places.all.stream()
+                .filter((place) -> place.state.membership() != null || place.isBusy() || this.userJoins.isOnItsWay(place.type))
+                .map((place) -> new AsobiPlace(place.type.kind, place.id(), null))
+                .toList();
+    }
+
+    public int joinsLeft(long now) {
+        return this.joins.remaining(now);
+    }
+
     /** Says what the player lacks of its place and its channels, if anything. */
     public @Nullable String problem() {
         JoinRequest wanted = this.places.wanted();

@@ -187,7 +187,7 @@ final class Places {
         Place place = payload.json().has("player_ids") ? this.world : this.match;
         boolean isSeated = place == this.world && place.isPresent();
         JoinRequest planned = this.plan.request();
-        Map<String, ?> ctx = (planned != null && planned.target().equals(mode)) ? this.plan.ctx() : Map.of();
+        Map<String, ?> ctx = (planned == null || planned.target().equals(mode)) ? this.plan.ctx() : Map.of();
         this.queue.forget();
         if (!isSeated) {
             this.effects.accept(new Effect.Clear(place.type));

@@ -1,0 +1,71 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.support.internal.Lane;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Where the bots of all this process's fleets are. The server gives only head counts, so people are what is left when
+ * these are taken away. Every policy runs on this one lane, so that two fleets never go for one seat.
+ */
+final class Census {
+
+    private static final long REMEMBERED = TimeUnit.MINUTES.toNanos(1);
+
+    private final List<Members> fleets = new CopyOnWriteArrayList<>();
+
+    private final Map<String, Long> changes = new HashMap<>();
+
+    private final KnownBots known;
+
+    private final Lane lane;
+
+    Census(KnownBots known, ClientEnvironment environment) {
+        this.known = known;
+        // It needs no limit of its own: each bot and each policy has only a few tasks under way.
+        this.lane = new Lane("fleets", environment.workers().lanes(), Integer.MAX_VALUE, Long.MAX_VALUE, environment.scheduler());
+    }
+
+    KnownBots known() {
+        return this.known;
+    }
+
+    Executor lane() {
+        return this.lane;
+    }
+
+    void add(Members fleet) {
+        this.fleets.add(fleet);
+    }
+
+    /** Counts the bots in each place of a kind: by id for worlds and matches, and by mode for queues. */
+    Map<String, Integer> count(AsobiPlace.Kind kind) {
+        Map<String, Integer> counts = new HashMap<>();
+        for (Members fleet : this.fleets) {
+            for (Bot bot : fleet.bots()) {
+                AsobiPlace place = bot.client.status().place();
+                if (place != null && place.kind() == kind) {
+                    counts.merge(String.valueOf((kind == AsobiPlace.Kind.QUEUE) ? place.mode() : place.id()), 1, Integer::sum);
+                }
+            }
+        }
+        return counts;
+    }
+
+    /** Notes that a policy's bot is coming to a place or going from it, which outdates the server's count. */
+    void changed(String placeId, long now) {
+        this.changes.values().removeIf((at) -> now - at > REMEMBERED);
+        this.changes.put(placeId, now);
+    }
+
+    boolean hasChangedSince(String placeId, long time) {
+        Long at = this.changes.get(placeId);
+        return at != null && at - time >= 0;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.ListFilter;
+import dev.asobi.spring.client.internal.ManagedClient;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a mode's worlds or matches, on each of the fleet's sockets in turn, so that one dead socket costs one look. */
+final class Listings {
+
+    /** The server caches a listing for half a second. */
+    private static final long CACHED = TimeUnit.MILLISECONDS.toNanos(600);
+
+    private final Crew crew;
+
+    private final Members members;
+
+    private final Census census;
+
+    private int turn;
+
+    private long asked;
+
+    private long answered;
+
+    Listings(Crew crew, Members members, Census census) {
+        this.crew = crew;
+        this.members = members;
+        this.census = census;
+    }
+
+    /** Hands over the listings by id, unless no socket works or a later answer has come first. */
+    void fetch(AsobiPlace.Kind kind, String mode, Consumer<Map<String, Listing>> then) {
+        ManagedClient client = nextConnected();
+        if (client == null) {
+            return;
+        }
+        long madeAfter = this.crew.now() - CACHED;
+        long number = ++this.asked;
+        CompletableFuture<List<Headcount>> answer = (kind == AsobiPlace.Kind.WORLD)
+                ? client.world().list(ListFilter.mode(mode)).thenApply((worlds) -> worlds.stream().map(Headcount::of).toList())
+                : client.match().list(ListFilter.mode(mode)).thenApply((matches) -> matches.stream().map(Headcount::of).toList());
+        this.crew.when(answer, (places) -> {
+            if (number > this.answered) {
+                this.answered = number;
+                then.accept(read(kind, places, madeAfter));
+            }
+        }, (failure) -> this.crew.warn("list its mode", failure));
+    }
+
+    private Map<String, Listing> read(AsobiPlace.Kind kind, List<Headcount> places, long madeAfter) {
+        Map<String, Integer> bots = places.isEmpty() ? Map.of() : this.census.count(kind);
+        Map<String, Listing> listings = new LinkedHashMap<>();
+        for (Headcount place : places) {
+            listings.put(place.id(), new Listing(place.players(), place.seats(), Math.max(0, place.players() - bots.getOrDefault(place.id(), 0)), place.waiting(), !this.census.hasChangedSince(place.id(), madeAfter)));
+        }
+        return listings;
+    }
+
+    private @Nullable ManagedClient nextConnected() {
+        List<Bot> bots = this.members.bots();
+        for (int tried = 0; tried < bots.size(); tried++) {
+            this.turn = (this.turn + 1) % bots.size();
+            if (bots.get(this.turn).client.state() == AsobiState.CONNECTED) {
+                return bots.get(this.turn).client;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.support.internal.LogText;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** Starts and stops a fleet's policies. Each start begins afresh. */
+final class Policies {
+
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    private static final Log logger = LogFactory.getLog(AsobiFleet.class);
+
+    private final List<Runnable> stops = new ArrayList<>(0);
+
+    private final FleetSpec fleet;
+
+    private final ClientRuntime runtime;
+
+    private final Members members;
+
+    private final Pool pool;
+
+    private final Census census;
+
+    Policies(FleetSpec fleet, ClientRuntime runtime, Members members, Pool pool, Census census) {
+        this.fleet = fleet;
+        this.runtime = runtime;
+        this.members = members;
+        this.pool = pool;
+        this.census = census;
+    }
+
+    synchronized void start() {
+        for (PolicySpec spec : this.fleet.policies()) {
+            if (spec instanceof PolicySpec.ForWorlds || this.fleet.serves(spec.mode())) {
+                start(spec);
+            } else {
+                logger.info("Fleet %s leaves the backfill of %s to another shard".formatted(this.fleet.name(), LogText.of(spec.mode())));
+            }
+        }
+    }
+
+    private void start(PolicySpec spec) {
+        ClientEnvironment environment = this.runtime.environment();
+        Crew crew = new Crew(spec, this.runtime.group(this.fleet.name()), this.members, this.pool, this.census, environment.scheduler());
+        Policy policy;
+        if (spec instanceof PolicySpec.ForWorlds worlds) {
+            policy = new Populate(worlds, crew, this.fleet::serves);
+        } else if (spec instanceof PolicySpec.ForQueue queue) {
+            policy = new QueueBackfill(queue, crew, environment.workers().calls());
+        } else {
+            policy = new MatchBackfill((PolicySpec.ForMatches) spec, crew);
+        }
+        AtomicBoolean due = new AtomicBoolean();
+        Runnable look = () -> {
+            due.set(false);
+            policy.look();
+        };
+        Future<?> timer = environment.scheduler().repeat(() -> {
+            if (due.compareAndSet(false, true)) {
+                crew.run(look);
+            }
+        }, INTERVAL, INTERVAL);
+        this.stops.add(() -> {
+            timer.cancel(false);
+            crew.stop();
+        });
+    }
+
+    synchronized void stop() {
+        this.stops.forEach(Runnable::run);
+        this.stops.clear();
+    }
+}

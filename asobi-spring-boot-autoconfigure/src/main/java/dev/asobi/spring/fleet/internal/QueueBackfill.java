@@ -1,0 +1,193 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.Subscription;
+import dev.asobi.spring.ops.ModeQueue;
+import dev.asobi.spring.ops.QueueTotals;
+import dev.asobi.spring.protocol.Matched;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Takes just enough tickets for the people who have waited too long in a mode's queue. */
+final class QueueBackfill implements Policy {
+
+    /** How long a bot may be out of the queue before it is given back. A match can cross its cancellation. */
+    private static final long LONGEST_ABSENCE = TimeUnit.MILLISECONDS.toNanos(1500);
+
+    private final Map<Bot, Ticket> tickets = new LinkedHashMap<>();
+
+    private final PolicySpec.ForQueue spec;
+
+    private final Crew crew;
+
+    private final Executor blocking;
+
+    private final Matches matches;
+
+    private int matchSize;
+
+    /** When the policy's tickets last changed, which outdates any earlier count. */
+    private long changedAt;
+
+    private long waitingSince;
+
+    private boolean sampling;
+
+    private boolean unmet;
+
+    QueueBackfill(PolicySpec.ForQueue spec, Crew crew, Executor blocking) {
+        this.spec = spec;
+        this.crew = crew;
+        this.blocking = blocking;
+        this.matches = new Matches(crew);
+        this.changedAt = crew.now() - TimeUnit.MINUTES.toNanos(1);
+    }
+
+    @Override
+    public void look() {
+        List.copyOf(this.tickets.values()).forEach(this::review);
+        this.matches.review().ifPresent((kind) -> this.crew.listings.fetch(kind, this.spec.mode(), this.matches::watch));
+        if (!this.sampling) {
+            this.sampling = true;
+            this.crew.when(CompletableFuture.supplyAsync(this::sample, this.blocking), (sample) -> {
+                this.sampling = false;
+                sampled(sample);
+            }, (failure) -> {
+                this.sampling = false;
+                this.crew.warn("read the queue with asobi.ops.secret", failure);
+            });
+        }
+    }
+
+    private void review(Ticket ticket) {
+        if (ticket.isQueued() && !ticket.withdrawn) {
+            ticket.seenAt = this.crew.now();
+        }
+        if (!this.crew.has(ticket.bot) || this.crew.now() - ticket.seenAt > LONGEST_ABSENCE) {
+            giveBack(ticket);
+        }
+    }
+
+    /** The server counts once in each of its ticks, and only the totals say how long ago that was. */
+    private Sample sample() {
+        long asked = this.crew.now();
+        QueueTotals totals = this.spec.ops().matchmakerTotals();
+        long countedAfter = asked - TimeUnit.MILLISECONDS.toNanos(Objects.requireNonNullElse(totals.ageMs(), 0L));
+        Stream<ModeQueue> queues = (totals.waiting() > 0) ? this.spec.ops().matchmakerQueues().stream() : Stream.empty();
+        return queues.filter((queue) -> queue.mode().equals(this.spec.mode()))
+                .findFirst()
+                .map((queue) -> new Sample(queue.waiting(), this.crew.now() - TimeUnit.MILLISECONDS.toNanos(queue.oldestWaitMs()), countedAfter))
+                .orElse(new Sample(0, asked, countedAfter));
+    }
+
+    private void sampled(Sample sample) {
+        List<Ticket> held = held();
+        if (sample.countedAfter() - this.changedAt < 0 || !held.stream().allMatch(Ticket::isQueued)) {
+            return;
+        }
+        int bots = (sample.waiting() > 0) ? this.crew.census.count(AsobiPlace.Kind.QUEUE).getOrDefault(this.spec.mode(), 0) : 0;
+        this.waitingSince = sample.oldestSince();
+        adjust(sample.waiting() - held.size(), sample.waiting() - bots);
+    }
+
+    private List<Ticket> held() {
+        return this.tickets.values().stream().filter((ticket) -> !ticket.withdrawn).toList();
+    }
+
+    private void adjust(int others, int people) {
+        List<Ticket> held = held();
+        boolean overdue = this.crew.now() - this.waitingSince >= this.spec.after().toNanos();
+        int missing = Seats.inQueue(others, people, held.size(), this.matchSize, overdue) - held.size();
+        List<Bot> taken = (missing > 0) ? this.crew.take(missing, missing, false) : List.of();
+        taken.forEach((bot) -> queue(bot, others, people));
+        boolean unmet = taken.size() < missing;
+        if (unmet && !this.unmet) {
+            this.crew.unmet(people);
+        }
+        this.unmet = unmet;
+        // Too few for a match would only be kept from other work.
+        held.stream().skip(unmet ? 0 : held.size() + Math.min(0, missing)).forEach(this::withdraw);
+    }
+
+    private void queue(Bot bot, int others, int people) {
+        Ticket ticket = new Ticket(bot, bot.client.on("match.matched", Matched.class, (matched) -> this.crew.run(() -> matched(bot, matched))), this.crew.now());
+        this.tickets.put(bot, ticket);
+        this.changedAt = this.crew.now();
+        this.crew.when(bot.client.match().queue(this.spec.mode(), this.spec.properties()), (queued) -> {
+            this.changedAt = this.crew.now();
+            int known = this.matchSize;
+            // A mode that names no size is matched in pairs.
+            this.matchSize = Objects.requireNonNullElse(queued.playersNeeded(), 2);
+            if (this.matchSize != known && held().contains(ticket)) {
+                adjust(others, people);
+            }
+        }, (failure) -> {
+            this.crew.warn("take a ticket", failure);
+            giveBack(ticket);
+        });
+    }
+
+    private void withdraw(Ticket ticket) {
+        ticket.withdrawn = true;
+        ticket.seenAt = this.crew.now();
+        this.changedAt = this.crew.now();
+        this.crew.when(ticket.bot.client.match().cancel(), (cancelled) -> {
+            this.changedAt = this.crew.now();
+            giveBack(ticket);
+        }, (failure) -> {});
+    }
+
+    private void matched(Bot bot, Matched matched) {
+        Ticket ticket = this.tickets.get(bot);
+        if (ticket != null) {
+            forget(ticket);
+            // The server names the mode only when a world backs it.
+            Site match = this.matches.get((matched.mode() != null) ? AsobiPlace.Kind.WORLD : AsobiPlace.Kind.MATCH, matched.matchId(), this.waitingSince);
+            match.seat(bot);
+            match.roster(matched.players());
+            match.served();
+        }
+    }
+
+    private void giveBack(Ticket ticket) {
+        if (forget(ticket)) {
+            this.crew.giveBack(ticket.bot);
+        }
+    }
+
+    private boolean forget(Ticket ticket) {
+        ticket.listening.close();
+        this.changedAt = this.crew.now();
+        return this.tickets.remove(ticket.bot, ticket);
+    }
+
+    private record Sample(int waiting, long oldestSince, long countedAfter) {}
+
+    private static final class Ticket {
+
+        private final Bot bot;
+
+        private final Subscription listening;
+
+        private long seenAt;
+
+        private boolean withdrawn;
+
+        Ticket(Bot bot, Subscription listening, long now) {
+            this.bot = bot;
+            this.listening = listening;
+            this.seenAt = now;
+        }
+
+        boolean isQueued() {
+            AsobiPlace place = this.bot.client.status().place();
+            return place != null && place.kind() == AsobiPlace.Kind.QUEUE;
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.asobi.spring.listener;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a parameter that takes the bot's own {@code config} from its fleet's {@code bots} list. It works on the
+ * constructor of an {@link AsobiBot}, and on the routines, listeners and schedules of a fleet's bots.
+ *
+ * <p>The value is bound as {@code @ConfigurationProperties} would be, and checked by the application's validator,
+ * before the bot connects. A parameter that is {@code @Nullable} gets {@code null} for a bot with no {@code config}.
+ */
+@Target(ElementType.PARAMETER)
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+public @interface AsobiBotConfig {}
