@@ -1,6 +1,7 @@
 package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.Library.Args;
+import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.function.IntUnaryOperator;
@@ -109,7 +110,7 @@ final class StringLibrary {
                         Locale.ROOT,
                         "%" + flags + width + ((precision != null) ? "." + precision : "")
                                 + letter.toLowerCase(Locale.ROOT),
-                        args.real(index));
+                        new BigDecimal(args.real(index)));
             case "c" -> String.format(padding + "c", (char) (args.integer(index) & 255));
             case "q" -> LuaFormat.escape(args.string(index));
             case "s" ->
