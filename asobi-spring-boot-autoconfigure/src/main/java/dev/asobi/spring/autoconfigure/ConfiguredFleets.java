@@ -13,10 +13,7 @@ import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -40,22 +37,6 @@ final class ConfiguredFleets {
         this.validators = validators;
     }
 
-    /**
-     * Leaves out the second spelling of a fleet. An environment variable for {@code big-wolves} is read as {@code bigwolves},
-     * and Boot binds both keys to the same settings, which would double the bots.
-     */
-    static Map<String, AsobiProperties.Fleet> distinct(Map<String, AsobiProperties.Fleet> fleets) {
-        Map<String, AsobiProperties.Fleet> distinct = new LinkedHashMap<>(fleets);
-        for (String name : fleets.keySet()) {
-            String fromEnvironment = name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
-            if (!fromEnvironment.equals(name)) {
-                distinct.remove(fromEnvironment);
-            }
-        }
-        return distinct;
-    }
-
-
     List<FleetSpec> specs() {
         int count = within("asobi.shard.count", this.properties.shard().count(), 1, FleetSpec.LARGEST);
         int index = this.properties.shard().index();
@@ -68,7 +49,7 @@ final class ConfiguredFleets {
                 "asobi.fleets needs sockets, but asobi.socket.enabled is false",
                 "Remove one of them");
         List<FleetSpec> specs = new ArrayList<>();
-        distinct(this.properties.fleets()).forEach((name, fleet) -> specs.add(spec(name, fleet, index, count)));
+        ConfiguredPlaces.distinct(this.properties.fleets()).forEach((name, fleet) -> specs.add(spec(name, fleet, index, count)));
         return specs;
     }
 

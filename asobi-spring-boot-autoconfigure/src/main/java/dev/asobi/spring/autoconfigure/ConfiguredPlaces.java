@@ -7,6 +7,7 @@ import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -117,5 +118,20 @@ final class ConfiguredPlaces {
 
     static boolean asksForAnything(JoinPlan plan) {
         return plan.request() != null || !plan.channels().isEmpty() || plan.rejoinWhenMissing() != null;
+    }
+
+    /**
+     * Leaves out the second spelling of a fleet. An environment variable for {@code big-wolves} is read as {@code bigwolves},
+     * and Boot binds both keys to the same settings, which would double the bots.
+     */
+    static Map<String, AsobiProperties.Fleet> distinct(Map<String, AsobiProperties.Fleet> fleets) {
+        Map<String, AsobiProperties.Fleet> distinct = new LinkedHashMap<>(fleets);
+        for (String name : fleets.keySet()) {
+            String fromEnvironment = name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
+            if (!fromEnvironment.equals(name)) {
+                distinct.remove(fromEnvironment);
+            }
+        }
+        return distinct;
     }
 }

@@ -27,7 +27,7 @@ class FleetBeansRegistrar implements ImportBeanDefinitionRegistrar {
         Binder.get(this.environment)
                 .bind("asobi.fleets", Bindable.mapOf(String.class, AsobiProperties.Fleet.class))
                 .ifBound((fleets) ->
-                        ConfiguredFleets.distinct(fleets).keySet().forEach((name) -> register(name, registry)));
+                        ConfiguredPlaces.distinct(fleets).keySet().forEach((name) -> register(name, registry)));
     }
 
     private static void register(String name, BeanDefinitionRegistry registry) {
