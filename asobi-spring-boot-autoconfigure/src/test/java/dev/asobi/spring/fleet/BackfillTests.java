@@ -2,6 +2,8 @@ package dev.asobi.spring.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.protocol.MatchmakerQueued;
 import dev.asobi.spring.test.Puppet;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -140,6 +142,17 @@ class BackfillTests {
         assertThat(this.town.server().state().refusals("join_refused")).isEqualTo(1);
         assertThat(this.town.leased()).isZero();
         assertThat(output).contains("may want a join.ctx");
+    }
+
+    @Test
+    void aBotWhoseLaneIsBusyKeepsItsSeat() {
+        AsobiClient bot = this.town.start("size=1", "backfill.queue=foggy", "backfill.after=1s").bots().get(0);
+        bot.on("matchmaker.queued", MatchmakerQueued.class, (queued) -> bot.next("dm.message", Object.class).join());
+        Puppet ada = this.town.person("ada").queue("foggy");
+        this.town.pass(10);
+        assertThat(bot.status().problem()).contains("held its lane");
+        assertThat(this.town.botsWith(ada)).hasSize(1);
+        ada.direct(bot.playerId(), "Wake up");
     }
 
     @Test

@@ -86,7 +86,9 @@ public final class Bot {
                 retire();
             }
         }
-        this.spec.config().checkAllRead();
+        if (isInService()) {
+            this.spec.config().checkAllRead();
+        }
     }
 
     /** Keeps a destroy callback, and returns whether the bot's retirement is still to come. */

@@ -59,7 +59,7 @@ final class Company {
         return !Collections.disjoint(this.people, shown);
     }
 
-    /** Takes the ids in a match's state, and says whether to ask the server now. One of the answers must follow. */
+    /** Takes the ids in a match's state, and says whether to ask the server now. One of the three methods below must follow. */
     boolean shouldAsk(Set<String> shown, long now) {
         this.unseenSince = isAmong(shown) ? null : Objects.requireNonNullElse(this.unseenSince, now);
         boolean ask = this.unseenSince != null
@@ -83,10 +83,14 @@ final class Company {
         }
     }
 
-    /** The server refused: because every seat is taken, so that nobody has left, or else leaving the state to be believed. */
-    void refused(boolean full, long now) {
+    void askLater() {
         this.asking = false;
-        if (!full && this.unseenSince != null) {
+    }
+
+    /** The server would not say, so the state is all that there is to go by. */
+    void believeState(long now) {
+        this.asking = false;
+        if (this.unseenSince != null) {
             this.count = 0;
             this.aloneSince = now - GRACE;
         }

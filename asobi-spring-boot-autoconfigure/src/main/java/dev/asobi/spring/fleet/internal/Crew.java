@@ -120,6 +120,6 @@ final class Crew {
 
     @Override
     public String toString() {
-        return "Fleet %s's '%s' for %s".formatted(this.fleet.name(), this.spec.name(), LogText.of(this.spec.mode()));
+        return "Fleet %s (%s %s)".formatted(this.fleet.name(), this.spec.name(), LogText.of(this.spec.mode()));
     }
 }

@@ -23,6 +23,9 @@ final class Matches {
     /** Whether a state of this mode has ever named another player, so that one which names no person means something. */
     private boolean statesNamePlayers;
 
+    /** Whether the mode has ever been in a listing. One of its matches that is missing there is then new or paused. */
+    private boolean isListed;
+
     Matches(Crew crew) {
         this.crew = crew;
     }
@@ -40,6 +43,7 @@ final class Matches {
     /** Looks for the people of each match, and returns the ids of those whose listing can be acted on. */
     List<String> watch(Map<String, Listing> listings) {
         this.sites.values().removeIf((site) -> site.held() == 0 && !listings.containsKey(site.id));
+        this.isListed |= !listings.isEmpty();
         List<String> counted = new ArrayList<>();
         for (Site site : this.sites.values()) {
             Listing listing = listings.get(site.id);
@@ -47,7 +51,7 @@ final class Matches {
                 counted.add(site.id);
             } else if (listing == null && site.kind == AsobiPlace.Kind.WORLD) {
                 site.company.counted(0, this.crew.now());
-            } else if (listing == null) {
+            } else if (!this.isListed) {
                 readState(site);
             }
         }
@@ -63,21 +67,30 @@ final class Matches {
         Set<String> shown = ids(states);
         this.statesNamePlayers |= match.company.isAmong(shown)
                 || ids(states.subList(0, 1)).stream().filter(this.crew.census.known()::isLocal).count() > 1;
-        if (!this.statesNamePlayers && match.company.people() > 0) {
-            this.crew.warnOnce("blind", "cannot tell when people leave, since the mode is not listed and its state has not named them. Its bots stay until the match ends. Set listed = true in the mode's script");
-        } else if (match.company.people() > 0 && match.company.shouldAsk(shown, this.crew.now())) {
+        if (match.company.people() == 0 || !match.company.shouldAsk(shown, this.crew.now())) {
+            return;
+        }
+        if (this.statesNamePlayers) {
             ask(match, Collections.max(bots, Comparator.comparingInt((bot) -> bot.client.joinsLeft())));
+        } else {
+            match.company.askLater();
+            this.crew.warnOnce("blind", "cannot tell when people leave, since the mode is not listed and its state has not named them."
+                    + " Its bots stay until the match ends. Set listed = true in the mode's script");
         }
     }
 
-    /** Joining again is the only way to a roster. A full match refuses before its script hears of it. */
+    /** Joining again is the only way to a roster. A full match, which nobody can have left, refuses before its script hears of it. */
     private void ask(Site match, Bot bot) {
         this.crew.when(match.join(bot), (answer) -> {
             match.roster(answer.roster());
             match.company.answered(ids(states(match.present())), this.crew.now());
             match.review();
         }, (failure) -> {
-            match.company.refused(Site.reason(failure).equals("match_full"), this.crew.now());
+            if (Site.reason(failure).equals("match_full")) {
+                match.company.askLater();
+            } else {
+                match.company.believeState(this.crew.now());
+            }
             match.review();
         });
     }

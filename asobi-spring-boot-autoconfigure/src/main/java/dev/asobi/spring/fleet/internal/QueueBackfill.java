@@ -1,7 +1,6 @@
 package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
-import dev.asobi.spring.client.Subscription;
 import dev.asobi.spring.ops.ModeQueue;
 import dev.asobi.spring.ops.QueueTotals;
 import dev.asobi.spring.protocol.Matched;
@@ -116,8 +115,10 @@ final class QueueBackfill implements Policy {
     }
 
     private void queue(Bot bot, int others, int people) {
-        Ticket ticket = new Ticket(bot, bot.client.on("match.matched", Matched.class, (matched) -> this.crew.run(() -> matched(bot, matched))), this.crew.now());
+        // A future and no listener, since the bot's own code may be holding its lane.
+        Ticket ticket = new Ticket(bot, bot.client.next("match.matched", Matched.class), this.crew.now());
         this.tickets.put(bot, ticket);
+        this.crew.when(ticket.matched, (matched) -> matched(ticket, matched), (failure) -> giveBack(ticket));
         this.changedAt = this.crew.now();
         this.crew.when(bot.client.match().queue(this.spec.mode(), this.spec.properties()), (queued) -> {
             this.changedAt = this.crew.now();
@@ -138,18 +139,17 @@ final class QueueBackfill implements Policy {
         ticket.seenAt = this.crew.now();
         this.changedAt = this.crew.now();
         this.crew.when(ticket.bot.client.match().cancel(), (cancelled) -> {
-            this.changedAt = this.crew.now();
             giveBack(ticket);
-        }, (failure) -> {});
+        }, (failure) -> {
+            // It has been matched after all, or its socket has gone. Either is heard of soon.
+        });
     }
 
-    private void matched(Bot bot, Matched matched) {
-        Ticket ticket = this.tickets.get(bot);
-        if (ticket != null) {
-            forget(ticket);
+    private void matched(Ticket ticket, Matched matched) {
+        if (forget(ticket)) {
             // The server names the mode only when a world backs it.
             Site match = this.matches.get((matched.mode() != null) ? AsobiPlace.Kind.WORLD : AsobiPlace.Kind.MATCH, matched.matchId(), this.waitingSince);
-            match.seat(bot);
+            match.seat(ticket.bot);
             match.roster(matched.players());
             match.served();
         }
@@ -162,9 +162,12 @@ final class QueueBackfill implements Policy {
     }
 
     private boolean forget(Ticket ticket) {
-        ticket.listening.close();
-        this.changedAt = this.crew.now();
-        return this.tickets.remove(ticket.bot, ticket);
+        boolean known = this.tickets.remove(ticket.bot, ticket);
+        if (known) {
+            ticket.matched.cancel(false);
+            this.changedAt = this.crew.now();
+        }
+        return known;
     }
 
     private record Sample(int waiting, long oldestSince, long countedAfter) {}
@@ -173,15 +176,15 @@ final class QueueBackfill implements Policy {
 
         private final Bot bot;
 
-        private final Subscription listening;
+        private final CompletableFuture<Matched> matched;
 
         private long seenAt;
 
         private boolean withdrawn;
 
-        Ticket(Bot bot, Subscription listening, long now) {
+        Ticket(Bot bot, CompletableFuture<Matched> matched, long now) {
             this.bot = bot;
-            this.listening = listening;
+            this.matched = matched;
             this.seenAt = now;
         }
 

@@ -63,7 +63,7 @@ final class BotClass implements BotOutfitter {
         for (MethodParameter number : numbers) {
             Assert.isTrue(
                     number == this.index || (KotlinDetector.isKotlinType(type) && number.isOptional()),
-                    () -> "parameter %d of its constructor is a second int, and only the first gets the bot's index: mark it with @Value or @AsobiBotConfig"
+                    () -> "parameter %d of its constructor is a second int, and only the first gets the bot's index: mark it with @Value, or move it into an @AsobiBotConfig type"
                             .formatted(number.getParameterIndex() + 1));
         }
     }

@@ -28,7 +28,7 @@ class CompanyTests {
             she hides, so it asks only once | 0          | ada    | --------------------- | ....?................
             a full match is asked again     | 0          | full   | --------------------- | ....?..............?.
             a locked match cannot say       | 0          | locked | ------                | ....?G
-            """, quoteCharacter = '"')
+            """)
     void decides(String name, int otherBots, String answer, String steps, String outcomes) {
         Company company = new Company();
         company.roster(Set.of("ada"), otherBots, 0);
@@ -49,8 +49,10 @@ class CompanyTests {
     }
 
     private static void answer(Company company, String answer, Set<String> shown, long now) {
-        if (answer.equals("full") || answer.equals("locked")) {
-            company.refused(answer.equals("full"), now);
+        if (answer.equals("full")) {
+            company.askLater();
+        } else if (answer.equals("locked")) {
+            company.believeState(now);
         } else {
             company.roster(answer.equals("ada") ? Set.of("ada") : Set.of(), 0, now);
             company.answered(shown, now);
