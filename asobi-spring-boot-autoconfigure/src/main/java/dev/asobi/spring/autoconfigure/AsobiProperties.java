@@ -145,21 +145,52 @@ record AsobiProperties(
     /**
      * One fleet.
      *
-     * @param size Number of bots over all shards.
+     * @param size Number of bots over all shards. By default, the length of 'bots'.
      * @param secret Secret from which the bots' credentials are derived. Changing it locks them out.
      * @param identity Whether the bots are accounts or guests.
+     * @param bots What sets each bot apart, by index.
      */
     record Fleet(
             @Nullable Integer size,
             @Nullable String secret,
             @DefaultValue("account") Identity identity,
-            @DefaultValue Join join) {
+            @DefaultValue Join join,
+            @DefaultValue List<Bot> bots,
+            @Nullable Backfill backfill,
+            @Nullable Populate populate) {
 
         @Override
         public String toString() {
             return "asobi.fleets";
         }
     }
+
+    /**
+     * One bot of a fleet.
+     *
+     * @param displayName Name that players see.
+     * @param ctx Context for the game's script, on top of the fleet's 'join.ctx'.
+     * @param config Settings for the bot's own code.
+     */
+    record Bot(@Nullable String displayName, @DefaultValue Map<String, Object> ctx, @DefaultValue Map<String, Object> config) {}
+
+    /**
+     * Bots for people who wait for a match.
+     *
+     * @param queue Mode whose matchmaker queue to fill.
+     * @param match Listed mode whose waiting matches to fill.
+     * @param after How long people wait before bots join them.
+     */
+    record Backfill(@Nullable String queue, @Nullable String match, @DefaultValue("10s") Duration after) {}
+
+    /**
+     * Bots for people in worlds.
+     *
+     * @param world Listed mode whose worlds to populate.
+     * @param perWorld Bots to keep in each world that has a person in it.
+     * @param freeSeats Seats that bots leave free in each world.
+     */
+    record Populate(@Nullable String world, @DefaultValue("1") int perWorld, @DefaultValue("1") int freeSeats) {}
 
     /**
      * This process's share of every fleet.

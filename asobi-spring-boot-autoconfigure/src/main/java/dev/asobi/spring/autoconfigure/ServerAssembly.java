@@ -24,6 +24,7 @@ import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
 import dev.asobi.spring.connection.internal.SocketTap;
 import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.fleet.internal.Fleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.JdkTransport;
@@ -52,6 +53,7 @@ import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.validation.Validator;
 import org.springframework.web.socket.client.WebSocketClient;
 import tools.jackson.databind.JacksonModule;
 
@@ -172,7 +174,8 @@ final class ServerAssembly implements AutoCloseable {
     }
 
     AsobiFleets newFleets() {
-        Fleets fleets = new Fleets(ConfiguredPlaces.fleets(this.properties), runtime());
+        Fleets fleets = new Fleets(
+                new ConfiguredFleets(this.properties, this::newOps, this::validators).specs(), runtime(), SingletonSupplier.of(() -> all(BotRecognizer.class)));
         this.builtFleets = fleets;
         return fleets;
     }
@@ -210,6 +213,12 @@ final class ServerAssembly implements AutoCloseable {
                 ? new StartupWait(deployment, this.environment.obtain().scheduler(), timeout)
                 : null;
         return new AsobiLifecycle(runtime(), deployment, wait, closing);
+    }
+
+    /** Prefers the primary one, since a web application's validator only wraps that. */
+    private List<Validator> validators() {
+        Validator primary = this.beans.getBeanProvider(Validator.class).getIfUnique();
+        return (primary != null) ? List.of(primary) : all(Validator.class);
     }
 
     private JoinPlan ownPlan() {

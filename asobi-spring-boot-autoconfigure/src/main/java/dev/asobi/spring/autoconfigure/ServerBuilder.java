@@ -8,6 +8,7 @@ import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiFrameTap;
+import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.support.internal.LogText;
 import io.micrometer.observation.ObservationRegistry;
@@ -34,6 +35,7 @@ final class ServerBuilder implements AsobiServer.Builder {
             AsobiTokenStore.class,
             AsobiErrorHandler.class,
             AsobiFrameTap.class,
+            BotRecognizer.class,
             AsobiJsonCustomizer.class,
             JacksonModule.class,
             ObservationRegistry.class,

@@ -6,9 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiBotConfig;
+import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiRoutine;
+import dev.asobi.spring.listener.AsobiScheduled;
+import dev.asobi.spring.protocol.MatchInfo;
+import dev.asobi.spring.routine.Routine;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.NullMarked;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -45,6 +52,18 @@ class CharacterTests {
         assertThat(fleet.instance(brenna, Talker.class).voice()).isEqualTo(new Voice("Halt", Map.of("Ale", 3, "a/b", 4)));
         assertThat(fleet.instance(fleet.bots().get(1), Guard.class).post()).isEqualTo(new Post(List.of(), Duration.ofSeconds(1)));
         assertThatThrownBy(() -> fleet.instance(brenna, String.class)).hasMessageContaining("extras-0 has 0 @AsobiBot instances of java.lang.String");
+    }
+
+    @Test
+    void routinesListenersAndSchedulesTakeTheConfigToo() {
+        this.town.start(List.of(Crier.class), "join.match=trio", "bots[0].config.greeting=a", "bots[1].config.greeting=b", "bots[2].config.greeting=c");
+        this.town.pass(2);
+        assertThat(this.town.application().getBean(Crier.class).cries).containsExactlyInAnyOrder("routine a", "routine b", "routine c", "listener a", "listener b", "listener c", "schedule a", "schedule b", "schedule c");
+    }
+
+    @Test
+    void theServicesOwnClientHasNoConfig() {
+        assertThatThrownBy(() -> this.town.start(List.of(Fleetless.class), "size=1")).hasStackTraceContaining("only a fleet's bots have an @AsobiBotConfig");
     }
 
     @Test
@@ -126,6 +145,32 @@ class CharacterTests {
 
     @AsobiBot("extras")
     record TwoInts(int index, int speed) {}
+
+    static class Crier {
+
+        private final Set<String> cries = ConcurrentHashMap.newKeySet();
+
+        @AsobiRoutine(fleet = "extras")
+        void routine(Routine r, @AsobiBotConfig Voice voice) {
+            this.cries.add("routine " + voice.greeting());
+        }
+
+        @AsobiListener(value = "match.joined", fleet = "extras")
+        void listener(@AsobiBotConfig Voice voice, MatchInfo match) {
+            this.cries.add("listener " + voice.greeting());
+        }
+
+        @AsobiScheduled(value = "1s", fleet = "extras")
+        void schedule(@AsobiBotConfig Voice voice) {
+            this.cries.add("schedule " + voice.greeting());
+        }
+    }
+
+    static class Fleetless {
+
+        @AsobiScheduled("1s")
+        void schedule(@AsobiBotConfig Voice voice) {}
+    }
 
     static class OnTheMap implements Validator {
 

@@ -3,6 +3,7 @@ package dev.asobi.spring.actuate.internal;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.fleet.internal.Fleets;
 import dev.asobi.spring.support.internal.ClientGroup;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -32,6 +33,7 @@ public final class AsobiGauges implements SmartInitializingSingleton {
             register(ClientGroup.DEFAULT, () -> List.of(client));
         }
         this.deployment.fleets().all().forEach((fleet) -> register(fleet.name(), fleet::bots));
+        Fleets.managed(this.deployment.fleets()).forEach((fleet) -> gauge(AsobiMeter.FLEET_LEASED, fleet::leasedCount, fleet.name()));
     }
 
     private void register(String group, Supplier<List<AsobiClient>> clients) {

@@ -108,6 +108,25 @@ public final class GroupMeters implements ClientObserver {
         (succeeded ? this.succeeded : this.failed).get(topic).record(nanos, TimeUnit.NANOSECONDS);
     }
 
+    @Override
+    public Policy policy(String name) {
+        return new PolicyMeters(counter(AsobiMeter.FLEET_SERVED, name), timer(AsobiMeter.FLEET_WAIT, name), counter(AsobiMeter.FLEET_UNMET, name));
+    }
+
+    private record PolicyMeters(Counter helped, Timer waits, Counter missed) implements Policy {
+
+        @Override
+        public void served(int people, long waitNanos) {
+            this.helped.increment(people);
+            this.waits.record(waitNanos, TimeUnit.NANOSECONDS);
+        }
+
+        @Override
+        public void unmet(int people) {
+            this.missed.increment(people);
+        }
+    }
+
     /** Meters by a name that the game can choose. The server's own names never count against the cap. */
     private static final class ByName<M> {
 

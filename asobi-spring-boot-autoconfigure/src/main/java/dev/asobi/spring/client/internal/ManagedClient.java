@@ -6,6 +6,7 @@ import dev.asobi.spring.client.AsobiAccount;
 import dev.asobi.spring.client.AsobiChat;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiMatch;
+import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.client.AsobiWorld;
@@ -27,6 +28,7 @@ import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.world.Prediction;
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -73,8 +75,7 @@ public final class ManagedClient implements AsobiClient {
         if (!hasSocket() && this.tokens.signIn() == null) {
             signIn();
         }
-        SignIn signIn = this.tokens.signIn();
-        String id = (signIn != null) ? signIn.playerId() : this.session.playerId();
+        String id = knownPlayerId();
         if (id == null) {
             throw new AsobiException(
                     "not_signed_in",
@@ -84,6 +85,12 @@ public final class ManagedClient implements AsobiClient {
                                     .formatted(name()));
         }
         return id;
+    }
+
+    /** Returns the player id, or {@code null} if that is not known yet. */
+    public @Nullable String knownPlayerId() {
+        SignIn signIn = this.tokens.signIn();
+        return (signIn != null) ? signIn.playerId() : this.session.playerId();
     }
 
     @Override
@@ -252,6 +259,16 @@ public final class ManagedClient implements AsobiClient {
 
     public boolean isReady() {
         return this.session.problem() == null;
+    }
+
+    /** Returns the places that it is in, is joining, or is to return to. */
+    public List<AsobiPlace> commitments() {
+        return this.session.commitments();
+    }
+
+    /** Returns how many joins {@code asobi.limits.joins} would let it make now. */
+    public int joinsLeft() {
+        return this.session.joinsLeft();
     }
 
     public boolean hasSocket() {

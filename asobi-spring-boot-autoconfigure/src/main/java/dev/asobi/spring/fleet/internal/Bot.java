@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.MethodParameter;
-import org.springframework.core.Nullness;
 import org.springframework.core.ResolvableType;
 
 /** One member of a fleet, from its equipping to its retirement. */
@@ -47,9 +45,9 @@ public final class Bot {
         return this.index;
     }
 
-    /** Returns the value of an {@code @AsobiBotConfig} parameter, whose type variables the caller has resolved. */
-    public @Nullable Object config(MethodParameter parameter, Type type) {
-        return this.spec.config().as(ResolvableType.forType(type), Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
+    /** Returns the value of an {@code @AsobiBotConfig} parameter. */
+    public @Nullable Object config(Type type, boolean nullable) {
+        return this.spec.config().as(ResolvableType.forType(type), nullable);
     }
 
     public void addInstance(Object instance) {

@@ -5,6 +5,7 @@ import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.fleet.internal.Bot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
@@ -131,7 +132,7 @@ final class AnnotatedMethod {
     private void checkTakesOnly(String description, Source... allowed) {
         for (Argument argument : this.arguments) {
             Assert.isTrue(
-                    List.of(allowed).contains(argument.source()),
+                    argument.source() == Source.CONFIG || List.of(allowed).contains(argument.source()),
                     () -> "it can take %s, but not %s"
                             .formatted(description, argument.type().getTypeName()));
         }
@@ -146,8 +147,14 @@ final class AnnotatedMethod {
         return this.fleet;
     }
 
-    void attach(ManagedClient client, int index, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
-        Invocation invocation = new Invocation(client, bean);
+    boolean takesConfig() {
+        return this.arguments.stream().anyMatch((argument) -> argument.source() == Source.CONFIG);
+    }
+
+    /** Attaches the method to a client, which is a fleet's bot or else the service's own. */
+    void attach(ManagedClient client, @Nullable Bot bot, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
+        int index = (bot != null) ? bot.index() : 0;
+        Invocation invocation = new Invocation(client, bean, (bot != null && takesConfig()) ? configs(bot) : null);
         boolean waits = this.arguments.stream().anyMatch((argument) -> argument.source() == Source.ROUTINE);
         if (this.topics != null) {
             client.listen(new Listener(
@@ -160,6 +167,16 @@ final class AnnotatedMethod {
         } else {
             Routines.of(client, locomotion).whileInPlay(this.name, invocation);
         }
+    }
+
+    /** Binds now, so that a wrong value fails before the bot connects. */
+    private @Nullable Object[] configs(Bot bot) {
+        @Nullable Object[] configs = new Object[this.arguments.size()];
+        for (int i = 0; i < configs.length; i++) {
+            Argument argument = this.arguments.get(i);
+            configs[i] = (argument.source() == Source.CONFIG) ? bot.config(argument.type(), argument.nullable()) : null;
+        }
+        return configs;
     }
 
     /** Returns the method to call on a bean that may be a proxy, and fails if the proxy hides it. */
@@ -183,7 +200,11 @@ final class AnnotatedMethod {
 
         private final Supplier<Object> bean;
 
-        Invocation(ManagedClient client, Supplier<Object> bean) {
+        /** The bot's config at each position that takes it, if any does. */
+        private final @Nullable Object @Nullable [] configs;
+
+        Invocation(ManagedClient client, Supplier<Object> bean, @Nullable Object @Nullable [] configs) {
+            this.configs = configs;
             this.client = client;
             this.bean = bean;
         }
@@ -199,7 +220,7 @@ final class AnnotatedMethod {
             List<Argument> arguments = AnnotatedMethod.this.arguments;
             @Nullable Object[] values = new Object[arguments.size()];
             for (int i = 0; i < values.length; i++) {
-                values[i] = arguments.get(i).value(this.client, routine, event, topic);
+                values[i] = arguments.get(i).value(this.client, (this.configs != null) ? this.configs[i] : null, routine, event, topic);
             }
             try {
                 invocableOn(bean.getClass()).invoke(bean, values);

@@ -2,6 +2,7 @@ package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.listener.AsobiBotConfig;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
@@ -25,15 +26,16 @@ record Argument(Source source, Type type, boolean nullable) {
     static Argument of(MethodParameter parameter, Class<?> owner) {
         Type type = GenericTypeResolver.resolveType(parameter.getGenericParameterType(), owner);
         return new Argument(
-                BY_TYPE.getOrDefault(type, Source.PAYLOAD),
+                parameter.hasParameterAnnotation(AsobiBotConfig.class) ? Source.CONFIG : BY_TYPE.getOrDefault(type, Source.PAYLOAD),
                 type,
                 Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
     }
 
     @Nullable
-    Object value(AsobiClient client, @Nullable Routine routine, @Nullable Delivery event, String topic) {
+    Object value(AsobiClient client, @Nullable Object config, @Nullable Routine routine, @Nullable Delivery event, String topic) {
         return switch (this.source) {
             case CLIENT -> client;
+            case CONFIG -> config;
             case ROUTINE -> routine;
             case VIEW, FRAME, PAYLOAD ->
                 this.nullable
@@ -44,6 +46,7 @@ record Argument(Source source, Type type, boolean nullable) {
 
     enum Source {
         CLIENT,
+        CONFIG,
         ROUTINE,
         VIEW,
         FRAME,

@@ -26,6 +26,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.DependencyDescriptor;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodParameter;
+import org.springframework.core.Nullness;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
@@ -97,7 +98,7 @@ final class BotClass implements BotOutfitter {
         Supplier<Object> bean = () -> instance;
         for (AnnotatedMethod method : this.methods) {
             ListenerProcessor.checking(method.method(), () -> method.invocableOn(instance.getClass()));
-            method.attach(bot.client(), bot.index(), bean, this.locomotion);
+            method.attach(bot.client(), bot, bean, this.locomotion);
         }
         // The proxy, if there is one, has none of the fields that a private callback uses.
         Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(instance), instance);
@@ -110,7 +111,7 @@ final class BotClass implements BotOutfitter {
 
     private @Nullable Object argument(MethodParameter parameter, Bot bot) {
         if (parameter.hasParameterAnnotation(AsobiBotConfig.class)) {
-            return bot.config(parameter, parameter.getGenericParameterType());
+            return bot.config(parameter.getGenericParameterType(), Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
         }
         if (isPlain(parameter, AsobiClient.class)) {
             return bot.client();

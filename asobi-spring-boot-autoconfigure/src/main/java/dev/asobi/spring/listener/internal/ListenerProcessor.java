@@ -122,17 +122,18 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Supplier<Locomotion> locomotion = Locomotions.of(this.beans, method.fleet());
         if (!method.fleet().isEmpty()) {
             outfit(method.fleet(), (bot) -> {
-                method.attach(bot.client(), bot.index(), bean, locomotion);
+                method.attach(bot.client(), bot, bean, locomotion);
                 return () -> {};
             });
             return;
         }
+        Assert.isTrue(!method.takesConfig(), "only a fleet's bots have an @AsobiBotConfig: name a fleet, or make its class an @AsobiBot");
         AsobiClient client = this.beans.getBeanProvider(AsobiClient.class).getIfAvailable();
         Assert.notNull(client, "it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot");
         ManagedClient managed = this.beans.getBean(ClientRuntime.class).behind(client);
         if (managed != null) {
             Assert.isTrue(managed.hasSocket(), "its client has no socket, since asobi.socket.enabled is false");
-            method.attach(managed, 0, bean, locomotion);
+            method.attach(managed, null, bean, locomotion);
         } else {
             logger.warn(
                     "%s will not run: the AsobiClient bean is a mock or another stand-in, and wraps no client of ours"

@@ -21,6 +21,19 @@ public interface ClientObserver {
 
     default void listenerRan(String topic, boolean succeeded, long nanos) {}
 
+    /** Returns what hears a fleet's {@code backfill} or {@code populate}. */
+    default Policy policy(String name) {
+        return new Policy() {};
+    }
+
+    /** Hears what one policy does for people. */
+    interface Policy {
+
+        default void served(int people, long waitNanos) {}
+
+        default void unmet(int people) {}
+    }
+
     /** Supplies the observer of the service's own client, or of a fleet. */
     @FunctionalInterface
     interface Factory {
