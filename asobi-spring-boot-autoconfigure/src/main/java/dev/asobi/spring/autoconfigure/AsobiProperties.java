@@ -172,7 +172,10 @@ record AsobiProperties(
      * @param ctx Context for the game's script, on top of the fleet's 'join.ctx'.
      * @param config Settings for the bot's own code.
      */
-    record Bot(@Nullable String displayName, @DefaultValue Map<String, Object> ctx, @DefaultValue Map<String, Object> config) {}
+    record Bot(
+            @Nullable String displayName,
+            @DefaultValue Map<String, Object> ctx,
+            @DefaultValue Map<String, Object> config) {}
 
     /**
      * Bots for people who wait for a match.
@@ -181,7 +184,10 @@ record AsobiProperties(
      * @param match Listed mode whose waiting matches to fill.
      * @param after How long people wait before bots join them.
      */
-    record Backfill(@Nullable String queue, @Nullable String match, @DefaultValue("10s") Duration after) {}
+    record Backfill(
+            @Nullable String queue,
+            @Nullable String match,
+            @DefaultValue("10s") Duration after) {}
 
     /**
      * Bots for people in worlds.
@@ -190,7 +196,10 @@ record AsobiProperties(
      * @param perWorld Bots to keep in each world that has a person in it.
      * @param freeSeats Seats that bots leave free in each world.
      */
-    record Populate(@Nullable String world, @DefaultValue("1") int perWorld, @DefaultValue("1") int freeSeats) {}
+    record Populate(
+            @Nullable String world,
+            @DefaultValue("1") int perWorld,
+            @DefaultValue("1") int freeSeats) {}
 
     /**
      * This process's share of every fleet.

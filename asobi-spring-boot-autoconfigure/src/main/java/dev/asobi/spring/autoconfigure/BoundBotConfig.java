@@ -59,7 +59,8 @@ final class BoundBotConfig implements BotConfig {
     /** Undoes Boot's first binding, which made a map of each level and of each list. */
     private void flatten(String path, Object value) {
         if (value instanceof Map<?, ?> map) {
-            map.forEach((key, item) -> flatten(path + (key.toString().matches("\\p{Alpha}[\\w-]*") ? "." + key : "[" + key + "]"), item));
+            map.forEach((key, item) ->
+                    flatten(path + (key.toString().matches("\\p{Alpha}[\\w-]*") ? "." + key : "[" + key + "]"), item));
         } else {
             this.source.put(path, value);
         }
@@ -77,18 +78,28 @@ final class BoundBotConfig implements BotConfig {
                 "Add spring-boot-starter-validation");
         this.taken = true;
         BindHandler handler = new ValidationBindHandler(new Reading(), validators.toArray(Validator[]::new));
-        return new Binder(this.source).bindOrCreate(ConfigurationPropertyName.adapt(this.name, '.'), Bindable.of(type), handler);
+        return new Binder(this.source)
+                .bindOrCreate(ConfigurationPropertyName.adapt(this.name, '.'), Bindable.of(type), handler);
     }
 
     private static @Nullable Object missing(String name, ResolvableType type, boolean nullable) {
-        check(nullable, "%s is not set, and the bot takes a %s with @AsobiBotConfig".formatted(name, type), "Set it, or make that parameter @Nullable");
+        check(
+                nullable,
+                "%s is not set, and the bot takes a %s with @AsobiBotConfig".formatted(name, type),
+                "Set it, or make that parameter @Nullable");
         return null;
     }
 
     @Override
     public void checkAllRead() {
-        String unread = this.source.stream().filter((key) -> !this.read.contains(key)).map(Object::toString).collect(Collectors.joining(", "));
-        check(unread.isEmpty() || !this.taken, "No @AsobiBotConfig type has a place for " + LogText.of(unread), "Correct the name, or remove it");
+        String unread = this.source.stream()
+                .filter((key) -> !this.read.contains(key))
+                .map(Object::toString)
+                .collect(Collectors.joining(", "));
+        check(
+                unread.isEmpty() || !this.taken,
+                "No @AsobiBotConfig type has a place for " + LogText.of(unread),
+                "Correct the name, or remove it");
         // No failure, since a test or a profile may have left the bot's class out.
         if (!unread.isEmpty() && !this.warned.getAndSet(true)) {
             logger.warn(this.name + " is ignored, since the bot has no @AsobiBotConfig parameter");
@@ -99,7 +110,8 @@ final class BoundBotConfig implements BotConfig {
     private final class Reading extends AbstractBindHandler {
 
         @Override
-        public Object onSuccess(ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
+        public Object onSuccess(
+                ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
             ConfigurationProperty property = context.getConfigurationProperty();
             if (property != null) {
                 BoundBotConfig.this.read.add(property.getName());
@@ -118,9 +130,11 @@ final class BoundBotConfig implements BotConfig {
                     Method accessor = component.getAccessor();
                     ReflectionUtils.makeAccessible(accessor);
                     check(
-                            Nullness.forMethodReturnType(accessor) != Nullness.NON_NULL || ReflectionUtils.invokeMethod(accessor, value) != null,
+                            Nullness.forMethodReturnType(accessor) != Nullness.NON_NULL
+                                    || ReflectionUtils.invokeMethod(accessor, value) != null,
                             "%s lacks '%s'".formatted(name, DataObjectPropertyName.toDashedForm(component.getName())),
-                            "Set it, or make it @Nullable or give it a @DefaultValue in " + value.getClass().getSimpleName());
+                            "Set it, or make it @Nullable or give it a @DefaultValue in "
+                                    + value.getClass().getSimpleName());
                 }
             }
             return value;

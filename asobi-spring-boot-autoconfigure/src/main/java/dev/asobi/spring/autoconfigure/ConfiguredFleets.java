@@ -31,7 +31,8 @@ final class ConfiguredFleets {
 
     private final Supplier<List<Validator>> validators;
 
-    ConfiguredFleets(AsobiProperties properties, Supplier<@Nullable AsobiOps> ops, Supplier<List<Validator>> validators) {
+    ConfiguredFleets(
+            AsobiProperties properties, Supplier<@Nullable AsobiOps> ops, Supplier<List<Validator>> validators) {
         this.properties = properties;
         this.policies = new ConfiguredPolicies(ops);
         this.validators = validators;
@@ -49,7 +50,8 @@ final class ConfiguredFleets {
                 "asobi.fleets needs sockets, but asobi.socket.enabled is false",
                 "Remove one of them");
         List<FleetSpec> specs = new ArrayList<>();
-        ConfiguredPlaces.distinct(this.properties.fleets()).forEach((name, fleet) -> specs.add(spec(name, fleet, index, count)));
+        ConfiguredPlaces.distinct(this.properties.fleets())
+                .forEach((name, fleet) -> specs.add(spec(name, fleet, index, count)));
         return specs;
     }
 
@@ -59,22 +61,34 @@ final class ConfiguredFleets {
                 BotIdentities.FLEET_NAME.matcher(name).matches() && !name.equals(ClientGroup.DEFAULT),
                 prefix + " cannot begin its bots' usernames",
                 "Name the fleet with up to 24 letters, digits, '-' and '_', and not 'default'");
-        check(fleet.size() != null || !fleet.bots().isEmpty(), "A fleet needs " + prefix + ".size", "Set it to the number of bots, or list them under 'bots'");
+        check(
+                fleet.size() != null || !fleet.bots().isEmpty(),
+                "A fleet needs " + prefix + ".size",
+                "Set it to the number of bots, or list them under 'bots'");
         BotIdentities identities = new BotIdentities(
                 name,
                 PropertyValues.required(prefix + ".secret", fleet.secret(), "A fleet"),
                 fleet.identity() == AsobiProperties.Identity.GUEST);
-        int size = within(prefix + ".size", Objects.requireNonNullElse(fleet.size(), fleet.bots().size()), 0, FleetSpec.LARGEST);
+        int size = within(
+                prefix + ".size",
+                Objects.requireNonNullElse(fleet.size(), fleet.bots().size()),
+                0,
+                FleetSpec.LARGEST);
         List<PolicySpec> policies = this.policies.of(prefix, fleet);
         check(
                 policies.isEmpty() || size == 0 || size >= shardCount,
-                "%s.size is %d, so some of the %d shards would have no bots for the people whom they serve".formatted(prefix, size, shardCount),
+                "%s.size is %d, so some of the %d shards would have no bots for the people whom they serve"
+                        .formatted(prefix, size, shardCount),
                 "Raise it: each world or mode is served by the bots of one shard");
         return new FleetSpec(name, size, identities, bots(prefix, fleet, policies), policies, shardIndex, shardCount);
     }
 
     private IntFunction<BotSpec> bots(String prefix, AsobiProperties.Fleet fleet, List<PolicySpec> policies) {
-        JoinPlan plan = ConfiguredPlaces.plan(prefix + ".join", fleet.join(), !policies.isEmpty(), policies.stream().anyMatch(PolicySpec.ForQueue.class::isInstance));
+        JoinPlan plan = ConfiguredPlaces.plan(
+                prefix + ".join",
+                fleet.join(),
+                !policies.isEmpty(),
+                policies.stream().anyMatch(PolicySpec.ForQueue.class::isInstance));
         List<BotSpec> listed = new ArrayList<>();
         for (AsobiProperties.Bot bot : fleet.bots()) {
             String entry = prefix + ".bots[" + listed.size() + "]";
@@ -83,8 +97,13 @@ final class ConfiguredFleets {
                     displayName == null || displayName.getBytes(StandardCharsets.UTF_8).length <= LONGEST_DISPLAY_NAME,
                     entry + ".display-name is longer than the server's " + LONGEST_DISPLAY_NAME + " bytes",
                     "Shorten it");
-            listed.add(new BotSpec(displayName, ConfiguredPlaces.withCtx(entry, plan, bot.ctx(), !policies.isEmpty()), new BoundBotConfig(entry + ".config", bot.config(), this.validators)));
+            listed.add(new BotSpec(
+                    displayName,
+                    ConfiguredPlaces.withCtx(entry, plan, bot.ctx(), !policies.isEmpty()),
+                    new BoundBotConfig(entry + ".config", bot.config(), this.validators)));
         }
-        return (index) -> (index < listed.size()) ? listed.get(index) : new BotSpec(null, plan, new BoundBotConfig.Absent(prefix, index));
+        return (index) -> (index < listed.size())
+                ? listed.get(index)
+                : new BotSpec(null, plan, new BoundBotConfig.Absent(prefix, index));
     }
 }

@@ -48,7 +48,8 @@ final class ConfiguredPlaces {
                 "Keep exactly one");
         check(
                 entries.isEmpty() || !sentByPolicy,
-                "%s would keep the bots from 'backfill' and 'populate', which use idle ones".formatted(String.join("", entries.keySet())),
+                "%s would keep the bots from 'backfill' and 'populate', which use idle ones"
+                        .formatted(String.join("", entries.keySet())),
                 "Remove one of them, or make two fleets");
         checkCtx(prefix, join.ctx(), sentByPolicy || (!entries.isEmpty() && !entries.containsKey(prefix + ".world")));
         check(
@@ -97,7 +98,8 @@ final class ConfiguredPlaces {
     private static void checkCtx(String prefix, Map<String, Object> ctx, boolean isRead) {
         check(
                 ctx.isEmpty() || isRead,
-                prefix + ".ctx would be ignored: the server reads a context only with 'world-id', 'match' or 'queue', or a fleet's 'backfill' or 'populate'",
+                prefix
+                        + ".ctx would be ignored: the server reads a context only with 'world-id', 'match' or 'queue', or a fleet's 'backfill' or 'populate'",
                 "Remove it, or join in one of those ways");
         check(
                 ctx.size() <= MOST_CTX_KEYS && ctx.values().stream().noneMatch(Map.class::isInstance),

@@ -175,7 +175,9 @@ final class ServerAssembly implements AutoCloseable {
 
     AsobiFleets newFleets() {
         Fleets fleets = new Fleets(
-                new ConfiguredFleets(this.properties, this::newOps, this::validators).specs(), runtime(), SingletonSupplier.of(() -> all(BotRecognizer.class)));
+                new ConfiguredFleets(this.properties, this::newOps, this::validators).specs(),
+                runtime(),
+                SingletonSupplier.of(() -> all(BotRecognizer.class)));
         this.builtFleets = fleets;
         return fleets;
     }

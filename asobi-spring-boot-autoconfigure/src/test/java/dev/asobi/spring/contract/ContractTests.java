@@ -73,9 +73,12 @@ abstract class ContractTests extends ContractFixture {
         CompletableFuture<Matched> matched = ada.next("match.matched", Matched.class);
         result(ada.match().queue("party"));
         assertThat(result(matched).players())
-                .containsExactlyInAnyOrderElementsOf(Stream.concat(Stream.of(ada), fleet.bots().stream()).map(AsobiClient::playerId).toList());
+                .containsExactlyInAnyOrderElementsOf(Stream.concat(Stream.of(ada), fleet.bots().stream())
+                        .map(AsobiClient::playerId)
+                        .toList());
 
-        eventually(() -> assertThat(fleet.bots()).allMatch((bot) -> bot.match().state().isPresent()));
+        eventually(() ->
+                assertThat(fleet.bots()).allMatch((bot) -> bot.match().state().isPresent()));
         result(ada.match().leave());
         eventually(() -> assertThat(fleet.bots()).allMatch((bot) -> bot.status().place() == null));
     }

@@ -66,7 +66,9 @@ class BackfillRunTests {
     @CsvSource({"queue, party, 4", "match, trio, 3"})
     void nobodyWaitsLongNoMatchIsLeftToBotsAndNoLeaseIsLost(String kind, String mode, int matchSize) {
         AsobiFleet fleet = this.town.start("size=9", "backfill." + kind + "=" + mode, "backfill.after=" + AFTER + "s");
-        List<Puppet> people = IntStream.range(0, PEOPLE).mapToObj((i) -> this.town.person("person" + i)).toList();
+        List<Puppet> people = IntStream.range(0, PEOPLE)
+                .mapToObj((i) -> this.town.person("person" + i))
+                .toList();
         for (int step = 0; step < SECONDS * STEPS_A_SECOND; step++) {
             disturb(fleet);
             people.forEach((person) -> act(person, kind, mode));
@@ -120,7 +122,9 @@ class BackfillRunTests {
     private void checkWait(Puppet person, boolean botsAreFree) {
         boolean waiting = isQueued(person) || (this.town.placeOf(person.id()).isPresent() && !hasStarted(person));
         this.waits.put(person, (waiting && botsAreFree) ? this.waits.getOrDefault(person, 0) + 1 : 0);
-        assertThat(this.waits.get(person)).as("the steps that %s has waited", person).isLessThanOrEqualTo((AFTER + 5) * STEPS_A_SECOND);
+        assertThat(this.waits.get(person))
+                .as("the steps that %s has waited", person)
+                .isLessThanOrEqualTo((AFTER + 5) * STEPS_A_SECOND);
     }
 
     private static boolean hasStarted(Puppet person) {
@@ -128,11 +132,15 @@ class BackfillRunTests {
     }
 
     private void checkMatches(AsobiFleet fleet, List<Puppet> people) {
-        Set<String> ofBots = fleet.bots().stream().flatMap((bot) -> this.town.placeOf(bot.playerId()).stream()).collect(Collectors.toSet());
+        Set<String> ofBots = fleet.bots().stream()
+                .flatMap((bot) -> this.town.placeOf(bot.playerId()).stream())
+                .collect(Collectors.toSet());
         this.served.addAll(ofBots);
         people.forEach((person) -> this.town.placeOf(person.id()).ifPresent(ofBots::remove));
         this.deserted.keySet().retainAll(ofBots);
-        ofBots.forEach((match) -> assertThat(this.deserted.merge(match, 1, Integer::sum)).as("the steps for which %s has held only bots", match).isLessThanOrEqualTo(10 * STEPS_A_SECOND));
+        ofBots.forEach((match) -> assertThat(this.deserted.merge(match, 1, Integer::sum))
+                .as("the steps for which %s has held only bots", match)
+                .isLessThanOrEqualTo(10 * STEPS_A_SECOND));
     }
 
     private boolean isQueued(Puppet person) {

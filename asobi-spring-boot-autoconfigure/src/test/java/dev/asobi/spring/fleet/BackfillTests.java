@@ -35,7 +35,8 @@ class BackfillTests {
         assertThat(this.town.busyBots()).isEqualTo(2);
         assertThat(this.town.leased()).isEqualTo(2);
         assertThat(this.town.count("asobi.fleet.served", "backfill")).isEqualTo(2);
-        assertThat(this.town.meters().get("asobi.fleet.wait").timer().totalTime(TimeUnit.SECONDS)).isBetween(5.0, 8.0);
+        assertThat(this.town.meters().get("asobi.fleet.wait").timer().totalTime(TimeUnit.SECONDS))
+                .isBetween(5.0, 8.0);
 
         ada.leave();
         this.town.pass(12);
@@ -85,7 +86,13 @@ class BackfillTests {
 
     @Test
     void anotherFleetsTicketIsNoPerson() {
-        this.town.start("size=4", "backfill.queue=party", "backfill.after=1s", "asobi.fleets.regulars.size=1", "asobi.fleets.regulars.secret=s", "asobi.fleets.regulars.join.queue=party");
+        this.town.start(
+                "size=4",
+                "backfill.queue=party",
+                "backfill.after=1s",
+                "asobi.fleets.regulars.size=1",
+                "asobi.fleets.regulars.secret=s",
+                "asobi.fleets.regulars.join.queue=party");
         this.town.pass(10);
         assertThat(this.town.busyBots()).isEqualTo(1);
     }
@@ -122,7 +129,8 @@ class BackfillTests {
 
     @Test
     void aWaitingMatchGetsJustEnoughBotsEachWithItsContext() {
-        this.town.start("size=5", "backfill.match=trio", "backfill.after=5s", "join.ctx.team=blue", "bots[0].ctx.team=red");
+        this.town.start(
+                "size=5", "backfill.match=trio", "backfill.after=5s", "join.ctx.team=blue", "bots[0].ctx.team=red");
         Puppet ada = this.town.person("ada").enterMatch("trio");
         this.town.pass(4.9);
         assertThat(this.town.busyBots()).isZero();
@@ -146,8 +154,14 @@ class BackfillTests {
 
     @Test
     void aBotWhoseLaneIsBusyKeepsItsSeat() {
-        AsobiClient bot = this.town.start("size=1", "backfill.queue=foggy", "backfill.after=1s").bots().get(0);
-        bot.on("matchmaker.queued", MatchmakerQueued.class, (queued) -> bot.next("dm.message", Object.class).join());
+        AsobiClient bot = this.town
+                .start("size=1", "backfill.queue=foggy", "backfill.after=1s")
+                .bots()
+                .get(0);
+        bot.on(
+                "matchmaker.queued",
+                MatchmakerQueued.class,
+                (queued) -> bot.next("dm.message", Object.class).join());
         Puppet ada = this.town.person("ada").queue("foggy");
         this.town.pass(10);
         assertThat(bot.status().problem()).contains("held its lane");
@@ -159,13 +173,20 @@ class BackfillTests {
     void aWrongOpsSecretIsReported(CapturedOutput output) {
         this.town.start("size=3", "backfill.queue=party", "asobi.ops.secret=wrong-one");
         this.town.pass(5);
-        assertThat(output).containsOnlyOnce("could not read the queue with asobi.ops.secret").doesNotContain("wrong-one");
+        assertThat(output)
+                .containsOnlyOnce("could not read the queue with asobi.ops.secret")
+                .doesNotContain("wrong-one");
     }
 
     @Test
     void oneShardServesAMode() {
         for (int shard = 0; shard < 2; shard++) {
-            this.town.start("size=8", "backfill.queue=party", "backfill.after=1s", "asobi.shard.count=2", "asobi.shard.index=" + shard);
+            this.town.start(
+                    "size=8",
+                    "backfill.queue=party",
+                    "backfill.after=1s",
+                    "asobi.shard.count=2",
+                    "asobi.shard.index=" + shard);
         }
         Puppet ada = this.town.person("ada").queue("party");
         this.town.pass(10);

@@ -40,30 +40,58 @@ class CharacterTests {
     @ParameterizedTest
     @ValueSource(strings = {"account", "guest"})
     void eachBotHasItsNameAndItsConfig(String identity) {
-        AsobiFleet fleet = this.town.start(List.of(Guard.class, Talker.class), "identity=" + identity,
-                "bots[0].display-name=Brenna 遊", "bots[0].config.route[0].x=400", "bots[0].config.route[1].x=1.5", "bots[0].config.pause-for=2s", "bots[0].config.greeting=Halt", "bots[0].config.prices.Ale=3", "bots[0].config.prices[a/b]=4",
+        AsobiFleet fleet = this.town.start(
+                List.of(Guard.class, Talker.class),
+                "identity=" + identity,
+                "bots[0].display-name=Brenna 遊",
+                "bots[0].config.route[0].x=400",
+                "bots[0].config.route[1].x=1.5",
+                "bots[0].config.pause-for=2s",
+                "bots[0].config.greeting=Halt",
+                "bots[0].config.prices.Ale=3",
+                "bots[0].config.prices[a/b]=4",
                 "bots[1].config.route=");
         this.town.pass(1);
 
         assertThat(fleet.size()).isEqualTo(2);
         AsobiClient brenna = fleet.bots().get(0);
         assertThat(brenna.api().players().get(brenna.playerId()).displayName()).isEqualTo("Brenna 遊");
-        assertThat(fleet.instance(brenna, Guard.class).post()).isEqualTo(new Post(List.of(new Spot(400), new Spot(1.5)), Duration.ofSeconds(2)));
-        assertThat(fleet.instance(brenna, Talker.class).voice()).isEqualTo(new Voice("Halt", Map.of("Ale", 3, "a/b", 4)));
-        assertThat(fleet.instance(fleet.bots().get(1), Guard.class).post()).isEqualTo(new Post(List.of(), Duration.ofSeconds(1)));
-        assertThatThrownBy(() -> fleet.instance(brenna, String.class)).hasMessageContaining("extras-0 has 0 @AsobiBot instances of java.lang.String");
+        assertThat(fleet.instance(brenna, Guard.class).post())
+                .isEqualTo(new Post(List.of(new Spot(400), new Spot(1.5)), Duration.ofSeconds(2)));
+        assertThat(fleet.instance(brenna, Talker.class).voice())
+                .isEqualTo(new Voice("Halt", Map.of("Ale", 3, "a/b", 4)));
+        assertThat(fleet.instance(fleet.bots().get(1), Guard.class).post())
+                .isEqualTo(new Post(List.of(), Duration.ofSeconds(1)));
+        assertThatThrownBy(() -> fleet.instance(brenna, String.class))
+                .hasMessageContaining("extras-0 has 0 @AsobiBot instances of java.lang.String");
     }
 
     @Test
     void routinesListenersAndSchedulesTakeTheConfigToo() {
-        this.town.start(List.of(Crier.class), "join.match=trio", "bots[0].config.greeting=a", "bots[1].config.greeting=b", "bots[2].config.greeting=c");
+        this.town.start(
+                List.of(Crier.class),
+                "join.match=trio",
+                "bots[0].config.greeting=a",
+                "bots[1].config.greeting=b",
+                "bots[2].config.greeting=c");
         this.town.pass(2);
-        assertThat(this.town.application().getBean(Crier.class).cries).containsExactlyInAnyOrder("routine a", "routine b", "routine c", "listener a", "listener b", "listener c", "schedule a", "schedule b", "schedule c");
+        assertThat(this.town.application().getBean(Crier.class).cries)
+                .containsExactlyInAnyOrder(
+                        "routine a",
+                        "routine b",
+                        "routine c",
+                        "listener a",
+                        "listener b",
+                        "listener c",
+                        "schedule a",
+                        "schedule b",
+                        "schedule c");
     }
 
     @Test
     void theServicesOwnClientHasNoConfig() {
-        assertThatThrownBy(() -> this.town.start(List.of(Fleetless.class), "size=1")).hasStackTraceContaining("only a fleet's bots have an @AsobiBotConfig");
+        assertThatThrownBy(() -> this.town.start(List.of(Fleetless.class), "size=1"))
+                .hasStackTraceContaining("only a fleet's bots have an @AsobiBotConfig");
     }
 
     @Test
@@ -88,7 +116,8 @@ class CharacterTests {
             size=2 bots[0].config.route[0].x=1                     | asobi.fleets.extras.bots[1].config is not set
             """)
     void aWrongConfigFailsAtStartUp(String properties, String problem) {
-        assertThatThrownBy(() -> this.town.start(List.of(Guard.class, OnTheMap.class), properties.split(" "))).hasStackTraceContaining(problem);
+        assertThatThrownBy(() -> this.town.start(List.of(Guard.class, OnTheMap.class), properties.split(" ")))
+                .hasStackTraceContaining(problem);
         assertThat(this.town.server().state().registrations()).isZero();
     }
 
@@ -110,12 +139,14 @@ class CharacterTests {
             backfill.match=trio asobi.fleets.b.size=1 asobi.fleets.b.secret=s asobi.fleets.b.backfill.match=trio | both fill trio
             """)
     void aFleetThatCannotWorkFailsAtStartUp(String properties, String problem) {
-        assertThatThrownBy(() -> this.town.start(("size=1 " + properties).split(" "))).hasStackTraceContaining(problem);
+        assertThatThrownBy(() -> this.town.start(("size=1 " + properties).split(" ")))
+                .hasStackTraceContaining(problem);
     }
 
     @Test
     void aSecondIntFailsAtStartUp() {
-        assertThatThrownBy(() -> this.town.start(List.of(TwoInts.class), "size=1")).hasStackTraceContaining("parameter 2 of its constructor is a second int");
+        assertThatThrownBy(() -> this.town.start(List.of(TwoInts.class), "size=1"))
+                .hasStackTraceContaining("parameter 2 of its constructor is a second int");
     }
 
     @Test

@@ -61,7 +61,8 @@ class LeaseTests {
 
         assertThatExceptionOfType(AsobiException.class)
                 .isThrownBy(() -> fleet.lease(2))
-                .withMessageContaining("cannot lease 2 of this shard's 4 bots: 1 idle, 1 leased, 1 not ready, 1 in a world")
+                .withMessageContaining(
+                        "cannot lease 2 of this shard's 4 bots: 1 idle, 1 leased, 1 not ready, 1 in a world")
                 .extracting(AsobiException::code)
                 .isEqualTo("too_few_bots");
         assertThat(this.town.leased()).isEqualTo(1);

@@ -31,7 +31,8 @@ class PopulateTests {
         for (int bots : new int[] {2, 2, 1, 0, 0}) {
             people.add(this.town.person("person" + people.size()).enterWorld("glade"));
             this.town.pass(3);
-            assertThat(people.get(people.size() - 1).worldId()).isEqualTo(people.get(0).worldId());
+            assertThat(people.get(people.size() - 1).worldId())
+                    .isEqualTo(people.get(0).worldId());
             assertThat(this.town.botsWith(people.get(0))).hasSize(bots);
         }
         people.subList(1, 5).forEach(Puppet::leave);
@@ -49,7 +50,14 @@ class PopulateTests {
 
     @Test
     void twoFleetsShareTheSeatsAndDoNotKeepEachOtherThere() {
-        this.town.start("size=2", "populate.world=glade", "populate.per-world=2", "asobi.fleets.sheep.size=2", "asobi.fleets.sheep.secret=s", "asobi.fleets.sheep.populate.world=glade", "asobi.fleets.sheep.populate.per-world=2");
+        this.town.start(
+                "size=2",
+                "populate.world=glade",
+                "populate.per-world=2",
+                "asobi.fleets.sheep.size=2",
+                "asobi.fleets.sheep.secret=s",
+                "asobi.fleets.sheep.populate.world=glade",
+                "asobi.fleets.sheep.populate.per-world=2");
         Puppet ada = this.town.person("ada").enterWorld("glade");
         this.town.pass(20);
         assertThat(this.town.botsWith(ada)).hasSize(3);
@@ -62,14 +70,23 @@ class PopulateTests {
     @Test
     void eachWorldIsServedByOneShard() {
         for (int shard = 0; shard < 2; shard++) {
-            this.town.start("size=32", "populate.world=glade", "populate.per-world=2", "asobi.shard.count=2", "asobi.shard.index=" + shard);
+            this.town.start(
+                    "size=32",
+                    "populate.world=glade",
+                    "populate.per-world=2",
+                    "asobi.shard.count=2",
+                    "asobi.shard.index=" + shard);
         }
-        List<Puppet> people = IntStream.range(0, 8).mapToObj((i) -> this.town.person("person" + i)).toList();
+        List<Puppet> people = IntStream.range(0, 8)
+                .mapToObj((i) -> this.town.person("person" + i))
+                .toList();
         people.forEach((person) -> person.request("world.create", Map.of("mode", "glade")));
         this.town.pass(6);
 
         List<List<Integer>> shards = people.stream()
-                .map((person) -> this.town.botsWith(person).stream().map((name) -> Integer.parseInt(name.substring("extras-".length())) % 2).toList())
+                .map((person) -> this.town.botsWith(person).stream()
+                        .map((name) -> Integer.parseInt(name.substring("extras-".length())) % 2)
+                        .toList())
                 .toList();
         assertThat(shards).containsOnly(List.of(0, 0), List.of(1, 1));
     }

@@ -24,7 +24,9 @@ final class Town implements AfterEachCallback {
     private final List<ConfigurableApplicationContext> applications = new ArrayList<>();
 
     Town(long seed) {
-        this.clients = Clients.inVirtualTime((builder) -> builder.game(Path.of("src/test/resources/games/company")).opsSecret("sesame").seed(seed));
+        this.clients = Clients.inVirtualTime((builder) -> builder.game(Path.of("src/test/resources/games/company"))
+                .opsSecret("sesame")
+                .seed(seed));
     }
 
     EmbeddedAsobiServer server() {
@@ -37,9 +39,11 @@ final class Town implements AfterEachCallback {
 
     /** Starts the fleet {@code extras}, whose properties are given without their prefix, and waits for every fleet. */
     AsobiFleet start(List<Class<?>> beans, String... properties) {
-        this.applications.add(this.clients.start(beans, Stream.concat(Stream.of("asobi.ops.secret=sesame", "secret=town-secret"), Stream.of(properties))
-                .map((property) -> property.startsWith("asobi.") ? property : "asobi.fleets.extras." + property)
-                .toArray(String[]::new)));
+        this.applications.add(this.clients.start(
+                beans,
+                Stream.concat(Stream.of("asobi.ops.secret=sesame", "secret=town-secret"), Stream.of(properties))
+                        .map((property) -> property.startsWith("asobi.") ? property : "asobi.fleets.extras." + property)
+                        .toArray(String[]::new)));
         fleets().all().forEach((fleet) -> fleet.awaitReady(Duration.ofSeconds(30)));
         return fleets().get("extras");
     }
@@ -73,11 +77,16 @@ final class Town implements AfterEachCallback {
     /** Returns the names of the bots that the server has in a person's world or match. */
     List<String> botsWith(Puppet person) {
         Optional<String> place = placeOf(person.id());
-        return bots().filter((bot) -> place.isPresent() && placeOf(bot.playerId()).equals(place)).map(AsobiClient::name).toList();
+        return bots().filter(
+                        (bot) -> place.isPresent() && placeOf(bot.playerId()).equals(place))
+                .map(AsobiClient::name)
+                .toList();
     }
 
     long busyBots() {
-        return bots().filter((bot) -> placeOf(bot.playerId()).isPresent() || server().state().queuedPlayers().contains(bot.playerId())).count();
+        return bots().filter((bot) -> placeOf(bot.playerId()).isPresent()
+                        || server().state().queuedPlayers().contains(bot.playerId()))
+                .count();
     }
 
     private Stream<AsobiClient> bots() {
@@ -91,11 +100,17 @@ final class Town implements AfterEachCallback {
     }
 
     double leased() {
-        return meters().get("asobi.fleet.leased").tag("client", "extras").gauge().value();
+        return meters().get("asobi.fleet.leased")
+                .tag("client", "extras")
+                .gauge()
+                .value();
     }
 
     double count(String meter, String policy) {
-        return meters().get(meter).tags("client", "extras", "policy", policy).counter().count();
+        return meters().get(meter)
+                .tags("client", "extras", "policy", policy)
+                .counter()
+                .count();
     }
 
     @Override

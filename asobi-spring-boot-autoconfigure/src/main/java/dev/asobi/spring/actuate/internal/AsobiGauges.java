@@ -33,7 +33,8 @@ public final class AsobiGauges implements SmartInitializingSingleton {
             register(ClientGroup.DEFAULT, () -> List.of(client));
         }
         this.deployment.fleets().all().forEach((fleet) -> register(fleet.name(), fleet::bots));
-        Fleets.managed(this.deployment.fleets()).forEach((fleet) -> gauge(AsobiMeter.FLEET_LEASED, fleet::leasedCount, fleet.name()));
+        Fleets.managed(this.deployment.fleets())
+                .forEach((fleet) -> gauge(AsobiMeter.FLEET_LEASED, fleet::leasedCount, fleet.name()));
     }
 
     private void register(String group, Supplier<List<AsobiClient>> clients) {

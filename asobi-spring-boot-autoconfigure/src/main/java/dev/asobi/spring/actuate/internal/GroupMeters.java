@@ -110,7 +110,10 @@ public final class GroupMeters implements ClientObserver {
 
     @Override
     public Policy policy(String name) {
-        return new PolicyMeters(counter(AsobiMeter.FLEET_SERVED, name), timer(AsobiMeter.FLEET_WAIT, name), counter(AsobiMeter.FLEET_UNMET, name));
+        return new PolicyMeters(
+                counter(AsobiMeter.FLEET_SERVED, name),
+                timer(AsobiMeter.FLEET_WAIT, name),
+                counter(AsobiMeter.FLEET_UNMET, name));
     }
 
     private record PolicyMeters(Counter helped, Timer waits, Counter missed) implements Policy {

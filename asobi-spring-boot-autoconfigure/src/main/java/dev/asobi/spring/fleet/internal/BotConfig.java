@@ -7,7 +7,8 @@ import org.springframework.core.ResolvableType;
 public interface BotConfig {
 
     /** Binds and validates it. A bot that has none gives {@code null} if that is allowed, and otherwise fails. */
-    @Nullable Object as(ResolvableType type, boolean nullable);
+    @Nullable
+    Object as(ResolvableType type, boolean nullable);
 
     /** Complains of the settings that no call of {@link #as} has read. */
     void checkAllRead();

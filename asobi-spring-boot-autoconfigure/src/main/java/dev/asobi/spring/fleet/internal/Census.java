@@ -29,7 +29,8 @@ final class Census {
     Census(KnownBots known, ClientEnvironment environment) {
         this.known = known;
         // It needs no limit of its own: each bot and each policy has only a few tasks under way.
-        this.lane = new Lane("fleets", environment.workers().lanes(), Integer.MAX_VALUE, Long.MAX_VALUE, environment.scheduler());
+        this.lane = new Lane(
+                "fleets", environment.workers().lanes(), Integer.MAX_VALUE, Long.MAX_VALUE, environment.scheduler());
     }
 
     KnownBots known() {
@@ -51,7 +52,10 @@ final class Census {
             for (Bot bot : fleet.bots()) {
                 AsobiPlace place = bot.client.status().place();
                 if (place != null && place.kind() == kind) {
-                    counts.merge(String.valueOf((kind == AsobiPlace.Kind.QUEUE) ? place.mode() : place.id()), 1, Integer::sum);
+                    counts.merge(
+                            String.valueOf((kind == AsobiPlace.Kind.QUEUE) ? place.mode() : place.id()),
+                            1,
+                            Integer::sum);
                 }
             }
         }

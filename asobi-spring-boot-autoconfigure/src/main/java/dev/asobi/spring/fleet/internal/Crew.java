@@ -83,7 +83,10 @@ final class Crew {
             if (failure == null) {
                 succeeded.accept(value);
             } else {
-                failed.accept((failure instanceof CompletionException) ? Objects.requireNonNullElse(failure.getCause(), failure) : failure);
+                failed.accept(
+                        (failure instanceof CompletionException)
+                                ? Objects.requireNonNullElse(failure.getCause(), failure)
+                                : failure);
             }
         }));
     }

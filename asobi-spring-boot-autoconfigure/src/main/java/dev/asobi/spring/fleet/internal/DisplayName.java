@@ -38,10 +38,19 @@ final class DisplayName {
 
     private void update() {
         try {
-            this.client.api().players().update(this.client.playerId(), ProfileUpdate.create().displayName(this.name));
+            this.client
+                    .api()
+                    .players()
+                    .update(this.client.playerId(), ProfileUpdate.create().displayName(this.name));
         } catch (AsobiException ex) {
             this.settled.set(false);
-            this.group.log().warn("display name", () -> "%s could not set its display name, and will try again when it next connects or moves. %s".formatted(this.client.name(), ex.getMessage()));
+            this.group
+                    .log()
+                    .warn(
+                            "display name",
+                            () ->
+                                    "%s could not set its display name, and will try again when it next connects or moves. %s"
+                                            .formatted(this.client.name(), ex.getMessage()));
         }
     }
 }

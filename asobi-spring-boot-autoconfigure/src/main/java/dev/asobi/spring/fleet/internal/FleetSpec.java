@@ -9,7 +9,13 @@ import java.util.function.IntFunction;
  * @param bots describes the bot of an index
  */
 public record FleetSpec(
-        String name, int size, BotIdentities identities, IntFunction<BotSpec> bots, List<PolicySpec> policies, int shardIndex, int shardCount) {
+        String name,
+        int size,
+        BotIdentities identities,
+        IntFunction<BotSpec> bots,
+        List<PolicySpec> policies,
+        int shardIndex,
+        int shardCount) {
 
     public static final int LARGEST = 1_000_000;
 

@@ -15,8 +15,16 @@ final class FullWorldWarning {
         return new Listener(Topics.of("world.joined"), (delivery, topic) -> {
             WorldInfo world = delivery.require(WorldInfo.class, topic);
             if (world.maxPlayers() > 1 && world.playerCount() >= world.maxPlayers()) {
-                fleet.log().warnOnce("full world", () -> ("Fleet %s has taken the last of the %d seats in a world of %s, so the next person will land in"
-                        + " another. To keep seats free, use 'populate' in place of 'join'").formatted(fleet.name(), world.maxPlayers(), LogText.of(String.valueOf(world.mode()))));
+                fleet.log()
+                        .warnOnce(
+                                "full world",
+                                () ->
+                                        ("Fleet %s has taken the last of the %d seats in a world of %s, so the next person will land in"
+                                                        + " another. To keep seats free, use 'populate' in place of 'join'")
+                                                .formatted(
+                                                        fleet.name(),
+                                                        world.maxPlayers(),
+                                                        LogText.of(String.valueOf(world.mode()))));
             }
         });
     }

@@ -30,7 +30,9 @@ final class KnownBots {
     }
 
     boolean isBot(String playerId) {
-        return isLocal(playerId) || playerId.startsWith(LUA_BOT) || this.recognizers.get().stream().anyMatch((recognizer) -> recognizer.isBot(playerId));
+        return isLocal(playerId)
+                || playerId.startsWith(LUA_BOT)
+                || this.recognizers.get().stream().anyMatch((recognizer) -> recognizer.isBot(playerId));
     }
 
     boolean isLocal(String playerId) {

@@ -45,21 +45,37 @@ final class Listings {
         long madeAfter = this.crew.now() - CACHED;
         long number = ++this.asked;
         CompletableFuture<List<Headcount>> answer = (kind == AsobiPlace.Kind.WORLD)
-                ? client.world().list(ListFilter.mode(mode)).thenApply((worlds) -> worlds.stream().map(Headcount::of).toList())
-                : client.match().list(ListFilter.mode(mode)).thenApply((matches) -> matches.stream().map(Headcount::of).toList());
-        this.crew.when(answer, (places) -> {
-            if (number > this.answered) {
-                this.answered = number;
-                then.accept(read(kind, places, madeAfter));
-            }
-        }, (failure) -> this.crew.warn("list its mode", failure));
+                ? client.world()
+                        .list(ListFilter.mode(mode))
+                        .thenApply(
+                                (worlds) -> worlds.stream().map(Headcount::of).toList())
+                : client.match()
+                        .list(ListFilter.mode(mode))
+                        .thenApply(
+                                (matches) -> matches.stream().map(Headcount::of).toList());
+        this.crew.when(
+                answer,
+                (places) -> {
+                    if (number > this.answered) {
+                        this.answered = number;
+                        then.accept(read(kind, places, madeAfter));
+                    }
+                },
+                (failure) -> this.crew.warn("list its mode", failure));
     }
 
     private Map<String, Listing> read(AsobiPlace.Kind kind, List<Headcount> places, long madeAfter) {
         Map<String, Integer> bots = places.isEmpty() ? Map.of() : this.census.count(kind);
         Map<String, Listing> listings = new LinkedHashMap<>();
         for (Headcount place : places) {
-            listings.put(place.id(), new Listing(place.players(), place.seats(), Math.max(0, place.players() - bots.getOrDefault(place.id(), 0)), place.waiting(), !this.census.hasChangedSince(place.id(), madeAfter)));
+            listings.put(
+                    place.id(),
+                    new Listing(
+                            place.players(),
+                            place.seats(),
+                            Math.max(0, place.players() - bots.getOrDefault(place.id(), 0)),
+                            place.waiting(),
+                            !this.census.hasChangedSince(place.id(), madeAfter)));
         }
         return listings;
     }

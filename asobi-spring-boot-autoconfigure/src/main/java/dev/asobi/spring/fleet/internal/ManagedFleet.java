@@ -75,9 +75,17 @@ public final class ManagedFleet implements AsobiFleet {
         List<T> instances = this.members.bots().stream()
                 .filter((member) -> member.client == bot)
                 .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("%s is not a bot of fleet %s".formatted(bot.name(), name())))
+                .orElseThrow(
+                        () -> new IllegalArgumentException("%s is not a bot of fleet %s".formatted(bot.name(), name())))
                 .instances(type);
-        Assert.isTrue(instances.size() == 1, () -> "%s has %d @AsobiBot instances of %s, and not one%s".formatted(bot.name(), instances.size(), type.getName(), this.members.isRunning() ? "" : ". They are made when the fleet starts"));
+        Assert.isTrue(
+                instances.size() == 1,
+                () -> "%s has %d @AsobiBot instances of %s, and not one%s"
+                        .formatted(
+                                bot.name(),
+                                instances.size(),
+                                type.getName(),
+                                this.members.isRunning() ? "" : ". They are made when the fleet starts"));
         return instances.get(0);
     }
 

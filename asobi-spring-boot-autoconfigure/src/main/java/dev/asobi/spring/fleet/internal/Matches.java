@@ -37,7 +37,10 @@ final class Matches {
     /** Gives back the bots that are done, and returns the kind of place that the rest are in, if there are any. */
     Optional<AsobiPlace.Kind> review() {
         this.sites.values().forEach(Site::review);
-        return this.sites.values().stream().filter((site) -> site.held() > 0).map((site) -> site.kind).findFirst();
+        return this.sites.values().stream()
+                .filter((site) -> site.held() > 0)
+                .map((site) -> site.kind)
+                .findFirst();
     }
 
     /** Looks for the people of each match, and returns the ids of those whose listing can be acted on. */
@@ -66,7 +69,10 @@ final class Matches {
         }
         Set<String> shown = ids(states);
         this.statesNamePlayers |= match.company.isAmong(shown)
-                || ids(states.subList(0, 1)).stream().filter(this.crew.census.known()::isLocal).count() > 1;
+                || ids(states.subList(0, 1)).stream()
+                                .filter(this.crew.census.known()::isLocal)
+                                .count()
+                        > 1;
         if (match.company.people() == 0 || !match.company.shouldAsk(shown, this.crew.now())) {
             return;
         }
@@ -74,32 +80,42 @@ final class Matches {
             ask(match, Collections.max(bots, Comparator.comparingInt((bot) -> bot.client.joinsLeft())));
         } else {
             match.company.askLater();
-            this.crew.warnOnce("blind", "cannot tell when people leave, since the mode is not listed and its state has not named them."
-                    + " Its bots stay until the match ends. Set listed = true in the mode's script");
+            this.crew.warnOnce(
+                    "blind",
+                    "cannot tell when people leave, since the mode is not listed and its state has not named them."
+                            + " Its bots stay until the match ends. Set listed = true in the mode's script");
         }
     }
 
     /** Joining again is the only way to a roster. A full match, which nobody can have left, refuses before its script hears of it. */
     private void ask(Site match, Bot bot) {
-        this.crew.when(match.join(bot), (answer) -> {
-            match.roster(answer.roster());
-            match.company.answered(ids(states(match.present())), this.crew.now());
-            match.review();
-        }, (failure) -> {
-            if (Site.reason(failure).equals("match_full")) {
-                match.company.askLater();
-            } else {
-                match.company.believeState(this.crew.now());
-            }
-            match.review();
-        });
+        this.crew.when(
+                match.join(bot),
+                (answer) -> {
+                    match.roster(answer.roster());
+                    match.company.answered(ids(states(match.present())), this.crew.now());
+                    match.review();
+                },
+                (failure) -> {
+                    if (Site.reason(failure).equals("match_full")) {
+                        match.company.askLater();
+                    } else {
+                        match.company.believeState(this.crew.now());
+                    }
+                    match.review();
+                });
     }
 
     private static List<MatchState> states(List<Bot> bots) {
-        return bots.stream().flatMap((bot) -> bot.client.match().state().stream()).toList();
+        return bots.stream()
+                .flatMap((bot) -> bot.client.match().state().stream())
+                .toList();
     }
 
     private static Set<String> ids(List<MatchState> states) {
-        return states.stream().flatMap((state) -> state.entities().stream()).map(GameEntity::id).collect(Collectors.toSet());
+        return states.stream()
+                .flatMap((state) -> state.entities().stream())
+                .map(GameEntity::id)
+                .collect(Collectors.toSet());
     }
 }

@@ -66,7 +66,9 @@ final class Members {
         List<Bot> bots = this.bots;
         int position = index / this.spec.shardCount();
         // Only a resize that spared a leased bot leaves gaps, and those move later bots forward.
-        for (int at = Math.min(position, bots.size() - 1); at >= 0 && bots.get(at).index() >= index; at--) {
+        for (int at = Math.min(position, bots.size() - 1);
+                at >= 0 && bots.get(at).index() >= index;
+                at--) {
             if (bots.get(at).index() == index) {
                 return Optional.of(bots.get(at));
             }
@@ -123,7 +125,9 @@ final class Members {
                 .filter((bot) -> !replaced.contains(bot))
                 .forEach((bot) -> staying.put(bot.index(), bot));
         List<Bot> added = new ArrayList<>();
-        for (int index = this.spec.shardIndex(); staying.size() + added.size() < share; index += this.spec.shardCount()) {
+        for (int index = this.spec.shardIndex();
+                staying.size() + added.size() < share;
+                index += this.spec.shardCount()) {
             if (!staying.containsKey(index)) {
                 added.add(made.computeIfAbsent(index, this::newBot));
             }
@@ -155,7 +159,8 @@ final class Members {
         BotIdentities identities = this.spec.identities();
         ClientGroup group = this.runtime.group(this.spec.name());
         BotSpec bot = this.spec.bots().apply(index);
-        ManagedClient client = this.runtime.create(new ClientSpec(identities.name(index), group, () -> identities.credentials(index), bot.plan(), true));
+        ManagedClient client = this.runtime.create(
+                new ClientSpec(identities.name(index), group, () -> identities.credentials(index), bot.plan(), true));
         if (bot.displayName() != null) {
             DisplayName.give(client, bot.displayName(), group);
         }

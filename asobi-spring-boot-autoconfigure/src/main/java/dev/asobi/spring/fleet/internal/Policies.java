@@ -44,14 +44,21 @@ final class Policies {
             if (spec instanceof PolicySpec.ForWorlds || this.fleet.serves(spec.mode())) {
                 start(spec);
             } else {
-                logger.info("Fleet %s leaves the backfill of %s to another shard".formatted(this.fleet.name(), LogText.of(spec.mode())));
+                logger.info("Fleet %s leaves the backfill of %s to another shard"
+                        .formatted(this.fleet.name(), LogText.of(spec.mode())));
             }
         }
     }
 
     private void start(PolicySpec spec) {
         ClientEnvironment environment = this.runtime.environment();
-        Crew crew = new Crew(spec, this.runtime.group(this.fleet.name()), this.members, this.pool, this.census, environment.scheduler());
+        Crew crew = new Crew(
+                spec,
+                this.runtime.group(this.fleet.name()),
+                this.members,
+                this.pool,
+                this.census,
+                environment.scheduler());
         Policy policy;
         if (spec instanceof PolicySpec.ForWorlds worlds) {
             policy = new Populate(worlds, crew, this.fleet::serves);
@@ -65,11 +72,16 @@ final class Policies {
             due.set(false);
             policy.look();
         };
-        Future<?> timer = environment.scheduler().repeat(() -> {
-            if (due.compareAndSet(false, true)) {
-                crew.run(look);
-            }
-        }, INTERVAL, INTERVAL);
+        Future<?> timer = environment
+                .scheduler()
+                .repeat(
+                        () -> {
+                            if (due.compareAndSet(false, true)) {
+                                crew.run(look);
+                            }
+                        },
+                        INTERVAL,
+                        INTERVAL);
         this.stops.add(() -> {
             timer.cancel(false);
             crew.stop();

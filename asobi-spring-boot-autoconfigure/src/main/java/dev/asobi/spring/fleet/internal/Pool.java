@@ -61,9 +61,18 @@ final class Pool {
     private String tooFew(int count, int idle) {
         List<Bot> bots = this.members.bots();
         long leased = leased();
-        long unready = bots.stream().filter((bot) -> bot.holder == null && !bot.client.isReady()).count();
+        long unready = bots.stream()
+                .filter((bot) -> bot.holder == null && !bot.client.isReady())
+                .count();
         return "Fleet %s cannot lease %d of this shard's %d bots: %d idle, %d leased, %d not ready, %d in a world, match or queue"
-                .formatted(this.fleet, count, bots.size(), idle, leased, unready, Math.max(0, bots.size() - idle - leased - unready));
+                .formatted(
+                        this.fleet,
+                        count,
+                        bots.size(),
+                        idle,
+                        leased,
+                        unready,
+                        Math.max(0, bots.size() - idle - leased - unready));
     }
 
     /** Takes as many idle bots as there are, up to the most, or none if there are fewer than the least. */
@@ -98,7 +107,10 @@ final class Pool {
 
     private boolean isIdle(Bot bot) {
         Return back = this.returns.get(bot);
-        return bot.holder == null && (back == null || back.ticket == null) && bot.client.isReady() && bot.client.commitments().isEmpty();
+        return bot.holder == null
+                && (back == null || back.ticket == null)
+                && bot.client.isReady()
+                && bot.client.commitments().isEmpty();
     }
 
     long leased() {
@@ -129,7 +141,10 @@ final class Pool {
     /** Follows up the latest returns. It runs once in each {@link #INTERVAL}. */
     void sweep() {
         synchronized (this.members) {
-            this.returns.entrySet().removeIf((entry) -> !entry.getKey().isInService() || entry.getValue().sweep());
+            this.returns
+                    .entrySet()
+                    .removeIf((entry) ->
+                            !entry.getKey().isInService() || entry.getValue().sweep());
         }
     }
 
@@ -185,7 +200,10 @@ final class Pool {
 
         @Override
         public List<AsobiClient> bots() {
-            return this.bots.stream().filter((bot) -> bot.holder == this).<AsobiClient>map(Bot::client).toList();
+            return this.bots.stream()
+                    .filter((bot) -> bot.holder == this)
+                    .<AsobiClient>map(Bot::client)
+                    .toList();
         }
 
         @Override

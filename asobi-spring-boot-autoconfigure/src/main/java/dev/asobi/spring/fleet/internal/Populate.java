@@ -35,20 +35,32 @@ final class Populate implements Policy {
         this.worlds.values().removeIf((world) -> world.held() == 0 && !listings.containsKey(world.id));
         listings.forEach((id, listing) -> {
             if (this.isThisShards.test(id)) {
-                adjust(this.worlds.computeIfAbsent(id, (key) -> new Site(AsobiPlace.Kind.WORLD, id, this.crew, this.crew.now())), listing);
+                adjust(
+                        this.worlds.computeIfAbsent(
+                                id, (key) -> new Site(AsobiPlace.Kind.WORLD, id, this.crew, this.crew.now())),
+                        listing);
             }
         });
     }
 
     private void adjust(Site world, Listing listing) {
         if (listing.seats() - this.spec.freeSeats() < 2) {
-            this.crew.warnOnce("no seat", "can never seat a bot: a world has %d seats, a person takes one, and free-seats is %d".formatted(listing.seats(), this.spec.freeSeats()));
+            this.crew.warnOnce(
+                    "no seat",
+                    "can never seat a bot: a world has %d seats, a person takes one, and free-seats is %d"
+                            .formatted(listing.seats(), this.spec.freeSeats()));
         }
         if (!world.count(listing)) {
             return;
         }
         int others = listing.players() - world.present().size();
-        int wanted = Seats.inWorld(listing.seats(), others, world.company.people(), world.held(), this.spec.perWorld(), this.spec.freeSeats());
+        int wanted = Seats.inWorld(
+                listing.seats(),
+                others,
+                world.company.people(),
+                world.held(),
+                this.spec.perWorld(),
+                this.spec.freeSeats());
         if (wanted > world.held()) {
             world.send(1, wanted - world.held(), (joined) -> world.served());
         } else {

@@ -51,16 +51,21 @@ final class QueueBackfill implements Policy {
     @Override
     public void look() {
         List.copyOf(this.tickets.values()).forEach(this::review);
-        this.matches.review().ifPresent((kind) -> this.crew.listings.fetch(kind, this.spec.mode(), this.matches::watch));
+        this.matches
+                .review()
+                .ifPresent((kind) -> this.crew.listings.fetch(kind, this.spec.mode(), this.matches::watch));
         if (!this.sampling) {
             this.sampling = true;
-            this.crew.when(CompletableFuture.supplyAsync(this::sample, this.blocking), (sample) -> {
-                this.sampling = false;
-                sampled(sample);
-            }, (failure) -> {
-                this.sampling = false;
-                this.crew.warn("read the queue with asobi.ops.secret", failure);
-            });
+            this.crew.when(
+                    CompletableFuture.supplyAsync(this::sample, this.blocking),
+                    (sample) -> {
+                        this.sampling = false;
+                        sampled(sample);
+                    },
+                    (failure) -> {
+                        this.sampling = false;
+                        this.crew.warn("read the queue with asobi.ops.secret", failure);
+                    });
         }
     }
 
@@ -78,10 +83,14 @@ final class QueueBackfill implements Policy {
         long asked = this.crew.now();
         QueueTotals totals = this.spec.ops().matchmakerTotals();
         long countedAfter = asked - TimeUnit.MILLISECONDS.toNanos(Objects.requireNonNullElse(totals.ageMs(), 0L));
-        Stream<ModeQueue> queues = (totals.waiting() > 0) ? this.spec.ops().matchmakerQueues().stream() : Stream.empty();
+        Stream<ModeQueue> queues =
+                (totals.waiting() > 0) ? this.spec.ops().matchmakerQueues().stream() : Stream.empty();
         return queues.filter((queue) -> queue.mode().equals(this.spec.mode()))
                 .findFirst()
-                .map((queue) -> new Sample(queue.waiting(), this.crew.now() - TimeUnit.MILLISECONDS.toNanos(queue.oldestWaitMs()), countedAfter))
+                .map((queue) -> new Sample(
+                        queue.waiting(),
+                        this.crew.now() - TimeUnit.MILLISECONDS.toNanos(queue.oldestWaitMs()),
+                        countedAfter))
                 .orElse(new Sample(0, asked, countedAfter));
     }
 
@@ -90,18 +99,23 @@ final class QueueBackfill implements Policy {
         if (sample.countedAfter() - this.changedAt < 0 || !held.stream().allMatch(Ticket::isQueued)) {
             return;
         }
-        int bots = (sample.waiting() > 0) ? this.crew.census.count(AsobiPlace.Kind.QUEUE).getOrDefault(this.spec.mode(), 0) : 0;
+        int bots = (sample.waiting() > 0)
+                ? this.crew.census.count(AsobiPlace.Kind.QUEUE).getOrDefault(this.spec.mode(), 0)
+                : 0;
         this.waitingSince = sample.oldestSince();
         adjust(sample.waiting() - held.size(), sample.waiting() - bots);
     }
 
     private List<Ticket> held() {
-        return this.tickets.values().stream().filter((ticket) -> !ticket.withdrawn).toList();
+        return this.tickets.values().stream()
+                .filter((ticket) -> !ticket.withdrawn)
+                .toList();
     }
 
     private void adjust(int others, int people) {
         List<Ticket> held = held();
-        boolean overdue = this.crew.now() - this.waitingSince >= this.spec.after().toNanos();
+        boolean overdue =
+                this.crew.now() - this.waitingSince >= this.spec.after().toNanos();
         int missing = Seats.inQueue(others, people, held.size(), this.matchSize, overdue) - held.size();
         List<Bot> taken = (missing > 0) ? this.crew.take(missing, missing, false) : List.of();
         taken.forEach((bot) -> queue(bot, others, people));
@@ -120,35 +134,44 @@ final class QueueBackfill implements Policy {
         this.tickets.put(bot, ticket);
         this.crew.when(ticket.matched, (matched) -> matched(ticket, matched), (failure) -> giveBack(ticket));
         this.changedAt = this.crew.now();
-        this.crew.when(bot.client.match().queue(this.spec.mode(), this.spec.properties()), (queued) -> {
-            this.changedAt = this.crew.now();
-            int known = this.matchSize;
-            // A mode that names no size is matched in pairs.
-            this.matchSize = Objects.requireNonNullElse(queued.playersNeeded(), 2);
-            if (this.matchSize != known && held().contains(ticket)) {
-                adjust(others, people);
-            }
-        }, (failure) -> {
-            this.crew.warn("take a ticket", failure);
-            giveBack(ticket);
-        });
+        this.crew.when(
+                bot.client.match().queue(this.spec.mode(), this.spec.properties()),
+                (queued) -> {
+                    this.changedAt = this.crew.now();
+                    int known = this.matchSize;
+                    // A mode that names no size is matched in pairs.
+                    this.matchSize = Objects.requireNonNullElse(queued.playersNeeded(), 2);
+                    if (this.matchSize != known && held().contains(ticket)) {
+                        adjust(others, people);
+                    }
+                },
+                (failure) -> {
+                    this.crew.warn("take a ticket", failure);
+                    giveBack(ticket);
+                });
     }
 
     private void withdraw(Ticket ticket) {
         ticket.withdrawn = true;
         ticket.seenAt = this.crew.now();
         this.changedAt = this.crew.now();
-        this.crew.when(ticket.bot.client.match().cancel(), (cancelled) -> {
-            giveBack(ticket);
-        }, (failure) -> {
-            // It has been matched after all, or its socket has gone. Either is heard of soon.
-        });
+        this.crew.when(
+                ticket.bot.client.match().cancel(),
+                (cancelled) -> {
+                    giveBack(ticket);
+                },
+                (failure) -> {
+                    // It has been matched after all, or its socket has gone. Either is heard of soon.
+                });
     }
 
     private void matched(Ticket ticket, Matched matched) {
         if (forget(ticket)) {
             // The server names the mode only when a world backs it.
-            Site match = this.matches.get((matched.mode() != null) ? AsobiPlace.Kind.WORLD : AsobiPlace.Kind.MATCH, matched.matchId(), this.waitingSince);
+            Site match = this.matches.get(
+                    (matched.mode() != null) ? AsobiPlace.Kind.WORLD : AsobiPlace.Kind.MATCH,
+                    matched.matchId(),
+                    this.waitingSince);
             match.seat(ticket.bot);
             match.roster(matched.players());
             match.served();

@@ -77,7 +77,10 @@ final class Site {
                 this.bots.put(bot, now);
             }
             boolean out = bot.client.commitments().stream().noneMatch((place) -> this.id.equals(place.id()));
-            if (out || !this.crew.has(bot) || now - this.bots.getOrDefault(bot, now) > LONGEST_ABSENCE || this.company.isGone(now)) {
+            if (out
+                    || !this.crew.has(bot)
+                    || now - this.bots.getOrDefault(bot, now) > LONGEST_ABSENCE
+                    || this.company.isGone(now)) {
                 giveBack(bot);
             }
         }
@@ -101,8 +104,10 @@ final class Site {
 
     void roster(List<String> players) {
         KnownBots known = this.crew.census.known();
-        Set<String> people = players.stream().filter((player) -> !known.isBot(player)).collect(Collectors.toSet());
-        long strangers = players.stream().filter((player) -> !known.isLocal(player)).count();
+        Set<String> people =
+                players.stream().filter((player) -> !known.isBot(player)).collect(Collectors.toSet());
+        long strangers =
+                players.stream().filter((player) -> !known.isLocal(player)).count();
         this.company.roster(people, (int) strangers - people.size(), this.crew.now());
     }
 
@@ -125,15 +130,18 @@ final class Site {
         for (Bot bot : taken) {
             seat(bot);
             this.joining++;
-            this.crew.when(join(bot), (place) -> {
-                this.joining--;
-                seat(bot);
-                roster(place.roster());
-                admitted.accept(place);
-            }, (failure) -> {
-                this.joining--;
-                refused(bot, failure);
-            });
+            this.crew.when(
+                    join(bot),
+                    (place) -> {
+                        this.joining--;
+                        seat(bot);
+                        roster(place.roster());
+                        admitted.accept(place);
+                    },
+                    (failure) -> {
+                        this.joining--;
+                        refused(bot, failure);
+                    });
         }
     }
 

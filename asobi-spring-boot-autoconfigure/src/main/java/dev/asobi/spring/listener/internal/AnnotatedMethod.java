@@ -220,7 +220,9 @@ final class AnnotatedMethod {
             List<Argument> arguments = AnnotatedMethod.this.arguments;
             @Nullable Object[] values = new Object[arguments.size()];
             for (int i = 0; i < values.length; i++) {
-                values[i] = arguments.get(i).value(this.client, (this.configs != null) ? this.configs[i] : null, routine, event, topic);
+                values[i] = arguments
+                        .get(i)
+                        .value(this.client, (this.configs != null) ? this.configs[i] : null, routine, event, topic);
             }
             try {
                 invocableOn(bean.getClass()).invoke(bean, values);

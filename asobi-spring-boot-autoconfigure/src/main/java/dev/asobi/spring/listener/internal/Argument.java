@@ -26,13 +26,20 @@ record Argument(Source source, Type type, boolean nullable) {
     static Argument of(MethodParameter parameter, Class<?> owner) {
         Type type = GenericTypeResolver.resolveType(parameter.getGenericParameterType(), owner);
         return new Argument(
-                parameter.hasParameterAnnotation(AsobiBotConfig.class) ? Source.CONFIG : BY_TYPE.getOrDefault(type, Source.PAYLOAD),
+                parameter.hasParameterAnnotation(AsobiBotConfig.class)
+                        ? Source.CONFIG
+                        : BY_TYPE.getOrDefault(type, Source.PAYLOAD),
                 type,
                 Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
     }
 
     @Nullable
-    Object value(AsobiClient client, @Nullable Object config, @Nullable Routine routine, @Nullable Delivery event, String topic) {
+    Object value(
+            AsobiClient client,
+            @Nullable Object config,
+            @Nullable Routine routine,
+            @Nullable Delivery event,
+            String topic) {
         return switch (this.source) {
             case CLIENT -> client;
             case CONFIG -> config;

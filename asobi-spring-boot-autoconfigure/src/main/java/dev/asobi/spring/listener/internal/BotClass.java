@@ -67,14 +67,19 @@ final class BotClass implements BotOutfitter {
                 .filter((candidate) -> candidate.isAnnotationPresent(Autowired.class))
                 .findFirst()
                 .orElseGet(() -> BeanUtils.getResolvableConstructor(type));
-        this.parameters = IntStream.range(0, this.constructor.getParameterCount()).mapToObj((i) -> new MethodParameter(this.constructor, i)).toList();
-        List<MethodParameter> numbers = this.parameters.stream().filter((parameter) -> isPlain(parameter, Integer.class)).toList();
+        this.parameters = IntStream.range(0, this.constructor.getParameterCount())
+                .mapToObj((i) -> new MethodParameter(this.constructor, i))
+                .toList();
+        List<MethodParameter> numbers = this.parameters.stream()
+                .filter((parameter) -> isPlain(parameter, Integer.class))
+                .toList();
         this.index = numbers.isEmpty() ? null : numbers.get(0);
         for (MethodParameter number : numbers) {
             Assert.isTrue(
                     number == this.index || (KotlinDetector.isKotlinType(type) && number.isOptional()),
-                    () -> "parameter %d of its constructor is a second int, and only the first gets the bot's index: mark it with @Value, or move it into an @AsobiBotConfig type"
-                            .formatted(number.getParameterIndex() + 1));
+                    () ->
+                            "parameter %d of its constructor is a second int, and only the first gets the bot's index: mark it with @Value, or move it into an @AsobiBotConfig type"
+                                    .formatted(number.getParameterIndex() + 1));
         }
     }
 
@@ -106,12 +111,14 @@ final class BotClass implements BotOutfitter {
     }
 
     private static boolean isPlain(MethodParameter parameter, Class<?> type) {
-        return !parameter.hasParameterAnnotations() && ClassUtils.resolvePrimitiveIfNecessary(parameter.getParameterType()) == type;
+        return !parameter.hasParameterAnnotations()
+                && ClassUtils.resolvePrimitiveIfNecessary(parameter.getParameterType()) == type;
     }
 
     private @Nullable Object argument(MethodParameter parameter, Bot bot) {
         if (parameter.hasParameterAnnotation(AsobiBotConfig.class)) {
-            return bot.config(parameter.getGenericParameterType(), Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
+            return bot.config(
+                    parameter.getGenericParameterType(), Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
         }
         if (isPlain(parameter, AsobiClient.class)) {
             return bot.client();

@@ -127,7 +127,9 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
             });
             return;
         }
-        Assert.isTrue(!method.takesConfig(), "only a fleet's bots have an @AsobiBotConfig: name a fleet, or make its class an @AsobiBot");
+        Assert.isTrue(
+                !method.takesConfig(),
+                "only a fleet's bots have an @AsobiBotConfig: name a fleet, or make its class an @AsobiBot");
         AsobiClient client = this.beans.getBeanProvider(AsobiClient.class).getIfAvailable();
         Assert.notNull(client, "it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot");
         ManagedClient managed = this.beans.getBean(ClientRuntime.class).behind(client);

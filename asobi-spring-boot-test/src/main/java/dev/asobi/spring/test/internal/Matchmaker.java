@@ -63,7 +63,11 @@ public final class Matchmaker {
     ObjectNode totals() {
         long age = this.backend.timers().now() - this.sampledAt;
         return Json.object()
-                .put("waiting", this.sample.values().stream().mapToLong(LongSummaryStatistics::getCount).sum())
+                .put(
+                        "waiting",
+                        this.sample.values().stream()
+                                .mapToLong(LongSummaryStatistics::getCount)
+                                .sum())
                 .put("modes", this.sample.size())
                 .put("sampled_at", this.backend.timers().epochMillis() - age)
                 .put("age_ms", age);
@@ -71,7 +75,11 @@ public final class Matchmaker {
 
     private void takeSample() {
         this.sampledAt = this.backend.timers().now();
-        this.sample = this.tickets.values().stream().collect(Collectors.groupingBy((ticket) -> ticket.mode.name(), TreeMap::new, Collectors.summarizingLong((ticket) -> ticket.submittedAt)));
+        this.sample = this.tickets.values().stream()
+                .collect(Collectors.groupingBy(
+                        (ticket) -> ticket.mode.name(),
+                        TreeMap::new,
+                        Collectors.summarizingLong((ticket) -> ticket.submittedAt)));
     }
 
     void addTo(Map<String, Consumer<Command>> commands) {

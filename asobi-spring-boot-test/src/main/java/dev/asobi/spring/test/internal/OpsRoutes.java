@@ -25,8 +25,10 @@ final class OpsRoutes {
     private static final Map<String, Comparator<ObjectNode>> QUEUE_SORTS = Map.of(
             "mode", Comparator.comparing(row -> row.path("mode").asString()),
             "waiting", Comparator.comparing(row -> row.path("waiting").asLong()),
-            "oldest_wait_ms", Comparator.comparing(row -> row.path("oldest_wait_ms").asLong()),
-            "average_wait_ms", Comparator.comparing(row -> row.path("average_wait_ms").asLong()));
+            "oldest_wait_ms",
+                    Comparator.comparing(row -> row.path("oldest_wait_ms").asLong()),
+            "average_wait_ms",
+                    Comparator.comparing(row -> row.path("average_wait_ms").asLong()));
 
     private final Backend backend;
 
@@ -86,7 +88,9 @@ final class OpsRoutes {
 
     private Reply queues(Map<String, String> query) {
         Matchmaker matchmaker = this.backend.matchmaker();
-        List<ObjectNode> rows = matchmaker.queues().stream().sorted(order(query, QUEUE_SORTS, "waiting")).toList();
+        List<ObjectNode> rows = matchmaker.queues().stream()
+                .sorted(order(query, QUEUE_SORTS, "waiting"))
+                .toList();
         return Reply.ok(page(rows, row -> row, query).set("queue", matchmaker.totals()));
     }
 
@@ -95,13 +99,13 @@ final class OpsRoutes {
         long page = Math.max(1, number(query, "page", number(query, "offset", 0) / limit + 1));
         long offset = (page - 1) * limit;
         ObjectNode body = Json.object(
-                "data",
-                found.stream().skip(offset).limit(limit).map(row).toList());
+                "data", found.stream().skip(offset).limit(limit).map(row).toList());
         body.putObject("page").put("limit", limit).put("offset", offset).put("total", found.size());
         return body;
     }
 
-    private static <T> Comparator<T> order(Map<String, String> query, Map<String, Comparator<T>> sorts, String byDefault) {
+    private static <T> Comparator<T> order(
+            Map<String, String> query, Map<String, Comparator<T>> sorts, String byDefault) {
         String field = query.getOrDefault("sort", byDefault);
         Comparator<T> ascending = sorts.get(field);
         if (ascending == null) {

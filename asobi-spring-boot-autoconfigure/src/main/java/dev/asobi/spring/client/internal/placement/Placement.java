@@ -314,7 +314,8 @@ public final class Placement {
     /** Returns the places that the player is in, is joining, or is to return to. */
     public List<AsobiPlace> commitments() {
         return this.places.all.stream()
-                .filter((place) -> place.state.membership() != null || place.isBusy() || this.userJoins.isOnItsWay(place.type))
+                .filter((place) ->
+                        place.state.membership() != null || place.isBusy() || this.userJoins.isOnItsWay(place.type))
                 .map((place) -> new AsobiPlace(place.type.kind, place.id(), null))
                 .toList();
     }
