@@ -133,7 +133,11 @@ class ActuatorTests {
 
     @Test
     void everyMeterIsTheOneDeclared() {
-        AsobiClient client = this.clients.ready("asobi.join.world=meadow");
+        AsobiClient client = this.clients.ready(
+                "asobi.join.world=meadow",
+                "asobi.fleets.extras.size=0",
+                "asobi.fleets.extras.secret=extras-secret",
+                "asobi.fleets.extras.populate.world=meadow");
         Clients.heard(client, "world.ack", WorldAck.class);
         step(client, Map.of("dx", 1));
         MeterRegistry meters = this.clients.meters(client);

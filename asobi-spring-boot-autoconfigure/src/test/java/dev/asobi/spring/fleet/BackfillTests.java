@@ -3,7 +3,6 @@ package dev.asobi.spring.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.protocol.MatchmakerQueued;
 import dev.asobi.spring.test.Puppet;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -158,11 +157,9 @@ class BackfillTests {
                 .start("size=1", "backfill.queue=foggy", "backfill.after=1s")
                 .bots()
                 .get(0);
-        bot.on(
-                "matchmaker.queued",
-                MatchmakerQueued.class,
-                (queued) -> bot.next("dm.message", Object.class).join());
         Puppet ada = this.town.person("ada").queue("foggy");
+        this.town.within(5, () -> this.town.busyBots() == 1);
+        bot.lane().execute(bot.next("dm.message", Object.class)::join);
         this.town.pass(10);
         assertThat(bot.status().problem()).contains("held its lane");
         assertThat(this.town.botsWith(ada)).hasSize(1);
