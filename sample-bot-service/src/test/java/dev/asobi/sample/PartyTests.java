@@ -22,7 +22,8 @@ import tools.jackson.databind.JsonNode;
 class PartyTests {
 
     @Test
-    void threeCompanionsJoinAPersonWhoWaitsAndComeToHer(@Autowired EmbeddedAsobiServer server, @Autowired AsobiFleets fleets) {
+    void threeCompanionsJoinAPersonWhoWaitsAndComeToHer(
+            @Autowired EmbeddedAsobiServer server, @Autowired AsobiFleets fleets) {
         fleets.get("companions").awaitReady(Duration.ofMinutes(1));
         Puppet ada = server.puppet("ada").queue("party");
         server.advanceUntil(() -> ada.matchId().isPresent(), Duration.ofSeconds(10));
@@ -30,6 +31,8 @@ class PartyTests {
 
         JsonNode players = ada.matchState().path("players");
         assertThat(players.propertyNames()).filteredOn(fleets::isBot).hasSize(3);
-        assertThat(players).allSatisfy((player) -> assertThat(player.path("x").asDouble()).isCloseTo(players.path(ada.id()).path("x").asDouble(), within(10.0)));
+        assertThat(players)
+                .allSatisfy((player) -> assertThat(player.path("x").asDouble())
+                        .isCloseTo(players.path(ada.id()).path("x").asDouble(), within(10.0)));
     }
 }
