@@ -12,6 +12,7 @@ import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
+import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.ServerBeans;
@@ -46,6 +47,7 @@ final class ServerBuilder implements AsobiServer.Builder {
             AsobiRequestCustomizer.class,
             AsobiErrorHandler.class,
             AsobiFrameTap.class,
+            BotRecognizer.class,
             AsobiJsonCustomizer.class,
             JacksonModule.class,
             ObservationRegistry.class,
