@@ -94,9 +94,8 @@ final class Place {
 
     void enter(Membership entered, long now) {
         Membership before = this.state.membership();
-        boolean returned = before != null && this.type != PlaceType.QUEUE && Objects.equals(before.id(), entered.id());
-        this.state = new In(
-                returned ? new Membership(entered.id(), entered.mode(), before.request(), before.ctx(), now) : entered);
+        boolean returned = this.type != PlaceType.QUEUE && Objects.equals(id(), entered.id());
+        this.state = new In((returned && before != null) ? new Membership(entered.id(), entered.mode(), before.request(), before.ctx(), now) : entered);
         this.silence.begin(now);
         this.failures = 0;
         this.lastRefusal = null;
