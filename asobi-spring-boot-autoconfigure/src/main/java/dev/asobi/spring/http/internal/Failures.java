@@ -52,6 +52,8 @@ final class Failures {
         if (code.equals("matchmaker.unknown_mode")
                 || (code.equals("world.create_failed") && "not_found".equals(details.get("reason")))) {
             said = Refusals.NO_SUCH_MODE;
+        } else if (code.equals("validation_failed") && !said.contains("`details")) {
+            said += " See `details`.";
         }
         String explanation = Refusals.explain(said, details);
         if (details.get("reason") instanceof String reason && !explanation.contains(reason)) {

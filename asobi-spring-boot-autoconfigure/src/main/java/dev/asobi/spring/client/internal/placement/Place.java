@@ -95,7 +95,10 @@ final class Place {
     void enter(Membership entered, long now) {
         Membership before = this.state.membership();
         boolean returned = this.type != PlaceType.QUEUE && Objects.equals(id(), entered.id());
-        this.state = new In((returned && before != null) ? new Membership(entered.id(), entered.mode(), before.request(), before.ctx(), now) : entered);
+        this.state = new In(
+                (returned && before != null)
+                        ? new Membership(entered.id(), entered.mode(), before.request(), before.ctx(), now)
+                        : entered);
         this.silence.begin(now);
         this.failures = 0;
         this.lastRefusal = null;
