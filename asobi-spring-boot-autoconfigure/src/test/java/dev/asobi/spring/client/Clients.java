@@ -1,7 +1,6 @@
 package dev.asobi.spring.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.autoconfigure.AsobiActuatorAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
@@ -13,6 +12,7 @@ import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -49,6 +50,9 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private static final AtomicInteger NAMES = new AtomicInteger();
+
+    /** The server of the test that runs on this thread, so that the static waits can move its time. */
+    private static final ThreadLocal<EmbeddedAsobiServer> CURRENT = new ThreadLocal<>();
 
     private final Deque<ConfigurableApplicationContext> started = new ArrayDeque<>();
 
@@ -84,6 +88,7 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
     public EmbeddedAsobiServer server() {
         if (this.server == null) {
             this.server = this.settings.apply(EmbeddedAsobiServer.builder()).start();
+            CURRENT.set(this.server);
         }
         return this.server;
     }
@@ -133,12 +138,7 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
     }
 
     public AsobiClient ready(List<Class<?>> beans, String... properties) {
-        AsobiClient client = client(beans, properties);
-        if (!server().isVirtualTime()) {
-            return awaitReady(client);
-        }
-        server().advanceUntil(() -> client.status().ready(), PATIENCE);
-        return client;
+        return awaitReady(client(beans, properties));
     }
 
     public AsobiClient ready(String... properties) {
@@ -171,6 +171,26 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
     /** Cuts a client's socket, and waits until it is ready on another. */
     public void cutAndAwaitReturn(AsobiClient client) {
         server().advanceUntil(returned(client, () -> server().faults().cut(client.playerId())), PATIENCE);
+    }
+
+    /** Waits as Awaitility does, and in virtual time moves the clock between two looks, for as long as it would wait. */
+    public static ConditionFactory await() {
+        EmbeddedAsobiServer server = CURRENT.get();
+        if (server == null || !server.isVirtualTime()) {
+            return Awaitility.await();
+        }
+        Instant end = server.clock().instant().plus(PATIENCE);
+        return Awaitility.await()
+                .pollInSameThread()
+                .pollInterval(Duration.ofNanos(1))
+                .conditionEvaluationListener((look) -> {
+                    if (!look.isSatisfied()) {
+                        assertThat(server.clock().instant())
+                                .as(look.getDescription())
+                                .isBefore(end);
+                        server.advance(Duration.ofMillis(25));
+                    }
+                });
     }
 
     public static void awaitReturn(AsobiClient client, Runnable fault) {
@@ -220,6 +240,7 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
 
     @Override
     public void close() {
+        CURRENT.remove();
         while (!this.started.isEmpty()) {
             this.started.pop().close();
         }

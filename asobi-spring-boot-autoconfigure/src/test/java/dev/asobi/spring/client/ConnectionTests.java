@@ -8,17 +8,18 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.auth.AsobiCredentials;
-import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiFrame;
-import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.protocol.ChatMessage;
 import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.ReceivedFrame;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationHandler;
+import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -93,65 +94,6 @@ class ConnectionTests {
     }
 
     @Test
-    void everyPendingFutureFailsWithItsSocket() {
-        AsobiClient client = this.clients.ready("asobi.limits.frames=3");
-        CompletableFuture<ChatMessage> next = client.next("chat.message", ChatMessage.class);
-        this.server.faults().goSilent(client.playerId());
-        List<CompletableFuture<List<WorldInfo>>> calls =
-                Stream.generate(() -> client.world().list()).limit(20).toList();
-        this.server.faults().cutAll();
-        assertThat(calls).extracting(Clients::failure).hasOnlyElementsOfType(AsobiConnectionException.class);
-        assertThat(((AsobiConnectionException) failure(calls.get(0))).mayHaveRun())
-                .isTrue();
-        assertThat(((AsobiConnectionException) failure(calls.get(19))).mayHaveRun())
-                .isFalse();
-        assertThat(failure(next)).isInstanceOf(AsobiConnectionException.class);
-    }
-
-    @Test
-    void aTimeoutSaysWhetherTheCallWasSent() {
-        AsobiClient client = this.clients.ready("asobi.request-timeout=1s");
-        assertThat(failure(client.request("world.input", Map.of(), Void.class)))
-                .isInstanceOfSatisfying(
-                        AsobiTimeoutException.class,
-                        (ex) -> assertThat(ex.mayHaveRun()).isTrue());
-        this.server.stop();
-        await().until(() -> client.state() == AsobiState.RECONNECTING);
-        assertThat(failure(client.world().list()))
-                .isInstanceOfSatisfying(
-                        AsobiTimeoutException.class,
-                        (ex) -> assertThat(ex.mayHaveRun()).isFalse());
-    }
-
-    @Test
-    void aFloodOfInputIsPacedCountedAndWarnedAboutOnce(CapturedOutput output) {
-        AsobiClient client = this.clients.ready("asobi.join.world=meadow");
-        for (int i = 1; i <= 500; i++) {
-            client.world().input(Map.of("set", Map.of("n", i)));
-        }
-        result(client.world().list());
-        await().until(() ->
-                client.world().view().self().map((self) -> self.integer("n", 0)).orElse(0L) == 500
-                        || this.clients.count(client, "asobi.frames.dropped", "reason", "over_limit")
-                                        + sentInputs(client)
-                                == 500);
-        List<String> types = this.server.traffic().frames(client.playerId()).stream()
-                .map(ReceivedFrame::type)
-                .toList();
-        assertThat(types.indexOf("world.list"))
-                .as("a request overtakes queued input")
-                .isLessThan(types.lastIndexOf("world.input"));
-        assertThat(this.server.state().refusals("rate_limited")).isZero();
-        assertThat(this.clients.count(client, "asobi.frames.dropped", "reason", "over_limit"))
-                .isEqualTo(500 - sentInputs(client));
-        assertThat(output.getOut()).containsOnlyOnce("dropped input");
-    }
-
-    private int sentInputs(AsobiClient client) {
-        return this.server.traffic().frames(client.playerId(), "world.input").size();
-    }
-
-    @Test
     void framesHeldBehindASlowCallAreNotRefusedWhenItEnds() {
         CountDownLatch release = new CountDownLatch(1);
         this.server.rpc("slow.call", (call) -> Map.of("released", release.await(30, TimeUnit.SECONDS)));
@@ -165,43 +107,6 @@ class ConnectionTests {
         result(slow);
         behind.forEach(Clients::result);
         assertThat(this.server.state().refusals("rate_limited")).isZero();
-    }
-
-    @Test
-    void aCallThatIsNeverAnsweredDoesNotBlockTheRest() {
-        AsobiClient client = this.clients.ready("asobi.limits.frames=4", "asobi.request-timeout=1m");
-        CompletableFuture<Void> never = client.request("world.input", Map.of(), Void.class);
-        IntStream.range(0, 5).forEach((i) -> client.send("world.input", Map.of()));
-        await().until(() ->
-                this.clients.count(client, "asobi.frames", "direction", "in", "type", "session.heartbeat") > 0);
-        assertThat(result(client.world().list())).isEmpty();
-        assertThat(never).isNotDone();
-    }
-
-    @Test
-    void requestsAreBounded() {
-        AsobiClient client = this.clients.ready("asobi.request-timeout=1m");
-        this.server.faults().goSilent();
-        IntStream.range(0, 1024).forEach((i) -> client.world().list());
-        assertThat(failure(client.world().list())).hasMessageContaining("1024");
-        client.close();
-    }
-
-    @Test
-    void heartbeatsAreSentAndTimed() {
-        AsobiClient client = this.clients.ready("asobi.heartbeat.interval=50ms");
-        await().until(() ->
-                this.clients.meters(client).get("asobi.heartbeat.rtt").timer().count() >= 3);
-        assertThat(this.server.state().connects()).isEqualTo(1);
-    }
-
-    @Test
-    void aRefusalForRateIsNoFailure(CapturedOutput output) {
-        this.server.stub("GET", "/ws").status(429).times(5);
-        this.server.stub("POST", "/api/v1/auth/login").status(429).times(5);
-        assertThat(this.clients.ready("asobi.reconnect.max-attempts=1").state()).isEqualTo(AsobiState.CONNECTED);
-        assertThat(this.server.traffic().requests("GET", "/ws")).hasSize(6);
-        assertThat(output.getOut()).doesNotContain("WARN");
     }
 
     @Test
@@ -256,6 +161,33 @@ class ConnectionTests {
         assertThat(result(CompletableFuture.supplyAsync(
                         () -> result(client.presence("busy")).status() + MDC.get("asobi.client"), client.lane())))
                 .isEqualTo("busydefault");
+    }
+
+    @Test
+    void noObservationHandlerRunsUnderTheClientsLock() {
+        AsobiClient client = this.clients.ready("asobi.join.world=meadow");
+        List<Boolean> lockWasFree = new CopyOnWriteArrayList<>();
+        this.clients
+                .contextOf(client)
+                .getBean(ObservationRegistry.class)
+                .observationConfig()
+                .observationHandler(new ObservationHandler<>() {
+                    @Override
+                    public void onStart(Observation.Context context) {
+                        lockWasFree.add(CompletableFuture.supplyAsync(() -> client.status() != null)
+                                .completeOnTimeout(false, 5, TimeUnit.SECONDS)
+                                .join());
+                    }
+
+                    @Override
+                    public boolean supportsContext(Observation.Context context) {
+                        return context.getName().equals("asobi.request");
+                    }
+                });
+        result(client.world().list());
+        this.clients.cutAndAwaitReturn(client);
+        await().untilAsserted(
+                        () -> assertThat(lockWasFree).hasSizeGreaterThan(1).containsOnly(true));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.asobi.spring.client;
 
+import static dev.asobi.spring.client.Clients.await;
 import static dev.asobi.spring.client.Clients.awaitReturn;
 import static dev.asobi.spring.client.Clients.failure;
 import static dev.asobi.spring.client.Clients.heard;
@@ -7,7 +8,6 @@ import static dev.asobi.spring.client.Clients.result;
 import static dev.asobi.spring.client.Clients.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.protocol.AsobiFrame;
@@ -39,7 +39,7 @@ class GettingBackTests {
     private static final String IMPATIENT = "asobi.health.max-ack-lag=400ms";
 
     @RegisterExtension
-    final Clients clients = new Clients();
+    final Clients clients = Clients.inVirtualTime();
 
     private final EmbeddedAsobiServer server = this.clients.server();
 

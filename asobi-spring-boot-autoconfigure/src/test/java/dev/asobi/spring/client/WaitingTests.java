@@ -1,23 +1,18 @@
 package dev.asobi.spring.client;
 
+import static dev.asobi.spring.client.Clients.await;
 import static dev.asobi.spring.client.Clients.result;
 import static dev.asobi.spring.client.Clients.step;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
-import io.micrometer.observation.Observation;
-import io.micrometer.observation.ObservationHandler;
-import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -25,7 +20,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class WaitingTests {
 
     @RegisterExtension
-    final Clients clients = new Clients();
+    final Clients clients = Clients.inVirtualTime();
 
     private final EmbeddedAsobiServer server = this.clients.server();
 
@@ -40,7 +35,8 @@ class WaitingTests {
                     return result(changed).x();
                 },
                 client.lane());
-        assertThat(result(x)).isEqualTo(304);
+        await().until(x::isDone);
+        assertThat(x.join()).isEqualTo(304);
     }
 
     @Test
@@ -90,33 +86,6 @@ class WaitingTests {
         this.server.faults().delayAcks(Duration.ZERO);
         Clients.awaitReady(client);
         assertThat(this.server.state().joins()).isEqualTo(1);
-    }
-
-    @Test
-    void noObservationHandlerRunsUnderTheClientsLock() {
-        AsobiClient client = this.clients.ready("asobi.join.world=meadow");
-        List<Boolean> lockWasFree = new CopyOnWriteArrayList<>();
-        this.clients
-                .contextOf(client)
-                .getBean(ObservationRegistry.class)
-                .observationConfig()
-                .observationHandler(new ObservationHandler<>() {
-                    @Override
-                    public void onStart(Observation.Context context) {
-                        lockWasFree.add(CompletableFuture.supplyAsync(() -> client.status() != null)
-                                .completeOnTimeout(false, 5, TimeUnit.SECONDS)
-                                .join());
-                    }
-
-                    @Override
-                    public boolean supportsContext(Observation.Context context) {
-                        return context.getName().equals("asobi.request");
-                    }
-                });
-        result(client.world().list());
-        this.clients.cutAndAwaitReturn(client);
-        await().untilAsserted(
-                        () -> assertThat(lockWasFree).hasSizeGreaterThan(1).containsOnly(true));
     }
 
     static class Walker {

@@ -8,7 +8,6 @@ import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.Clients;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -21,7 +20,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 class StockLimitsTests {
 
     @RegisterExtension
-    final Clients clients = new Clients(UnaryOperator.identity());
+    final Clients clients = new Clients((builder) -> builder.virtualTime(true));
 
     @Test
     void newBotsGetInThroughRoutineRefusalsWithNoWarning(CapturedOutput output) {

@@ -55,6 +55,8 @@ public final class Refusals {
         } else if (code.equals("ws.request_failed") && refusal.reason() != null) {
             // All that the server says here is to see the reason.
             said = "";
+        } else if (details.containsKey("refused_reason") && !said.contains("`details")) {
+            said += " See `details.refused_reason`.";
         }
         String message = "The server refused %s (%s)%s"
                 .formatted(LogText.of(requestType), LogText.of(reason), explain(said, details));
