@@ -28,14 +28,14 @@ final class Place {
     /** The server can hold a dead socket's seat for about a minute. */
     static final long WORTH_WAITING = TimeUnit.SECONDS.toNanos(90);
 
-    /** At its longest, this stays within the five joins a minute that the server sustains. */
+    
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(20));
 
     /** For a seat in another world, which may have just finished. Each try counts as a join, and can make an empty world. */
     private static final Backoff GENTLY = new Backoff(Duration.ofMillis(5200), Duration.ofSeconds(30));
 
     /** For the player's own seat in a full world, which can be held for ever. */
-    private static final Backoff VERY_GENTLY = new Backoff(Duration.ofSeconds(15), Duration.ofSeconds(40));
+    private static final Backoff VERY_GENTLY = new Backoff(Duration.ofSeconds(40), Duration.ofSeconds(60));
 
     private static final Backoff KEEP_PACE = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(2));
 
@@ -227,7 +227,7 @@ final class Place {
                 this.lastRefusal = seatHeld(membership, requireNonNull(this.lastRefusal));
             }
             boolean isOwnSeat = answer == PlaceType.Answer.MEMBER;
- backOff(membership, isOwnSeat ? VERY_GENTLY : GENTLY, isOwnSeat, now);
+            backOff(membership, isOwnSeat ? VERY_GENTLY : GENTLY, isOwnSeat, now);
         }
     }
 

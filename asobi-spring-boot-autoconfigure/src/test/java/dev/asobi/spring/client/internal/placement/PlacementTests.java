@@ -123,7 +123,7 @@ class PlacementTests {
             rig.expect("world.join").answer(recorded("keep", "error").get(0)).vouch();
         }
         assertThat(rig.count("world.find_or_create")).isEqualTo(1);
-        assertThat(rig.count("world.join")).isLessThan(25);
+        assertThat(rig.count("world.join")).isLessThan(16);
         assertThat(rig.placement.problem()).contains("not yet in world w", "world_full", "player_ttl_ms = -1");
     }
 
@@ -206,7 +206,7 @@ class PlacementTests {
             assertThat(rig.placement.isInPlace()).isFalse();
             rig.answer(recorded("gated", "error").get(0));
         }
-        assertThat(rig.count("matchmaker.add")).isLessThan(25);
+        assertThat(rig.count("matchmaker.add")).isLessThan(16);
     }
 
     private static PlacementRig gated(Map<String, ?> ctx) throws IOException {
