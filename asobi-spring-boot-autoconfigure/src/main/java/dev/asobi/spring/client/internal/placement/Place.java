@@ -28,7 +28,6 @@ final class Place {
     /** The server can hold a dead socket's seat for about a minute. */
     static final long WORTH_WAITING = TimeUnit.SECONDS.toNanos(90);
 
-    
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(20));
 
     /** For a seat in another world, which may have just finished. Each try counts as a join, and can make an empty world. */

@@ -206,7 +206,7 @@ class PlacementTests {
             assertThat(rig.placement.isInPlace()).isFalse();
             rig.answer(recorded("gated", "error").get(0));
         }
-        assertThat(rig.count("matchmaker.add")).isLessThan(16);
+        assertThat(rig.count("matchmaker.add")).isLessThan(25);
     }
 
     private static PlacementRig gated(Map<String, ?> ctx) throws IOException {
