@@ -2,7 +2,7 @@ spring:
   application.name: sample-bot-service
   mvc.problemdetails.enabled: true
 
-# The admin routes have no authentication.
+# The page and Actuator have no authentication.
 server.address: 127.0.0.1
 
 sample.secrets-file: ${user.home}/.asobi-sample-secrets.properties
@@ -15,6 +15,7 @@ management:
     group.readiness.include: readinessState, asobi
 
 asobi:
+  problem-details.enabled: true
   auth:
     # Each shard has a client of its own, so each needs its own account.
     username: ${shepherd.name:shepherd}-${asobi.shard.index:0}

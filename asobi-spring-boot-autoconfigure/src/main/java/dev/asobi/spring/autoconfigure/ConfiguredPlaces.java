@@ -123,11 +123,11 @@ final class ConfiguredPlaces {
     }
 
     /**
-     * Leaves out the second spelling of a fleet. An environment variable for {@code big-wolves} is read as {@code bigwolves},
+     * Leaves out the second spelling of a fleet or a server. An environment variable for {@code big-wolves} is read as {@code bigwolves},
      * and Boot binds both keys to the same settings, which would double the bots.
      */
-    static Map<String, AsobiProperties.Fleet> distinct(Map<String, AsobiProperties.Fleet> fleets) {
-        Map<String, AsobiProperties.Fleet> distinct = new LinkedHashMap<>(fleets);
+    static <T> Map<String, T> distinct(Map<String, T> fleets) {
+Map<String, T> distinct = new LinkedHashMap<>(fleets);
         for (String name : fleets.keySet()) {
             String fromEnvironment = name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
             if (!fromEnvironment.equals(name)) {

@@ -49,9 +49,9 @@ class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
     }
 
     static Map<String, AsobiProperties> servers(Environment environment) {
-        return Binder.get(environment)
+        return ConfiguredPlaces.distinct(Binder.get(environment)
                 .bind("asobi.servers", Bindable.mapOf(String.class, AsobiProperties.class))
-                .orElse(Map.of());
+                .orElse(Map.of()));
     }
 
     @Override
