@@ -127,7 +127,7 @@ final class ConfiguredPlaces {
      * and Boot binds both keys to the same settings, which would double the bots.
      */
     static <T> Map<String, T> distinct(Map<String, T> fleets) {
-Map<String, T> distinct = new LinkedHashMap<>(fleets);
+        Map<String, T> distinct = new LinkedHashMap<>(fleets);
         for (String name : fleets.keySet()) {
             String fromEnvironment = name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
             if (!fromEnvironment.equals(name)) {
