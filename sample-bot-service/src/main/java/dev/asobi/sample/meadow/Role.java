@@ -2,7 +2,10 @@ package dev.asobi.sample.meadow;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -24,14 +27,30 @@ enum Role implements Predicate<GameEntity> {
         return this.text.equals(entity.text("role"));
     }
 
-    /** Takes one step in this role. Each join spawns an entity with no role, so it is set whenever it is missing. */
-    void play(AsobiClient me, WorldView world, Function<GameEntity, Step> step) {
-        world.self()
-                .ifPresent(
-                        (self) -> me.world().input(test(self) ? Pasture.fence(self, step.apply(self)) : introduce(me)));
+    /** Takes this role. Each join spawns an entity that has none. */
+    void take(AsobiClient me) {
+        me.world().input(Map.of("set", Map.of("role", this.text, "name", (this == SHEPHERD) ? this.text : me.name())));
     }
 
-    private Map<String, Object> introduce(AsobiClient me) {
-        return Map.of("set", Map.of("role", this.text, "name", (this == SHEPHERD) ? this.text : me.name()));
+    /** Takes one step in this role, or takes the role if it is missing. */
+    void play(AsobiClient me, WorldView world, Function<GameEntity, Step> step) {
+        world.self().ifPresent((self) -> {
+            if (test(self)) {
+                me.world().input(Pasture.fence(self, step.apply(self)));
+            } else {
+                take(me);
+            }
+        });
+    }
+
+    /** Waits to see this role, and picks among the three nearest who have it, so that hunters spread out. */
+    GameEntity spot(Routine r) {
+        r.until((view) -> view.nearest(this).isPresent());
+        List<GameEntity> near = r.view().entities().stream()
+                .filter(this)
+                .sorted(Comparator.comparingDouble(r.view().self().orElseThrow()::distanceTo))
+                .limit(3)
+                .toList();
+        return near.get((int) (Math.random() * near.size()));
     }
 }

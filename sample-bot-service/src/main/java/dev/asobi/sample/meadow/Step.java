@@ -2,7 +2,6 @@ package dev.asobi.sample.meadow;
 
 import dev.asobi.spring.protocol.GameEntity;
 import java.util.Collection;
-import java.util.Optional;
 
 /** The input that walks in {@code meadow}, and the arithmetic of steering. */
 record Step(double dx, double dy) {
@@ -12,10 +11,6 @@ record Step(double dx, double dy) {
     static Step random(double length) {
         double angle = Math.random() * 2 * Math.PI;
         return new Step(length * Math.cos(angle), length * Math.sin(angle));
-    }
-
-    static Step toward(GameEntity self, Optional<GameEntity> target, double length) {
-        return target.map((other) -> between(self, other).limit(length)).orElse(NONE);
     }
 
     /** Heads for those of the entities that have a role. */
