@@ -1,5 +1,6 @@
 package dev.asobi.spring.benchmarks;
 
+import dev.asobi.spring.benchmarks.Load.Habit;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.List;
@@ -10,11 +11,11 @@ import org.springframework.util.Assert;
 /** The driver. Each repeat runs its contenders back to back, so that a ratio compares like conditions. */
 public final class Benchmarks {
 
-    private static final List<String> ALL = List.of("shared", "unshared", "scale", "crowd", "delay", "micro");
+    private static final List<String> ALL = List.of("shared", "unshared", "scale", "crowd", "routines", "delay", "micro");
 
-    private static final Load SHARED = new Load(500, 1, 40, 10, false);
+    private static final Load SHARED = new Load(500, 1, 40, 10, Habit.NONE);
 
-    private static final Load UNSHARED = new Load(500, 500, 40, 10, false);
+    private static final Load UNSHARED = new Load(500, 500, 40, 10, Habit.NONE);
 
     private final Figures figures = new Figures();
 
@@ -53,11 +54,12 @@ public final class Benchmarks {
                         "unshared: starter / baseline", starter / cpu(name, Contender.BASELINE, UNSHARED), 1.25);
             }
             case "scale" -> {
-                double few = cpu("scale, 100 bots", Contender.STARTER, new Load(100, 1, 40, 10, false));
-                double many = cpu("scale, 1,000 bots", Contender.STARTER, new Load(1000, 1, 40, 10, false));
+                double few = cpu("scale, 100 bots", Contender.STARTER, new Load(100, 1, 40, 10, Habit.NONE));
+                double many = cpu("scale, 1,000 bots", Contender.STARTER, new Load(1000, 1, 40, 10, Habit.NONE));
                 this.figures.add("scale: 1,000 / 100", many / few, 1.2);
             }
             case "crowd" -> crowd();
+            case "routines" -> routines();
             case "delay" -> delay(Contender.FLOOR, delay(Contender.STARTER, 0));
             default -> {}
         }
@@ -90,7 +92,7 @@ public final class Benchmarks {
     /** Each bot has a world of its own, so that sharing saves nothing. */
     private Footprint footprint(int bots) throws IOException, InterruptedException {
         String name = "crowd, " + bots + " bots: ";
-        try (Trial trial = new Trial(Contender.STARTER, new Load(bots, bots, 1, 1, true))) {
+        try (Trial trial = new Trial(Contender.STARTER, new Load(bots, bots, 1, 1, Habit.WALKS))) {
             trial.awaitBots();
             trial.settle(1);
             long inputs = trial.source().ask("inputs");
@@ -106,6 +108,31 @@ public final class Benchmarks {
             this.figures.add(name + "threads", (double) footprint.threads());
             this.figures.add(name + "heap, MB", footprint.heap() / 1024.0 / 1024);
             return footprint;
+        }
+    }
+
+    private void routines() throws IOException, InterruptedException {
+        if (Runtime.version().feature() < 21) {
+            System.err.println("Skipping routines, which needs Java 21 or later: set JAVA_HOME");
+            return;
+        }
+        int bots = 10_000;
+        long without = idleHeap(bots, Habit.NONE);
+        this.figures.add(
+                "routines: heap for each sleeping routine, KB",
+                (idleHeap(bots, Habit.SLEEPS) - without) / 1024.0 / bots,
+                4);
+    }
+
+    private long idleHeap(int bots, Habit habit) throws IOException, InterruptedException {
+        try (Trial trial = new Trial(Contender.STARTER, new Load(bots, 1, 1, 0.1, habit))) {
+            trial.awaitBots();
+            trial.settle(0);
+            long asleep = trial.client().ask("routines");
+            Assert.state(asleep == ((habit == Habit.SLEEPS) ? bots : 0), asleep + " routines are running");
+            long heap = trial.client().ask("heap");
+            this.figures.add("routines, habit " + habit + ": heap, MB", heap / 1024.0 / 1024);
+            return heap;
         }
     }
 

@@ -23,7 +23,7 @@ enum Contender {
             case FLOOR -> Child.java(FloorClient.class, port, load.bots(), sendTimes);
             case BASELINE ->
                 new Child(List.of("node", "baseline/baseline.js", String.valueOf(port), String.valueOf(load.bots())));
-            case STARTER -> Child.java(StarterClient.class, port, load.bots(), sendTimes, load.inputs());
+            case STARTER -> Child.java(StarterClient.class, port, load.bots(), sendTimes, load.habit());
         };
     }
 }

@@ -15,6 +15,8 @@ final class Probe {
 
     private final LongAdder frames = new LongAdder();
 
+    private final LongAdder routines = new LongAdder();
+
     /** Up to two seconds; the last bucket takes the rest. */
     private final AtomicIntegerArray delays = new AtomicIntegerArray(100_000);
 
@@ -30,6 +32,10 @@ final class Probe {
         this.frames.increment();
     }
 
+    void countRoutines(int change) {
+        this.routines.add(change);
+    }
+
     boolean isTiming() {
         return this.timing;
     }
@@ -42,6 +48,7 @@ final class Probe {
     void serve() {
         Commands.serve((command) -> switch (command) {
             case "frames" -> this.frames.sum();
+            case "routines" -> this.routines.sum();
             case "compiling" -> ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
             case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();
             case "heap" -> {

@@ -6,24 +6,27 @@ import dev.asobi.spring.benchmarks.SendTimes;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.protocol.WorldTick;
+import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.UUID;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
-/** The whole starter, with its meters on. Arguments: port, bots, the file of send times, whether bots send input. */
+/** The whole starter, with its meters on. Arguments: port, bots, the file of send times, the bots' habit. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({StarterClient.Watcher.class, StarterClient.Walker.class})
+@Import({StarterClient.Watcher.class, StarterClient.Walker.class, StarterClient.Sleeper.class})
 public class StarterClient {
 
     public static void main(String[] arguments) throws IOException {
@@ -43,7 +46,7 @@ public class StarterClient {
                 "--asobi.limits.logins=0",
                 "--asobi.limits.registrations=0",
                 "--asobi.limits.requests=0",
-                "--benchmark.inputs=" + arguments[3]);
+                "--benchmark.habit=" + arguments[3]);
         // Fails unless the meters are really there.
         context.getBean(MeterRegistry.class)
                 .get("asobi.ack.lag")
@@ -77,12 +80,35 @@ public class StarterClient {
     }
 
     @AsobiBot("bench")
-    @ConditionalOnBooleanProperty("benchmark.inputs")
+    @ConditionalOnProperty(name = "benchmark.habit", havingValue = "WALKS")
     static class Walker {
 
         @AsobiScheduled("1s")
         void walk(AsobiClient me) {
             me.world().input(new Step(1, 0));
+        }
+    }
+
+    @AsobiBot("bench")
+    @ConditionalOnProperty(name = "benchmark.habit", havingValue = "SLEEPS")
+    static class Sleeper {
+
+        private final Probe probe;
+
+        Sleeper(Probe probe) {
+            this.probe = probe;
+        }
+
+        @AsobiRoutine
+        void doze(Routine r) {
+            this.probe.countRoutines(1);
+            try {
+                while (true) {
+                    r.sleep(Duration.ofSeconds(10));
+                }
+            } finally {
+                this.probe.countRoutines(-1);
+            }
         }
     }
 
