@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.support.internal.Workers;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Routines on real sockets and threads, where nothing else keeps two of them from running at once. */
@@ -63,5 +67,24 @@ class RealThreadsTests {
 
         assertThat(this.rig.notes).containsExactly("listening", "all counted", "cancelled");
         assertThat(this.rig.failures).isEmpty();
+    }
+
+    @Test
+    @EnabledForJreRange(max = JRE.JAVA_20)
+    void aRoutineThatFindsNoThreadIsReportedAndStartsLater() {
+        ManagedClient me = (ManagedClient)
+                this.rig.routine((r, self) -> this.rig.note("started")).start();
+        CompletableFuture<Void> release = new CompletableFuture<>();
+        try {
+            for (int i = 0; i < Workers.MOST_ROUTINE_THREADS; i++) {
+                me.environment().workers().routines().execute(release::join);
+            }
+            Clients.result(me.world().findOrCreate("meadow"));
+            this.rig.until(() -> !this.rig.failures.isEmpty());
+        } finally {
+            release.complete(null);
+        }
+        this.rig.untilNotes(1);
+        assertThat(this.rig.failures.get(0)).hasMessageContaining("All 4000 threads for routines are in use");
     }
 }

@@ -221,6 +221,18 @@ class RoutineTests {
     }
 
     @Test
+    void wrappingTheCancellationOfAnUnlessIsAFailure() {
+        AtomicBoolean alarm = new AtomicBoolean();
+        this.rig.routine((r, me) -> r.unless(alarm::get, () -> {
+            alarm.set(true);
+            throw new IllegalStateException("wrapped", catchThrowable(() -> r.sleep(DAY)));
+        }));
+        this.rig.start(IN_WORLD);
+        this.rig.pass(5000);
+        assertThat(this.rig.failures).singleElement().asString().contains("wrapped");
+    }
+
+    @Test
     void whatAConditionThrowsIsThrownFromItsWait() {
         this.rig.routine((r, me) -> {
             AtomicInteger looks = new AtomicInteger(2);

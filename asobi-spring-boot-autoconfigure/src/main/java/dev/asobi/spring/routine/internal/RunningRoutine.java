@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,7 @@ final class RunningRoutine implements Routine, Runnable {
 
     private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
 
-    /** Timers add the time of day to a delay, so a longer one counts as no limit. */
+    /** A longer delay could overflow a timer, and so counts as no limit. */
     private static final long LONGEST_WAIT = Long.MAX_VALUE / 4;
 
     /** After so many waits in a row that were over at once, each takes a while, or a loop of them would never end. */
@@ -104,7 +105,7 @@ final class RunningRoutine implements Routine, Runnable {
             MDC.put(Lane.MDC_KEY, this.routines.client().name());
             this.starter.body().run(this, this.event, this.topic);
         } catch (Throwable ex) {
-            failure = Cancellation.isBehind(ex) ? null : ex;
+            failure = (this.isCancelled && Cancellation.isBehind(ex)) ? null : ex;
         }
         try {
             end(failure, this.thread.heldFor());
@@ -129,6 +130,7 @@ final class RunningRoutine implements Routine, Runnable {
     }
 
     private boolean decidesAny() {
+        this.view = hasConditions() ? this.routines.view() : null;
         for (Condition condition : this.conditions) {
             if (condition.isDecidedBy(view())) {
                 return true;
@@ -148,12 +150,10 @@ final class RunningRoutine implements Routine, Runnable {
 
     @Override
     public WorldView view() {
-        WorldView view = this.view;
-        if (view == null) {
-            view = this.routines.view();
-            this.view = view;
+        if (this.view == null && this.thread.isCurrent()) {
+            this.view = this.routines.view();
         }
-        return view;
+        return Objects.requireNonNullElseGet(this.view, this.routines::view);
     }
 
     @Override
