@@ -11,7 +11,8 @@ import org.springframework.util.Assert;
 /** The driver. Each repeat runs its contenders back to back, so that a ratio compares like conditions. */
 public final class Benchmarks {
 
-    private static final List<String> ALL = List.of("shared", "unshared", "scale", "crowd", "routines", "delay", "micro");
+    private static final List<String> ALL =
+            List.of("shared", "unshared", "scale", "crowd", "routines", "delay", "micro");
 
     private static final Load SHARED = new Load(500, 1, 40, 10, Habit.NONE);
 
