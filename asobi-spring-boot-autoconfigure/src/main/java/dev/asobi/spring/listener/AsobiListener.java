@@ -14,8 +14,12 @@ import org.springframework.aot.hint.annotation.Reflective;
 /**
  * Calls a bean's method, on the client's lane, for each event on a topic.
  *
- * <p>The method returns {@code void} and takes, in any order, any of the {@link AsobiClient}, the {@link WorldView} as of
- * the event, the {@link AsobiFrame}, and one parameter of another type, to which the payload is bound.
+ * <p>The method takes, in any order, any of the {@link AsobiClient}, the {@link WorldView} as of
+ * the event, the {@link AsobiFrame}, and one parameter of another type, to which the payload is bound. That one may be
+ * {@code @Valid}. The listeners of an event run by their {@code @Order}.
+ *
+ * <p>It returns {@code void}, a {@code CompletionStage} or a reactive type such as {@code Mono}, or is a suspending Kotlin
+ * function. The next event does not wait for such work, and its failure goes to the error handler.
  *
  * <p>A method that also takes a {@link Routine} runs as one, until the client leaves its place. Each of its calls starts
  * when the one before has ended.
@@ -39,4 +43,13 @@ public @interface AsobiListener {
      * Not for an {@link AsobiBot} class, which hears its own bot.
      */
     String fleet() default "";
+
+    /**
+     * {@return a SpEL expression that must be true for the method to be called} It can use the parameters by name,
+     * {@code #payload}, {@code #topic}, {@code #client}, {@code #view}, {@code #frame}, and beans as {@code @name}.
+     */
+    String condition() default "";
+
+    /** {@return whether each call is an observation, and so a span of its own} */
+    boolean observed() default false;
 }

@@ -15,7 +15,7 @@ import org.springframework.aot.hint.annotation.Reflective;
  * so a bot needs a clock of its own.
  *
  * <p>A fleet's bots are spread evenly over the period. A beat that finds the last one unfinished is skipped. The method
- * returns {@code void} and may take the {@link AsobiClient} and the {@link WorldView}. One that also takes a
+ * returns what an {@link AsobiListener} may, and may take the {@link AsobiClient} and the {@link WorldView}. One that also takes a
  * {@link Routine} runs as one, until the client leaves its place.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})

@@ -26,7 +26,9 @@ public enum AsobiMeter {
     /** An observation, made where the request is. */
     REQUEST("asobi.request", "Socket requests", "type", "outcome"),
     /** A plain timer, so that tracing gets no span for each tick. */
-    LISTENER("asobi.listener", "Time spent in listeners and schedules", "topic", "outcome");
+    LISTENER("asobi.listener", "Time spent in listeners and schedules", "topic", "outcome"),
+    /** An observation, made where the listener is called. */
+    LISTENER_CALL("asobi.listener.call", "Calls of the listeners that ask to be observed", "topic", "method");
 
     private final String id;
 

@@ -315,8 +315,7 @@ public final class ManagedClient implements AsobiClient {
 
     /** Takes no more events or beats, cancels its routines, and completes once the lane has run those it holds. */
     public CompletableFuture<Void> drainLane() {
-        this.session.runner().setDraining(true);
-        return lane().last(() -> {});
+        return this.session.runner().drain();
     }
 
     /** Completes once nothing waits to be sent or answered. */

@@ -44,6 +44,7 @@ record Argument(Source source, Type type, boolean nullable) {
             case CLIENT -> client;
             case CONFIG -> config;
             case ROUTINE -> routine;
+            case DEFAULT -> null;
             case VIEW, FRAME, PAYLOAD ->
                 this.nullable
                         ? Objects.requireNonNull(event).argument(this.type, topic)
@@ -57,6 +58,8 @@ record Argument(Source source, Type type, boolean nullable) {
         ROUTINE,
         VIEW,
         FRAME,
-        PAYLOAD
+        PAYLOAD,
+        /** The default value of a Kotlin parameter. */
+        DEFAULT
     }
 }

@@ -18,9 +18,12 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanInitializationException;
@@ -30,6 +33,9 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.scheduling.annotation.Async;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
@@ -78,32 +84,55 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                     () -> Assert.isTrue(
                             method.fleet().isEmpty(), "it cannot name a fleet, since an @AsobiBot hears its own bot"));
         }
+        refuseAsync(type, methods);
         checking("@AsobiBot " + type.getName(), () -> {
             String fleet = resolve(bot.fleet());
             outfit(fleet, new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
         });
     }
 
+    private static void refuseAsync(Class<?> bot, List<AnnotatedMethod> methods) {
+        Stream<Method> async = AnnotatedElementUtils.hasAnnotation(bot, Async.class)
+                ? methods.stream().map(AnnotatedMethod::method)
+                : annotated(bot, Async.class).keySet().stream();
+        async.forEach((method) -> checking(method, () -> {
+            throw new IllegalArgumentException(
+                    "@Async would take it off its bot's lane: return a CompletionStage, or take a Routine and use call");
+        }));
+    }
+
     private List<AnnotatedMethod> methodsOf(Class<?> type) {
         List<AnnotatedMethod> methods = new ArrayList<>();
-        annotated(type, AsobiListener.class)
-                .forEach((method, annotation) -> checking(
-                        method, () -> methods.add(AnnotatedMethod.listener(type, method, annotation, this::resolve))));
-        annotated(type, AsobiScheduled.class)
-                .forEach((method, annotation) -> checking(
-                        method, () -> methods.add(AnnotatedMethod.scheduled(type, method, annotation, this::resolve))));
-        annotated(type, AsobiRoutine.class)
-                .forEach((method, annotation) -> checking(
-                        method, () -> methods.add(AnnotatedMethod.routine(type, method, annotation, this::resolve))));
+        forEach(type, AsobiListener.class, (method, annotation) -> methods.add(AnnotatedMethod.listener(type, method, annotation, this::resolve, this.beans)));
+        forEach(type, AsobiScheduled.class, (method, annotation) -> methods.add(AnnotatedMethod.scheduled(type, method, annotation, this::resolve)));
+        forEach(type, AsobiRoutine.class, (method, annotation) -> methods.add(AnnotatedMethod.routine(type, method, annotation, this::resolve)));
         // Reflection promises no order, and two listeners of one topic should run in the same order every time.
         methods.sort(Comparator.comparing((method) -> method.method().getName()));
         return methods;
     }
 
-    private static <A extends Annotation> Map<Method, A> annotated(Class<?> type, Class<A> annotation) {
+    private static <A extends Annotation> void forEach(Class<?> type, Class<A> annotation, BiConsumer<Method, A> step) {
+        annotated(type, annotation)
+                .forEach((method, all) -> all.forEach((one) -> checking(method, () -> step.accept(method, one))));
+    }
+
+    /** Returns all of a method's annotations, composed ones too. Those of an override replace those that it overrides. */
+    private static <A extends Annotation> @Nullable List<A> nearest(Method method, Class<A> annotation) {
+        List<MergedAnnotation<A>> found =
+                MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY).stream(annotation).toList();
+        return found.isEmpty()
+                ? null
+                : found.stream()
+                        .filter((one) -> one.getAggregateIndex() == found.get(0).getAggregateIndex())
+                        .map(MergedAnnotation::synthesize)
+                        .distinct()
+                        .toList();
+    }
+
+    private static <A extends Annotation> Map<Method, List<A>> annotated(Class<?> type, Class<A> annotation) {
         try {
-            return MethodIntrospector.selectMethods(type, (MethodIntrospector.MetadataLookup<A>)
-                    (method) -> AnnotatedElementUtils.findMergedAnnotation(method, annotation));
+            return MethodIntrospector.selectMethods(
+                    type, (MethodIntrospector.MetadataLookup<List<A>>) (method) -> nearest(method, annotation));
         } catch (IllegalStateException ex) {
             // Some library's bean names an optional class that is absent.
             if (ex.getCause() instanceof LinkageError) {
@@ -115,7 +144,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private void attachShared(String beanName, AnnotatedMethod method) {
         if (this.beans.containsSingleton(beanName)) {
-            method.invocableOn(this.beans.getBean(beanName).getClass());
+            method.checkInvocableOn(this.beans.getBean(beanName).getClass());
         }
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;

@@ -4,9 +4,11 @@ import dev.asobi.spring.client.internal.ClientSettings;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.support.internal.Lane;
+import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a listener's or a schedule's calls as routines, one after another, each until the client leaves its place. */
 final class EventStarter extends Starter implements Listener.Starting {
@@ -38,6 +40,11 @@ final class EventStarter extends Starter implements Listener.Starting {
         startIfDue();
     }
 
+    @Override
+    public @Nullable Method method() {
+        return body().method();
+    }
+
     /** Keeps to a lane's limits, in a lane's way. */
     private void shrink() {
         ClientSettings limits = this.routines.client().settings();
@@ -52,7 +59,7 @@ final class EventStarter extends Starter implements Listener.Starting {
             if (dropped.event().isSheddable()) {
                 this.routines.runner().reportShed();
             } else {
-                this.routines.runner().reportFull(dropped.topic(), () -> whyFull(limits));
+                this.routines.runner().reportFull(dropped.topic(), dropped.event().frame(), method(), () -> whyFull(limits));
             }
         }
     }

@@ -4,6 +4,7 @@ import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.routine.Routine;
+import dev.asobi.spring.support.internal.CallerContext;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.Workers;
 import dev.asobi.spring.world.WorldView;
@@ -115,7 +116,7 @@ final class RunningRoutine implements Routine, Runnable {
     }
 
     private void end(@Nullable Throwable failure, long heldFor) {
-        this.routines.runner().ran(this.topic, failure, heldFor);
+        this.routines.runner().ran(this.topic, (this.event != null) ? this.event.frame() : null, this.starter.body().method(), failure, heldFor);
         this.starter.ended(failure != null);
         this.routines.lookSoon();
     }
@@ -263,7 +264,7 @@ final class RunningRoutine implements Routine, Runnable {
         });
         try {
             // Not on the pool for HTTP calls, which a fleet's slow work would use up.
-            environment().workers().routines().execute(task);
+            environment().workers().routines().execute(CallerContext.carry(task));
         } catch (RejectedExecutionException ex) {
             throw noThread(ex);
         }

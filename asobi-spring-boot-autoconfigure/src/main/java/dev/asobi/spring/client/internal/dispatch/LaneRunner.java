@@ -6,13 +6,21 @@ import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.internal.ApplicationHooks;
 import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.QuietLog;
+import io.micrometer.observation.Observation;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the application's code on one client's lane, and reports what fails or does not fit. */
@@ -20,7 +28,12 @@ public final class LaneRunner {
 
     private static final int MOST_PENDING_REPORTS = 1024;
 
+    private static final int MOST_PENDING_BYTES = 4 << 20;
+
     private final AtomicInteger pendingReports = new AtomicInteger();
+
+    /** Of the dropped frames that those reports hold. */
+    private final AtomicLong pendingBytes = new AtomicLong();
 
     private final Play play = new Play();
 
@@ -36,6 +49,8 @@ public final class LaneRunner {
 
     /** Set while the application stops, so that the lane can empty. */
     private volatile boolean draining;
+
+    private volatile List<Supplier<CompletableFuture<?>>> onDrain = List.of();
 
     public LaneRunner(
             AsobiClient client, ClientGroup group, ClientEnvironment environment, ApplicationHooks hooks, Lane lane) {
@@ -59,8 +74,27 @@ public final class LaneRunner {
         this.play.setStopping(draining);
     }
 
-    boolean isDraining() {
+    public boolean isDraining() {
         return this.draining;
+    }
+
+    /** Adds a step that winds up work which has left the lane, and says when that is done. */
+    public synchronized void onDrain(Supplier<CompletableFuture<?>> step) {
+        this.onDrain = Stream.concat(this.onDrain.stream(), Stream.of(step)).toList();
+    }
+
+    /** Takes no more events, and completes once those that it has taken are dealt with. */
+    public CompletableFuture<Void> drain() {
+        setDraining(true);
+        CompletableFuture<?>[] steps = this.onDrain.stream().map(Supplier::get).toArray(CompletableFuture<?>[]::new);
+        return this.lane.last(() -> {}).thenCompose((emptied) -> CompletableFuture.allOf(steps));
+    }
+
+    /** Returns an observation that has the client's tag and has not started. */
+    public Observation newObservation(String name) {
+        return Observation.createNotStarted(name, this.hooks.observations())
+                .lowCardinalityKeyValue("client", this.group.name())
+                .lowCardinalityKeyValues(this.group.observer().tags());
     }
 
     /** Queues a task that holds an event, and says whether it and all before it are still to run. */
@@ -74,7 +108,7 @@ public final class LaneRunner {
             reportShed();
         }
         if (outcome == Lane.Outcome.FULL) {
-            reportFull(topic, this.lane::whyFull);
+            reportFull(topic, delivery.frame(), null, this.lane::whyFull);
         }
         return false;
     }
@@ -92,19 +126,23 @@ public final class LaneRunner {
     }
 
     /** Reports that there was no room for an event. */
-    public void reportFull(String topic, Supplier<String> why) {
+    public void reportFull(String topic, Frame frame, @Nullable Method method, Supplier<String> why) {
         this.group.observer().frameDropped(ClientObserver.DropReason.LANE_FULL);
         if (this.pendingReports.get() < MOST_PENDING_REPORTS) {
             this.pendingReports.incrementAndGet();
+            Frame kept = (this.pendingBytes.get() < MOST_PENDING_BYTES) ? frame : null;
+            long bytes = (kept != null) ? kept.heapSize() : 0;
+            this.pendingBytes.addAndGet(bytes);
             this.environment.workers().futures().execute(() -> {
-                report(topic, new AsobiException("lane_full", "Dropped " + LogText.of(topic) + ": " + why.get()));
+                report(topic, kept, method, new AsobiException("lane_full", "Dropped " + LogText.of(topic) + ": " + why.get()));
+                this.pendingBytes.addAndGet(-bytes);
                 this.pendingReports.decrementAndGet();
             });
         }
     }
 
     /** Runs a listener or a schedule. Called on the lane. */
-    void run(Listener.Handler handler, Delivery delivery, String topic) {
+    public void run(Listener.Handler handler, Delivery delivery, String topic) {
         long start = this.environment.scheduler().nanoTime();
         Throwable failure = null;
         try {
@@ -113,15 +151,15 @@ public final class LaneRunner {
             failure = ex;
         }
         if (failure != null || !(handler instanceof Listener.Starting)) {
-            ran(topic, failure, this.environment.scheduler().nanoTime() - start);
+            ran(topic, delivery.frame(), handler.method(), failure, this.environment.scheduler().nanoTime() - start);
             this.play.stirred();
         }
     }
 
     /** Reports the end of a listener, a schedule or a routine. Called on the lane. */
-    public void ran(String topic, @Nullable Throwable failure, long nanos) {
+    public void ran(String topic, @Nullable AsobiFrame frame, @Nullable Method method, @Nullable Throwable failure, long nanos) {
         if (failure != null) {
-            report(topic, failure);
+            report(topic, topic.equals(Topics.SCHEDULED) ? null : frame, method, failure);
         }
         this.group.observer().listenerRan(topic, failure == null, nanos);
     }
@@ -131,15 +169,17 @@ public final class LaneRunner {
         try {
             this.hooks.events().accept(event);
         } catch (RuntimeException ex) {
-            report(Topics.STATE, ex);
+            report(Topics.STATE, null, null, ex);
         }
     }
 
-    private void report(String topic, Throwable failure) {
+    private void report(String topic, @Nullable AsobiFrame frame, @Nullable Method method, Throwable failure) {
         QuietLog log = this.group.log();
         try {
             AsobiErrorHandler handler = this.hooks.errorHandler().get();
-            if (handler != null) {
+            if (handler instanceof AsobiErrorHandler.Detailed detailed) {
+                detailed.handle(new AsobiErrorHandler.Failure(this.client, topic, failure, frame, method));
+            } else if (handler != null) {
                 handler.handle(this.client, topic, failure);
             } else {
                 log.error(

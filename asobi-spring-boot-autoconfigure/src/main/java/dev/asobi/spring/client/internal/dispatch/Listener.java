@@ -1,5 +1,9 @@
 package dev.asobi.spring.client.internal.dispatch;
 
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.Ordered;
+
 /** A handler and the topics that it hears, on one client. */
 public final class Listener {
 
@@ -7,10 +11,17 @@ public final class Listener {
 
     final Handler handler;
 
+    final int order;
+
     volatile boolean removed;
 
     public Listener(Topics topics, Handler handler) {
+        this(topics, Ordered.LOWEST_PRECEDENCE, handler);
+    }
+
+    public Listener(Topics topics, int order, Handler handler) {
         this.topics = topics;
+        this.order = order;
         this.handler = handler;
     }
 
@@ -20,6 +31,11 @@ public final class Listener {
 
         /** Handles an event under the topic by which this listener knows it. */
         void handle(Delivery delivery, String topic) throws Throwable;
+
+        /** Returns the application's method that this calls, for the error handler. */
+        default @Nullable Method method() {
+            return null;
+        }
     }
 
     /** A handler that only starts its work, and reports the end itself through {@link LaneRunner#ran}. */

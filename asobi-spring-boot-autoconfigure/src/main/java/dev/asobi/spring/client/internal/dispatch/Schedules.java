@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** A client's repeating tasks, which run while it is in its place. Callers hold the client's lock. */
 public final class Schedules {
 
-    private static final String TOPIC = "scheduled";
-
     private final List<Beat> beats = new ArrayList<>(0);
 
     private final Scheduler scheduler;
@@ -83,7 +81,7 @@ public final class Schedules {
         public void run() {
             try {
                 if (Schedules.this.running) {
-                    Schedules.this.runner.run(this.task, Schedules.this.dispatcher.derived(TOPIC), TOPIC);
+                    Schedules.this.runner.run(this.task, Schedules.this.dispatcher.derived(Topics.SCHEDULED), Topics.SCHEDULED);
                 }
             } finally {
                 this.busy = false;

@@ -15,6 +15,9 @@ public final class Topics {
 
     public static final String GONE = "self.gone";
 
+    /** What a schedule's beat is reported as. */
+    public static final String SCHEDULED = "scheduled";
+
     private static final Pattern VALID = Pattern.compile("\\*|[^*,\\s]+(\\.\\*)?");
 
     private final String[] exact;

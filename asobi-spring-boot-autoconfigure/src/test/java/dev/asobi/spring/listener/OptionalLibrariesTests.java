@@ -1,0 +1,104 @@
+package dev.asobi.spring.listener;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.extension.AsobiExtension;
+import dev.asobi.spring.extension.AsobiExtensions;
+import dev.asobi.spring.test.RpcCall;
+import java.io.File;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.BeanUtils;
+import org.springframework.util.ClassUtils;
+import org.springframework.validation.annotation.Validated;
+
+/** Boot's FilteredClassLoader would hide nothing from our own classes, which its parent loads. */
+class OptionalLibrariesTests {
+
+    private static final String OPTIONAL = "(kotlin|reactor|reactive-streams|context-propagation|.*valid).*[.]jar";
+
+    @Test
+    void listenersAndExtensionsWorkWithoutKotlinReactorValidationOrContextPropagation() throws Exception {
+        List<URL> path = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+            File file = new File(entry);
+            if (!file.getName().matches(OPTIONAL)) {
+                path.add(file.toURI().toURL());
+            }
+        }
+        ClassLoader own = Thread.currentThread().getContextClassLoader();
+        try (URLClassLoader filtered =
+                new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            assertThat(List.of(
+                            "kotlin.Unit",
+                            "kotlinx.coroutines.Job",
+                            "reactor.core.publisher.Mono",
+                            "jakarta.validation.Validator",
+                            "io.micrometer.context.ContextSnapshot"))
+                    .noneMatch((name) -> ClassUtils.isPresent(name, filtered));
+            Thread.currentThread().setContextClassLoader(filtered);
+            Object scenario = BeanUtils.instantiateClass(filtered.loadClass(Scenario.class.getName()));
+            assertThat(((Callable<?>) scenario).call()).isEqualTo(List.of("plain", Map.of("quest_key", "daily")));
+        } finally {
+            Thread.currentThread().setContextClassLoader(own);
+        }
+    }
+
+    static class Scenario implements Callable<List<Object>> {
+
+        @Override
+        public List<Object> call() throws Exception {
+            Clients clients = Clients.inVirtualTime();
+            try {
+                assertThatThrownBy(() -> clients.client(List.of(Validating.class)))
+                        .hasMessageContaining("add spring-boot-starter-validation");
+                AsobiClient client = clients.ready(List.of(Listeners.class));
+                clients.server().rpc("quests.claim", RpcCall::params);
+                clients.server().push(client.playerId(), "world.caught", Map.of());
+                clients.server().advance(Duration.ofSeconds(1));
+                return clients.contextOf(client).getBean(Listeners.class).heard;
+            } finally {
+                clients.afterEach(null);
+            }
+        }
+    }
+
+    @AsobiExtension("quests")
+    interface Quests {
+
+        CompletableFuture<Map<String, String>> claim(String questKey);
+    }
+
+    static class Listeners {
+
+        final List<Object> heard = new CopyOnWriteArrayList<>();
+
+        @AsobiListener("world.caught")
+        void plain() {
+            this.heard.add("plain");
+        }
+
+        @AsobiListener(value = "world.caught", condition = "#payload.isEmpty()", observed = true)
+        CompletionStage<Void> claim(AsobiClient me) {
+            return AsobiExtensions.bind(Quests.class, me).claim("daily").thenAcceptAsync(this.heard::add, me.lane());
+        }
+    }
+
+    static class Validating {
+
+        @AsobiListener("world.caught")
+        void on(@Validated Map<String, Object> payload) {}
+    }
+}
