@@ -20,6 +20,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -29,21 +31,20 @@ class ManualTests {
 
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
-    private static final Pattern JAVA_BLOCK =
-            Pattern.compile("^```java\n(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
-
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
 
     private static final Pattern HEADING = Pattern.compile("^#+ (.*)$", Pattern.MULTILINE);
 
-    @Test
-    void everyJavaBlockIsPartOfAFileThatIsCompiled() throws IOException {
-        List<String> sources = files(".java").stream()
+    @ParameterizedTest
+    @CsvSource({"java, .java", "kotlin, .kt"})
+    void everyCodeBlockIsPartOfAFileThatIsCompiled(String language, String ending) throws IOException {
+        Pattern code = Pattern.compile("^```" + language + "\n(.*?)^```", Pattern.DOTALL | Pattern.MULTILINE);
+        List<String> sources = files(ending).stream()
                 .map(ManualTests::read)
                 .map(StringUtils::trimAllWhitespace)
                 .toList();
         List<String> blocks = files(".md").stream()
-                .flatMap((page) -> JAVA_BLOCK.matcher(read(page)).results())
+                .flatMap((page) -> code.matcher(read(page)).results())
                 .map((block) -> block.group(1))
                 .toList();
         assertThat(blocks)
