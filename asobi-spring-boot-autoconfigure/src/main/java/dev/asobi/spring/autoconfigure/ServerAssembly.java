@@ -249,7 +249,8 @@ final class ServerAssembly implements AutoCloseable {
 
     /** Prefers the primary one, since a web application's validator only wraps that. */
     private List<Validator> validators() {
-        Validator primary = this.beans.factory().getBeanProvider(Validator.class).getIfUnique();
+        Validator primary =
+                this.beans.factory().getBeanProvider(Validator.class).getIfUnique();
         return (primary != null) ? List.of(primary) : all(Validator.class);
     }
 

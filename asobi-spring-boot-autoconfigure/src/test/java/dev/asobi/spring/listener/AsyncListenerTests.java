@@ -82,7 +82,9 @@ class AsyncListenerTests {
         start(Listeners.class);
         push("world.nothing", 1);
         push("world.thrown", 1);
-        assertThat(this.work.failures).extracting(AsobiErrorHandler.Failure::topic).containsExactly("world.thrown");
+        assertThat(this.work.failures)
+                .extracting(AsobiErrorHandler.Failure::topic)
+                .containsExactly("world.thrown");
     }
 
     @Test

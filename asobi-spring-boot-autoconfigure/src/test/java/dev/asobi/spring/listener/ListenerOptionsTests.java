@@ -97,7 +97,8 @@ class ListenerOptionsTests {
         assertThat(push("world.caught", Map.of("weight", 0))).containsExactly("constraint_violation in one");
         assertThat(this.log.last.cause()).hasMessageContaining("The payload is not valid: weight ");
         assertThat(this.log.last.frame().payload().as(Catch.class)).isEqualTo(new Catch(0, null));
-        assertThat(push("world.many", Map.of("a", Map.of("weight", 0)))).containsExactly("constraint_violation in many");
+        assertThat(push("world.many", Map.of("a", Map.of("weight", 0))))
+                .containsExactly("constraint_violation in many");
         assertThat(push("world.named", Map.of("weight", 1))).containsExactly("constraint_violation in named");
         assertThat(push("world.named", Map.of("name", "Dolly"))).containsExactly("Dolly");
     }
@@ -155,7 +156,9 @@ class ListenerOptionsTests {
         public void handle(Failure failure) {
             this.last = failure;
             Throwable cause = failure.cause();
-            add(((cause instanceof AsobiException ex) ? ex.code() : cause.getClass().getSimpleName()) + " in "
+            add(((cause instanceof AsobiException ex)
+                            ? ex.code()
+                            : cause.getClass().getSimpleName()) + " in "
                     + failure.method().getName());
         }
     }

@@ -57,7 +57,11 @@ final class AnnotatedMethod {
     private final @Nullable ListenerOptions options;
 
     private AnnotatedMethod(
-            Signature signature, String fleet, @Nullable Topics topics, @Nullable ListenerOptions options, Duration period) {
+            Signature signature,
+            String fleet,
+            @Nullable Topics topics,
+            @Nullable ListenerOptions options,
+            Duration period) {
         this.signature = signature;
         this.fleet = fleet;
         this.topics = topics;
@@ -74,7 +78,11 @@ final class AnnotatedMethod {
     }
 
     static AnnotatedMethod listener(
-            Class<?> owner, Method method, AsobiListener annotation, UnaryOperator<String> placeholders, BeanFactory beans) {
+            Class<?> owner,
+            Method method,
+            AsobiListener annotation,
+            UnaryOperator<String> placeholders,
+            BeanFactory beans) {
         String[] topics = Arrays.stream(annotation.value())
                 .map(placeholders)
                 .flatMap((list) -> Arrays.stream(StringUtils.tokenizeToStringArray(list, ",")))
@@ -90,9 +98,11 @@ final class AnnotatedMethod {
                         + payloads.stream().map(Type::getTypeName).collect(Collectors.joining(" and ")));
         payloads.forEach((payload) -> Arrays.stream(topics).forEach((topic) -> checkPayload(topic, payload)));
         payloads.forEach((payload) -> KotlinSupport.checkJson(method, payload));
-        Arrays.stream(topics).forEach((topic) -> TopicSlips.meant(topic).ifPresent((meant) -> logger.warn(
-                "%s listens to %s, which is one slip away from %s. It will hear only what the game sends under that name"
-                        .formatted(signature.name(), topic, meant))));
+        Arrays.stream(topics)
+                .forEach((topic) -> TopicSlips.meant(topic)
+                        .ifPresent((meant) -> logger.warn(
+                                "%s listens to %s, which is one slip away from %s. It will hear only what the game sends under that name"
+                                        .formatted(signature.name(), topic, meant))));
         return new AnnotatedMethod(
                 signature,
                 placeholders.apply(annotation.fleet()),
@@ -123,8 +133,8 @@ final class AnnotatedMethod {
         Duration period = DurationFormatterUtils.detectAndParse(
                 placeholders.apply(annotation.value()).strip());
         Assert.isTrue(period.compareTo(SHORTEST_PERIOD) >= 0, "its period must be at least 1ms");
-        AnnotatedMethod scheduled =
-                new AnnotatedMethod(new Signature(owner, method, false), placeholders.apply(annotation.fleet()), null, null, period);
+        AnnotatedMethod scheduled = new AnnotatedMethod(
+                new Signature(owner, method, false), placeholders.apply(annotation.fleet()), null, null, period);
         scheduled.checkTakesOnly("AsobiClient, Routine and WorldView", Source.CLIENT, Source.ROUTINE, Source.VIEW);
         if (OrderUtils.getOrder(method) != null && !AnnotatedElementUtils.hasAnnotation(method, AsobiListener.class)) {
             logger.warn(scheduled.signature.name() + " has an @Order, which has no effect on a schedule");
@@ -134,8 +144,8 @@ final class AnnotatedMethod {
 
     static AnnotatedMethod routine(
             Class<?> owner, Method method, AsobiRoutine annotation, UnaryOperator<String> placeholders) {
-        AnnotatedMethod routine =
-                new AnnotatedMethod(new Signature(owner, method, false), placeholders.apply(annotation.fleet()), null, null, Duration.ZERO);
+        AnnotatedMethod routine = new AnnotatedMethod(
+                new Signature(owner, method, false), placeholders.apply(annotation.fleet()), null, null, Duration.ZERO);
         routine.checkTakesOnly("AsobiClient and Routine, whose view() stays current", Source.CLIENT, Source.ROUTINE);
         return routine;
     }
@@ -143,7 +153,9 @@ final class AnnotatedMethod {
     private void checkTakesOnly(String description, Source... allowed) {
         for (Argument argument : this.signature.arguments()) {
             Assert.isTrue(
-                    argument.source() == Source.CONFIG || argument.source() == Source.DEFAULT || List.of(allowed).contains(argument.source()),
+                    argument.source() == Source.CONFIG
+                            || argument.source() == Source.DEFAULT
+                            || List.of(allowed).contains(argument.source()),
                     () -> "it can take %s, but not %s"
                             .formatted(description, argument.type().getTypeName()));
         }

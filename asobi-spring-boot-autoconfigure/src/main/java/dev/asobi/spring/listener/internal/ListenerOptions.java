@@ -63,7 +63,8 @@ final class ListenerOptions {
     /** Returns {@code null} unless the parameter, or a type that it holds, is {@code @Valid} or {@code @Validated}. */
     private static Class<?> @Nullable [] validationGroups(Method method, int index) {
         return Stream.concat(
-                        Arrays.stream(new AnnotatedMethod(method).getMethodParameters()[index].getParameterAnnotations()),
+                        Arrays.stream(
+                                new AnnotatedMethod(method).getMethodParameters()[index].getParameterAnnotations()),
                         annotationsWithin(method.getAnnotatedParameterTypes()[index]))
                 .map(ValidationAnnotationUtils::determineValidationHints)
                 .filter(Objects::nonNull)

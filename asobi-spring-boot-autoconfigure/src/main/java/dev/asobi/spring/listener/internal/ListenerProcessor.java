@@ -103,9 +103,20 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private List<AnnotatedMethod> methodsOf(Class<?> type) {
         List<AnnotatedMethod> methods = new ArrayList<>();
-        forEach(type, AsobiListener.class, (method, annotation) -> methods.add(AnnotatedMethod.listener(type, method, annotation, this::resolve, this.beans)));
-        forEach(type, AsobiScheduled.class, (method, annotation) -> methods.add(AnnotatedMethod.scheduled(type, method, annotation, this::resolve)));
-        forEach(type, AsobiRoutine.class, (method, annotation) -> methods.add(AnnotatedMethod.routine(type, method, annotation, this::resolve)));
+        forEach(
+                type,
+                AsobiListener.class,
+                (method, annotation) ->
+                        methods.add(AnnotatedMethod.listener(type, method, annotation, this::resolve, this.beans)));
+        forEach(
+                type,
+                AsobiScheduled.class,
+                (method, annotation) ->
+                        methods.add(AnnotatedMethod.scheduled(type, method, annotation, this::resolve)));
+        forEach(
+                type,
+                AsobiRoutine.class,
+                (method, annotation) -> methods.add(AnnotatedMethod.routine(type, method, annotation, this::resolve)));
         // Reflection promises no order, and two listeners of one topic should run in the same order every time.
         methods.sort(Comparator.comparing((method) -> method.method().getName()));
         return methods;
@@ -119,7 +130,8 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
     /** Returns all of a method's annotations, composed ones too. Those of an override replace those that it overrides. */
     private static <A extends Annotation> @Nullable List<A> nearest(Method method, Class<A> annotation) {
         List<MergedAnnotation<A>> found =
-                MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY).stream(annotation).toList();
+                MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY).stream(annotation)
+                        .toList();
         return found.isEmpty()
                 ? null
                 : found.stream()

@@ -18,8 +18,8 @@ import org.springframework.util.Assert;
 /** Holds a payload to its Bean Validation constraints. It is loaded only for a parameter that asks for that. */
 final class PayloadValidator {
 
-    static final String NO_VALIDATOR = "its payload is to be validated, but there is no Validator bean: "
-            + "add spring-boot-starter-validation";
+    static final String NO_VALIDATOR =
+            "its payload is to be validated, but there is no Validator bean: " + "add spring-boot-starter-validation";
 
     private final Validator validator;
 

@@ -16,7 +16,8 @@ final class ReactiveResults {
     }
 
     static CompletableFuture<?> subscribe(Object result) {
-        return Flux.from(requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(null, result))
+        return Flux.from(requireNonNull(
+                                ReactiveAdapterRegistry.getSharedInstance().getAdapter(null, result))
                         .toPublisher(result))
                 .then()
                 .contextCapture()

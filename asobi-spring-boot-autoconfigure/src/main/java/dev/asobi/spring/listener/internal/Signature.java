@@ -54,7 +54,12 @@ final class Signature {
                 Source source = declared.get(i).source();
                 boolean isSpare = source == Source.PAYLOAD && !isPayloadFree;
                 isPayloadFree &= source != Source.PAYLOAD;
-                arguments.set(i, new Argument(isSpare ? Source.DEFAULT : source, declared.get(i).type(), true));
+                arguments.set(
+                        i,
+                        new Argument(
+                                isSpare ? Source.DEFAULT : source,
+                                declared.get(i).type(),
+                                true));
             }
         }
         return List.copyOf(arguments);

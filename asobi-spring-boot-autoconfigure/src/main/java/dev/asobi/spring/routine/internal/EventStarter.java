@@ -59,7 +59,9 @@ final class EventStarter extends Starter implements Listener.Starting {
             if (dropped.event().isSheddable()) {
                 this.routines.runner().reportShed();
             } else {
-                this.routines.runner().reportFull(dropped.topic(), dropped.event().frame(), method(), () -> whyFull(limits));
+                this.routines
+                        .runner()
+                        .reportFull(dropped.topic(), dropped.event().frame(), method(), () -> whyFull(limits));
             }
         }
     }

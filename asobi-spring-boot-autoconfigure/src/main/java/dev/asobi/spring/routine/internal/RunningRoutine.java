@@ -117,7 +117,14 @@ final class RunningRoutine implements Routine, Runnable {
     }
 
     private void end(@Nullable Throwable failure, long heldFor) {
-        this.routines.runner().ran(this.topic, (this.event != null) ? this.event.frame() : null, this.starter.body().method(), failure, heldFor);
+        this.routines
+                .runner()
+                .ran(
+                        this.topic,
+                        (this.event != null) ? this.event.frame() : null,
+                        this.starter.body().method(),
+                        failure,
+                        heldFor);
         this.starter.ended(failure != null);
         this.routines.lookSoon();
     }

@@ -68,7 +68,9 @@ public final class Dispatcher {
     }
 
     public void add(Listener listener) {
-        int after = (int) Arrays.stream(this.listeners).filter((other) -> other.order <= listener.order).count();
+        int after = (int) Arrays.stream(this.listeners)
+                .filter((other) -> other.order <= listener.order)
+                .count();
         this.listeners = ObjectUtils.addObjectToArray(this.listeners, listener, after);
         watchWhatIsHeard();
         if (listener.topics.hearsEntities() && this.connection.isOpen()) {

@@ -134,7 +134,11 @@ public final class LaneRunner {
             long bytes = (kept != null) ? kept.heapSize() : 0;
             this.pendingBytes.addAndGet(bytes);
             this.environment.workers().futures().execute(() -> {
-                report(topic, kept, method, new AsobiException("lane_full", "Dropped " + LogText.of(topic) + ": " + why.get()));
+                report(
+                        topic,
+                        kept,
+                        method,
+                        new AsobiException("lane_full", "Dropped " + LogText.of(topic) + ": " + why.get()));
                 this.pendingBytes.addAndGet(-bytes);
                 this.pendingReports.decrementAndGet();
             });
@@ -151,13 +155,23 @@ public final class LaneRunner {
             failure = ex;
         }
         if (failure != null || !(handler instanceof Listener.Starting)) {
-            ran(topic, delivery.frame(), handler.method(), failure, this.environment.scheduler().nanoTime() - start);
+            ran(
+                    topic,
+                    delivery.frame(),
+                    handler.method(),
+                    failure,
+                    this.environment.scheduler().nanoTime() - start);
             this.play.stirred();
         }
     }
 
     /** Reports the end of a listener, a schedule or a routine. Called on the lane. */
-    public void ran(String topic, @Nullable AsobiFrame frame, @Nullable Method method, @Nullable Throwable failure, long nanos) {
+    public void ran(
+            String topic,
+            @Nullable AsobiFrame frame,
+            @Nullable Method method,
+            @Nullable Throwable failure,
+            long nanos) {
         if (failure != null) {
             report(topic, topic.equals(Topics.SCHEDULED) ? null : frame, method, failure);
         }

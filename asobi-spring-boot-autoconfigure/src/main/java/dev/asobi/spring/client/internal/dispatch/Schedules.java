@@ -81,7 +81,8 @@ public final class Schedules {
         public void run() {
             try {
                 if (Schedules.this.running) {
-                    Schedules.this.runner.run(this.task, Schedules.this.dispatcher.derived(Topics.SCHEDULED), Topics.SCHEDULED);
+                    Schedules.this.runner.run(
+                            this.task, Schedules.this.dispatcher.derived(Topics.SCHEDULED), Topics.SCHEDULED);
                 }
             } finally {
                 this.busy = false;
