@@ -35,4 +35,7 @@ public @interface AsobiBot {
     /** {@return the same as {@link #value()}} */
     @AliasFor("value")
     String fleet() default "";
+
+/** {@return the name under {@code asobi.servers} of the server whose fleet it is, or a placeholder} By default, the default server. */
+String server() default "";
 }

@@ -46,7 +46,7 @@ final class AnnotatedMethod {
 
     private final Signature signature;
 
-    private final String fleet;
+    private final Audience audience;
 
     private final @Nullable Topics topics;
 
@@ -58,12 +58,12 @@ final class AnnotatedMethod {
 
     private AnnotatedMethod(
             Signature signature,
-            String fleet,
+            Audience audience,
             @Nullable Topics topics,
             @Nullable ListenerOptions options,
             Duration period) {
         this.signature = signature;
-        this.fleet = fleet;
+        this.audience = audience;
         this.topics = topics;
         this.options = options;
         this.period = period;
@@ -105,7 +105,7 @@ final class AnnotatedMethod {
                                         .formatted(signature.name(), topic, meant))));
         return new AnnotatedMethod(
                 signature,
-                placeholders.apply(annotation.fleet()),
+                new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
                 Topics.of(topics),
                 new ListenerOptions(owner, signature, annotation, placeholders, beans),
                 Duration.ZERO);
@@ -134,7 +134,7 @@ final class AnnotatedMethod {
                 placeholders.apply(annotation.value()).strip());
         Assert.isTrue(period.compareTo(SHORTEST_PERIOD) >= 0, "its period must be at least 1ms");
         AnnotatedMethod scheduled = new AnnotatedMethod(
-                new Signature(owner, method, false), placeholders.apply(annotation.fleet()), null, null, period);
+                new Signature(owner, method, false), new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())), null, null, period);
         scheduled.checkTakesOnly("AsobiClient, Routine and WorldView", Source.CLIENT, Source.ROUTINE, Source.VIEW);
         if (OrderUtils.getOrder(method) != null && !AnnotatedElementUtils.hasAnnotation(method, AsobiListener.class)) {
             logger.warn(scheduled.signature.name() + " has an @Order, which has no effect on a schedule");
@@ -145,7 +145,7 @@ final class AnnotatedMethod {
     static AnnotatedMethod routine(
             Class<?> owner, Method method, AsobiRoutine annotation, UnaryOperator<String> placeholders) {
         AnnotatedMethod routine = new AnnotatedMethod(
-                new Signature(owner, method, false), placeholders.apply(annotation.fleet()), null, null, Duration.ZERO);
+                new Signature(owner, method, false), new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())), null, null, Duration.ZERO);
         routine.checkTakesOnly("AsobiClient and Routine, whose view() stays current", Source.CLIENT, Source.ROUTINE);
         return routine;
     }
@@ -167,8 +167,13 @@ final class AnnotatedMethod {
 
     /** Returns the fleet named, or an empty string. */
     String fleet() {
-        return this.fleet;
-    }
+        return this.audience.fleet();
+}
+
+/** Returns the server named, or an empty string. */
+String server() {
+return this.audience.server();
+}
 
     boolean takesConfig() {
         return this.signature.takes(Source.CONFIG);
@@ -209,4 +214,7 @@ final class AnnotatedMethod {
     void checkInvocableOn(Class<?> beanClass) {
         this.signature.invocableOn(beanClass);
     }
+
+/** Whose clients the method runs for. */
+private record Audience(String server, String fleet) {}
 }

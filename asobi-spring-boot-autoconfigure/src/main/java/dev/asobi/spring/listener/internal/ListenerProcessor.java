@@ -1,5 +1,6 @@
 package dev.asobi.spring.listener.internal;
 
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ManagedClient;
@@ -82,12 +83,12 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
             checking(
                     method.method(),
                     () -> Assert.isTrue(
-                            method.fleet().isEmpty(), "it cannot name a fleet, since an @AsobiBot hears its own bot"));
+                            method.fleet().isEmpty() && method.server().isEmpty(), "it cannot name a fleet or a server, since an @AsobiBot hears its own bot"));
         }
         refuseAsync(type, methods);
         checking("@AsobiBot " + type.getName(), () -> {
             String fleet = resolve(bot.fleet());
-            outfit(fleet, new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
+            outfit(server(resolve(bot.server())), fleet, new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
         });
     }
 
@@ -161,8 +162,9 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
         Supplier<Locomotion> locomotion = Locomotions.of(this.beans, method.fleet());
-        if (!method.fleet().isEmpty()) {
-            outfit(method.fleet(), (bot) -> {
+        ServerBeans server = server(method.server());
+if (!method.fleet().isEmpty()) {
+            outfit(server, method.fleet(), (bot) -> {
                 method.attach(bot.client(), bot, bean, locomotion);
                 return () -> {};
             });
@@ -171,11 +173,11 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Assert.isTrue(
                 !method.takesConfig(),
                 "only a fleet's bots have an @AsobiBotConfig: name a fleet, or make its class an @AsobiBot");
-        AsobiClient client = this.beans.getBeanProvider(AsobiClient.class).getIfAvailable();
-        Assert.notNull(client, "it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot");
-        ManagedClient managed = this.beans.getBean(ClientRuntime.class).behind(client);
+        AsobiClient client = server.own(AsobiClient.class);
+        Assert.notNull(client, server.localize("it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot"));
+        ManagedClient managed = Objects.requireNonNull(server.own(ClientRuntime.class)).behind(client);
         if (managed != null) {
-            Assert.isTrue(managed.hasSocket(), "its client has no socket, since asobi.socket.enabled is false");
+            Assert.isTrue(managed.hasSocket(), server.localize("its client has no socket, since asobi.socket.enabled is false"));
             method.attach(managed, null, bean, locomotion);
         } else {
             logger.warn(
@@ -184,8 +186,12 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
     }
 
-    private void outfit(String fleet, BotOutfitter outfitter) {
-        if (this.beans.getBean(AsobiFleets.class).get(fleet) instanceof ManagedFleet managed) {
+    private ServerBeans server(String name) {
+return this.beans.getBean(ServerBeans.class).of(name);
+}
+
+private static void outfit(ServerBeans server, String fleet, BotOutfitter outfitter) {
+if (Objects.requireNonNull(server.own(AsobiFleets.class)).get(fleet) instanceof ManagedFleet managed) {
             managed.addOutfitter(outfitter);
         }
     }
