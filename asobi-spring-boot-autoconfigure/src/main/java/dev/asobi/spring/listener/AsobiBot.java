@@ -36,6 +36,6 @@ public @interface AsobiBot {
     @AliasFor("value")
     String fleet() default "";
 
-/** {@return the name under {@code asobi.servers} of the server whose fleet it is, or a placeholder} By default, the default server. */
-String server() default "";
+    /** {@return the name under {@code asobi.servers} of the server whose fleet it is, or a placeholder} By default, the default server. */
+    String server() default "";
 }

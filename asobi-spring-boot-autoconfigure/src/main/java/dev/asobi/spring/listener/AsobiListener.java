@@ -44,8 +44,8 @@ public @interface AsobiListener {
      */
     String fleet() default "";
 
-/** {@return the name under {@code asobi.servers} of the server whose client or fleet is meant, or a placeholder} Not for an {@link AsobiBot} class. */
-String server() default "";
+    /** {@return the name under {@code asobi.servers} of the server whose client or fleet is meant, or a placeholder} Not for an {@link AsobiBot} class. */
+    String server() default "";
 
     /**
      * {@return a SpEL expression that must be true for the method to be called} It can use the parameters by name,

@@ -25,6 +25,6 @@ public @interface AsobiRoutine {
     /** {@return the fleet for each of whose bots to run, in place of the service's own client} Not for an {@link AsobiBot} class. */
     String fleet() default "";
 
-/** {@return the name under {@code asobi.servers} of the server whose client or fleet is meant, or a placeholder} Not for an {@link AsobiBot} class. */
-String server() default "";
+    /** {@return the name under {@code asobi.servers} of the server whose client or fleet is meant, or a placeholder} Not for an {@link AsobiBot} class. */
+    String server() default "";
 }

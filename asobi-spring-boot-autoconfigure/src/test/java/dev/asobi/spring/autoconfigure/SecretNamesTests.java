@@ -1,8 +1,10 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SecretNamesTests {
 
     @ParameterizedTest

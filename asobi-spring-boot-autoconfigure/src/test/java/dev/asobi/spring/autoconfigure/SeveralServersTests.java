@@ -1,11 +1,5 @@
 package dev.asobi.spring.autoconfigure;
 
-import dev.asobi.spring.listener.AsobiBot;
-import dev.asobi.spring.listener.AsobiListener;
-import dev.asobi.spring.listener.AsobiScheduled;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.HashSet;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -20,6 +14,9 @@ import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
+import dev.asobi.spring.listener.AsobiBot;
+import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsExtension;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
@@ -29,7 +26,10 @@ import dev.asobi.spring.test.TestPlayer;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
@@ -136,27 +136,49 @@ class SeveralServersTests {
     }
 
     @Test
-void annotationsHearTheServerThatTheyName() {
-Set<String> heard = ConcurrentHashMap.newKeySet();
-TestPlayer american = this.home.newPlayer();
-TestPlayer european = this.eu.newPlayer();
-this.runner.withPropertyValues("asobi.auth.token=" + american.accessToken(), "asobi.servers.eu.auth.token=" + european.accessToken(),
-"asobi.fleets.wolves.size=1", "asobi.fleets.wolves.secret=bots", "asobi.servers.eu.fleets.wolves.size=1", "asobi.servers.eu.fleets.wolves.secret=bots")
-.withBean(Ears.class, () -> new Ears(heard)).withUserConfiguration(EuWolf.class)
-.run((context) -> {
-await().until(() -> heard.size() == 4);
-String wolf = context.getBean(AsobiServers.class).get("eu").fleets().get("wolves").bots().get(0).playerId();
-assertThat(heard).containsExactlyInAnyOrder("home " + american.id(), "eu " + european.id(), "eu beat " + european.id(), "eu wolf " + wolf);
-});
-}
+    void annotationsHearTheServerThatTheyName() {
+        Set<String> heard = ConcurrentHashMap.newKeySet();
+        TestPlayer american = this.home.newPlayer();
+        TestPlayer european = this.eu.newPlayer();
+        this.runner
+                .withPropertyValues(
+                        "asobi.auth.token=" + american.accessToken(),
+                        "asobi.servers.eu.auth.token=" + european.accessToken(),
+                        "asobi.fleets.wolves.size=1",
+                        "asobi.fleets.wolves.secret=bots",
+                        "asobi.servers.eu.fleets.wolves.size=1",
+                        "asobi.servers.eu.fleets.wolves.secret=bots")
+                .withBean(Ears.class, () -> new Ears(heard))
+                .withUserConfiguration(EuWolf.class)
+                .run((context) -> {
+                    await().until(() -> heard.size() == 4);
+                    String wolf = context.getBean(AsobiServers.class)
+                            .get("eu")
+                            .fleets()
+                            .get("wolves")
+                            .bots()
+                            .get(0)
+                            .playerId();
+                    assertThat(heard)
+                            .containsExactlyInAnyOrder(
+                                    "home " + american.id(),
+                                    "eu " + european.id(),
+                                    "eu beat " + european.id(),
+                                    "eu wolf " + wolf);
+                });
+    }
 
-@Test
-void aListenerThatNamesNoServerDoesNotHearAFurtherOne() {
-this.runner.withPropertyValues("asobi.servers.eu.auth.token=abc").withBean(Ears.class, () -> new Ears(new HashSet<>()))
-.run((context) -> assertThat(context).getFailure().hasMessageContaining("Ears.home cannot work: it has no client"));
-}
+    @Test
+    void aListenerThatNamesNoServerDoesNotHearAFurtherOne() {
+        this.runner
+                .withPropertyValues("asobi.servers.eu.auth.token=abc")
+                .withBean(Ears.class, () -> new Ears(new HashSet<>()))
+                .run((context) -> assertThat(context)
+                        .getFailure()
+                        .hasMessageContaining("Ears.home cannot work: it has no client"));
+    }
 
-@Test
+    @Test
     void nothingIsInherited() {
         this.runner
                 .withPropertyValues(
@@ -294,32 +316,32 @@ this.runner.withPropertyValues("asobi.servers.eu.auth.token=abc").withBean(Ears.
 
     record NeedsOps(AsobiOps ops) {}
 
-record Ears(Set<String> heard) {
+    record Ears(Set<String> heard) {
 
-@AsobiListener("session.connected")
-void home(AsobiClient client) {
-this.heard.add("home " + client.playerId());
-}
+        @AsobiListener("session.connected")
+        void home(AsobiClient client) {
+            this.heard.add("home " + client.playerId());
+        }
 
-@AsobiListener(value = "session.connected", server = "eu")
-void eu(AsobiClient client) {
-this.heard.add("eu " + client.playerId());
-}
+        @AsobiListener(value = "session.connected", server = "eu")
+        void eu(AsobiClient client) {
+            this.heard.add("eu " + client.playerId());
+        }
 
-@AsobiScheduled(value = "20ms", server = "eu")
-void beat(AsobiClient client) {
-this.heard.add("eu beat " + client.playerId());
-}
-}
+        @AsobiScheduled(value = "20ms", server = "eu")
+        void beat(AsobiClient client) {
+            this.heard.add("eu beat " + client.playerId());
+        }
+    }
 
-@AsobiBot(fleet = "wolves", server = "eu")
-record EuWolf(Ears ears) {
+    @AsobiBot(fleet = "wolves", server = "eu")
+    record EuWolf(Ears ears) {
 
-@AsobiScheduled("20ms")
-void howl(AsobiClient me) {
-this.ears.heard().add("eu wolf " + me.playerId());
-}
-}
+        @AsobiScheduled("20ms")
+        void howl(AsobiClient me) {
+            this.ears.heard().add("eu wolf " + me.playerId());
+        }
+    }
 
     static class Providers {
 

@@ -134,7 +134,11 @@ final class AnnotatedMethod {
                 placeholders.apply(annotation.value()).strip());
         Assert.isTrue(period.compareTo(SHORTEST_PERIOD) >= 0, "its period must be at least 1ms");
         AnnotatedMethod scheduled = new AnnotatedMethod(
-                new Signature(owner, method, false), new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())), null, null, period);
+                new Signature(owner, method, false),
+                new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
+                null,
+                null,
+                period);
         scheduled.checkTakesOnly("AsobiClient, Routine and WorldView", Source.CLIENT, Source.ROUTINE, Source.VIEW);
         if (OrderUtils.getOrder(method) != null && !AnnotatedElementUtils.hasAnnotation(method, AsobiListener.class)) {
             logger.warn(scheduled.signature.name() + " has an @Order, which has no effect on a schedule");
@@ -145,7 +149,11 @@ final class AnnotatedMethod {
     static AnnotatedMethod routine(
             Class<?> owner, Method method, AsobiRoutine annotation, UnaryOperator<String> placeholders) {
         AnnotatedMethod routine = new AnnotatedMethod(
-                new Signature(owner, method, false), new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())), null, null, Duration.ZERO);
+                new Signature(owner, method, false),
+                new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
+                null,
+                null,
+                Duration.ZERO);
         routine.checkTakesOnly("AsobiClient and Routine, whose view() stays current", Source.CLIENT, Source.ROUTINE);
         return routine;
     }
@@ -168,12 +176,12 @@ final class AnnotatedMethod {
     /** Returns the fleet named, or an empty string. */
     String fleet() {
         return this.audience.fleet();
-}
+    }
 
-/** Returns the server named, or an empty string. */
-String server() {
-return this.audience.server();
-}
+    /** Returns the server named, or an empty string. */
+    String server() {
+        return this.audience.server();
+    }
 
     boolean takesConfig() {
         return this.signature.takes(Source.CONFIG);
@@ -215,6 +223,6 @@ return this.audience.server();
         this.signature.invocableOn(beanClass);
     }
 
-/** Whose clients the method runs for. */
-private record Audience(String server, String fleet) {}
+    /** Whose clients the method runs for. */
+    private record Audience(String server, String fleet) {}
 }

@@ -1,6 +1,5 @@
 package dev.asobi.spring.listener.internal;
 
-import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ManagedClient;
@@ -12,6 +11,7 @@ import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.routine.Locomotion;
+import dev.asobi.spring.support.internal.ServerBeans;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -83,12 +83,16 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
             checking(
                     method.method(),
                     () -> Assert.isTrue(
-                            method.fleet().isEmpty() && method.server().isEmpty(), "it cannot name a fleet or a server, since an @AsobiBot hears its own bot"));
+                            method.fleet().isEmpty() && method.server().isEmpty(),
+                            "it cannot name a fleet or a server, since an @AsobiBot hears its own bot"));
         }
         refuseAsync(type, methods);
         checking("@AsobiBot " + type.getName(), () -> {
             String fleet = resolve(bot.fleet());
-            outfit(server(resolve(bot.server())), fleet, new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
+            outfit(
+                    server(resolve(bot.server())),
+                    fleet,
+                    new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
         });
     }
 
@@ -163,7 +167,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
         Supplier<Locomotion> locomotion = Locomotions.of(this.beans, method.fleet());
         ServerBeans server = server(method.server());
-if (!method.fleet().isEmpty()) {
+        if (!method.fleet().isEmpty()) {
             outfit(server, method.fleet(), (bot) -> {
                 method.attach(bot.client(), bot, bean, locomotion);
                 return () -> {};
@@ -174,10 +178,15 @@ if (!method.fleet().isEmpty()) {
                 !method.takesConfig(),
                 "only a fleet's bots have an @AsobiBotConfig: name a fleet, or make its class an @AsobiBot");
         AsobiClient client = server.own(AsobiClient.class);
-        Assert.notNull(client, server.localize("it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot"));
-        ManagedClient managed = Objects.requireNonNull(server.own(ClientRuntime.class)).behind(client);
+        Assert.notNull(
+                client,
+                server.localize("it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot"));
+        ManagedClient managed =
+                Objects.requireNonNull(server.own(ClientRuntime.class)).behind(client);
         if (managed != null) {
-            Assert.isTrue(managed.hasSocket(), server.localize("its client has no socket, since asobi.socket.enabled is false"));
+            Assert.isTrue(
+                    managed.hasSocket(),
+                    server.localize("its client has no socket, since asobi.socket.enabled is false"));
             method.attach(managed, null, bean, locomotion);
         } else {
             logger.warn(
@@ -187,11 +196,11 @@ if (!method.fleet().isEmpty()) {
     }
 
     private ServerBeans server(String name) {
-return this.beans.getBean(ServerBeans.class).of(name);
-}
+        return this.beans.getBean(ServerBeans.class).of(name);
+    }
 
-private static void outfit(ServerBeans server, String fleet, BotOutfitter outfitter) {
-if (Objects.requireNonNull(server.own(AsobiFleets.class)).get(fleet) instanceof ManagedFleet managed) {
+    private static void outfit(ServerBeans server, String fleet, BotOutfitter outfitter) {
+        if (Objects.requireNonNull(server.own(AsobiFleets.class)).get(fleet) instanceof ManagedFleet managed) {
             managed.addOutfitter(outfitter);
         }
     }
