@@ -125,13 +125,13 @@ public final class Benchmarks {
                 4);
     }
 
+    /** The world still ticks now and then, since a client asks about one that is silent. */
     private long idleHeap(int bots, Habit habit) throws IOException, InterruptedException {
-        try (Trial trial = new Trial(Contender.STARTER, new Load(bots, 1, 1, 0.1, habit))) {
+        try (Trial trial = new Trial(Contender.STARTER, new Load(bots, 1, 1, 0.25, habit))) {
             trial.awaitBots();
-            trial.settle(0);
+            long heap = trial.leastHeap();
             long asleep = trial.client().ask("routines");
             Assert.state(asleep == ((habit == Habit.SLEEPS) ? bots : 0), asleep + " routines are running");
-            long heap = trial.client().ask("heap");
             this.figures.add("routines, habit " + habit + ": heap, MB", heap / 1024.0 / 1024);
             return heap;
         }

@@ -77,6 +77,17 @@ final class Trial implements AutoCloseable {
         }
     }
 
+    /** Lets the joins pass, and returns the least of three readings, which leaves out frames that are being handled. */
+    long leastHeap() throws IOException, InterruptedException {
+        Thread.sleep(2 * WARM_UP.toMillis());
+        long least = Long.MAX_VALUE;
+        for (int reading = 0; reading < 3; reading++) {
+            Thread.sleep(1000);
+            least = Math.min(least, this.client.ask("heap"));
+        }
+        return least;
+    }
+
     private long drain() throws IOException, InterruptedException {
         this.source.ask("rate 0");
         long before;
