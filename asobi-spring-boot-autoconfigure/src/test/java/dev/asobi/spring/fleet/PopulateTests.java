@@ -2,6 +2,7 @@ package dev.asobi.spring.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.test.Puppet;
 import java.time.Duration;
@@ -99,6 +100,20 @@ class PopulateTests {
         this.town.server().restart();
         ada.connect().enterWorld("glade");
         this.town.within(6, () -> this.town.botsWith(ada).size() == 2);
+    }
+
+    @Test
+    void botsThatAnEarlierProcessLeftInAWorldDoNotStayThere() {
+        AsobiFleet crashed = this.town.start("size=2", "populate.world=camp", "populate.per-world=2");
+        Puppet ada = this.town.person("ada").enterWorld("camp");
+        this.town.pass(3);
+        crashed.bots().forEach(AsobiClient::disconnect);
+        this.town.application().stop();
+        ada.leave();
+        assertThat(this.town.busyBots()).isEqualTo(2);
+
+        this.town.start("size=2", "populate.world=camp", "populate.per-world=2");
+        this.town.within(10, () -> this.town.busyBots() == 0);
     }
 
     @Test

@@ -51,6 +51,7 @@ final class Policies {
     }
 
     private void start(PolicySpec spec) {
+        this.pool.reclaim();
         ClientEnvironment environment = this.runtime.environment();
         Crew crew = new Crew(
                 spec,
