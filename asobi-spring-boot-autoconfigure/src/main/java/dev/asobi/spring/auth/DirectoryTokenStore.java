@@ -1,12 +1,9 @@
 package dev.asobi.spring.auth;
 
-import java.nio.charset.StandardCharsets;
+import dev.asobi.spring.support.internal.Digests;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
-import java.util.HexFormat;
 import java.util.Optional;
 import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
@@ -51,13 +48,8 @@ final class DirectoryTokenStore implements AsobiTokenStore {
 
     // A digest, since an identity may hold any character and differ from another only in case.
     private SecretFile fileOf(Key key) {
-        byte[] name = (key.server() + "\n" + key.identity()).getBytes(StandardCharsets.UTF_8);
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-256").digest(name);
-            return new SecretFile(this.directory.resolve(HexFormat.of().formatHex(digest, 0, 16) + ".json"));
-        } catch (NoSuchAlgorithmException ex) {
-            throw new IllegalStateException(ex);
-        }
+        String name = Digests.of(key.server() + "\n" + key.identity()).substring(0, 32);
+        return new SecretFile(this.directory.resolve(name + ".json"));
     }
 
     private static Tokens tokensOf(Key key, JsonNode json) {

@@ -6,7 +6,12 @@ import dev.asobi.spring.actuate.internal.AsobiHealthIndicator;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.GroupMeters;
 import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -15,9 +20,14 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.CompositeHealthContributor;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Auto-configuration for health, meters and the {@code asobi} endpoint, each as far as its library is present. */
 @AutoConfiguration(
@@ -35,8 +45,26 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnEnabledHealthIndicator("asobi")
         @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
+        @Conditional(OnOneServer.class)
         AsobiHealthIndicator asobiHealthIndicator(Deployment deployment, AsobiProperties properties) {
             return new AsobiHealthIndicator(deployment, properties.health().minReady());
+        }
+
+        @Bean
+        @ConditionalOnEnabledHealthIndicator("asobi")
+        @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
+        @Conditional(OnSeveralServers.class)
+        CompositeHealthContributor asobiHealthContributor(ServerBeans beans, AsobiProperties properties) {
+            Map<String, HealthIndicator> servers = new LinkedHashMap<>();
+            for (ServerBeans server : beans.each()) {
+                AsobiProperties own = properties.servers().getOrDefault(server.server(), properties);
+                servers.put(
+                        server.server(),
+                        new AsobiHealthIndicator(
+                                Objects.requireNonNull(server.own(Deployment.class)),
+                                own.health().minReady()));
+            }
+            return CompositeHealthContributor.fromMap(servers);
         }
     }
 
@@ -46,13 +74,13 @@ public final class AsobiActuatorAutoConfiguration {
     static class MetricsConfiguration {
 
         @Bean
-        ClientObserver.Factory asobiMeters(MeterRegistry registry) {
-            return (group) -> new GroupMeters(registry, group);
+        ClientObserver.Source asobiMeters(MeterRegistry registry) {
+            return (server) -> (group) -> new GroupMeters(registry, server, group);
         }
 
         @Bean
-        AsobiGauges asobiGauges(MeterRegistry registry, Deployment deployment) {
-            return new AsobiGauges(registry, deployment);
+        SmartInitializingSingleton asobiGauges(MeterRegistry registry, ServerBeans beans) {
+            return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).register());
         }
     }
 
@@ -72,6 +100,22 @@ public final class AsobiActuatorAutoConfiguration {
         @ConditionalOnMissingBean(name = "asobiSanitizingFunction")
         SanitizingFunction asobiSanitizingFunction() {
             return new SecretSanitizer();
+        }
+    }
+
+    static class OnOneServer implements Condition {
+
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return NamedServersRegistrar.servers(context.getEnvironment()).isEmpty();
+        }
+    }
+
+    static class OnSeveralServers extends OnOneServer {
+
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return !super.matches(context, metadata);
         }
     }
 }

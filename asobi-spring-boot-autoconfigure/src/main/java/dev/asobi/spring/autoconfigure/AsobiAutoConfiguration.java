@@ -10,6 +10,7 @@ import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.listener.internal.ListenerProcessor;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
@@ -19,7 +20,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.thread.Threading;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
@@ -33,7 +34,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @AutoConfiguration(after = SslAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "asobi.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(AsobiProperties.class)
-@Import(FleetBeansRegistrar.class)
+@Import({FleetBeansRegistrar.class, NamedServersRegistrar.class})
 @ImportRuntimeHints({SocketRuntimeHints.class, AuthRuntimeHints.class})
 public final class AsobiAutoConfiguration {
 
@@ -46,19 +47,26 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
+    ServerBeans asobiServerBeans(ConfigurableApplicationContext context) {
+        return NamedServersRegistrar.beansOf(context.getBeanFactory(), context.getEnvironment());
+    }
+
+    @Bean
     ServerAssembly asobiAssembly(
-            AsobiProperties properties, AsobiConnectionDetails details, ConfigurableApplicationContext context) {
+            AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
         SuspectProperties.warn(context.getEnvironment());
-        return new ServerAssembly(
-                properties,
-                details,
-                context.getBeanFactory(),
-                (event) -> {
-                    if (context.isActive()) {
-                        context.publishEvent(event);
-                    }
-                },
-                Threading.VIRTUAL.isActive(context.getEnvironment()));
+        ServerAssembly assembly = ServerAssembly.in(context, properties, beans);
+        // As if injected, so that a container behind the details outlives the clients.
+        for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {
+            context.getBeanFactory().registerDependentBean(details, "asobiAssembly");
+        }
+        return assembly;
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    AsobiServers asobiServers(ServerBeans beans) {
+        return new ContextServers(beans);
     }
 
     @Bean
@@ -75,9 +83,9 @@ public final class AsobiAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    @Conditional(OnTokenDirectory.class)
-    AsobiTokenStore asobiTokenStore(AsobiProperties properties) {
-        return Objects.requireNonNull(ServerAssembly.directoryStore(properties));
+    @Conditional(OnTokenStore.class)
+    AsobiTokenStore asobiTokenStore(AsobiProperties properties, ServerBeans beans) {
+        return Objects.requireNonNull(ConfiguredAccess.storeOfProperties(properties, beans));
     }
 
     @Bean
@@ -139,11 +147,14 @@ public final class AsobiAutoConfiguration {
                 lifecycle::getObject);
     }
 
-    static class OnTokenDirectory implements Condition {
+    static class OnTokenStore implements Condition {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return PropertyValues.isSet(context.getEnvironment(), "asobi.token-store.directory");
+            return PropertyValues.isSet(context.getEnvironment(), "asobi.token-store.directory")
+                    || Binder.get(context.getEnvironment())
+                            .bind("asobi.token-store.jdbc", Boolean.class)
+                            .orElse(false);
         }
     }
 }

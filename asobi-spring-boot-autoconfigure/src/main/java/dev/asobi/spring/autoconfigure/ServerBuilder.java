@@ -4,17 +4,24 @@ import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.che
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.AsobiGateTokenProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiFrameTap;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
+import dev.asobi.spring.ops.AsobiOperatorProvider;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -32,6 +39,11 @@ final class ServerBuilder implements AsobiServer.Builder {
             AsobiCredentialsProvider.class,
             GuestDeviceStore.class,
             AsobiTokenStore.class,
+            DataSource.class,
+            AsobiGateTokenProvider.class,
+            AsobiOpsTokenProvider.class,
+            AsobiOperatorProvider.class,
+            AsobiRequestCustomizer.class,
             AsobiErrorHandler.class,
             AsobiFrameTap.class,
             AsobiJsonCustomizer.class,
@@ -106,9 +118,13 @@ final class ServerBuilder implements AsobiServer.Builder {
                 bound.enabled(),
                 "asobi.enabled switches the auto-configuration off, and means nothing here",
                 "Remove it");
+        check(
+                bound.servers().isEmpty() && !bound.problemDetails().enabled(),
+                "asobi.servers and asobi.problem-details need an application context",
+                "Remove them, and build one server for each deployment");
         DefaultListableBeanFactory registry = new DefaultListableBeanFactory();
         this.beans.forEach(registry::registerSingleton);
-        return AssembledServer.of(
-                new ServerAssembly(bound, ServerAssembly.detailsOf(bound), registry, (event) -> {}, false));
+        return AssembledServer.of(new ServerAssembly(
+                bound, new ServerBeans(registry, ServerBeans.DEFAULT, Set.of()), (event) -> {}, false));
     }
 }

@@ -4,29 +4,33 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.springframework.beans.factory.SmartInitializingSingleton;
 
 /** Registers the gauges, which read the clients when scraped and so cost nothing in between. */
-public final class AsobiGauges implements SmartInitializingSingleton {
+public final class AsobiGauges {
 
     private final MeterRegistry registry;
 
     private final Deployment deployment;
 
-    public AsobiGauges(MeterRegistry registry, Deployment deployment) {
+    private final Tags server;
+
+    public AsobiGauges(MeterRegistry registry, ServerBeans server) {
         this.registry = registry;
-        this.deployment = deployment;
+        this.deployment = Objects.requireNonNull(server.own(Deployment.class));
+        this.server = GroupMeters.tagsOf(server);
     }
 
-    @Override
-    public void afterSingletonsInstantiated() {
+    public void register() {
         AsobiClient client = this.deployment.socketClient();
         if (client != null) {
             register(ClientGroup.DEFAULT, () -> List.of(client));
@@ -59,6 +63,7 @@ public final class AsobiGauges implements SmartInitializingSingleton {
                         TimeUnit.NANOSECONDS)
                 .description(AsobiMeter.ACK_OLDEST.description())
                 .tags(AsobiMeter.ACK_OLDEST.tags(group))
+                .tags(this.server)
                 .register(this.registry);
     }
 
@@ -66,6 +71,7 @@ public final class AsobiGauges implements SmartInitializingSingleton {
         Gauge.builder(meter.id(), value)
                 .description(meter.description())
                 .tags(meter.tags(group, tags))
+                .tags(this.server)
                 .register(this.registry);
     }
 }

@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.asobi.spring.protocol.internal.FrameTypes;
 import dev.asobi.spring.support.internal.CappedNames;
 import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ServerBeans;
+import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import java.util.EnumMap;
 import java.util.Map;
@@ -20,6 +24,8 @@ public final class GroupMeters implements ClientObserver {
     private final MeterRegistry registry;
 
     private final String group;
+
+    private final Tags server;
 
     private final Map<DropReason, Counter> dropped = new EnumMap<>(DropReason.class);
 
@@ -39,7 +45,8 @@ public final class GroupMeters implements ClientObserver {
 
     private final Counter gaps;
 
-    public GroupMeters(MeterRegistry registry, String group) {
+    public GroupMeters(MeterRegistry registry, ServerBeans server, String group) {
+        this.server = tagsOf(server);
         this.registry = registry;
         this.group = group;
         this.ackLag = timer(AsobiMeter.ACK_LAG);
@@ -54,10 +61,21 @@ public final class GroupMeters implements ClientObserver {
         }
     }
 
+    /** With one server there is no such tag. With several all have it, since a meter's tag keys must not vary. */
+    static Tags tagsOf(ServerBeans server) {
+        return server.others().isEmpty() ? Tags.empty() : Tags.of("server", server.server());
+    }
+
+    @Override
+    public KeyValues tags() {
+        return KeyValues.of(this.server, Tag::getKey, Tag::getValue);
+    }
+
     private Counter counter(AsobiMeter meter, String... tags) {
         return Counter.builder(meter.id())
                 .description(meter.description())
                 .tags(meter.tags(this.group, tags))
+                .tags(this.server)
                 .register(this.registry);
     }
 
@@ -65,6 +83,7 @@ public final class GroupMeters implements ClientObserver {
         return Timer.builder(meter.id())
                 .description(meter.description())
                 .tags(meter.tags(this.group, tags))
+                .tags(this.server)
                 .register(this.registry);
     }
 

@@ -9,6 +9,7 @@ import dev.asobi.spring.extension.AsobiExtensions;
 import dev.asobi.spring.extension.internal.RpcInterface;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsExtension;
+import dev.asobi.spring.support.internal.ServerBeans;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
@@ -28,12 +29,15 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
 
     private final Class<T> type;
 
+    private final String server;
+
     private @Nullable BeanFactory beans;
 
     private @Nullable T operator;
 
-    public ExtensionFactoryBean(Class<T> type) {
+    public ExtensionFactoryBean(Class<T> type, String server) {
         this.type = type;
+        this.server = server;
     }
 
     @Override
@@ -51,11 +55,12 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
         Assert.state(
                 !AnnotatedElementUtils.isAnnotated(this.type, AsobiExtension.class),
                 () -> this.type.getName() + " has both @AsobiExtension and @AsobiOpsExtension: split it in two");
-        AsobiOps ops =
-                requireNonNull(this.beans).getBeanProvider(AsobiOps.class).getIfAvailable();
+        AsobiOps ops = server().own(AsobiOps.class);
         Assert.state(
                 ops != null,
-                () -> this.type.getName() + " runs operator actions, but there is no ops secret: set asobi.ops.secret");
+                () -> this.type.getName()
+                        + server().localize(
+                                        " runs operator actions, but there is no ops secret: set asobi.ops.secret"));
         this.operator = ops.extension(this.type);
     }
 
@@ -65,21 +70,27 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
             return this.operator;
         }
         BeanFactory beans = requireNonNull(this.beans);
-        AsobiClient client = beans.containsBean(OWN_CLIENT)
+        AsobiClient client = (server().isDefault() && beans.containsBean(OWN_CLIENT))
                 ? beans.getBean(OWN_CLIENT, AsobiClient.class)
-                : beans.getBeanProvider(AsobiClient.class).getIfUnique();
+                : server().own(AsobiClient.class);
         Assert.state(
                 client != null,
-                () ->
-                        "%s is injected, but the service has no player of its own to call as: set asobi.auth, or call as another client with AsobiExtensions.bind(%s.class, client)"
-                                .formatted(this.type.getName(), this.type.getSimpleName()));
+                () -> server().localize(
+                                "%s is injected, but the service has no player of its own to call as: set asobi.auth, or call as another client with AsobiExtensions.bind(%s.class, client)")
+                        .formatted(this.type.getName(), this.type.getSimpleName()));
         Assert.state(
                 !RpcInterface.of(this.type).needsSocket()
-                        || beans.getBean(Environment.class).getProperty("asobi.socket.enabled", Boolean.class, true),
-                () -> this.type.getName() + " calls over the socket, but asobi.socket.enabled is false");
-        ClientRuntime runtime = beans.getBeanProvider(ClientRuntime.class).getIfAvailable();
+                        || beans.getBean(Environment.class)
+                                .getProperty(server().localize("asobi.socket.enabled"), Boolean.class, true),
+                () -> this.type.getName()
+                        + server().localize(" calls over the socket, but asobi.socket.enabled is false"));
+        ClientRuntime runtime = server().own(ClientRuntime.class);
         AsobiClient undecorated = (runtime != null) ? runtime.behind(client) : null;
         return AsobiExtensions.bind(this.type, (undecorated != null) ? undecorated : client);
+    }
+
+    private ServerBeans server() {
+        return requireNonNull(this.beans).getBean(ServerBeans.class).of(this.server);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.internal.placement.JoinPlan;
@@ -19,8 +20,11 @@ public final class DefaultClientFactory implements AsobiClientFactory {
 
     private final JoinPlan nowhere;
 
-    public DefaultClientFactory(ClientRuntime runtime, Duration resumeWait) {
+    private final TokenOwners owners;
+
+    public DefaultClientFactory(ClientRuntime runtime, TokenOwners owners, Duration resumeWait) {
         this.runtime = runtime;
+        this.owners = owners;
         this.nowhere = JoinPlan.nowhere(resumeWait);
     }
 
@@ -37,6 +41,16 @@ public final class DefaultClientFactory implements AsobiClientFactory {
     @Override
     public AsobiClient createHttpOnly(AsobiCredentials credentials) {
         return create(nextName(), () -> credentials, false);
+    }
+
+    @Override
+    public String identify(String accessToken) {
+        return this.owners.identify(accessToken);
+    }
+
+    @Override
+    public AsobiClient as(String accessToken) {
+        return create(nextName(), this.owners.credentialsOf(accessToken), false);
     }
 
     private AsobiClient create(String name, AsobiCredentialsProvider credentials, boolean withSocket) {

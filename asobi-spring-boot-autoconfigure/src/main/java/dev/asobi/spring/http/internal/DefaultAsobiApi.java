@@ -30,14 +30,17 @@ final class DefaultAsobiApi implements AsobiApi {
 
     private final Supplier<RestClient> client;
 
+    private final Supplier<RestClient> gameClient;
+
     private final RouteProxies proxies;
 
     private final Bodies bodies;
 
     private final Map<Class<?>, Object> areas = new ConcurrentHashMap<>();
 
-    DefaultAsobiApi(Supplier<RestClient> client, RouteProxies proxies, Bodies bodies) {
+    DefaultAsobiApi(Supplier<RestClient> client, Supplier<RestClient> gameClient, RouteProxies proxies, Bodies bodies) {
         this.client = SingletonSupplier.of(client);
+        this.gameClient = gameClient;
         this.proxies = proxies;
         this.bodies = bodies;
     }
@@ -137,6 +140,11 @@ final class DefaultAsobiApi implements AsobiApi {
                 .retrieve()
                 .body(JsonReply.class);
         return this.bodies.read(reply, "/payload/result", GameData.class);
+    }
+
+    @Override
+    public <T> T routes(Class<T> type) {
+        return type.cast(this.areas.computeIfAbsent(type, (key) -> ExtensionRoutes.create(key, this.gameClient.get())));
     }
 
     private <T> T area(Class<T> type) {

@@ -85,6 +85,7 @@ final class AuthRig implements AutoCloseable {
                 address,
                 http,
                 this.store,
+                () -> null,
                 this.logins,
                 this.registrations,
                 this::runCounted,
@@ -124,7 +125,8 @@ final class AuthRig implements AutoCloseable {
 
     /** Asks the server, by a route that changes nothing. */
     boolean accepts(String token) {
-        Throwable refusal = catchThrowable(() -> new AuthApi(context().http().anonymous()).unlink(token, "nowhere"));
+        Throwable refusal =
+                catchThrowable(() -> new AuthApi(context().http().anonymous(), () -> null).unlink(token, "nowhere"));
         return AuthFailures.hasStatus(refusal, 404);
     }
 
