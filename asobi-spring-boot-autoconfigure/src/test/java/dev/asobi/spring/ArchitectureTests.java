@@ -29,6 +29,7 @@ class ArchitectureTests {
             "http",
             "auth",
             "connection",
+            "recorder",
             "client",
             "routine",
             "extension",

@@ -1,5 +1,12 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
+import org.springframework.beans.factory.ObjectProvider;
+import dev.asobi.spring.actuate.internal.AsobiUiEndpoint;
+import dev.asobi.spring.actuate.internal.MeterAckLags;
+import dev.asobi.spring.actuate.internal.AckLags;
 import dev.asobi.spring.actuate.internal.AsobiEndpoint;
 import dev.asobi.spring.actuate.internal.AsobiGauges;
 import dev.asobi.spring.actuate.internal.AsobiHealthIndicator;
@@ -29,7 +36,7 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Auto-configuration for health, meters and the {@code asobi} endpoint, each as far as its library is present. */
+/** Auto-configuration for health, meters and the {@code asobi} endpoint and the inspector, each as far as its library is present. */
 @AutoConfiguration(
         after = AsobiAutoConfiguration.class,
         afterName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
@@ -79,6 +86,11 @@ public final class AsobiActuatorAutoConfiguration {
         }
 
         @Bean
+        AckLags asobiAckLags(MeterRegistry registry) {
+            return new MeterAckLags(registry);
+        }
+
+        @Bean
         SmartInitializingSingleton asobiGauges(MeterRegistry registry, ServerBeans beans) {
             return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).register());
         }
@@ -91,8 +103,15 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint
         @ConditionalOnMissingBean(name = "asobiEndpoint")
-        AsobiEndpoint asobiEndpoint(Deployment deployment) {
-            return new AsobiEndpoint(deployment);
+        AsobiEndpoint asobiEndpoint(ServerBeans beans, ObjectProvider<AckLags> lags) {
+            return new AsobiEndpoint(beans, lags.getIfAvailable(() -> AckLags.NONE));
+        }
+
+        @Bean
+        @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+        @ConditionalOnMissingBean(name = "asobiUiEndpoint")
+        AsobiUiEndpoint asobiUiEndpoint(ObjectProvider<PathMappedEndpoints> paths, ObjectProvider<EndpointAccessResolver> access) {
+            return new AsobiUiEndpoint(paths::getObject, access::getObject);
         }
 
         /** Hides secrets from the env and configprops endpoints even when they are told to show values. */

@@ -5,6 +5,7 @@ import static dev.asobi.spring.autoconfigure.PropertyValues.positive;
 import static dev.asobi.spring.autoconfigure.PropertyValues.size;
 import static dev.asobi.spring.autoconfigure.PropertyValues.within;
 
+import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.client.internal.ClientSettings;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
 import dev.asobi.spring.support.internal.Backoff;
@@ -38,7 +39,9 @@ record ConfiguredSettings(
                 size("asobi.max-view-size", properties.maxViewSize()),
                 positive("asobi.health.max-ack-lag", properties.health().maxAckLag()),
                 within("asobi.limits.joins", properties.limits().joins(), 0, 10_000),
-                properties.limits().resyncs() > 0);
+                properties.limits().resyncs() > 0,
+                within("asobi.recorder.frames", properties.recorder().frames(), 0, Recorder.MOST_FRAMES),
+                size("asobi.recorder.max-size", properties.recorder().maxSize()));
         return new ConfiguredSettings(
                 server,
                 tls(properties, server, bundles),

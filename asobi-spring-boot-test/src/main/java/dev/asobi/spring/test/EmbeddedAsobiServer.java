@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -322,7 +321,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                 .addMethod(
                         method,
                         (playerId, params) -> () ->
-                                refusing(() -> handler.handle(new RpcCall(this.backend, method, playerId, params)))));
+                                ExtensionRefusal.translating(() -> handler.handle(new RpcCall(this.backend, method, playerId, params)))));
         return this;
     }
 
@@ -342,7 +341,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         }
         this.backend.run(() -> this.backend
                 .extensions()
-                .addAction(method, extension, action, params -> () -> refusing(() -> handler.handle(params))));
+                .addAction(method, extension, action, params -> () -> ExtensionRefusal.translating(() -> handler.handle(params))));
         return this;
     }
 
@@ -356,6 +355,21 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     /** Begins a stub for the requests that match. The predicate runs on the server's thread, so it must not block. */
     public HttpStub stub(Predicate<ReceivedRequest> requests) {
         return new HttpStub(this.backend, requests);
+    }
+
+    /**
+     * Plays a recorder's tape, in virtual time, to the bot that recorded it. That bot hears the tape in place of the game
+     * until {@link #reset()}.
+     *
+     * @throws IllegalArgumentException with the line, if the file is not a whole tape
+     */
+    public Replay replay(Path tape) {
+        return new Replay(this.backend, tape, null);
+    }
+
+    /** Like {@link #replay(Path)}, but to the player with this username, bot's name or id. */
+    public Replay replay(Path tape, String player) {
+        return new Replay(this.backend, tape, player);
     }
 
     /** Returns what clients have sent. */
@@ -374,12 +388,13 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     }
 
     /**
-     * Readies a shared server for the next test: removes stubs, lifts faults, and forgets traffic, counts and the list of
+     * Readies a shared server for the next test: removes stubs, lifts faults, ends replays, and forgets traffic, counts and
      * script errors. Accounts, sockets, worlds, handlers, game functions and allowed channels stay.
      */
     public void reset() {
         this.backend.run(() -> {
             this.backend.stubs().clear();
+            this.backend.playbacks().clear();
             this.backend.tampering().clear();
             faults().resume();
             this.backend.ledger().clear();
@@ -399,14 +414,6 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     private void push(String playerId, List<Frame> frames) {
         this.backend.run(
                 () -> Arguments.connected(this.backend, playerId).forEach(session -> frames.forEach(session::push)));
-    }
-
-    private static @Nullable Object refusing(Callable<@Nullable Object> handler) throws Exception {
-        try {
-            return handler.call();
-        } catch (ExtensionRefusal refusal) {
-            throw refusal.toRefusal();
-        }
     }
 
     /** Builds an {@link EmbeddedAsobiServer}. */

@@ -1,5 +1,7 @@
 package dev.asobi.spring.test;
 
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.Callable;
 import dev.asobi.spring.test.internal.Json;
 import dev.asobi.spring.test.internal.Refusal;
 import java.util.Map;
@@ -31,5 +33,14 @@ public final class ExtensionRefusal extends RuntimeException {
 
     Refusal toRefusal() {
         return new Refusal(this.status, this.code, this.code, String.valueOf(getMessage()), this.details);
+    }
+
+    /** Runs a handler, and turns its refusal into the server's. */
+    static @Nullable Object translating(Callable<@Nullable Object> handler) throws Exception {
+        try {
+            return handler.call();
+        } catch (ExtensionRefusal refusal) {
+            throw refusal.toRefusal();
+        }
     }
 }

@@ -1,11 +1,21 @@
 package dev.asobi.spring.actuate.internal;
 
+import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
+
+import dev.asobi.spring.actuate.internal.BotListing.Query;
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.recorder.internal.Tape;
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ServerBeans;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
@@ -13,8 +23,12 @@ import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.util.Assert;
 
-/** Lists the client, the fleets and their bots. Resizing needs {@code management.endpoint.asobi.access=unrestricted}. */
+/**
+ * Shows each server's client, fleets and bots. Resizing and recording need
+ * {@code management.endpoint.asobi.access=unrestricted}.
+ */
 @Endpoint(id = "asobi", defaultAccess = Access.READ_ONLY)
 public class AsobiEndpoint {
 
@@ -22,57 +36,137 @@ public class AsobiEndpoint {
 
     private static final int PAGE = 1000;
 
-    private final Deployment deployment;
+    private final ServerBeans beans;
 
-    public AsobiEndpoint(Deployment deployment) {
-        this.deployment = deployment;
+    private final AckLags lags;
+
+    public AsobiEndpoint(ServerBeans beans, AckLags lags) {
+        this.beans = beans;
+        this.lags = lags;
     }
 
     @ReadOperation
-    public Map<String, Object> overview() {
-        Map<String, Object> overview = new LinkedHashMap<>();
-        overview.put("url", this.deployment.server().toString());
-        AsobiClient client = this.deployment.socketClient();
-        if (client != null) {
-            overview.put("client", ClientReport.of(client));
-        }
-        Map<String, Object> fleets = new LinkedHashMap<>();
-        this.deployment.fleets().all().forEach((fleet) -> fleets.put(fleet.name(), report(fleet, 0, OVERVIEW_BOTS)));
-        overview.put("fleets", fleets);
+    public Map<String, Object> overview(@Nullable String search, @Nullable Boolean troubleFirst) {
+        Query query = new Query(Objects.requireNonNullElse(search, ""), Boolean.TRUE.equals(troubleFirst), 0, OVERVIEW_BOTS);
+        Map<String, Object> overview = report(this.beans, query);
+        Map<String, Object> servers = new LinkedHashMap<>();
+        this.beans.others().forEach((name) -> servers.put(name, report(this.beans.of(name), query)));
+        putIfKnown(overview, "servers", servers.isEmpty() ? null : servers);
         return overview;
     }
 
     @ReadOperation
-    public @Nullable Map<String, Object> fleet(@Selector String name, @Nullable Integer offset) {
-        return find(name)
-                .map((fleet) -> report(fleet, (offset != null) ? Math.max(0, offset) : 0, PAGE))
+    public @Nullable Map<String, Object> fleet(@Selector String name, @Nullable Integer offset, @Nullable String server) {
+        Query query = new Query("", false, (offset != null) ? Math.max(0, offset) : 0, PAGE);
+        return find(name, server)
+                .map((fleet) -> report(server(server), fleet, query))
+                .orElse(null);
+    }
+
+    @ReadOperation
+    public @Nullable Map<String, Object> bot(
+            @Selector String name, @Selector int index, @Nullable Long after, @Nullable String server) {
+        return find(name, index, server)
+                .map((client) -> BotReport.of(client, (after != null) ? after : 0))
+                .orElse(null);
+    }
+
+    @ReadOperation(produces = "application/jsonl")
+    public byte @Nullable [] tape(
+            @Selector String name, @Selector int index, @Selector String part, @Nullable String server) {
+        return find(name, index, server)
+                .filter((client) -> part.equals("tape"))
+                .map((client) -> checked(() -> {
+                    Tape tape = client.recorder().tape();
+                    Assert.notNull(
+                            tape, () -> client.name() + " keeps no frames: set asobi.recorder.frames, or switch its recorder on");
+                    return tape.toJsonLines();
+                }))
                 .orElse(null);
     }
 
     @WriteOperation
-    public Map<String, Object> resize(@Selector String name, int size) {
-        try {
-            AsobiFleet fleet = this.deployment.fleets().get(name);
+    public Map<String, Object> resize(@Selector String name, int size, @Nullable String server) {
+        return checked(() -> {
+            AsobiFleet fleet = deployment(server(server)).fleets().get(name);
             fleet.resize(size);
             return ClientReport.of(fleet, fleet.bots(), fleet.readyCount());
-        } catch (IllegalArgumentException ex) {
-            String problem = String.valueOf(ex.getMessage());
-            throw new InvalidEndpointRequestException(problem, problem, ex);
-        }
+        });
     }
 
-    private Optional<AsobiFleet> find(String name) {
-        return this.deployment.fleets().all().stream()
+    @WriteOperation
+    public Map<String, Object> record(@Selector String name, @Selector int index, int frames, @Nullable String server) {
+        return checked(() -> {
+            ManagedClient client = find(name, index, server)
+                    .orElseThrow(() -> new IllegalArgumentException("This process runs no such bot"));
+            client.recorder().keep(frames);
+            return Map.of("name", client.name(), "recording", frames);
+        });
+    }
+
+    private ServerBeans server(@Nullable String name) {
+        return checked(() -> this.beans.of(Objects.requireNonNullElse(name, "")));
+    }
+
+    private static Deployment deployment(ServerBeans server) {
+        return Objects.requireNonNull(server.own(Deployment.class));
+    }
+
+    private Optional<AsobiFleet> find(String name, @Nullable String server) {
+        return deployment(server(server)).fleets().all().stream()
                 .filter((fleet) -> fleet.name().equals(name))
                 .findFirst();
     }
 
-    private static Map<String, Object> report(AsobiFleet fleet, int offset, int limit) {
-        List<AsobiClient> bots = fleet.bots();
-        Map<String, Object> report = ClientReport.of(fleet, bots, fleet.readyCount());
-        report.put(
-                "bots",
-                bots.stream().skip(offset).limit(limit).map(ClientReport::of).toList());
+    /** The service's own client is the only member of {@code default}. */
+    private Optional<ManagedClient> find(String name, int index, @Nullable String server) {
+        if (name.equals(ClientGroup.DEFAULT) && index == 0) {
+            return Optional.ofNullable(deployment(server(server)).socketClient());
+        }
+        return find(name, server)
+                .flatMap((fleet) -> fleet.bot(index))
+                .filter(ManagedClient.class::isInstance)
+                .map(ManagedClient.class::cast);
+    }
+
+    private Map<String, Object> report(ServerBeans server, Query query) {
+        Deployment deployment = deployment(server);
+        List<AsobiClient> clients = new ArrayList<>();
+        Map<String, Object> report = new LinkedHashMap<>();
+        report.put("url", deployment.server().toString());
+        AsobiClient client = deployment.socketClient();
+        if (client != null) {
+            Map<String, Object> own =
+                    new BotListing(List.of(client)).list(Query.FIRST).get(0);
+            putIfKnown(own, "ackLag", this.lags.of(server, ClientGroup.DEFAULT));
+            report.put("client", own);
+            clients.add(client);
+        }
+        Map<String, Object> fleets = new LinkedHashMap<>();
+        for (AsobiFleet fleet : deployment.fleets().all()) {
+            fleets.put(fleet.name(), report(server, fleet, query));
+            clients.addAll(fleet.bots());
+        }
+        report.put("fleets", fleets);
+        putIfKnown(report, "unreachable", BotListing.outage(clients));
         return report;
+    }
+
+    private Map<String, Object> report(ServerBeans server, AsobiFleet fleet, Query query) {
+        List<AsobiClient> bots = fleet.bots();
+        BotListing listing = new BotListing(bots);
+        Map<String, Object> report = ClientReport.of(fleet, bots, listing.ready());
+        putIfKnown(report, "ackLag", this.lags.of(server, fleet.name()));
+        report.put("bots", listing.list(query));
+        return report;
+    }
+
+    private static <T> T checked(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (IllegalArgumentException ex) {
+            String problem = String.valueOf(ex.getMessage());
+            throw new InvalidEndpointRequestException(problem, problem, ex);
+        }
     }
 }

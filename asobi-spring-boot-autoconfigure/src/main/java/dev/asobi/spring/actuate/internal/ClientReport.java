@@ -17,7 +17,10 @@ final class ClientReport {
     private ClientReport() {}
 
     static Map<String, Object> of(AsobiClient client) {
-        AsobiStatus status = client.status();
+        return of(client, client.status());
+    }
+
+    static Map<String, Object> of(AsobiClient client, AsobiStatus status) {
         Map<String, Object> report = new LinkedHashMap<>();
         report.put("name", client.name());
         report.put("state", lowerCase(status.state()));
@@ -50,7 +53,7 @@ final class ClientReport {
         return value.name().toLowerCase(Locale.ROOT);
     }
 
-    private static void putIfKnown(Map<String, Object> report, String key, @Nullable Object value) {
+    static void putIfKnown(Map<String, Object> report, String key, @Nullable Object value) {
         if (value != null) {
             report.put(key, value);
         }

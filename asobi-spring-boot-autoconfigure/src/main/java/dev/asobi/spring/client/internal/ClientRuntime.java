@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.recorder.internal.FrameLoggers;
 import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.connection.internal.ConnectionContext;
@@ -34,6 +35,8 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
     private final ClientContext context;
 
     private final @Nullable FrameTaps taps;
+
+    private volatile FrameLoggers loggers = FrameLoggers.NONE;
 
     private volatile boolean closed;
 
@@ -116,12 +119,29 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
     }
 
     @Override
-    public synchronized void started(AsobiClient client, boolean started) {
-        if (started) {
-            this.started.add(client);
-        } else {
-            this.started.remove(client);
+    public void started(AsobiClient client, boolean started) {
+        synchronized (this) {
+            if (started) {
+                this.started.add(client);
+            } else {
+                this.started.remove(client);
+            }
         }
+        if (started) {
+            chooseLog((ManagedClient) client);
+        }
+    }
+
+    /** Sets whose frames are printed. */
+    public void logFrames(FrameLoggers loggers) {
+        if (!loggers.equals(this.loggers)) {
+            this.loggers = loggers;
+            started().forEach(this::chooseLog);
+        }
+    }
+
+    private void chooseLog(ManagedClient client) {
+        client.recorder().print(this.loggers.of(client.group(), client.name()));
     }
 
     @Override

@@ -17,4 +17,6 @@ public record ClientSettings(
         int maxViewSize,
         Duration maxAckLag,
         int joinsPerMinute,
-        boolean paceResyncs) {}
+        boolean paceResyncs,
+        int recorderFrames,
+        int recorderMaxSize) {}

@@ -41,6 +41,8 @@ public final class Connection {
 
     private final Outbox outbox = new Outbox(this);
 
+    private volatile SocketTap tap;
+
     private boolean wanted;
 
     private boolean open;
@@ -61,6 +63,7 @@ public final class Connection {
         this.group = group;
         this.context = context;
         this.listener = listener;
+        this.tap = context.tap();
         this.dialer = new Dialer(this, context, tokens, !group.isFleet());
     }
 
@@ -272,7 +275,16 @@ public final class Connection {
         return this.name;
     }
 
-    Object lock() {
+    /** Sets the one tap that hears this client besides the application's. */
+    public void alsoTap(SocketTap tap) {
+        this.tap = this.context.tap().and(tap);
+    }
+
+    SocketTap tap() {
+        return this.tap;
+    }
+
+    public Object lock() {
         return this.lock;
     }
 
@@ -288,7 +300,7 @@ public final class Connection {
         return this.context.json();
     }
 
-    FrameDecoder decoder() {
+    public FrameDecoder decoder() {
         return this.context.decoder();
     }
 

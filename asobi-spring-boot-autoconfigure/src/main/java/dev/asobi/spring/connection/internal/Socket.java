@@ -85,7 +85,7 @@ final class Socket implements BufferHandler {
                 return;
             }
             this.session = session;
-            this.context.tap().opened();
+            this.connection.tap().opened();
             ConnectionSettings settings = this.connection.settings();
             session.setTextMessageSizeLimit(settings.maxFrameSize());
             session.setBinaryMessageSizeLimit(settings.maxFrameSize());
@@ -105,7 +105,7 @@ final class Socket implements BufferHandler {
     }
 
     private boolean isTapped() {
-        return this.context.tap() != SocketTap.NONE;
+        return this.connection.tap() != SocketTap.NONE;
     }
 
     void send(String type, String text) {
@@ -113,7 +113,7 @@ final class Socket implements BufferHandler {
             requireNonNull(this.session).sendMessage(new TextMessage(text));
             this.connection.observer().frameSent(type);
             if (isTapped()) {
-                this.context.tap().sent(type, type.equals(CONNECT) ? connectFrame("***") : text);
+                this.connection.tap().sent(type, type.equals(CONNECT) ? connectFrame("***") : text);
             }
         } catch (IOException | RuntimeException ex) {
             // Later, so that the sender is not torn down in the middle of its step.
@@ -137,14 +137,14 @@ final class Socket implements BufferHandler {
             Frame frame = this.connection.decoder().decode(content, binary);
             synchronized (this.connection.lock()) {
                 if (!this.ended) {
-                    this.context.tap().received(frame.type(), unread, binary);
+                    this.connection.tap().received(frame.type(), unread, binary);
                     receive(frame);
                 }
             }
         } catch (MalformedFrameException ex) {
             synchronized (this.connection.lock()) {
                 if (!this.ended) {
-                    this.context.tap().received(null, unread, binary);
+                    this.connection.tap().received(null, unread, binary);
                     this.lastHeard = this.connection.now();
                     this.connection.malformed(String.valueOf(ex.getMessage()), ex.zone());
                 }
@@ -276,7 +276,7 @@ final class Socket implements BufferHandler {
         this.ended = true;
         this.timer.cancel(false);
         if (this.session != null) {
-            this.context.tap().closed(reason);
+            this.connection.tap().closed(reason);
             close(this.session);
         }
     }

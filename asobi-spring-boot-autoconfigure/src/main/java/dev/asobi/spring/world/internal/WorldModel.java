@@ -234,6 +234,17 @@ public final class WorldModel {
         return (this.heard != null && this.heard.zoneFrame() == tickFrame.zoneFrame()) ? this.heard : tickFrame;
     }
 
+    /** Returns a binary tick that has yet to be applied, with ids in place of its slots. It changes nothing. */
+    public WorldTick withIds(Frame tickFrame) {
+        ZoneFrame frame = Objects.requireNonNull(tickFrame.zoneFrame());
+        ZoneTable table = frame.tick().keyframe() ? ZoneTable.EMPTY : tableOf(find(frame.tick().zone()));
+        return Objects.requireNonNull(SharedTransitions.apply(table, frame, this.json).heard()).payload().as(WorldTick.class);
+    }
+
+    public Keyframes keyframes() {
+        return new Keyframes(this.view, this.feeds);
+    }
+
     /** Notes that a zone's frame could not be read. If the zone is unknown, its next sequence number will tell. */
     public void damaged(@Nullable Zone zone) {
         ZoneFeed feed = (zone != null) ? open(zone) : null;

@@ -44,6 +44,8 @@ public final class Backend {
 
     private final Chat chat = new Chat(this);
 
+    private final Playbacks playbacks = new Playbacks(this);
+
     private final Router router = new Router(this);
 
     private final Settings settings;
@@ -275,6 +277,10 @@ public final class Backend {
 
     public Extensions extensions() {
         return this.extensions;
+    }
+
+    public Playbacks playbacks() {
+        return this.playbacks;
     }
 
     public Stubs stubs() {

@@ -36,6 +36,8 @@ final class SocketHandler {
 
     private @Nullable Session session;
 
+    private @Nullable Playback playback;
+
     private long lastHeard;
 
     private long windowStart;
@@ -148,7 +150,11 @@ final class SocketHandler {
     private CompletableFuture<?> dispatch(JsonNode frame, byte[] bytes) {
         String type = frame.path("type").asString();
         if (type.equals("session.connect") && frame.has("payload")) {
-            this.backend.ledger().received(connect(frame).playerId, bytes);
+            this.backend.ledger().received(connect(frame), bytes);
+            return DONE;
+        }
+        if (this.playback != null) {
+            this.playback.heard(bytes);
             return DONE;
         }
         Session session = this.session;
@@ -173,7 +179,7 @@ final class SocketHandler {
         return done(() -> handler.accept(new Command(session, frame)));
     }
 
-    private Session connect(JsonNode frame) {
+    private String connect(JsonNode frame) {
         JsonNode payload = frame.path("payload");
         String playerId = this.backend.tokens().playerOf(Json.text(payload, "token"));
         if (playerId == null) {
@@ -181,6 +187,11 @@ final class SocketHandler {
         }
         endSession();
         this.authTimeout.cancel();
+        this.playback = this.backend.playbacks().of(playerId);
+        if (this.playback != null) {
+            this.playback.connected(this.link, playerId, frame);
+            return playerId;
+        }
         boolean binary = this.backend.settings().binaryWire() && "binary".equals(Json.text(payload, "wire"));
         Session session = new Session(playerId, binary, this.link, this.timers, this.backend.tampering());
         this.session = session;
@@ -192,7 +203,7 @@ final class SocketHandler {
                         "session.connected",
                         Json.object("player_id", playerId).put("wire", binary ? "binary" : "json")));
         this.backend.worlds().resume(session);
-        return session;
+        return playerId;
     }
 
     private CompletableFuture<Extensions.Outcome> rpc(JsonNode payload) {

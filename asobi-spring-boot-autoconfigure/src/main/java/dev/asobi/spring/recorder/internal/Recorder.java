@@ -1,0 +1,156 @@
+package dev.asobi.spring.recorder.internal;
+
+import dev.asobi.spring.connection.internal.Connection;
+import dev.asobi.spring.connection.internal.SocketTap;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.recorder.internal.RecordedFrame.Kind;
+import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.world.internal.WorldModel;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** One client's flight recorder. While it neither keeps nor prints frames, the client's socket does not know of it. */
+public final class Recorder {
+
+    public static final int MOST_FRAMES = 1_000_000;
+
+    private final Connection connection;
+
+    private final WorldModel world;
+
+    private final Supplier<Checkpoint> checkpoint;
+
+    private final Scheduler clock;
+
+    private final long maxSize;
+
+    private @Nullable FrameRing ring;
+
+    private @Nullable Log log;
+
+    private long count;
+
+    private int socket;
+
+    /**
+     * Creates a recorder that is off.
+     *
+     * @param checkpoint is asked under the client's lock
+     */
+    public Recorder(
+            Connection connection, WorldModel world, Supplier<Checkpoint> checkpoint, Scheduler clock, long maxSize) {
+        this.connection = connection;
+        this.world = world;
+        this.checkpoint = checkpoint;
+        this.clock = clock;
+        this.maxSize = maxSize;
+    }
+
+    /** Keeps this many frames from now on. Zero also forgets those that it has. */
+    public void keep(int frames) {
+        Assert.isTrue(
+                frames >= 0 && frames <= MOST_FRAMES,
+                () -> String.format(Locale.ROOT, "A client keeps from 0 to %,d frames, not %d", MOST_FRAMES, frames));
+        synchronized (this.connection.lock()) {
+            if (frames > 0 && this.ring != null) {
+                this.ring.resize(frames);
+            } else {
+                this.ring = (frames > 0) ? new FrameRing(frames, this.maxSize) : null;
+                connect();
+            }
+        }
+    }
+
+    /** Prints each frame to a log from now on, or to none. */
+    public void print(@Nullable Log log) {
+        synchronized (this.connection.lock()) {
+            this.log = log;
+            connect();
+        }
+    }
+
+    private void connect() {
+        this.connection.alsoTap((this.ring != null || this.log != null) ? new Tap() : SocketTap.NONE);
+    }
+
+    /** Returns how many frames it may keep. */
+    public int capacity() {
+        synchronized (this.connection.lock()) {
+            return (this.ring != null) ? this.ring.capacity() : 0;
+        }
+    }
+
+    /** Returns the newest of the frames with a higher number than this, oldest first. */
+    public List<RecordedFrame> framesAfter(long number, int most) {
+        synchronized (this.connection.lock()) {
+            return (this.ring != null) ? this.ring.from(Math.max(number, this.count - most) + 1) : List.of();
+        }
+    }
+
+    /** Returns all that can be replayed, or {@code null} if it keeps no frames. */
+    public @Nullable Tape tape() {
+        synchronized (this.connection.lock()) {
+            if (this.ring == null) {
+                return null;
+            }
+            FrameRing.Mark mark = this.ring.oldestMark();
+            mark = (mark != null) ? mark : new FrameRing.Mark(this.count + 1, this.checkpoint.get());
+            return new Tape(
+                    this.connection.name(), mark.checkpoint(), this.ring.from(mark.number()), this.clock.instant());
+        }
+    }
+
+    private void note(Kind kind, @Nullable String type, String text) {
+        Instant now = this.clock.instant();
+        RecordedFrame frame = new RecordedFrame(++this.count, now, this.socket, kind, type, text);
+        if (this.ring != null) {
+            this.ring.add(frame, this.checkpoint);
+        }
+        if (this.log != null) {
+            this.log.trace("{" + Tape.content(frame) + "}");
+        }
+    }
+
+    private final class Tap implements SocketTap {
+
+        @Override
+        public void opened() {
+            Recorder.this.socket++;
+        }
+
+        @Override
+        public void sent(String type, String text) {
+            note(Kind.SENT, type, text);
+        }
+
+        @Override
+        public void received(@Nullable String type, ByteBuffer content, boolean binary) {
+            if (binary && type != null) {
+                // Its slots mean nothing without all the frames before it, so it is kept with ids, as text.
+                Frame frame = Recorder.this.connection.decoder().decode(content, true);
+                note(Kind.RECEIVED, type, TickText.of(Recorder.this.world.withIds(frame)));
+                return;
+            }
+            byte[] bytes = new byte[content.remaining()];
+            content.get(content.position(), bytes);
+            if (binary) {
+                note(Kind.UNREADABLE_BINARY, null, Base64.getEncoder().encodeToString(bytes));
+            } else {
+                note((type != null) ? Kind.RECEIVED : Kind.UNREADABLE_TEXT, type, new String(bytes, StandardCharsets.UTF_8));
+            }
+        }
+
+        @Override
+        public void closed(String reason) {
+            note(Kind.CLOSED, null, reason);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.asobi.spring.test.internal;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Compares what a bot sends with what it sent on a tape, in order, by type and payload. */
+final class Comparison {
+
+    private static final int LONGEST_QUOTE = 500;
+
+    private final List<JsonNode> sent = new ArrayList<>();
+
+    private final TapeFile tape;
+
+    private final List<TapeLine> expected;
+
+    private @Nullable String difference;
+
+    Comparison(TapeFile tape) {
+        this.tape = tape;
+        this.expected = tape.lines.stream()
+                .filter((line) -> line.kind() == TapeLine.Kind.SEND && !Upkeep.covers(line.frame()))
+                .toList();
+    }
+
+    /** Returns the line that the bot's next frame should equal, unless it has already differed or sent them all. */
+    @Nullable
+    TapeLine awaited() {
+        return (this.difference == null && this.sent.size() < this.expected.size())
+                ? this.expected.get(this.sent.size())
+                : null;
+    }
+
+    /** Takes a frame that the bot sent when the tape had come to a line. */
+    void add(JsonNode now, TapeLine reached) {
+        TapeLine line = awaited();
+        if (line != null) {
+            String change = change(line.frame(), now);
+            if (change != null) {
+                this.difference = "%s: %s%n  then: %s%n  now:  %s"
+                        .formatted(this.tape.locate(line), change, quote(line.frame()), quote(now));
+            }
+        } else if (this.difference == null) {
+            this.difference = "%s: the bot sent no more after this, and now sends %s"
+                    .formatted(this.tape.locate(reached), quote(now));
+        }
+        this.sent.add(now);
+    }
+
+    void end() {
+        TapeLine line = awaited();
+        if (line != null) {
+            this.difference =
+                    "%s: the bot no longer sends %s".formatted(this.tape.locate(line), quote(line.frame()));
+        }
+    }
+
+    private static @Nullable String change(JsonNode then, JsonNode now) {
+        if (Exchanges.isJoin(now.path("type").asString())
+                && Exchanges.kindOf(then).equals(Exchanges.kindOf(now))
+                && !then.path("type").equals(now.path("type"))) {
+            return null;
+        }
+        String type = change("type", then.path("type"), now.path("type"));
+        return (type != null) ? type : change("payload", then.path("payload"), now.path("payload"));
+    }
+
+    private static @Nullable String change(String path, JsonNode then, JsonNode now) {
+        if (then.equals(now)) {
+            return null;
+        }
+        if (then.isObject() && now.isObject()) {
+            Set<String> names = new LinkedHashSet<>(then.propertyNames());
+            names.addAll(now.propertyNames());
+            String name = names.stream()
+                    .filter((field) -> !then.path(field).equals(now.path(field)))
+                    .findFirst()
+                    .orElseThrow();
+            return change(path + "." + name, then.path(name), now.path(name));
+        }
+        if (then.isArray() && now.isArray()) {
+            int index = IntStream.iterate(0, (at) -> at + 1)
+                    .filter((at) -> !then.path(at).equals(now.path(at)))
+                    .findFirst()
+                    .orElseThrow();
+            return change(path + "[" + index + "]", then.path(index), now.path(index));
+        }
+        return path + " was " + quote(then) + " and is now " + quote(now);
+    }
+
+    private static String quote(JsonNode value) {
+        String text = value.isMissingNode() ? "absent" : value.toString();
+        return (text.length() > LONGEST_QUOTE) ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    }
+
+    List<JsonNode> sent() {
+        return this.sent;
+    }
+
+    @Nullable
+    String difference() {
+        return this.difference;
+    }
+}
