@@ -1,0 +1,143 @@
+// All about the chosen bot.
+import { asText, byId, clock, count, element, fill, fillOptions, fillPairs, setText, showText, span } from "./dom.js";
+import { FrameList } from "./frames.js";
+import { labelOf, WorldMap } from "./map.js";
+
+const RECENT_MS = 60_000;
+const STILL_MS = 2000;
+
+function showNotes(id, notes) {
+  byId(`${id}-part`).hidden = notes.length === 0;
+  fill(
+    byId(id),
+    notes,
+    (note) => note.key,
+    () => element("li", "", element("strong", ""), element("span", "muted"), element("p", "")),
+    (row, note) => [note.title, note.aside, note.text].forEach((text, at) => setText(row.children[at], text)),
+  );
+}
+
+export class BotPanel {
+  #map = new WorldMap((id) => this.#select(id));
+  #frames = new FrameList();
+  #seen = null;
+  #selected = null;
+  #resting = null;
+
+  constructor() {
+    byId("entity").addEventListener("change", (event) => this.#select(event.target.value));
+  }
+
+  get lastFrame() {
+    return this.#frames.cursor;
+  }
+
+  open(bot) {
+    this.#seen = this.#selected = this.#resting = null;
+    this.#map.reset();
+    this.#frames.open(bot);
+    byId("bot").classList.add("stale");
+  }
+
+  lose(why) {
+    byId("bot").classList.add("stale");
+    byId("bot").hidden = !this.#seen;
+    byId("empty").hidden = Boolean(this.#seen);
+    setText(byId("empty"), why);
+    showText(byId("caption"), why);
+  }
+
+  show(report) {
+    byId("empty").hidden = true;
+    byId("bot").hidden = false;
+    byId("bot").classList.remove("stale");
+    const now = Date.parse(report.time);
+    this.#showHeading(report, now);
+    this.#showFacts(report, now);
+    showNotes(
+      "routines",
+      report.routines.map(({ name, waitingIn, at }, key) => ({ key, title: name, aside: at ?? "", text: waitingIn ? `waits in ${waitingIn}` : "is running" })),
+    );
+    showNotes(
+      "failures",
+      report.failures.map(({ time, source, message, times }) => ({
+        key: source + message,
+        title: source,
+        aside: `${times > 1 ? `${count(times)} times, last ` : ""}${clock(time)}`,
+        text: message,
+      })),
+    );
+    this.#showView(report);
+    this.#frames.show(report);
+  }
+
+  #showHeading({ name, ready, problem, place, failures }, now) {
+    const failure = failures.find(({ time }) => now - Date.parse(time) < RECENT_MS);
+    const tone = !ready ? "bad" : failure ? "warn" : "good";
+    byId("heading").className = tone;
+    document.title = `${name} · Asobi inspector`;
+    setText(byId("name"), name);
+    setText(byId("readiness"), { bad: "Not ready", warn: "Ready, with failures", good: "Ready" }[tone]);
+    setText(byId("place"), place ? `in the ${place.kind} ${place.mode ?? ""}` : "in no world, match or queue");
+    showText(byId("problem"), problem ?? failure?.message);
+  }
+
+  #showFacts({ playerId, state, place, self, ackLagMs, pendingInputs, oldestInputMs }, now) {
+    const position = self?.x === undefined ? null : `${Number(self.x.toFixed(1))}, ${Number(self.y.toFixed(1))}`;
+    if (this.#resting?.position !== position) {
+      this.#resting = { position, since: now };
+    }
+    const still = now - this.#resting.since;
+    const facts = [
+      ["Player", playerId],
+      ["Socket", state],
+      [{ world: "World", match: "Match", queue: "Ticket" }[place?.kind], place?.id],
+      ["Position", position && position + (still >= STILL_MS ? ` · still for ${span(still)}` : "")],
+      ["Last ack", ackLagMs !== undefined && `after ${span(ackLagMs)}`],
+      ["Pending", pendingInputs ? `${count(pendingInputs)}, the oldest for ${span(oldestInputMs)}` : "no input"],
+    ];
+    fillPairs(byId("facts"), facts.filter(([, value]) => value));
+  }
+
+  // A client that loses its socket forgets its view. The last one stays up, dimmed, since it may show why.
+  #showView(report) {
+    const isStale = report.state !== "connected" && this.#seen?.entityCount > 0;
+    [byId("seen"), byId("entity-part"), byId("match-part")].forEach((part) => part.classList.toggle("stale", isStale));
+    if (isStale) {
+      showText(byId("caption"), `The bot has no socket. This is what it saw at ${clock(this.#seen.time)}.`);
+      return;
+    }
+    if (this.#seen?.place?.id !== report.place?.id) {
+      this.#map.reset();
+    }
+    this.#seen = report;
+    const isPlaced = report.entities.some((entity) => entity.x !== undefined);
+    showText(byId("caption"), isPlaced ? null : report.entityCount ? "Nothing in view has an x and a y." : "The bot sees nothing.");
+    byId("match-part").hidden = report.match === undefined;
+    setText(byId("match"), JSON.stringify(report.match, null, 2) ?? "");
+    this.#showEntity();
+    this.#map.show(report);
+  }
+
+  #select(id) {
+    this.#selected = id;
+    this.#showEntity();
+    this.#map.draw();
+  }
+
+  #showEntity() {
+    const { entities, entityCount, self } = this.#seen;
+    const id = this.#selected ?? self?.id ?? entities[0]?.id;
+    const entity = entities.find((each) => each.id === id);
+    const options = entities
+      .map((each) => [each.id, labelOf(each) + (each.id === self?.id ? " (this bot)" : "")])
+      .sort(([, one], [, other]) => (one < other ? -1 : Number(one > other)));
+    byId("entity-part").hidden = id === undefined;
+    setText(byId("entity-count"), entities.length < entityCount ? `the nearest ${count(entities.length)} of ${count(entityCount)}` : `${count(entityCount)} in view`);
+    fillOptions(byId("entity"), entity ? options : [[id, "Out of view"], ...options], id);
+    const fields = Object.entries(entity?.fields ?? {}).map(([name, value]) => [name, asText(value)]);
+    const identity = [["(id)", id], ...(entity?.zone ? [["(zone)", entity.zone.join(", ")]] : [])];
+    fillPairs(byId("fields"), [...identity, ...fields.sort()]);
+    this.#map.selected = this.#selected;
+  }
+}

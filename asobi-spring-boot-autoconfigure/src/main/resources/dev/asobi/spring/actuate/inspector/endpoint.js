@@ -1,0 +1,55 @@
+// Talks to the asobi endpoint.
+const TIMEOUT_MS = 5000;
+
+const { endpoint, writable } = document.body.dataset;
+
+export const isExposed = endpoint !== "";
+
+export const isWritable = writable === "true";
+
+export class Refusal extends Error {
+  constructor(status) {
+    super(`status ${status}`);
+    this.status = status;
+  }
+}
+
+export function urlOf(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value);
+  return `${[endpoint, ...path.map(encodeURIComponent)].join("/")}?${new URLSearchParams(given)}`;
+}
+
+async function call(url, options) {
+  const response = await fetch(url, { ...options, cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  if (!response.ok) {
+    throw new Refusal(response.status);
+  }
+  return response.json();
+}
+
+export const read = (path, query) => call(urlOf(path, query));
+
+export const write = (path, query, body) =>
+  call(urlOf(path, query), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+
+// Repeats a step, never two at once, and not while the page is out of sight. Returns a way to bring the next forward.
+export function poll(periodMs, step) {
+  let wake = () => {};
+  let isWanted = false;
+  (async () => {
+    for (;;) {
+      isWanted = false;
+      if (!document.hidden) {
+        await step().catch(reportError);
+      }
+      await new Promise((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, isWanted ? 0 : periodMs);
+      });
+    }
+  })();
+  return () => {
+    isWanted = true;
+    wake();
+  };
+}

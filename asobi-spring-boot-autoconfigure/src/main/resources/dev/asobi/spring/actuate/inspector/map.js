@@ -1,0 +1,152 @@
+// Draws what a bot sees: zones, trails and entities.
+import { Camera } from "./camera.js";
+import { Colours } from "./colours.js";
+import { byId, shorten } from "./dom.js";
+import { ZoneSize } from "./zones.js";
+
+const TRAIL = 16;
+// A longer step in pixels is a jump, which leaves no trail.
+const JUMP = 90;
+const REACH = 22;
+const FEW = 12;
+const FONT = "12px system-ui, sans-serif";
+
+export function labelOf({ id, fields }) {
+  const name = [fields.name, fields.display_name].find((value) => typeof value === "string" && value);
+  // The start of a player's id is a time, which many share.
+  return shorten(name ?? (id.length > 24 ? `…${id.slice(-8)}` : id), 24);
+}
+
+function circle(pen, [x, y], radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+export class WorldMap {
+  selected = null;
+  #canvas = byId("map");
+  #colours = new Colours(() => this.draw());
+  #camera;
+  #zoneSize;
+  #trails;
+  #report;
+
+  constructor(onSelect) {
+    this.#camera = new Camera(this.#canvas, () => this.draw(), (x, y) => this.#pick(x, y, onSelect));
+    this.reset();
+    byId("zoom-in").addEventListener("click", () => this.#camera.zoom(1, this.#placed().find((entity) => this.#isMarked(entity))));
+    byId("zoom-out").addEventListener("click", () => this.#camera.zoom(-1));
+    byId("fit").addEventListener("click", () => this.#camera.fit());
+    ["trails", "zone-size"].forEach((id) => byId(id).addEventListener("input", () => this.draw()));
+    new ResizeObserver(() => this.draw()).observe(this.#canvas);
+  }
+
+  reset() {
+    this.#camera.reset();
+    this.#zoneSize = new ZoneSize();
+    this.#trails = new Map();
+    this.#report = { entities: [], zones: [] };
+  }
+
+  show(report) {
+    this.#report = report;
+    const placed = this.#placed();
+    this.#zoneSize.learn(placed);
+    this.#trails = new Map(placed.map(({ id, x, y }) => [id, [...(this.#trails.get(id) ?? []), { x, y }].slice(-TRAIL)]));
+    byId("zoning").hidden = report.zones.length === 0;
+    byId("zone-size").placeholder = `≈ ${this.#zoneSize.guess}`;
+    this.draw();
+  }
+
+  #placed() {
+    return this.#report.entities.filter((entity) => entity.x !== undefined);
+  }
+
+  #isMarked({ id }) {
+    return id === (this.selected ?? this.#report.self?.id);
+  }
+
+  #pick(x, y, onSelect) {
+    const toCanvas = this.#camera.projection();
+    const [nearest] = this.#placed()
+      .map((entity) => [entity.id, Math.hypot(toCanvas(entity)[0] - x, toCanvas(entity)[1] - y)])
+      .sort(([, one], [, other]) => one - other);
+    if (nearest?.[1] <= REACH) {
+      onSelect(nearest[0]);
+    }
+  }
+
+  draw() {
+    const canvas = this.#canvas;
+    canvas.width = canvas.clientWidth * devicePixelRatio;
+    canvas.height = canvas.clientHeight * devicePixelRatio;
+    const pen = canvas.getContext("2d");
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    const style = getComputedStyle(canvas);
+    const theme = (name) => style.getPropertyValue(`--${name}`);
+    const placed = this.#placed();
+    const size = byId("zone-size").valueAsNumber > 0 ? byId("zone-size").valueAsNumber : this.#zoneSize.guess;
+    const zones = this.#report.zones.map(([x, y]) => ({ name: `${x}, ${y}`, from: { x: x * size, y: y * size }, to: { x: (x + 1) * size, y: (y + 1) * size } }));
+    this.#camera.frame([...placed, ...zones.flatMap(({ from, to }) => [from, to])], zones.length === 0);
+    const scene = { pen, theme, toCanvas: this.#camera.projection(), colourOf: this.#colours.of(this.#report.entities) };
+    zones.forEach((zone) => drawZone(scene, zone));
+    if (byId("trails").checked) {
+      placed.forEach((entity) => drawTrail(scene, entity, this.#trails.get(entity.id)));
+    }
+    placed.forEach((entity) => drawEntity(scene, entity, placed.length > 300 ? 3 : 5.5));
+    for (const entity of placed) {
+      const isSelf = entity.id === this.#report.self?.id;
+      if (isSelf || entity.id === this.selected) {
+        drawRing(scene, entity, isSelf);
+      }
+      if (isSelf || entity.id === this.selected || placed.length <= FEW) {
+        drawLabel(scene, entity, isSelf ? this.#report.name : labelOf(entity));
+      }
+    }
+  }
+}
+
+function drawZone({ pen, theme, toCanvas }, { name, from, to }) {
+  const [[left, top], [right, bottom]] = [toCanvas(from), toCanvas(to)];
+  pen.fillStyle = theme("panel");
+  pen.strokeStyle = theme("line");
+  pen.fillRect(left, top, right - left, bottom - top);
+  pen.strokeRect(left, top, right - left, bottom - top);
+  if (right - left > 48) {
+    Object.assign(pen, { font: FONT, textAlign: "left", fillStyle: theme("muted") });
+    pen.fillText(name, left + 6, top + 16);
+  }
+}
+
+function drawTrail({ pen, toCanvas, colourOf }, entity, trail) {
+  Object.assign(pen, { strokeStyle: colourOf(entity), globalAlpha: 0.35, lineWidth: 2, lineJoin: "round" });
+  pen.beginPath();
+  trail.map(toCanvas).forEach(([x, y], at, points) => {
+    const isStep = at > 0 && Math.hypot(x - points[at - 1][0], y - points[at - 1][1]) < JUMP;
+    isStep ? pen.lineTo(x, y) : pen.moveTo(x, y);
+  });
+  pen.stroke();
+  pen.globalAlpha = 1;
+}
+
+function drawEntity({ pen, theme, toCanvas, colourOf }, entity, radius) {
+  Object.assign(pen, { fillStyle: colourOf(entity), strokeStyle: theme("panel"), lineWidth: 1 });
+  circle(pen, toCanvas(entity), radius);
+  pen.fill();
+  pen.stroke();
+}
+
+function drawRing({ pen, theme, toCanvas }, entity, isSelf) {
+  Object.assign(pen, { strokeStyle: theme("text"), lineWidth: 2 });
+  pen.setLineDash(isSelf ? [] : [3, 3]);
+  circle(pen, toCanvas(entity), 10);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+function drawLabel({ pen, theme, toCanvas }, entity, label) {
+  const [x, y] = toCanvas(entity);
+  Object.assign(pen, { font: `600 ${FONT}`, textAlign: "center", fillStyle: theme("text"), strokeStyle: theme("panel"), lineWidth: 4, lineJoin: "round" });
+  pen.strokeText(label, x, y - 16);
+  pen.fillText(label, x, y - 16);
+}
