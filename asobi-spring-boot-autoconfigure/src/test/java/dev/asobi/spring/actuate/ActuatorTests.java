@@ -160,14 +160,14 @@ class ActuatorTests {
                 List.of(), StringUtils.addStringToArray(FLEET, "management.endpoints.web.exposure.include=asobi"));
         context.getBean(AsobiFleet.class).awaitReady(Duration.ofSeconds(30));
         AsobiEndpoint endpoint = context.getBean(AsobiEndpoint.class);
-        JsonNode overview = new JsonMapper().valueToTree(endpoint.overview());
+        JsonNode overview = new JsonMapper().valueToTree(endpoint.overview(null, null));
         assertThat(overview.at("/fleets/wolves/bots/3/name").asString()).isEqualTo("wolves-3");
         assertThat(overview.at("/fleets/wolves/bots/3/place/mode").asString()).isEqualTo("meadow");
         assertThat(overview.toString()).doesNotContain("pack-secret");
-        assertThat(endpoint.resize("wolves", 2)).containsEntry("running", 2);
-        assertThat((List<?>) endpoint.fleet("wolves", 1).get("bots")).hasSize(1);
-        assertThat(endpoint.fleet("sheep", null)).isNull();
-        assertThatThrownBy(() -> endpoint.resize("sheep", 2)).hasMessageContaining("no fleet 'sheep'");
+        assertThat(endpoint.resize("wolves", 2, null)).containsEntry("running", 2);
+        assertThat((List<?>) endpoint.fleet("wolves", 1, null).get("bots")).hasSize(1);
+        assertThat(endpoint.fleet("sheep", null, null)).isNull();
+        assertThatThrownBy(() -> endpoint.resize("sheep", 2, null)).hasMessageContaining("no fleet 'sheep'");
     }
 
     @Test
