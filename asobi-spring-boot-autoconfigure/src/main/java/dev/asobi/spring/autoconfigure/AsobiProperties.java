@@ -49,6 +49,7 @@ record AsobiProperties(
         @DefaultValue("16MB") DataSize maxReplySize,
         @DefaultValue("16MB") DataSize maxViewSize,
         @DefaultValue Health health,
+        @DefaultValue Recorder recorder,
         @DefaultValue Ssl ssl,
         @DefaultValue Proxy proxy,
         @DefaultValue Map<String, String> headers,
@@ -291,6 +292,14 @@ record AsobiProperties(
     record Health(
             @DefaultValue("5s") Duration maxAckLag,
             @DefaultValue("0.9") double minReady) {}
+
+    /**
+     * The flight recorder.
+     *
+     * @param frames Frames that each client keeps, of those that it last sent and received, or 0 for none.
+     * @param maxSize Most heap for one client's frames, with the old views from which a tape can begin.
+     */
+    record Recorder(@DefaultValue("0") int frames, @DefaultValue("8MB") DataSize maxSize) {}
 
     /**
      * TLS.

@@ -349,6 +349,7 @@ final class ServerAssembly implements AutoCloseable {
         ClientRuntime runtime = new ClientRuntime(
                 this.settings.client(), environment, auth, connections, pacer("resyncs", limits.resyncs()), hooks());
         this.closers.push(runtime::close);
+        FrameLogging.follow(runtime, this.beans);
         return runtime;
     }
 

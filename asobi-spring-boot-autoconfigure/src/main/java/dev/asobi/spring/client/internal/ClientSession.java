@@ -1,5 +1,7 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.recorder.internal.Checkpoint;
+import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiPlace;
@@ -81,6 +83,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private final MatchFeed match;
 
+    private final Recorder recorder;
+
     private volatile AsobiState state = AsobiState.CLOSED;
 
     private volatile @Nullable String playerId;
@@ -139,6 +143,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 settings.paceResyncs());
         this.feed = new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placing);
         this.match = new MatchFeed(this.placement, this.placing, this.runner.play());
+        this.recorder = new Recorder(
+                this.connection, this.world, this::checkpoint, environment.scheduler(), settings.recorderMaxSize());
+        this.recorder.keep(settings.recorderFrames());
     }
 
     synchronized CompletableFuture<Void> start() {
@@ -201,6 +208,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             }
             return;
         }
+        if (refusal != null && answered != null && answered.purpose() == null) {
+            this.runner.failures().add(answered.frame().type(), refusal);
+        }
         Intent intent = (answered != null) ? (Intent) answered.purpose() : null;
         try {
             if (intent != null) {
@@ -246,12 +256,14 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     @Override
     public void lost(AsobiException cause) {
         this.lastFailure = cause;
+        this.runner.failures().add("socket", cause);
         socketLost(AsobiState.RECONNECTING, cause);
     }
 
     @Override
     public void attemptFailed(AsobiException cause, boolean gaveUp) {
         this.lastFailure = cause;
+        this.runner.failures().add("connect", cause);
         if (gaveUp || this.state == AsobiState.CONNECTED) {
             socketLost(gaveUp ? AsobiState.FAILED : AsobiState.RECONNECTING, cause);
         }
@@ -300,6 +312,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     @Override
     public void placementChanged(@Nullable AsobiException cause) {
+        if (cause != null) {
+            this.runner.failures().add("place", cause);
+        }
         publish(this.state, cause);
     }
 
@@ -438,6 +453,17 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     MatchFeed match() {
         return this.match;
+    }
+
+    synchronized Checkpoint checkpoint() {
+        return new Checkpoint(
+                this.connection.isOpen() ? this.playerId : null,
+                Checkpoints.entryTo(this.placement.current()),
+                this.world.keyframes());
+    }
+
+    Recorder recorder() {
+        return this.recorder;
     }
 
     LaneRunner runner() {

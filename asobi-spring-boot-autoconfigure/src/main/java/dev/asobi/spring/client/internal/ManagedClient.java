@@ -1,5 +1,8 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.world.internal.Keyframes;
+import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiAccount;
@@ -293,6 +296,18 @@ public final class ManagedClient implements AsobiClient {
     /** Returns the limit on the frames that it sends, or zero if there is none. */
     public int framesPerSecond() {
         return this.context.connections().settings().framesPerSecond();
+    }
+
+    public Recorder recorder() {
+        return this.session.recorder();
+    }
+
+    public Keyframes keyframes() {
+        return this.session.checkpoint().zones();
+    }
+
+    ClientGroup group() {
+        return this.spec.group();
     }
 
     public AsobiJson json() {

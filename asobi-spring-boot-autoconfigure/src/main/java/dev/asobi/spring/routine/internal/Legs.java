@@ -1,5 +1,6 @@
 package dev.asobi.spring.routine.internal;
 
+import java.util.Locale;
 import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.protocol.GameEntity;
@@ -125,6 +126,12 @@ final class Legs {
         } else {
             this.client.world().input(input);
         }
+    }
+
+    /** A walk that gives up throws nothing, so only this shows it at the endpoint. */
+    void noteStuck(GameEntity self, double x, double y) {
+        String problem = String.format(Locale.ROOT, "No progress from (%.0f, %.0f) toward (%.0f, %.0f)", self.x(), self.y(), x, y);
+        this.client.runner().failures().add("walk", problem);
     }
 
     long untilNextStep() {

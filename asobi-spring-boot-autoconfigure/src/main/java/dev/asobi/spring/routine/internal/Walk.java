@@ -75,7 +75,8 @@ final class Walk implements AutoCloseable {
         }
         GameEntity seen = view.self().orElse(null);
         double moved = (seen != null) ? observe(seen, now) : 0;
-        boolean givesUp = isLate || now - this.progressAt >= this.legs.giveUpAfter();
+        boolean isStuck = now - this.progressAt >= this.legs.giveUpAfter();
+        boolean givesUp = isLate || isStuck;
         if (seen != null) {
             GameEntity predicted = this.legs.predicted().orElse(null);
             GameEntity self = (predicted != null) ? predicted : seen;
@@ -87,6 +88,9 @@ final class Walk implements AutoCloseable {
             }
             if (!isNear && !givesUp && (coasts || predicted != null || !this.legs.couldOvershoot(distance(self)))) {
                 this.legs.step(self, this.x, this.y);
+            }
+            if (isStuck) {
+                this.legs.noteStuck(seen, this.x, this.y);
             }
         }
         return givesUp ? Status.GAVE_UP : Status.WALKING;

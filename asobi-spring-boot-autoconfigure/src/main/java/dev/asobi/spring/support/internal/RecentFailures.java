@@ -17,11 +17,15 @@ public final class RecentFailures {
         this.clock = clock;
     }
 
-    /** Notes a failure. One that repeats an earlier one takes its place, and is counted. */
-    public synchronized void add(String source, Throwable cause) {
-        String from = LogText.of(source);
+    public void add(String source, Throwable cause) {
         String type = cause.getClass().getSimpleName();
-        String message = LogText.of((cause.getMessage() != null) ? type + ": " + cause.getMessage() : type);
+        add(source, (cause.getMessage() != null) ? type + ": " + cause.getMessage() : type);
+    }
+
+    /** Notes a failure. One that repeats an earlier one takes its place, and is counted. */
+    public synchronized void add(String source, String problem) {
+        String from = LogText.of(source);
+        String message = LogText.of(problem);
         long earlier = this.newestFirst.stream()
                 .filter((failure) -> failure.is(from, message))
                 .mapToLong(Failure::times)

@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal.dispatch;
 
+import dev.asobi.spring.support.internal.RecentFailures;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiStateEvent;
@@ -47,6 +48,8 @@ public final class LaneRunner {
 
     private final Lane lane;
 
+    private final RecentFailures failures;
+
     /** Set while the application stops, so that the lane can empty. */
     private volatile boolean draining;
 
@@ -59,6 +62,11 @@ public final class LaneRunner {
         this.environment = environment;
         this.hooks = hooks;
         this.lane = lane;
+        this.failures = new RecentFailures(environment.scheduler());
+    }
+
+    public RecentFailures failures() {
+        return this.failures;
     }
 
     public Lane lane() {
@@ -188,6 +196,7 @@ public final class LaneRunner {
     }
 
     private void report(String topic, @Nullable AsobiFrame frame, @Nullable Method method, Throwable failure) {
+        this.failures.add(topic, failure);
         QuietLog log = this.group.log();
         try {
             AsobiErrorHandler handler = this.hooks.errorHandler().get();
