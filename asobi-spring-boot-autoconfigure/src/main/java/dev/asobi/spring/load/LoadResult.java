@@ -1,0 +1,56 @@
+package dev.asobi.spring.load;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a load run found. Components may be added to these records, so their constructors are outside the compatibility
+ * promise.
+ *
+ * @param verdict breached if any stage was, and passed only if every stage ran and passed
+ * @param largestPassed the size of the largest stage that passed, or 0 if none did
+ * @param stages the stages whose hold began, in order
+ * @param doubts why the run as a whole cannot be trusted, apart from the doubts of its stages
+ */
+public record LoadResult(Verdict verdict, int largestPassed, List<Stage> stages, List<String> doubts) {
+
+    /** {@return whether every threshold held in every stage, in a run that can be trusted} */
+    public boolean passed() {
+        return this.verdict == Verdict.PASSED;
+    }
+
+    /** How a run or a stage came out. */
+    public enum Verdict {
+
+        /** Every threshold held. */
+        PASSED,
+
+        /** A threshold did not hold, or had no samples. */
+        BREACHED,
+
+        /** The figures do not show what the server can do at that size. */
+        UNTRUSTED
+    }
+
+    /**
+     * One stage.
+     *
+     * @param size the bots that it planned, over all shards
+     * @param verdict how it came out
+     * @param checks each threshold against its figure
+     * @param doubts what speaks against its figures
+     * @param figures those that have samples, by names such as {@code ack-lag.p99}. Times are in milliseconds, shares in
+     *     percent and sizes in bytes.
+     */
+    public record Stage(
+            int size, Verdict verdict, List<Check> checks, List<String> doubts, Map<String, Double> figures) {}
+
+    /**
+     * One threshold in one stage.
+     *
+     * @param threshold the threshold in its standard spelling
+     * @param held whether the figure met it
+     * @param measured the figure with its unit, or {@code no samples}
+     */
+    public record Check(String threshold, boolean held, String measured) {}
+}

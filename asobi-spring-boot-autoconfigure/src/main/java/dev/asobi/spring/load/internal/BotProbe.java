@@ -1,0 +1,296 @@
+package dev.asobi.spring.load.internal;
+
+import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.ClientProbe;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Measures one bot. It keeps each wait that is open, since a wait that never ends must count too. */
+final class BotProbe implements ClientProbe {
+
+    private final Map<Figure, Long> waits = new LinkedHashMap<>(4);
+
+    private final List<OpenCall> calls = new ArrayList<>(2);
+
+    private final Pace states = new Pace();
+
+    private final Tally tally;
+
+    private final LongSupplier clock;
+
+    private final long heartbeatInterval;
+
+    private final Set<BotProbe> started;
+
+    private final InputLedger inputs;
+
+    private final TickRate ticks;
+
+    private @Nullable Long lastState;
+
+    private @Nullable Long lostAt;
+
+    private boolean isInMatch;
+
+    private boolean isOffline;
+
+    private volatile boolean hasConnected;
+
+    /** Creates a probe that is a member of {@code started} from its bot's start to its stop. */
+    BotProbe(Tally tally, LongSupplier clock, long heartbeatInterval, Set<BotProbe> started) {
+        this.tally = tally;
+        this.clock = clock;
+        this.heartbeatInterval = heartbeatInterval;
+        this.started = started;
+        this.inputs = new InputLedger(tally);
+        this.ticks = new TickRate(tally);
+    }
+
+    boolean hasConnected() {
+        return this.hasConnected;
+    }
+
+    /** Counts each wait that is longer than the limit for its figure, with its length so far. */
+    synchronized void countOverdue(ToLongFunction<Figure> limits) {
+        long now = now();
+        this.waits.forEach((figure, since) -> {
+            if (now - since >= limits.applyAsLong(figure)) {
+                this.tally.time(figure, now - since);
+            }
+        });
+        for (OpenCall call : this.calls) {
+            if (now - call.since() >= limits.applyAsLong(call.figure())) {
+                unanswered(call, now);
+            }
+        }
+        countTickSilence(now);
+        this.inputs.countOverdue(limits.applyAsLong(Figure.ACK_LAG), now);
+        countMissedStates(now);
+        countMissedHeartbeats(now);
+    }
+
+    @Override
+    public synchronized void attempting(boolean signsIn) {
+        this.started.add(this);
+        if (signsIn) {
+            this.waits.putIfAbsent(Figure.SIGN_IN, now());
+        }
+    }
+
+    @Override
+    public synchronized void signedIn() {
+        finish(Figure.SIGN_IN);
+    }
+
+    @Override
+    public synchronized void dialing() {
+        this.waits.putIfAbsent(Figure.CONNECT, now());
+    }
+
+    @Override
+    public void attemptFailed() {
+        this.tally.count(Figure.FAILED_CONNECTS, 1);
+    }
+
+    private void connected(long now) {
+        finish(Figure.CONNECT);
+        countMissedHeartbeats(now);
+        this.inputs.connected();
+        this.lostAt = null;
+        this.hasConnected = true;
+    }
+
+    private void finish(Figure figure) {
+        Long since = this.waits.remove(figure);
+        if (since != null) {
+            this.tally.time(figure, now() - since);
+        }
+    }
+
+    @Override
+    public synchronized void socketLost() {
+        long now = now();
+        this.tally.count(Figure.RECONNECTS, 1);
+        this.inputs.socketLost(now);
+        this.lostAt = now;
+        this.isOffline = true;
+    }
+
+    @Override
+    public synchronized void placed(boolean inPlace, boolean inMatch) {
+        this.isInMatch = inMatch;
+        if (inPlace) {
+            this.isOffline = false;
+            this.inputs.outageOver(now());
+        }
+        if (!inMatch && !this.isOffline) {
+            countMissedStates(now());
+            this.lastState = null;
+        }
+    }
+
+    @Override
+    public synchronized void stopped() {
+        placed(true, false);
+        this.started.remove(this);
+        this.waits.clear();
+        this.calls.clear();
+        this.lostAt = null;
+    }
+
+    @Override
+    public void frameSent(String text) {
+        this.tally.count(Figure.FRAMES_OUT, 1);
+        this.tally.count(Figure.BYTES_OUT, text.getBytes(StandardCharsets.UTF_8).length);
+    }
+
+    @Override
+    public synchronized void frameReceived(String type, int bytes) {
+        this.tally.count(Figure.FRAMES_IN, 1);
+        this.tally.count(Figure.BYTES_IN, bytes);
+        switch (type) {
+            case "session.connected" -> connected(now());
+            case "match.state" -> matchState(now());
+            case "matchmaker.queued" -> this.waits.putIfAbsent(Figure.TIME_TO_MATCH, now());
+            case "matchmaker.removed" -> this.waits.remove(Figure.TIME_TO_MATCH);
+            case "match.matched" -> finish(Figure.TIME_TO_MATCH);
+            case "match.matchmaker_expired", "match.matchmaker_failed" -> {
+                finish(Figure.TIME_TO_MATCH);
+                refused(type.substring("match.".length()));
+            }
+            default -> {}
+        }
+    }
+
+    private void matchState(long now) {
+        if (this.isInMatch) {
+            Long last = this.lastState;
+            if (last != null && !countMissedStates(now)) {
+                this.tally.time(Figure.STATE_INTERVAL, now - last);
+                this.states.add(now - last);
+            }
+            this.lastState = now;
+        }
+    }
+
+    /** One long interval would hide among many short ones, so each state that was due in it counts. */
+    private boolean countMissedStates(long now) {
+        long gap = (this.lastState != null) ? now - this.lastState : 0;
+        long missed = this.states.missedIn(gap);
+        this.tally.times(Figure.STATE_INTERVAL, gap, this.states.usual(), missed);
+        return missed > 0;
+    }
+
+    private void countMissedHeartbeats(long now) {
+        long outage = (this.lostAt != null) ? now - this.lostAt : 0;
+        this.tally.times(Figure.HEARTBEAT, outage, this.heartbeatInterval, outage / this.heartbeatInterval);
+    }
+
+    @Override
+    public synchronized void called(String type, CompletableFuture<?> reply) {
+        Figure figure =
+                switch (type) {
+                    case "session.heartbeat" -> Figure.HEARTBEAT;
+                    case "rpc.call" -> Figure.RPC;
+                    case "world.join", "world.create", "world.find_or_create", "match.join", "match.find_or_create" ->
+                        Figure.JOIN;
+                    default -> null;
+                };
+        if (figure != null) {
+            OpenCall call = new OpenCall(figure, now());
+            this.calls.add(call);
+            reply.whenComplete((answer, failure) -> ended(call, failure));
+        }
+    }
+
+    private synchronized void ended(OpenCall call, @Nullable Throwable failure) {
+        if (!this.calls.remove(call)) {
+            return;
+        }
+        if (failure instanceof AsobiTimeoutException || failure instanceof AsobiConnectionException) {
+            unanswered(call, now());
+        } else if (failure == null || !call.figure().equals(Figure.JOIN)) {
+            // A refused join is quick, and would flatter the time that it takes to get in.
+            this.tally.time(call.figure(), now() - call.since());
+        }
+    }
+
+    private void unanswered(OpenCall call, long now) {
+        this.tally.time(call.figure(), now - call.since());
+        this.tally.count(Figure.UNANSWERED, 1);
+    }
+
+    @Override
+    public void refused(String reason) {
+        this.tally.refusals(reason, 1);
+    }
+
+    @Override
+    public void inputDropped() {
+        this.tally.count(Figure.DROPPED_INPUTS, 1);
+    }
+
+    @Override
+    public synchronized void inputSent(long stamp) {
+        this.inputs.sent(stamp, now());
+    }
+
+    @Override
+    public synchronized void inputAcknowledged(long seq, boolean isCertain) {
+        this.inputs.acknowledged(seq, isCertain, now());
+    }
+
+    @Override
+    public synchronized void strayAck(long seq) {
+        this.inputs.strayAck(seq);
+    }
+
+    @Override
+    public synchronized void gameAcksOwnNumbers() {
+        this.inputs.gameAcksOwnNumbers();
+    }
+
+    @Override
+    public synchronized void acksMayBeLost() {
+        this.inputs.mayBeLost(now());
+    }
+
+    @Override
+    public synchronized void worldTicked(long tick) {
+        this.ticks.heard(tick, now());
+    }
+
+    @Override
+    public synchronized void leftWorld() {
+        countTickSilence(now());
+        this.ticks.leftWorld();
+        this.inputs.leftWorld(now());
+    }
+
+    private void countTickSilence(long now) {
+        if (this.inputs.isStalled(now)) {
+            this.ticks.countSilence(now);
+        }
+    }
+
+    @Override
+    public void beat(boolean skipped) {
+        this.tally.count(Measurements.BEATS, 1);
+        this.tally.count(Figure.SKIPPED_BEATS, skipped ? 1 : 0);
+    }
+
+    private long now() {
+        return this.clock.getAsLong();
+    }
+
+    private record OpenCall(Figure figure, long since) {}
+}

@@ -1,0 +1,163 @@
+package dev.asobi.spring.load.internal;
+
+import dev.asobi.spring.load.LoadResult;
+import dev.asobi.spring.load.LoadResult.Verdict;
+import dev.asobi.spring.load.internal.Figure.Kind;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.util.StringUtils;
+import org.springframework.web.util.HtmlUtils;
+
+/** Writes the report as one page with no script, which loads nothing else. */
+final class HtmlReport {
+
+    private final StringBuilder html = new StringBuilder();
+
+    private final Recording recording;
+
+    private final LoadPlan plan;
+
+    private final LoadResult result;
+
+    HtmlReport(Recording recording, LoadResult result) {
+        this.recording = recording;
+        this.plan = recording.plan();
+        this.result = result;
+    }
+
+    String render() throws IOException {
+        this.html.append("""
+                <!doctype html>
+                <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+                <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+                <title>Load run of %s: %s</title><style>%s</style></head><body>
+                """.formatted(
+                escape(this.plan.fleet()),
+                Summary.word(this.result.verdict()),
+                new ClassPathResource("report.css", HtmlReport.class).getContentAsString(StandardCharsets.UTF_8)));
+        verdict();
+        thresholds();
+        this.html.append("<h2>Over time</h2><p>Holds are shaded, and a dashed line is a threshold.</p><div class=\"charts\">");
+        Charts.of(this.recording).forEach((chart) -> this.html.append(chart.render()));
+        this.html.append("</div>");
+        figures();
+        return this.html.append("</body></html>\n").toString();
+    }
+
+    private void verdict() {
+        int count = this.recording.shardCount();
+        String shards = (count == 1)
+                ? ""
+                : (this.recording.shard() == null)
+                        ? ", merged from %s shards".formatted(count)
+                        : ". This is shard %s of %s alone: merge the shards for the run's verdict"
+                                .formatted(this.recording.shard(), count);
+        this.html.append("<header class=\"%s\"><h1>%s</h1><p class=\"capacity\">%s</p><p>The fleet <b>%s</b>, from %s%s.</p>"
+                .formatted(
+                        style(this.result.verdict()),
+                        StringUtils.capitalize(Summary.word(this.result.verdict())),
+                        Summary.capacity(this.result),
+                        escape(this.plan.fleet()),
+                        this.recording.start().truncatedTo(ChronoUnit.SECONDS),
+                        shards));
+        this.result.doubts().forEach((doubt) -> doubt("", doubt));
+        for (LoadResult.Stage stage : this.result.stages()) {
+            stage.doubts().forEach((doubt) -> doubt(Summary.bots(stage.size()) + ": ", doubt));
+        }
+        this.html.append("</header>\n");
+    }
+
+    private void doubt(String where, String text) {
+        this.html.append("<p class=\"doubt\"><b>%s</b>%s</p>".formatted(where, escape(text)));
+    }
+
+    private void thresholds() {
+        startTable("Thresholds");
+        row("Verdict", (stage) -> {
+            Verdict verdict = stage(stage).verdict();
+            return cell(style(verdict), Summary.word(verdict));
+        });
+        for (int i = 0; i < this.plan.thresholds().size(); i++) {
+            int threshold = i;
+            row(this.plan.thresholds().get(i), (stage) -> {
+                LoadResult.Check check = stage(stage).checks().get(threshold);
+                return check.held() ? cell("passed", "✓ " + check.measured()) : cell("breached", "✗ " + check.measured());
+            });
+        }
+        this.html.append("</table></div>\n");
+    }
+
+    private void figures() {
+        startTable("Figures");
+        for (Figure figure : this.plan.figures()) {
+            List<Statistic> statistics = figure.statistics();
+            String first = statistics.get(0).toString();
+            if (this.result.stages().stream().anyMatch((stage) -> stage.figures().containsKey(first))) {
+                String names = statistics.stream().map(Statistic::name).collect(Collectors.joining(" · "));
+                row(
+                        figure.name() + ((figure.kind() == Kind.SHARE) ? "" : " (" + names + ")"),
+                        (stage) -> cell("", values(statistics, stage(stage).figures())));
+            }
+        }
+        this.result.stages().stream()
+                .flatMap((stage) -> stage.figures().keySet().stream())
+                .filter((name) -> name.contains("/"))
+                .distinct()
+                .sorted()
+                .forEach((name) -> row(
+                        name.replaceFirst("/", ": "),
+                        (stage) -> cell("", Unit.NUMBER.format(stage(stage).figures().getOrDefault(name, 0d)))));
+        this.html.append("</table></div>\n");
+    }
+
+    private static String values(List<Statistic> statistics, Map<String, Double> figures) {
+        return figures.containsKey(statistics.get(0).toString())
+                ? statistics.stream()
+                        .map((each) -> each.format(Objects.requireNonNull(figures.get(each.toString()))))
+                        .collect(Collectors.joining(" · "))
+                : "no samples";
+    }
+
+    private void startTable(String title) {
+        this.html.append("<h2>%s</h2><div class=\"table\"><table><tr><td></td>".formatted(title));
+        for (LoadPlan.Stage stage : this.plan.stages()) {
+            this.html.append("<th scope=\"col\">%s<small>ramp %s, hold %s</small></th>"
+                    .formatted(Summary.bots(stage.size()), Chart.clock(stage.rampSeconds()), Chart.clock(stage.holdSeconds())));
+        }
+        this.html.append("</tr>\n");
+    }
+
+    private void row(String title, IntFunction<String> cells) {
+        this.html.append("<tr><th scope=\"row\">%s</th>".formatted(escape(title)));
+        IntStream.range(0, this.plan.stages().size())
+                .mapToObj((stage) -> (stage < this.result.stages().size()) ? cells.apply(stage) : cell("absent", "not run"))
+                .forEach(this.html::append);
+        this.html.append("</tr>\n");
+    }
+
+    private LoadResult.Stage stage(int index) {
+        return this.result.stages().get(index);
+    }
+
+    private static String cell(String style, String text) {
+        return "<td class=\"%s\">%s</td>".formatted(style, escape(text));
+    }
+
+    private static String style(Verdict verdict) {
+        return verdict.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Makes text safe for HTML and XML alike. */
+    static String escape(String text) {
+        return HtmlUtils.htmlEscape(text.replaceAll("\\p{Cntrl}", " "), "UTF-8");
+    }
+}

@@ -1,0 +1,29 @@
+package dev.asobi.spring.load.internal;
+
+/** A run cannot begin, or its reports cannot be merged, for a reason that the user can put right. */
+public final class InvalidPlanException extends IllegalArgumentException {
+
+    private final String problem;
+
+    private final String action;
+
+    InvalidPlanException(String problem, String action) {
+        super(problem + ". " + action + ".");
+        this.problem = problem;
+        this.action = action;
+    }
+
+    static void check(boolean holds, String problem, String action) {
+        if (!holds) {
+            throw new InvalidPlanException(problem, action);
+        }
+    }
+
+    public String problem() {
+        return this.problem;
+    }
+
+    public String action() {
+        return this.action;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.asobi.spring.load.internal;
+
+import static dev.asobi.spring.load.internal.InvalidPlanException.check;
+
+import dev.asobi.spring.support.internal.LogText;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What a run is to do. Every shard has the same plan.
+ *
+ * @param thresholds in their standard spelling, so that equal plans are equal however they were typed
+ * @param timers the names of the Micrometer timers to measure too
+ */
+public record LoadPlan(
+        String fleet, List<Stage> stages, List<String> thresholds, List<String> timers, boolean stopOnFailure) {
+
+    /** A chart has no more points than this, however long the run. */
+    private static final int MOST_POINTS = 300;
+
+    public LoadPlan {
+        List<Figure> figures = figures(timers);
+        thresholds = thresholds.stream()
+                .map((text) -> Threshold.parse(text, figures).toString())
+                .toList();
+    }
+
+    private static List<Figure> figures(List<String> timers) {
+        List<Figure> figures = new ArrayList<>(Figure.BUILT_IN);
+        for (String timer : timers) {
+            check(
+                    timer.matches("[\\w.-]+") && Threshold.find(timer, figures) == null,
+                    "asobi.load.timers names '%s', which is already a figure or is no timer's name"
+                            .formatted(LogText.of(timer)),
+                    "Name each timer once, with letters, digits, '.', '-' and '_'");
+            figures.add(Figure.time(timer, timer));
+        }
+        return figures;
+    }
+
+    List<Figure> figures() {
+        return figures(this.timers);
+    }
+
+    List<Threshold> parsedThresholds() {
+        List<Figure> figures = figures();
+        return this.thresholds.stream()
+                .map((text) -> Threshold.parse(text, figures))
+                .toList();
+    }
+
+    boolean limits(Figure figure) {
+        return parsedThresholds().stream()
+                .anyMatch((threshold) -> threshold.statistic().figure().equals(figure));
+    }
+
+    /** Says whether a threshold needs what only the operator plane tells. */
+    public boolean needsOps() {
+        return limits(Figure.SERVER_MEMORY) || limits(Figure.SERVER_RUN_QUEUE);
+    }
+
+    /** Returns the second of the run at which a stage's ramp begins, or for one past the last, at which the run ends. */
+    long startOf(int stage) {
+        return this.stages.subList(0, stage).stream()
+                .mapToLong((earlier) -> earlier.rampSeconds() + earlier.holdSeconds())
+                .sum();
+    }
+
+    long seconds() {
+        return startOf(this.stages.size());
+    }
+
+    long secondsPerPoint() {
+        return (seconds() + MOST_POINTS - 1) / MOST_POINTS;
+    }
+
+    /** Returns the fleet's size at a time into a stage. A ramp goes evenly from the size before it. */
+    int sizeAt(int stage, double seconds) {
+        Stage current = this.stages.get(stage);
+        int from = (stage > 0) ? this.stages.get(stage - 1).size() : 0;
+        return (seconds >= current.rampSeconds())
+                ? current.size()
+                : from + (int) ((current.size() - from) * seconds / current.rampSeconds());
+    }
+
+    /** A ramp to a size over all shards, and a hold at that size. */
+    public record Stage(int size, long rampSeconds, long holdSeconds) {
+
+        @Override
+        public String toString() {
+            return "{size: %d, ramp: %ds, hold: %ds}".formatted(this.size, this.rampSeconds, this.holdSeconds);
+        }
+    }
+}

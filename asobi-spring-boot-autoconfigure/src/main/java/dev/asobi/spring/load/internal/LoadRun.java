@@ -1,0 +1,200 @@
+package dev.asobi.spring.load.internal;
+
+import dev.asobi.spring.load.LoadResult.Verdict;
+import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.Scheduler;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** One pass through a plan, on the caller's thread. It keeps to the clock, so that shards stay in step without talking. */
+final class LoadRun {
+
+    private static final Log logger = LogFactory.getLog(LoadRun.class);
+
+    private static final int STEPS_PER_SECOND = 10;
+
+    private static final long STEP = TimeUnit.SECONDS.toNanos(1) / STEPS_PER_SECOND;
+
+    private static final int SECONDS_PER_PROGRESS = 5;
+
+    private final List<Recording.Stage> stages = new ArrayList<>();
+
+    private final List<Measurements.Packed> timeline = new ArrayList<>();
+
+    private final List<String> endedBy = new ArrayList<>();
+
+    private final LoadPlan plan;
+
+    private final LoadTarget target;
+
+    private final Tally tally;
+
+    private final Scheduler scheduler;
+
+    private final CompletableFuture<Void> stop;
+
+    private final Instant start;
+
+    private final long origin;
+
+    /** How many seconds of the plan had passed before this process began. */
+    private final long missed;
+
+    private Measurements point = new Measurements(0);
+
+    private long second;
+
+    /** Creates a run that begins at {@code start}, and ends early if {@code stop} completes. */
+    LoadRun(LoadPlan plan, LoadTarget target, Tally tally, Instant start, CompletableFuture<Void> stop) {
+        this.plan = plan;
+        this.target = target;
+        this.tally = tally;
+        this.scheduler = target.runtime().environment().scheduler();
+        this.stop = stop;
+        this.start = start;
+        Duration late = Duration.between(start, this.scheduler.instant());
+        this.origin = this.scheduler.nanoTime() - late.toNanos();
+        this.missed = late.toSeconds();
+    }
+
+    Recording record() {
+        if (this.missed < 0) {
+            logger.info("The load run begins at " + this.start);
+        }
+        if (awaitStep(0)) {
+            try (Sampler sampler = new Sampler(this.target, this.tally)) {
+                this.target.runtime().group(this.plan.fleet()).probes().set(sampler::newProbe);
+                this.tally.collect();
+                for (int index = 0; index < this.plan.stages().size() && this.endedBy.isEmpty(); index++) {
+                    runStage(index, sampler);
+                }
+            }
+        }
+        if (this.point.seconds() > 0) {
+            this.timeline.add(this.point.pack());
+        }
+        return new Recording(
+                this.plan,
+                this.start,
+                this.target.shardIndex(),
+                this.target.shardCount(),
+                this.stages,
+                this.timeline,
+                this.endedBy);
+    }
+
+    private void runStage(int index, Sampler sampler) {
+        LoadPlan.Stage stage = this.plan.stages().get(index);
+        long length = stage.rampSeconds() + stage.holdSeconds();
+        Measurements measured = new Measurements(0);
+        boolean goesOn = true;
+        for (long into = 0; into < length && goesOn; into++) {
+            goesOn = playSecond(index, into);
+            boolean isHold = into >= stage.rampSeconds();
+            sampler.read();
+            if (isHold && (into == length - 1 || !goesOn)) {
+                sampler.countOverdue(measured);
+            }
+            Measurements latest = this.tally.collect();
+            if (isHold) {
+                measured.append(latest);
+            } else {
+                measured.appendRamp(latest);
+            }
+            chart(latest);
+            if (++this.second % SECONDS_PER_PROGRESS == 0 && this.second > this.missed) {
+                showProgress(index, isHold, latest);
+            }
+        }
+        if (measured.seconds() > 0) {
+            endStage(index, measured, goesOn);
+        }
+    }
+
+    /** Follows the ramp for a second, and says whether the run goes on. */
+    private boolean playSecond(int index, long into) {
+        for (int step = 1; step <= STEPS_PER_SECOND; step++) {
+            int size = this.plan.sizeAt(index, into + (double) step / STEPS_PER_SECOND);
+            if (!resize(size) || !awaitStep(this.second * STEPS_PER_SECOND + step)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean resize(int size) {
+        try {
+            if (size != this.target.fleet().size() && this.second >= this.missed) {
+                this.target.fleet().resize(size);
+            }
+            return true;
+        } catch (RuntimeException ex) {
+            logger.error("The load run could not make its bots", ex);
+            this.endedBy.add("The run could not make its bots: " + LogText.of(ex.getMessage()));
+            return false;
+        }
+    }
+
+    private boolean awaitStep(long step) {
+        long remaining = this.origin + step * STEP - this.scheduler.nanoTime();
+        if (remaining > 0) {
+            this.scheduler.awaitDone(this.stop, remaining);
+        }
+        if (this.stop.isDone() || Thread.currentThread().isInterrupted()) {
+            this.endedBy.add("The run was interrupted.");
+        }
+        return this.endedBy.isEmpty();
+    }
+
+    private void chart(Measurements latest) {
+        this.point.append(latest);
+        if (this.point.seconds() == this.plan.secondsPerPoint()) {
+            this.timeline.add(this.point.pack());
+            this.point = new Measurements(0);
+        }
+    }
+
+    private void endStage(int index, Measurements measured, boolean isWhole) {
+        List<Doubt> doubts = new ArrayList<>(Doubt.about(measured, this.plan));
+        if (!isWhole) {
+            doubts.add(new Doubt("The hold was cut short after %d s.".formatted(measured.seconds()), true));
+        }
+        if (this.missed > this.plan.startOf(index) + this.plan.stages().get(index).rampSeconds()) {
+            doubts.add(new Doubt(
+                    "The application was ready %d s after asobi.load.start-at, when the hold had begun.".formatted(this.missed),
+                    true));
+        }
+        Recording.Stage stage = new Recording.Stage(measured.pack(), doubts);
+        this.stages.add(stage);
+        Verdict verdict = stage.judge(this.plan, index).verdict();
+        logger.info("Stage %d of %d: %s".formatted(index + 1, this.plan.stages().size(), Summary.word(verdict)));
+        boolean isLast = index == this.plan.stages().size() - 1;
+        if (verdict != Verdict.PASSED && this.plan.stopOnFailure() && isWhole && !isLast) {
+            this.endedBy.add("It stopped after stage %d, which failed by its own figures.".formatted(index + 1));
+        }
+    }
+
+    private void showProgress(int index, boolean isHold, Measurements latest) {
+        String figures = Stream.of(Figure.ACK_LAG, Figure.STATE_INTERVAL, Figure.RPC)
+                .map((figure) -> new Statistic(figure, "p99"))
+                .flatMap((p99) -> p99.in(latest).stream().mapToObj((value) -> ", " + p99 + " " + p99.format(value)))
+                .collect(Collectors.joining());
+        logger.info("%s of %s, stage %d (%s): %d of %d bots ready%s"
+                .formatted(
+                        Chart.clock(this.second),
+                        Chart.clock(this.plan.seconds()),
+                        index + 1,
+                        isHold ? "hold" : "ramp",
+                        latest.count(Figure.READY.name()),
+                        latest.count(Measurements.PLANNED),
+                        figures));
+    }
+}

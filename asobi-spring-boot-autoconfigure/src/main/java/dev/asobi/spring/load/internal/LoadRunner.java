@@ -1,0 +1,101 @@
+package dev.asobi.spring.load.internal;
+
+import dev.asobi.spring.load.AsobiLoad;
+import dev.asobi.spring.load.LoadResult;
+import dev.asobi.spring.support.internal.ClientProbe;
+import dev.asobi.spring.support.internal.Scheduler;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** The one implementation of {@link AsobiLoad}. Between runs it keeps the fleet empty. */
+public final class LoadRunner implements AsobiLoad {
+
+    private static final long TIME_TO_REPORT = TimeUnit.SECONDS.toNanos(20);
+
+    private final AtomicReference<CompletableFuture<Void>> reported =
+            new AtomicReference<>(CompletableFuture.completedFuture(null));
+
+    private final CompletableFuture<Void> stop = new CompletableFuture<>();
+
+    private final LoadPlan plan;
+
+    private final LoadTarget target;
+
+    private final Tally tally;
+
+    private final @Nullable Instant startAt;
+
+    private final ReportFolder folder;
+
+    private final Scheduler scheduler;
+
+    public LoadRunner(LoadPlan plan, LoadTarget target, Tally tally, @Nullable Instant startAt, ReportFolder folder) {
+        this.plan = plan;
+        this.target = target;
+        this.tally = tally;
+        this.startAt = startAt;
+        this.folder = folder.ofShard(target.shardIndex(), target.shardCount());
+        this.scheduler = target.runtime().environment().scheduler();
+        InvalidPlanException.check(
+                startAt == null || this.scheduler.instant().isBefore(startAt.plusSeconds(plan.seconds())),
+                "asobi.load.start-at is %s, so the run is already over".formatted(startAt),
+                "Set it to a time by which every shard will have started");
+        this.folder.clear();
+        target.fleet().resize(0);
+    }
+
+    @Override
+    public LoadResult run() {
+        return run(false);
+    }
+
+    /** Runs, and prints the summary before a closing application is let go. */
+    public LoadResult run(boolean printsSummary) {
+        CompletableFuture<Void> reported = new CompletableFuture<>();
+        CompletableFuture<Void> earlier = this.reported.get();
+        Assert.state(earlier.isDone() && this.reported.compareAndSet(earlier, reported), "A load run is under way");
+        try {
+            this.target.fleet().resize(0);
+            Instant start = Objects.requireNonNullElseGet(this.startAt, this.scheduler::instant);
+            LoadResult result = write(new LoadRun(this.plan, this.target, this.tally, start, this.stop).record());
+            if (printsSummary) {
+                System.out.println(this.folder.summary(result));
+            }
+            return result;
+        } finally {
+            this.target.runtime().group(this.plan.fleet()).probes().set(() -> ClientProbe.NONE);
+            this.target.fleet().resize(0);
+            reported.complete(null);
+        }
+    }
+
+    /** Files cannot be written by a thread that is interrupted. */
+    private LoadResult write(Recording recording) {
+        boolean wasInterrupted = Thread.interrupted();
+        try {
+            return this.folder.write(recording);
+        } finally {
+            if (wasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Ends any run for good, and waits for its report. */
+    public void stop() {
+        this.stop.complete(null);
+        CompletableFuture<Void> reported = this.reported.get();
+        if (!reported.isDone()) {
+            this.scheduler.awaitDone(reported, TIME_TO_REPORT);
+        }
+    }
+
+    public boolean isStopped() {
+        return this.stop.isDone();
+    }
+}

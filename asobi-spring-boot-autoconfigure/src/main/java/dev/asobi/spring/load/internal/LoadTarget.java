@@ -1,0 +1,22 @@
+package dev.asobi.spring.load.internal;
+
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.ops.AsobiOps;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run works with in this process.
+ *
+ * @param ops the operator plane, if there is a secret for it
+ * @param inRealTime whether the clock is the machine's, without which its CPU time means nothing
+ */
+public record LoadTarget(
+        AsobiFleet fleet,
+        ClientRuntime runtime,
+        @Nullable AsobiOps ops,
+        Duration heartbeatInterval,
+        int shardIndex,
+        int shardCount,
+        boolean inRealTime) {}

@@ -1,0 +1,172 @@
+package dev.asobi.spring.load.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.ServerStats;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.ClientProbe;
+import dev.asobi.spring.support.internal.Scheduler;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.ToLongFunction;
+
+/** Takes the readings of one run that no bot reports: of the fleet, the lines, the server and the generator itself. */
+final class Sampler implements AutoCloseable {
+
+    private static final long PULSE = TimeUnit.MILLISECONDS.toNanos(50);
+
+    /** Anything shorter is the ordinary lateness of a timer. */
+    private static final long LONG_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private final Set<BotProbe> probes = ConcurrentHashMap.newKeySet();
+
+    private final Map<String, Long> refusals = new HashMap<>();
+
+    private final AtomicBoolean isAskingServer = new AtomicBoolean();
+
+    private final LoadTarget target;
+
+    private final Tally tally;
+
+    private final Scheduler scheduler;
+
+    /** Kept from the last reading, since the timer's thread must not copy a large fleet at every pulse. */
+    private volatile List<AsobiClient> bots = List.of();
+
+    private volatile boolean closed;
+
+    private int pulses;
+
+    private long lastReading;
+
+    private long lastCpu;
+
+    Sampler(LoadTarget target, Tally tally) {
+        this.target = target;
+        this.tally = tally;
+        this.scheduler = target.runtime().environment().scheduler();
+        this.lastReading = this.scheduler.nanoTime();
+        this.lastCpu = cpuTime();
+        target.runtime().entryLines().forEach((name, line) -> this.refusals.put(name, line.refusals()));
+        schedulePulse();
+    }
+
+    ClientProbe newProbe() {
+        return new BotProbe(
+                this.tally,
+                this.scheduler::nanoTime,
+                this.target.heartbeatInterval().toNanos(),
+                this.probes);
+    }
+
+    /** A timer that fires late shows a collection, a throttled container and a busy machine alike. */
+    private void schedulePulse() {
+        long due = this.scheduler.nanoTime() + PULSE;
+        this.scheduler.schedule(() -> pulse(due), PULSE);
+    }
+
+    private void pulse(long due) {
+        if (this.closed) {
+            return;
+        }
+        long now = this.scheduler.nanoTime();
+        this.tally.time(Figure.GENERATOR_PAUSE, now - due);
+        if (now - due >= LONG_PAUSE) {
+            this.tally.count(Measurements.PAUSED, TimeUnit.NANOSECONDS.toMillis(now - due));
+        }
+        List<AsobiClient> bots = this.bots;
+        if (!bots.isEmpty() && bots.get(Math.floorMod(this.pulses++, bots.size())) instanceof ManagedClient bot) {
+            bot.lane().offer(() -> this.tally.time(Figure.LANE_DELAY, this.scheduler.nanoTime() - now));
+        }
+        schedulePulse();
+    }
+
+    /** Takes the readings that end a second. */
+    void read() {
+        this.bots = this.target.fleet().bots();
+        this.tally.count(Measurements.PLANNED, this.bots.size());
+        this.tally.count(Figure.READY, this.target.fleet().readyCount());
+        readLines();
+        if (this.target.inRealTime()) {
+            readCpu();
+        }
+        AsobiOps ops = this.target.ops();
+        if (ops != null && this.isAskingServer.compareAndSet(false, true)) {
+            this.target.runtime().environment().workers().calls().execute(() -> readServer(ops));
+        }
+    }
+
+    private void readLines() {
+        long inLine = 0;
+        long newcomers = this.probes.stream().filter((bot) -> !bot.hasConnected()).count();
+        for (var line : this.target.runtime().entryLines().entrySet()) {
+            String name = line.getKey();
+            long refused = line.getValue().refusals();
+            this.tally.refusals("rate_limited (" + name + ")", refused - this.refusals.getOrDefault(name, 0L));
+            this.refusals.put(name, refused);
+            // Bots that come back after an outage line up too, but that is the server's doing.
+            long waiting = Math.min(newcomers, line.getValue().waiting());
+            this.tally.count(Measurements.HELD_BACK + "/" + name, waiting);
+            inLine += waiting;
+        }
+        this.tally.count(Measurements.HELD_BACK, Math.min(newcomers, inLine));
+    }
+
+    private void readCpu() {
+        long now = this.scheduler.nanoTime();
+        // A runner that is catching up would divide by next to nothing.
+        if (now - this.lastReading >= TimeUnit.MILLISECONDS.toNanos(500)) {
+            long cpu = cpuTime();
+            double cores = (double) (cpu - this.lastCpu) / (now - this.lastReading);
+            if (cpu > 0) {
+                this.tally.level(
+                        Figure.GENERATOR_CPU, Math.min(100, 100 * cores / Runtime.getRuntime().availableProcessors()), 1);
+            }
+            this.lastCpu = cpu;
+            this.lastReading = now;
+        }
+    }
+
+    /** Returns 0 where the system does not tell. */
+    private static long cpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos();
+    }
+
+    private void readServer(AsobiOps ops) {
+        try {
+            ServerStats stats = ops.stats();
+            this.tally.level(Figure.SERVER_MEMORY, (double) stats.memoryTotal(), 1);
+            this.tally.level(Figure.SERVER_RUN_QUEUE, stats.runQueue(), 1);
+        } catch (AsobiException ex) {
+            this.target
+                    .runtime()
+                    .group(this.target.fleet().name())
+                    .log()
+                    .warn("load stats", () -> "The load run cannot read the server's memory and run queue. " + ex.getMessage());
+        } finally {
+            this.isAskingServer.set(false);
+        }
+    }
+
+    /** Counts what is overdue as a hold ends: whatever has waited a second, and twice as long as is usual in the stage. */
+    void countOverdue(Measurements stage) {
+        Map<Figure, Long> limits = new HashMap<>();
+        ToLongFunction<Figure> limit = (figure) -> limits.computeIfAbsent(figure, (key) -> {
+            double medianMillis = new Statistic(key, "p50").in(stage).orElse(0);
+            return Math.max(Pace.STALL, Math.round(2 * medianMillis * 1e6));
+        });
+        this.probes.forEach((bot) -> bot.countOverdue(limit));
+    }
+
+    @Override
+    public void close() {
+        this.closed = true;
+    }
+}

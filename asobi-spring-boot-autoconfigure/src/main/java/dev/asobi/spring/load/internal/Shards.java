@@ -1,0 +1,105 @@
+package dev.asobi.spring.load.internal;
+
+import static dev.asobi.spring.load.internal.InvalidPlanException.check;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Merges the recordings of a run's shards by adding their histograms and counts. */
+final class Shards {
+
+    private Shards() {}
+
+    /** Takes at least one recording, each by the name of its file. */
+    static Recording merge(Map<String, Recording> files) {
+        SortedMap<Integer, Recording> shards = byShard(files);
+        Recording first = shards.values().iterator().next();
+        shards.values().forEach((other) -> checkSameRun(first, other));
+        List<String> missing = IntStream.range(0, first.shardCount())
+                .filter((index) -> !shards.containsKey(index))
+                .mapToObj((index) -> "shard " + index)
+                .toList();
+        check(
+                missing.isEmpty(),
+                "The run had %d shards, and there is no report of %s".formatted(first.shardCount(), String.join(", ", missing)),
+                "Put every shard's folder beside the others");
+        Collection<Recording> all = shards.values();
+        // Once one shard has stopped, the others' later stages did not have their size.
+        int stageCount = all.stream().mapToInt((shard) -> shard.stages().size()).min().orElse(0);
+        int pointCount = all.stream().mapToInt((shard) -> shard.timeline().size()).max().orElse(0);
+        return new Recording(
+                first.plan(),
+                first.start(),
+                null,
+                first.shardCount(),
+                IntStream.range(0, stageCount).mapToObj((index) -> stage(all, index)).toList(),
+                IntStream.range(0, pointCount)
+                        .mapToObj((index) -> sum(all.stream()
+                                .filter((shard) -> index < shard.timeline().size())
+                                .map((shard) -> shard.timeline().get(index))))
+                        .toList(),
+                all.stream()
+                        .flatMap((shard) -> shard.endedBy().stream().map((text) -> named(shard, text)))
+                        .toList());
+    }
+
+    private static SortedMap<Integer, Recording> byShard(Map<String, Recording> files) {
+        SortedMap<Integer, Recording> shards = new TreeMap<>();
+        Map<Integer, String> names = new TreeMap<>();
+        files.forEach((file, recording) -> {
+            Integer shard = recording.shard();
+            if (shard == null) {
+                throw new InvalidPlanException(file + " is itself a merged report", "Move it away");
+            }
+            String twin = names.put(shard, file);
+            check(twin == null, "%s and %s are both reports of shard %d".formatted(twin, file, shard), "Move one away");
+            shards.put(shard, recording);
+        });
+        return shards;
+    }
+
+    private static void checkSameRun(Recording first, Recording other) {
+        Map<String, Function<Recording, Object>> settings = new LinkedHashMap<>();
+        settings.put("asobi.shard.count", Recording::shardCount);
+        settings.put("asobi.load.fleet", (run) -> run.plan().fleet());
+        settings.put("asobi.load.stages", (run) -> run.plan().stages());
+        settings.put("asobi.load.thresholds", (run) -> run.plan().thresholds());
+        settings.put("asobi.load.timers", (run) -> run.plan().timers());
+        settings.put("asobi.load.stop-on-failure", (run) -> run.plan().stopOnFailure());
+        settings.put("asobi.load.start-at", Recording::start);
+        settings.forEach((name, setting) -> check(
+                setting.apply(first).equals(setting.apply(other)),
+                "Shard %d ran a different plan: its %s is %s, where shard %d has %s"
+                        .formatted(other.shard(), name, setting.apply(other), first.shard(), setting.apply(first)),
+                "Merge only the reports of one run"));
+    }
+
+    private static Recording.Stage stage(Collection<Recording> shards, int index) {
+        List<Doubt> doubts = new ArrayList<>();
+        for (Recording shard : shards) {
+            for (Doubt doubt : shard.stages().get(index).doubts()) {
+                doubts.add(new Doubt(named(shard, doubt.text()), doubt.explainsBreach()));
+            }
+        }
+        return new Recording.Stage(
+                sum(shards.stream().map((shard) -> shard.stages().get(index).measured())), doubts);
+    }
+
+    private static Measurements.Packed sum(Stream<Measurements.Packed> parts) {
+        Measurements sum = new Measurements(0);
+        parts.forEach((part) -> sum.addShard(part.unpack()));
+        return sum.pack();
+    }
+
+    private static String named(Recording shard, String text) {
+        return "Shard %d: %s".formatted(shard.shard(), text);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.asobi.spring.load.internal;
+
+import java.util.concurrent.TimeUnit;
+
+/** Reads a world's tick rate off the tick numbers that one bot hears, with one reading for each second. Not thread-safe. */
+final class TickRate {
+
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+
+    private final Tally tally;
+
+    private long highest;
+
+    private long fromTick;
+
+    private long fromTime;
+
+    private long lastSpan = SECOND;
+
+    TickRate(Tally tally) {
+        this.tally = tally;
+    }
+
+    /** Only a tick's first frame counts. Keyframes and farewells carry 0, and so never do. */
+    void heard(long tick, long now) {
+        if (tick <= this.highest) {
+            return;
+        }
+        boolean isFirst = this.highest == 0;
+        this.highest = tick;
+        long span = now - this.fromTime;
+        if (!isFirst && span < SECOND) {
+            return;
+        }
+        if (!isFirst) {
+            this.tally.level(Figure.TICK_RATE, (double) (tick - this.fromTick) * SECOND / span, span / SECOND);
+            this.lastSpan = span;
+        }
+        this.fromTick = tick;
+        this.fromTime = now;
+    }
+
+    /** Counts a silence as no ticks. A world in which nothing moves is silent too, so call it only when acks are owed. */
+    void countSilence(long now) {
+        long span = now - this.fromTime;
+        if (this.highest > 0 && span > 2 * this.lastSpan) {
+            this.tally.level(Figure.TICK_RATE, 0, span / SECOND);
+        }
+    }
+
+    void leftWorld() {
+        this.highest = 0;
+    }
+}

@@ -1,0 +1,5 @@
+/** Load runs: a fleet is taken through stages, measured, and held to thresholds. */
+@NullMarked
+package dev.asobi.spring.load;
+
+import org.jspecify.annotations.NullMarked;
