@@ -1,6 +1,7 @@
 package dev.asobi.spring.service;
 
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.testcontainers.service.connection.ContainerConnectionDetailsFactory;
 import org.springframework.boot.testcontainers.service.connection.ContainerConnectionSource;
@@ -46,7 +47,9 @@ class AsobiContainerConnectionDetailsFactory
 
         @Override
         public @Nullable String getOpsSecret() {
-            return AsobiImage.opsSecret(getContainer().getEnvMap());
+            Container<?> container = getContainer();
+            return AsobiImage.opsSecret(
+                    container.getEnvMap(), (file) -> container.copyFileFromContainer(file, InputStream::readAllBytes));
         }
     }
 }

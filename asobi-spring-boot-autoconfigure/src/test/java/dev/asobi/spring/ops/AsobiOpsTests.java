@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.asobi.spring.http.HttpFixture;
 import dev.asobi.spring.http.players.Player;
-import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.test.TestPlayer;
 import java.time.Duration;
@@ -103,7 +102,7 @@ class AsobiOpsTests {
     @Test
     void aWrongSecretNamesThePropertyAndNotTheSecret() {
         assertThatExceptionOfType(AsobiException.class)
-                .isThrownBy(() -> new DefaultAsobiOps(this.fixture.http, "hunter2").stats())
+                .isThrownBy(() -> HttpFixture.ops(this.fixture.http, "hunter2").stats())
                 .withMessageContaining("asobi.ops.secret")
                 .withMessageNotContaining("hunter2")
                 .satisfies((ex) -> assertThat(ex.code()).isEqualTo("forbidden"));

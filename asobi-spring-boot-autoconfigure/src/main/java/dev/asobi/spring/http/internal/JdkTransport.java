@@ -3,6 +3,7 @@ package dev.asobi.spring.http.internal;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.support.internal.Tls;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ConnectException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
@@ -44,29 +46,43 @@ public final class JdkTransport implements ClientHttpRequestFactory {
 
     private static final int THREADS = 2;
 
+    /** The JDK has no type for this failure. */
+    private static final String TUNNEL_REFUSED = "Tunnel failed";
+
     private static final byte[] EMPTY_OBJECT = {'{', '}'};
 
     private final Duration timeout;
 
     private final int maxReplySize;
 
+    private final Proxies proxies;
+
     private final LongSupplier clock;
 
     private volatile @Nullable HttpClient client;
 
     public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls) {
-        this(newClient(timeout, tls), System::nanoTime, timeout, maxReplySize);
+        this(timeout, maxReplySize, tls, Proxies.system());
+    }
+
+    public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls, Proxies proxies) {
+        this(newClient(timeout, tls, proxies), proxies, System::nanoTime, timeout, maxReplySize);
     }
 
     /** Creates a transport on another client than the machine's, with the clock that this client keeps to. */
     public JdkTransport(HttpClient client, LongSupplier clock, Duration timeout, int maxReplySize) {
+        this(client, Proxies.NONE, clock, timeout, maxReplySize);
+    }
+
+    private JdkTransport(HttpClient client, Proxies proxies, LongSupplier clock, Duration timeout, int maxReplySize) {
         this.client = client;
+        this.proxies = proxies;
         this.clock = clock;
         this.timeout = timeout;
         this.maxReplySize = maxReplySize;
     }
 
-    private static HttpClient newClient(Duration timeout, @Nullable Tls tls) {
+    private static HttpClient newClient(Duration timeout, @Nullable Tls tls, Proxies proxies) {
         CustomizableThreadFactory names = new CustomizableThreadFactory("asobi-http-");
         names.setDaemon(true);
         ThreadPoolExecutor threads =
@@ -80,7 +96,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         if (tls != null) {
             builder.sslContext(tls.context()).sslParameters(tls.parameters());
         }
-        return builder.build();
+        return builder.proxy(proxies.selector()).build();
     }
 
     @Override
@@ -103,7 +119,9 @@ public final class JdkTransport implements ClientHttpRequestFactory {
             return new Response(client.send(
                     request, (head) -> new BoundedBody(head, this.maxReplySize, deadline - this.clock.getAsLong())));
         } catch (IOException ex) {
-            String where = call + " at " + request.uri().getAuthority();
+            InetSocketAddress proxy = this.proxies.addressFor(request.uri());
+            String where = call + " at " + request.uri().getAuthority()
+                    + ((proxy != null) ? " through " + Proxies.describe(proxy) : "");
             if (causedBy(ex, BoundedBody.TooLarge.class)) {
                 throw new AsobiConnectionException(
                         String.format(
@@ -116,7 +134,8 @@ public final class JdkTransport implements ClientHttpRequestFactory {
             }
             boolean sent = !(causedBy(ex, ConnectException.class)
                     || causedBy(ex, HttpConnectTimeoutException.class)
-                    || causedBy(ex, SSLHandshakeException.class));
+                    || causedBy(ex, SSLHandshakeException.class)
+                    || String.valueOf(ex.getMessage()).startsWith(TUNNEL_REFUSED));
             if (ex instanceof HttpTimeoutException || this.clock.getAsLong() - deadline >= 0) {
                 throw new AsobiTimeoutException(
                         where + " had no answer in " + this.timeout.toMillis() + " ms", sent, ex);
@@ -173,6 +192,11 @@ public final class JdkTransport implements ClientHttpRequestFactory {
                     values.forEach((value) -> request.header(name, value));
                 }
             });
+            // The JDK gives this header to a proxy alone. An Authenticator would also take over the server's 401s.
+            String proxyAuthorization = JdkTransport.this.proxies.authorization();
+            if (proxyAuthorization != null) {
+                request.setHeader(HttpHeaders.PROXY_AUTHORIZATION, proxyAuthorization);
+            }
             byte[] bytes = this.body.toByteArray();
             if (bytes.length == 0 && (this.method.equals(HttpMethod.POST) || this.method.equals(HttpMethod.PUT))) {
                 bytes = EMPTY_OBJECT;

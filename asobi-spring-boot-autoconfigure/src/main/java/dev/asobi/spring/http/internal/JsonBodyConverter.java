@@ -15,13 +15,14 @@ import org.springframework.http.converter.AbstractGenericHttpMessageConverter;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Reads and writes bodies with the protocol mapper, so that one that does not fit is an {@link AsobiException}. */
+/** Reads and writes bodies with one mapper, so that one that does not fit is an {@link AsobiException}. */
 final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object> {
 
-    private final AsobiJson json;
+    private final JsonMapper json;
 
-    JsonBodyConverter(AsobiJson json) {
+    JsonBodyConverter(JsonMapper json) {
         super(MediaType.APPLICATION_JSON, MediaType.ALL);
         this.json = json;
     }
@@ -39,8 +40,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
             if (type == JsonReply.class) {
                 return checked(body);
             }
-            Object value =
-                    this.json.protocol().readValue(body, this.json.protocol().constructType(type));
+            Object value = this.json.readValue(body, this.json.constructType(type));
             if (value == null) {
                 throw mismatch(type, "it is null");
             }
@@ -58,7 +58,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
 
     /** Every success is a JSON object, so any other reply is not the server's. */
     private JsonReply checked(byte[] body) {
-        try (JsonParser parser = this.json.protocol().createParser(body)) {
+        try (JsonParser parser = this.json.createParser(body)) {
             if (parser.nextToken() != JsonToken.START_OBJECT
                     || parser.skipChildren().nextToken() != null) {
                 throw mismatch(JsonReply.class, "it is no JSON object");
@@ -75,11 +75,7 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
     @Override
     protected void writeInternal(Object value, @Nullable Type type, HttpOutputMessage message) throws IOException {
         try {
-            message.getBody()
-                    .write(
-                            (value instanceof byte[] text)
-                                    ? text
-                                    : this.json.protocol().writeValueAsBytes(value));
+            message.getBody().write((value instanceof byte[] text) ? text : this.json.writeValueAsBytes(value));
         } catch (JacksonException ex) {
             throw AsobiJson.unwritable("the request", ex);
         }
