@@ -1,0 +1,106 @@
+package dev.asobi.spring.autoconfigure;
+
+import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+
+import dev.asobi.spring.actuate.internal.LoadTimers;
+import dev.asobi.spring.load.internal.LoadRunner;
+import dev.asobi.spring.load.internal.Tally;
+import dev.asobi.spring.support.internal.ServerBeans;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.List;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+import org.springframework.util.ClassUtils;
+
+/** Auto-configuration for the load run that {@code asobi.load} describes. */
+@AutoConfiguration(
+        after = AsobiAutoConfiguration.class,
+        afterName =
+                "org.springframework.boot.micrometer.metrics.autoconfigure.export.simple.SimpleMetricsExportAutoConfiguration",
+        beforeName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
+@Conditional(AsobiLoadAutoConfiguration.OnLoad.class)
+@ConditionalOnBooleanProperty(name = "asobi.enabled", matchIfMissing = true)
+@EnableConfigurationProperties(AsobiLoadProperties.class)
+public final class AsobiLoadAutoConfiguration {
+
+    AsobiLoadAutoConfiguration() {}
+
+    @Bean
+    Tally asobiLoadTally() {
+        return new Tally();
+    }
+
+    // Never lazy, since it must empty the fleet before that starts.
+    @Bean
+    @Lazy(false)
+    LoadRunner asobiLoad(AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, Tally tally) {
+        return ConfiguredLoad.runner(load, properties, beans, tally);
+    }
+
+    @Bean
+    LoadLauncher asobiLoadLauncher(LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
+        return new LoadLauncher(runner, load, context);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @Conditional(OnTimers.class)
+    static class TimersConfiguration {
+
+        @Bean
+        LoadTimers asobiLoadTimers(AsobiLoadProperties load, Tally tally) {
+            return new LoadTimers(load.timers(), tally);
+        }
+
+        @Bean
+        SmartInitializingSingleton asobiLoadTimersCheck(LoadTimers timers, ObjectProvider<MeterRegistry> registries) {
+            return () -> check(
+                    timers.hears(registries.getIfUnique()),
+                    "asobi.load.timers cannot hear the application's MeterRegistry",
+                    "Let Spring Boot's metrics auto-configuration combine the registries: mark none of yours as primary");
+        }
+    }
+
+    /** Checks for the library here, since the beans' classes cannot be loaded without it. */
+    static class OnLoad implements Condition {
+
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            boolean isSet = Binder.get(context.getEnvironment())
+                    .bind(AsobiLoadProperties.PREFIX, Bindable.mapOf(String.class, Object.class))
+                    .isBound();
+            if (isSet) {
+                LoadLauncher.requireHistograms(context.getClassLoader());
+            }
+            return isSet;
+        }
+    }
+
+    static class OnTimers implements Condition {
+
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            boolean isSet = !Binder.get(context.getEnvironment())
+                    .bind("asobi.load.timers", Bindable.listOf(String.class))
+                    .orElse(List.of())
+                    .isEmpty();
+            check(
+                    !isSet || ClassUtils.isPresent("io.micrometer.core.instrument.MeterRegistry", context.getClassLoader()),
+                    "asobi.load.timers needs Micrometer",
+                    "Add spring-boot-starter-actuator");
+            return isSet;
+        }
+    }
+}

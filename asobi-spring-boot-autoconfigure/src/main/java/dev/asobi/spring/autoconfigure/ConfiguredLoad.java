@@ -1,0 +1,119 @@
+package dev.asobi.spring.autoconfigure;
+
+import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.fleet.internal.FleetSpec;
+import dev.asobi.spring.load.internal.InvalidPlanException;
+import dev.asobi.spring.load.internal.LoadPlan;
+import dev.asobi.spring.load.internal.LoadRunner;
+import dev.asobi.spring.load.internal.LoadTarget;
+import dev.asobi.spring.load.internal.ReportFolder;
+import dev.asobi.spring.load.internal.Tally;
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.ServerBeans;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns {@code asobi.load} into a run, and refuses what is wrong with it before any bot connects. */
+final class ConfiguredLoad {
+
+    private static final Duration LONGEST = Duration.ofDays(7);
+
+    private ConfiguredLoad() {}
+
+    static LoadRunner runner(AsobiLoadProperties load, AsobiProperties all, ServerBeans beans, Tally tally) {
+        return explaining(() -> {
+            LoadPlan plan = plan(load);
+            String name = Objects.requireNonNullElse(load.server(), "");
+            check(
+                    name.isEmpty() || name.equals(ServerBeans.DEFAULT) || all.servers().containsKey(name),
+                    "asobi.load.server is '%s', but asobi.servers has %s".formatted(LogText.of(name), all.servers().keySet()),
+                    "Name one of them, or leave it out for the default server");
+            ServerBeans server = beans.of(name);
+            LoadTarget target = target(plan, all.servers().getOrDefault(name, all), server);
+            check(
+                    target.ops() != null || !plan.needsOps(),
+                    "A threshold limits the server's memory or run queue, which only its operator may read",
+                    server.localize("Set asobi.ops.secret"));
+            check(
+                    target.shardCount() == 1 || load.startAt() != null,
+                    "A load run on %d shards needs asobi.load.start-at".formatted(target.shardCount()),
+                    "Give every shard the same time, such as 2030-01-31T12:00:00Z, by which all will have started");
+            return new LoadRunner(
+                    plan,
+                    target,
+                    tally,
+                    (load.startAt() != null) ? load.startAt().toInstant() : null,
+                    new ReportFolder(
+                            PropertyValues.path(PropertyValues.required("asobi.load.report", load.report(), "A load run"))));
+        });
+    }
+
+    /** Has Boot show a complaint as it does those about other properties. */
+    static <T> T explaining(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (InvalidPlanException ex) {
+            throw new InvalidAsobiPropertiesException(ex.problem(), ex.action());
+        }
+    }
+
+    private static LoadPlan plan(AsobiLoadProperties load) {
+        String fleet = PropertyValues.required("asobi.load.fleet", load.fleet(), "A load run");
+        check(
+                !load.stages().isEmpty(),
+                "A load run needs asobi.load.stages",
+                "List at least one, such as { size: 100, ramp: 30s, hold: 1m }");
+        List<LoadPlan.Stage> stages = new ArrayList<>();
+        for (AsobiLoadProperties.Stage stage : load.stages()) {
+            String prefix = "asobi.load.stages[" + stages.size() + "]";
+            stages.add(new LoadPlan.Stage(
+                    PropertyValues.within(prefix + ".size", given(prefix + ".size", stage.size()), 1, FleetSpec.LARGEST),
+                    seconds(prefix + ".ramp", stage.ramp(), 0),
+                    seconds(prefix + ".hold", given(prefix + ".hold", stage.hold()), 1)));
+        }
+        return new LoadPlan(fleet, stages, load.thresholds(), load.timers(), load.stopOnFailure());
+    }
+
+    private static <T> T given(String name, @Nullable T value) {
+        if (value == null) {
+            throw new InvalidAsobiPropertiesException("A stage needs " + name, "Set " + name);
+        }
+        return value;
+    }
+
+    /** A number with no unit is in milliseconds, so a forgotten unit seldom gives whole seconds. */
+    private static long seconds(String name, Duration value, int least) {
+        check(
+                value.toNanosPart() == 0 && value.toSeconds() >= least && value.compareTo(LONGEST) <= 0,
+                "%s must be whole seconds, from %ds to 7d".formatted(name, least),
+                "Give it a value with a unit, such as 30s or 2m");
+        return value.toSeconds();
+    }
+
+    private static LoadTarget target(LoadPlan plan, AsobiProperties properties, ServerBeans server) {
+        AsobiFleets fleets = Objects.requireNonNull(server.own(AsobiFleets.class));
+        List<String> names = fleets.all().stream().map(AsobiFleet::name).toList();
+        check(
+                names.contains(plan.fleet()),
+                "asobi.load.fleet is '%s', but %s has %s"
+                        .formatted(LogText.of(plan.fleet()), server.localize("asobi.fleets"), names.isEmpty() ? "none" : names),
+                "Name a fleet that is configured");
+        return new LoadTarget(
+                fleets.get(plan.fleet()),
+                Objects.requireNonNull(server.own(ClientRuntime.class)),
+                server.own(AsobiOps.class),
+                properties.heartbeat().interval(),
+                properties.shard().index(),
+                properties.shard().count(),
+                !VirtualTime.isIn(server.factory()));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.asobi.spring.autoconfigure;
+
+import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+
+import dev.asobi.spring.load.LoadResult;
+import dev.asobi.spring.load.internal.LoadRunner;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.SmartApplicationListener;
+import org.springframework.util.ClassUtils;
+
+/** Makes the application a load run, and has a run write its report before the application closes, as on Ctrl-C. */
+final class LoadLauncher implements SmartApplicationListener {
+
+    /** Boot sets this in every {@code @SpringBootTest}, whose JVM must not be ended. */
+    private static final String IN_TEST = "org.springframework.boot.test.context.SpringBootTestContextBootstrapper";
+
+    private final LoadRunner runner;
+
+    private final ConfigurableApplicationContext context;
+
+    private final boolean autoStart;
+
+    LoadLauncher(LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
+        this.runner = runner;
+        this.context = context;
+        this.autoStart = Objects.requireNonNullElse(
+                load.autoStart(), !context.getEnvironment().containsProperty(IN_TEST));
+    }
+
+    @Override
+    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
+        return type == ApplicationReadyEvent.class || type == ContextClosedEvent.class;
+    }
+
+    @Override
+    public void onApplicationEvent(ApplicationEvent event) {
+        if (event instanceof ContextClosedEvent closed && this.context.equals(closed.getApplicationContext())) {
+            this.runner.stop();
+        } else if (event instanceof ApplicationReadyEvent ready
+                && this.context.equals(ready.getApplicationContext())
+                && this.autoStart) {
+            runAndExit();
+        }
+    }
+
+    private void runAndExit() {
+        int code = exitCode(this.runner.run(true));
+        // During the JVM's own shutdown this call blocks, and the signal's exit code stands.
+        System.exit(this.runner.isStopped() ? code : SpringApplication.exit(this.context, () -> code));
+    }
+
+    /** Leaves 1 to an application that fails to start. */
+    static int exitCode(LoadResult result) {
+        return switch (result.verdict()) {
+            case PASSED -> 0;
+            case BREACHED -> 2;
+            case UNTRUSTED -> 3;
+        };
+    }
+
+    static void requireHistograms(@Nullable ClassLoader classLoader) {
+        check(
+                ClassUtils.isPresent("org.HdrHistogram.Histogram", classLoader),
+                "asobi.load needs HdrHistogram, which is not on the class path",
+                "Add org.hdrhistogram:HdrHistogram, or spring-boot-starter-actuator, which brings it");
+    }
+}
