@@ -9,6 +9,7 @@ import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiFrameTap;
+import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
@@ -46,6 +47,7 @@ final class ServerBuilder implements AsobiServer.Builder {
             AsobiRequestCustomizer.class,
             AsobiErrorHandler.class,
             AsobiFrameTap.class,
+            BotRecognizer.class,
             AsobiJsonCustomizer.class,
             JacksonModule.class,
             ObservationRegistry.class,
