@@ -33,6 +33,7 @@
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
     <spring-boot.version>4.2.0</spring-boot.version>
     <archunit.version>1.5.1</archunit.version>
+    <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jqwik.version>1.9.3</jqwik.version>
     <!-- The last releases of Checkstyle and Error Prone that run on Java 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>
@@ -66,6 +67,11 @@
         <groupId>dev.asobi</groupId>
         <artifactId>asobi-spring-boot-test</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hdrhistogram</groupId>
+        <artifactId>HdrHistogram</artifactId>
+        <version>${hdrhistogram.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

@@ -32,11 +32,14 @@ final class SuspectProperties {
             if (!(ex.getCause() instanceof UnboundConfigurationPropertiesException unbound)) {
                 throw ex;
             }
+            String names = unbound.getUnboundProperties().stream()
+                    .map((property) -> property.getName().toString())
+                    .filter((name) -> !name.startsWith(AsobiLoadProperties.PREFIX + "."))
+                    .collect(Collectors.joining(", "));
             // No failure, since an application may keep properties of its own under this prefix.
-            logger.warn("These properties mean nothing to Asobi and are ignored: "
-                    + LogText.of(unbound.getUnboundProperties().stream()
-                            .map((property) -> property.getName().toString())
-                            .collect(Collectors.joining(", "))));
+            if (!names.isEmpty()) {
+                logger.warn("These properties mean nothing to Asobi and are ignored: " + LogText.of(names));
+            }
         }
     }
 

@@ -43,6 +43,10 @@ public final class GroupMeters implements ClientObserver {
 
     private final Timer heartbeats;
 
+    private final Timer matchWaits;
+
+    private final Timer stateIntervals;
+
     private final Counter gaps;
 
     public GroupMeters(MeterRegistry registry, ServerBeans server, String group) {
@@ -51,6 +55,8 @@ public final class GroupMeters implements ClientObserver {
         this.group = group;
         this.ackLag = timer(AsobiMeter.ACK_LAG);
         this.heartbeats = timer(AsobiMeter.HEARTBEAT_RTT);
+        this.matchWaits = timer(AsobiMeter.MATCH_WAIT);
+        this.stateIntervals = timer(AsobiMeter.MATCH_STATE_INTERVAL);
         this.gaps = counter(AsobiMeter.WORLD_GAPS);
         // Registered at zero, or a rate over the first event would show nothing.
         for (DropReason reason : DropReason.values()) {
@@ -115,6 +121,16 @@ public final class GroupMeters implements ClientObserver {
     @Override
     public void heartbeatAnswered(long roundTripNanos) {
         this.heartbeats.record(roundTripNanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void matched(long waitNanos) {
+        this.matchWaits.record(waitNanos, TimeUnit.NANOSECONDS);
+    }
+
+    @Override
+    public void matchStateReceived(long intervalNanos) {
+        this.stateIntervals.record(intervalNanos, TimeUnit.NANOSECONDS);
     }
 
     @Override

@@ -67,7 +67,12 @@ final class Dialer {
     }
 
     private void attempt() {
-        after(this.tokens.tokenAsync(), (token) -> joinLine());
+        CompletableFuture<String> token = this.tokens.tokenAsync();
+        this.connection.probe().attempting(!token.isDone());
+        after(token, (held) -> {
+            this.connection.probe().signedIn();
+            joinLine();
+        });
     }
 
     private void joinLine() {
@@ -78,6 +83,7 @@ final class Dialer {
     }
 
     private void dial(String token) {
+        this.connection.probe().dialing();
         Socket socket = new Socket(this.connection, this.context, token, this.tokens.cookies());
         this.socket = socket;
         this.waiting = null;

@@ -214,6 +214,7 @@ final class Outbox {
         call.number = this.window.record(now);
         call.sentAt = now;
         this.replies.add(call);
+        this.connection.probe().called(call.frame().type(), call.reply());
         socket.send(call.frame().type(), call.frame().withCid(Long.toString(call.number)));
     }
 

@@ -1,13 +1,26 @@
 package dev.asobi.spring.support.internal;
 
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
 /**
  * The clients that share a meter tag and a log: a fleet, or the service's own client with those that the factory makes.
  *
  * @param requestTypes caps the request types that become tag values
+ * @param probes makes the probe of each new client, which is none outside a load run
  */
-public record ClientGroup(String name, ClientObserver observer, QuietLog log, CappedNames requestTypes) {
+public record ClientGroup(String name, ClientObserver observer, QuietLog log, CappedNames requestTypes, AtomicReference<Supplier<ClientProbe>> probes) {
 
     public static final String DEFAULT = "default";
+
+    public ClientGroup(String name, ClientObserver observer, QuietLog log, CappedNames requestTypes) {
+        this(name, observer, log, requestTypes, new AtomicReference<>(() -> ClientProbe.NONE));
+    }
+
+    public ClientProbe newProbe() {
+        return Objects.requireNonNull(this.probes.get()).get();
+    }
 
     public boolean isFleet() {
         return !DEFAULT.equals(this.name);

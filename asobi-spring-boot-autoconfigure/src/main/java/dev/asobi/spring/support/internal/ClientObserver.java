@@ -24,6 +24,10 @@ public interface ClientObserver {
 
     default void heartbeatAnswered(long roundTripNanos) {}
 
+    default void matched(long waitNanos) {}
+
+    default void matchStateReceived(long intervalNanos) {}
+
     default void worldGap() {}
 
     default void listenerRan(String topic, boolean succeeded, long nanos) {}

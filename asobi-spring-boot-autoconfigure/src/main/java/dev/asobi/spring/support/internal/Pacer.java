@@ -48,6 +48,8 @@ public final class Pacer {
 
     private long lastRefusal;
 
+    private long refusals;
+
     /** Creates a pacer; a rate of zero means no limit. */
     public Pacer(double perSecond, Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -93,6 +95,7 @@ public final class Pacer {
             this.firstRefusal = now;
         }
         this.lastRefusal = now;
+        this.refusals++;
         long pause = (this.interval == 0) ? REFUSAL_PAUSE : 0;
         if (retryAfter.compareTo(ROUTINE_DELAY) > 0) {
             pause = ((retryAfter.compareTo(LONGEST_DELAY) < 0) ? retryAfter : LONGEST_DELAY).toNanos();
@@ -102,6 +105,16 @@ public final class Pacer {
         if (now + pause - this.nextTurn > 0) {
             this.nextTurn = now + pause;
         }
+    }
+
+    /** Returns how many calls the server has refused for their rate so far. */
+    public synchronized long refusals() {
+        return this.refusals;
+    }
+
+    /** Returns about how many are in line, apart from those who can spare the time. */
+    public synchronized int waiting() {
+        return this.urgent.size() + this.ordinary.size();
     }
 
     private void scheduleWake(long now) {

@@ -110,8 +110,7 @@ final class Acks {
         if (this.lostUpTo != NONE) {
             this.stamps.writeOff(Math.min(this.lostUpTo, seq - 1));
         }
-        boolean isStray =
-                seq < this.lowestSent || seq > this.highestSent || (seq > this.beforeLeap && seq < this.afterLeap);
+        boolean isStray = isStray(seq);
         boolean isOnTime = this.stamps.oldestAge(now) <= this.maxAckLag;
         this.stamps.acknowledged(seq, isStray ? (unknown) -> {} : this.hold, now);
         this.hasHeard = true;
@@ -126,10 +125,24 @@ final class Acks {
         } else if (this.numbering != Numbering.PROVEN) {
             judge(seq, isStray);
         }
-        if (this.numbering == Numbering.PROVEN || (this.numbering == Numbering.ASSUMED && seq == this.highestSent)) {
+        if (isCertain(seq)) {
             this.held.forEach(this.onLag::accept);
             this.held.clear();
         }
+    }
+
+    /** Says whether a number was never sent as a stamp. */
+    boolean isStray(long seq) {
+        return seq < this.lowestSent || seq > this.highestSent || (seq > this.beforeLeap && seq < this.afterLeap);
+    }
+
+    /** Says whether the ack that was just read is known to name a stamp. */
+    boolean isCertain(long seq) {
+        return this.numbering == Numbering.PROVEN || (this.numbering == Numbering.ASSUMED && seq == this.highestSent);
+    }
+
+    boolean areGamesOwn() {
+        return this.numbering == Numbering.GAMES_OWN;
     }
 
     private void judge(long seq, boolean isStray) {

@@ -118,17 +118,29 @@ public final class Inputs {
                 rebase();
             }
             this.acks.sent(input.seq(), input.value(), now);
+            if (!this.acks.areGamesOwn()) {
+                this.connection.probe().inputSent(input.seq());
+            }
         }
     }
 
     public void acknowledged(long seq) {
+        boolean isStray = this.acks.isStray(seq);
         this.acks.acknowledged(seq, this.connection.now());
+        if (this.acks.areGamesOwn()) {
+            this.connection.probe().gameAcksOwnNumbers();
+        } else if (isStray) {
+            this.connection.probe().strayAck(seq);
+        } else {
+            this.connection.probe().inputAcknowledged(seq, this.acks.isCertain(seq));
+        }
         rebase();
     }
 
     /** Notes that the player may have left the ring of the zone that owes it acks. */
     public void mayBeLost() {
         this.acks.mayBeLost(this.connection.now());
+        this.connection.probe().acksMayBeLost();
     }
 
     private void rebase() {
@@ -141,6 +153,7 @@ public final class Inputs {
         this.connection.discardInput((type == PlaceType.WORLD) ? WORLD_INPUT : MATCH_INPUT);
         if (type == PlaceType.WORLD) {
             this.acks.worldChanged();
+            this.connection.probe().leftWorld();
             this.basis = null;
         }
     }
