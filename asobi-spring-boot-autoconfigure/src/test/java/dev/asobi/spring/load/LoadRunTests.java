@@ -1,0 +1,330 @@
+package dev.asobi.spring.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.asobi.spring.autoconfigure.AsobiLoadAutoConfiguration;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.listener.AsobiBot;
+import dev.asobi.spring.listener.AsobiListener;
+import dev.asobi.spring.listener.AsobiScheduled;
+import dev.asobi.spring.load.LoadResult.Check;
+import dev.asobi.spring.load.LoadResult.Verdict;
+import dev.asobi.spring.load.internal.ReportFolder;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.NestedExceptionUtils;
+
+/** Whole runs, in virtual time. */
+class LoadRunTests {
+
+    private static final String OPS_SECRET = "an-ops-secret-of-32-characters-0";
+
+    @RegisterExtension
+    final Clients clients = Clients.inVirtualTime((server) -> server.opsSecret(OPS_SECRET));
+
+    @TempDir
+    Path report;
+
+    private ConfigurableApplicationContext context;
+
+    @Test
+    void aHealthyRunPassesWithEveryFigure() {
+        AsobiLoad load = start(Walker.class, "asobi.ops.secret=" + OPS_SECRET, "asobi.load.thresholds=p99<250ms, ready>=99%");
+        assertThat(this.context.getBean(AsobiFleet.class).size()).isZero();
+
+        LoadResult result = load.run();
+
+        assertThat(result.passed()).as(result.toString()).isTrue();
+        assertThat(result.largestPassed()).isEqualTo(3);
+        assertThat(result.stages().get(0).figures())
+                .containsEntry("sign-in.count", 3d)
+                .containsEntry("connect.count", 3d)
+                .containsEntry("join.count", 3d)
+                .containsEntry("ready", 100d)
+                .containsEntry("tick-rate.min", 20d)
+                .containsEntry("unanswered", 0d)
+                .containsEntry("refusals", 0d)
+                .containsKeys("heartbeat.p99", "server-memory.max", "server-run-queue.max", "lane-delay.p99")
+                .hasEntrySatisfying("ack-lag.count", (count) -> assertThat(count).isCloseTo(600, withinPercentage(1)))
+                .hasEntrySatisfying("bytes-in.rate", (rate) -> assertThat(rate).isGreaterThan(1000));
+        assertThat(this.report.toFile().list()).containsExactlyInAnyOrder("report.json", "report.html", "junit.xml");
+        assertThat(this.context.getBean(AsobiFleet.class).size()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"400", "3000"})
+    void delayedAcksRaiseEachPercentileByTheDelay(long delay) {
+        // Sent as a broadcast's tick arrives, an input waits exactly one broadcast.
+        this.clients.server().faults().delayAcks(Duration.ofMillis(delay));
+
+        Map<String, Double> figures = start(Reactor.class, "asobi.load.stages[0].ramp=10s").run().stages().get(0).figures();
+
+        for (String percentile : List.of("p50", "p95", "p99")) {
+            assertThat(figures.get("ack-lag." + percentile)).isCloseTo(150d + delay, withinPercentage(2));
+        }
+        assertThat(figures).containsEntry("unanswered", 0d);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource({
+        "in the middle,              Walker,  20,  5,  0",
+        "at the end,                 Walker,  20,  15, 0",
+        "of bots that wait for it,   Reactor, 20,  5,  0",
+        "at the end of such bots,    Reactor, 20,  15, 0",
+        "that ends the sockets,      Walker,  120, 10, 3",
+        "that ends them at the end,  Reactor, 120, 90, 3"
+    })
+    void aFreezeForAQuarterOfTheHoldFails(String name, String bot, int hold, int from, double reconnects) {
+        AsobiLoad load = start(
+                bot.equals("Walker") ? Walker.class : Reactor.class,
+                "asobi.load.stages[0].hold=" + hold + "s",
+                "asobi.load.thresholds=ack-lag.p95 < 1s");
+        at(2 + from, () -> this.clients.server().faults().goSilent());
+        at(2 + from + hold / 4, () -> this.clients.server().faults().resume());
+
+        LoadResult result = load.run();
+
+        assertThat(result.verdict()).isEqualTo(Verdict.BREACHED);
+        Map<String, Double> figures = result.stages().get(0).figures();
+        // A twentieth of the inputs fall in the first fifth of the freeze.
+        assertThat(figures.get("ack-lag.p95")).isCloseTo(hold * 200d, withinPercentage(15));
+        assertThat(figures).containsEntry("reconnects", reconnects);
+    }
+
+    @Test
+    void stopsAtTheFirstStageThatFails() {
+        AsobiLoad load = start(
+                Walker.class,
+                "asobi.load.stages[0].hold=3s",
+                "asobi.load.stages[1].size=4",
+                "asobi.load.stages[1].hold=3s",
+                "asobi.load.stages[2].size=5",
+                "asobi.load.stages[2].hold=3s",
+                "asobi.load.stop-on-failure=true",
+                "asobi.load.thresholds=p99<250ms");
+        at(5, () -> this.clients.server().faults().delayAcks(Duration.ofMillis(500)));
+
+        LoadResult result = load.run();
+
+        assertThat(result.stages()).extracting(LoadResult.Stage::verdict).containsExactly(Verdict.PASSED, Verdict.BREACHED);
+        assertThat(result.largestPassed()).isEqualTo(3);
+        assertThat(result.doubts()).isEmpty();
+    }
+
+    @Test
+    void matchesHaveTheirOwnFiguresAndMetersButNoAckLag() {
+        LoadResult.Stage stage = start(
+                        Shopper.class,
+                        "asobi.fleets.walkers.join.world=",
+                        "asobi.fleets.walkers.join.queue=demo",
+                        "asobi.load.stages[0].size=2",
+                        "asobi.load.timers=shop.checkout",
+                        "asobi.load.thresholds=p99<1s, state-interval.p99<=100ms, shop.checkout.p50<1s")
+                .run()
+                .stages()
+                .get(0);
+
+        assertThat(stage.checks())
+                .containsExactly(
+                        new Check("ack-lag.p99 < 1s", false, "no samples"),
+                        new Check("state-interval.p99 <= 100ms", true, "100ms"),
+                        new Check("shop.checkout.p50 < 1s", true, "42ms"));
+        assertThat(stage.figures()).containsEntry("time-to-match.count", 2d).containsEntry("rpc.count", 40d);
+        assertThat(stage.figures().keySet()).anyMatch((name) -> name.startsWith("refusals/"));
+        MeterRegistry meters = this.context.getBean(MeterRegistry.class);
+        assertThat(meters.get("asobi.match.wait").tag("client", "walkers").timer().count()).isEqualTo(2);
+        assertThat(meters.get("asobi.match.state.interval").tag("client", "walkers").timer().mean(TimeUnit.MILLISECONDS))
+                .isEqualTo(100);
+    }
+
+    @Test
+    void botsThatSkipTheirBeatsDoNotPass() {
+        this.clients.server().faults().delayNetwork(Duration.ofMillis(100));
+
+        LoadResult result = start(Blocker.class).run();
+
+        assertThat(result.verdict()).isEqualTo(Verdict.UNTRUSTED);
+        assertThat(result.stages().get(0).doubts()).anyMatch((doubt) -> doubt.contains("of their schedules' beats"));
+    }
+
+    @Test
+    void saysWhenTheAddressLimitsKeptAStageFromItsSize() {
+        LoadResult result = start(
+                        Walker.class,
+                        "asobi.limits.registrations=0.1",
+                        "asobi.load.thresholds=ready>=99%")
+                .run();
+
+        assertThat(result.verdict()).isEqualTo(Verdict.UNTRUSTED);
+        assertThat(result.stages().get(0).doubts())
+                .singleElement()
+                .asString()
+                .contains("per-address limits", "rate_limits.register with asobi.limits.registrations");
+    }
+
+    @Test
+    void closingTheApplicationStillWritesTheReport() {
+        AsobiLoad load = start(Walker.class);
+        at(6, this.context::close);
+
+        LoadResult result = load.run();
+
+        assertThat(result.verdict()).isEqualTo(Verdict.UNTRUSTED);
+        assertThat(result.doubts()).containsExactly("The run was interrupted.");
+        assertThat(this.report.resolve("report.html")).content().contains("The hold was cut short");
+    }
+
+    @Test
+    void shardsBeginAtTheAgreedTimeAndMerge() {
+        String startAt = "asobi.load.start-at=" + this.clients.server().clock().instant().plusSeconds(5);
+        AsobiLoad first = start(Walker.class, startAt, "asobi.shard.count=2", "asobi.shard.index=0");
+        at(1, first::run);
+        LoadResult second = start(Walker.class, startAt, "asobi.shard.count=2", "asobi.shard.index=1").run();
+        this.clients.server().advance(Duration.ofSeconds(1));
+
+        LoadResult merged = new ReportFolder(this.report).merge();
+
+        assertThat(merged.passed()).isTrue();
+        assertThat(second.stages().get(0).figures()).containsEntry("join.count", 1d);
+        assertThat(merged.stages().get(0).figures()).containsEntry("join.count", 3d);
+        assertThat(merged.stages().get(0).figures().get("ack-lag.count")).isCloseTo(600, withinPercentage(1));
+    }
+
+    @Test
+    void aShardThatMissedPartOfAHoldSaysSo() {
+        String startAt = "asobi.load.start-at=" + this.clients.server().clock().instant().minusSeconds(5);
+
+        assertThat(start(Walker.class, startAt).run().stages().get(0).doubts())
+                .contains("The application was ready 5 s after asobi.load.start-at, when the hold had begun.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            asobi.load.fleet=runners                   | asobi.load.fleet is 'runners', but asobi.fleets has [walkers]
+            asobi.load.server=eu                       | asobi.load.server is 'eu'
+            asobi.load.thresholds=lag.p99<1s           | The figures are ready, ack-lag
+            asobi.load.treshold=p99<1s                 | asobi.load.treshold
+            asobi.load.thresholds=server-memory<1GB    | Set asobi.ops.secret
+            asobi.load.stages[0].hold=60               | asobi.load.stages[0].hold must be whole seconds
+            asobi.load.stages[1].size=5                | A stage needs asobi.load.stages[1].hold
+            asobi.shard.count=2                        | needs asobi.load.start-at
+            asobi.load.start-at=2020-01-01T00:00+02:00 | the run is already over
+            asobi.load.report=FILE/load                | The report cannot be written to
+            """)
+    void badInputFailsBeforeAnyLoadIsSent(String property, String message) throws IOException {
+        String file = Files.createFile(this.report.resolve("file")).toString();
+
+        assertThatException()
+                .isThrownBy(() -> start(Walker.class, property.replace("FILE", file)))
+                .satisfies((ex) -> assertThat(NestedExceptionUtils.getMostSpecificCause(ex)).hasMessageContaining(message));
+        this.clients.server().advance(Duration.ofSeconds(1));
+        assertThat(this.clients.server().state().playerId("walkers-0")).isEmpty();
+    }
+
+    @Test
+    void needsHdrHistogramOnlyWhenItIsAskedFor() {
+        FilteredClassLoader without = new FilteredClassLoader("org.HdrHistogram");
+
+        assertThat(this.clients
+                        .start((context) -> context.setClassLoader(without), List.of(Load.class))
+                        .getBeanNamesForType(AsobiLoad.class))
+                .isEmpty();
+        assertThatException()
+                .isThrownBy(() -> this.clients.start(
+                        (context) -> context.setClassLoader(without), List.of(Load.class), "asobi.load.fleet=walkers"))
+                .withStackTraceContaining("Add org.hdrhistogram:HdrHistogram");
+    }
+
+    private AsobiLoad start(Class<?> bot, String... more) {
+        List<String> properties = new ArrayList<>(List.of(
+                "asobi.fleets.walkers.size=50",
+                "asobi.fleets.walkers.secret=a-secret-for-the-fleet",
+                "asobi.fleets.walkers.join.world=meadow",
+                "asobi.load.fleet=walkers",
+                "asobi.load.auto-start=false",
+                "asobi.load.report=" + this.report,
+                "asobi.load.stages[0].size=3",
+                "asobi.load.stages[0].ramp=2s",
+                "asobi.load.stages[0].hold=20s"));
+        properties.addAll(List.of(more));
+        this.context = this.clients.start(List.of(Load.class, bot), properties.toArray(String[]::new));
+        return this.context.getBean(AsobiLoad.class);
+    }
+
+    private void at(int second, Runnable task) {
+        this.context.getBean(ClientRuntime.class).environment().scheduler().schedule(task, Duration.ofSeconds(second));
+    }
+
+    @ImportAutoConfiguration({
+        AsobiLoadAutoConfiguration.class,
+        MetricsAutoConfiguration.class,
+        CompositeMeterRegistryAutoConfiguration.class
+    })
+    static class Load {}
+
+    @AsobiBot("walkers")
+    static class Walker {
+
+        private int step = 1;
+
+        @AsobiScheduled("100ms")
+        void walk(AsobiClient me) {
+            this.step = -this.step;
+            me.world().input(Map.of("dx", this.step));
+        }
+    }
+
+    /** Sends only when it hears the world, and so falls silent with it. */
+    @AsobiBot("walkers")
+    static class Reactor {
+
+        private int step = 1;
+
+        @AsobiListener("world.tick")
+        void react(AsobiClient me) {
+            this.step = -this.step;
+            me.world().input(Map.of("dx", this.step));
+        }
+    }
+
+    @AsobiBot("walkers")
+    static class Blocker {
+
+        @AsobiScheduled("100ms")
+        void ask(AsobiClient me) {
+            me.presence("busy").join();
+        }
+    }
+
+    @AsobiBot("walkers")
+    record Shopper(MeterRegistry meters) {
+
+        @AsobiScheduled("1s")
+        void shop(AsobiClient me) {
+            this.meters.timer("shop.checkout", "bot", me.name()).record(Duration.ofMillis(42));
+            me.rpc("shop.missing", Map.of(), Void.class);
+        }
+    }
+}

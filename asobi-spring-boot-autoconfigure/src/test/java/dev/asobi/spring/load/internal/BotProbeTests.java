@@ -1,0 +1,181 @@
+package dev.asobi.spring.load.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import java.util.HashSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class BotProbeTests {
+
+    private final Tally tally = new Tally();
+
+    private final Measurements measured = new Measurements(0);
+
+    private long millis;
+
+    private long stamp;
+
+    private final BotProbe probe = new BotProbe(
+            this.tally, () -> TimeUnit.MILLISECONDS.toNanos(this.millis), TimeUnit.SECONDS.toNanos(10), new HashSet<>());
+
+    @Test
+    void aBotThatWaitsForItsAckIsChargedWhatItWouldHaveSent() {
+        play(100);
+        send();
+        this.millis += 10_000;
+        this.probe.inputAcknowledged(this.stamp, true);
+
+        assertThat(figure(Figure.ACK_LAG, "count")).isEqualTo(201);
+        assertThat(figure(Figure.ACK_LAG, "p75")).isCloseTo(5000, withinPercentage(3));
+        assertThat(figure(Figure.UNANSWERED, "count")).isZero();
+    }
+
+    @Test
+    void anIdleBotIsChargedNothing() {
+        play(10);
+        this.millis += 60_000;
+        endHold();
+
+        assertThat(figure(Figure.ACK_LAG, "count")).isEqualTo(10);
+    }
+
+    @Test
+    void inputWaitsThroughALostSocketUntilTheBotIsBack() {
+        play(10);
+        send();
+        this.probe.socketLost();
+        this.probe.leftWorld();
+        this.millis += 30_000;
+        this.probe.frameReceived("session.connected", 1);
+        this.probe.acksMayBeLost();
+        this.probe.placed(true, false);
+        this.millis += 30_000;
+        endHold();
+
+        assertThat(figure(Figure.ACK_LAG, "count")).isEqualTo(311);
+        assertThat(figure(Figure.ACK_LAG, "max")).isEqualTo(30_000);
+        assertThat(figure(Figure.UNANSWERED, "count")).isEqualTo(1);
+        assertThat(figure(Figure.HEARTBEAT, "count")).isEqualTo(3);
+    }
+
+    @Test
+    void noInputIsForgottenHoweverManyWait() {
+        for (int i = 0; i < 5 * InputLedger.MOST_ENTRIES; i++) {
+            send();
+            this.millis += 100;
+        }
+        endHold();
+
+        assertThat(figure(Figure.UNANSWERED, "count")).isEqualTo(5120);
+        assertThat(figure(Figure.ACK_LAG, "p50")).isCloseTo(256_000, withinPercentage(1));
+    }
+
+    @Test
+    void aTeleportExcusesOnlyInputThatWasNotLate() {
+        send();
+        this.millis += 3000;
+        send();
+        this.millis += 200;
+        this.probe.acksMayBeLost();
+        this.millis += 60_000;
+        endHold();
+
+        assertThat(figure(Figure.ACK_LAG, "count")).isEqualTo(1);
+        assertThat(figure(Figure.ACK_LAG, "max")).isEqualTo(3200);
+    }
+
+    @Test
+    void aGamesOwnNumbersLeaveNoSamples() {
+        send();
+        send();
+        this.probe.inputAcknowledged(1, false);
+        this.probe.gameAcksOwnNumbers();
+        this.millis += 60_000;
+        endHold();
+
+        assertThat(figure(Figure.ACK_LAG, "count")).isNaN();
+    }
+
+    @Test
+    void aSilentWorldHasNoTickRateOnlyWhileItOwesAcks() {
+        for (int tick = 1; tick <= 61; tick++) {
+            this.millis += 50;
+            this.probe.worldTicked(tick);
+            this.probe.worldTicked(0);
+        }
+        this.millis += 5000;
+        endHold();
+        assertThat(figure(Figure.TICK_RATE, "min")).isEqualTo(20);
+
+        send();
+        this.millis += 4000;
+        endHold();
+        assertThat(figure(Figure.TICK_RATE, "mean")).isCloseTo(5, withinPercentage(1));
+    }
+
+    @Test
+    void eachMatchStateThatWasDueCountsButNotTheTimeBetweenMatches() {
+        for (int match = 0; match < 2; match++) {
+            this.probe.placed(false, false);
+            this.millis += 60_000;
+            this.probe.placed(true, true);
+            for (int state = 0; state <= 15; state++) {
+                this.millis += 100;
+                this.probe.frameReceived("match.state", 1);
+            }
+        }
+        this.millis += 3000;
+        endHold();
+
+        assertThat(figure(Figure.STATE_INTERVAL, "count")).isEqualTo(60);
+        assertThat(figure(Figure.STATE_INTERVAL, "max")).isEqualTo(3000);
+    }
+
+    @Test
+    void callsCountWhenNeverAnsweredAndJoinsNotWhenRefused() {
+        CompletableFuture<Void> timedOut = new CompletableFuture<>();
+        CompletableFuture<Void> refused = new CompletableFuture<>();
+        this.probe.called("rpc.call", timedOut);
+        this.probe.called("rpc.call", new CompletableFuture<>());
+        this.probe.called("world.join", refused);
+        this.probe.frameReceived("matchmaker.queued", 1);
+        refused.completeExceptionally(new AsobiException("world_full", "Full"));
+        this.millis += 10_000;
+        timedOut.completeExceptionally(new AsobiTimeoutException("Late", true, null));
+        this.millis += 2000;
+        endHold();
+
+        assertThat(figure(Figure.RPC, "min")).isEqualTo(10_000);
+        assertThat(figure(Figure.RPC, "max")).isEqualTo(12_000);
+        assertThat(figure(Figure.TIME_TO_MATCH, "max")).isEqualTo(12_000);
+        assertThat(figure(Figure.UNANSWERED, "count")).isEqualTo(2);
+        assertThat(figure(Figure.JOIN, "count")).isNaN();
+    }
+
+    /** Sends inputs ten times a second, each acknowledged before the next. */
+    private void play(int inputs) {
+        for (int i = 0; i < inputs; i++) {
+            send();
+            this.millis += 100;
+            this.probe.inputAcknowledged(this.stamp, true);
+        }
+    }
+
+    private void send() {
+        this.probe.inputSent(++this.stamp);
+    }
+
+    private void endHold() {
+        this.probe.countOverdue((figure) -> Pace.STALL);
+    }
+
+    private double figure(Figure figure, String statistic) {
+        this.measured.append(this.tally.collect());
+        return new Statistic(figure, statistic).in(this.measured).orElse(Double.NaN);
+    }
+}

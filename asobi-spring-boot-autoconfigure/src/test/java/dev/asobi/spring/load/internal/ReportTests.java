@@ -1,0 +1,170 @@
+package dev.asobi.spring.load.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.asobi.spring.load.LoadResult;
+import dev.asobi.spring.load.LoadResult.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.w3c.dom.Element;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class ReportTests {
+
+    private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+
+    private static final LoadPlan PLAN = plan("p99 < 250ms");
+
+    @TempDir
+    Path path;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            100 | none      | PASSED    |
+            300 | none      | BREACHED  |
+            100 | cpu       | UNTRUSTED | The generator was the limit: it used 95% of its CPU
+            300 | cpu       | UNTRUSTED | The generator was the limit
+            300 | pauses    | UNTRUSTED | stood still for 10% of the hold
+            100 | lanes     | UNTRUSTED | their lanes were 1s behind
+            100 | beats     | UNTRUSTED | skipped 25% of their schedules' beats
+            300 | beats     | BREACHED  | skipped 25%
+            100 | unready   | UNTRUSTED | on average 50% of its bots were ready
+            300 | line      | UNTRUSTED | Raise the server's rate_limits.auth with asobi.limits.logins
+            300 | dead line | BREACHED  | did not keep its size
+            """)
+    void aDoubtVoidsAPassAndOnlyTheBreachThatItCouldCause(long lag, String trouble, Verdict verdict, String doubt) {
+        LoadResult result = recording(PLAN, 0, 1, (tally) -> {
+                    tally.time(Figure.ACK_LAG, lag * 1_000_000);
+                    cause(trouble, tally);
+                })
+                .judge();
+
+        assertThat(result.verdict()).isEqualTo(verdict);
+        assertThat(result.largestPassed()).isEqualTo((verdict == Verdict.PASSED) ? 10 : 0);
+        assertThat(result.stages().get(0).doubts()).hasSize((doubt != null) ? 1 : 0).allMatch((text) -> text.contains(doubt));
+    }
+
+    private static void cause(String trouble, Tally tally) {
+        tally.count(Measurements.PLANNED, 10);
+        tally.count(Figure.READY, (trouble.equals("unready") || trouble.endsWith("line")) ? 5 : 10);
+        switch (trouble) {
+            case "cpu" -> tally.level(Figure.GENERATOR_CPU, 95, 1);
+            case "pauses" -> tally.count(Measurements.PAUSED, 100);
+            case "lanes" -> tally.time(Figure.LANE_DELAY, 1_000_000_000);
+            case "beats" -> {
+                tally.count(Measurements.BEATS, 100);
+                tally.count(Figure.SKIPPED_BEATS, 25);
+            }
+            case "line", "dead line" -> {
+                tally.count(Measurements.HELD_BACK, 5);
+                tally.count(Measurements.HELD_BACK + "/logins", 5);
+                tally.time(Figure.CONNECT, 1000);
+                tally.count(Figure.FAILED_CONNECTS, trouble.equals("line") ? 0 : 5);
+            }
+            default -> {}
+        }
+    }
+
+    @Test
+    void twoShardsMergeToTheFiguresOfOneRunOverTheSameSamples() {
+        Consumer<Tally> quick = (tally) -> samples(tally, 9000, 100);
+        Consumer<Tally> slow = (tally) -> samples(tally, 300, 2000);
+        write(recording(PLAN, 0, 2, quick));
+        write(recording(PLAN, 1, 2, slow));
+
+        LoadResult merged = new ReportFolder(this.path).merge();
+
+        assertThat(merged).isEqualTo(recording(PLAN, 0, 1, quick.andThen(slow)).judge());
+        assertThat(merged.stages().get(0).figures()).containsEntry("ack-lag.count", 9300d);
+        assertThat(this.path.resolve("report.html")).content().contains("merged from 2 shards");
+    }
+
+    private static void samples(Tally tally, int count, long longestMillis) {
+        new SplittableRandom(count).longs(count, 0, longestMillis * 1_000_000).forEach((lag) -> tally.time(Figure.ACK_LAG, lag));
+        tally.refusals("world_full", count);
+    }
+
+    @Test
+    void oneStrugglingShardIsNamed() {
+        write(recording(PLAN, 0, 2, (tally) -> cause("none", tally)));
+        write(recording(PLAN, 1, 2, (tally) -> cause("cpu", tally)));
+
+        assertThat(new ReportFolder(this.path).merge().stages().get(0).doubts())
+                .singleElement()
+                .asString()
+                .startsWith("Shard 1: The generator was the limit");
+    }
+
+    @Test
+    void aMergeRefusesByNameWhatIsNotOneWholeRun() throws IOException {
+        assertRefused("holds a report.json");
+        write(recording(PLAN, 0, 3, (tally) -> {}));
+        assertRefused("no report of shard 1, shard 2");
+        write(recording(plan("p99 < 1s"), 1, 3, (tally) -> {}));
+        assertRefused("Shard 1 ran a different plan: its asobi.load.thresholds is [ack-lag.p99 < 1s]");
+        Path copy = Files.createDirectory(this.path.resolve("copy")).resolve("report.json");
+        Files.copy(this.path.resolve("shard-0/report.json"), copy);
+        assertRefused("are both reports of shard 0");
+        Files.writeString(copy, "{\"version\": 2}");
+        assertRefused(copy + " cannot be read as a shard's report: it is not of version 1");
+        Files.writeString(copy, "{\"version\": 1, \"recor");
+        assertRefused(copy + " cannot be read");
+    }
+
+    private void assertRefused(String message) {
+        assertThatExceptionOfType(InvalidPlanException.class)
+                .isThrownBy(new ReportFolder(this.path)::merge)
+                .withMessageContaining(message);
+    }
+
+    @Test
+    void theThreeReportsAgreeAndKeepTheGamesTextAsText() throws Exception {
+        write(recording(PLAN, 0, 1, (tally) -> {
+            tally.time(Figure.ACK_LAG, 300_000_000);
+            tally.refusals("<script>alert(1)</script>", 1);
+        }));
+
+        JsonNode json = new JsonMapper().readTree(this.path.resolve("report.json"));
+        assertThat(json.path("passed").booleanValue()).isFalse();
+        assertThat(json.at("/recording/stages/0/measured/histograms/ack-lag").asString()).startsWith("HIST");
+        assertThat(this.path.resolve("report.html"))
+                .content()
+                .contains("<h1>Threshold breached</h1>", "ack-lag.p99 &lt; 250ms", "✗ 300ms", "&lt;script&gt;")
+                .doesNotContain("<script", "http:", "https:", "NaN");
+        Element suite = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(this.path.resolve("junit.xml").toFile())
+                .getDocumentElement();
+        assertThat(suite.getAttribute("failures")).isEqualTo("1");
+        assertThat(((Element) suite.getElementsByTagName("failure").item(0)).getAttribute("message"))
+                .isEqualTo("ack-lag.p99 < 250ms (300ms)");
+    }
+
+    private void write(Recording recording) {
+        new ReportFolder(this.path).ofShard(recording.shard(), recording.shardCount()).write(recording);
+    }
+
+    private static LoadPlan plan(String threshold) {
+        return new LoadPlan("walkers", List.of(new LoadPlan.Stage(10, 0, 1)), List.of(threshold), List.of(), false);
+    }
+
+    private static Recording recording(LoadPlan plan, int shard, int shards, Consumer<Tally> samples) {
+        Tally tally = new Tally();
+        samples.accept(tally);
+        Measurements measured = tally.collect();
+        Recording.Stage stage = new Recording.Stage(measured.pack(), Doubt.about(measured, plan));
+        return new Recording(plan, START, shard, shards, List.of(stage), List.of(measured.pack()), List.of());
+    }
+}
