@@ -12,6 +12,8 @@ public enum AsobiMeter {
     ACK_PENDING("asobi.ack.pending", "Inputs that await an ack"),
     ACK_OLDEST("asobi.ack.oldest", "Age of the oldest input that awaits an ack"),
     HEARTBEAT_RTT("asobi.heartbeat.rtt", "Round trip of a heartbeat"),
+    MATCH_WAIT("asobi.match.wait", "Time from a matchmaker ticket to its match"),
+    MATCH_STATE_INTERVAL("asobi.match.state.interval", "Time between two states of a match"),
     FRAMES("asobi.frames", "Frames sent and received", "direction", "type"),
     FRAMES_DROPPED("asobi.frames.dropped", "Frames that were not sent or not delivered", "reason"),
     WORLD_GAPS("asobi.world.gaps", "Gaps in a zone's sequence"),

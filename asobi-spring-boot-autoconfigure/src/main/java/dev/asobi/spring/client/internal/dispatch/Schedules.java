@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal.dispatch;
 
+import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.Scheduler;
 import java.time.Duration;
@@ -19,12 +20,15 @@ public final class Schedules {
 
     private final LaneRunner runner;
 
+    private final ClientProbe probe;
+
     private volatile boolean running;
 
-    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner) {
+    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner, ClientProbe probe) {
         this.scheduler = scheduler;
         this.dispatcher = dispatcher;
         this.runner = runner;
+        this.probe = probe;
     }
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
@@ -69,6 +73,7 @@ public final class Schedules {
         }
 
         private void strike() {
+            Schedules.this.probe.beat(this.busy);
             if (!this.busy && !Schedules.this.runner.isDraining()) {
                 this.busy = true;
                 if (Schedules.this.runner.lane().offer(this) == Lane.Outcome.FULL) {
