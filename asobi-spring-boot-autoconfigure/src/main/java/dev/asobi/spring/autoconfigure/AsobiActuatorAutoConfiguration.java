@@ -1,26 +1,26 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
-import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
-import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
-import org.springframework.beans.factory.ObjectProvider;
-import dev.asobi.spring.actuate.internal.AsobiUiEndpoint;
-import dev.asobi.spring.actuate.internal.MeterAckLags;
 import dev.asobi.spring.actuate.internal.AckLags;
 import dev.asobi.spring.actuate.internal.AsobiEndpoint;
 import dev.asobi.spring.actuate.internal.AsobiGauges;
 import dev.asobi.spring.actuate.internal.AsobiHealthIndicator;
+import dev.asobi.spring.actuate.internal.AsobiUiEndpoint;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.GroupMeters;
+import dev.asobi.spring.actuate.internal.MeterAckLags;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -110,7 +110,8 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
         @ConditionalOnMissingBean(name = "asobiUiEndpoint")
-        AsobiUiEndpoint asobiUiEndpoint(ObjectProvider<PathMappedEndpoints> paths, ObjectProvider<EndpointAccessResolver> access) {
+        AsobiUiEndpoint asobiUiEndpoint(
+                ObjectProvider<PathMappedEndpoints> paths, ObjectProvider<EndpointAccessResolver> access) {
             return new AsobiUiEndpoint(paths::getObject, access::getObject);
         }
 

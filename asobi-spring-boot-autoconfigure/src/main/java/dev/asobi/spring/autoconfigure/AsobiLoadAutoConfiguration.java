@@ -30,7 +30,8 @@ import org.springframework.util.ClassUtils;
         after = AsobiAutoConfiguration.class,
         afterName =
                 "org.springframework.boot.micrometer.metrics.autoconfigure.export.simple.SimpleMetricsExportAutoConfiguration",
-        beforeName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
+        beforeName =
+                "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
 @Conditional(AsobiLoadAutoConfiguration.OnLoad.class)
 @ConditionalOnBooleanProperty(name = "asobi.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(AsobiLoadProperties.class)
@@ -51,7 +52,8 @@ public final class AsobiLoadAutoConfiguration {
     }
 
     @Bean
-    LoadLauncher asobiLoadLauncher(LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
+    LoadLauncher asobiLoadLauncher(
+            LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
         return new LoadLauncher(runner, load, context);
     }
 
@@ -97,7 +99,9 @@ public final class AsobiLoadAutoConfiguration {
                     .orElse(List.of())
                     .isEmpty();
             check(
-                    !isSet || ClassUtils.isPresent("io.micrometer.core.instrument.MeterRegistry", context.getClassLoader()),
+                    !isSet
+                            || ClassUtils.isPresent(
+                                    "io.micrometer.core.instrument.MeterRegistry", context.getClassLoader()),
                     "asobi.load.timers needs Micrometer",
                     "Add spring-boot-starter-actuator");
             return isSet;

@@ -299,7 +299,9 @@ record AsobiProperties(
      * @param frames Frames that each client keeps, of those that it last sent and received, or 0 for none.
      * @param maxSize Most heap for one client's frames, with the old views from which a tape can begin.
      */
-    record Recorder(@DefaultValue("0") int frames, @DefaultValue("8MB") DataSize maxSize) {}
+    record Recorder(
+            @DefaultValue("0") int frames,
+            @DefaultValue("8MB") DataSize maxSize) {}
 
     /**
      * TLS.

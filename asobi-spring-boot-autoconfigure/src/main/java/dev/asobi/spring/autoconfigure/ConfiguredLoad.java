@@ -34,8 +34,11 @@ final class ConfiguredLoad {
             LoadPlan plan = plan(load);
             String name = Objects.requireNonNullElse(load.server(), "");
             check(
-                    name.isEmpty() || name.equals(ServerBeans.DEFAULT) || all.servers().containsKey(name),
-                    "asobi.load.server is '%s', but asobi.servers has %s".formatted(LogText.of(name), all.servers().keySet()),
+                    name.isEmpty()
+                            || name.equals(ServerBeans.DEFAULT)
+                            || all.servers().containsKey(name),
+                    "asobi.load.server is '%s', but asobi.servers has %s"
+                            .formatted(LogText.of(name), all.servers().keySet()),
                     "Name one of them, or leave it out for the default server");
             ServerBeans server = beans.of(name);
             LoadTarget target = target(plan, all.servers().getOrDefault(name, all), server);
@@ -52,8 +55,8 @@ final class ConfiguredLoad {
                     target,
                     tally,
                     (load.startAt() != null) ? load.startAt().toInstant() : null,
-                    new ReportFolder(
-                            PropertyValues.path(PropertyValues.required("asobi.load.report", load.report(), "A load run"))));
+                    new ReportFolder(PropertyValues.path(
+                            PropertyValues.required("asobi.load.report", load.report(), "A load run"))));
         });
     }
 
@@ -76,7 +79,8 @@ final class ConfiguredLoad {
         for (AsobiLoadProperties.Stage stage : load.stages()) {
             String prefix = "asobi.load.stages[" + stages.size() + "]";
             stages.add(new LoadPlan.Stage(
-                    PropertyValues.within(prefix + ".size", given(prefix + ".size", stage.size()), 1, FleetSpec.LARGEST),
+                    PropertyValues.within(
+                            prefix + ".size", given(prefix + ".size", stage.size()), 1, FleetSpec.LARGEST),
                     seconds(prefix + ".ramp", stage.ramp(), 0),
                     seconds(prefix + ".hold", given(prefix + ".hold", stage.hold()), 1)));
         }
@@ -105,7 +109,10 @@ final class ConfiguredLoad {
         check(
                 names.contains(plan.fleet()),
                 "asobi.load.fleet is '%s', but %s has %s"
-                        .formatted(LogText.of(plan.fleet()), server.localize("asobi.fleets"), names.isEmpty() ? "none" : names),
+                        .formatted(
+                                LogText.of(plan.fleet()),
+                                server.localize("asobi.fleets"),
+                                names.isEmpty() ? "none" : names),
                 "Name a fleet that is configured");
         return new LoadTarget(
                 fleets.get(plan.fleet()),

@@ -5,9 +5,9 @@ import static dev.asobi.spring.autoconfigure.PropertyValues.positive;
 import static dev.asobi.spring.autoconfigure.PropertyValues.size;
 import static dev.asobi.spring.autoconfigure.PropertyValues.within;
 
-import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.client.internal.ClientSettings;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
+import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.Backoff;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.Tls;

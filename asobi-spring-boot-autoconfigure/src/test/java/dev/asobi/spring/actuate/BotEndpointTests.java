@@ -73,10 +73,13 @@ class BotEndpointTests {
         assertThat(bot.path("zones")).hasSize(9);
         assertThat(bot.at("/routines/0").toString()).contains("Guard.patrol", "moveTo", "BotEndpointTests.java:");
         assertThat(bot.at("/failures/0/message").asString()).contains("No progress from (300, 300) toward (400, 300)");
-        assertThat(bot.path("frames")).hasSize(50).anyMatch((frame) -> frame.path("text").asString().contains("move_x"));
+        assertThat(bot.path("frames"))
+                .hasSize(50)
+                .anyMatch((frame) -> frame.path("text").asString().contains("move_x"));
 
         long last = bot.at("/frames/49/number").asLong();
-        assertThat(json(this.endpoint.bot("guards", 1, last - 2, null)).path("frames")).hasSize(2);
+        assertThat(json(this.endpoint.bot("guards", 1, last - 2, null)).path("frames"))
+                .hasSize(2);
         assertThat(this.endpoint.bot("guards", 3, null, null)).isNull();
         assertThat(this.endpoint.bot("default", 0, null, null)).isNull();
     }
@@ -109,32 +112,44 @@ class BotEndpointTests {
     @Test
     void theAckLagIsTheMetersAndAnOutageIsNamed() {
         start(List.of(Guard.class, WrongFields.class), MEADOW);
-        Timer meter = this.context.getBean(MeterRegistry.class).get("asobi.ack.lag").tag("client", "guards").timer();
+        Timer meter = this.context
+                .getBean(MeterRegistry.class)
+                .get("asobi.ack.lag")
+                .tag("client", "guards")
+                .timer();
         JsonNode overview = json(this.endpoint.overview(null, null));
-        assertThat(overview.at("/fleets/guards/ackLag/count").asLong()).isPositive().isEqualTo(meter.count());
-        assertThat(overview.at("/fleets/guards/ackLag/totalMs").asDouble()).isEqualTo(meter.totalTime(TimeUnit.MILLISECONDS));
+        assertThat(overview.at("/fleets/guards/ackLag/count").asLong())
+                .isPositive()
+                .isEqualTo(meter.count());
+        assertThat(overview.at("/fleets/guards/ackLag/totalMs").asDouble())
+                .isEqualTo(meter.totalTime(TimeUnit.MILLISECONDS));
         assertThat(overview.has("unreachable")).isFalse();
 
         this.server.stop();
         this.server.advance(Duration.ofSeconds(1));
-        assertThat(json(this.endpoint.overview(null, null)).path("unreachable").asString()).contains("refused");
+        assertThat(json(this.endpoint.overview(null, null)).path("unreachable").asString())
+                .contains("refused");
     }
 
     @Test
     void theServicesOwnClientShowsItsMatchAndCanBeRecorded() {
-        start(List.of(), StringUtils.concatenateStringArrays(
-                Clients.newPlayer(), new String[] {"asobi.join.match=arena", "asobi.fleets.guards.join.match=arena"}));
-        assertThatThrownBy(() -> this.endpoint.tape("default", 0, "tape", null)).hasMessageContaining("keeps no frames");
+        start(List.of(), StringUtils.concatenateStringArrays(Clients.newPlayer(), new String[] {
+            "asobi.join.match=arena", "asobi.fleets.guards.join.match=arena"
+        }));
+        assertThatThrownBy(() -> this.endpoint.tape("default", 0, "tape", null))
+                .hasMessageContaining("keeps no frames");
         assertThatThrownBy(() -> this.endpoint.record("default", 0, -1, null))
                 .isInstanceOf(InvalidEndpointRequestException.class);
         this.endpoint.record("default", 0, 5, null);
         this.server.advance(Duration.ofSeconds(1));
         JsonNode own = json(this.endpoint.bot("default", 0, null, null));
-        assertThat(own.at("/match/players").has(own.path("playerId").asString())).isTrue();
+        assertThat(own.at("/match/players").has(own.path("playerId").asString()))
+                .isTrue();
         assertThat(own.at("/self/id")).isEqualTo(own.path("playerId"));
         assertThat(own.path("frames")).hasSize(5);
         assertThat(this.endpoint.tape("default", 0, "tape", null)).asString().contains("match.joined", "match.state");
-        assertThat(json(this.endpoint.bot("guards", 0, null, null)).path("frames")).isEmpty();
+        assertThat(json(this.endpoint.bot("guards", 0, null, null)).path("frames"))
+                .isEmpty();
     }
 
     @Test
@@ -148,7 +163,8 @@ class BotEndpointTests {
         JsonNode overview = json(this.endpoint.overview(null, null));
         assertThat(overview.at("/servers/eu/fleets/scouts/ready").asInt()).isEqualTo(1);
         assertThat(overview.at("/servers/eu/fleets/scouts").has("ackLag")).isTrue();
-        assertThat(json(this.endpoint.bot("scouts", 0, null, "eu")).path("frames")).isNotEmpty();
+        assertThat(json(this.endpoint.bot("scouts", 0, null, "eu")).path("frames"))
+                .isNotEmpty();
         assertThat(this.endpoint.bot("scouts", 0, null, null)).isNull();
         assertThat(this.endpoint.resize("scouts", 2, "eu")).containsEntry("running", 2);
         assertThatThrownBy(() -> this.endpoint.fleet("scouts", null, "us"))

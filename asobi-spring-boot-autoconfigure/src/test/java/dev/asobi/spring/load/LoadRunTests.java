@@ -51,7 +51,8 @@ class LoadRunTests {
 
     @Test
     void aHealthyRunPassesWithEveryFigure() {
-        AsobiLoad load = start(Walker.class, "asobi.ops.secret=" + OPS_SECRET, "asobi.load.thresholds=p99<250ms, ready>=99%");
+        AsobiLoad load =
+                start(Walker.class, "asobi.ops.secret=" + OPS_SECRET, "asobi.load.thresholds=p99<250ms, ready>=99%");
         assertThat(this.context.getBean(AsobiFleet.class).size()).isZero();
 
         LoadResult result = load.run();
@@ -67,7 +68,8 @@ class LoadRunTests {
                 .containsEntry("unanswered", 0d)
                 .containsEntry("refusals", 0d)
                 .containsKeys("heartbeat.p99", "server-memory.max", "server-run-queue.max", "lane-delay.p99")
-                .hasEntrySatisfying("ack-lag.count", (count) -> assertThat(count).isCloseTo(600, withinPercentage(1)))
+                .hasEntrySatisfying(
+                        "ack-lag.count", (count) -> assertThat(count).isCloseTo(600, withinPercentage(1)))
                 .hasEntrySatisfying("bytes-in.rate", (rate) -> assertThat(rate).isGreaterThan(1000));
         assertThat(this.report.toFile().list()).containsExactlyInAnyOrder("report.json", "report.html", "junit.xml");
         assertThat(this.context.getBean(AsobiFleet.class).size()).isZero();
@@ -79,7 +81,11 @@ class LoadRunTests {
         // Sent as a broadcast's tick arrives, an input waits exactly one broadcast.
         this.clients.server().faults().delayAcks(Duration.ofMillis(delay));
 
-        Map<String, Double> figures = start(Reactor.class, "asobi.load.stages[0].ramp=10s").run().stages().get(0).figures();
+        Map<String, Double> figures = start(Reactor.class, "asobi.load.stages[0].ramp=10s")
+                .run()
+                .stages()
+                .get(0)
+                .figures();
 
         for (String percentile : List.of("p50", "p95", "p99")) {
             assertThat(figures.get("ack-lag." + percentile)).isCloseTo(150d + delay, withinPercentage(2));
@@ -128,7 +134,9 @@ class LoadRunTests {
 
         LoadResult result = load.run();
 
-        assertThat(result.stages()).extracting(LoadResult.Stage::verdict).containsExactly(Verdict.PASSED, Verdict.BREACHED);
+        assertThat(result.stages())
+                .extracting(LoadResult.Stage::verdict)
+                .containsExactly(Verdict.PASSED, Verdict.BREACHED);
         assertThat(result.largestPassed()).isEqualTo(3);
         assertThat(result.doubts()).isEmpty();
     }
@@ -154,8 +162,15 @@ class LoadRunTests {
         assertThat(stage.figures()).containsEntry("time-to-match.count", 2d).containsEntry("rpc.count", 40d);
         assertThat(stage.figures().keySet()).anyMatch((name) -> name.startsWith("refusals/"));
         MeterRegistry meters = this.context.getBean(MeterRegistry.class);
-        assertThat(meters.get("asobi.match.wait").tag("client", "walkers").timer().count()).isEqualTo(2);
-        assertThat(meters.get("asobi.match.state.interval").tag("client", "walkers").timer().mean(TimeUnit.MILLISECONDS))
+        assertThat(meters.get("asobi.match.wait")
+                        .tag("client", "walkers")
+                        .timer()
+                        .count())
+                .isEqualTo(2);
+        assertThat(meters.get("asobi.match.state.interval")
+                        .tag("client", "walkers")
+                        .timer()
+                        .mean(TimeUnit.MILLISECONDS))
                 .isEqualTo(100);
     }
 
@@ -171,10 +186,7 @@ class LoadRunTests {
 
     @Test
     void saysWhenTheAddressLimitsKeptAStageFromItsSize() {
-        LoadResult result = start(
-                        Walker.class,
-                        "asobi.limits.registrations=0.1",
-                        "asobi.load.thresholds=ready>=99%")
+        LoadResult result = start(Walker.class, "asobi.limits.registrations=0.1", "asobi.load.thresholds=ready>=99%")
                 .run();
 
         assertThat(result.verdict()).isEqualTo(Verdict.UNTRUSTED);
@@ -198,10 +210,12 @@ class LoadRunTests {
 
     @Test
     void shardsBeginAtTheAgreedTimeAndMerge() {
-        String startAt = "asobi.load.start-at=" + this.clients.server().clock().instant().plusSeconds(5);
+        String startAt =
+                "asobi.load.start-at=" + this.clients.server().clock().instant().plusSeconds(5);
         AsobiLoad first = start(Walker.class, startAt, "asobi.shard.count=2", "asobi.shard.index=0");
         at(1, first::run);
-        LoadResult second = start(Walker.class, startAt, "asobi.shard.count=2", "asobi.shard.index=1").run();
+        LoadResult second = start(Walker.class, startAt, "asobi.shard.count=2", "asobi.shard.index=1")
+                .run();
         this.clients.server().advance(Duration.ofSeconds(1));
 
         LoadResult merged = new ReportFolder(this.report).merge();
@@ -214,7 +228,8 @@ class LoadRunTests {
 
     @Test
     void aShardThatMissedPartOfAHoldSaysSo() {
-        String startAt = "asobi.load.start-at=" + this.clients.server().clock().instant().minusSeconds(5);
+        String startAt =
+                "asobi.load.start-at=" + this.clients.server().clock().instant().minusSeconds(5);
 
         assertThat(start(Walker.class, startAt).run().stages().get(0).doubts())
                 .contains("The application was ready 5 s after asobi.load.start-at, when the hold had begun.");
@@ -238,7 +253,8 @@ class LoadRunTests {
 
         assertThatException()
                 .isThrownBy(() -> start(Walker.class, property.replace("FILE", file)))
-                .satisfies((ex) -> assertThat(NestedExceptionUtils.getMostSpecificCause(ex)).hasMessageContaining(message));
+                .satisfies((ex) -> assertThat(NestedExceptionUtils.getMostSpecificCause(ex))
+                        .hasMessageContaining(message));
         this.clients.server().advance(Duration.ofSeconds(1));
         assertThat(this.clients.server().state().playerId("walkers-0")).isEmpty();
     }

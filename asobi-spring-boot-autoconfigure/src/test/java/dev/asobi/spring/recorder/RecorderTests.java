@@ -88,7 +88,9 @@ class RecorderTests {
                 .extracting((line) -> line.at("/recv/type").asString() + line.at("/recv/payload/kf"))
                 .hasSize(11)
                 .startsWith("session.connected", "world.joined", "world.ticktrue");
-        assertThat(tape).filteredOn((line) -> line.has("conn") && !line.has("restored")).hasSizeBetween(45, 60);
+        assertThat(tape)
+                .filteredOn((line) -> line.has("conn") && !line.has("restored"))
+                .hasSizeBetween(45, 60);
     }
 
     @Test
@@ -97,7 +99,9 @@ class RecorderTests {
         for (int size : new int[] {10_000, 10_000, 10_000, 10_000, 100_000, 10_000}) {
             this.server.push(client.playerId(), "world.noise", Map.of("text", "x".repeat(size)));
             this.server.advance(Duration.ZERO);
-            assertThat(frames(client).stream().mapToInt((frame) -> frame.text().length()).sum())
+            assertThat(frames(client).stream()
+                            .mapToInt((frame) -> frame.text().length())
+                            .sum())
                     .isLessThan(32 * 1024);
             assertThat(text(client)).contains("session.connected");
         }
@@ -117,7 +121,10 @@ class RecorderTests {
         this.clients.cutAndAwaitReturn(client);
 
         assertThat(text(client)).doesNotContain(token);
-        assertThat(text(client).replaceAll("\"ms\":\\d+,", "").replace(client.playerId(), "ID").lines())
+        assertThat(text(client)
+                        .replaceAll("\"ms\":\\d+,", "")
+                        .replace(client.playerId(), "ID")
+                        .lines())
                 .startsWith(
                         "{\"asobi_tape\":1,\"client\":\"default\",\"started\":\"2030-01-01T00:00:00Z\"}",
                         "{\"conn\":\"1\",\"send\":{\"type\":\"session.connect\",\"payload\":{\"token\":\"***\"},\"cid\":\"0\"}}",

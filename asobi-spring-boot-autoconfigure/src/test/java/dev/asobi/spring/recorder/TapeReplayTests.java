@@ -41,7 +41,8 @@ class TapeReplayTests {
     private static final String RECORD = "asobi.recorder.frames=10000";
 
     @AutoClose
-    private final Clients then = Clients.inVirtualTime((server) -> server.seed(1).networkDelay(Duration.ofMillis(17)));
+    private final Clients then =
+            Clients.inVirtualTime((server) -> server.seed(1).networkDelay(Duration.ofMillis(17)));
 
     @AutoClose
     private final Clients now = Clients.inVirtualTime((server) -> server.seed(2));
@@ -67,7 +68,8 @@ class TapeReplayTests {
     }
 
     private Path tapeOf(ManagedClient bot) throws IOException {
-        return Files.write(this.directory.resolve("dog.jsonl"), bot.recorder().tape().toJsonLines());
+        return Files.write(
+                this.directory.resolve("dog.jsonl"), bot.recorder().tape().toJsonLines());
     }
 
     private static Set<Map<String, Object>> seenBy(AsobiClient bot) {
@@ -83,7 +85,8 @@ class TapeReplayTests {
         "binary, 120, 12, false"
     })
     void aBotSeesAndDoesTheSameAgain(String wire, int frames, int phase, boolean cut) throws IOException {
-        ManagedClient recorded = dog(this.then, Chaser.class, MEADOW, "asobi.wire=" + wire, "asobi.recorder.frames=" + frames);
+        ManagedClient recorded =
+                dog(this.then, Chaser.class, MEADOW, "asobi.wire=" + wire, "asobi.recorder.frames=" + frames);
         this.then.server().advanceUntil(recorded::isReady, Duration.ofSeconds(5));
         runHare(30);
         if (cut) {
@@ -103,7 +106,8 @@ class TapeReplayTests {
         assertThat(bot.world().view().self().orElseThrow().x())
                 .isEqualTo(recorded.world().view().self().orElseThrow().x());
         assertThat(bot.status().ready()).isTrue();
-        assertThat(bot.status().pendingInputs()).isLessThanOrEqualTo(recorded.status().pendingInputs() + 1);
+        assertThat(bot.status().pendingInputs())
+                .isLessThanOrEqualTo(recorded.status().pendingInputs() + 1);
     }
 
     @ParameterizedTest
@@ -121,7 +125,8 @@ class TapeReplayTests {
         dog(this.now, Chaser.class, MEADOW, change);
         Replay replay = this.now.server().replay(tape);
         assertThatThrownBy(replay::verify).isInstanceOf(AssertionError.class).hasMessageContaining(difference);
-        int line = Integer.parseInt(replay.firstDifference().orElseThrow().replaceAll("(?s)^dog.jsonl, line (\\d+).*", "$1"));
+        int line = Integer.parseInt(
+                replay.firstDifference().orElseThrow().replaceAll("(?s)^dog.jsonl, line (\\d+).*", "$1"));
         assertThat(Files.readAllLines(tape).get(line - 1)).contains("\"send\":{\"type\":\"world.input\"");
     }
 
@@ -151,7 +156,9 @@ class TapeReplayTests {
     @ParameterizedTest
     @CsvSource({"queue=demo, true", "queue=demo, false", "match=arena, false"})
     void aMatchIsReplayedWithItsCalls(String join, boolean fromTheStart) throws IOException {
-        String[] properties = {"asobi.fleets.dogs.join." + join, "asobi.fleets.dogs.size=2", "asobi.fleets.dogs.identity=guest"};
+        String[] properties = {
+            "asobi.fleets.dogs.join." + join, "asobi.fleets.dogs.size=2", "asobi.fleets.dogs.identity=guest"
+        };
         EmbeddedAsobiServer server = this.then.server();
         server.rpc("dice.roll", (call) -> Map.of("pips", server.random().nextInt(1000)));
         ManagedClient recorded = dog(this.then, Gambler.class, properties);
@@ -162,9 +169,12 @@ class TapeReplayTests {
         ManagedClient bot = dog(this.now, Gambler.class, properties);
         Replay replay = this.now.server().replay(tapeOf(recorded));
         replay.verify();
-        assertThat(replay.sent()).filteredOn((frame) -> frame.type().equals("match.input")).hasSizeGreaterThan(10);
+        assertThat(replay.sent())
+                .filteredOn((frame) -> frame.type().equals("match.input"))
+                .hasSizeGreaterThan(10);
         assertThat(bot.status().place().kind()).isEqualTo(AsobiPlace.Kind.MATCH);
-        assertThat(bot.status().place().id()).isEqualTo(recorded.status().place().id());
+        assertThat(bot.status().place().id())
+                .isEqualTo(recorded.status().place().id());
     }
 
     @Test
@@ -188,7 +198,10 @@ class TapeReplayTests {
     @Test
     void aTapeOfVersionOneStillPlays() {
         ManagedClient bot = dog(this.now, Chaser.class, MEADOW);
-        this.now.server().replay(Path.of("src/test/resources/stored/tape-1.jsonl")).verify();
+        this.now
+                .server()
+                .replay(Path.of("src/test/resources/stored/tape-1.jsonl"))
+                .verify();
         assertThat(bot.world().view().self().orElseThrow().x()).isEqualTo(305);
         assertThat(bot.world().view().get("hare").orElseThrow().text("op")).isEqualTo("run");
     }
@@ -203,7 +216,8 @@ class TapeReplayTests {
         void chase(AsobiClient me, WorldView world) {
             world.nearest().filter((hare) -> this.pace > 0).ifPresent((hare) -> {
                 GameEntity self = world.self().orElseThrow();
-                me.world().input(Map.of("dx", Math.min(this.pace, hare.x() - self.x()), "dy", (hare.y() - self.y()) / 2));
+                me.world()
+                        .input(Map.of("dx", Math.min(this.pace, hare.x() - self.x()), "dy", (hare.y() - self.y()) / 2));
             });
         }
     }
@@ -217,7 +231,14 @@ class TapeReplayTests {
                     .exceptionally((noDice) -> Map.of("pips", 0))
                     .join()
                     .get("pips");
-            me.match().input(Map.of("move_x", pips % 3 - 1, "pips", pips, "players", state.entities().size()));
+            me.match()
+                    .input(Map.of(
+                            "move_x",
+                            pips % 3 - 1,
+                            "pips",
+                            pips,
+                            "players",
+                            state.entities().size()));
         }
     }
 }

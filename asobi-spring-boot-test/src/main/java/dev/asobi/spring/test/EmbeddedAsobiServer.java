@@ -320,8 +320,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                 .extensions()
                 .addMethod(
                         method,
-                        (playerId, params) -> () ->
-                                ExtensionRefusal.translating(() -> handler.handle(new RpcCall(this.backend, method, playerId, params)))));
+                        (playerId, params) -> () -> ExtensionRefusal.translating(
+                                () -> handler.handle(new RpcCall(this.backend, method, playerId, params)))));
         return this;
     }
 
@@ -341,7 +341,11 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         }
         this.backend.run(() -> this.backend
                 .extensions()
-                .addAction(method, extension, action, params -> () -> ExtensionRefusal.translating(() -> handler.handle(params))));
+                .addAction(
+                        method,
+                        extension,
+                        action,
+                        params -> () -> ExtensionRefusal.translating(() -> handler.handle(params))));
         return this;
     }
 

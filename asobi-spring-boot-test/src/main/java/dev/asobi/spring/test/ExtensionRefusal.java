@@ -1,10 +1,10 @@
 package dev.asobi.spring.test;
 
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Callable;
 import dev.asobi.spring.test.internal.Json;
 import dev.asobi.spring.test.internal.Refusal;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Thrown by an {@link RpcHandler} or an {@link OpsHandler} to answer with an error of the extension's own. */

@@ -15,7 +15,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BadTapeTests {
 
     @AutoClose
-    private final EmbeddedAsobiServer server = EmbeddedAsobiServer.builder().virtualTime(true).start();
+    private final EmbeddedAsobiServer server =
+            EmbeddedAsobiServer.builder().virtualTime(true).start();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '\'', textBlock = """
@@ -32,7 +33,8 @@ class BadTapeTests {
             HEAD;NOTE;{"ms":1,"cut":true};END          | line 3: its "ms" is earlier
             HEAD;END;HEAD                              | line 3: it follows the end of the tape
             """)
-    void aFileThatIsNoWholeTapeIsRefusedWithItsLine(String lines, String problem, @TempDir Path directory) throws IOException {
+    void aFileThatIsNoWholeTapeIsRefusedWithItsLine(String lines, String problem, @TempDir Path directory)
+            throws IOException {
         Path tape = Files.writeString(
                 directory.resolve("bad.jsonl"),
                 lines.replace("HEAD", "{\"asobi_tape\":1,\"client\":\"a\"}")

@@ -47,7 +47,8 @@ public class AsobiEndpoint {
 
     @ReadOperation
     public Map<String, Object> overview(@Nullable String search, @Nullable Boolean troubleFirst) {
-        Query query = new Query(Objects.requireNonNullElse(search, ""), Boolean.TRUE.equals(troubleFirst), 0, OVERVIEW_BOTS);
+        Query query =
+                new Query(Objects.requireNonNullElse(search, ""), Boolean.TRUE.equals(troubleFirst), 0, OVERVIEW_BOTS);
         Map<String, Object> overview = report(this.beans, query);
         Map<String, Object> servers = new LinkedHashMap<>();
         this.beans.others().forEach((name) -> servers.put(name, report(this.beans.of(name), query)));
@@ -56,7 +57,8 @@ public class AsobiEndpoint {
     }
 
     @ReadOperation
-    public @Nullable Map<String, Object> fleet(@Selector String name, @Nullable Integer offset, @Nullable String server) {
+    public @Nullable Map<String, Object> fleet(
+            @Selector String name, @Nullable Integer offset, @Nullable String server) {
         Query query = new Query("", false, (offset != null) ? Math.max(0, offset) : 0, PAGE);
         return find(name, server)
                 .map((fleet) -> report(server(server), fleet, query))
@@ -79,7 +81,9 @@ public class AsobiEndpoint {
                 .map((client) -> checked(() -> {
                     Tape tape = client.recorder().tape();
                     Assert.notNull(
-                            tape, () -> client.name() + " keeps no frames: set asobi.recorder.frames, or switch its recorder on");
+                            tape,
+                            () -> client.name()
+                                    + " keeps no frames: set asobi.recorder.frames, or switch its recorder on");
                     return tape.toJsonLines();
                 }))
                 .orElse(null);

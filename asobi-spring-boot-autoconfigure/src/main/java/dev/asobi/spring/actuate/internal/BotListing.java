@@ -77,14 +77,20 @@ final class BotListing {
         static final Query FIRST = new Query("", false, 0, 1);
     }
 
-    private record Row(AsobiClient client, AsobiStatus status, @Nullable Failure failure) {
+    private record Row(
+            AsobiClient client,
+            AsobiStatus status,
+            @Nullable Failure failure) {
 
         int rank() {
             return !this.status.ready() ? 0 : (this.failure != null) ? 1 : 2;
         }
 
         boolean mentions(String text) {
-            return Stream.of(this.client.name(), this.status.problem(), (this.failure != null) ? this.failure.message() : null)
+            return Stream.of(
+                            this.client.name(),
+                            this.status.problem(),
+                            (this.failure != null) ? this.failure.message() : null)
                     .anyMatch((said) ->
                             said != null && said.toLowerCase(Locale.ROOT).contains(text));
         }

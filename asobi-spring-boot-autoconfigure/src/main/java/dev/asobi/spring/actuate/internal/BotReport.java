@@ -119,7 +119,9 @@ final class BotReport {
         report.put("kind", ClientReport.lowerCase(frame.kind()));
         putIfKnown(report, "type", frame.type());
         int end = Math.min(text.length(), LONGEST_FRAME);
-        report.put("text", text.substring(0, (end < text.length() && Character.isLowSurrogate(text.charAt(end))) ? end - 1 : end));
+        report.put(
+                "text",
+                text.substring(0, (end < text.length() && Character.isLowSurrogate(text.charAt(end))) ? end - 1 : end));
         report.put("length", text.length());
         return report;
     }

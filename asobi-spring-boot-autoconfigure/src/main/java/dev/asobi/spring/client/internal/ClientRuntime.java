@@ -1,9 +1,9 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.recorder.internal.FrameLoggers;
 import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.connection.internal.ConnectionContext;
+import dev.asobi.spring.recorder.internal.FrameLoggers;
 import dev.asobi.spring.support.internal.CappedNames;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.Pacer;
@@ -147,6 +147,17 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
     @Override
     public boolean isClosed() {
         return this.closed;
+    }
+
+    /** Returns what paces the way in, by its name under {@code asobi.limits}. */
+    public Map<String, Pacer> entryLines() {
+        return Map.of(
+                "logins",
+                this.context.auth().logins(),
+                "registrations",
+                this.context.auth().registrations(),
+                "connects",
+                this.context.connections().connects());
     }
 
     public ClientEnvironment environment() {

@@ -1,7 +1,5 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.recorder.internal.Checkpoint;
-import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiPlace;
@@ -34,6 +32,8 @@ import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.ZoneFrame;
+import dev.asobi.spring.recorder.internal.Checkpoint;
+import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.WorldModel;
@@ -133,7 +133,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.world,
                 this.runner,
                 (spec.plan().rejoinWhenMissing() != null) ? this::selfMissing : null);
-        this.schedules = new Schedules(environment.scheduler(), this.dispatcher, this.runner);
+        this.schedules = new Schedules(environment.scheduler(), this.dispatcher, this.runner, this.connection.probe());
         this.inputs = new Inputs(this.connection, this.placement, this.world, spec.group(), settings.maxAckLag());
         this.resyncs = new Resyncs(
                 this.connection,

@@ -1,8 +1,5 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.world.internal.Keyframes;
-import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiAccount;
@@ -27,8 +24,11 @@ import dev.asobi.spring.protocol.RpcResult;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
+import dev.asobi.spring.recorder.internal.Recorder;
+import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.world.Prediction;
+import dev.asobi.spring.world.internal.Keyframes;
 import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;

@@ -24,7 +24,8 @@ final class MatchTimes {
     /** Reads any frame. A ticket outlives its socket, and is confirmed again on the next. */
     void received(String type, boolean inMatch) {
         switch (type) {
-            case "matchmaker.queued" -> this.queuedAt = (this.queuedAt == NEVER) ? this.clock.getAsLong() : this.queuedAt;
+            case "matchmaker.queued" ->
+                this.queuedAt = (this.queuedAt == NEVER) ? this.clock.getAsLong() : this.queuedAt;
             case "match.matched" -> {
                 if (this.queuedAt != NEVER) {
                     this.observer.matched(this.clock.getAsLong() - this.queuedAt);

@@ -12,6 +12,7 @@ import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.ClientObserver.DropReason;
 import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
+import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.LogText;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -32,6 +33,8 @@ public final class Connection {
     private final Object lock;
 
     private final ClientGroup group;
+
+    private final ClientProbe probe;
 
     private final ConnectionContext context;
 
@@ -61,6 +64,7 @@ public final class Connection {
         this.name = name;
         this.lock = lock;
         this.group = group;
+        this.probe = group.newProbe();
         this.context = context;
         this.listener = listener;
         this.tap = context.tap();
@@ -302,6 +306,10 @@ public final class Connection {
 
     public FrameDecoder decoder() {
         return this.context.decoder();
+    }
+
+    public ClientProbe probe() {
+        return this.probe;
     }
 
     ClientObserver observer() {

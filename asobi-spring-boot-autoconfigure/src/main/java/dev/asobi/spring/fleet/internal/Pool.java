@@ -141,7 +141,9 @@ final class Pool {
     /** Treats the free bots as just returned, since a world may resume those that an earlier process left in it. */
     void reclaim() {
         synchronized (this.members) {
-            this.members.bots().stream().filter((bot) -> bot.holder == null).forEach((bot) -> this.returns.computeIfAbsent(bot, (key) -> new Return(bot.client)));
+            this.members.bots().stream()
+                    .filter((bot) -> bot.holder == null)
+                    .forEach((bot) -> this.returns.computeIfAbsent(bot, (key) -> new Return(bot.client)));
         }
     }
 

@@ -197,14 +197,13 @@ final class BotProbe implements ClientProbe {
 
     @Override
     public synchronized void called(String type, CompletableFuture<?> reply) {
-        Figure figure =
-                switch (type) {
-                    case "session.heartbeat" -> Figure.HEARTBEAT;
-                    case "rpc.call" -> Figure.RPC;
-                    case "world.join", "world.create", "world.find_or_create", "match.join", "match.find_or_create" ->
-                        Figure.JOIN;
-                    default -> null;
-                };
+        Figure figure = switch (type) {
+            case "session.heartbeat" -> Figure.HEARTBEAT;
+            case "rpc.call" -> Figure.RPC;
+            case "world.join", "world.create", "world.find_or_create", "match.join", "match.find_or_create" ->
+                Figure.JOIN;
+            default -> null;
+        };
         if (figure != null) {
             OpenCall call = new OpenCall(figure, now());
             this.calls.add(call);

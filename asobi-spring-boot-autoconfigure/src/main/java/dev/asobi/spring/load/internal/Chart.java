@@ -28,13 +28,17 @@ record Chart(String title, LoadPlan plan, DoubleFunction<String> labels, List<Li
         double top = axisTop();
         StringBuilder svg = new StringBuilder("<figure><figcaption>").append(escape(this.title));
         for (int i = 0; i < this.lines.size(); i++) {
-            svg.append(format("<span class=\"line%d\">%s</span>", i, this.lines.get(i).name()));
+            svg.append(format(
+                    "<span class=\"line%d\">%s</span>", i, this.lines.get(i).name()));
         }
-        svg.append(format("</figcaption><svg viewBox=\"0 0 384 148\" role=\"img\" aria-label=\"%s\">", escape(this.title)));
+        svg.append(format(
+                "</figcaption><svg viewBox=\"0 0 384 148\" role=\"img\" aria-label=\"%s\">", escape(this.title)));
         for (int i = 0; i < this.plan.stages().size(); i++) {
             double end = x(this.plan.startOf(i + 1));
             double start = x(this.plan.startOf(i) + this.plan.stages().get(i).rampSeconds());
-            svg.append(format("<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%.0f\"/>", start, TOP, end - start, BOTTOM - TOP));
+            svg.append(format(
+                    "<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%.0f\"/>",
+                    start, TOP, end - start, BOTTOM - TOP));
         }
         for (double share : new double[] {0, 0.5, 1}) {
             long second = Math.round(this.plan.seconds() * share);
@@ -44,7 +48,9 @@ record Chart(String title, LoadPlan plan, DoubleFunction<String> labels, List<Li
         }
         this.limits.forEach((limit) -> svg.append(rule("limit", y(limit / top))));
         for (int i = this.lines.size() - 1; i >= 0; i--) {
-            svg.append(format("<path class=\"line%d\" d=\"%s\"/>", i, path(this.lines.get(i).values(), top)));
+            svg.append(format(
+                    "<path class=\"line%d\" d=\"%s\"/>",
+                    i, path(this.lines.get(i).values(), top)));
         }
         return svg.append("</svg></figure>\n").toString();
     }

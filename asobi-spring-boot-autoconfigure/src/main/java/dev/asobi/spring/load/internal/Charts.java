@@ -15,7 +15,9 @@ final class Charts {
         LoadPlan plan = recording.plan();
         int points = recording.timeline().size();
         Map<Statistic, double[]> lines = new LinkedHashMap<>();
-        plan.figures().forEach((figure) -> charted(figure).forEach((name) -> lines.put(new Statistic(figure, name), new double[points])));
+        plan.figures()
+                .forEach((figure) ->
+                        charted(figure).forEach((name) -> lines.put(new Statistic(figure, name), new double[points])));
         double[] planned = new double[points];
         double[] ready = new double[points];
         // One point at a time, since unpacked histograms are large.

@@ -67,7 +67,8 @@ record Doubt(String text, boolean explainsBreach) {
 
     private static Doubt addressLimits(double heldBack, Measurements stage) {
         String settings = stage.details(Measurements.HELD_BACK).keySet().stream()
-                .map((line) -> "the server's rate_limits.%s with asobi.limits.%s".formatted(SERVER_LIMITS.get(line), line))
+                .map((line) ->
+                        "the server's rate_limits.%s with asobi.limits.%s".formatted(SERVER_LIMITS.get(line), line))
                 .collect(Collectors.joining(", and "));
         return new Doubt(
                 ("The per-address limits kept the stage from its size: on average %s of its bots were still in line."
@@ -77,12 +78,14 @@ record Doubt(String text, boolean explainsBreach) {
     }
 
     private static Doubt generator(String how) {
-        return new Doubt("The generator was the limit: " + how + ". Give it more cores or memory, or add shards.", true);
+        return new Doubt(
+                "The generator was the limit: " + how + ". Give it more cores or memory, or add shards.", true);
     }
 
     private static Doubt lessLoad(String how) {
         return new Doubt(
-                "The bots sent less load than planned: " + how + ". Either their code blocks, or the generator was the limit.",
+                "The bots sent less load than planned: " + how
+                        + ". Either their code blocks, or the generator was the limit.",
                 false);
     }
 

@@ -105,7 +105,9 @@ record Figure(String name, String title, Kind kind, Unit unit, boolean inRamp) {
 
     /** Returns the statistics that a report lists. */
     List<Statistic> statistics() {
-        return this.kind.listed.stream().map((name) -> new Statistic(this, name)).toList();
+        return this.kind.listed.stream()
+                .map((name) -> new Statistic(this, name))
+                .toList();
     }
 
     enum Kind {

@@ -46,7 +46,8 @@ final class HtmlReport {
                 new ClassPathResource("report.css", HtmlReport.class).getContentAsString(StandardCharsets.UTF_8)));
         verdict();
         thresholds();
-        this.html.append("<h2>Over time</h2><p>Holds are shaded, and a dashed line is a threshold.</p><div class=\"charts\">");
+        this.html.append(
+                "<h2>Over time</h2><p>Holds are shaded, and a dashed line is a threshold.</p><div class=\"charts\">");
         Charts.of(this.recording).forEach((chart) -> this.html.append(chart.render()));
         this.html.append("</div>");
         figures();
@@ -61,14 +62,15 @@ final class HtmlReport {
                         ? ", merged from %s shards".formatted(count)
                         : ". This is shard %s of %s alone: merge the shards for the run's verdict"
                                 .formatted(this.recording.shard(), count);
-        this.html.append("<header class=\"%s\"><h1>%s</h1><p class=\"capacity\">%s</p><p>The fleet <b>%s</b>, from %s%s.</p>"
-                .formatted(
-                        style(this.result.verdict()),
-                        StringUtils.capitalize(Summary.word(this.result.verdict())),
-                        Summary.capacity(this.result),
-                        escape(this.plan.fleet()),
-                        this.recording.start().truncatedTo(ChronoUnit.SECONDS),
-                        shards));
+        this.html.append(
+                "<header class=\"%s\"><h1>%s</h1><p class=\"capacity\">%s</p><p>The fleet <b>%s</b>, from %s%s.</p>"
+                        .formatted(
+                                style(this.result.verdict()),
+                                StringUtils.capitalize(Summary.word(this.result.verdict())),
+                                Summary.capacity(this.result),
+                                escape(this.plan.fleet()),
+                                this.recording.start().truncatedTo(ChronoUnit.SECONDS),
+                                shards));
         this.result.doubts().forEach((doubt) -> doubt("", doubt));
         for (LoadResult.Stage stage : this.result.stages()) {
             stage.doubts().forEach((doubt) -> doubt(Summary.bots(stage.size()) + ": ", doubt));
@@ -90,7 +92,9 @@ final class HtmlReport {
             int threshold = i;
             row(this.plan.thresholds().get(i), (stage) -> {
                 LoadResult.Check check = stage(stage).checks().get(threshold);
-                return check.held() ? cell("passed", "✓ " + check.measured()) : cell("breached", "✗ " + check.measured());
+                return check.held()
+                        ? cell("passed", "✓ " + check.measured())
+                        : cell("breached", "✗ " + check.measured());
             });
         }
         this.html.append("</table></div>\n");
@@ -101,7 +105,8 @@ final class HtmlReport {
         for (Figure figure : this.plan.figures()) {
             List<Statistic> statistics = figure.statistics();
             String first = statistics.get(0).toString();
-            if (this.result.stages().stream().anyMatch((stage) -> stage.figures().containsKey(first))) {
+            if (this.result.stages().stream()
+                    .anyMatch((stage) -> stage.figures().containsKey(first))) {
                 String names = statistics.stream().map(Statistic::name).collect(Collectors.joining(" · "));
                 row(
                         figure.name() + ((figure.kind() == Kind.SHARE) ? "" : " (" + names + ")"),
@@ -115,7 +120,8 @@ final class HtmlReport {
                 .sorted()
                 .forEach((name) -> row(
                         name.replaceFirst("/", ": "),
-                        (stage) -> cell("", Unit.NUMBER.format(stage(stage).figures().getOrDefault(name, 0d)))));
+                        (stage) -> cell(
+                                "", Unit.NUMBER.format(stage(stage).figures().getOrDefault(name, 0d)))));
         this.html.append("</table></div>\n");
     }
 
@@ -131,7 +137,10 @@ final class HtmlReport {
         this.html.append("<h2>%s</h2><div class=\"table\"><table><tr><td></td>".formatted(title));
         for (LoadPlan.Stage stage : this.plan.stages()) {
             this.html.append("<th scope=\"col\">%s<small>ramp %s, hold %s</small></th>"
-                    .formatted(Summary.bots(stage.size()), Chart.clock(stage.rampSeconds()), Chart.clock(stage.holdSeconds())));
+                    .formatted(
+                            Summary.bots(stage.size()),
+                            Chart.clock(stage.rampSeconds()),
+                            Chart.clock(stage.holdSeconds())));
         }
         this.html.append("</tr>\n");
     }
@@ -139,7 +148,8 @@ final class HtmlReport {
     private void row(String title, IntFunction<String> cells) {
         this.html.append("<tr><th scope=\"row\">%s</th>".formatted(escape(title)));
         IntStream.range(0, this.plan.stages().size())
-                .mapToObj((stage) -> (stage < this.result.stages().size()) ? cells.apply(stage) : cell("absent", "not run"))
+                .mapToObj((stage) ->
+                        (stage < this.result.stages().size()) ? cells.apply(stage) : cell("absent", "not run"))
                 .forEach(this.html::append);
         this.html.append("</tr>\n");
     }

@@ -64,7 +64,10 @@ final class InputLedger {
     }
 
     private void add(Inputs inputs) {
-        this.waiting.add((this.waiting.size() < MOST_ENTRIES) ? inputs : this.waiting.removeLast().plus(inputs));
+        this.waiting.add(
+                (this.waiting.size() < MOST_ENTRIES)
+                        ? inputs
+                        : this.waiting.removeLast().plus(inputs));
         this.lastSent = inputs.last();
     }
 

@@ -15,7 +15,8 @@ final class JunitReport {
         List<Case> cases = new ArrayList<>();
         String run = "load." + plan.fleet();
         for (int i = 0; i < plan.stages().size(); i++) {
-            String group = "%s.stage %d, %s".formatted(run, i + 1, Summary.bots(plan.stages().get(i).size()));
+            String group = "%s.stage %d, %s"
+                    .formatted(run, i + 1, Summary.bots(plan.stages().get(i).size()));
             if (i >= result.stages().size()) {
                 cases.add(new Case(group, "can be trusted", "skipped", "The run ended before this stage."));
                 continue;
@@ -29,7 +30,12 @@ final class JunitReport {
         cases.add(new Case(run, "ran as planned", "error", String.join(" ", result.doubts())));
         StringBuilder xml = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
         xml.append("<testsuite name=\"%s\" tests=\"%s\" failures=\"%s\" errors=\"%s\" skipped=\"%s\">\n"
-                .formatted(escape(run), cases.size(), count(cases, "failure"), count(cases, "error"), count(cases, "skipped")));
+                .formatted(
+                        escape(run),
+                        cases.size(),
+                        count(cases, "failure"),
+                        count(cases, "error"),
+                        count(cases, "skipped")));
         for (Case each : cases) {
             xml.append("  <testcase classname=\"%s\" name=\"%s\">%s</testcase>\n"
                     .formatted(escape(each.group()), escape(each.name()), each.outcome()));
@@ -39,7 +45,8 @@ final class JunitReport {
 
     private static long count(List<Case> cases, String element) {
         return cases.stream()
-                .filter((each) -> each.element().equals(element) && !each.problem().isEmpty())
+                .filter((each) ->
+                        each.element().equals(element) && !each.problem().isEmpty())
                 .count();
     }
 

@@ -167,9 +167,11 @@ final class LoadRun {
         if (!isWhole) {
             doubts.add(new Doubt("The hold was cut short after %d s.".formatted(measured.seconds()), true));
         }
-        if (this.missed > this.plan.startOf(index) + this.plan.stages().get(index).rampSeconds()) {
+        if (this.missed
+                > this.plan.startOf(index) + this.plan.stages().get(index).rampSeconds()) {
             doubts.add(new Doubt(
-                    "The application was ready %d s after asobi.load.start-at, when the hold had begun.".formatted(this.missed),
+                    "The application was ready %d s after asobi.load.start-at, when the hold had begun."
+                            .formatted(this.missed),
                     true));
         }
         Recording.Stage stage = new Recording.Stage(measured.pack(), doubts);

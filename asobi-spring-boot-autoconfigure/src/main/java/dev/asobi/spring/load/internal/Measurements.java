@@ -45,7 +45,9 @@ final class Measurements {
 
     void add(String name, Histogram samples) {
         if (samples.getTotalCount() > 0) {
-            this.histograms.computeIfAbsent(name, (key) -> new Histogram(DIGITS)).add(samples);
+            this.histograms
+                    .computeIfAbsent(name, (key) -> new Histogram(DIGITS))
+                    .add(samples);
         }
     }
 
@@ -66,8 +68,7 @@ final class Measurements {
         add(
                 next,
                 (name) -> Figure.BUILT_IN.stream()
-                        .anyMatch((figure) ->
-                                figure.inRamp() && (name + "/").startsWith(figure.name() + "/")));
+                        .anyMatch((figure) -> figure.inRamp() && (name + "/").startsWith(figure.name() + "/")));
         this.rampSeconds += next.seconds;
     }
 
@@ -79,7 +80,9 @@ final class Measurements {
     }
 
     private void add(Measurements other, Predicate<String> wanted) {
-        other.histograms.entrySet().stream().filter((entry) -> wanted.test(entry.getKey())).forEach((entry) -> add(entry.getKey(), entry.getValue()));
+        other.histograms.entrySet().stream()
+                .filter((entry) -> wanted.test(entry.getKey()))
+                .forEach((entry) -> add(entry.getKey(), entry.getValue()));
         other.counts.keySet().stream().filter(wanted).forEach((name) -> add(name, other.count(name)));
     }
 

@@ -40,8 +40,8 @@ record Recording(
                 .mapToInt(LoadResult.Stage::size)
                 .max()
                 .orElse(0);
-        Verdict verdict = verdict(
-                verdicts.contains(Verdict.BREACHED), verdicts.contains(Verdict.UNTRUSTED) || !doubts.isEmpty());
+        Verdict verdict =
+                verdict(verdicts.contains(Verdict.BREACHED), verdicts.contains(Verdict.UNTRUSTED) || !doubts.isEmpty());
         return new LoadResult(verdict, largestPassed, List.copyOf(judged), doubts);
     }
 

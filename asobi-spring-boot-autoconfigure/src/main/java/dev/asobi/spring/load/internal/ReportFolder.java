@@ -110,6 +110,7 @@ public record ReportFolder(Path path) {
 
     /** Returns the few lines that end a run. */
     public String summary(LoadResult result) {
-        return Summary.of(result) + "Report: " + this.path.resolve(HTML).toAbsolutePath().normalize().toUri();
+        return Summary.of(result) + "Report: "
+                + this.path.resolve(HTML).toAbsolutePath().normalize().toUri();
     }
 }

@@ -105,7 +105,8 @@ final class Sampler implements AutoCloseable {
 
     private void readLines() {
         long inLine = 0;
-        long newcomers = this.probes.stream().filter((bot) -> !bot.hasConnected()).count();
+        long newcomers =
+                this.probes.stream().filter((bot) -> !bot.hasConnected()).count();
         for (var line : this.target.runtime().entryLines().entrySet()) {
             String name = line.getKey();
             long refused = line.getValue().refusals();
@@ -127,7 +128,9 @@ final class Sampler implements AutoCloseable {
             double cores = (double) (cpu - this.lastCpu) / (now - this.lastReading);
             if (cpu > 0) {
                 this.tally.level(
-                        Figure.GENERATOR_CPU, Math.min(100, 100 * cores / Runtime.getRuntime().availableProcessors()), 1);
+                        Figure.GENERATOR_CPU,
+                        Math.min(100, 100 * cores / Runtime.getRuntime().availableProcessors()),
+                        1);
             }
             this.lastCpu = cpu;
             this.lastReading = now;
@@ -136,7 +139,11 @@ final class Sampler implements AutoCloseable {
 
     /** Returns 0 where the system does not tell. */
     private static long cpuTime() {
-        return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos();
+        return ProcessHandle.current()
+                .info()
+                .totalCpuDuration()
+                .orElse(Duration.ZERO)
+                .toNanos();
     }
 
     private void readServer(AsobiOps ops) {
@@ -149,7 +156,9 @@ final class Sampler implements AutoCloseable {
                     .runtime()
                     .group(this.target.fleet().name())
                     .log()
-                    .warn("load stats", () -> "The load run cannot read the server's memory and run queue. " + ex.getMessage());
+                    .warn(
+                            "load stats",
+                            () -> "The load run cannot read the server's memory and run queue. " + ex.getMessage());
         } finally {
             this.isAskingServer.set(false);
         }

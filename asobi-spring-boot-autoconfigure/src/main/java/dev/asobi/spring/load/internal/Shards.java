@@ -29,18 +29,23 @@ final class Shards {
                 .toList();
         check(
                 missing.isEmpty(),
-                "The run had %d shards, and there is no report of %s".formatted(first.shardCount(), String.join(", ", missing)),
+                "The run had %d shards, and there is no report of %s"
+                        .formatted(first.shardCount(), String.join(", ", missing)),
                 "Put every shard's folder beside the others");
         Collection<Recording> all = shards.values();
         // Once one shard has stopped, the others' later stages did not have their size.
-        int stageCount = all.stream().mapToInt((shard) -> shard.stages().size()).min().orElse(0);
-        int pointCount = all.stream().mapToInt((shard) -> shard.timeline().size()).max().orElse(0);
+        int stageCount =
+                all.stream().mapToInt((shard) -> shard.stages().size()).min().orElse(0);
+        int pointCount =
+                all.stream().mapToInt((shard) -> shard.timeline().size()).max().orElse(0);
         return new Recording(
                 first.plan(),
                 first.start(),
                 null,
                 first.shardCount(),
-                IntStream.range(0, stageCount).mapToObj((index) -> stage(all, index)).toList(),
+                IntStream.range(0, stageCount)
+                        .mapToObj((index) -> stage(all, index))
+                        .toList(),
                 IntStream.range(0, pointCount)
                         .mapToObj((index) -> sum(all.stream()
                                 .filter((shard) -> index < shard.timeline().size())

@@ -63,8 +63,7 @@ record Statistic(Figure figure, String name) {
 
     @Override
     public String toString() {
-        boolean goesWithoutSaying =
-                this.figure.kind() == Kind.SHARE || (this.figure.kind() == Kind.COUNT && !isRate());
+        boolean goesWithoutSaying = this.figure.kind() == Kind.SHARE || (this.figure.kind() == Kind.COUNT && !isRate());
         return this.figure.name() + (goesWithoutSaying ? "" : "." + this.name);
     }
 }

@@ -9,11 +9,14 @@ final class Summary {
     private Summary() {}
 
     static String of(LoadResult result) {
-        StringBuilder text = new StringBuilder("Load run: %s. %s%n".formatted(word(result.verdict()), capacity(result)));
+        StringBuilder text =
+                new StringBuilder("Load run: %s. %s%n".formatted(word(result.verdict()), capacity(result)));
         result.doubts().forEach((doubt) -> text.append("  %s%n".formatted(doubt)));
         for (LoadResult.Stage stage : result.stages()) {
             text.append("  %s: %s%n".formatted(bots(stage.size()), word(stage.verdict())));
-            stage.checks().forEach((check) -> text.append("    %-6s %s%n".formatted(check.held() ? "ok" : "FAILED", of(check))));
+            stage.checks()
+                    .forEach((check) ->
+                            text.append("    %-6s %s%n".formatted(check.held() ? "ok" : "FAILED", of(check))));
             stage.doubts().forEach((doubt) -> text.append("    %s%n".formatted(doubt)));
         }
         return text.toString();

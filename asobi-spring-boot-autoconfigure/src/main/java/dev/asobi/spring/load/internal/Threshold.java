@@ -55,19 +55,19 @@ record Threshold(Statistic statistic, String operator, double limit) {
         if (figure == null) {
             throw new InvalidPlanException(
                     problem + "names no known figure",
-                    known(figures) + ". A statistic follows a dot, as in ack-lag.p99. To add a Micrometer timer, list it"
+                    known(figures)
+                            + ". A statistic follows a dot, as in ack-lag.p99. To add a Micrometer timer, list it"
                             + " under asobi.load.timers");
         }
         boolean isCount = figure.kind() == Kind.COUNT;
         if (name == null) {
             name = isCount ? (perSecond ? "rate" : "count") : (figure.kind() == Kind.TIMES) ? "" : "mean";
         }
-        List<String> allowed =
-                switch (figure.kind()) {
-                    case TIMES, LEVELS -> List.of("p99", "min", "mean", "max", "count");
-                    case COUNT -> List.of("count", "rate");
-                    case SHARE -> List.of("mean");
-                };
+        List<String> allowed = switch (figure.kind()) {
+            case TIMES, LEVELS -> List.of("p99", "min", "mean", "max", "count");
+            case COUNT -> List.of("count", "rate");
+            case SHARE -> List.of("mean");
+        };
         if (!allowed.contains(name.startsWith("p") ? "p99" : name)) {
             throw new InvalidPlanException(
                     problem + "names no statistic that " + figure.name() + " has",
@@ -106,7 +106,8 @@ record Threshold(Statistic statistic, String operator, double limit) {
     LoadResult.Check check(Measurements measured) {
         OptionalDouble value = this.statistic.in(measured);
         return value.isPresent()
-                ? new LoadResult.Check(toString(), holds(value.getAsDouble()), this.statistic.format(value.getAsDouble()))
+                ? new LoadResult.Check(
+                        toString(), holds(value.getAsDouble()), this.statistic.format(value.getAsDouble()))
                 : new LoadResult.Check(toString(), false, "no samples");
     }
 

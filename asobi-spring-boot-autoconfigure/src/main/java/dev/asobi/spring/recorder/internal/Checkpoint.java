@@ -14,7 +14,8 @@ import tools.jackson.databind.json.JsonMapper;
  * @param playerId {@code null} while it has no authenticated socket
  * @param entry the frame that let it into its place, if it is in one
  */
-public record Checkpoint(@Nullable String playerId, @Nullable Entry entry, Keyframes zones) {
+public record Checkpoint(
+        @Nullable String playerId, @Nullable Entry entry, Keyframes zones) {
 
     /** Returns the frames that bring a new client to the same point. */
     List<String> frames() {
@@ -42,7 +43,11 @@ public record Checkpoint(@Nullable String playerId, @Nullable Entry entry, Keyfr
      *
      * @param idField where its payload has the place's id
      */
-    public record Entry(String type, String idField, String id, @Nullable String mode) {
+    public record Entry(
+            String type,
+            String idField,
+            String id,
+            @Nullable String mode) {
 
         String text() {
             Map<String, @Nullable String> payload = new LinkedHashMap<>();

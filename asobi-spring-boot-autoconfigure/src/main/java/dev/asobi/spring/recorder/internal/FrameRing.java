@@ -1,9 +1,9 @@
 package dev.asobi.spring.recorder.internal;
 
-import java.util.Iterator;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

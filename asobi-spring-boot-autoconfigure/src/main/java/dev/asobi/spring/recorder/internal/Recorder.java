@@ -144,7 +144,10 @@ public final class Recorder {
             if (binary) {
                 note(Kind.UNREADABLE_BINARY, null, Base64.getEncoder().encodeToString(bytes));
             } else {
-                note((type != null) ? Kind.RECEIVED : Kind.UNREADABLE_TEXT, type, new String(bytes, StandardCharsets.UTF_8));
+                note(
+                        (type != null) ? Kind.RECEIVED : Kind.UNREADABLE_TEXT,
+                        type,
+                        new String(bytes, StandardCharsets.UTF_8));
             }
         }
 

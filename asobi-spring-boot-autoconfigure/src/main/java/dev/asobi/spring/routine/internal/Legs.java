@@ -1,6 +1,5 @@
 package dev.asobi.spring.routine.internal;
 
-import java.util.Locale;
 import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.protocol.GameEntity;
@@ -9,6 +8,7 @@ import dev.asobi.spring.world.Prediction;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.springframework.util.Assert;
@@ -130,7 +130,8 @@ final class Legs {
 
     /** A walk that gives up throws nothing, so only this shows it at the endpoint. */
     void noteStuck(GameEntity self, double x, double y) {
-        String problem = String.format(Locale.ROOT, "No progress from (%.0f, %.0f) toward (%.0f, %.0f)", self.x(), self.y(), x, y);
+        String problem = String.format(
+                Locale.ROOT, "No progress from (%.0f, %.0f) toward (%.0f, %.0f)", self.x(), self.y(), x, y);
         this.client.runner().failures().add("walk", problem);
     }
 

@@ -10,7 +10,12 @@ import java.util.function.Supplier;
  * @param requestTypes caps the request types that become tag values
  * @param probes makes the probe of each new client, which is none outside a load run
  */
-public record ClientGroup(String name, ClientObserver observer, QuietLog log, CappedNames requestTypes, AtomicReference<Supplier<ClientProbe>> probes) {
+public record ClientGroup(
+        String name,
+        ClientObserver observer,
+        QuietLog log,
+        CappedNames requestTypes,
+        AtomicReference<Supplier<ClientProbe>> probes) {
 
     public static final String DEFAULT = "default";
 

@@ -20,8 +20,9 @@ public final class Keyframes {
     Keyframes(WorldView view, List<ZoneFeed> feeds) {
         this.view = view;
         this.zones = feeds.stream()
-                .flatMap((feed) ->
-                        (feed.table != null) ? Stream.of(new Held(feed.zone, feed.sequence, feed.table)) : Stream.empty())
+                .flatMap((feed) -> (feed.table != null)
+                        ? Stream.of(new Held(feed.zone, feed.sequence, feed.table))
+                        : Stream.empty())
                 .toList();
     }
 

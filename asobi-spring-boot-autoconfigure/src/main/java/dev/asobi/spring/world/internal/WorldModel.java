@@ -237,8 +237,13 @@ public final class WorldModel {
     /** Returns a binary tick that has yet to be applied, with ids in place of its slots. It changes nothing. */
     public WorldTick withIds(Frame tickFrame) {
         ZoneFrame frame = Objects.requireNonNull(tickFrame.zoneFrame());
-        ZoneTable table = frame.tick().keyframe() ? ZoneTable.EMPTY : tableOf(find(frame.tick().zone()));
-        return Objects.requireNonNull(SharedTransitions.apply(table, frame, this.json).heard()).payload().as(WorldTick.class);
+        ZoneTable table = frame.tick().keyframe()
+                ? ZoneTable.EMPTY
+                : tableOf(find(frame.tick().zone()));
+        return Objects.requireNonNull(
+                        SharedTransitions.apply(table, frame, this.json).heard())
+                .payload()
+                .as(WorldTick.class);
     }
 
     public Keyframes keyframes() {

@@ -21,7 +21,10 @@ class BotProbeTests {
     private long stamp;
 
     private final BotProbe probe = new BotProbe(
-            this.tally, () -> TimeUnit.MILLISECONDS.toNanos(this.millis), TimeUnit.SECONDS.toNanos(10), new HashSet<>());
+            this.tally,
+            () -> TimeUnit.MILLISECONDS.toNanos(this.millis),
+            TimeUnit.SECONDS.toNanos(10),
+            new HashSet<>());
 
     @Test
     void aBotThatWaitsForItsAckIsChargedWhatItWouldHaveSent() {

@@ -53,7 +53,9 @@ class ReportTests {
 
         assertThat(result.verdict()).isEqualTo(verdict);
         assertThat(result.largestPassed()).isEqualTo((verdict == Verdict.PASSED) ? 10 : 0);
-        assertThat(result.stages().get(0).doubts()).hasSize((doubt != null) ? 1 : 0).allMatch((text) -> text.contains(doubt));
+        assertThat(result.stages().get(0).doubts())
+                .hasSize((doubt != null) ? 1 : 0)
+                .allMatch((text) -> text.contains(doubt));
     }
 
     private static void cause(String trouble, Tally tally) {
@@ -92,7 +94,9 @@ class ReportTests {
     }
 
     private static void samples(Tally tally, int count, long longestMillis) {
-        new SplittableRandom(count).longs(count, 0, longestMillis * 1_000_000).forEach((lag) -> tally.time(Figure.ACK_LAG, lag));
+        new SplittableRandom(count)
+                .longs(count, 0, longestMillis * 1_000_000)
+                .forEach((lag) -> tally.time(Figure.ACK_LAG, lag));
         tally.refusals("world_full", count);
     }
 
@@ -138,7 +142,8 @@ class ReportTests {
 
         JsonNode json = new JsonMapper().readTree(this.path.resolve("report.json"));
         assertThat(json.path("passed").booleanValue()).isFalse();
-        assertThat(json.at("/recording/stages/0/measured/histograms/ack-lag").asString()).startsWith("HIST");
+        assertThat(json.at("/recording/stages/0/measured/histograms/ack-lag").asString())
+                .startsWith("HIST");
         assertThat(this.path.resolve("report.html"))
                 .content()
                 .contains("<h1>Threshold breached</h1>", "ack-lag.p99 &lt; 250ms", "✗ 300ms", "&lt;script&gt;")
@@ -153,7 +158,9 @@ class ReportTests {
     }
 
     private void write(Recording recording) {
-        new ReportFolder(this.path).ofShard(recording.shard(), recording.shardCount()).write(recording);
+        new ReportFolder(this.path)
+                .ofShard(recording.shard(), recording.shardCount())
+                .write(recording);
     }
 
     private static LoadPlan plan(String threshold) {

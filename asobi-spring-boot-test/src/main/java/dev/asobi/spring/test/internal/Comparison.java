@@ -55,8 +55,7 @@ final class Comparison {
     void end() {
         TapeLine line = awaited();
         if (line != null) {
-            this.difference =
-                    "%s: the bot no longer sends %s".formatted(this.tape.locate(line), quote(line.frame()));
+            this.difference = "%s: the bot no longer sends %s".formatted(this.tape.locate(line), quote(line.frame()));
         }
     }
 

@@ -15,7 +15,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class Exchanges {
 
     private static final Set<String> JOINS = Set.of(
-            "world.join", "world.create", "world.find_or_create", "match.join", "match.find_or_create", "matchmaker.add");
+            "world.join",
+            "world.create",
+            "world.find_or_create",
+            "match.join",
+            "match.find_or_create",
+            "matchmaker.add");
 
     private final Map<Integer, Turn> turns = new HashMap<>();
 

@@ -223,8 +223,9 @@ public final class Playback {
     private void greet(TapeLine line) {
         Greeting greeting = this.greeting;
         if (greeting == null) {
-            this.failure = "%s: no player named '%s' connected within a minute. If the bot has another name here, give it to replay"
-                    .formatted(this.tape.locate(line), this.player);
+            this.failure =
+                    "%s: no player named '%s' connected within a minute. If the bot has another name here, give it to replay"
+                            .formatted(this.tape.locate(line), this.player);
             return;
         }
         this.greeting = null;

@@ -21,13 +21,12 @@ record TapeLine(int number, long millis, String socket, Kind kind, boolean resto
             throw new IllegalArgumentException("it needs \"ms\", a number of milliseconds");
         }
         Kind kind = kindOf(json);
-        byte[] bytes =
-                switch (kind) {
-                    case SEND, RECV -> rawValue(line, (kind == Kind.SEND) ? "send" : "recv");
-                    case TEXT -> json.path("text").asString().getBytes(StandardCharsets.UTF_8);
-                    case BINARY -> Base64.getDecoder().decode(json.path("binary").asString());
-                    default -> new byte[0];
-                };
+        byte[] bytes = switch (kind) {
+            case SEND, RECV -> rawValue(line, (kind == Kind.SEND) ? "send" : "recv");
+            case TEXT -> json.path("text").asString().getBytes(StandardCharsets.UTF_8);
+            case BINARY -> Base64.getDecoder().decode(json.path("binary").asString());
+            default -> new byte[0];
+        };
         return new TapeLine(
                 number,
                 json.path("ms").asLong(),

@@ -1,6 +1,5 @@
 package dev.asobi.spring.client.internal.dispatch;
 
-import dev.asobi.spring.support.internal.RecentFailures;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiStateEvent;
@@ -14,6 +13,7 @@ import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.QuietLog;
+import dev.asobi.spring.support.internal.RecentFailures;
 import io.micrometer.observation.Observation;
 import java.lang.reflect.Method;
 import java.util.List;
