@@ -142,7 +142,11 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 () -> context.resyncs().turn(!spec.group().isFleet()),
                 settings.paceResyncs());
         this.feed = new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placing);
-        this.match = new MatchFeed(this.placement, this.placing, this.runner.play());
+        this.match = new MatchFeed(
+                this.placement,
+                this.placing,
+                this.runner.play(),
+                new MatchTimes(spec.group().observer(), this.connection::now));
         this.recorder = new Recorder(
                 this.connection, this.world, this::checkpoint, environment.scheduler(), settings.recorderMaxSize());
         this.recorder.keep(settings.recorderFrames());
@@ -204,6 +208,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         ZoneFrame zoneFrame = frame.zoneFrame();
         if (zoneFrame != null) {
             if (!this.placement.hearsFinishedWorld()) {
+                this.connection.probe().worldTicked(zoneFrame.tick().tick());
                 this.feed.tick(frame, zoneFrame.tick());
             }
             return;
@@ -212,6 +217,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             this.runner.failures().add(answered.frame().type(), refusal);
         }
         Intent intent = (answered != null) ? (Intent) answered.purpose() : null;
+        if (refusal != null && (intent == null || !intent.isHidden())) {
+            this.connection.probe().refused(refusal.reason());
+        }
         try {
             if (intent != null) {
                 this.placing.run(new PlacementEvent.Answered(intent, (refusal == null) ? frame : null, refusal));
@@ -270,6 +278,12 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     private void socketLost(AsobiState state, AsobiException cause) {
+        if (state == AsobiState.CLOSED) {
+            this.connection.probe().stopped();
+            this.match.stopped();
+        } else if (this.state == AsobiState.CONNECTED) {
+            this.connection.probe().socketLost();
+        }
         this.placing.run(new PlacementEvent.SocketLost(cause));
         this.inputs.socketLost();
         publish(state, (state == AsobiState.CLOSED) ? null : cause);
@@ -323,6 +337,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.runner.play().placed(this.placement.isIn(PlaceType.WORLD), this.placement.isIn(PlaceType.MATCH));
         AsobiState previous = this.state;
         boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
+        this.connection.probe().placed(inPlace, this.placement.isIn(PlaceType.MATCH));
         if (state != previous || inPlace != this.inPlace) {
             this.state = state;
             this.inPlace = inPlace;

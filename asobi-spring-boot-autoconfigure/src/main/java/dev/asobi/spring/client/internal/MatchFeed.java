@@ -19,16 +19,19 @@ final class MatchFeed {
 
     private final Play play;
 
+    private final MatchTimes times;
+
     private volatile @Nullable MatchSnapshot latest;
 
     private List<String> roster = List.of();
 
     private boolean wasHeard;
 
-    MatchFeed(Placement placement, PlacementDriver placing, Play play) {
+    MatchFeed(Placement placement, PlacementDriver placing, Play play, MatchTimes times) {
         this.placement = placement;
         this.placing = placing;
         this.play = play;
+        this.times = times;
     }
 
     /** Reads any frame, once the placement has. A socket can hear the states of a match that its player is not in. */
@@ -41,7 +44,10 @@ final class MatchFeed {
             }
             case "match.joined" ->
                 seated(playerId, frame.payload().as(MatchInfo.class).players());
+            case "matchmaker.queued" -> this.times.queued();
+            case "matchmaker.removed", "match.matchmaker_expired", "match.matchmaker_failed" -> this.times.leftQueue();
             case "match.matched" -> {
+                this.times.matched();
                 if (!frame.payload().json().has("player_ids")) {
                     seated(playerId, frame.payload().as(Matched.class).players());
                 }
@@ -62,6 +68,7 @@ final class MatchFeed {
     private void state(MatchSnapshot snapshot) {
         boolean isFirst = !hasStarted();
         this.latest = snapshot;
+        this.times.stateReceived();
         this.wasHeard = true;
         if (isFirst) {
             this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
@@ -87,7 +94,12 @@ final class MatchFeed {
         return wasHeard;
     }
 
+    void stopped() {
+        this.times.leftQueue();
+    }
+
     void clear() {
+        this.times.leftMatch();
         this.latest = null;
         this.roster = List.of();
         this.wasHeard = false;

@@ -21,34 +21,33 @@ final class MatchTimes {
         this.clock = clock;
     }
 
-    /** Reads any frame. A ticket outlives its socket, and is confirmed again on the next. */
-    void received(String type, boolean inMatch) {
-        switch (type) {
-            case "matchmaker.queued" ->
-                this.queuedAt = (this.queuedAt == NEVER) ? this.clock.getAsLong() : this.queuedAt;
-            case "match.matched" -> {
-                if (this.queuedAt != NEVER) {
-                    this.observer.matched(this.clock.getAsLong() - this.queuedAt);
-                }
-                this.queuedAt = NEVER;
-            }
-            case "matchmaker.removed", "match.matchmaker_expired", "match.matchmaker_failed" -> this.queuedAt = NEVER;
-            case "match.state" -> {
-                long now = this.clock.getAsLong();
-                if (inMatch && this.lastState != NEVER) {
-                    this.observer.matchStateReceived(now - this.lastState);
-                }
-                this.lastState = inMatch ? now : NEVER;
-            }
-            default -> {}
+    /** A ticket outlives its socket, and is confirmed again on the next. */
+    void queued() {
+        if (this.queuedAt == NEVER) {
+            this.queuedAt = this.clock.getAsLong();
         }
+    }
+
+    void matched() {
+        if (this.queuedAt != NEVER) {
+            this.observer.matched(this.clock.getAsLong() - this.queuedAt);
+        }
+        leftQueue();
+    }
+
+    void leftQueue() {
+        this.queuedAt = NEVER;
+    }
+
+    void stateReceived() {
+        long now = this.clock.getAsLong();
+        if (this.lastState != NEVER) {
+            this.observer.matchStateReceived(now - this.lastState);
+        }
+        this.lastState = now;
     }
 
     void leftMatch() {
         this.lastState = NEVER;
-    }
-
-    void stopped() {
-        this.queuedAt = NEVER;
     }
 }

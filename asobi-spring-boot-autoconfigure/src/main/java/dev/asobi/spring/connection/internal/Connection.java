@@ -155,6 +155,7 @@ public final class Connection {
     public void dropped(DropReason reason) {
         this.drops++;
         this.group.observer().frameDropped(reason);
+        this.probe.inputDropped();
         this.group
                 .log()
                 .warnOnce(
@@ -220,6 +221,11 @@ public final class Connection {
     }
 
     private void unattributed(AsobiException refusal) {
+        // Input that is on its way when a match ends is always refused so.
+        if (refusal.reason().equals("not_in_match")) {
+            return;
+        }
+        this.probe.refused(refusal.reason());
         if (refusal.reason().equals("rate_limited")) {
             this.drops++;
             this.group.observer().frameDropped(DropReason.RATE_LIMITED);
@@ -230,7 +236,7 @@ public final class Connection {
                             () -> "The server discarded a frame of " + this.name
                                     + " for its rate: lower asobi.limits.frames");
             this.outbox.frameDiscarded(refusal);
-        } else if (!refusal.reason().equals("not_in_match")) {
+        } else {
             this.group.log().warn("refused " + refusal.reason(), () -> this.name + ": " + refusal.getMessage());
         }
     }
@@ -249,6 +255,7 @@ public final class Connection {
     }
 
     void attemptFailed(AsobiException cause, boolean gaveUp) {
+        this.probe.attemptFailed();
         if (gaveUp) {
             stop(cause);
             if (this.group.isFleet()) {

@@ -112,6 +112,7 @@ final class Socket implements BufferHandler {
         try {
             requireNonNull(this.session).sendMessage(new TextMessage(text));
             this.connection.observer().frameSent(type);
+            this.connection.probe().frameSent(text);
             if (isTapped()) {
                 this.connection.tap().sent(type, type.equals(CONNECT) ? connectFrame("***") : text);
             }
@@ -133,11 +134,13 @@ final class Socket implements BufferHandler {
     @Override
     public void handleBuffer(ByteBuffer content, boolean binary) {
         ByteBuffer unread = isTapped() ? content.duplicate() : content;
+        int size = content.remaining();
         try {
             Frame frame = this.connection.decoder().decode(content, binary);
             synchronized (this.connection.lock()) {
                 if (!this.ended) {
                     this.connection.tap().received(frame.type(), unread, binary);
+                    this.connection.probe().frameReceived(frame.type(), size);
                     receive(frame);
                 }
             }
