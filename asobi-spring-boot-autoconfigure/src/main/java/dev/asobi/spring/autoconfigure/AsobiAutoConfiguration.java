@@ -41,9 +41,9 @@ public final class AsobiAutoConfiguration {
     AsobiAutoConfiguration() {}
 
     @Bean
-    @ConditionalOnMissingBean
-    AsobiConnectionDetails asobiConnectionDetails(AsobiProperties properties) {
-        return ServerAssembly.detailsOf(properties);
+    @ConditionalOnMissingBean(AsobiConnectionDetails.class)
+    PropertiesConnectionDetails asobiConnectionDetails(AsobiProperties properties) {
+        return new PropertiesConnectionDetails(properties);
     }
 
     @Bean
@@ -55,6 +55,7 @@ public final class AsobiAutoConfiguration {
     ServerAssembly asobiAssembly(
             AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
         SuspectProperties.warn(context.getEnvironment());
+        QualifiedBeans.checkCredentials(beans);
         ServerAssembly assembly = ServerAssembly.in(context, properties, beans);
         // As if injected, so that a container behind the details outlives the clients.
         for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {

@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOps;
-import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
@@ -20,8 +19,6 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @AutoConfiguration(after = AsobiAutoConfiguration.class)
 @ConditionalOnBean(AsobiHttp.class)
 public final class AsobiOpsAutoConfiguration {
-
-    private static final String SECRET = "asobi.ops.secret";
 
     AsobiOpsAutoConfiguration() {}
 
@@ -38,16 +35,9 @@ public final class AsobiOpsAutoConfiguration {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            ConfigurableListableBeanFactory beans = requireNonNull(context.getBeanFactory());
-            boolean fromProperties = beans.containsBeanDefinition("asobiConnectionDetails")
-                    && AsobiAutoConfiguration.class
-                            .getName()
-                            .equals(beans.getBeanDefinition("asobiConnectionDetails")
-                                    .getFactoryBeanName());
-            return !fromProperties
-                    || PropertyValues.isSet(context.getEnvironment(), SECRET)
-                    || NamedServersRegistrar.beansOf(beans, context.getEnvironment())
-                            .hasOwn(AsobiOpsTokenProvider.class);
+            return ConfiguredAccess.mayHaveOps(
+                    Binder.get(context.getEnvironment()).bindOrCreate("asobi.ops", AsobiProperties.Ops.class),
+                    NamedServersRegistrar.beansOf(requireNonNull(context.getBeanFactory()), context.getEnvironment()));
         }
     }
 }

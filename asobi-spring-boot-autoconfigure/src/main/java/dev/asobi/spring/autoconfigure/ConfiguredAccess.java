@@ -10,7 +10,6 @@ import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.security.internal.PrincipalOperator;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.Objects;
-import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -52,19 +51,40 @@ final class ConfiguredAccess {
         return Objects.requireNonNull(beans.own(AsobiGateTokenProvider.class));
     }
 
-    static @Nullable OpsAccess ops(AsobiProperties properties, Supplier<@Nullable String> secrets, ServerBeans beans) {
+    /** Says whether to define a bean for the operator plane. A service connection cannot be asked for its secret yet. */
+    static boolean mayHaveOps(AsobiProperties.Ops ops, ServerBeans beans) {
+        return StringUtils.hasText(ops.secret())
+                || beans.hasOwn(AsobiOpsTokenProvider.class)
+                || (beans.hasOwn(AsobiConnectionDetails.class) && !beans.hasOwn(PropertiesConnectionDetails.class));
+    }
+
+    /** Says whether there is an ops credential, without creating the provider, which may depend on a client. */
+    static boolean hasOps(AsobiProperties.Ops ops, AsobiConnectionDetails details, ServerBeans beans) {
+        return beans.hasOwn(AsobiOpsTokenProvider.class) || secret(ops, details) != null;
+    }
+
+    static @Nullable OpsAccess ops(AsobiProperties.Ops ops, AsobiConnectionDetails details, ServerBeans beans) {
         AsobiOpsTokenProvider tokens = beans.own(AsobiOpsTokenProvider.class);
         if (tokens != null) {
             check(
-                    !StringUtils.hasText(properties.ops().secret()),
+                    secretOf(ops) == null,
                     "There is both asobi.ops.secret and an AsobiOpsTokenProvider bean",
                     "Keep one");
             return OpsAccess.ofTokens(tokens, operators(beans));
         }
-        String secret = secrets.get();
+        String secret = secret(ops, details);
         return (secret != null)
                 ? OpsAccess.ofSecret(secret, beans.localize("asobi.ops.secret"), operators(beans))
                 : null;
+    }
+
+    static @Nullable String secretOf(AsobiProperties.Ops ops) {
+        return PropertyValues.text("asobi.ops.secret", ops.secret());
+    }
+
+    private static @Nullable String secret(AsobiProperties.Ops ops, AsobiConnectionDetails details) {
+        String given = details.getOpsSecret();
+        return StringUtils.hasText(given) ? given : secretOf(ops);
     }
 
     private static AsobiOperatorProvider operators(ServerBeans beans) {

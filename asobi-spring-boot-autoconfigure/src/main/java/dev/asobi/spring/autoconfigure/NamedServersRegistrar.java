@@ -8,7 +8,6 @@ import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.ops.AsobiOps;
-import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.Map;
@@ -24,7 +23,6 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
-import org.springframework.util.StringUtils;
 
 /**
  * Makes beans of the parts of each server under {@code asobi.servers}. They are qualified by its name and are no default
@@ -77,30 +75,38 @@ class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
     }
 
     private static void register(BeanDefinitionRegistry registry, ServerBeans beans, AsobiProperties properties) {
-        Parts parts = new Parts(registry, beans.server());
+        Parts parts = new Parts(registry, beans);
         RootBeanDefinition holder = new RootBeanDefinition(NamedServer.class);
         holder.getConstructorArgumentValues().addIndexedArgumentValue(0, beans.server());
         parts.add(parts.holder(), holder);
-        parts.add("server", AsobiServer.class).setDestroyMethodName("");
-        parts.add("clients", AsobiClientFactory.class);
-        parts.add("fleets", AsobiFleets.class);
         parts.add("runtime", ClientRuntime.class);
         parts.add("deployment", Deployment.class);
         parts.add("lifecycle", AsobiLifecycle.class).setDestroyMethodName("close");
-        if (ServerAssembly.hasCredentials(properties.auth(), beans)) {
+        if (parts.lacks(AsobiServer.class)) {
+            parts.add("server", AsobiServer.class).setDestroyMethodName("");
+        }
+        if (parts.lacks(AsobiClientFactory.class)) {
+            parts.add("clients", AsobiClientFactory.class);
+        }
+        if (parts.lacks(AsobiFleets.class)) {
+            parts.add("fleets", AsobiFleets.class);
+        }
+        if (parts.lacks(AsobiClient.class) && ServerAssembly.hasCredentials(properties.auth(), beans)) {
             parts.add("client", AsobiClient.class);
         }
-        if (StringUtils.hasText(properties.ops().secret())
-                || beans.hasOwn(AsobiOpsTokenProvider.class)
-                || beans.hasOwn(AsobiConnectionDetails.class)) {
+        if (parts.lacks(AsobiOps.class) && ConfiguredAccess.mayHaveOps(properties.ops(), beans)) {
             parts.add("ops", AsobiOps.class);
         }
     }
 
-    private record Parts(BeanDefinitionRegistry registry, String server) {
+    private record Parts(BeanDefinitionRegistry registry, ServerBeans beans) {
 
         String holder() {
-            return "asobi.servers." + this.server;
+            return "asobi.servers." + this.beans.server();
+        }
+
+        boolean lacks(Class<?> type) {
+            return !QualifiedBeans.replaces(this.beans, type);
         }
 
         RootBeanDefinition add(String method, Class<?> type) {
@@ -114,7 +120,7 @@ class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
 
         void add(String name, RootBeanDefinition definition) {
             definition.setDefaultCandidate(false);
-            definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, this.server));
+            definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, this.beans.server()));
             this.registry.registerBeanDefinition(name, definition);
         }
     }

@@ -20,7 +20,8 @@ final class PropertyValues {
 
     /** Matches the property and the environment variable alike. A join's context can hold a code. */
     private static final Pattern SECRET = Pattern.compile(
-            "asobi[._].*(password|secret|token|[._]ctx([._].*)?|[._]headers([._\\[].*)?)", Pattern.CASE_INSENSITIVE);
+            "asobi(?=[._]).*(password|secret|token|[._]ctx([._].*)?|[._]headers([._\\[].*)?)",
+            Pattern.CASE_INSENSITIVE);
 
     private PropertyValues() {}
 

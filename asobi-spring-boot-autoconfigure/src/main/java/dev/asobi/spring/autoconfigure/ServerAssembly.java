@@ -30,7 +30,6 @@ import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.ExtraHeaders;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.ops.AsobiOps;
-import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
@@ -57,7 +56,6 @@ import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.util.StringUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.validation.Validator;
 import org.springframework.web.socket.client.WebSocketClient;
@@ -111,8 +109,8 @@ final class ServerAssembly implements AutoCloseable {
     ServerAssembly(
             AsobiProperties properties, ServerBeans beans, Consumer<AsobiStateEvent> events, boolean virtualThreads) {
         this.properties = properties;
-        this.details =
-                Objects.requireNonNullElseGet(beans.own(AsobiConnectionDetails.class), () -> detailsOf(properties));
+        this.details = Objects.requireNonNullElseGet(
+                beans.own(AsobiConnectionDetails.class), () -> new PropertiesConnectionDetails(properties));
         this.beans = beans;
         this.events = events;
         this.virtualThreads = virtualThreads;
@@ -132,20 +130,6 @@ final class ServerAssembly implements AutoCloseable {
                     }
                 },
                 Threading.VIRTUAL.isActive(context.getEnvironment()));
-    }
-
-    static AsobiConnectionDetails detailsOf(AsobiProperties properties) {
-        return new AsobiConnectionDetails() {
-            @Override
-            public String getUrl() {
-                return properties.url();
-            }
-
-            @Override
-            public @Nullable String getOpsSecret() {
-                return PropertyValues.text("asobi.ops.secret", properties.ops().secret());
-            }
-        };
     }
 
     String localize(String text) {
@@ -215,7 +199,7 @@ final class ServerAssembly implements AutoCloseable {
     /** Returns the operator plane, or {@code null} if there is no secret for it. */
     @Nullable
     AsobiOps newOps() {
-        OpsAccess access = ConfiguredAccess.ops(this.properties, this::opsSecret, this.beans);
+        OpsAccess access = ConfiguredAccess.ops(this.properties.ops(), this.details, this.beans);
         return (access != null) ? new DefaultAsobiOps(http(), access) : null;
     }
 
@@ -233,7 +217,7 @@ final class ServerAssembly implements AutoCloseable {
         return new Deployment(
                 managed,
                 Objects.<AsobiFleets>requireNonNullElse(this.builtFleets, fleets),
-                this.beans.hasOwn(AsobiOpsTokenProvider.class) || opsSecret() != null,
+                ConfiguredAccess.hasOps(this.properties.ops(), this.details, this.beans),
                 this.settings.server(),
                 http());
     }
@@ -256,13 +240,6 @@ final class ServerAssembly implements AutoCloseable {
 
     private JoinPlan ownPlan() {
         return ConfiguredPlaces.plan("asobi.join", this.properties.join());
-    }
-
-    private @Nullable String opsSecret() {
-        String given = this.details.getOpsSecret();
-        return StringUtils.hasText(given)
-                ? given
-                : PropertyValues.text("asobi.ops.secret", this.properties.ops().secret());
     }
 
     private AsobiJson buildJson() {

@@ -17,6 +17,7 @@ import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.protocol.Presence;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.TestPlayer;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
@@ -129,7 +130,8 @@ class AsobiAutoConfigurationTests {
     void theApplicationsBeansTakePrecedence() {
         TestPlayer player = this.server.newPlayer();
         AtomicInteger sockets = new AtomicInteger();
-        try (NettyWebSocketClient netty = new NettyWebSocketClient(null, 8 << 20, Duration.ofSeconds(10))) {
+        try (NettyWebSocketClient netty =
+                new NettyWebSocketClient(null, Proxies.NONE, 8 << 20, Duration.ofSeconds(10))) {
             // Decorated, so that it delivers Spring's messages as any other client would.
             WebSocketClient own = new AbstractWebSocketClient() {
                 @Override

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.mockito.Mockito.mock;
 
+import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.fleet.AsobiFleet;
@@ -36,6 +39,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.health.contributor.CompositeHealthContributor;
@@ -133,6 +137,50 @@ class SeveralServersTests {
                     .isNotEmpty()
                     .noneMatch((request) -> request.headers().containsKey("x-key"));
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"asobi.wire=json", "asobi.servers.us.url=http://127.0.0.1:1"})
+    void aCredentialForAServerThatIsNotConfiguredGoesToNoOther(String setting) {
+        new ApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(AsobiAutoConfiguration.class))
+                .withPropertyValues("asobi.url=" + this.home.url(), setting)
+                .withUserConfiguration(Providers.class)
+                .run((context) -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("'euTokens' is qualified as 'eu', and there is no such server"));
+        assertThat(this.home.traffic().requests()).isEmpty();
+    }
+
+    @Test
+    void aBeanCanReplaceOnePartOfAFurtherServerAlone() {
+        ApplicationContextRunner withOps =
+                this.runner.withPropertyValues("asobi.ops.secret=home-secret", "asobi.servers.eu.ops.secret=eu-secret");
+        withOps.withUserConfiguration(OwnOps.class).run((context) -> {
+            AsobiServers servers = context.getBean(AsobiServers.class);
+            assertThat(servers.get("eu").ops()).isSameAs(context.getBean("euOps"));
+            assertThat(servers.get("default").ops()).isSameAs(context.getBean("asobiOps"));
+        });
+        withOps.withUserConfiguration(OwnOpsForAll.class)
+                .run((context) -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("would also be injected where no server is named"));
+    }
+
+    @Test
+    void theDefaultServerNeverAnswersWithAFurtherOnesPart() {
+        this.runner
+                .withPropertyValues(
+                        "asobi.servers.eu.ops.secret=eu-secret",
+                        "asobi.servers.eu.auth.token=" + this.eu.newPlayer().accessToken())
+                .run((context) -> {
+                    AsobiServer server = context.getBean(AsobiServers.class).get("default");
+                    assertThatIllegalStateException().isThrownBy(server::ops);
+                    assertThatIllegalStateException().isThrownBy(server::client);
+                    assertThat(context.getBean("asobiDeployment", Deployment.class)
+                                    .client())
+                            .isNull();
+                });
     }
 
     @Test
@@ -318,13 +366,13 @@ class SeveralServersTests {
 
     record Ears(Set<String> heard) {
 
-        @AsobiListener("session.connected")
-        void home(AsobiClient client) {
+        @AsobiListener(value = "client.state", condition = "#p1.inPlace")
+        void home(AsobiClient client, AsobiStateEvent event) {
             this.heard.add("home " + client.playerId());
         }
 
-        @AsobiListener(value = "session.connected", server = "eu")
-        void eu(AsobiClient client) {
+        @AsobiListener(value = "client.state", condition = "#p1.inPlace", server = "eu")
+        void eu(AsobiClient client, AsobiStateEvent event) {
             this.heard.add("eu " + client.playerId());
         }
 
@@ -340,6 +388,24 @@ class SeveralServersTests {
         @AsobiScheduled("20ms")
         void howl(AsobiClient me) {
             this.ears.heard().add("eu wolf " + me.playerId());
+        }
+    }
+
+    static class OwnOps {
+
+        @Bean(defaultCandidate = false)
+        @Qualifier("eu")
+        AsobiOps euOps() {
+            return mock(AsobiOps.class);
+        }
+    }
+
+    static class OwnOpsForAll {
+
+        @Bean
+        @Qualifier("eu")
+        AsobiOps euOps() {
+            return mock(AsobiOps.class);
         }
     }
 

@@ -36,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.http.HttpStatus;
+import reactor.core.publisher.Mono;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class AsobiExtensionsTests {
@@ -188,6 +189,10 @@ class AsobiExtensionsTests {
             @AsobiMethod("quests.claim")
             void claim();
         }
+        @AsobiExtension("quests")
+        interface Reactive {
+            Mono<Claim> claim();
+        }
         @AsobiExtension("")
         interface Nameless {
             void claim();
@@ -203,6 +208,8 @@ class AsobiExtensionsTests {
                         "two parameters are named 'quest_key'",
                         Prefixed.class,
                         "without 'quests.'",
+                        Reactive.class,
+                        "cannot return a Mono",
                         Nameless.class,
                         "the name ''",
                         Quests.class,

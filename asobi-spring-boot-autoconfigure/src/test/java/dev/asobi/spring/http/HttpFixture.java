@@ -2,12 +2,14 @@ package dev.asobi.spring.http;
 
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Bearer;
+import dev.asobi.spring.http.internal.ExtraHeaders;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.TimerThread;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
@@ -42,7 +44,8 @@ public final class HttpFixture implements AutoCloseable {
                 ServerAddress.parse(url),
                 json,
                 timeout,
-                new JdkTransport(timeout, 1 << 20, null),
+                new JdkTransport(timeout, 1 << 20, null, Proxies.NONE),
+                ExtraHeaders.NONE,
                 observations,
                 pacer,
                 this.timer);

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.asobi.spring.http.economy.Wallet;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.ExtraHeaders;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
@@ -138,6 +139,7 @@ class HttpTlsTests {
                 new AsobiJson(),
                 Duration.ofSeconds(20),
                 new JdkTransport(Duration.ofSeconds(20), 1 << 20, tls, proxies),
+                ExtraHeaders.NONE,
                 ObservationRegistry.NOOP,
                 new Pacer(0, this.timer),
                 this.timer)) {

@@ -17,6 +17,8 @@ import dev.asobi.spring.support.ForwardProxy;
 import dev.asobi.spring.test.ReceivedRequest;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -67,6 +69,26 @@ class NetworkTests {
                     .extracting((request) -> request.headers().get("x-call"))
                     .doesNotContainNull()
                     .doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void theJvmsProxyIsTheDefaultForSocketsToo() throws IOException {
+        int port = this.clients.server().port();
+        try (ForwardProxy proxy = new ForwardProxy(port)) {
+            // The JVM leaves loopback out unless the list of exceptions is empty.
+            Map<String, String> settings = Map.of(
+                    "http.proxyHost", "127.0.0.1", "http.proxyPort", "" + proxy.port(), "http.nonProxyHosts", "");
+            Properties before = (Properties) System.getProperties().clone();
+            settings.forEach(System::setProperty);
+            try {
+                newPlayer(this.clients.start(List.of())).connect().join();
+            } finally {
+                System.setProperties(before);
+            }
+            assertThat(proxy.requests)
+                    .contains("CONNECT 127.0.0.1:" + port + " HTTP/1.1")
+                    .hasSameSizeAs(this.clients.server().traffic().requests());
         }
     }
 

@@ -116,6 +116,7 @@ class ListenerOptionsTests {
         start(Suspect.class);
         assertThat(output)
                 .containsOnlyOnce("Suspect.chat listens to chat.mesage, which is one slip away from chat.message")
+                .containsOnlyOnce("Suspect.hello listens to session.connected, which is a reply and never a topic")
                 .containsOnlyOnce("Suspect.beat has an @Order, which has no effect");
     }
 
@@ -282,6 +283,9 @@ class ListenerOptionsTests {
 
         @AsobiListener("chat.mesage")
         void chat() {}
+
+        @AsobiListener("session.connected")
+        void hello() {}
 
         @AsobiScheduled("1h")
         @Order(1)

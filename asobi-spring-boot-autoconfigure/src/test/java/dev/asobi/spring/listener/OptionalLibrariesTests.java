@@ -27,10 +27,11 @@ import org.springframework.validation.annotation.Validated;
 /** Boot's FilteredClassLoader would hide nothing from our own classes, which its parent loads. */
 class OptionalLibrariesTests {
 
-    private static final String OPTIONAL = "(kotlin|reactor|reactive-streams|context-propagation|.*valid).*[.]jar";
+    private static final String OPTIONAL =
+            "(kotlin|reactor|reactive-streams|context-propagation|.*valid|spring-(jdbc|tx|security)).*[.]jar";
 
     @Test
-    void listenersAndExtensionsWorkWithoutKotlinReactorValidationOrContextPropagation() throws Exception {
+    void listenersAndExtensionsWorkWithoutTheOptionalLibraries() throws Exception {
         List<URL> path = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
             File file = new File(entry);
@@ -46,6 +47,8 @@ class OptionalLibrariesTests {
                             "kotlinx.coroutines.Job",
                             "reactor.core.publisher.Mono",
                             "jakarta.validation.Validator",
+                            "org.springframework.jdbc.core.simple.JdbcClient",
+                            "org.springframework.security.core.Authentication",
                             "io.micrometer.context.ContextSnapshot"))
                     .noneMatch((name) -> ClassUtils.isPresent(name, filtered));
             Thread.currentThread().setContextClassLoader(filtered);

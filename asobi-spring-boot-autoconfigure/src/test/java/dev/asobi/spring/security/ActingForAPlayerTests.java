@@ -44,6 +44,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.service.annotation.GetExchange;
 import org.springframework.web.service.annotation.PostExchange;
+import reactor.core.publisher.Mono;
 
 @ExtendWith(OutputCaptureExtension.class)
 class ActingForAPlayerTests {
@@ -145,6 +146,9 @@ class ActingForAPlayerTests {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> api.routes(Quests.class))
                 .withMessageContaining("whoami needs @GetExchange");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> api.routes(ReactiveBoard.class))
+                .withMessageContaining("not a Mono");
     }
 
     @ParameterizedTest
@@ -237,6 +241,12 @@ class ActingForAPlayerTests {
 
         @GetExchange
         void at(URI url);
+    }
+
+    interface ReactiveBoard {
+
+        @GetExchange("/api/v1/quests/board")
+        Mono<Pin> first();
     }
 
     record Pin(String questKey) {}

@@ -186,7 +186,7 @@ public final class AccountChanges {
                     Duration.ofNanos(deadline - this.context.scheduler().nanoTime()),
                     "a turn under the server's sign-in limit");
             try {
-                return Errand.reporting(pacer, call);
+                return TokenRequest.reporting(pacer, call);
             } catch (AsobiException ex) {
                 if (!AuthFailures.hasStatus(ex, 429) || this.context.scheduler().nanoTime() - deadline >= 0) {
                     throw ex;

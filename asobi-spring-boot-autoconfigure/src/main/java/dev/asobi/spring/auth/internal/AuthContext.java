@@ -16,18 +16,14 @@ import org.springframework.util.Assert;
  * What the sessions of one server share.
  *
  * @param logins the line for every {@code /auth} route but registration
- * @param blocking where HTTP calls, providers and stores run
  * @param tokenLifetime how long the server's access tokens last
  * @param timeout how long a blocked caller waits for a token or a turn
  */
 public record AuthContext(
-        ServerAddress server,
         AsobiHttp http,
-        @Nullable AsobiTokenStore store,
         AsobiGateTokenProvider gate,
         Pacer logins,
         Pacer registrations,
-        Executor blocking,
         Scheduler scheduler,
         RandomGenerator random,
         Duration tokenLifetime,
@@ -40,6 +36,7 @@ public record AuthContext(
         Assert.isTrue(tokenLifetime.compareTo(Duration.ZERO) > 0, "The token lifetime must be positive");
     }
 
+    /** Makes the shared parts. HTTP calls, providers and the store run on {@code blocking}. */
     public AuthContext(
             ServerAddress server,
             AsobiHttp http,
@@ -53,13 +50,10 @@ public record AuthContext(
             Duration tokenLifetime,
             Duration timeout) {
         this(
-                server,
                 http,
-                store,
                 gate,
                 logins,
                 registrations,
-                blocking,
                 scheduler,
                 random,
                 tokenLifetime,

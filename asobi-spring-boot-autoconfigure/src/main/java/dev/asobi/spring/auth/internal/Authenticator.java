@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's tokens and the steps that lead to new ones: the store, a refresh, a sign-in. Its session lets one errand
+ * One client's tokens and the steps that lead to new ones: the store, a refresh, a sign-in. Its session lets one request
  * or account change write at a time.
  */
 final class Authenticator {
@@ -65,15 +65,17 @@ final class Authenticator {
     }
 
     /** Gets tokens other than those held. */
-    CompletableFuture<Grant> renew(Errand errand, @Nullable String refused) {
+    CompletableFuture<Grant> renew(TokenRequest request, @Nullable String refused) {
         Grant held = this.grant;
-        return (held != null && held.refreshToken() != null) ? refresh(errand, held, refused) : signIn(errand, refused);
+        return (held != null && held.refreshToken() != null)
+                ? refresh(request, held, refused)
+                : signIn(request, refused);
     }
 
     /** Returns the tokens held, or else those stored, without calling the server. */
     @Nullable
     Grant heldOrStored() {
-        if (this.grant == null && !this.storeRead && this.context.store() != null) {
+        if (this.grant == null && !this.storeRead && this.context.vault().hasStore()) {
             restore(identity());
         }
         return this.grant;
@@ -111,13 +113,13 @@ final class Authenticator {
         this.eraseInDoubt = true;
     }
 
-    private CompletableFuture<Grant> refresh(Errand errand, Grant held, @Nullable String refused) {
-        return errand.call(this.context.logins(), () -> rotate(held)).thenCompose((next) -> {
+    private CompletableFuture<Grant> refresh(TokenRequest request, Grant held, @Nullable String refused) {
+        return request.call(this.context.logins(), () -> rotate(held)).thenCompose((next) -> {
             if (next.refreshToken() == null) {
-                return signIn(errand, refused);
+                return signIn(request, refused);
             }
             // Another process's tokens may themselves be due.
-            return isUsable(next, refused) ? CompletableFuture.completedFuture(next) : refresh(errand, next, refused);
+            return isUsable(next, refused) ? CompletableFuture.completedFuture(next) : refresh(request, next, refused);
         });
     }
 
@@ -143,18 +145,18 @@ final class Authenticator {
         }
     }
 
-    private CompletableFuture<Grant> signIn(Errand errand, @Nullable String refused) {
+    private CompletableFuture<Grant> signIn(TokenRequest request, @Nullable String refused) {
         if (this.eraseInDoubt) {
             return CompletableFuture.failedFuture(AuthFailures.erased());
         }
-        return errand.begin(() -> restore(identity())).thenCompose((identity) -> {
+        return request.begin(() -> restore(identity())).thenCompose((identity) -> {
             Grant restored = this.grant;
             if (restored == null || restored.refreshToken() == null) {
-                return present(errand, identity, refused);
+                return present(request, identity, refused);
             }
             return isUsable(restored, refused)
                     ? CompletableFuture.completedFuture(restored)
-                    : refresh(errand, restored, refused);
+                    : refresh(request, restored, refused);
         });
     }
 
@@ -167,27 +169,27 @@ final class Authenticator {
         return identity;
     }
 
-    private CompletableFuture<Grant> present(Errand errand, Identity identity, @Nullable String refused) {
+    private CompletableFuture<Grant> present(TokenRequest request, Identity identity, @Nullable String refused) {
         Upgrade known = this.upgrade;
         if (known == null || !known.from().equals(identity.credentials())) {
-            return presentAsGiven(errand, identity, refused);
+            return presentAsGiven(request, identity, refused);
         }
-        return logIn(errand, known.to())
+        return logIn(request, known.to())
                 .exceptionallyCompose((failure) -> (!known.confirmed() && AuthFailures.isFinal(failure))
-                        ? presentAsGiven(errand, identity, refused)
+                        ? presentAsGiven(request, identity, refused)
                         : CompletableFuture.failedFuture(failure));
     }
 
-    private CompletableFuture<Grant> presentAsGiven(Errand errand, Identity identity, @Nullable String refused) {
+    private CompletableFuture<Grant> presentAsGiven(TokenRequest request, Identity identity, @Nullable String refused) {
         AsobiCredentials credentials = identity.credentials();
         if (credentials instanceof Password password) {
-            return password.register() ? logInOrRegister(errand, password) : logIn(errand, password);
+            return password.register() ? logInOrRegister(request, password) : logIn(request, password);
         }
         if (credentials instanceof Guest guest) {
-            return errand.call(this.context.logins(), () -> admit(identity, api().guest(guest.device())));
+            return request.call(this.context.logins(), () -> admit(identity, api().guest(guest.device())));
         }
         if (credentials instanceof OAuth oauth) {
-            return errand.call(this.context.logins(), () -> admit(identity, api().oauth(oauth)));
+            return request.call(this.context.logins(), () -> admit(identity, api().oauth(oauth)));
         }
         String token = ((Token) credentials).accessToken();
         if (token.equals(refused)) {
@@ -200,17 +202,17 @@ final class Authenticator {
         return CompletableFuture.completedFuture(keep(new Grant(identity, null, token, null, now())));
     }
 
-    private CompletableFuture<Grant> logIn(Errand errand, Password credentials) {
-        return errand.call(
+    private CompletableFuture<Grant> logIn(TokenRequest request, Password credentials) {
+        return request.call(
                 this.context.logins(), () -> admit(new Identity(credentials, null), api().login(credentials)));
     }
 
-    private CompletableFuture<Grant> logInOrRegister(Errand errand, Password credentials) {
-        return onRefusal(logIn(errand, credentials), "auth.invalid_credentials", () -> register(errand, credentials));
+    private CompletableFuture<Grant> logInOrRegister(TokenRequest request, Password credentials) {
+        return onRefusal(logIn(request, credentials), "auth.invalid_credentials", () -> register(request, credentials));
     }
 
-    private CompletableFuture<Grant> register(Errand errand, Password credentials) {
-        CompletableFuture<Grant> registration = errand.call(
+    private CompletableFuture<Grant> register(TokenRequest request, Password credentials) {
+        CompletableFuture<Grant> registration = request.call(
                 this.context.registrations(),
                 () -> admit(new Identity(credentials, null), api().register(credentials)));
         // Another instance of this service may have registered the name since the login.
@@ -218,7 +220,7 @@ final class Authenticator {
                 registration,
                 AuthFailures.USERNAME_TAKEN,
                 () -> onRefusal(
-                        logIn(errand, credentials),
+                        logIn(request, credentials),
                         "auth.invalid_credentials",
                         () -> CompletableFuture.failedFuture(AuthFailures.usernameTaken(credentials.username()))));
     }

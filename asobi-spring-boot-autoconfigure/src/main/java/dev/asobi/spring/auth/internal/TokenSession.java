@@ -23,7 +23,7 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's standing with the server: hands out its token and sends at most one errand at a time for a new one, since
+ * One client's standing with the server: hands out its token and sends at most one request at a time for a new one, since
  * a refresh token sent twice kills its family. Futures complete on any thread, never under this object's lock.
  */
 public final class TokenSession implements Bearer {
@@ -44,7 +44,7 @@ public final class TokenSession implements Bearer {
 
     private final List<Runnable> signedOutCallbacks = new CopyOnWriteArrayList<>();
 
-    private @Nullable Errand errand;
+    private @Nullable TokenRequest request;
 
     private @Nullable String refused;
 
@@ -139,15 +139,15 @@ public final class TokenSession implements Bearer {
         stop();
     }
 
-    /** Runs a change of the account with no errand under way. Those who need a new token wait for its outcome. */
+    /** Runs a change of the account with no request under way. Those who need a new token wait for its outcome. */
     <T> T exclusively(Supplier<T> change) {
-        Errand current;
+        TokenRequest current;
         synchronized (this) {
             if (this.end == End.CLOSED) {
                 throw this.end.failure();
             }
             this.changingAccount = true;
-            current = this.errand;
+            current = this.request;
         }
         try {
             if (current != null) {
@@ -236,17 +236,17 @@ public final class TokenSession implements Bearer {
         if (this.end != null || this.changingAccount || !(awaited || this.refreshDue)) {
             return () -> {};
         }
-        if (this.errand != null) {
-            return awaited ? this.errand::hurry : () -> {};
+        if (this.request != null) {
+            return awaited ? this.request::hurry : () -> {};
         }
         Grant grant = this.authenticator.grant();
         if (awaited && grant != null && this.authenticator.isUsable(grant, this.refused)) {
             List<CompletableFuture<String>> served = takeWaiters();
             return () -> served.forEach((waiter) -> waiter.complete(grant.accessToken()));
         }
-        Errand next = new Errand(this.context.work(), this.urgent, !awaited);
+        TokenRequest next = new TokenRequest(this.context.work(), this.urgent, !awaited);
         String stale = this.refused;
-        this.errand = next;
+        this.request = next;
         return () -> this.authenticator.renew(next, stale).whenComplete((fresh, failure) -> {
             if (failure == null) {
                 succeeded(next, fresh);
@@ -257,10 +257,10 @@ public final class TokenSession implements Bearer {
         });
     }
 
-    private void succeeded(Errand done, Grant fresh) {
+    private void succeeded(TokenRequest done, Grant fresh) {
         List<CompletableFuture<String>> served;
         synchronized (this) {
-            this.errand = null;
+            this.request = null;
             this.refused = null;
             scheduleRefresh();
             served = takeWaiters();
@@ -269,10 +269,10 @@ public final class TokenSession implements Bearer {
         served.forEach((waiter) -> waiter.complete(fresh.accessToken()));
     }
 
-    private void failed(Errand done, Throwable thrown) {
+    private void failed(TokenRequest done, Throwable thrown) {
         if (AuthFailures.unwrap(thrown) instanceof CancellationException) {
             synchronized (this) {
-                this.errand = null;
+                this.request = null;
             }
             done.over().complete(null);
             return;
@@ -284,7 +284,7 @@ public final class TokenSession implements Bearer {
         List<CompletableFuture<String>> served;
         boolean unnoticed;
         synchronized (this) {
-            this.errand = null;
+            this.request = null;
             served = takeWaiters();
             unnoticed = served.isEmpty() && this.refreshDue;
             if (failure.code().equals(AuthFailures.TOKEN_REFUSED)) {
@@ -323,13 +323,13 @@ public final class TokenSession implements Bearer {
     }
 
     private void stop() {
-        Errand current;
+        TokenRequest current;
         End cause;
         List<CompletableFuture<String>> dropped;
         synchronized (this) {
             this.suspended = true;
             cancelRefresh();
-            current = this.errand;
+            current = this.request;
             cause = this.end;
             dropped = takeWaiters();
         }

@@ -34,6 +34,10 @@ final class TokenVault {
         this.log = new QuietLog(LogFactory.getLog(TokenVault.class), clock);
     }
 
+    boolean hasStore() {
+        return this.store != null;
+    }
+
     @Nullable
     Grant load(Identity identity) {
         Key key = keyOf(identity);

@@ -30,6 +30,7 @@ import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.internal.Keyframes;
 import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
+import tools.jackson.databind.util.RawValue;
 
 /** The one implementation of {@link AsobiClient}, with what fleets, listeners and the lifecycle need besides. */
 public final class ManagedClient implements AsobiClient {
@@ -157,9 +159,12 @@ public final class ManagedClient implements AsobiClient {
     @Override
     public <T> CompletableFuture<T> rpc(String method, Object params, ParameterizedTypeReference<T> resultType) {
         Type type = resultType.getType();
+        // Checked as a payload of its own, since the server wants an object, and then copied in as it was written.
+        RawValue written =
+                new RawValue(new String(this.requests.frame("rpc.call", params).payload(), StandardCharsets.UTF_8));
         return this.calls.request(
                 "rpc.call",
-                Map.of("protocol", 1, "method", method, "params", this.requests.written("rpc.call", params)),
+                Map.of("protocol", 1, "method", method, "params", written),
                 (reply) -> Requests.<T>bind(
                         (Payload) reply.payload().as(RpcResult.class).result(), type));
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.GenericTypeResolver;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
@@ -58,6 +59,10 @@ public final class CallShape {
                 method.getTypeParameters().length == 0,
                 "it has a type parameter, so there is no type to bind the result to");
         Assert.isTrue(!future || returned instanceof ParameterizedType, "its future does not say what it holds");
+        Assert.isTrue(
+                ReactiveAdapterRegistry.getSharedInstance().getAdapter(bound) == null,
+                () -> "it cannot return a " + bound.getSimpleName()
+                        + ": return the result, or a CompletableFuture of it");
         Assert.isTrue(
                 nothing || (CallParameters.isObject(bound) && !Future.class.isAssignableFrom(bound)),
                 () -> "an extension's result is always a JSON object, which cannot be a " + bound.getSimpleName()

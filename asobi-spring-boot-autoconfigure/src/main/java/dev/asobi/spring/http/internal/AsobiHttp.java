@@ -45,17 +45,6 @@ public final class AsobiHttp implements AutoCloseable {
             AsobiJson json,
             Duration timeout,
             ClientHttpRequestFactory transport,
-            ObservationRegistry observations,
-            Pacer requests,
-            Scheduler scheduler) {
-        this(server, json, timeout, transport, ExtraHeaders.NONE, observations, requests, scheduler);
-    }
-
-    public AsobiHttp(
-            ServerAddress server,
-            AsobiJson json,
-            Duration timeout,
-            ClientHttpRequestFactory transport,
             ExtraHeaders headers,
             ObservationRegistry observations,
             Pacer requests,

@@ -4,6 +4,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.Assert;
 import org.springframework.util.ReflectionUtils;
@@ -35,7 +36,9 @@ final class ExtensionRoutes {
         Assert.isTrue(!exchange.url().contains("://"), () -> name + " must name a path on the server, not a whole URL");
         Class<?> result = method.getReturnType();
         Assert.isTrue(
-                !Future.class.isAssignableFrom(result) && !CompletionStage.class.isAssignableFrom(result),
-                () -> name + " blocks, so return the result itself and not a future");
+                !Future.class.isAssignableFrom(result)
+                        && !CompletionStage.class.isAssignableFrom(result)
+                        && ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) == null,
+                () -> name + " blocks, so return the result itself and not a " + result.getSimpleName());
     }
 }

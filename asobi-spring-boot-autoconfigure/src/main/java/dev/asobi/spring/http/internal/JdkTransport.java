@@ -62,10 +62,6 @@ public final class JdkTransport implements ClientHttpRequestFactory {
 
     private volatile @Nullable HttpClient client;
 
-    public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls) {
-        this(timeout, maxReplySize, tls, Proxies.system());
-    }
-
     public JdkTransport(Duration timeout, int maxReplySize, @Nullable Tls tls, Proxies proxies) {
         this(newClient(timeout, tls, proxies), proxies, System::nanoTime, timeout, maxReplySize);
     }

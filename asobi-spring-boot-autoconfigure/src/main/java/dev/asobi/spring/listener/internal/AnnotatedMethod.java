@@ -98,17 +98,24 @@ final class AnnotatedMethod {
                         + payloads.stream().map(Type::getTypeName).collect(Collectors.joining(" and ")));
         payloads.forEach((payload) -> Arrays.stream(topics).forEach((topic) -> checkPayload(topic, payload)));
         payloads.forEach((payload) -> KotlinSupport.checkJson(method, payload));
-        Arrays.stream(topics)
-                .forEach((topic) -> TopicSlips.meant(topic)
-                        .ifPresent((meant) -> logger.warn(
-                                "%s listens to %s, which is one slip away from %s. It will hear only what the game sends under that name"
-                                        .formatted(signature.name(), topic, meant))));
+        Arrays.stream(topics).forEach((topic) -> warnIfUnlikely(signature, topic));
         return new AnnotatedMethod(
                 signature,
                 new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
                 Topics.of(topics),
                 new ListenerOptions(owner, signature, annotation, placeholders, beans),
                 Duration.ZERO);
+    }
+
+    private static void warnIfUnlikely(Signature signature, String topic) {
+        String listens = signature.name() + " listens to " + topic;
+        if (topic.equals("session.connected")) {
+            logger.warn(
+                    listens + ", which is a reply and never a topic. To hear of a connection, listen to client.state");
+        }
+        TopicSlips.meant(topic)
+                .ifPresent((meant) -> logger.warn(listens + ", which is one slip away from " + meant
+                        + ". It will hear only what the game sends under that name"));
     }
 
     /** One of the library's records on another's topic would bind to nonsense, or fail at every event. */

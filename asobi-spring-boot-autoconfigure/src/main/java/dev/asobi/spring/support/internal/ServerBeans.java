@@ -54,7 +54,12 @@ public record ServerBeans(ListableBeanFactory factory, String server, Set<String
 
     /** Says whether the server has a bean of its own, without creating any. */
     public boolean hasOwn(Class<?> type) {
-        return !names(type, isDefault(), false).isEmpty();
+        return !ownNames(type).isEmpty();
+    }
+
+    /** Returns the names of the server's own beans, without creating any. */
+    public List<String> ownNames(Class<?> type) {
+        return names(type, isDefault(), false);
     }
 
     public <T> @Nullable T own(Class<T> type) {

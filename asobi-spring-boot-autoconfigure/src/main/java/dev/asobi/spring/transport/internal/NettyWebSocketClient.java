@@ -61,10 +61,6 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
 
     private volatile boolean started;
 
-    public NettyWebSocketClient(@Nullable Tls tls, int maxMessageSize, Duration handshakeTimeout) {
-        this(tls, Proxies.system(), maxMessageSize, handshakeTimeout);
-    }
-
     public NettyWebSocketClient(@Nullable Tls tls, Proxies proxies, int maxMessageSize, Duration handshakeTimeout) {
         this.tls = tls;
         this.proxies = proxies;

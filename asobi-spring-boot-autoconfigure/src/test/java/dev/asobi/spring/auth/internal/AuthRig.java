@@ -7,11 +7,13 @@ import static org.awaitility.Awaitility.await;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.ExtraHeaders;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.TestClock;
 import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.TimerThread;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
@@ -77,7 +79,8 @@ final class AuthRig implements AutoCloseable {
                 address,
                 new AsobiJson(),
                 this.timeout,
-                new JdkTransport(this.timeout, 1 << 20, null),
+                new JdkTransport(this.timeout, 1 << 20, null, Proxies.NONE),
+                ExtraHeaders.NONE,
                 this.observations,
                 new Pacer(0, this.timer),
                 this.timer);
@@ -130,7 +133,7 @@ final class AuthRig implements AutoCloseable {
         return AuthFailures.hasStatus(refusal, 404);
     }
 
-    /** Waits until no step is running, so that every errand is in a line or over. */
+    /** Waits until no step is running, so that every request is in a line or over. */
     void settle() {
         await().pollInterval(Duration.ofMillis(5)).until(() -> this.stepsRunning.get() == 0);
     }

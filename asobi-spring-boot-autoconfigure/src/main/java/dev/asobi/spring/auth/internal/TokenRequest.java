@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One trip to the server for a token: steps that run one after another and hold no thread while they wait in line. */
-final class Errand {
+final class TokenRequest {
 
     private final SignInWork work;
 
@@ -24,7 +24,7 @@ final class Errand {
 
     private @Nullable CompletableFuture<Void> turn;
 
-    Errand(SignInWork work, boolean urgent, boolean background) {
+    TokenRequest(SignInWork work, boolean urgent, boolean background) {
         this.work = work;
         this.urgent = urgent;
         this.background = background;
@@ -97,7 +97,7 @@ final class Errand {
     }
 
     private <T> void attempt(Pacer pacer, Supplier<T> call, CompletableFuture<T> result) {
-        // Ahead of errands not yet begun, so that the first bots play while the last still wait.
+        // Ahead of requests not yet begun, so that the first bots play while the last still wait.
         submit(() -> reporting(pacer, call), true).whenComplete((value, failure) -> {
             if (failure == null) {
                 result.complete(value);
