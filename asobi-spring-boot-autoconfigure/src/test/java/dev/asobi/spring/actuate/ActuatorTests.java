@@ -160,7 +160,7 @@ class ActuatorTests {
                 List.of(), StringUtils.addStringToArray(FLEET, "management.endpoints.web.exposure.include=asobi"));
         context.getBean(AsobiFleet.class).awaitReady(Duration.ofSeconds(30));
         AsobiEndpoint endpoint = context.getBean(AsobiEndpoint.class);
-        JsonNode overview = new JsonMapper().valueToTree(endpoint.overview(null, null));
+        JsonNode overview = new JsonMapper().valueToTree(endpoint.overview(null, null, null));
         assertThat(overview.at("/fleets/wolves/bots/3/name").asString()).isEqualTo("wolves-3");
         assertThat(overview.at("/fleets/wolves/bots/3/place/mode").asString()).isEqualTo("meadow");
         assertThat(overview.toString()).doesNotContain("pack-secret");

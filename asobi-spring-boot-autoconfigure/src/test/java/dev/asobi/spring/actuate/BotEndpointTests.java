@@ -41,6 +41,9 @@ class BotEndpointTests {
     @AutoClose
     private final Clients clients = Clients.inVirtualTime();
 
+    @AutoClose
+    private final Clients inRealTime = new Clients();
+
     private final EmbeddedAsobiServer server = this.clients.server();
 
     private ConfigurableApplicationContext context;
@@ -103,8 +106,19 @@ class BotEndpointTests {
         assertThat(names(null, true)).containsExactly("guards-2", "guards-0", "guards-1");
     }
 
+    @Test
+    void aLargeFleetIsListedByThePageWithItsTroubleOnTheFirst() {
+        start(List.of(), "asobi.fleets.guards.size=230");
+        guard(222).disconnect();
+        assertThat(names(null, true)).hasSize(100).startsWith("guards-222", "guards-0");
+        assertThat(names("guards-22", true)).hasSize(11);
+        JsonNode last = json(this.endpoint.overview(null, true, 200)).at("/fleets/guards");
+        assertThat(last.path("found").asInt()).isEqualTo(230);
+        assertThat(last.path("bots").findValuesAsString("name")).hasSize(30).startsWith("guards-199").endsWith("guards-229");
+    }
+
     private List<String> names(String search, Boolean troubleFirst) {
-        return json(this.endpoint.overview(search, troubleFirst))
+        return json(this.endpoint.overview(search, troubleFirst, null))
                 .at("/fleets/guards/bots")
                 .findValuesAsString("name");
     }
@@ -117,7 +131,7 @@ class BotEndpointTests {
                 .get("asobi.ack.lag")
                 .tag("client", "guards")
                 .timer();
-        JsonNode overview = json(this.endpoint.overview(null, null));
+        JsonNode overview = json(this.endpoint.overview(null, null, null));
         assertThat(overview.at("/fleets/guards/ackLag/count").asLong())
                 .isPositive()
                 .isEqualTo(meter.count());
@@ -127,7 +141,7 @@ class BotEndpointTests {
 
         this.server.stop();
         this.server.advance(Duration.ofSeconds(1));
-        assertThat(json(this.endpoint.overview(null, null)).path("unreachable").asString())
+        assertThat(json(this.endpoint.overview(null, null, null)).path("unreachable").asString())
                 .contains("refused");
     }
 
@@ -154,13 +168,17 @@ class BotEndpointTests {
 
     @Test
     void aFurtherServersBotsAreReachedByItsName() {
-        start(
+                // Virtual time runs one server.
+        this.endpoint = this.inRealTime.start(
                 List.of(),
-                "asobi.servers.eu.url=" + this.server.url(),
+                "management.endpoints.web.exposure.include=asobi",
+                "asobi.servers.eu.url=" + this.inRealTime.server().url(),
                 "asobi.servers.eu.recorder.frames=10",
                 "asobi.servers.eu.fleets.scouts.size=1",
-                "asobi.servers.eu.fleets.scouts.secret=far-secret");
-        JsonNode overview = json(this.endpoint.overview(null, null));
+                "asobi.servers.eu.fleets.scouts.secret=far-secret").getBean(AsobiEndpoint.class);
+        Clients.await().until(() -> json(this.endpoint.bot("scouts", 0, null, "eu")).path("ready").asBoolean());
+
+        JsonNode overview = json(this.endpoint.overview(null, null, null));
         assertThat(overview.at("/servers/eu/fleets/scouts/ready").asInt()).isEqualTo(1);
         assertThat(overview.at("/servers/eu/fleets/scouts").has("ackLag")).isTrue();
         assertThat(json(this.endpoint.bot("scouts", 0, null, "eu")).path("frames"))

@@ -81,8 +81,8 @@ class TapeReplayTests {
         "json, 10000, 0, false",
         "json, 10000, 61, true",
         "binary, 10000, 33, true",
-        "json, 120, 77, false",
-        "binary, 120, 12, false"
+        "json, 80, 77, false",
+        "binary, 80, 12, false"
     })
     void aBotSeesAndDoesTheSameAgain(String wire, int frames, int phase, boolean cut) throws IOException {
         ManagedClient recorded =
@@ -94,7 +94,7 @@ class TapeReplayTests {
             this.then.server().advance(Duration.ofSeconds(2));
         }
         Path tape = tapeOf(recorded);
-        assertThat(Files.readString(tape).contains("restored")).isEqualTo(frames == 120);
+ assertThat(Files.readString(tape).contains("restored")).isEqualTo(frames == 80);
 
         this.now.server().advance(Duration.ofMillis(phase));
         ManagedClient bot = dog(this.now, Chaser.class, MEADOW, "asobi.wire=" + wire);

@@ -29,7 +29,7 @@ class BadTapeTests {
             HEAD;;[1];END                              | line 3: it is not a JSON object
             HEAD;{"cut":true};END                      | line 2: it needs "ms"
             HEAD;{"ms":1,"recv":{}};END                | line 2: it needs a frame with a type
-            HEAD;{"ms":1,"binary":"*"};END             | line 2: Illegal base64
+            HEAD;{"ms":1,"binary":"*"};END             | line 2: its "binary" is not base64
             HEAD;NOTE;{"ms":1,"cut":true};END          | line 3: its "ms" is earlier
             HEAD;END;HEAD                              | line 3: it follows the end of the tape
             """)

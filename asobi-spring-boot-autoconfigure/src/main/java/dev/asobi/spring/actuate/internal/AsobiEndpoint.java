@@ -46,9 +46,8 @@ public class AsobiEndpoint {
     }
 
     @ReadOperation
-    public Map<String, Object> overview(@Nullable String search, @Nullable Boolean troubleFirst) {
-        Query query =
-                new Query(Objects.requireNonNullElse(search, ""), Boolean.TRUE.equals(troubleFirst), 0, OVERVIEW_BOTS);
+    public Map<String, Object> overview(@Nullable String search, @Nullable Boolean troubleFirst, @Nullable Integer offset) {
+        Query query = Query.of(search, troubleFirst, offset, OVERVIEW_BOTS);
         Map<String, Object> overview = report(this.beans, query);
         Map<String, Object> servers = new LinkedHashMap<>();
         this.beans.others().forEach((name) -> servers.put(name, report(this.beans.of(name), query)));
@@ -59,7 +58,7 @@ public class AsobiEndpoint {
     @ReadOperation
     public @Nullable Map<String, Object> fleet(
             @Selector String name, @Nullable Integer offset, @Nullable String server) {
-        Query query = new Query("", false, (offset != null) ? Math.max(0, offset) : 0, PAGE);
+        Query query = Query.of(null, null, offset, PAGE);
         return find(name, server)
                 .map((fleet) -> report(server(server), fleet, query))
                 .orElse(null);
@@ -140,8 +139,7 @@ public class AsobiEndpoint {
         report.put("url", deployment.server().toString());
         AsobiClient client = deployment.socketClient();
         if (client != null) {
-            Map<String, Object> own =
-                    new BotListing(List.of(client)).list(Query.FIRST).get(0);
+            Map<String, Object> own = BotListing.entry(client);
             putIfKnown(own, "ackLag", this.lags.of(server, ClientGroup.DEFAULT));
             report.put("client", own);
             clients.add(client);
@@ -161,7 +159,7 @@ public class AsobiEndpoint {
         BotListing listing = new BotListing(bots);
         Map<String, Object> report = ClientReport.of(fleet, bots, listing.ready());
         putIfKnown(report, "ackLag", this.lags.of(server, fleet.name()));
-        report.put("bots", listing.list(query));
+        listing.addPage(report, query);
         return report;
     }
 

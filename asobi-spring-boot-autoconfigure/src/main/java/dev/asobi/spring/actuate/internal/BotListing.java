@@ -1,5 +1,6 @@
 package dev.asobi.spring.actuate.internal;
 
+import java.util.ArrayList;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
@@ -24,9 +25,16 @@ final class BotListing {
     private final List<Row> rows;
 
     BotListing(List<? extends AsobiClient> clients) {
-        this.rows = clients.stream()
-                .map((client) -> new Row(client, client.status(), recentFailure(client)))
-                .toList();
+        this.rows = clients.stream().map(BotListing::row).toList();
+    }
+
+    /** Returns what a listing says of one client. */
+    static Map<String, Object> entry(AsobiClient client) {
+        return row(client).report();
+    }
+
+    private static Row row(AsobiClient client) {
+        return new Row(client, client.status(), recentFailure(client));
     }
 
     private static @Nullable Failure recentFailure(AsobiClient client) {
@@ -61,20 +69,24 @@ final class BotListing {
         return this.rows.stream().filter((row) -> row.status().ready()).count();
     }
 
-    List<Map<String, Object>> list(Query query) {
+    /** Adds how many clients a query finds, and one page of them. */
+    void addPage(Map<String, Object> report, Query query) {
         String search = query.search().strip().toLowerCase(Locale.ROOT);
-        Stream<Row> found = this.rows.stream().filter((row) -> search.isEmpty() || row.mentions(search));
-        return (query.troubleFirst() ? found.sorted(Comparator.comparingInt(Row::rank)) : found)
-                .skip(query.offset())
-                .limit(query.limit())
-                .map(Row::report)
-                .toList();
+        List<Row> found = new ArrayList<>(this.rows);
+        found.removeIf((row) -> !search.isEmpty() && !row.mentions(search));
+        if (query.troubleFirst()) {
+            found.sort(Comparator.comparingInt(Row::rank));
+        }
+        report.put("found", found.size());
+        report.put("bots", found.stream().skip(query.offset()).limit(query.limit()).map(Row::report).toList());
     }
 
     /** Which clients to list. */
     record Query(String search, boolean troubleFirst, int offset, int limit) {
 
-        static final Query FIRST = new Query("", false, 0, 1);
+        static Query of(@Nullable String search, @Nullable Boolean troubleFirst, @Nullable Integer offset, int limit) {
+            return new Query((search != null) ? search : "", Boolean.TRUE.equals(troubleFirst), (offset != null) ? Math.max(0, offset) : 0, limit);
+        }
     }
 
     private record Row(

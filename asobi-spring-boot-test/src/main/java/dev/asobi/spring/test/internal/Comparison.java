@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal;
 
+import java.util.HashSet;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,15 +18,26 @@ final class Comparison {
 
     private final TapeFile tape;
 
-    private final List<TapeLine> expected;
+    private final List<TapeLine> expected = new ArrayList<>();
+
+    /** The lines that may answer something from before the tape, which the bot now has no cause to send. */
+    private final Set<Integer> optional = new HashSet<>();
 
     private @Nullable String difference;
 
-    Comparison(TapeFile tape) {
+    Comparison(TapeFile tape, Exchanges exchanges) {
         this.tape = tape;
-        this.expected = tape.lines.stream()
-                .filter((line) -> line.kind() == TapeLine.Kind.SEND && !Upkeep.covers(line.frame()))
-                .toList();
+        boolean followsEarlierCause = false;
+        for (TapeLine line : tape.lines) {
+            if (line.isHeard()) {
+                followsEarlierCause = line.restored() || exchanges.answersEarlierRequest(line);
+            } else if (line.kind() == TapeLine.Kind.SEND && !Upkeep.covers(line.frame())) {
+                this.expected.add(line);
+                if (followsEarlierCause && !line.frame().has("cid")) {
+                    this.optional.add(line.number());
+                }
+            }
+        }
     }
 
     /** Returns the line that the bot's next frame should equal, unless it has already differed or sent them all. */
@@ -39,6 +51,9 @@ final class Comparison {
     /** Takes a frame that the bot sent when the tape had come to a line. */
     void add(JsonNode now, TapeLine reached) {
         TapeLine line = awaited();
+        while (line != null && !line.type().equals(now.path("type").asString()) && excuse(line)) {
+            line = awaited();
+        }
         if (line != null) {
             String change = change(line.frame(), now);
             if (change != null) {
@@ -50,6 +65,15 @@ final class Comparison {
                     .formatted(this.tape.locate(reached), quote(now));
         }
         this.sent.add(now);
+    }
+
+    /** Stops waiting for a line, if it is optional and the bot has not sent it. */
+    boolean excuse(TapeLine line) {
+        boolean isExcused = line.equals(awaited()) && this.optional.contains(line.number());
+        if (isExcused) {
+            this.expected.remove(this.sent.size());
+        }
+        return isExcused;
     }
 
     void end() {

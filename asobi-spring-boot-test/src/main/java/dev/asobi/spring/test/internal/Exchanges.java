@@ -71,6 +71,11 @@ final class Exchanges {
         return this.requests.get(reply.number());
     }
 
+    /** Says whether a line is the reply to a request from before the tape. */
+    boolean answersEarlierRequest(TapeLine line) {
+        return !line.type().equals("world.tick") && line.frame().has("cid") && requestOf(line) == null;
+    }
+
     @Nullable
     TapeLine replyTo(TapeLine request) {
         return this.replies.get(request.number());

@@ -78,7 +78,7 @@ public final class Playback {
         this.tape = tape;
         this.player = player;
         this.exchanges = new Exchanges(tape, this::answer);
-        this.comparison = new Comparison(tape);
+        this.comparison = new Comparison(tape, this.exchanges);
         this.isRestoring = tape.lines.get(0).restored();
         this.stamps = new Restamping(this.isRestoring);
         this.recordedId = tape.lines.stream()
@@ -137,7 +137,10 @@ public final class Playback {
             return;
         }
         this.comparison.add(frame, reached);
-        if (!this.isInStep && awaited != null && !Exchanges.isJoin(awaited.type())) {
+        if (awaited != null && Exchanges.isJoin(awaited.type())) {
+            // The bot's schedules start anew in each place.
+            this.isInStep = false;
+        } else if (!this.isInStep && awaited != null) {
             // A slow schedule can fall earlier in its period than the lead allows for.
             this.isInStep = true;
             long caughtUp = this.timers.now() - awaited.millis() - LEAD;
@@ -201,6 +204,7 @@ public final class Playback {
         }
         switch (line.kind()) {
             case SEND -> {
+                this.comparison.excuse(line);
                 this.stamps.sentThen(line.frame());
                 teach(line, this.upkeep::learn);
             }
@@ -229,6 +233,7 @@ public final class Playback {
             return;
         }
         this.greeting = null;
+        this.isInStep = false;
         this.link = greeting.link();
         this.socket = line.socket();
         answer(greeting.request(), (line.frame() instanceof ObjectNode reply) ? reply : Json.object());

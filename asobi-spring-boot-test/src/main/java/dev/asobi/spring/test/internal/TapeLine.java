@@ -24,7 +24,7 @@ record TapeLine(int number, long millis, String socket, Kind kind, boolean resto
         byte[] bytes = switch (kind) {
             case SEND, RECV -> rawValue(line, (kind == Kind.SEND) ? "send" : "recv");
             case TEXT -> json.path("text").asString().getBytes(StandardCharsets.UTF_8);
-            case BINARY -> Base64.getDecoder().decode(json.path("binary").asString());
+            case BINARY -> decode(json.path("binary").asString());
             default -> new byte[0];
         };
         return new TapeLine(
@@ -55,6 +55,14 @@ record TapeLine(int number, long millis, String socket, Kind kind, boolean resto
         }
         throw new IllegalArgumentException(
                 "it needs a frame with a type in \"send\" or \"recv\", or else \"text\", \"binary\", \"cut\" or \"note\"");
+    }
+
+    private static byte[] decode(String base64) {
+        try {
+            return Base64.getDecoder().decode(base64);
+        } catch (IllegalArgumentException ex) {
+            throw new IllegalArgumentException("its \"binary\" is not base64", ex);
+        }
     }
 
     /** A tree would lose the duplicate keys that a game's own {@code id} or {@code op} makes. */
