@@ -8,7 +8,7 @@ server.address: 127.0.0.1
 sample.secrets-file: ${user.home}/.asobi-sample-secrets.properties
 
 management:
-  endpoints.web.exposure.include: health, metrics, prometheus, asobi
+  endpoints.web.exposure.include: health, metrics, prometheus, asobi, asobiui
   endpoint.health:
     show-details: always
     # Liveness leaves Asobi out: a restart would not bring the server back.
@@ -16,6 +16,8 @@ management:
 
 asobi:
   problem-details.enabled: true
+  # For the inspector, which shows each client's last frames and downloads them as a tape.
+  recorder.frames: 500
   auth:
     # Each shard has a client of its own, so each needs its own account.
     username: ${shepherd.name:shepherd}-${asobi.shard.index:0}

@@ -46,9 +46,10 @@ function shepherd(pen) {
   oval(pen, "#c79a45", 0, 0, 4);
 }
 
-function visitor(pen) {
+// A player with no role: the service's own client, one of its bots, or a person.
+function player(pen, { ours, name }) {
   oval(pen, "#ffffff", 0, 0, 9);
-  oval(pen, "#3f7fe0", 0, 0, 7);
+  oval(pen, !ours ? "#3f7fe0" : name === "default" ? "#c8452d" : "#3a3d49", 0, 0, 7);
   polygon(pen, "#ffffff", [11, -4], [17, 0], [11, 4]);
 }
 
@@ -60,10 +61,6 @@ export class Field {
   #sprites = new Map();
   #drawnAt = 0;
   #tufts = Array.from({ length: 260 }, () => [Math.random(), Math.random()]);
-
-  static isVisitor(figure) {
-    return !SHAPES.has(figure.role);
-  }
 
   constructor(canvas) {
     this.#canvas = canvas;
@@ -104,7 +101,7 @@ export class Field {
       glide(sprite, share);
       drawSprite(pen, sprite);
     }
-    this.#sprites.forEach((sprite) => drawLabel(pen, sprite));
+    this.#sprites.forEach((sprite) => drawLabel(pen, sprite, width / canvas.clientWidth));
     this.#drawnAt = now;
     requestAnimationFrame((next) => this.#draw(next));
   }
@@ -153,15 +150,18 @@ function drawSprite(pen, { figure, x, y, heading }) {
   pen.save();
   pen.translate(x, y);
   pen.rotate(heading);
-  (SHAPES.get(figure.role) ?? visitor)(pen);
+  (SHAPES.get(figure.role) ?? player)(pen, figure);
   pen.restore();
 }
 
-function drawLabel(pen, { figure, x, y }) {
+// Names keep their size on the screen, where a pixel is this many of the game's units.
+function drawLabel(pen, { figure, x, y }, pixel) {
   if (figure.name && figure.role !== "sheep") {
-    pen.font = "600 10px system-ui, sans-serif";
-    pen.textAlign = "center";
-    pen.fillStyle = "#10200f";
-    pen.fillText(figure.name.slice(0, LONGEST_LABEL), x, y - 23);
+    const name = figure.name.slice(0, LONGEST_LABEL);
+    Object.assign(pen, { font: `600 ${12 * pixel}px system-ui, sans-serif`, textAlign: "center", lineJoin: "round" });
+    Object.assign(pen, { fillStyle: "#ffffff", strokeStyle: "#1c331ccc", lineWidth: 3 * pixel });
+    pen.setLineDash([]);
+    pen.strokeText(name, x, y - 23);
+    pen.fillText(name, x, y - 23);
   }
 }

@@ -31,13 +31,17 @@ function row({ name, ready, size, ackLagMs }) {
   return tr;
 }
 
-function show({ place, problem, figures, groups }) {
+function show({ place, problem, figures, groups, managementPort }) {
+  document.body.classList.remove("stale");
+  if (managementPort > 0) {
+    document.querySelectorAll("nav a").forEach((link) => (link.port = managementPort));
+  }
   if (place !== "nowhere") {
     byId("title").textContent = place === "world" ? "Wolves and sheep" : "Demo match";
   }
-  showStatus(problem ? `Not ready: ${problem}` : DOING[place], Boolean(problem));
+  showStatus(problem ? `Health is down. ${problem}` : DOING[place], Boolean(problem));
   byId("groups").replaceChildren(...groups.map(row));
-  const visitors = figures.filter((figure) => figure.name && Field.isVisitor(figure)).slice(0, MOST_VISITORS);
+  const visitors = figures.filter((figure) => figure.name && !figure.ours).slice(0, MOST_VISITORS);
   byId("visitors").replaceChildren(...visitors.map((figure) => element("li", figure.name)));
   byId("visiting").hidden = visitors.length === 0;
   field.update(place, figures);
@@ -53,7 +57,7 @@ async function poll() {
     setTimeout(poll, POLL_MS);
   } catch (error) {
     showStatus(`The service does not answer: ${error.message}`, true);
-    byId("groups").replaceChildren();
+    document.body.classList.add("stale");
     setTimeout(poll, RETRY_MS);
   }
 }

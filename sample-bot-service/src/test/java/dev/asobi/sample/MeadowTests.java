@@ -125,7 +125,7 @@ class MeadowTests {
                         .allMatch((group) -> group.path("ackLagMs").isNumber())
                         .extracting((group) -> "%s %s/%s"
                                 .formatted(group.path("name").asString(), group.path("ready"), group.path("size")))
-                        .containsExactlyInAnyOrder("service 1/1", "wolves 2/2", "sheep 6/6"));
+                        .containsExactlyInAnyOrder("default 1/1", "wolves 2/2", "sheep 6/6"));
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.asobi.spring.actuate;
 
+import dev.asobi.spring.listener.AsobiListener;
 import static dev.asobi.spring.client.Clients.failure;
 import static dev.asobi.spring.client.Clients.result;
 import static dev.asobi.spring.client.Clients.step;
@@ -134,6 +135,7 @@ class ActuatorTests {
     @Test
     void everyMeterIsTheOneDeclared() {
         AsobiClient client = this.clients.ready(
+                List.of(Observed.class),
                 "asobi.join.world=meadow",
                 "asobi.fleets.extras.size=0",
                 "asobi.fleets.extras.secret=extras-secret",
@@ -184,5 +186,11 @@ class ActuatorTests {
                 .allMatch(hidden);
         assertThat(List.of("asobi.url", "asobi.token-lifetime", "other.password"))
                 .noneMatch(hidden);
+    }
+
+    static class Observed {
+
+        @AsobiListener(value = "world.ack", observed = true)
+        void acknowledged() {}
     }
 }

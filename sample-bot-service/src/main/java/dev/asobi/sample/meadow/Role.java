@@ -29,7 +29,7 @@ enum Role implements Predicate<GameEntity> {
 
     /** Takes this role. Each join spawns an entity that has none. */
     void take(AsobiClient me) {
-        me.world().input(Map.of("set", Map.of("role", this.text, "name", (this == SHEPHERD) ? this.text : me.name())));
+        me.world().input(Map.of("set", Map.of("role", this.text, "name", me.name())));
     }
 
     /** Takes one step in this role, or takes the role if it is missing. */

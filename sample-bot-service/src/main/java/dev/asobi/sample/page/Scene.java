@@ -1,28 +1,33 @@
 package dev.asobi.sample.page;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.protocol.GameEntity;
-import java.time.Duration;
+import io.micrometer.core.instrument.Timer;
 import java.util.List;
-import java.util.Objects;
-import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One moment of the game, as the service's own client sees it.
  *
  * @param place {@code world}, {@code match}, {@code queue} or {@code nowhere}
- * @param problem why the service's own client is not ready
+ * @param problem why health is down, if it is
+ * @param managementPort Actuator's port, if it has one of its own
  */
-record Scene(String place, @Nullable String problem, List<Figure> figures, List<Group> groups) {
+record Scene(
+        String place,
+        @Nullable String problem,
+        List<Figure> figures,
+        List<Group> groups,
+        @Nullable Integer managementPort) {
 
-    /** An entity. Its name and role are whatever its player chose. */
+    /** An entity. Its role is whatever its player chose, and so is its name unless it is one of our clients. */
     record Figure(
-            String id, @Nullable String name, @Nullable String role, double x, double y) {
+            String id, @Nullable String name, @Nullable String role, boolean ours, double x, double y) {
 
-        static Figure of(GameEntity entity) {
-            return new Figure(entity.id(), entity.text("name"), entity.text("role"), entity.x(), entity.y());
+        static Figure of(GameEntity entity, @Nullable String client) {
+            String name = (client != null) ? client : entity.text("name");
+            return new Figure(entity.id(), name, entity.text("role"), client != null, entity.x(), entity.y());
         }
 
         boolean hasPosition() {
@@ -30,21 +35,14 @@ record Scene(String place, @Nullable String problem, List<Figure> figures, List<
         }
     }
 
-    /** A fleet, or the service's own client, with the mean of its members' latest ack lag. */
+    /** A fleet, or the service's own client, with the mean of its meter {@code asobi.ack.lag}. */
     record Group(
             String name, long ready, int size, @Nullable Double ackLagMs) {
 
-        static Group of(String name, List<AsobiClient> clients) {
-            List<AsobiStatus> ready = clients.stream()
-                    .map(AsobiClient::status)
-                    .filter(AsobiStatus::ready)
-                    .toList();
-            OptionalDouble lag = ready.stream()
-                    .map(AsobiStatus::ackLag)
-                    .filter(Objects::nonNull)
-                    .mapToLong(Duration::toMillis)
-                    .average();
-            return new Group(name, ready.size(), clients.size(), lag.isPresent() ? lag.getAsDouble() : null);
+        static Group of(String name, List<AsobiClient> clients, @Nullable Timer lag) {
+            long ready = clients.stream().filter((client) -> client.status().ready()).count();
+            Double mean = (lag != null && lag.count() > 0) ? lag.mean(TimeUnit.MILLISECONDS) : null;
+            return new Group(name, ready, clients.size(), mean);
         }
     }
 }

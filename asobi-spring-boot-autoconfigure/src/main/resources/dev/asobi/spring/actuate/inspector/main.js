@@ -7,7 +7,8 @@ import { linkTo, Roster } from "./roster.js";
 const OVERVIEW_MS = 1000;
 const BOT_MS = 250;
 
-const roster = new Roster();
+let overviewNow;
+const roster = new Roster(() => overviewNow?.());
 const panel = new BotPanel();
 let chosen = null;
 let answeredAt = null;
@@ -27,9 +28,10 @@ function whyNot(error) {
 }
 
 async function refreshOverview() {
+  const query = roster.query;
   let overview;
   try {
-    overview = await read([], { troubleFirst: true, search: byId("search").value });
+    overview = await read([], query);
   } catch (error) {
     showText(byId("banner"), whyNot(error) + (answeredAt ? ` This is what it last said, at ${clock(answeredAt)}.` : ""));
     document.body.classList.add("stale");
@@ -43,7 +45,7 @@ async function refreshOverview() {
     .map(([name, server]) => `The Asobi server ${name || "at " + server.url} cannot be reached. ${server.unreachable}`);
   showText(byId("banner"), outages.join("\n"));
   setText(byId("url"), servers.length > 1 ? `${servers.length} servers` : overview.url);
-  const first = roster.show(servers);
+  const first = roster.show(servers, query);
   setText(byId("empty"), first ? "Loading" : "This service has no fleet, and no client with a socket.");
   if (!chosen && first) {
     history.replaceState(null, "", linkTo(first));
@@ -69,9 +71,8 @@ async function refreshBot() {
 
 function start() {
   choose();
-  const overviewNow = poll(OVERVIEW_MS, refreshOverview);
+  overviewNow = poll(OVERVIEW_MS, refreshOverview);
   const botNow = poll(BOT_MS, refreshBot);
-  byId("search").addEventListener("input", overviewNow);
   addEventListener("hashchange", () => {
     choose();
     botNow();
