@@ -33,7 +33,7 @@ public final class Browser implements AutoCloseable {
     private Browser(Path chromium, Path chromedriver) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(chromium.toFile())
-                .addArguments("--headless", "--window-size=1280,800", "--disable-gpu", "--disable-quic")
+                .addArguments("--headless", "--window-size=1280,800", "--disable-gpu", "--disable-quic", "--no-first-run")
                 .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync");
         if ("root".equals(System.getProperty("user.name"))) {
             // Chromium does not start as root with its sandbox on.
