@@ -1,5 +1,7 @@
 package dev.asobi.spring.fleet;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.AsobiClient;
@@ -68,6 +70,38 @@ class BackfillTests {
         this.town.within(5, () -> this.town.busyBots() > 0);
         ada.leave();
         assertThat(ada.matchId()).isEmpty();
+    }
+
+    @Test
+    void removedBotsLeaveNoTicketOnTheServer() {
+        queueBotsForAPersonWhoGoes();
+        this.town.fleets().get("extras").resize(0);
+        this.town.pass(0.5);
+        assertThat(this.town.server().state().queuedPlayers()).isEmpty();
+    }
+
+    @Test
+    void theTicketOfABotThatHasNoSocketIsNoPerson() {
+        queueBotsForAPersonWhoGoes();
+        AsobiClient away = this.town.fleets().get("extras").bots().get(0);
+        assertThat(this.town.server().state().queuedPlayers()).contains(away.playerId());
+        away.disconnect();
+        this.town.pass(20);
+        assertThat(this.town.server().state().queuedPlayers()).containsExactly(away.playerId());
+
+        away.connect();
+        this.town.within(3, () -> this.town.busyBots() == 0);
+        Puppet bob = this.town.person("bob").queue("party");
+        this.town.within(7, () -> this.town.botsWith(bob).size() == 3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"backfill.match=party, true", "populate.world=glaed, true", "populate.world=glade, false"})
+    void aModeThatIsNeverListedGetsAHint(String policy, boolean hint, CapturedOutput output) {
+        this.town.start("size=1", policy);
+        this.town.person("ada").enterWorld("glade");
+        this.town.pass(61);
+        assertThat(output.getAll().contains("has not seen that mode in any listing")).isEqualTo(hint);
     }
 
     @Test

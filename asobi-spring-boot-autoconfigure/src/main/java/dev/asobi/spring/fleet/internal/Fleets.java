@@ -20,8 +20,8 @@ public final class Fleets implements AsobiFleets {
 
     public Fleets(List<FleetSpec> specs, ClientRuntime runtime, Supplier<List<BotRecognizer>> recognizers) {
         this.known = new KnownBots(recognizers);
-        Census census = new Census(this.known, runtime.environment());
-        specs.forEach((spec) -> this.byName.put(spec.name(), new ManagedFleet(spec, runtime, census)));
+        BotPlaces botPlaces = new BotPlaces(this.known, runtime.environment());
+        specs.forEach((spec) -> this.byName.put(spec.name(), new ManagedFleet(spec, runtime, botPlaces)));
     }
 
     /** Returns the fleets that the library runs: none, when a test has replaced the bean. */

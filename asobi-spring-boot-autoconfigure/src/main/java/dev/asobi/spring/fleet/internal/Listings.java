@@ -18,11 +18,11 @@ final class Listings {
     /** The server caches a listing for half a second. */
     private static final long CACHED = TimeUnit.MILLISECONDS.toNanos(600);
 
-    private final Crew crew;
+    private final PolicyContext context;
 
     private final Members members;
 
-    private final Census census;
+    private final BotPlaces botPlaces;
 
     private int turn;
 
@@ -30,10 +30,12 @@ final class Listings {
 
     private long answered;
 
-    Listings(Crew crew, Members members, Census census) {
-        this.crew = crew;
+    private boolean hasSeenMode;
+
+    Listings(PolicyContext context, Members members, BotPlaces botPlaces) {
+        this.context = context;
         this.members = members;
-        this.census = census;
+        this.botPlaces = botPlaces;
     }
 
     /** Hands over the listings by id, unless no socket works or a later answer has come first. */
@@ -42,32 +44,38 @@ final class Listings {
         if (client == null) {
             return;
         }
-        long madeAfter = this.crew.now() - CACHED;
+        long madeAfter = this.context.now() - CACHED;
         long number = ++this.asked;
-        CompletableFuture<List<Headcount>> answer = (kind == AsobiPlace.Kind.WORLD)
+        CompletableFuture<List<PlaceInfo>> answer = (kind == AsobiPlace.Kind.WORLD)
                 ? client.world()
                         .list(ListFilter.mode(mode))
                         .thenApply(
-                                (worlds) -> worlds.stream().map(Headcount::of).toList())
+                                (worlds) -> worlds.stream().map(PlaceInfo::of).toList())
                 : client.match()
                         .list(ListFilter.mode(mode))
                         .thenApply(
-                                (matches) -> matches.stream().map(Headcount::of).toList());
-        this.crew.when(
+                                (matches) -> matches.stream().map(PlaceInfo::of).toList());
+        this.context.when(
                 answer,
                 (places) -> {
                     if (number > this.answered) {
                         this.answered = number;
+ this.hasSeenMode |= !places.isEmpty();
                         then.accept(read(kind, places, madeAfter));
                     }
                 },
-                (failure) -> this.crew.warn("list its mode", failure));
+                (failure) -> this.context.warn("list its mode", failure));
     }
 
-    private Map<String, Listing> read(AsobiPlace.Kind kind, List<Headcount> places, long madeAfter) {
-        Map<String, Integer> bots = places.isEmpty() ? Map.of() : this.census.count(kind);
+    /** Says whether any listing has had a world or match in it. */
+ boolean hasSeenMode() {
+ return this.hasSeenMode;
+ }
+
+ private Map<String, Listing> read(AsobiPlace.Kind kind, List<PlaceInfo> places, long madeAfter) {
+        Map<String, Integer> bots = places.isEmpty() ? Map.of() : this.botPlaces.count(kind);
         Map<String, Listing> listings = new LinkedHashMap<>();
-        for (Headcount place : places) {
+        for (PlaceInfo place : places) {
             listings.put(
                     place.id(),
                     new Listing(
@@ -75,7 +83,7 @@ final class Listings {
                             place.seats(),
                             Math.max(0, place.players() - bots.getOrDefault(place.id(), 0)),
                             place.waiting(),
-                            !this.census.hasChangedSince(place.id(), madeAfter)));
+                            !this.botPlaces.hasChangedSince(place.id(), madeAfter)));
         }
         return listings;
     }

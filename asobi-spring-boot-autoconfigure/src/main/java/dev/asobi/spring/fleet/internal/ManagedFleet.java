@@ -37,14 +37,14 @@ public final class ManagedFleet implements AsobiFleet {
 
     private volatile List<Future<?>> timers = List.of();
 
-    ManagedFleet(FleetSpec spec, ClientRuntime runtime, Census census) {
+    ManagedFleet(FleetSpec spec, ClientRuntime runtime, BotPlaces botPlaces) {
         this.spec = spec;
         this.runtime = runtime;
-        this.known = census.known();
+        this.known = botPlaces.known();
         this.members = new Members(spec, runtime, this.known);
         this.pool = new Pool(spec.name(), this.members, runtime.environment().scheduler());
-        this.policies = new Policies(spec, runtime, this.members, this.pool, census);
-        census.add(this.members);
+        this.policies = new Policies(spec, runtime, this.members, this.pool, botPlaces);
+        botPlaces.add(this.members);
         resize(spec.size());
     }
 

@@ -9,46 +9,41 @@ final class MatchBackfill implements Policy {
 
     private final PolicySpec.ForMatches spec;
 
-    private final Crew crew;
+    private final PolicyContext context;
 
-    private final Matches matches;
+    private final ServedPlaces matches;
 
     /** No listing says how many players a match needs, so this rises with each that still waits. */
     private int startsAt;
 
-    MatchBackfill(PolicySpec.ForMatches spec, Crew crew) {
+    MatchBackfill(PolicySpec.ForMatches spec, PolicyContext context) {
         this.spec = spec;
-        this.crew = crew;
-        this.matches = new Matches(crew);
+        this.context = context;
+        this.matches = new ServedPlaces(context);
     }
 
     @Override
     public void look() {
         this.matches.review();
-        this.crew.listings.fetch(AsobiPlace.Kind.MATCH, this.spec.mode(), this::listed);
+        this.context.listings.fetch(AsobiPlace.Kind.MATCH, this.spec.mode(), this::listed);
     }
 
     private void listed(Map<String, Listing> listings) {
         listings.forEach((id, listing) -> {
             if (listing.waiting()) {
-                site(id);
+                this.matches.add(AsobiPlace.Kind.MATCH, id, this.context.now());
             }
         });
-        for (String id : this.matches.watch(listings)) {
-            Listing listing = Objects.requireNonNull(listings.get(id));
-            if (listing.waiting() && site(id).waited() >= this.spec.after().toNanos()) {
-                fill(site(id), listing.players(), listing.seats());
+        this.matches.update(listings).forEach((match, listing) -> {
+            if (listing.waiting() && match.waited() >= this.spec.after().toNanos()) {
+                fill(match, listing.players(), listing.seats());
             }
-        }
+        });
     }
 
-    private Site site(String id) {
-        return this.matches.get(AsobiPlace.Kind.MATCH, id, this.crew.now());
-    }
-
-    private void fill(Site match, int players, int seats) {
+    private void fill(ServedPlace match, int players, int seats) {
         this.startsAt = Math.max(this.startsAt, players + 1);
-        int missing = Seats.inMatch(players, seats, match.company.people(), this.startsAt);
+        int missing = BotsNeeded.inMatch(players, seats, match.tracker.people(), this.startsAt);
         if (missing > 0) {
             match.send(missing, missing, (joined) -> joined(match, joined));
         }
@@ -58,7 +53,7 @@ final class MatchBackfill implements Policy {
         }
     }
 
-    private void joined(Site match, Headcount joined) {
+    private void joined(ServedPlace match, PlaceInfo joined) {
         if (!joined.waiting()) {
             match.served();
         } else if (!match.isJoining() && !match.isServed()) {

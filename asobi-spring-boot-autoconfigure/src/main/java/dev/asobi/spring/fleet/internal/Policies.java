@@ -29,14 +29,14 @@ final class Policies {
 
     private final Pool pool;
 
-    private final Census census;
+    private final BotPlaces botPlaces;
 
-    Policies(FleetSpec fleet, ClientRuntime runtime, Members members, Pool pool, Census census) {
+    Policies(FleetSpec fleet, ClientRuntime runtime, Members members, Pool pool, BotPlaces botPlaces) {
         this.fleet = fleet;
         this.runtime = runtime;
         this.members = members;
         this.pool = pool;
-        this.census = census;
+        this.botPlaces = botPlaces;
     }
 
     synchronized void start() {
@@ -53,20 +53,20 @@ final class Policies {
     private void start(PolicySpec spec) {
         this.pool.reclaim();
         ClientEnvironment environment = this.runtime.environment();
-        Crew crew = new Crew(
+        PolicyContext context = new PolicyContext(
                 spec,
                 this.runtime.group(this.fleet.name()),
                 this.members,
                 this.pool,
-                this.census,
+                this.botPlaces,
                 environment.scheduler());
         Policy policy;
         if (spec instanceof PolicySpec.ForWorlds worlds) {
-            policy = new Populate(worlds, crew, this.fleet::serves);
+            policy = new Populate(worlds, context, this.fleet::serves);
         } else if (spec instanceof PolicySpec.ForQueue queue) {
-            policy = new QueueBackfill(queue, crew, environment.workers().calls());
+            policy = new QueueBackfill(queue, context, environment.workers().calls());
         } else {
-            policy = new MatchBackfill((PolicySpec.ForMatches) spec, crew);
+            policy = new MatchBackfill((PolicySpec.ForMatches) spec, context);
         }
         AtomicBoolean due = new AtomicBoolean();
         Runnable look = () -> {
@@ -78,14 +78,14 @@ final class Policies {
                 .repeat(
                         () -> {
                             if (due.compareAndSet(false, true)) {
-                                crew.run(look);
+                                context.run(look);
                             }
                         },
                         INTERVAL,
                         INTERVAL);
         this.stops.add(() -> {
             timer.cancel(false);
-            crew.stop();
+            context.stop();
         });
     }
 

@@ -26,11 +26,11 @@ final class Pool {
     private static final int SWEEPS = 2;
 
     /** The server weighs the minute before, so it can refuse a bot that by its own count has joins left. */
-    private static final long REST = TimeUnit.SECONDS.toNanos(20);
+    private static final long COOL_DOWN = TimeUnit.SECONDS.toNanos(20);
 
-    private final Map<Bot, Return> returns = new LinkedHashMap<>();
+    private final Map<Bot, ReturningBot> returns = new LinkedHashMap<>();
 
-    private final Map<Bot, Long> restsUntil = new HashMap<>();
+    private final Map<Bot, Long> coolsUntil = new HashMap<>();
 
     private final String fleet;
 
@@ -95,10 +95,10 @@ final class Pool {
     /** Returns the idle bots that have some joins left, those with the most first. */
     private List<Bot> idle(int leastJoins) {
         long now = this.clock.nanoTime();
-        this.restsUntil.values().removeIf((until) -> now - until >= 0);
+        this.coolsUntil.values().removeIf((until) -> now - until >= 0);
         return this.members.bots().stream()
                 .filter(this::isIdle)
-                .map((bot) -> Map.entry(bot, this.restsUntil.containsKey(bot) ? 0 : bot.client.joinsLeft()))
+                .map((bot) -> Map.entry(bot, this.coolsUntil.containsKey(bot) ? 0 : bot.client.joinsLeft()))
                 .filter((entry) -> entry.getValue() >= leastJoins)
                 .sorted(Map.Entry.<Bot, Integer>comparingByValue().reversed())
                 .map(Map.Entry::getKey)
@@ -106,7 +106,7 @@ final class Pool {
     }
 
     private boolean isIdle(Bot bot) {
-        Return back = this.returns.get(bot);
+        ReturningBot back = this.returns.get(bot);
         return bot.holder == null
                 && (back == null || back.ticket == null)
                 && bot.client.isReady()
@@ -118,9 +118,9 @@ final class Pool {
     }
 
     /** Notes that the server has refused a bot for joining too often. */
-    void rest(Bot bot) {
+    void coolDown(Bot bot) {
         synchronized (this.members) {
-            this.restsUntil.put(bot, this.clock.nanoTime() + REST);
+            this.coolsUntil.put(bot, this.clock.nanoTime() + COOL_DOWN);
         }
     }
 
@@ -129,7 +129,7 @@ final class Pool {
         synchronized (this.members) {
             for (Bot bot : bots) {
                 if (bot.holder == holder) {
-                    Return back = new Return(bot.client);
+                    ReturningBot back = new ReturningBot(bot.client);
                     back.leave();
                     this.returns.put(bot, back);
                     bot.holder = null;
@@ -143,7 +143,7 @@ final class Pool {
         synchronized (this.members) {
             this.members.bots().stream()
                     .filter((bot) -> bot.holder == null)
-                    .forEach((bot) -> this.returns.computeIfAbsent(bot, (key) -> new Return(bot.client)));
+                    .forEach((bot) -> this.returns.computeIfAbsent(bot, (key) -> new ReturningBot(bot.client)));
         }
     }
 
@@ -158,7 +158,7 @@ final class Pool {
     }
 
     /** A bot on its way back. */
-    private static final class Return {
+    private static final class ReturningBot {
 
         private final ManagedClient client;
 
@@ -167,7 +167,7 @@ final class Pool {
 
         private int sweeps;
 
-        Return(ManagedClient client) {
+        ReturningBot(ManagedClient client) {
             this.client = client;
         }
 

@@ -23,11 +23,11 @@ final class QueueBackfill implements Policy {
 
     private final PolicySpec.ForQueue spec;
 
-    private final Crew crew;
+    private final PolicyContext context;
 
     private final Executor blocking;
 
-    private final Matches matches;
+    private final ServedPlaces matches;
 
     private int matchSize;
 
@@ -40,23 +40,22 @@ final class QueueBackfill implements Policy {
 
     private boolean unmet;
 
-    QueueBackfill(PolicySpec.ForQueue spec, Crew crew, Executor blocking) {
+    QueueBackfill(PolicySpec.ForQueue spec, PolicyContext context, Executor blocking) {
         this.spec = spec;
-        this.crew = crew;
+        this.context = context;
         this.blocking = blocking;
-        this.matches = new Matches(crew);
-        this.changedAt = crew.now() - TimeUnit.MINUTES.toNanos(1);
+        this.matches = new ServedPlaces(context);
+        this.changedAt = context.now() - TimeUnit.MINUTES.toNanos(1);
     }
 
     @Override
     public void look() {
         List.copyOf(this.tickets.values()).forEach(this::review);
-        this.matches
-                .review()
-                .ifPresent((kind) -> this.crew.listings.fetch(kind, this.spec.mode(), this.matches::watch));
+        this.matches.review();
+ this.matches.kindInUse().ifPresent((kind) -> this.context.listings.fetch(kind, this.spec.mode(), this.matches::update));
         if (!this.sampling) {
             this.sampling = true;
-            this.crew.when(
+            this.context.when(
                     CompletableFuture.supplyAsync(this::sample, this.blocking),
                     (sample) -> {
                         this.sampling = false;
@@ -64,23 +63,23 @@ final class QueueBackfill implements Policy {
                     },
                     (failure) -> {
                         this.sampling = false;
-                        this.crew.warn("read the queue with asobi.ops.secret", failure);
+                        this.context.warn("read the queue with asobi.ops.secret", failure);
                     });
         }
     }
 
     private void review(Ticket ticket) {
         if (ticket.isQueued() && !ticket.withdrawn) {
-            ticket.seenAt = this.crew.now();
+            ticket.seenAt = this.context.now();
         }
-        if (!this.crew.has(ticket.bot) || this.crew.now() - ticket.seenAt > LONGEST_ABSENCE) {
+        if (!this.context.has(ticket.bot) || this.context.now() - ticket.seenAt > LONGEST_ABSENCE) {
             giveBack(ticket);
         }
     }
 
     /** The server counts once in each of its ticks, and only the totals say how long ago that was. */
     private Sample sample() {
-        long asked = this.crew.now();
+        long asked = this.context.now();
         QueueTotals totals = this.spec.ops().matchmakerTotals();
         long countedAfter = asked - TimeUnit.MILLISECONDS.toNanos(Objects.requireNonNullElse(totals.ageMs(), 0L));
         Stream<ModeQueue> queues =
@@ -89,7 +88,7 @@ final class QueueBackfill implements Policy {
                 .findFirst()
                 .map((queue) -> new Sample(
                         queue.waiting(),
-                        this.crew.now() - TimeUnit.MILLISECONDS.toNanos(queue.oldestWaitMs()),
+                        this.context.now() - TimeUnit.MILLISECONDS.toNanos(queue.oldestWaitMs()),
                         countedAfter))
                 .orElse(new Sample(0, asked, countedAfter));
     }
@@ -100,7 +99,7 @@ final class QueueBackfill implements Policy {
             return;
         }
         int bots = (sample.waiting() > 0)
-                ? this.crew.census.count(AsobiPlace.Kind.QUEUE).getOrDefault(this.spec.mode(), 0)
+                ? this.context.botPlaces.count(AsobiPlace.Kind.QUEUE).getOrDefault(this.spec.mode(), 0)
                 : 0;
         this.waitingSince = sample.oldestSince();
         adjust(sample.waiting() - held.size(), sample.waiting() - bots);
@@ -115,13 +114,13 @@ final class QueueBackfill implements Policy {
     private void adjust(int others, int people) {
         List<Ticket> held = held();
         boolean overdue =
-                this.crew.now() - this.waitingSince >= this.spec.after().toNanos();
-        int missing = Seats.inQueue(others, people, held.size(), this.matchSize, overdue) - held.size();
-        List<Bot> taken = (missing > 0) ? this.crew.take(missing, missing, false) : List.of();
+                this.context.now() - this.waitingSince >= this.spec.after().toNanos();
+        int missing = BotsNeeded.inQueue(others, people, held.size(), this.matchSize, overdue) - held.size();
+        List<Bot> taken = (missing > 0) ? this.context.take(missing, missing, false) : List.of();
         taken.forEach((bot) -> queue(bot, others, people));
         boolean unmet = taken.size() < missing;
         if (unmet && !this.unmet) {
-            this.crew.unmet(people);
+            this.context.unmet(people);
         }
         this.unmet = unmet;
         // Too few for a match would only be kept from other work.
@@ -130,14 +129,14 @@ final class QueueBackfill implements Policy {
 
     private void queue(Bot bot, int others, int people) {
         // A future and no listener, since the bot's own code may be holding its lane.
-        Ticket ticket = new Ticket(bot, bot.client.next("match.matched", Matched.class), this.crew.now());
+        Ticket ticket = new Ticket(bot, bot.client.next("match.matched", Matched.class), this.context.now());
         this.tickets.put(bot, ticket);
-        this.crew.when(ticket.matched, (matched) -> matched(ticket, matched), (failure) -> giveBack(ticket));
-        this.changedAt = this.crew.now();
-        this.crew.when(
+        this.context.when(ticket.matched, (matched) -> matched(ticket, matched), (failure) -> giveBack(ticket));
+        this.changedAt = this.context.now();
+        this.context.when(
                 bot.client.match().queue(this.spec.mode(), this.spec.properties()),
                 (queued) -> {
-                    this.changedAt = this.crew.now();
+                    this.changedAt = this.context.now();
                     int known = this.matchSize;
                     // A mode that names no size is matched in pairs.
                     this.matchSize = Objects.requireNonNullElse(queued.playersNeeded(), 2);
@@ -146,20 +145,18 @@ final class QueueBackfill implements Policy {
                     }
                 },
                 (failure) -> {
-                    this.crew.warn("take a ticket", failure);
+                    this.context.warn("take a ticket", failure);
                     giveBack(ticket);
                 });
     }
 
     private void withdraw(Ticket ticket) {
         ticket.withdrawn = true;
-        ticket.seenAt = this.crew.now();
-        this.changedAt = this.crew.now();
-        this.crew.when(
+        ticket.seenAt = this.context.now();
+        this.changedAt = this.context.now();
+        this.context.when(
                 ticket.bot.client.match().cancel(),
-                (cancelled) -> {
-                    giveBack(ticket);
-                },
+                (cancelled) -> giveBack(ticket),
                 (failure) -> {
                     // It has been matched after all, or its socket has gone. Either is heard of soon.
                 });
@@ -168,7 +165,7 @@ final class QueueBackfill implements Policy {
     private void matched(Ticket ticket, Matched matched) {
         if (forget(ticket)) {
             // The server names the mode only when a world backs it.
-            Site match = this.matches.get(
+            ServedPlace match = this.matches.add(
                     (matched.mode() != null) ? AsobiPlace.Kind.WORLD : AsobiPlace.Kind.MATCH,
                     matched.matchId(),
                     this.waitingSince);
@@ -180,7 +177,7 @@ final class QueueBackfill implements Policy {
 
     private void giveBack(Ticket ticket) {
         if (forget(ticket)) {
-            this.crew.giveBack(ticket.bot);
+            this.context.giveBack(ticket.bot);
         }
     }
 
@@ -188,7 +185,7 @@ final class QueueBackfill implements Policy {
         boolean known = this.tickets.remove(ticket.bot, ticket);
         if (known) {
             ticket.matched.cancel(false);
-            this.changedAt = this.crew.now();
+            this.changedAt = this.context.now();
         }
         return known;
     }

@@ -41,7 +41,7 @@ public final class Routines implements Play.Watcher {
 
     private volatile boolean isTimerSet;
 
-    private @Nullable Legs legs;
+    private @Nullable Stepper stepper;
 
     private Routines(ManagedClient client, Supplier<Locomotion> locomotion) {
         this.client = client;
@@ -165,11 +165,11 @@ public final class Routines implements Play.Watcher {
         return (match != null) ? match.view() : this.client.world().view();
     }
 
-    Legs legs() {
-        if (this.legs == null) {
-            this.legs = new Legs(this.client, this.locomotion.get());
+    Stepper stepper() {
+        if (this.stepper == null) {
+            this.stepper = new Stepper(this.client, this.locomotion.get());
         }
-        return this.legs;
+        return this.stepper;
     }
 
     int departuresHeard() {

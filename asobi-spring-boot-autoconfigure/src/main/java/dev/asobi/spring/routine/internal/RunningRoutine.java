@@ -297,14 +297,14 @@ final class RunningRoutine implements Routine, Runnable {
     public boolean moveTo(double x, double y) {
         Assert.isTrue(Double.isFinite(x) && Double.isFinite(y), () -> "Cannot move to (%s, %s)".formatted(x, y));
         beginWait();
-        return walk(Walk.to(this.routines.legs(), x, y));
+        return walk(Walk.to(this.routines.stepper(), x, y));
     }
 
     @Override
     public boolean follow(String entityId, double within, Duration timeout) {
         Assert.isTrue(within >= 0, () -> "Cannot follow to within " + within);
         beginWait();
-        return walk(Walk.after(this.routines.legs(), entityId, within, nanos(timeout)));
+        return walk(Walk.after(this.routines.stepper(), entityId, within, nanos(timeout)));
     }
 
     private boolean walk(Walk walk) {
@@ -313,7 +313,7 @@ final class RunningRoutine implements Routine, Runnable {
             walk.advance(view());
             Walk.Status status;
             do {
-                park(null, this.routines.legs().untilNextStep());
+                park(null, this.routines.stepper().untilNextStep());
                 status = walk.advance(view());
             } while (status == Walk.Status.WALKING);
             return status == Walk.Status.ARRIVED;

@@ -12,7 +12,7 @@ final class Walk implements AutoCloseable {
     /** An entity that crosses a border can be in no zone for a moment. */
     private static final long TARGET_GONE_AFTER = TimeUnit.SECONDS.toNanos(1);
 
-    private final Legs legs;
+    private final Stepper stepper;
 
     private final @Nullable String targetId;
 
@@ -38,35 +38,35 @@ final class Walk implements AutoCloseable {
 
     private long progressAt;
 
-    private Walk(Legs legs, @Nullable String targetId, double within, long timeout) {
-        this.legs = legs;
+    private Walk(Stepper stepper, @Nullable String targetId, double within, long timeout) {
+        this.stepper = stepper;
         this.targetId = targetId;
         this.within = within;
         this.timeout = timeout;
-        this.startedAt = legs.now();
+        this.startedAt = stepper.now();
         this.progressAt = this.startedAt;
-        legs.take(this);
+        stepper.take(this);
     }
 
-    static Walk to(Legs legs, double x, double y) {
-        Walk walk = new Walk(legs, null, legs.tolerance(), Long.MAX_VALUE);
+    static Walk to(Stepper stepper, double x, double y) {
+        Walk walk = new Walk(stepper, null, stepper.tolerance(), Long.MAX_VALUE);
         walk.x = x;
         walk.y = y;
         return walk;
     }
 
-    static Walk after(Legs legs, String targetId, double within, long timeout) {
-        return new Walk(legs, targetId, Math.max(within, legs.tolerance()), timeout);
+    static Walk after(Stepper stepper, String targetId, double within, long timeout) {
+        return new Walk(stepper, targetId, Math.max(within, stepper.tolerance()), timeout);
     }
 
     Status advance(WorldView view) {
-        long now = this.legs.now();
+        long now = this.stepper.now();
         boolean isTargetInView = findTarget(view, now);
         if (!isTargetInView && (Double.isNaN(this.x) || now - this.targetSeenAt >= TARGET_GONE_AFTER)) {
             return Status.GAVE_UP;
         }
         boolean isLate = now - this.startedAt >= this.timeout;
-        if (!this.legs.belongTo(this)) {
+        if (!this.stepper.belongsTo(this)) {
             this.furthest = null;
             this.settled = null;
             this.last = null;
@@ -75,22 +75,22 @@ final class Walk implements AutoCloseable {
         }
         GameEntity seen = view.self().orElse(null);
         double moved = (seen != null) ? observe(seen, now) : 0;
-        boolean isStuck = now - this.progressAt >= this.legs.giveUpAfter();
+        boolean isStuck = now - this.progressAt >= this.stepper.giveUpAfter();
         boolean givesUp = isLate || isStuck;
         if (seen != null) {
-            GameEntity predicted = this.legs.predicted().orElse(null);
+            GameEntity predicted = this.stepper.predicted().orElse(null);
             GameEntity self = (predicted != null) ? predicted : seen;
-            boolean coasts = this.legs.needStopping(self);
+            boolean coasts = this.stepper.needsStopping(self);
             // One that coasts cannot stop on a point, so it is there when it is about to pass.
             boolean isNear = distance(self) <= Math.max(this.within, coasts ? moved : 0);
-            if (isNear && isTargetInView && (coasts || this.targetId != null || this.legs.areSettled())) {
+            if (isNear && isTargetInView && (coasts || this.targetId != null || this.stepper.isSettled())) {
                 return Status.ARRIVED;
             }
-            if (!isNear && !givesUp && (coasts || predicted != null || !this.legs.couldOvershoot(distance(self)))) {
-                this.legs.step(self, this.x, this.y);
+            if (!isNear && !givesUp && (coasts || predicted != null || !this.stepper.couldOvershoot(distance(self)))) {
+                this.stepper.step(self, this.x, this.y);
             }
             if (isStuck) {
-                this.legs.noteStuck(seen, this.x, this.y);
+                this.stepper.noteStuck(seen, this.x, this.y);
             }
         }
         return givesUp ? Status.GAVE_UP : Status.WALKING;
@@ -112,13 +112,13 @@ final class Walk implements AutoCloseable {
     /** Notes where the server has the player, and returns how far that is from where it had it at the last look. */
     private double observe(GameEntity seen, long now) {
         Assert.state(hasPosition(seen), "Cannot walk: the player's entity has no numbers in the fields x and y");
-        int steps = this.legs.settle();
+        int steps = this.stepper.settle();
         if (steps > 0 && this.settled != null && this.settled.distanceTo(seen) > 0) {
-            this.legs.measured(this.settled.distanceTo(seen) / steps);
+            this.stepper.measured(this.settled.distanceTo(seen) / steps);
         }
         this.settled = (steps > 0 || this.settled == null) ? seen : this.settled;
         // Nearer than it would be had it stood still, so that a target which runs away is no lack of progress.
-        if (this.furthest == null || distance(seen) < distance(this.furthest) - this.legs.tolerance() / 10) {
+        if (this.furthest == null || distance(seen) < distance(this.furthest) - this.stepper.tolerance() / 10) {
             this.furthest = seen;
             this.progressAt = now;
         }
@@ -137,10 +137,10 @@ final class Walk implements AutoCloseable {
 
     @Override
     public void close() {
-        boolean wasWalking = this.legs.belongTo(this);
-        this.legs.release(this);
+        boolean wasWalking = this.stepper.belongsTo(this);
+        this.stepper.release(this);
         if (wasWalking && this.last != null) {
-            this.legs.stop(this.last);
+            this.stepper.stop(this.last);
         }
     }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Decides whether a world or match still has a person in it. No I/O. A roster and a listing are the server's word. A
  * match's state is only the game's, which may hide players, so it can do no more than prompt a question.
  */
-final class Company {
+final class PeopleTracker {
 
     /** Long enough for a person whose socket dropped to come back. */
     static final long GRACE = TimeUnit.SECONDS.toNanos(4);
@@ -20,7 +20,7 @@ final class Company {
     private Set<String> people = Set.of();
 
     /** The bots of other processes that the latest roster had. A listing counts them with the people. */
-    private int strangeBots;
+    private int foreignBots;
 
     private int count;
 
@@ -38,16 +38,16 @@ final class Company {
         return this.count;
     }
 
-    void roster(Set<String> people, int strangeBots, long now) {
+    void roster(Set<String> people, int foreignBots, long now) {
         this.people = people;
-        this.strangeBots = strangeBots;
-        counted(people.size() + strangeBots, now);
+        this.foreignBots = foreignBots;
+        counted(people.size() + foreignBots, now);
     }
 
     /** Takes the number of players who are not this process's bots. */
-    void counted(int strangers, long now) {
-        this.strangeBots = Math.min(this.strangeBots, strangers);
-        this.count = strangers - this.strangeBots;
+    void counted(int others, long now) {
+        this.foreignBots = Math.min(this.foreignBots, others);
+        this.count = others - this.foreignBots;
         this.aloneSince = (this.count > 0) ? null : Objects.requireNonNullElse(this.aloneSince, now);
     }
 

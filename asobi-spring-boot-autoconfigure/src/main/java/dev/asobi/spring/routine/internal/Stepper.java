@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.springframework.util.Assert;
 
 /** Sends one client's steps, whichever routine takes them, and knows which of them the view does not show yet. */
-final class Legs {
+final class Stepper {
 
     /** How long a step is taken to be under way where there are no acks, as in a match. */
     private static final long ASSUMED_LAG = TimeUnit.MILLISECONDS.toNanos(250);
@@ -46,7 +46,7 @@ final class Legs {
 
     private double stride = Double.NaN;
 
-    Legs(ManagedClient client, Locomotion locomotion) {
+    Stepper(ManagedClient client, Locomotion locomotion) {
         int frameLimit = client.framesPerSecond();
         this.client = client;
         this.locomotion = locomotion;
@@ -72,7 +72,7 @@ final class Legs {
         this.walks.remove(walk);
     }
 
-    boolean belongTo(Object walk) {
+    boolean belongsTo(Object walk) {
         return this.walks.peek() == walk;
     }
 
@@ -92,7 +92,7 @@ final class Legs {
     }
 
     /** Says whether the player keeps moving between inputs. */
-    boolean needStopping(GameEntity self) {
+    boolean needsStopping(GameEntity self) {
         return this.locomotion.stop(self) != null;
     }
 
@@ -162,10 +162,10 @@ final class Legs {
 
     /** Says whether one more step, on top of those under way, could carry the player further than a distance. */
     boolean couldOvershoot(double distance) {
-        return !areSettled() && (Double.isNaN(this.stride) || distance < (this.underWay.size() + 1) * this.stride);
+        return !isSettled() && (Double.isNaN(this.stride) || distance < (this.underWay.size() + 1) * this.stride);
     }
 
-    boolean areSettled() {
+    boolean isSettled() {
         return this.underWay.isEmpty();
     }
 

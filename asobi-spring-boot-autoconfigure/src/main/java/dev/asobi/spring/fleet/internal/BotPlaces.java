@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
  * Where the bots of all this process's fleets are. The server gives only head counts, so people are what is left when
  * these are taken away. Every policy runs on this one lane, so that two fleets never go for one seat.
  */
-final class Census {
+final class BotPlaces {
 
     private static final long REMEMBERED = TimeUnit.MINUTES.toNanos(1);
 
@@ -26,7 +26,7 @@ final class Census {
 
     private final Lane lane;
 
-    Census(KnownBots known, ClientEnvironment environment) {
+    BotPlaces(KnownBots known, ClientEnvironment environment) {
         this.known = known;
         // It needs no limit of its own: each bot and each policy has only a few tasks under way.
         this.lane = new Lane(

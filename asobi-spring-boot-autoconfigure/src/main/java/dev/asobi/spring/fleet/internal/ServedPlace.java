@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A world or match that a policy looks after, and the bots that it has sent there. */
-final class Site {
+final class ServedPlace {
 
     /** How long a bot that lost its socket keeps its seat from another. */
     private static final long LONGEST_ABSENCE = TimeUnit.SECONDS.toNanos(15);
@@ -24,12 +24,12 @@ final class Site {
 
     final String id;
 
-    final Company company = new Company();
+    final PeopleTracker tracker = new PeopleTracker();
 
     /** Each bot, and when it was last seen here. */
     private final Map<Bot, Long> bots = new LinkedHashMap<>();
 
-    private final Crew crew;
+    private final PolicyContext context;
 
     private int joining;
 
@@ -42,12 +42,12 @@ final class Site {
 
     private boolean unmet;
 
-    Site(AsobiPlace.Kind kind, String id, Crew crew, long waitingSince) {
+    ServedPlace(AsobiPlace.Kind kind, String id, PolicyContext context, long waitingSince) {
         this.kind = kind;
         this.id = id;
-        this.crew = crew;
+        this.context = context;
         this.waitingSince = waitingSince;
-        this.retryAt = crew.now();
+        this.retryAt = context.now();
     }
 
     int held() {
@@ -63,12 +63,12 @@ final class Site {
     }
 
     long waited() {
-        return this.crew.now() - this.waitingSince;
+        return this.context.now() - this.waitingSince;
     }
 
     /** Gives back the bots that are out of the place for good, and all of them once the people have gone. */
     void review() {
-        long now = this.crew.now();
+        long now = this.context.now();
         if (isJoining()) {
             return;
         }
@@ -78,9 +78,9 @@ final class Site {
             }
             boolean out = bot.client.commitments().stream().noneMatch((place) -> this.id.equals(place.id()));
             if (out
-                    || !this.crew.has(bot)
+                    || !this.context.has(bot)
                     || now - this.bots.getOrDefault(bot, now) > LONGEST_ABSENCE
-                    || this.company.isGone(now)) {
+                    || this.tracker.isGone(now)) {
                 giveBack(bot);
             }
         }
@@ -91,10 +91,10 @@ final class Site {
         if (!listing.current() || isJoining()) {
             return false;
         }
-        int before = this.company.people();
-        this.company.counted(listing.strangers(), this.crew.now());
+        int before = this.tracker.people();
+        this.tracker.counted(listing.others(), this.context.now());
         if (before == 0 && this.bots.isEmpty()) {
-            this.waitingSince = this.crew.now();
+            this.waitingSince = this.context.now();
             this.served = false;
             this.unmet = false;
         }
@@ -103,34 +103,34 @@ final class Site {
     }
 
     void roster(List<String> players) {
-        KnownBots known = this.crew.census.known();
+        KnownBots known = this.context.botPlaces.known();
         Set<String> people =
                 players.stream().filter((player) -> !known.isBot(player)).collect(Collectors.toSet());
-        long strangers =
+        long others =
                 players.stream().filter((player) -> !known.isLocal(player)).count();
-        this.company.roster(people, (int) strangers - people.size(), this.crew.now());
+        this.tracker.roster(people, (int) others - people.size(), this.context.now());
     }
 
     /** Notes a bot that is here, or on its way. */
     void seat(Bot bot) {
-        this.bots.put(bot, this.crew.now());
-        this.crew.census.changed(this.id, this.crew.now());
+        this.bots.put(bot, this.context.now());
+        this.context.botPlaces.changed(this.id, this.context.now());
     }
 
     /** Sends from the least to the most bots, or none, and hands over the answer to each join that is admitted. */
-    void send(int least, int most, Consumer<Headcount> admitted) {
-        if (this.crew.now() - this.retryAt < 0) {
+    void send(int least, int most, Consumer<PlaceInfo> admitted) {
+        if (this.context.now() - this.retryAt < 0) {
             return;
         }
-        List<Bot> taken = this.crew.take(least, most, true);
+        List<Bot> taken = this.context.take(least, most, true);
         if (taken.size() < most && !this.unmet) {
             this.unmet = true;
-            this.crew.unmet(this.company.people());
+            this.context.unmet(this.tracker.people());
         }
         for (Bot bot : taken) {
             seat(bot);
             this.joining++;
-            this.crew.when(
+            this.context.when(
                     join(bot),
                     (place) -> {
                         this.joining--;
@@ -145,21 +145,21 @@ final class Site {
         }
     }
 
-    CompletableFuture<Headcount> join(Bot bot) {
+    CompletableFuture<PlaceInfo> join(Bot bot) {
         return (this.kind == AsobiPlace.Kind.WORLD)
-                ? bot.client.world().join(this.id, bot.ctx()).thenApply(Headcount::of)
-                : bot.client.match().join(this.id, bot.ctx()).thenApply(Headcount::of);
+                ? bot.client.world().join(this.id, bot.ctx()).thenApply(PlaceInfo::of)
+                : bot.client.match().join(this.id, bot.ctx()).thenApply(PlaceInfo::of);
     }
 
     private void refused(Bot bot, Throwable failure) {
         switch (reason(failure)) {
-            case "join_rate_limited", "already_in_world" -> this.crew.rest(bot);
+            case "join_rate_limited", "already_in_world" -> this.context.coolDown(bot);
             case "join_refused", "match_locked" -> {
-                this.retryAt = this.crew.now() + AFTER_REFUSAL;
-                this.crew.warn("get past the game's script, which may want a join.ctx", failure);
+                this.retryAt = this.context.now() + AFTER_REFUSAL;
+                this.context.warn("get past the game's script, which may want a join.ctx", failure);
             }
             case "world_full", "match_full", "world_not_found", "match_not_found", "not_in_match" -> {}
-            default -> this.crew.warn("join", failure);
+            default -> this.context.warn("join", failure);
         }
         giveBack(bot);
     }
@@ -174,9 +174,9 @@ final class Site {
 
     /** Counts the people here as served, once. */
     void served() {
-        if (!this.served && this.company.people() > 0) {
+        if (!this.served && this.tracker.people() > 0) {
             this.served = true;
-            this.crew.served(this.company.people(), waited());
+            this.context.served(this.tracker.people(), waited());
         }
     }
 
@@ -187,7 +187,7 @@ final class Site {
 
     private void giveBack(Bot bot) {
         this.bots.remove(bot);
-        this.crew.giveBack(bot);
-        this.crew.census.changed(this.id, this.crew.now());
+        this.context.giveBack(bot);
+        this.context.botPlaces.changed(this.id, this.context.now());
     }
 }

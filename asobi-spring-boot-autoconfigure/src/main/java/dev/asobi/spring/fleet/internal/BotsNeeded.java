@@ -1,9 +1,9 @@
 package dev.asobi.spring.fleet.internal;
 
 /** How many of a policy's bots a place should have. No I/O. */
-final class Seats {
+final class BotsNeeded {
 
-    private Seats() {}
+    private BotsNeeded() {}
 
     /**
      * Returns how many tickets a policy should hold. It is always less than a match, so that its bots cannot form one.
@@ -32,7 +32,7 @@ final class Seats {
     }
 
     /**
-     * Returns how many bots a world should have. With no person in it, none come, and {@link Company} says when they go.
+     * Returns how many bots a world should have. With no person in it, none come, and {@link PeopleTracker} says when they go.
      *
      * @param others all the players who are not the policy's bots
      * @param held the policy's bots that are in it or on their way

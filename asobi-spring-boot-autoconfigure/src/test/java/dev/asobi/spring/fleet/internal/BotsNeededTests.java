@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SeatsTests {
+class BotsNeededTests {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
@@ -25,7 +25,7 @@ class SeatsTests {
             the oldest has gone, and a newcomer stays | 1     | 1      | 2    | 4    | false   | 2
             """)
     void queue(String name, int others, int people, int held, int size, boolean overdue, int tickets) {
-        assertThat(Seats.inQueue(others, people, held, size, overdue)).isEqualTo(tickets);
+        assertThat(BotsNeeded.inQueue(others, people, held, size, overdue)).isEqualTo(tickets);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -38,7 +38,7 @@ class SeatsTests {
             only bots wait                | 2       | 8     | 0      | 4         | 0
             """)
     void match(String name, int players, int seats, int people, int startsAt, int more) {
-        assertThat(Seats.inMatch(players, seats, people, startsAt)).isEqualTo(more);
+        assertThat(BotsNeeded.inMatch(players, seats, people, startsAt)).isEqualTo(more);
     }
 
     @ParameterizedTest(name = "{0}")
@@ -53,6 +53,6 @@ class SeatsTests {
             the person has just gone      | 8     | 0      | 0      | 1    | 2         | 1    | 1
             """)
     void world(String name, int seats, int others, int people, int held, int perWorld, int free, int bots) {
-        assertThat(Seats.inWorld(seats, others, people, held, perWorld, free)).isEqualTo(bots);
+        assertThat(BotsNeeded.inWorld(seats, others, people, held, perWorld, free)).isEqualTo(bots);
     }
 }

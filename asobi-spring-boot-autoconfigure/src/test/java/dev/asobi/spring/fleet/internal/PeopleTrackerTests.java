@@ -7,10 +7,10 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CompanyTests {
+class PeopleTrackerTests {
 
     /**
-     * Each step takes a second, after a roster with the person Ada. A digit is a listing's count of strangers, {@code s}
+     * Each step takes a second, after a roster with the person Ada. A digit is a listing's count of others, {@code s}
      * a state that shows her and {@code -} one that does not. A question is answered at once. The outcome of a step is
      * {@code ?} for a question, {@code G} for gone, and else a dot.
      */
@@ -30,32 +30,32 @@ class CompanyTests {
             a locked match cannot say       | 0          | locked | ------                | ....?G
             """)
     void decides(String name, int otherBots, String answer, String steps, String outcomes) {
-        Company company = new Company();
-        company.roster(Set.of("ada"), otherBots, 0);
+        PeopleTracker tracker = new PeopleTracker();
+        tracker.roster(Set.of("ada"), otherBots, 0);
         StringBuilder seen = new StringBuilder();
         for (char step : steps.toCharArray()) {
             long now = TimeUnit.SECONDS.toNanos(seen.length());
             Set<String> shown = (step == 's') ? Set.of("ada", "bot") : Set.of("bot");
             if (Character.isDigit(step)) {
-                company.counted(step - '0', now);
-            } else if (company.shouldAsk(shown, now)) {
-                answer(company, answer, shown, now);
+                tracker.counted(step - '0', now);
+            } else if (tracker.shouldAsk(shown, now)) {
+                answer(tracker, answer, shown, now);
                 seen.append('?');
                 continue;
             }
-            seen.append(company.isGone(now) ? 'G' : '.');
+            seen.append(tracker.isGone(now) ? 'G' : '.');
         }
         assertThat(seen).hasToString(outcomes);
     }
 
-    private static void answer(Company company, String answer, Set<String> shown, long now) {
+    private static void answer(PeopleTracker tracker, String answer, Set<String> shown, long now) {
         if (answer.equals("full")) {
-            company.askLater();
+            tracker.askLater();
         } else if (answer.equals("locked")) {
-            company.believeState(now);
+            tracker.believeState(now);
         } else {
-            company.roster(answer.equals("ada") ? Set.of("ada") : Set.of(), 0, now);
-            company.answered(shown, now);
+            tracker.roster(answer.equals("ada") ? Set.of("ada") : Set.of(), 0, now);
+            tracker.answered(shown, now);
         }
     }
 }

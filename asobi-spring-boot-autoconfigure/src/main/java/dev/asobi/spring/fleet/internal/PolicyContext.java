@@ -12,9 +12,9 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 
 /** The bots that one policy has at work, and its ways to run, to wait and to report. */
-final class Crew {
+final class PolicyContext {
 
-    final Census census;
+    final BotPlaces botPlaces;
 
     final Listings listings;
 
@@ -32,14 +32,14 @@ final class Crew {
 
     private volatile boolean stopped;
 
-    Crew(PolicySpec spec, ClientGroup fleet, Members members, Pool pool, Census census, Scheduler clock) {
+    PolicyContext(PolicySpec spec, ClientGroup fleet, Members members, Pool pool, BotPlaces botPlaces, Scheduler clock) {
         this.spec = spec;
         this.fleet = fleet;
         this.members = members;
         this.pool = pool;
-        this.census = census;
+        this.botPlaces = botPlaces;
         this.clock = clock;
-        this.listings = new Listings(this, members, census);
+        this.listings = new Listings(this, members, botPlaces);
         this.meters = fleet.observer().policy(spec.name());
     }
 
@@ -61,13 +61,13 @@ final class Crew {
         this.pool.giveBack(this, List.of(bot));
     }
 
-    void rest(Bot bot) {
-        this.pool.rest(bot);
+    void coolDown(Bot bot) {
+        this.pool.coolDown(bot);
     }
 
     /** Runs a step of the policy on its lane, unless it has stopped by then. */
     void run(Runnable step) {
-        this.census.lane().execute(() -> {
+        this.botPlaces.lane().execute(() -> {
             try {
                 if (!this.stopped) {
                     step.run();
