@@ -1,5 +1,8 @@
 package dev.asobi.sample;
 
+import org.springframework.context.annotation.Bean;
+import java.util.random.RandomGenerator;
+import java.util.Random;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 
@@ -9,5 +12,11 @@ public class SampleApplication {
 
     public static void main(String[] args) {
         SpringApplication.run(SampleApplication.class, args);
+    }
+
+    /** The bots' dice. A test in virtual time replaces them with seeded ones, so that its run repeats. */
+    @Bean
+    RandomGenerator random() {
+        return new Random();
     }
 }

@@ -1,5 +1,6 @@
 package dev.asobi.sample.meadow;
 
+import java.util.random.RandomGenerator;
 import dev.asobi.spring.protocol.GameEntity;
 import java.util.Map;
 
@@ -19,8 +20,8 @@ final class Pasture {
     }
 
     /** Returns the input that leaps to a random spot inside the fence. */
-    static Map<String, Double> anywhere() {
-        Step offset = Step.random(FENCE_RADIUS * Math.sqrt(Math.random()));
+    static Map<String, Double> anywhere(RandomGenerator random) {
+        Step offset = Step.random(random, FENCE_RADIUS * Math.sqrt(random.nextDouble()));
         return Map.of("x", MIDDLE + offset.dx(), "y", MIDDLE + offset.dy());
     }
 }

@@ -5,7 +5,6 @@ import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -43,14 +42,15 @@ enum Role implements Predicate<GameEntity> {
         });
     }
 
-    /** Waits to see this role, and picks among the three nearest who have it, so that hunters spread out. */
+    /** Waits to see this role. Each hunter has its own favourite among the three nearest, so that hunters spread out. */
     GameEntity spot(Routine r) {
         r.until((view) -> view.nearest(this).isPresent());
-        List<GameEntity> near = r.view().entities().stream()
+        GameEntity self = r.view().self().orElseThrow();
+        return r.view().entities().stream()
                 .filter(this)
-                .sorted(Comparator.comparingDouble(r.view().self().orElseThrow()::distanceTo))
+                .sorted(Comparator.comparingDouble(self::distanceTo))
                 .limit(3)
-                .toList();
-        return near.get((int) (Math.random() * near.size()));
+                .min(Comparator.comparingInt((other) -> (self.id() + other.id()).hashCode()))
+                .orElseThrow();
     }
 }

@@ -1,5 +1,6 @@
 package dev.asobi.sample.meadow;
 
+import java.util.random.RandomGenerator;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiScheduled;
@@ -11,6 +12,12 @@ import org.springframework.context.annotation.Profile;
 @Profile("!demo")
 class Sheep {
 
+    private final RandomGenerator random;
+
+    Sheep(RandomGenerator random) {
+        this.random = random;
+    }
+
     @AsobiScheduled("100ms")
     void graze(AsobiClient me, WorldView world) {
         Role.SHEEP.play(
@@ -19,7 +26,7 @@ class Sheep {
                 (self) -> Step.awayFrom(self, world.within(90), Role.WOLF, 4)
                         .plus(Step.awayFrom(self, world.within(26), Role.SHEEP, 2))
                         .plus(Step.toward(self, world.within(130), Role.SHEEP, 1))
-                        .plus(Step.random(0.5))
+                        .plus(Step.random(this.random, 0.5))
                         .limit(4.5));
     }
 
@@ -27,7 +34,7 @@ class Sheep {
     @AsobiScheduled("1s")
     void escape(AsobiClient me, WorldView world) {
         if (world.within(12).stream().anyMatch(Role.WOLF)) {
-            me.world().input(Pasture.anywhere());
+            me.world().input(Pasture.anywhere(this.random));
         }
     }
 }

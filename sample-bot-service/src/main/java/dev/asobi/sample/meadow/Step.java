@@ -1,5 +1,6 @@
 package dev.asobi.sample.meadow;
 
+import java.util.random.RandomGenerator;
 import dev.asobi.spring.protocol.GameEntity;
 import java.util.Collection;
 
@@ -8,8 +9,8 @@ record Step(double dx, double dy) {
 
     private static final Step NONE = new Step(0, 0);
 
-    static Step random(double length) {
-        double angle = Math.random() * 2 * Math.PI;
+    static Step random(RandomGenerator random, double length) {
+        double angle = random.nextDouble(2 * Math.PI);
         return new Step(length * Math.cos(angle), length * Math.sin(angle));
     }
 
