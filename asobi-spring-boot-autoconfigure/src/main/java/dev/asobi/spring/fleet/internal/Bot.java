@@ -1,5 +1,6 @@
 package dev.asobi.spring.fleet.internal;
 
+import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.internal.ManagedClient;
 import java.lang.reflect.Type;
@@ -66,6 +67,17 @@ public final class Bot {
     boolean isAt(String placeId) {
         AsobiPlace place = this.client.status().place();
         return place != null && placeId.equals(place.id());
+    }
+
+    /** A ticket outlives its socket, so a person could be matched with a bot that has left its fleet. */
+    void cancelTicket() {
+        if (this.client.commitments().stream().anyMatch((place) -> place.kind() == AsobiPlace.Kind.QUEUE)) {
+            this.client.match().cancel();
+        }
+    }
+
+    boolean isConnected() {
+        return this.client.state() == AsobiState.CONNECTED;
     }
 
     synchronized boolean isInService() {

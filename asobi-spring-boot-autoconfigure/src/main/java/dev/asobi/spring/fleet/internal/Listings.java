@@ -1,7 +1,7 @@
 package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
-import dev.asobi.spring.client.AsobiState;
+
 import dev.asobi.spring.client.ListFilter;
 import dev.asobi.spring.client.internal.ManagedClient;
 import java.util.LinkedHashMap;
@@ -18,6 +18,9 @@ final class Listings {
     /** The server caches a listing for half a second. */
     private static final long CACHED = TimeUnit.MILLISECONDS.toNanos(600);
 
+    /** About a minute's worth. */
+    private static final int EMPTY_ANSWERS_BEFORE_HINT = 55;
+
     private final PolicyContext context;
 
     private final Members members;
@@ -31,6 +34,8 @@ final class Listings {
     private long answered;
 
     private boolean hasSeenMode;
+
+    private int emptyAnswers;
 
     Listings(PolicyContext context, Members members, BotPlaces botPlaces) {
         this.context = context;
@@ -67,6 +72,17 @@ final class Listings {
                 (failure) -> this.context.warn("list its mode", failure));
     }
 
+    /** Like {@link #fetch}, for a policy that can do nothing for a mode that is not listed. */
+    void fetchListed(AsobiPlace.Kind kind, String mode, Consumer<Map<String, Listing>> then) {
+        fetch(kind, mode, (listings) -> {
+            if (!this.hasSeenMode && ++this.emptyAnswers == EMPTY_ANSWERS_BEFORE_HINT) {
+                this.context.info("has not seen that mode in any listing. Either nobody has played it yet, or its name is"
+                        + " misspelt, or it needs listed = true in its script");
+            }
+            then.accept(listings);
+        });
+    }
+
     /** Says whether any listing has had a world or match in it. */
  boolean hasSeenMode() {
  return this.hasSeenMode;
@@ -92,7 +108,7 @@ final class Listings {
         List<Bot> bots = this.members.bots();
         for (int tried = 0; tried < bots.size(); tried++) {
             this.turn = (this.turn + 1) % bots.size();
-            if (bots.get(this.turn).client.state() == AsobiState.CONNECTED) {
+            if (bots.get(this.turn).isConnected()) {
                 return bots.get(this.turn).client;
             }
         }

@@ -25,7 +25,7 @@ final class MatchBackfill implements Policy {
     @Override
     public void look() {
         this.matches.review();
-        this.context.listings.fetch(AsobiPlace.Kind.MATCH, this.spec.mode(), this::listed);
+        this.context.listings.fetchListed(AsobiPlace.Kind.MATCH, this.spec.mode(), this::listed);
     }
 
     private void listed(Map<String, Listing> listings) {

@@ -1,5 +1,8 @@
 package dev.asobi.spring.fleet.internal;
 
+import org.apache.commons.logging.LogFactory;
+import org.apache.commons.logging.Log;
+import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
@@ -13,6 +16,8 @@ import java.util.function.Consumer;
 
 /** The bots that one policy has at work, and its ways to run, to wait and to report. */
 final class PolicyContext {
+
+    private static final Log logger = LogFactory.getLog(AsobiFleet.class);
 
     final BotPlaces botPlaces;
 
@@ -109,6 +114,10 @@ final class PolicyContext {
 
     void warn(String kind, String text) {
         this.fleet.log().warn(this.spec.name() + " " + kind, () -> this + " " + text);
+    }
+
+    void info(String text) {
+        logger.info(this + " " + text);
     }
 
     void warnOnce(String kind, String text) {

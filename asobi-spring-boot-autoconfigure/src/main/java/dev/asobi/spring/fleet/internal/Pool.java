@@ -25,7 +25,7 @@ final class Pool {
     /** A match that was forming, or a world that resumes its players, can claim a bot just after it has left. */
     private static final int SWEEPS = 2;
 
-    /** The server weighs the minute before, so it can refuse a bot that by its own count has joins left. */
+    /** The server also counts part of the previous minute's joins, so it can refuse a bot that seems to have some left. */
     private static final long COOL_DOWN = TimeUnit.SECONDS.toNanos(20);
 
     private final Map<Bot, ReturningBot> returns = new LinkedHashMap<>();

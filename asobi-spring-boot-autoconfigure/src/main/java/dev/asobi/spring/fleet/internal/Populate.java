@@ -26,7 +26,7 @@ final class Populate implements Policy {
     @Override
     public void look() {
         this.worlds.review();
-        this.context.listings.fetch(AsobiPlace.Kind.WORLD, this.spec.mode(), this::listed);
+        this.context.listings.fetchListed(AsobiPlace.Kind.WORLD, this.spec.mode(), this::listed);
     }
 
     private void listed(Map<String, Listing> listings) {

@@ -1,5 +1,6 @@
 package dev.asobi.spring.fleet.internal;
 
+import java.util.HashMap;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.ops.ModeQueue;
 import dev.asobi.spring.ops.QueueTotals;
@@ -19,7 +20,13 @@ final class QueueBackfill implements Policy {
     /** How long a bot may be out of the queue before it is given back. A match can cross its cancellation. */
     private static final long LONGEST_ABSENCE = TimeUnit.MILLISECONDS.toNanos(1500);
 
+    /** How much later than it was sent a ticket may seem to have entered the queue. */
+    private static final long QUEUEING_DELAY = TimeUnit.SECONDS.toNanos(1);
+
     private final Map<Bot, Ticket> tickets = new LinkedHashMap<>();
+
+    /** The tickets of bots that lost their sockets. The server keeps them in the queue, where they look like people's. */
+    private final Map<Bot, Ticket> stranded = new HashMap<>();
 
     private final PolicySpec.ForQueue spec;
 
@@ -95,6 +102,7 @@ final class QueueBackfill implements Policy {
 
     private void sampled(Sample sample) {
         List<Ticket> held = held();
+        reviewStranded(sample);
         if (sample.countedAfter() - this.changedAt < 0 || !held.stream().allMatch(Ticket::isQueued)) {
             return;
         }
@@ -102,7 +110,15 @@ final class QueueBackfill implements Policy {
                 ? this.context.botPlaces.count(AsobiPlace.Kind.QUEUE).getOrDefault(this.spec.mode(), 0)
                 : 0;
         this.waitingSince = sample.oldestSince();
-        adjust(sample.waiting() - held.size(), sample.waiting() - bots);
+        adjust(sample.waiting() - held.size(), sample.waiting() - bots - this.stranded.size());
+    }
+
+    /** Forgets the tickets that have left the queue, and those that the pool is about to cancel on a new socket. */
+    private void reviewStranded(Sample sample) {
+        this.stranded.values().removeIf((ticket) -> sample.hasNoTicketFrom(ticket.sentAt + QUEUEING_DELAY));
+        if (this.stranded.keySet().removeIf(Bot::isConnected)) {
+            this.changedAt = this.context.now() + Pool.INTERVAL.toNanos();
+        }
     }
 
     private List<Ticket> held() {
@@ -177,6 +193,9 @@ final class QueueBackfill implements Policy {
 
     private void giveBack(Ticket ticket) {
         if (forget(ticket)) {
+            if (!ticket.bot.isConnected()) {
+                this.stranded.put(ticket.bot, ticket);
+            }
             this.context.giveBack(ticket.bot);
         }
     }
@@ -190,13 +209,21 @@ final class QueueBackfill implements Policy {
         return known;
     }
 
-    private record Sample(int waiting, long oldestSince, long countedAfter) {}
+    private record Sample(int waiting, long oldestSince, long countedAfter) {
+
+        /** Says whether every ticket that entered the queue by some time had left it when it was counted. */
+        boolean hasNoTicketFrom(long time) {
+            return this.oldestSince - time > 0 && this.countedAfter - time > 0;
+        }
+    }
 
     private static final class Ticket {
 
         private final Bot bot;
 
         private final CompletableFuture<Matched> matched;
+
+        private final long sentAt;
 
         private long seenAt;
 
@@ -205,6 +232,7 @@ final class QueueBackfill implements Policy {
         Ticket(Bot bot, CompletableFuture<Matched> matched, long now) {
             this.bot = bot;
             this.matched = matched;
+            this.sentAt = now;
             this.seenAt = now;
         }
 
