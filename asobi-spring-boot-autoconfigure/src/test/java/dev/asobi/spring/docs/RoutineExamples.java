@@ -1,59 +1,34 @@
 package dev.asobi.spring.docs;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.protocol.DirectMessage;
-import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.MatchState;
-import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.routine.Routine;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
-import org.springframework.context.annotation.Bean;
 
-/** The examples of docs/routines.md. */
+/** The code in docs/routines.md that {@link GuardExampleTests} does not run. */
 class RoutineExamples {
 
     private final UnaryOperator<String> oracle = UnaryOperator.identity();
 
-    @AsobiBot("guards")
-    static class Guard {
-
-        static final Predicate<GameEntity> HERO = (entity) -> "hero".equals(entity.text("role"));
-
-        @AsobiRoutine
-        void watch(Routine r, AsobiClient me) {
-            while (true) {
-                r.unless((view) -> view.nearest(HERO).isPresent(), () -> {
-                    r.moveTo(400, 100);
-                    r.sleep(Duration.ofSeconds(2));
-                    r.moveTo(400, 300);
-                });
-                r.view().nearest(HERO).ifPresent((hero) -> {
-                    if (r.follow(hero.id(), 20, Duration.ofSeconds(5))) {
-                        me.world().input(Map.of("attack", hero.id()));
-                    }
-                });
-            }
-        }
+    @AsobiRoutine
+    void announce(Routine r, AsobiClient me) {
+        CompletableFuture<Shout> echo = me.next("world.shout", Shout.class);
+        me.world().input(Map.of("shout", new Shout("Who goes there?")));
+        me.world().input(Map.of("set", Map.of("heard", r.await(echo).text())));
     }
+
+    record Shout(String text) {}
 
     @AsobiListener("dm.message")
     void answer(DirectMessage question, Routine r, AsobiClient me) {
         String answer = r.call(() -> this.oracle.apply(question.content()));
         me.chat().direct(question.senderId(), answer);
-    }
-
-    @Bean
-    Locomotion locomotion() {
-        return (self, x, y) -> {
-            double share = Math.min(1, 5 / Math.hypot(x - self.x(), y - self.y()));
-            return Map.of("dx", (x - self.x()) * share, "dy", (y - self.y()) * share);
-        };
     }
 
     @AsobiRoutine
@@ -65,7 +40,16 @@ class RoutineExamples {
     record Round(String phase) {
 
         static boolean isOn(MatchState state) {
-            return state.as(Round.class).phase().equals("fight");
+            return "fight".equals(state.as(Round.class).phase());
+        }
+    }
+
+    void block(Routine r, AsobiClient me) {
+        me.world().input(Map.of("shield", true));
+        try {
+            r.sleep(Duration.ofSeconds(10));
+        } finally {
+            me.world().input(Map.of("shield", false));
         }
     }
 }
