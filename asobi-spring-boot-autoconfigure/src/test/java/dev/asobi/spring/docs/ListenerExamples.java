@@ -2,23 +2,18 @@ package dev.asobi.spring.docs;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiStateEvent;
-import dev.asobi.spring.fleet.AsobiFleet;
-import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
-import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.protocol.Matched;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.world.WorldView;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
-/** The code in docs/listeners.md and docs/fleets.md. */
+/** The code in docs/listeners.md. */
 final class ListenerExamples {
 
     private static final Logger log = LoggerFactory.getLogger(ListenerExamples.class);
@@ -28,8 +23,6 @@ final class ListenerExamples {
     record Catch(String preyId, int weight) {}
 
     record QuestDone(String questId, int reward) {}
-
-    record Step(double dx, double dy) {}
 
     @Component
     static class Census {
@@ -59,35 +52,5 @@ final class ListenerExamples {
         CompletableFuture<Matched> matched = client.next("match.matched", Matched.class);
         client.match().queue("demo");
         matched.thenRunAsync(() -> client.match().input(Map.of("move_x", 1)), client.lane());
-    }
-
-    @AsobiBot("wolves")
-    static class Wolf {
-
-        private final AsobiClient me;
-
-        private final boolean leader;
-
-        private int meals;
-
-        Wolf(AsobiClient me, int index) {
-            this.me = me;
-            this.leader = index == 0;
-        }
-
-        @AsobiScheduled("100ms")
-        void prowl() {
-            this.me.world().input(new Step(this.leader ? 2 : 1, 0));
-        }
-
-        @AsobiListener("world.caught")
-        void ate(Catch event) {
-            this.meals++;
-        }
-    }
-
-    static void grow(@Qualifier("wolves") AsobiFleet wolves) {
-        wolves.resize(300);
-        wolves.awaitReady(Duration.ofMinutes(5));
     }
 }
