@@ -31,7 +31,7 @@
         <artifactId>flatten-maven-plugin</artifactId>
       </plugin>
       <plugin>
-        <!-- The README's code, compiled against what the starter brings and no more. -->
+        <!-- The outside check's project, compiled against what the starter brings and no more. -->
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
           <execution>

@@ -7,6 +7,7 @@ import dev.asobi.spring.actuate.internal.AsobiMeter;
 import dev.asobi.spring.protocol.internal.FrameTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Parameter;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -32,6 +36,9 @@ class ManualTests {
     private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
+
+    /** The properties inside a map or a list, which the configuration metadata does not describe. */
+    private static final Pattern NESTED = Pattern.compile("\\.NAME\\.|\\[N]");
 
     private static final Pattern HEADING = Pattern.compile("^#+ (.*)$", Pattern.MULTILINE);
 
@@ -87,9 +94,44 @@ class ManualTests {
         }
         Map<String, String> documented = new TreeMap<>();
         rows("docs/configuration.md").stream()
-                .filter((row) -> !row.get(0).contains("NAME"))
+                .filter((row) -> !NESTED.matcher(row.get(0)).find())
                 .forEach((row) -> documented.put(row.get(0), row.get(1)));
         assertThat(documented).containsExactlyInAnyOrderEntriesOf(declared);
+    }
+
+    @Test
+    void thePropertyTablesHoldThoseOfFleetsAndStagesToo() throws ClassNotFoundException {
+        Map<String, String> declared = new TreeMap<>();
+        declare("asobi.fleets.NAME", Class.forName("dev.asobi.spring.autoconfigure.AsobiProperties$Fleet"), declared);
+        declare(
+                "asobi.load.stages[N]",
+                Class.forName("dev.asobi.spring.autoconfigure.AsobiLoadProperties$Stage"),
+                declared);
+        Map<String, String> documented = new TreeMap<>();
+        rows("docs/configuration.md").stream()
+                .filter((row) -> NESTED.matcher(row.get(0)).find())
+                .forEach((row) -> documented.put(row.get(0), row.get(1)));
+        assertThat(documented).containsExactlyInAnyOrderEntriesOf(declared);
+    }
+
+    private static void declare(String prefix, Class<?> record, Map<String, String> defaults) {
+        for (Parameter component : record.getDeclaredConstructors()[0].getParameters()) {
+            String name = prefix + "." + DataObjectPropertyName.toDashedForm(component.getName());
+            Class<?> element = ResolvableType.forType(component.getParameterizedType())
+                    .asCollection()
+                    .getGeneric()
+                    .toClass();
+            DefaultValue value = component.getAnnotation(DefaultValue.class);
+            if (name.endsWith(".join")) {
+                defaults.put(name + ".*", "");
+            } else if (component.getType().isRecord()) {
+                declare(name, component.getType(), defaults);
+            } else if (element.isRecord()) {
+                declare(name + "[N]", element, defaults);
+            } else {
+                defaults.put(name, (value != null) ? String.join(",", value.value()) : "");
+            }
+        }
     }
 
     @Test

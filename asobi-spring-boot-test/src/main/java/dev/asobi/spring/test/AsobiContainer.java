@@ -31,7 +31,7 @@ import org.testcontainers.utility.MountableFile;
  * static AsobiContainer asobi = new AsobiContainer().withGame(Path.of("lua"));
  * </pre>
  *
- * <p>The published images have no extensions, and enforce the stock rate limits.
+ * <p>The published images enforce the default rate limits. The older one, {@code asobi_lua}, has no extensions.
  */
 public class AsobiContainer extends GenericContainer<AsobiContainer> {
 
