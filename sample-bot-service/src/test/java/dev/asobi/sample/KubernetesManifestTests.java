@@ -1,5 +1,10 @@
 package dev.asobi.sample;
 
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.context.ApplicationContextInitializer;
+import dev.asobi.spring.load.AsobiLoad;
+import java.time.Instant;
+import java.time.Duration;
 import static dev.asobi.sample.RunningSample.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -23,7 +28,7 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Runs the sample with the environment and the probes that {@code kubernetes.yaml} gives its second pod. */
+/** Runs the sample with the environment and the probes that each manifest gives its second pod. */
 class KubernetesManifestTests {
 
     @AutoClose
@@ -32,12 +37,9 @@ class KubernetesManifestTests {
 
     @Test
     void aPodRunsItsShardAndLosesOnlyReadinessWithTheServer(@TempDir Path volume) throws IOException {
-        JsonNode statefulSet = statefulSet();
+        JsonNode statefulSet = resource("kubernetes.yaml", "StatefulSet");
         JsonNode container = statefulSet.at("/spec/template/spec/containers/0");
-        Map<String, Object> variables = new HashMap<>();
-        container
-                .path("env")
-                .forEach((variable) -> variables.put(variable.path("name").asString(), valueOf(variable)));
+        Map<String, Object> variables = variablesOf(container);
         assertThat(variables)
                 .containsEntry(
                         "ASOBI_SHARD_COUNT", statefulSet.at("/spec/replicas").asString())
@@ -55,9 +57,7 @@ class KubernetesManifestTests {
                         "3",
                         "sample.secrets-file",
                         volume.resolve("unused").toString()),
-                (context) -> context.getEnvironment()
-                        .getPropertySources()
-                        .addFirst(new SystemEnvironmentPropertySource("pod-systemEnvironment", variables)))) {
+                inPod(variables))) {
             sample.awaitHealth();
             assertThat(sample.bean(AsobiFleets.class).all())
                     .flatExtracting(AsobiFleet::bots)
@@ -79,21 +79,64 @@ class KubernetesManifestTests {
         }
     }
 
+    @Test
+    void aPodOfTheLoadJobRunsItsShardFromTheAgreedTime(@TempDir Path volume) throws IOException {
+        JsonNode job = resource("load-job.yaml", "Job");
+        Map<String, Object> variables = variablesOf(job.at("/spec/template/spec/containers/0"));
+        assertThat(variables.get("ASOBI_SHARD_COUNT"))
+                .isEqualTo(job.at("/spec/completions").asString())
+                .isEqualTo(job.at("/spec/parallelism").asString());
+        Instant startAt = Instant.now().plus(Duration.ofHours(1));
+        variables.replace("ASOBI_URL", this.server.url());
+        variables.replace("ASOBI_LOAD_STARTAT", startAt.toString());
+        variables.replace("ASOBI_LOAD_REPORT", volume.toString());
+        Map<String, String> properties = Map.of(
+                "spring.profiles.active", (String) variables.get("SPRING_PROFILES_ACTIVE"),
+                "asobi.load.auto-start", "false");
+
+        try (RunningSample sample = new RunningSample(properties, inPod(variables))) {
+            Thread.currentThread().interrupt();
+            sample.bean(AsobiLoad.class).run();
+            assertThat(Thread.interrupted()).isTrue();
+        }
+
+        JsonNode recording = JsonMapper.shared()
+                .readTree(volume.resolve("shard-1/report.json"))
+                .path("recording");
+        assertThat(recording.at("/plan/fleet").asString()).isEqualTo("sheep");
+        assertThat(recording.path("shardCount").intValue()).isEqualTo(3);
+        assertThat(Instant.parse(recording.path("start").asString())).isEqualTo(startAt);
+    }
+
+    private static ApplicationContextInitializer<GenericApplicationContext> inPod(Map<String, Object> variables) {
+        return (context) -> context.getEnvironment()
+                .getPropertySources()
+                .addFirst(new SystemEnvironmentPropertySource("pod-systemEnvironment", variables));
+    }
+
+    private static Map<String, Object> variablesOf(JsonNode container) {
+        Map<String, Object> variables = new HashMap<>();
+        container
+                .path("env")
+                .forEach((variable) -> variables.put(variable.path("name").asString(), valueOf(variable)));
+        return variables;
+    }
+
     private static String valueOf(JsonNode variable) {
-        if (variable.at("/valueFrom/fieldRef/fieldPath").asString().contains("pod-index")) {
+        if (variable.at("/valueFrom/fieldRef/fieldPath").asString().matches(".*(pod|job-completion)-index.*")) {
             return "1";
         }
         return variable.path("value").asString("from-the-secret");
     }
 
-    private static JsonNode statefulSet() throws IOException {
+    private static JsonNode resource(String file, String kind) throws IOException {
         return StreamSupport.stream(
                         new Yaml()
-                                .loadAll(Files.readString(Path.of("kubernetes.yaml")))
+                                .loadAll(Files.readString(Path.of(file)))
                                 .spliterator(),
                         false)
                 .<JsonNode>map(JsonMapper.shared()::valueToTree)
-                .filter((resource) -> resource.path("kind").asString().equals("StatefulSet"))
+                .filter((resource) -> resource.path("kind").asString().equals(kind))
                 .findFirst()
                 .orElseThrow();
     }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.actuate.internal.LoadTimers;
@@ -27,7 +28,7 @@ import org.springframework.util.ClassUtils;
 
 /** Auto-configuration for the load run that {@code asobi.load} describes. */
 @AutoConfiguration(
-        after = AsobiAutoConfiguration.class,
+        after = {AsobiAutoConfiguration.class, ApplicationAvailabilityAutoConfiguration.class},
         afterName =
                 "org.springframework.boot.micrometer.metrics.autoconfigure.export.simple.SimpleMetricsExportAutoConfiguration",
         beforeName =

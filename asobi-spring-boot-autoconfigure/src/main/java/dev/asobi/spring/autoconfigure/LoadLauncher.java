@@ -1,5 +1,8 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.boot.availability.ReadinessState;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.load.LoadResult;
@@ -26,6 +29,8 @@ final class LoadLauncher implements SmartApplicationListener {
 
     private final boolean autoStart;
 
+    private final AtomicBoolean isDue = new AtomicBoolean();
+
     LoadLauncher(LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
         this.runner = runner;
         this.context = context;
@@ -35,7 +40,7 @@ final class LoadLauncher implements SmartApplicationListener {
 
     @Override
     public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-        return type == ApplicationReadyEvent.class || type == ContextClosedEvent.class;
+        return type == ApplicationReadyEvent.class || type == AvailabilityChangeEvent.class || type == ContextClosedEvent.class;
     }
 
     @Override
@@ -43,8 +48,12 @@ final class LoadLauncher implements SmartApplicationListener {
         if (event instanceof ContextClosedEvent closed && this.context.equals(closed.getApplicationContext())) {
             this.runner.stop();
         } else if (event instanceof ApplicationReadyEvent ready
-                && this.context.equals(ready.getApplicationContext())
-                && this.autoStart) {
+                && this.context.equals(ready.getApplicationContext())) {
+            this.isDue.set(this.autoStart);
+        } else if (event instanceof AvailabilityChangeEvent<?> change
+                && change.getState() == ReadinessState.ACCEPTING_TRAFFIC
+                && this.isDue.getAndSet(false)) {
+            // Boot publishes this next. A run never returns, so begun earlier it would starve the other ready listeners.
             runAndExit();
         }
     }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.load;
 
+import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -295,7 +296,8 @@ class LoadRunTests {
 
     @ImportAutoConfiguration({
         AsobiLoadAutoConfiguration.class,
-        MetricsAutoConfiguration.class,
+ AsobiOpsAutoConfiguration.class,
+ MetricsAutoConfiguration.class,
         CompositeMeterRegistryAutoConfiguration.class
     })
     static class Load {}

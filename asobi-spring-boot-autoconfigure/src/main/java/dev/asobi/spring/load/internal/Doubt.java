@@ -41,7 +41,7 @@ record Doubt(String text, boolean explainsBreach) {
         }
         double laneDelay = new Statistic(Figure.LANE_DELAY, "p95").in(stage).orElse(0);
         if (laneDelay > MOST_LANE_DELAY) {
-            doubts.add(lessLoad("their lanes were %s behind (p95)".formatted(Unit.MILLISECONDS.format(laneDelay))));
+            doubts.add(lessLoad("their code waited %s to run (lane-delay.p95)".formatted(Unit.MILLISECONDS.format(laneDelay))));
         }
         double skipped = share(stage.count(Figure.SKIPPED_BEATS.name()), stage.count(Measurements.BEATS));
         if (skipped > MOST_SKIPPED) {
@@ -71,7 +71,7 @@ record Doubt(String text, boolean explainsBreach) {
                         "the server's rate_limits.%s with asobi.limits.%s".formatted(SERVER_LIMITS.get(line), line))
                 .collect(Collectors.joining(", and "));
         return new Doubt(
-                ("The per-address limits kept the stage from its size: on average %s of its bots were still in line."
+                ("The per-address limits kept the stage from its size: on average %s of its bots were still waiting to get in."
                                 + " Raise %s. A longer ramp, a token store or more addresses help too.")
                         .formatted(percent(heldBack), settings),
                 true);

@@ -37,7 +37,7 @@ class ReportTests {
             100 | cpu       | UNTRUSTED | The generator was the limit: it used 95% of its CPU
             300 | cpu       | UNTRUSTED | The generator was the limit
             300 | pauses    | UNTRUSTED | stood still for 10% of the hold
-            100 | lanes     | UNTRUSTED | their lanes were 1s behind
+            100 | lanes     | UNTRUSTED | their code waited 1s to run
             100 | beats     | UNTRUSTED | skipped 25% of their schedules' beats
             300 | beats     | BREACHED  | skipped 25%
             100 | unready   | UNTRUSTED | on average 50% of its bots were ready
@@ -141,7 +141,11 @@ class ReportTests {
         }));
 
         JsonNode json = new JsonMapper().readTree(this.path.resolve("report.json"));
+        assertThat(json.propertyNames())
+                .containsExactly("version", "passed", "verdict", "largestPassed", "doubts", "stages", "recording");
+        assertThat(json.path("version").intValue()).isEqualTo(1);
         assertThat(json.path("passed").booleanValue()).isFalse();
+        assertThat(json.at("/stages/0/figures/ack-lag.p99").doubleValue()).isEqualTo(300);
         assertThat(json.at("/recording/stages/0/measured/histograms/ack-lag").asString())
                 .startsWith("HIST");
         assertThat(this.path.resolve("report.html"))
