@@ -1,10 +1,5 @@
 package dev.asobi.sample;
 
-import org.springframework.context.support.GenericApplicationContext;
-import org.springframework.context.ApplicationContextInitializer;
-import dev.asobi.spring.load.AsobiLoad;
-import java.time.Instant;
-import java.time.Duration;
 import static dev.asobi.sample.RunningSample.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,10 +7,13 @@ import static org.awaitility.Awaitility.await;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -23,6 +21,8 @@ import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
@@ -91,8 +91,10 @@ class KubernetesManifestTests {
         variables.replace("ASOBI_LOAD_STARTAT", startAt.toString());
         variables.replace("ASOBI_LOAD_REPORT", volume.toString());
         Map<String, String> properties = Map.of(
-                "spring.profiles.active", (String) variables.get("SPRING_PROFILES_ACTIVE"),
-                "asobi.load.auto-start", "false");
+                "spring.profiles.active",
+                (String) variables.get("SPRING_PROFILES_ACTIVE"),
+                "asobi.load.auto-start",
+                "false");
 
         try (RunningSample sample = new RunningSample(properties, inPod(variables))) {
             Thread.currentThread().interrupt();
@@ -131,10 +133,7 @@ class KubernetesManifestTests {
 
     private static JsonNode resource(String file, String kind) throws IOException {
         return StreamSupport.stream(
-                        new Yaml()
-                                .loadAll(Files.readString(Path.of(file)))
-                                .spliterator(),
-                        false)
+                        new Yaml().loadAll(Files.readString(Path.of(file))).spliterator(), false)
                 .<JsonNode>map(JsonMapper.shared()::valueToTree)
                 .filter((resource) -> resource.path("kind").asString().equals(kind))
                 .findFirst()

@@ -1,15 +1,15 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.boot.availability.ReadinessState;
-import org.springframework.boot.availability.AvailabilityChangeEvent;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.LoadRunner;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.ReadinessState;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -40,20 +40,22 @@ final class LoadLauncher implements SmartApplicationListener {
 
     @Override
     public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-        return type == ApplicationReadyEvent.class || type == AvailabilityChangeEvent.class || type == ContextClosedEvent.class;
+        return type == ApplicationReadyEvent.class
+                || type == AvailabilityChangeEvent.class
+                || type == ContextClosedEvent.class;
     }
 
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
         if (event instanceof ContextClosedEvent closed && this.context.equals(closed.getApplicationContext())) {
             this.runner.stop();
-        } else if (event instanceof ApplicationReadyEvent ready
-                && this.context.equals(ready.getApplicationContext())) {
+        } else if (event instanceof ApplicationReadyEvent ready && this.context.equals(ready.getApplicationContext())) {
             this.isDue.set(this.autoStart);
         } else if (event instanceof AvailabilityChangeEvent<?> change
                 && change.getState() == ReadinessState.ACCEPTING_TRAFFIC
                 && this.isDue.getAndSet(false)) {
-            // Boot publishes this next. A run never returns, so begun earlier it would starve the other ready listeners.
+            // Boot publishes this next. A run never returns, so begun earlier it would starve the other ready
+            // listeners.
             runAndExit();
         }
     }

@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -31,8 +30,6 @@ import tools.jackson.databind.json.JsonMapper;
 /** What only a process of its own shows: the exit code, and a signal. */
 @Timeout(180)
 class LoadProcessTests {
-
-    private static final Map<String, Integer> EXIT_CODES = Map.of("PASSED", 0, "BREACHED", 2, "UNTRUSTED", 3);
 
     @AutoClose
     private final EmbeddedAsobiServer server =
@@ -55,7 +52,8 @@ class LoadProcessTests {
         int code = this.process.waitFor();
 
         // On a busy machine the breach is put down to the generator.
-        assertThat(code).as(output()).isNotZero().isEqualTo(EXIT_CODES.get(report().path("verdict").asString()));
+        assertThat(code).as(output()).isIn(2, 3);
+        assertThat(report().path("verdict").asString()).isEqualTo((code == 2) ? "BREACHED" : "UNTRUSTED");
         assertThat(output()).containsSubsequence("The application's own listener", "FAILED rpc.p99 < 1s (no samples)");
 
         this.server.stop();
@@ -71,7 +69,7 @@ class LoadProcessTests {
     void aSignalStillWritesTheReport() throws Exception {
         start("--asobi.load.stages[0].hold=1h");
         await().atMost(Duration.ofMinutes(2))
-                .until(() -> this.server.state().playerId("walkers-0").isPresent());
+                .until(() -> this.server.state().playerId("walkers-0").isPresent() || !this.process.isAlive());
 
         this.process.destroy();
 
@@ -87,6 +85,7 @@ class LoadProcessTests {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Application.class.getName(),
+                "--spring.docker.compose.enabled=false",
                 "--asobi.url=" + this.server.url(),
                 "--asobi.fleets.walkers.size=1",
                 "--asobi.fleets.walkers.secret=a-secret-for-the-fleet",

@@ -1,11 +1,11 @@
 package dev.asobi.spring.load;
 
-import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.asobi.spring.autoconfigure.AsobiLoadAutoConfiguration;
+import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.client.internal.ClientRuntime;
@@ -296,8 +296,8 @@ class LoadRunTests {
 
     @ImportAutoConfiguration({
         AsobiLoadAutoConfiguration.class,
- AsobiOpsAutoConfiguration.class,
- MetricsAutoConfiguration.class,
+        AsobiOpsAutoConfiguration.class,
+        MetricsAutoConfiguration.class,
         CompositeMeterRegistryAutoConfiguration.class
     })
     static class Load {}

@@ -41,7 +41,8 @@ record Doubt(String text, boolean explainsBreach) {
         }
         double laneDelay = new Statistic(Figure.LANE_DELAY, "p95").in(stage).orElse(0);
         if (laneDelay > MOST_LANE_DELAY) {
-            doubts.add(lessLoad("their code waited %s to run (lane-delay.p95)".formatted(Unit.MILLISECONDS.format(laneDelay))));
+            doubts.add(lessLoad(
+                    "their code waited %s to run (lane-delay.p95)".formatted(Unit.MILLISECONDS.format(laneDelay))));
         }
         double skipped = share(stage.count(Figure.SKIPPED_BEATS.name()), stage.count(Measurements.BEATS));
         if (skipped > MOST_SKIPPED) {
