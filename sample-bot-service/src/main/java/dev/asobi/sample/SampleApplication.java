@@ -1,10 +1,10 @@
 package dev.asobi.sample;
 
-import org.springframework.context.annotation.Bean;
-import java.util.random.RandomGenerator;
 import java.util.Random;
+import java.util.random.RandomGenerator;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.annotation.Bean;
 
 /** Wolves chase sheep, against the server at {@code asobi.url} or else an embedded one. */
 @SpringBootApplication

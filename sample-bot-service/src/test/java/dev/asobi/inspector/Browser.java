@@ -33,7 +33,8 @@ public final class Browser implements AutoCloseable {
     private Browser(Path chromium, Path chromedriver) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(chromium.toFile())
-                .addArguments("--headless", "--window-size=1280,800", "--disable-gpu", "--disable-quic", "--no-first-run")
+                .addArguments(
+                        "--headless", "--window-size=1280,800", "--disable-gpu", "--disable-quic", "--no-first-run")
                 .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync");
         if ("root".equals(System.getProperty("user.name"))) {
             // Chromium does not start as root with its sandbox on.
@@ -96,7 +97,11 @@ public final class Browser implements AutoCloseable {
     public Path download(String selector, Path file) throws IOException {
         this.driver.executeCdpCommand(
                 "Browser.setDownloadBehavior",
-                Map.of("behavior", "allow", "downloadPath", file.getParent().toRealPath().toString()));
+                Map.of(
+                        "behavior",
+                        "allow",
+                        "downloadPath",
+                        file.getParent().toRealPath().toString()));
         find(selector).click();
         eventually(() -> assertThat(file).isNotEmptyFile());
         return file;
@@ -128,7 +133,9 @@ public final class Browser implements AutoCloseable {
                     .getStore(ExtensionContext.Namespace.GLOBAL)
                     .computeIfAbsent(
                             Browser.class,
-                            (key) -> new Browser(onPath("chromium").orElseThrow(), onPath("chromedriver").orElseThrow()),
+                            (key) -> new Browser(
+                                    onPath("chromium").orElseThrow(),
+                                    onPath("chromedriver").orElseThrow()),
                             Browser.class);
         }
     }

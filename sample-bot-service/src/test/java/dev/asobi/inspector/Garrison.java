@@ -27,7 +27,8 @@ class Garrison {
     static ConfigurableApplicationContext start(EmbeddedAsobiServer server, String... properties) {
         return new SpringApplicationBuilder(Garrison.class)
                 .initializers((context) -> server.clientBeans().forEach(context.getBeanFactory()::registerSingleton))
-                .properties(StringUtils.concatenateStringArrays(new String[] {CONFIG, "asobi.url=" + server.url()}, properties))
+                .properties(StringUtils.concatenateStringArrays(
+                        new String[] {CONFIG, "asobi.url=" + server.url()}, properties))
                 .run();
     }
 

@@ -52,10 +52,12 @@ class InspectorBrowserTests {
         eventually(() -> assertThat(browser.text("#frames-note")).startsWith("Recording"));
         this.server.advance(Duration.ofSeconds(5));
         browser.find("#filter").sendKeys("sent -heartbeat");
-        eventually(() -> assertThat(browser.texts("#frames li")).isNotEmpty().allMatch((row) -> row.contains("\"dz\":-5")));
+        eventually(() ->
+                assertThat(browser.texts("#frames li")).isNotEmpty().allMatch((row) -> row.contains("\"dz\":-5")));
         Path tape = browser.download("#tape", downloads.resolve("guards-1.jsonl"));
 
-        try (EmbeddedAsobiServer other = EmbeddedAsobiServer.builder().virtualTime(true).seed(2).start();
+        try (EmbeddedAsobiServer other =
+                        EmbeddedAsobiServer.builder().virtualTime(true).seed(2).start();
                 ConfigurableApplicationContext again = Garrison.start(other)) {
             Replay replay = other.replay(tape);
             replay.verify();
@@ -88,7 +90,9 @@ class InspectorBrowserTests {
         this.server.stop();
         this.server.advance(Duration.ofSeconds(2));
         eventually(() -> {
-            assertThat(browser.text("#banner")).startsWith("The Asobi server at ").contains("cannot be reached");
+            assertThat(browser.text("#banner"))
+                    .startsWith("The Asobi server at ")
+                    .contains("cannot be reached");
             assertThat(browser.isDimmed("#map")).isTrue();
         });
         assertThat(browser.isDimmed("nav")).isFalse();

@@ -29,16 +29,20 @@ class InspectorOverHttpTests {
             reactive | unrestricted | /ops/asobiui       | management.server.port=0 management.server.address=127.0.0.1 management.server.base-path=/ops management.endpoints.web.base-path=/
             """)
     void thePageFindsItsFilesAndItsEndpoint(String stack, String access, String path, String more) {
-        String properties = "spring.main.web-application-type=%s management.endpoint.asobi.access=%s asobi.recorder.frames=20 %s"
-                .formatted(stack, access, more);
+        String properties =
+                "spring.main.web-application-type=%s management.endpoint.asobi.access=%s asobi.recorder.frames=20 %s"
+                        .formatted(stack, access, more);
         try (ConfigurableApplicationContext service = Garrison.start(this.server, properties.split(" "))) {
             this.server.advance(Duration.ofSeconds(3));
-            URI page = URI.create("http://127.0.0.1:" + service.getEnvironment().getProperty("local.management.port") + path);
+            URI page = URI.create(
+                    "http://127.0.0.1:" + service.getEnvironment().getProperty("local.management.port") + path);
             String html = get(page, "text/html");
             get(page.resolve(attribute(html, "stylesheet\" href")), "text/css");
             URI script = page.resolve(attribute(html, "src"));
             assertThat(get(script, "text/javascript")).contains("./roster.js");
-            assertThat(send(HttpRequest.newBuilder(script.resolve("index.html"))).statusCode()).isEqualTo(404);
+            assertThat(send(HttpRequest.newBuilder(script.resolve("index.html")))
+                            .statusCode())
+                    .isEqualTo(404);
 
             URI bot = page.resolve(attribute(html, "data-endpoint") + "/guards/1");
             assertThat(get(bot, "application/")).contains("\"playerId\"", "\"self\"", "\"entities\"", "world.input");
@@ -55,7 +59,12 @@ class InspectorOverHttpTests {
     }
 
     private static String attribute(String html, String name) {
-        return Pattern.compile(name + "=\"([^\"]*)").matcher(html).results().findFirst().orElseThrow().group(1);
+        return Pattern.compile(name + "=\"([^\"]*)")
+                .matcher(html)
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
     }
 
     private String get(URI uri, String type) {
@@ -66,6 +75,8 @@ class InspectorOverHttpTests {
     }
 
     private HttpResponse<String> send(HttpRequest.Builder request) {
-        return this.http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        return this.http
+                .sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
     }
 }

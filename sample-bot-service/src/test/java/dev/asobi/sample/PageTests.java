@@ -27,7 +27,11 @@ class PageTests {
 
     @BeforeAll
     static void start() {
-        server = EmbeddedAsobiServer.builder().virtualTime(true).addressLimits(false).networkDelay(Duration.ofMillis(10)).start();
+        server = EmbeddedAsobiServer.builder()
+                .virtualTime(true)
+                .addressLimits(false)
+                .networkDelay(Duration.ofMillis(10))
+                .start();
         server.newPlayer("wolves-1", "from-another-secret");
         sample = new RunningSample(
                 Map.of(
@@ -47,17 +51,27 @@ class PageTests {
     }
 
     private static double meanLag() {
-        JsonNode meter = sample.manage("/actuator/metrics/asobi.ack.lag?tag=client:sheep").json();
-        return 1000 * meter.at("/measurements/1/value").asDouble() / meter.at("/measurements/0/value").asDouble();
+        JsonNode meter = sample.manage("/actuator/metrics/asobi.ack.lag?tag=client:sheep")
+                .json();
+        return 1000
+                * meter.at("/measurements/1/value").asDouble()
+                / meter.at("/measurements/0/value").asDouble();
     }
 
     @Test
     @Order(1)
     void theSceneHasTheMetersLagAndHealthsReason() {
         JsonNode scene = sample.get("/scene").json();
-        assertThat(scene.path("groups")).filteredOn((group) -> group.path("name").asString().equals("sheep")).singleElement()
-                .satisfies((sheep) -> assertThat(sheep.path("ackLagMs").asDouble()).isPositive().isCloseTo(meanLag(), within(0.001)));
-        String reason = sample.manage("/actuator/health/asobi").json().at("/details/fleets/wolves/notReady/wolves-1").asString();
+        assertThat(scene.path("groups"))
+                .filteredOn((group) -> group.path("name").asString().equals("sheep"))
+                .singleElement()
+                .satisfies((sheep) -> assertThat(sheep.path("ackLagMs").asDouble())
+                        .isPositive()
+                        .isCloseTo(meanLag(), within(0.001)));
+        String reason = sample.manage("/actuator/health/asobi")
+                .json()
+                .at("/details/fleets/wolves/notReady/wolves-1")
+                .asString();
         assertThat(reason).startsWith("failed: ");
         assertThat(scene.path("problem").asString()).isEqualTo("1 of 5 clients are not ready. wolves-1: " + reason);
     }

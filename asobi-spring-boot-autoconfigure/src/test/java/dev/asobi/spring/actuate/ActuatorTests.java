@@ -1,6 +1,5 @@
 package dev.asobi.spring.actuate;
 
-import dev.asobi.spring.listener.AsobiListener;
 import static dev.asobi.spring.client.Clients.failure;
 import static dev.asobi.spring.client.Clients.result;
 import static dev.asobi.spring.client.Clients.step;
@@ -13,6 +12,7 @@ import dev.asobi.spring.actuate.internal.AsobiMeter;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.protocol.WorldAck;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import io.micrometer.core.instrument.MeterRegistry;

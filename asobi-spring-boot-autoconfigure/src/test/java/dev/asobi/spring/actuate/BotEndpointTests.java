@@ -114,7 +114,10 @@ class BotEndpointTests {
         assertThat(names("guards-22", true)).hasSize(11);
         JsonNode last = json(this.endpoint.overview(null, true, 200)).at("/fleets/guards");
         assertThat(last.path("found").asInt()).isEqualTo(230);
-        assertThat(last.path("bots").findValuesAsString("name")).hasSize(30).startsWith("guards-199").endsWith("guards-229");
+        assertThat(last.path("bots").findValuesAsString("name"))
+                .hasSize(30)
+                .startsWith("guards-199")
+                .endsWith("guards-229");
     }
 
     private List<String> names(String search, Boolean troubleFirst) {
@@ -141,7 +144,9 @@ class BotEndpointTests {
 
         this.server.stop();
         this.server.advance(Duration.ofSeconds(1));
-        assertThat(json(this.endpoint.overview(null, null, null)).path("unreachable").asString())
+        assertThat(json(this.endpoint.overview(null, null, null))
+                        .path("unreachable")
+                        .asString())
                 .contains("refused");
     }
 
@@ -168,15 +173,20 @@ class BotEndpointTests {
 
     @Test
     void aFurtherServersBotsAreReachedByItsName() {
-                // Virtual time runs one server.
-        this.endpoint = this.inRealTime.start(
-                List.of(),
-                "management.endpoints.web.exposure.include=asobi",
-                "asobi.servers.eu.url=" + this.inRealTime.server().url(),
-                "asobi.servers.eu.recorder.frames=10",
-                "asobi.servers.eu.fleets.scouts.size=1",
-                "asobi.servers.eu.fleets.scouts.secret=far-secret").getBean(AsobiEndpoint.class);
-        Clients.await().until(() -> json(this.endpoint.bot("scouts", 0, null, "eu")).path("ready").asBoolean());
+        // Virtual time runs one server.
+        this.endpoint = this.inRealTime
+                .start(
+                        List.of(),
+                        "management.endpoints.web.exposure.include=asobi",
+                        "asobi.servers.eu.url=" + this.inRealTime.server().url(),
+                        "asobi.servers.eu.recorder.frames=10",
+                        "asobi.servers.eu.fleets.scouts.size=1",
+                        "asobi.servers.eu.fleets.scouts.secret=far-secret")
+                .getBean(AsobiEndpoint.class);
+        Clients.await()
+                .until(() -> json(this.endpoint.bot("scouts", 0, null, "eu"))
+                        .path("ready")
+                        .asBoolean());
 
         JsonNode overview = json(this.endpoint.overview(null, null, null));
         assertThat(overview.at("/servers/eu/fleets/scouts/ready").asInt()).isEqualTo(1);

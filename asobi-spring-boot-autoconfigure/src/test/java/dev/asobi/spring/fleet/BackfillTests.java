@@ -1,7 +1,5 @@
 package dev.asobi.spring.fleet;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.AsobiClient;
@@ -11,6 +9,8 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
@@ -101,7 +101,8 @@ class BackfillTests {
         this.town.start("size=1", policy);
         this.town.person("ada").enterWorld("glade");
         this.town.pass(61);
-        assertThat(output.getAll().contains("has not seen that mode in any listing")).isEqualTo(hint);
+        assertThat(output.getAll().contains("has not seen that mode in any listing"))
+                .isEqualTo(hint);
     }
 
     @Test

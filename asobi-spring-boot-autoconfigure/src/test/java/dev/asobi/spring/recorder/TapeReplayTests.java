@@ -94,7 +94,7 @@ class TapeReplayTests {
             this.then.server().advance(Duration.ofSeconds(2));
         }
         Path tape = tapeOf(recorded);
- assertThat(Files.readString(tape).contains("restored")).isEqualTo(frames == 80);
+        assertThat(Files.readString(tape).contains("restored")).isEqualTo(frames == 80);
 
         this.now.server().advance(Duration.ofMillis(phase));
         ManagedClient bot = dog(this.now, Chaser.class, MEADOW, "asobi.wire=" + wire);

@@ -1,8 +1,8 @@
 package dev.asobi.sample.meadow;
 
-import java.util.random.RandomGenerator;
 import dev.asobi.spring.protocol.GameEntity;
 import java.util.Map;
+import java.util.random.RandomGenerator;
 
 /** The three by three zones around the spawn point, which are all that one player hears. */
 final class Pasture {

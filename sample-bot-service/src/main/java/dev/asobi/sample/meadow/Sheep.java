@@ -1,10 +1,10 @@
 package dev.asobi.sample.meadow;
 
-import java.util.random.RandomGenerator;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.world.WorldView;
+import java.util.random.RandomGenerator;
 import org.springframework.context.annotation.Profile;
 
 /** Stays with the flock and runs from wolves. One that is caught starts again elsewhere. */

@@ -1,8 +1,8 @@
 package dev.asobi.sample.meadow;
 
-import java.util.random.RandomGenerator;
 import dev.asobi.spring.protocol.GameEntity;
 import java.util.Collection;
+import java.util.random.RandomGenerator;
 
 /** The input that walks in {@code meadow}, and the arithmetic of steering. */
 record Step(double dx, double dy) {

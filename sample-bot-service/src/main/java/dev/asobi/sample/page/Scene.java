@@ -40,7 +40,8 @@ record Scene(
             String name, long ready, int size, @Nullable Double ackLagMs) {
 
         static Group of(String name, List<AsobiClient> clients, @Nullable Timer lag) {
-            long ready = clients.stream().filter((client) -> client.status().ready()).count();
+            long ready =
+                    clients.stream().filter((client) -> client.status().ready()).count();
             Double mean = (lag != null && lag.count() > 0) ? lag.mean(TimeUnit.MILLISECONDS) : null;
             return new Group(name, ready, clients.size(), mean);
         }

@@ -69,7 +69,10 @@ class SceneController {
     }
 
     private Group group(String name, List<AsobiClient> members) {
-        return Group.of(name, members, this.meters.find("asobi.ack.lag").tag("client", name).timer());
+        return Group.of(
+                name,
+                members,
+                this.meters.find("asobi.ack.lag").tag("client", name).timer());
     }
 
     /** Health bears with a few bots that are not ready. When it is down, the first of them says why. */

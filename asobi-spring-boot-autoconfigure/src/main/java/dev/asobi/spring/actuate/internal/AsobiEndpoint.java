@@ -46,7 +46,8 @@ public class AsobiEndpoint {
     }
 
     @ReadOperation
-    public Map<String, Object> overview(@Nullable String search, @Nullable Boolean troubleFirst, @Nullable Integer offset) {
+    public Map<String, Object> overview(
+            @Nullable String search, @Nullable Boolean troubleFirst, @Nullable Integer offset) {
         Query query = Query.of(search, troubleFirst, offset, OVERVIEW_BOTS);
         Map<String, Object> overview = report(this.beans, query);
         Map<String, Object> servers = new LinkedHashMap<>();

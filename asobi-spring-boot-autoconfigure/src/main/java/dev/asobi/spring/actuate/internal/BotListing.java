@@ -1,6 +1,5 @@
 package dev.asobi.spring.actuate.internal;
 
-import java.util.ArrayList;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
@@ -10,6 +9,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.RecentFailures.Failure;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -78,14 +78,24 @@ final class BotListing {
             found.sort(Comparator.comparingInt(Row::rank));
         }
         report.put("found", found.size());
-        report.put("bots", found.stream().skip(query.offset()).limit(query.limit()).map(Row::report).toList());
+        report.put(
+                "bots",
+                found.stream()
+                        .skip(query.offset())
+                        .limit(query.limit())
+                        .map(Row::report)
+                        .toList());
     }
 
     /** Which clients to list. */
     record Query(String search, boolean troubleFirst, int offset, int limit) {
 
         static Query of(@Nullable String search, @Nullable Boolean troubleFirst, @Nullable Integer offset, int limit) {
-            return new Query((search != null) ? search : "", Boolean.TRUE.equals(troubleFirst), (offset != null) ? Math.max(0, offset) : 0, limit);
+            return new Query(
+                    (search != null) ? search : "",
+                    Boolean.TRUE.equals(troubleFirst),
+                    (offset != null) ? Math.max(0, offset) : 0,
+                    limit);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.asobi.spring.fleet.internal;
 
-import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.ManagedClient;
 import java.lang.reflect.Type;
 import java.util.ArrayList;

@@ -1,7 +1,6 @@
 package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
-
 import dev.asobi.spring.client.ListFilter;
 import dev.asobi.spring.client.internal.ManagedClient;
 import java.util.LinkedHashMap;
@@ -65,7 +64,7 @@ final class Listings {
                 (places) -> {
                     if (number > this.answered) {
                         this.answered = number;
- this.hasSeenMode |= !places.isEmpty();
+                        this.hasSeenMode |= !places.isEmpty();
                         then.accept(read(kind, places, madeAfter));
                     }
                 },
@@ -76,19 +75,20 @@ final class Listings {
     void fetchListed(AsobiPlace.Kind kind, String mode, Consumer<Map<String, Listing>> then) {
         fetch(kind, mode, (listings) -> {
             if (!this.hasSeenMode && ++this.emptyAnswers == EMPTY_ANSWERS_BEFORE_HINT) {
-                this.context.info("has not seen that mode in any listing. Either nobody has played it yet, or its name is"
-                        + " misspelt, or it needs listed = true in its script");
+                this.context.info(
+                        "has not seen that mode in any listing. Either nobody has played it yet, or its name is"
+                                + " misspelt, or it needs listed = true in its script");
             }
             then.accept(listings);
         });
     }
 
     /** Says whether any listing has had a world or match in it. */
- boolean hasSeenMode() {
- return this.hasSeenMode;
- }
+    boolean hasSeenMode() {
+        return this.hasSeenMode;
+    }
 
- private Map<String, Listing> read(AsobiPlace.Kind kind, List<PlaceInfo> places, long madeAfter) {
+    private Map<String, Listing> read(AsobiPlace.Kind kind, List<PlaceInfo> places, long madeAfter) {
         Map<String, Integer> bots = places.isEmpty() ? Map.of() : this.botPlaces.count(kind);
         Map<String, Listing> listings = new LinkedHashMap<>();
         for (PlaceInfo place : places) {

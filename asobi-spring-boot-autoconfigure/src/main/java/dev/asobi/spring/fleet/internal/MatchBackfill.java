@@ -2,7 +2,6 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
 import java.util.Map;
-import java.util.Objects;
 
 /** Sends bots to the listed matches in which people have waited too long, until each starts. */
 final class MatchBackfill implements Policy {

@@ -187,7 +187,9 @@ final class Members {
         return () -> this.runtime
                 .environment()
                 .scheduler()
-                .atMost(bot.retire().thenRun(bot::cancelTicket).thenCompose((retired) -> bot.client.drainSocket()), FAREWELL)
+                .atMost(
+                        bot.retire().thenRun(bot::cancelTicket).thenCompose((retired) -> bot.client.drainSocket()),
+                        FAREWELL)
                 .whenCompleteAsync((drained, failure) -> bot.client.close(), bot.client.blockingExecutor())
                 .whenComplete((done, failure) -> closed.complete(null));
     }

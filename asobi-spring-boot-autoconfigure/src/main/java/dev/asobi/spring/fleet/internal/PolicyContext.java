@@ -1,7 +1,5 @@
 package dev.asobi.spring.fleet.internal;
 
-import org.apache.commons.logging.LogFactory;
-import org.apache.commons.logging.Log;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.support.internal.ClientGroup;
@@ -13,6 +11,8 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 
 /** The bots that one policy has at work, and its ways to run, to wait and to report. */
 final class PolicyContext {
@@ -37,7 +37,8 @@ final class PolicyContext {
 
     private volatile boolean stopped;
 
-    PolicyContext(PolicySpec spec, ClientGroup fleet, Members members, Pool pool, BotPlaces botPlaces, Scheduler clock) {
+    PolicyContext(
+            PolicySpec spec, ClientGroup fleet, Members members, Pool pool, BotPlaces botPlaces, Scheduler clock) {
         this.spec = spec;
         this.fleet = fleet;
         this.members = members;

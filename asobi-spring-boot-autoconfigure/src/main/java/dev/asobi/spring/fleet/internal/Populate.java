@@ -1,7 +1,6 @@
 package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -18,7 +17,7 @@ final class Populate implements Policy {
 
     Populate(PolicySpec.ForWorlds spec, PolicyContext context, Predicate<String> isThisShards) {
         this.worlds = new ServedPlaces(context);
- this.spec = spec;
+        this.spec = spec;
         this.context = context;
         this.isThisShards = isThisShards;
     }
@@ -43,7 +42,7 @@ final class Populate implements Policy {
                     "can never seat a bot: a world has %d seats, a person takes one, and free-seats is %d"
                             .formatted(listing.seats(), this.spec.freeSeats()));
         }
-        
+
         int others = listing.players() - world.present().size();
         int wanted = BotsNeeded.inWorld(
                 listing.seats(),

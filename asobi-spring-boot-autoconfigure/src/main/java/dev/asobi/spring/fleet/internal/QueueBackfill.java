@@ -1,10 +1,10 @@
 package dev.asobi.spring.fleet.internal;
 
-import java.util.HashMap;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.ops.ModeQueue;
 import dev.asobi.spring.ops.QueueTotals;
 import dev.asobi.spring.protocol.Matched;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +59,9 @@ final class QueueBackfill implements Policy {
     public void look() {
         List.copyOf(this.tickets.values()).forEach(this::review);
         this.matches.review();
- this.matches.kindInUse().ifPresent((kind) -> this.context.listings.fetch(kind, this.spec.mode(), this.matches::update));
+        this.matches
+                .kindInUse()
+                .ifPresent((kind) -> this.context.listings.fetch(kind, this.spec.mode(), this.matches::update));
         if (!this.sampling) {
             this.sampling = true;
             this.context.when(
@@ -170,12 +172,9 @@ final class QueueBackfill implements Policy {
         ticket.withdrawn = true;
         ticket.seenAt = this.context.now();
         this.changedAt = this.context.now();
-        this.context.when(
-                ticket.bot.client.match().cancel(),
-                (cancelled) -> giveBack(ticket),
-                (failure) -> {
-                    // It has been matched after all, or its socket has gone. Either is heard of soon.
-                });
+        this.context.when(ticket.bot.client.match().cancel(), (cancelled) -> giveBack(ticket), (failure) -> {
+            // It has been matched after all, or its socket has gone. Either is heard of soon.
+        });
     }
 
     private void matched(Ticket ticket, Matched matched) {

@@ -1,17 +1,9 @@
 package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
-import dev.asobi.spring.protocol.GameEntity;
-import dev.asobi.spring.protocol.MatchState;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The worlds or matches of one policy. It watches each until its people have gone, which the server does not announce. */
 final class ServedPlaces {

@@ -5,16 +5,15 @@ import static dev.asobi.spring.load.internal.HtmlReport.escape;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
 
 /**
  * Lines over the time of a run, drawn as SVG.
  *
- * @param labels writes a value for the axis
+ * @param axis the statistic in whose unit the axis is labelled
  * @param limits where to draw thresholds
  */
-record Chart(String title, LoadPlan plan, DoubleFunction<String> labels, List<Line> lines, List<Double> limits) {
+record Chart(String title, LoadPlan plan, Statistic axis, List<Line> lines, List<Double> limits) {
 
     private static final double LEFT = 62;
 
@@ -43,7 +42,7 @@ record Chart(String title, LoadPlan plan, DoubleFunction<String> labels, List<Li
         for (double share : new double[] {0, 0.5, 1}) {
             long second = Math.round(this.plan.seconds() * share);
             svg.append(rule("grid", y(share)))
-                    .append(label(LEFT - 6, y(share) + 4, "end", this.labels.apply(top * share)))
+                    .append(label(LEFT - 6, y(share) + 4, "end", this.axis.format(top * share)))
                     .append(label(x(second), BOTTOM + 15, "middle", clock(second)));
         }
         this.limits.forEach((limit) -> svg.append(rule("limit", y(limit / top))));
@@ -63,7 +62,8 @@ record Chart(String title, LoadPlan plan, DoubleFunction<String> labels, List<Li
                 .filter((value) -> value > 0)
                 .max()
                 .orElse(1);
-        double step = Math.pow(10, Math.floor(Math.log10(highest)));
+        double scale = this.axis.unit().scaleOf(highest);
+        double step = scale * Math.pow(10, Math.floor(Math.log10(highest / scale)));
         return Math.ceil(highest / step) * step;
     }
 

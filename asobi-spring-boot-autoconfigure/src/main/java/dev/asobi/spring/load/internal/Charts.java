@@ -33,7 +33,7 @@ final class Charts {
         charts.add(new Chart(
                 "Bots",
                 plan,
-                Unit.NUMBER::format,
+                new Statistic(Figure.READY, "count"),
                 List.of(new Chart.Line("ready", ready), new Chart.Line("planned", planned)),
                 List.of()));
         plan.figures().forEach((figure) -> add(figure, plan, lines, charts));
@@ -55,7 +55,7 @@ final class Charts {
                             && !threshold.statistic().name().equals("count"))
                     .map(Threshold::limit)
                     .toList();
-            charts.add(new Chart(figure.title(), plan, first::format, lines, limits));
+            charts.add(new Chart(figure.title(), plan, first, lines, limits));
         }
     }
 

@@ -5,13 +5,11 @@ import dev.asobi.spring.load.LoadResult.Verdict;
 import dev.asobi.spring.load.internal.Figure.Kind;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.StringUtils;
@@ -19,6 +17,9 @@ import org.springframework.web.util.HtmlUtils;
 
 /** Writes the report as one page with no script, which loads nothing else. */
 final class HtmlReport {
+
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss 'UTC'", Locale.ROOT)
+            .withZone(ZoneOffset.UTC);
 
     private final StringBuilder html = new StringBuilder();
 
@@ -47,10 +48,11 @@ final class HtmlReport {
         verdict();
         thresholds();
         this.html.append(
-                "<h2>Over time</h2><p>Holds are shaded, and a dashed line is a threshold.</p><div class=\"charts\">");
+                "<h2>Over time</h2><p>Holds are shaded, and a dashed line is a threshold.</p><div class=\"cards\">");
         Charts.of(this.recording).forEach((chart) -> this.html.append(chart.render()));
         this.html.append("</div>");
-        figures();
+        distributions();
+        counts();
         return this.html.append("</body></html>\n").toString();
     }
 
@@ -69,7 +71,7 @@ final class HtmlReport {
                                 StringUtils.capitalize(Summary.word(this.result.verdict())),
                                 Summary.capacity(this.result),
                                 escape(this.plan.fleet()),
-                                this.recording.start().truncatedTo(ChronoUnit.SECONDS),
+                                TIME.format(this.recording.start()),
                                 shards));
         this.result.doubts().forEach((doubt) -> doubt("", doubt));
         for (LoadResult.Stage stage : this.result.stages()) {
@@ -100,19 +102,53 @@ final class HtmlReport {
         this.html.append("</table></div>\n");
     }
 
-    private void figures() {
-        startTable("Figures");
+    /** Gives each histogram a small table with a row for each stage, which stays narrow however many there are. */
+    private void distributions() {
+        this.html.append("<h2>Times and levels</h2><div class=\"cards\">");
         for (Figure figure : this.plan.figures()) {
-            List<Statistic> statistics = figure.statistics();
-            String first = statistics.get(0).toString();
-            if (this.result.stages().stream()
-                    .anyMatch((stage) -> stage.figures().containsKey(first))) {
-                String names = statistics.stream().map(Statistic::name).collect(Collectors.joining(" · "));
-                row(
-                        figure.name() + ((figure.kind() == Kind.SHARE) ? "" : " (" + names + ")"),
-                        (stage) -> cell("", values(statistics, stage(stage).figures())));
+            String first = figure.statistics().get(0).toString();
+            if ((figure.kind() == Kind.TIMES || figure.kind() == Kind.LEVELS)
+                    && this.result.stages().stream()
+                            .anyMatch((stage) -> stage.figures().containsKey(first))) {
+                distribution(figure);
             }
         }
+        this.html.append("</div>\n");
+    }
+
+    private void distribution(Figure figure) {
+        this.html.append(
+                "<div class=\"table\"><table><caption>%s <code>%s</code></caption><tr><th scope=\"col\">bots</th>"
+                        .formatted(escape(figure.title()), escape(figure.name())));
+        figure.statistics().forEach((each) -> this.html.append("<th scope=\"col\">%s</th>".formatted(each.name())));
+        for (LoadResult.Stage stage : this.result.stages()) {
+            this.html.append("</tr><tr><th scope=\"row\">%s</th>".formatted(Unit.NUMBER.format(stage.size())));
+            figure.statistics().forEach((each) -> this.html.append(cell("", value(each, stage))));
+        }
+        this.html.append("</tr></table></div>\n");
+    }
+
+    private void counts() {
+        startTable("Counts");
+        for (Figure figure : this.plan.figures()) {
+            if (figure.kind() == Kind.COUNT || figure.kind() == Kind.SHARE) {
+                row(figure.name(), (stage) -> count(figure, stage(stage)));
+            }
+            if (figure.equals(Figure.REFUSALS)) {
+                reasons();
+            }
+        }
+        this.html.append("</table></div>\n");
+    }
+
+    private static String count(Figure figure, LoadResult.Stage stage) {
+        List<String> values =
+                figure.statistics().stream().map((each) -> value(each, stage)).toList();
+        boolean hasRate = figure.kind() == Kind.COUNT && stage.figures().getOrDefault(figure.name(), 0d) > 0;
+        return cell("", hasRate ? "%s (%s)".formatted(values.get(0), values.get(1)) : values.get(0));
+    }
+
+    private void reasons() {
         this.result.stages().stream()
                 .flatMap((stage) -> stage.figures().keySet().stream())
                 .filter((name) -> name.contains("/"))
@@ -122,15 +158,11 @@ final class HtmlReport {
                         name.replaceFirst("/", ": "),
                         (stage) -> cell(
                                 "", Unit.NUMBER.format(stage(stage).figures().getOrDefault(name, 0d)))));
-        this.html.append("</table></div>\n");
     }
 
-    private static String values(List<Statistic> statistics, Map<String, Double> figures) {
-        return figures.containsKey(statistics.get(0).toString())
-                ? statistics.stream()
-                        .map((each) -> each.format(Objects.requireNonNull(figures.get(each.toString()))))
-                        .collect(Collectors.joining(" · "))
-                : "no samples";
+    private static String value(Statistic statistic, LoadResult.Stage stage) {
+        Double value = stage.figures().get(statistic.toString());
+        return (value != null) ? statistic.format(value) : "–";
     }
 
     private void startTable(String title) {

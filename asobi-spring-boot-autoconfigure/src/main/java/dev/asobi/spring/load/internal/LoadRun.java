@@ -97,6 +97,7 @@ final class LoadRun {
         Measurements measured = new Measurements(0);
         boolean goesOn = true;
         for (long into = 0; into < length && goesOn; into++) {
+            sampler.askServer();
             goesOn = playSecond(index, into);
             boolean isHold = into >= stage.rampSeconds();
             sampler.read();

@@ -97,6 +97,10 @@ final class Sampler implements AutoCloseable {
         if (this.target.inRealTime()) {
             readCpu();
         }
+    }
+
+    /** Call it as a second begins, so that the answer falls within that second. */
+    void askServer() {
         AsobiOps ops = this.target.ops();
         if (ops != null && this.isAskingServer.compareAndSet(false, true)) {
             this.target.runtime().environment().workers().calls().execute(() -> readServer(ops));

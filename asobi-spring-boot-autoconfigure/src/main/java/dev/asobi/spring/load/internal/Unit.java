@@ -2,6 +2,7 @@ package dev.asobi.spring.load.internal;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -47,23 +48,34 @@ enum Unit {
         return write(value, MathContext.DECIMAL64);
     }
 
-    /** Writes a measured value. A share keeps a digit more, since 99.96% is not 100%. */
+    /** Writes a measured value. A large share keeps a digit more and is rounded down, since 99.996% is not 100%. */
     String format(double value) {
         if (this != BYTES && this != MILLISECONDS && value >= 1000) {
             return String.format(Locale.ROOT, "%,.0f", value) + ((this == PER_SECOND) ? "/s" : "");
         }
-        return write(value, (this == PERCENT) ? new MathContext(4) : THREE_DIGITS);
+        return write(value, (this == PERCENT && value >= 90) ? new MathContext(4, RoundingMode.DOWN) : THREE_DIGITS);
+    }
+
+    /** Returns the size of the unit in which a value is written, such as 1024 for one in KB. */
+    double scaleOf(double value) {
+        return this.factors.getOrDefault(suffixOf(value).toLowerCase(Locale.ROOT), 1d);
     }
 
     private String write(double value, MathContext digits) {
-        String suffix = switch (this) {
+        return BigDecimal.valueOf(value / scaleOf(value))
+                        .round(digits)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + suffixOf(value);
+    }
+
+    private String suffixOf(double value) {
+        return switch (this) {
             case MILLISECONDS -> (value >= 1000) ? "s" : "ms";
             case PERCENT -> "%";
             case BYTES -> (value >= 0x1p30) ? "GB" : (value >= 0x1p20) ? "MB" : (value >= 0x1p10) ? "KB" : "B";
             case PER_SECOND -> "/s";
             case NUMBER -> "";
         };
-        double scaled = value / this.factors.getOrDefault(suffix.toLowerCase(Locale.ROOT), 1d);
-        return BigDecimal.valueOf(scaled).round(digits).stripTrailingZeros().toPlainString() + suffix;
     }
 }

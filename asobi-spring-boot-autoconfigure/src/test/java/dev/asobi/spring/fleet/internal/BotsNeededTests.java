@@ -53,6 +53,7 @@ class BotsNeededTests {
             the person has just gone      | 8     | 0      | 0      | 1    | 2         | 1    | 1
             """)
     void world(String name, int seats, int others, int people, int held, int perWorld, int free, int bots) {
-        assertThat(BotsNeeded.inWorld(seats, others, people, held, perWorld, free)).isEqualTo(bots);
+        assertThat(BotsNeeded.inWorld(seats, others, people, held, perWorld, free))
+                .isEqualTo(bots);
     }
 }

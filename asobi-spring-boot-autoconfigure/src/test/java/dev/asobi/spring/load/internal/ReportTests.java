@@ -138,6 +138,7 @@ class ReportTests {
         write(recording(PLAN, 0, 1, (tally) -> {
             tally.time(Figure.ACK_LAG, 300_000_000);
             tally.refusals("<script>alert(1)</script>", 1);
+            tally.count(Figure.BYTES_IN, 4_500_000);
         }));
 
         JsonNode json = new JsonMapper().readTree(this.path.resolve("report.json"));
@@ -151,6 +152,7 @@ class ReportTests {
         assertThat(this.path.resolve("report.html"))
                 .content()
                 .contains("<h1>Threshold breached</h1>", "ack-lag.p99 &lt; 250ms", "✗ 300ms", "&lt;script&gt;")
+                .contains(">4.29MB (4.29MB/s)</td>", ">5MB/s</text>")
                 .doesNotContain("<script", "http:", "https:", "NaN");
         Element suite = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()

@@ -1,7 +1,7 @@
 package dev.asobi.spring.test.internal;
 
-import java.util.HashSet;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
