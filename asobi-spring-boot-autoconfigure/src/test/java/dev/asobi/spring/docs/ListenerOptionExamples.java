@@ -1,5 +1,6 @@
 package dev.asobi.spring.docs;
 
+import dev.asobi.spring.protocol.ChatMessage;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.listener.AsobiListener;
@@ -14,7 +15,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.annotation.Order;
 
-/** The code in docs/listeners.md on order, conditions, later work and failures. */
+/** The code in docs/listeners.md on chat, order, conditions, later work and failures. */
 class ListenerOptionExamples {
 
     private static final Logger log = LoggerFactory.getLogger(ListenerOptionExamples.class);
@@ -30,6 +31,13 @@ class ListenerOptionExamples {
     @AsobiListener("dm.message")
     CompletionStage<?> thank(DirectMessage message, AsobiClient me) {
         return me.chat().direct(message.senderId(), "Thank you for your report.");
+    }
+
+    @AsobiListener("chat.message")
+    void greet(ChatMessage message, AsobiClient me) {
+        if (!message.senderId().equals(me.playerId()) && message.content().contains("hello")) {
+            me.chat().send(message.channelId(), "Well met.");
+        }
     }
 
     interface FailedEvents {

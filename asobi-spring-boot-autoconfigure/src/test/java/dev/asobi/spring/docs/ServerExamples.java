@@ -1,5 +1,7 @@
 package dev.asobi.spring.docs;
 
+import org.springframework.stereotype.Component;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.ops.AsobiOps;
 import java.util.List;
@@ -14,11 +16,20 @@ class ServerExamples {
 
     static Supplier<String> gatewayTokens = () -> "token";
 
+    static Supplier<String> euTokens = () -> "token";
+
     @Bean
     AsobiRequestCustomizer gatewayToken() {
         return (request) -> request.getHeaders().set("X-Gateway-Token", gatewayTokens.get());
     }
 
+    @Bean
+    @Qualifier("eu")
+    AsobiOpsTokenProvider euOpsTokens() {
+        return () -> euTokens.get();
+    }
+
+    @Component
     record Regions(AsobiOps us, @Qualifier("eu") AsobiOps eu) {}
 
     interface QuestBoard {

@@ -27,7 +27,7 @@ public final class RpcInterface {
     private static final int MAX_PENDING = 100_000;
 
     /** Bounds the queue of HTTP calls that wait for a thread. */
-    private final Semaphore places = new Semaphore(MAX_PENDING);
+    private final Semaphore pending = new Semaphore(MAX_PENDING);
 
     private final AsobiExtension extension;
 
@@ -84,7 +84,7 @@ public final class RpcInterface {
         } catch (AsobiException ex) {
             return CompletableFuture.failedFuture(ex);
         }
-        if (!this.places.tryAcquire()) {
+        if (!this.pending.tryAcquire()) {
             return CompletableFuture.failedFuture(new AsobiException(
                     "too_many_requests",
                     method + " was not sent: " + MAX_PENDING + " calls through this interface are unanswered"));
@@ -98,7 +98,7 @@ public final class RpcInterface {
             } catch (RuntimeException | Error ex) {
                 reply.completeExceptionally(ex);
             } finally {
-                this.places.release();
+                this.pending.release();
             }
         });
         return reply;

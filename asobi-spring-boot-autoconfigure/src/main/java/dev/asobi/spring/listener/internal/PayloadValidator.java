@@ -19,7 +19,7 @@ import org.springframework.util.Assert;
 final class PayloadValidator {
 
     static final String NO_VALIDATOR =
-            "its payload is to be validated, but there is no Validator bean: " + "add spring-boot-starter-validation";
+            "its payload is to be validated, but there is no Validator bean: add spring-boot-starter-validation";
 
     private final Validator validator;
 

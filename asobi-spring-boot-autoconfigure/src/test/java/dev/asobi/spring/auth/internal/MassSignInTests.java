@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Small by default. {@code -Dasobi.full-size=true} runs and prints the figures that the docs give. */
+/** Small by default. {@code -Dasobi.full-size=true} runs it at full size, and logs how long that took. */
 class MassSignInTests {
 
     private static final boolean FULL_SIZE = Boolean.getBoolean("asobi.full-size");
