@@ -1,10 +1,10 @@
 package dev.asobi.spring.docs;
 
-import dev.asobi.spring.protocol.ChatMessage;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.protocol.ChatMessage;
 import dev.asobi.spring.protocol.DirectMessage;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.NotBlank;

@@ -1,13 +1,13 @@
 package dev.asobi.spring.docs;
 
-import org.springframework.stereotype.Component;
-import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import java.util.List;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
+import org.springframework.stereotype.Component;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.service.annotation.GetExchange;
 

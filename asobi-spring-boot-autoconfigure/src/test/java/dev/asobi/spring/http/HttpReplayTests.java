@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.asobi.spring.http.RecordedRoutes.Route;
+import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.test.HttpStub;
@@ -140,7 +141,9 @@ class HttpReplayTests {
     private static void assertRefusal(AsobiException ex, Exchange exchange) {
         boolean rpc = exchange.reply().has("payload");
         JsonNode error = exchange.reply().at(rpc ? "/payload/error" : "/error");
-        assertThat(ex).isExactlyInstanceOf(rpc ? AsobiRpcException.class : AsobiException.class);
+        boolean opsCredential = exchange.path().startsWith("/api/v1/ops/") && exchange.status() == 403;
+        Class<?> refusal = opsCredential ? AccessRefusal.class : AsobiException.class;
+        assertThat(ex).isExactlyInstanceOf(rpc ? AsobiRpcException.class : refusal);
         assertThat(ex.status()).isEqualTo(HttpStatusCode.valueOf(exchange.status()));
         if (error.isMissingNode()) {
             assertThat(ex.code())

@@ -134,6 +134,7 @@ class ActingForAPlayerTests {
                 .json(Map.of("error", Map.of("code", "rate_limited")))
                 .once();
         Board board = api.routes(Board.class);
+        assertThat(board + " " + api.saves()).contains("Board", "SavesApi");
         assertThat(board.pin("a/b", "x&y", new Pin("first"))).isEqualTo(new Pin("undefined"));
         assertThat(server().traffic().requests()).hasSize(2).allSatisfy((request) -> {
             assertThat(request.headers().get("authorization")).isEqualTo("Bearer " + ada.accessToken());

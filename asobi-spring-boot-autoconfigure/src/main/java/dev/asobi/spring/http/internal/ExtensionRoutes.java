@@ -25,9 +25,10 @@ final class ExtensionRoutes {
                 check(method, type.getName() + "." + method.getName());
             }
         }
-        return HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client))
-                .build()
-                .createClient(type);
+        return RouteProxies.implement(
+                type,
+                HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client))
+                        .build());
     }
 
     private static void check(Method method, String name) {

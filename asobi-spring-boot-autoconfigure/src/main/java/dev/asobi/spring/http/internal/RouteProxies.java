@@ -6,11 +6,14 @@ import dev.asobi.spring.http.internal.wire.Names;
 import dev.asobi.spring.http.internal.wire.ReplyField;
 import dev.asobi.spring.http.internal.wire.StoredValues;
 import java.lang.reflect.Method;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.Advised;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.convert.support.DefaultConversionService;
 import org.springframework.util.Assert;
+import org.springframework.util.ReflectionUtils;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.support.RestClientAdapter;
 import org.springframework.web.service.invoker.HttpExchangeAdapter;
@@ -39,13 +42,21 @@ final class RouteProxies {
     }
 
     <T> T create(Class<T> type, RestClient client) {
-        return HttpServiceProxyFactory.builderFor(new Replies(RestClientAdapter.create(client)))
+        HttpServiceProxyFactory factory = HttpServiceProxyFactory.builderFor(new Replies(RestClientAdapter.create(client)))
                 .conversionService(this.conversions)
                 .customArgumentResolver(
                         (argument, parameter, request) -> parameter.hasParameterAnnotation(BodyField.class))
                 .httpRequestValuesProcessor(this::describe)
-                .build()
-                .createClient(type);
+                .build();
+        return implement(type, factory);
+    }
+
+    /** Spring's own proxy throws from {@code toString()}, which a debugger or a log line would call. */
+    static <T> T implement(Class<T> type, HttpServiceProxyFactory factory) {
+        T proxy = factory.createClient(type);
+        ((Advised) proxy).addAdvice(0, (MethodInterceptor) (call) ->
+                ReflectionUtils.isToStringMethod(call.getMethod()) ? "Asobi routes " + type.getName() : call.proceed());
+        return proxy;
     }
 
     private void describe(
