@@ -6,6 +6,7 @@ asobi:
       bots:
         - { display-name: Brenna, config: { x: 200 } }
         - { display-name: Osric, config: { x: 320 } }
+  recorder.frames: 200
 
 management.endpoints.web.exposure.include: health, asobi, asobiui
 

@@ -54,7 +54,7 @@ class TutorialTests {
 
             assertThat(http.get().uri("/asobiui").retrieve().body(String.class)).contains("<html");
             assertThat(http.get().uri("/asobi/guards/1").retrieve().body(String.class))
-                    .contains("guards-1", "\"keep\"");
+                    .contains("guards-1", "\"keep\"", "world.joined");
         }
     }
 
