@@ -42,11 +42,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <dependency>
-      <groupId>org.classdump.luna</groupId>
-      <artifactId>luna-stdlib</artifactId>
-      <version>${luna.version}</version>
-    </dependency>
 
     <dependency>
       <groupId>org.springframework</groupId>

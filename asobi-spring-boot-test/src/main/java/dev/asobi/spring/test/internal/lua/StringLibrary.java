@@ -1,16 +1,18 @@
 package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.Library.Args;
+import dev.asobi.spring.test.internal.lua.PatternMatcher.Match;
 import java.math.BigDecimal;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.classdump.luna.LuaFormat;
-import org.classdump.luna.lib.StringPattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables {@code string} and {@code utf8}. */
@@ -19,6 +21,8 @@ final class StringLibrary {
     private static final Pattern CONVERSION = Pattern.compile("%([-+ #0]*)(\\d*)(?:\\.(\\d+))?(.)");
 
     private static final Pattern CAPTURE = Pattern.compile("%([%\\d])");
+
+    private static final Pattern UNQUOTABLE = Pattern.compile("[\"\\\\\n]|(\\p{Cntrl})(\\d?)");
 
     static final Library STRING = new Library("string.")
             .function("len", (args) -> (long) args.string(0).length())
@@ -36,7 +40,7 @@ final class StringLibrary {
             .function("rep", StringLibrary::repeat)
             .function("format", StringLibrary::format)
             .function("find", StringLibrary::find)
-            .function("match", (args) -> captures(pattern(args).match(args.string(0), start(args))))
+            .function("match", (args) -> captures(matcher(args).find(start(args))))
             .function("gmatch", StringLibrary::matches)
             .function("gsub", StringLibrary::substitute);
 
@@ -100,11 +104,11 @@ final class StringLibrary {
                     + ((index < args.values().length) ? " on Asobi" : " without a value"));
         }
         return switch (letter) {
-            case "d", "i", "u", "x", "X", "o" ->
-                String.format(
-                        Locale.ROOT,
-                        "%" + ((precision != null) ? "0" + precision : flags + width) + letter.replaceAll("[iu]", "d"),
-                        args.integer(index));
+            case "d", "i", "u", "x", "X", "o" -> {
+                String digits =
+                        "%" + ((precision != null) ? "0" + precision : flags + width) + letter.replaceAll("[iu]", "d");
+                yield String.format(padding + "s", String.format(Locale.ROOT, digits, args.integer(index)));
+            }
             case "f", "F", "e", "E", "g", "G" ->
                 String.format(
                         Locale.ROOT,
@@ -112,13 +116,29 @@ final class StringLibrary {
                                 + letter.toLowerCase(Locale.ROOT),
                         new BigDecimal(args.real(index)));
             case "c" -> String.format(padding + "c", (char) (args.integer(index) & 255));
-            case "q" -> LuaFormat.escape(args.string(index));
+            case "q" -> quote(args.string(index));
             case "s" ->
                 String.format(
                         padding + ((precision != null) ? "." + precision : "") + "s",
                         Operators.toString(args.vm(), args.get(index)));
             default -> throw new LuaError("string.format has no " + spec.group());
         };
+    }
+
+    private static String quote(String text) {
+        String escaped = UNQUOTABLE.matcher(text).replaceAll((found) -> Matcher.quoteReplacement(escape(found)));
+        return '"' + escaped + '"';
+    }
+
+    /** A code has all three digits only where a digit follows it. */
+    private static String escape(MatchResult found) {
+        if (found.group(1) == null) {
+            return "\\" + found.group();
+        }
+        String digit = found.group(2);
+        return String.format(Locale.ROOT, digit.isEmpty() ? "\\%d" : "\\%03d", (int)
+                        found.group(1).charAt(0))
+                + digit;
     }
 
     private static Object find(Args args) {
@@ -128,43 +148,38 @@ final class StringLibrary {
                     ? new Object[] {index + 1, index + args.string(1).length()}
                     : Lua.NIL;
         }
-        StringPattern.Match match = pattern(args).match(args.string(0), start(args));
+        Match match = matcher(args).find(start(args));
         if (match == null) {
             return Lua.NIL;
         }
         Object[] captures = match.captures().isEmpty() ? Lua.NONE : captures(match);
-        return Operators.prepend(match.beginIndex() + 1L, Operators.prepend((long) match.endIndex(), captures));
+        return Operators.prepend(match.start() + 1L, Operators.prepend((long) match.end(), captures));
     }
 
     private static Object matches(Args args) {
-        StringPattern pattern = pattern(args);
-        int[] from = {0};
-        return Library.wrap("string.gmatch", (ignored) -> {
-            StringPattern.Match match = pattern.match(args.string(0), from[0]);
-            from[0] = (match != null) ? after(match) : from[0];
-            return captures(match);
-        });
+        PatternMatcher matcher = matcher(args);
+        Iterator<Match> matches = Stream.iterate(matcher.find(0), Objects::nonNull, matcher::findAfter)
+                .iterator();
+        return Library.wrap("string.gmatch", (ignored) -> captures(matches.hasNext() ? matches.next() : null));
     }
 
     private static Object substitute(Args args) {
         String text = args.string(0);
-        StringPattern pattern = pattern(args);
+        PatternMatcher matcher = matcher(args);
         StringBuilder result = new StringBuilder();
         long limit = args.integer(3, Long.MAX_VALUE);
         long count = 0;
         int copied = 0;
-        for (StringPattern.Match match = pattern.match(text, 0);
-                match != null && count < limit;
-                match = pattern.match(text, after(match))) {
-            result.append(text, copied, match.beginIndex()).append(replacement(args, match));
-            copied = match.endIndex();
+        for (Match match = matcher.find(0); match != null && count < limit; match = matcher.findAfter(match)) {
+            result.append(text, copied, match.start()).append(replacement(args, match));
+            copied = match.end();
             count++;
             Operators.allocate(args.vm(), result.length());
         }
         return new Object[] {result.append(text, copied, text.length()).toString(), count};
     }
 
-    private static String replacement(Args args, StringPattern.Match match) {
+    private static String replacement(Args args, Match match) {
         Object[] captures = captures(match);
         Object rule = args.get(2);
         if (rule instanceof LuaTable || rule instanceof LuaFunction) {
@@ -172,25 +187,21 @@ final class StringLibrary {
                     (rule instanceof LuaTable table)
                             ? table.get(captures[0])
                             : Operators.first(args.vm(), rule, captures));
-            return (text != null) ? text : match.fullMatch();
+            return (text != null) ? text : match.text();
         }
         return CAPTURE.matcher(args.string(2))
                 .replaceAll((reference) -> Matcher.quoteReplacement(
                         switch (reference.group(1)) {
                             case "%" -> "%";
-                            case "0" -> match.fullMatch();
+                            case "0" -> match.text();
                             default ->
                                 Operators.toString(
                                         args.vm(), Lua.at(captures, Integer.parseInt(reference.group(1)) - 1));
                         }));
     }
 
-    private static StringPattern pattern(Args args) {
-        try {
-            return StringPattern.fromString(args.string(1));
-        } catch (IllegalArgumentException ex) {
-            throw new LuaError("malformed pattern: " + ex.getMessage());
-        }
+    private static PatternMatcher matcher(Args args) {
+        return new PatternMatcher(args.vm(), new LuaPattern(args.string(1)), args.string(0));
     }
 
     private static int start(Args args) {
@@ -199,19 +210,12 @@ final class StringLibrary {
         return (int) Math.min(length + 1, Math.max(0, (index < 0) ? length + index : index - 1));
     }
 
-    private static int after(StringPattern.Match match) {
-        return Math.max(match.endIndex(), match.beginIndex() + 1);
-    }
-
-    private static Object[] captures(StringPattern.@Nullable Match match) {
+    private static Object[] captures(@Nullable Match match) {
         if (match == null) {
             return new Object[] {Lua.NIL};
         }
         return match.captures().isEmpty()
-                ? new Object[] {match.fullMatch()}
-                : match.captures().stream()
-                        .map((capture) ->
-                                (capture instanceof Number position) ? position.longValue() : capture.toString())
-                        .toArray();
+                ? new Object[] {match.text()}
+                : match.captures().toArray();
     }
 }

@@ -45,11 +45,20 @@ class LuaTests {
             local u = {} setmetatable({}, { __newindex = u }).k = 1 return u                            | {"k":1}
             local m = { __eq = function() return true end } return setmetatable({}, m) == setmetatable({}, m) | true
             local t = {} for word in ('a b'):gmatch('%a') do t[#t + 1] = word end return t              | ["a","b"]
+            return ('aa'):match('(a)%1')                                                                | "a"
+            return { ('an ant'):gsub('%f[%w]a', 'A') }                                                  | ["An Ant",2]
             require('m') return { require('m'), loads }                                                 | [true,1]
             math.randomseed(1) local a = math.random() math.randomseed(1) return a == math.random()     | false
             """)
     void aProgramRuns(String program, String json) {
         assertThat(run(program)).isEqualTo(Peer.json(json));
+    }
+
+    @Test
+    void aPatternThatBacktracksForEverIsStopped() {
+        assertThatExceptionOfType(LuaError.class)
+                .isThrownBy(() -> run("return ('a'):rep(60):find(('a*'):rep(20) .. 'b')"))
+                .withMessageContaining("ran too long");
     }
 
     @Test
