@@ -1,5 +1,10 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.junit.jupiter.api.extension.ExtendWith;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -268,6 +273,36 @@ class SeveralServersTests {
         this.runner
                 .withPropertyValues("asobi.servers." + setting)
                 .run((context) -> assertThat(context).getFailure().hasStackTraceContaining(message));
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void onlyAMisspeltPropertyOfAFurtherServerGetsAWarning(CapturedOutput output) {
+        this.runner
+                .withPropertyValues("asobi.servers.eu.ops.secrt=eu-secret", "asobi.servers.us.uri=http://127.0.0.1:1")
+                .run((context) -> assertThat(output.getAll().lines())
+                        .filteredOn((line) -> line.contains("mean nothing"))
+                        .singleElement()
+                        .asString()
+                        .endsWith("ignored: asobi.servers.eu.ops.secrt, asobi.servers.us.uri"));
+    }
+
+    @Test
+    void environmentVariablesConfigureAFurtherServer() {
+        Map<String, Object> variables = Map.of(
+                "ASOBI_SERVERS_ASIA_URL", this.eu.url(),
+                "ASOBI_SERVERS_ASIA_OPS_SECRET", "eu-secret",
+                "ASOBI_SERVERS_ASIA_HEADERS_X_KEY", "asia-key");
+        this.runner
+                .withInitializer((context) -> context.getEnvironment()
+                        .getPropertySources()
+                        .addLast(new SystemEnvironmentPropertySource("test-systemEnvironment", variables)))
+                .run((context) -> {
+                    context.getBean(AsobiServers.class).get("asia").ops().stats();
+                    assertThat(this.eu.traffic().requests())
+                            .extracting((request) -> request.headers().get("x-key"))
+                            .containsExactly("asia-key");
+                });
     }
 
     @Test
