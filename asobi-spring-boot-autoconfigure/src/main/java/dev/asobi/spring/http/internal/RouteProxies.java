@@ -42,7 +42,8 @@ final class RouteProxies {
     }
 
     <T> T create(Class<T> type, RestClient client) {
-        HttpServiceProxyFactory factory = HttpServiceProxyFactory.builderFor(new Replies(RestClientAdapter.create(client)))
+        HttpServiceProxyFactory factory = HttpServiceProxyFactory.builderFor(
+                        new Replies(RestClientAdapter.create(client)))
                 .conversionService(this.conversions)
                 .customArgumentResolver(
                         (argument, parameter, request) -> parameter.hasParameterAnnotation(BodyField.class))
