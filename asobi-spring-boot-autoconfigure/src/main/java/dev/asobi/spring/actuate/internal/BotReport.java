@@ -4,7 +4,6 @@ import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
 
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.client.internal.MatchSnapshot;
-import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.recorder.internal.RecordedFrame;
@@ -18,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** All that the endpoint tells of one client. Plain maps and lists, which any JSON library writes alike. */
 final class BotReport {
@@ -31,11 +29,11 @@ final class BotReport {
 
     private BotReport() {}
 
-    static Map<String, Object> of(ManagedClient client, long afterFrame) {
+    static Map<String, Object> of(ManagedClient client, Map<String, String> names, long afterFrame) {
         Map<String, Object> report = ClientReport.of(client);
-        putIfKnown(report, "playerId", playerId(client));
+        putIfKnown(report, "playerId", client.knownPlayerId());
         report.put("time", client.environment().scheduler().instant().toString());
-        addView(report, client);
+        addView(report, client, names);
         report.put(
                 "routines",
                 Routines.report(client).stream().map(BotReport::routine).toList());
@@ -50,15 +48,9 @@ final class BotReport {
         return report;
     }
 
-    private static @Nullable String playerId(ManagedClient client) {
-        try {
-            return client.playerId();
-        } catch (AsobiException notSignedIn) {
-            return null;
-        }
-    }
+    
 
-    private static void addView(Map<String, Object> report, ManagedClient client) {
+    private static void addView(Map<String, Object> report, ManagedClient client, Map<String, String> names) {
         Keyframes world = client.keyframes();
         MatchSnapshot match = client.startedMatch();
         WorldView view = (match != null) ? match.view() : world.view();
@@ -67,18 +59,19 @@ final class BotReport {
         if (self != null && view.entities().size() > MOST_ENTITIES) {
             entities = entities.sorted(Comparator.comparingDouble(self::distanceTo));
         }
-        putIfKnown(report, "self", (self != null) ? entity(self, world) : null);
+        putIfKnown(report, "self", (self != null) ? entity(self, world, names) : null);
         report.put(
                 "entities",
-                entities.limit(MOST_ENTITIES).map((each) -> entity(each, world)).toList());
+                entities.limit(MOST_ENTITIES).map((each) -> entity(each, world, names)).toList());
         report.put("entityCount", view.entities().size());
         report.put("zones", view.zones().stream().map(BotReport::zone).toList());
         client.match().state().ifPresent((state) -> report.put("match", state.as(Object.class)));
     }
 
-    private static Map<String, Object> entity(GameEntity entity, Keyframes world) {
+    private static Map<String, Object> entity(GameEntity entity, Keyframes world, Map<String, String> names) {
         Map<String, Object> report = new LinkedHashMap<>();
         report.put("id", entity.id());
+        putIfKnown(report, "client", names.get(entity.id()));
         if (Double.isFinite(entity.x()) && Double.isFinite(entity.y())) {
             report.put("x", entity.x());
             report.put("y", entity.y());

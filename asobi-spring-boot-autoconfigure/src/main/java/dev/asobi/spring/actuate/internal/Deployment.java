@@ -1,5 +1,8 @@
 package dev.asobi.spring.actuate.internal;
 
+import java.util.stream.Stream;
+import java.util.Map;
+import java.util.HashMap;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
@@ -19,6 +22,19 @@ public record Deployment(
     /** Returns the service's own client, if it has a socket. */
     public @Nullable ManagedClient socketClient() {
         return (this.client != null && this.client.hasSocket()) ? this.client : null;
+    }
+
+    /** Returns the names of the clients that have signed in. */
+    Map<String, String> namesByPlayerId() {
+        Map<String, String> names = new HashMap<>();
+        Stream.concat(Stream.ofNullable(socketClient()), this.fleets.all().stream().flatMap((fleet) -> fleet.bots().stream()))
+                .forEach((each) -> {
+                    String id = (each instanceof ManagedClient managed) ? managed.knownPlayerId() : null;
+                    if (id != null) {
+                        names.put(id, each.name());
+                    }
+                });
+        return names;
     }
 
     public boolean hasSockets() {

@@ -39,10 +39,11 @@ export class Colours {
     fillOptions(byId("colour"), [...new Set(["", ...names, field])].map((name) => [name, shorten(name, 30) || "nothing"]), field);
     const values = valuesOf(entities, field);
     const isNumeric = values.length > 0 && values.every((value) => typeof value === "number");
-    const { legend, colour } = isNumeric ? byAmount(values) : this.#byKind(values);
+    const { legend, colour, isCrowded } = isNumeric ? byAmount(values) : this.#byKind(values);
+    const hasOthers = isCrowded || (values.length > 0 && values.length < entities.length);
     fill(
       byId("legend"),
-      legend,
+      hasOthers ? [...legend, [OTHER, "others"]] : legend,
       ([swatch]) => swatch,
       ([swatch]) => element("li", "", Object.assign(element("i", ""), { style: `background: ${swatch}` }), element("span", "")),
       (row, [, label]) => setText(row.lastChild, label),
@@ -63,7 +64,8 @@ export class Colours {
     }
     const legend = [...this.#assigned].map(([value, colour]) => [colour, `${shorten(value, 24)} · ${counts.get(value)}`]);
     return {
-      legend: counts.size > legend.length ? [...legend, [OTHER, "others"]] : legend,
+      legend,
+      isCrowded: counts.size > legend.length,
       colour: (value) => this.#assigned.get(asText(value)) ?? OTHER,
     };
   }

@@ -9,7 +9,7 @@ export const isWritable = writable === "true";
 
 export class Refusal extends Error {
   constructor(status) {
-    super(`status ${status}`);
+    super(status ? `status ${status}` : "a redirect, perhaps to sign in again");
     this.status = status;
   }
 }
@@ -20,7 +20,7 @@ export function urlOf(path, query) {
 }
 
 async function call(url, options) {
-  const response = await fetch(url, { ...options, cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const response = await fetch(url, { ...options, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) });
   if (!response.ok) {
     throw new Refusal(response.status);
   }

@@ -6,6 +6,7 @@ const MOST_KEPT = 2000;
 const MOST_SHOWN = 100;
 const FRAMES_TO_RECORD = 10_000;
 const PREVIEW = 300;
+const DEEPEST = 20;
 
 function parse(text) {
   try {
@@ -13,6 +14,19 @@ function parse(text) {
   } catch {
     return undefined;
   }
+}
+
+// Works on the text, since parsing would round a long number and lose a duplicate key.
+function indent(json) {
+  let depth = 0;
+  const newLine = () => `\n${"  ".repeat(Math.min(depth, DEEPEST))}`;
+  return json.replace(/"(?:[^"\\]|\\.)*"|\[\]|\{\}|[[\]{},:]|\s+/g, (token) => {
+    depth += { "{": 1, "[": 1, "}": -1, "]": -1 }[token] ?? 0;
+    if (["{", "[", ","].includes(token)) {
+      return token + newLine();
+    }
+    return ["}", "]"].includes(token) ? newLine() + token : token === ":" ? ": " : token.trim();
+  });
 }
 
 function row({ time, kind, type, text, length }) {
@@ -28,7 +42,7 @@ function row({ time, kind, type, text, length }) {
   );
   const details = element("details", "", summary);
   const rest = length > text.length ? `\n… and ${count(length - text.length)} more characters, which the tape has` : "";
-  details.addEventListener("toggle", () => details.append(element("pre", "", json ? JSON.stringify(json, null, 2) : text + rest)), { once: true });
+  details.addEventListener("toggle", () => details.append(element("pre", "", json ? indent(text) : text + rest)), { once: true });
   const isBad = type === undefined || type.endsWith("error");
   return element("li", isBad ? "bad" : kind, details);
 }
@@ -95,7 +109,7 @@ export class FrameList {
   async #record(frames) {
     this.#refusal = await write([this.#bot.fleet, this.#bot.index], { server: this.#bot.server }, { frames }).then(
       () => null,
-      (error) => `The recorder could not be switched: ${error.message}.`,
+      (error) => `The recorder could not be switched: ${error.message}.${error.status === 403 ? " If CSRF protection is on, exempt the asobi endpoint from it." : ""}`,
     );
     this.#pause(false);
   }

@@ -2,17 +2,18 @@
 import { Camera } from "./camera.js";
 import { Colours } from "./colours.js";
 import { byId, shorten } from "./dom.js";
-import { ZoneSize } from "./zones.js";
+import { zonesAround, ZoneSize } from "./zones.js";
 
 const TRAIL = 16;
 // A longer step in pixels is a jump, which leaves no trail.
 const JUMP = 90;
 const REACH = 22;
 const FEW = 12;
+const LINE = 16;
 const FONT = "12px system-ui, sans-serif";
 
-export function labelOf({ id, fields }) {
-  const name = [fields.name, fields.display_name].find((value) => typeof value === "string" && value);
+export function labelOf({ id, client, fields }) {
+  const name = [client, fields.name, fields.display_name].find((value) => typeof value === "string" && value);
   // The start of a player's id is a time, which many share.
   return shorten(name ?? (id.length > 24 ? `…${id.slice(-8)}` : id), 24);
 }
@@ -39,6 +40,7 @@ export class WorldMap {
     byId("fit").addEventListener("click", () => this.#camera.fit());
     ["trails", "zone-size"].forEach((id) => byId(id).addEventListener("input", () => this.draw()));
     new ResizeObserver(() => this.draw()).observe(this.#canvas);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
   }
 
   reset() {
@@ -86,23 +88,19 @@ export class WorldMap {
     const theme = (name) => style.getPropertyValue(`--${name}`);
     const placed = this.#placed();
     const size = byId("zone-size").valueAsNumber > 0 ? byId("zone-size").valueAsNumber : this.#zoneSize.guess;
-    const zones = this.#report.zones.map(([x, y]) => ({ name: `${x}, ${y}`, from: { x: x * size, y: y * size }, to: { x: (x + 1) * size, y: (y + 1) * size } }));
-    this.#camera.frame([...placed, ...zones.flatMap(({ from, to }) => [from, to])], zones.length === 0);
+    const square = ([x, y]) => ({ name: `${x}, ${y}`, from: { x: x * size, y: y * size }, to: { x: (x + 1) * size, y: (y + 1) * size } });
+    const zones = this.#report.zones.map(square);
+    this.#camera.frame([...placed, ...zonesAround(this.#report).map(square).flatMap(({ from, to }) => [from, to])], zones.length === 0);
     const scene = { pen, theme, toCanvas: this.#camera.projection(), colourOf: this.#colours.of(this.#report.entities) };
     zones.forEach((zone) => drawZone(scene, zone));
     if (byId("trails").checked) {
       placed.forEach((entity) => drawTrail(scene, entity, this.#trails.get(entity.id)));
     }
     placed.forEach((entity) => drawEntity(scene, entity, placed.length > 300 ? 3 : 5.5));
-    for (const entity of placed) {
-      const isSelf = entity.id === this.#report.self?.id;
-      if (isSelf || entity.id === this.selected) {
-        drawRing(scene, entity, isSelf);
-      }
-      if (isSelf || entity.id === this.selected || placed.length <= FEW) {
-        drawLabel(scene, entity, isSelf ? this.#report.name : labelOf(entity));
-      }
-    }
+    const isSelf = ({ id }) => id === this.#report.self?.id;
+    const ringed = placed.filter((entity) => isSelf(entity) || entity.id === this.selected);
+    ringed.forEach((entity) => drawRing(scene, entity, isSelf(entity)));
+    drawLabels(scene, new Set([...ringed, ...(placed.length <= FEW ? placed : [])]));
   }
 }
 
@@ -144,9 +142,17 @@ function drawRing({ pen, theme, toCanvas }, entity, isSelf) {
   pen.setLineDash([]);
 }
 
-function drawLabel({ pen, theme, toCanvas }, entity, label) {
-  const [x, y] = toCanvas(entity);
+// A label that would cover an earlier one is left out.
+function drawLabels({ pen, theme, toCanvas }, entities) {
   Object.assign(pen, { font: `600 ${FONT}`, textAlign: "center", fillStyle: theme("text"), strokeStyle: theme("panel"), lineWidth: 4, lineJoin: "round" });
-  pen.strokeText(label, x, y - 16);
-  pen.fillText(label, x, y - 16);
+  const drawn = [];
+  for (const entity of entities) {
+    const [label, [x, y]] = [labelOf(entity), toCanvas(entity)];
+    const half = pen.measureText(label).width / 2 + 2;
+    if (!drawn.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LINE)) {
+      drawn.push({ x, y, half });
+      pen.strokeText(label, x, y - LINE);
+      pen.fillText(label, x, y - LINE);
+    }
+  }
 }

@@ -21,3 +21,13 @@ export class ZoneSize {
     return [...this.#scores].sort(([one, first], [other, second]) => second - first || distance(one) - distance(other))[0][0];
   }
 }
+
+// Nothing tells a client that it has left an empty zone behind, so only those as near as the farthest entity are worth framing.
+export function zonesAround({ self, entities, zones }) {
+  if (!self?.zone) {
+    return zones;
+  }
+  const distance = ([x, y]) => Math.max(Math.abs(x - self.zone[0]), Math.abs(y - self.zone[1]));
+  const reach = Math.max(1, ...entities.filter(({ zone }) => zone).map(({ zone }) => distance(zone)));
+  return zones.filter((zone) => distance(zone) <= reach);
+}
