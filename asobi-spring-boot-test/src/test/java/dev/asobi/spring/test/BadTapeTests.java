@@ -24,8 +24,10 @@ class BadTapeTests {
             PK and other bytes                         | line 1: this is not a tape
             {"asobi_tape":2,"client":"a"}              | line 1: the tape has version 2, and this release reads version 1
             HEAD                                       | line 1: the tape is cut off after this line
+            \uFEFFHEAD;NOTE;END                        | line 3: the tape ends before its client has heard any frame
+            {"asobi_tape":"1","client":"a"}            | line 1: the tape has version "1"
             HEAD;NOTE;                                 | line 2: the tape is cut off after this line
-            HEAD;NOTE;{"ms":9,"recv":{"ty              | line 3: the tape is cut off within this line
+            HEAD;NOTE;{"ms":9,"recv":{"ty              | line 3: it is not a JSON object, so the tape may be cut off within it
             HEAD;;[1];END                              | line 3: it is not a JSON object
             HEAD;{"cut":true};END                      | line 2: it needs "ms"
             HEAD;{"ms":1,"recv":{}};END                | line 2: it needs a frame with a type

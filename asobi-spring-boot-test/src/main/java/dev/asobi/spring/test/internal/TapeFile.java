@@ -54,14 +54,18 @@ public final class TapeFile {
         if (!hasEnded()) {
             throw fault(texts.size(), "the tape is cut off after this line, with no \"end of tape\"");
         }
+        // A replay of nothing would pass any check.
+        if (this.lines.stream().noneMatch(TapeLine::isHeard)) {
+            throw fault(last().number(), "the tape ends before its client has heard any frame, so there is nothing to replay");
+        }
     }
 
     private void readVersion(JsonNode first) {
         JsonNode version = first.path("asobi_tape");
-        if (!version.isIntegralNumber() || !first.path("client").isString()) {
+        if (version.isMissingNode() || !first.path("client").isString()) {
             throw fault(1, "this is not a tape, which begins {\"asobi_tape\":1,\"client\":...}");
         }
-        if (!version.asString().equals(String.valueOf(VERSION))) {
+        if (!version.toString().equals(String.valueOf(VERSION))) {
             throw fault(1, "the tape has version " + version + ", and this release reads version " + VERSION);
         }
         this.client = first.path("client").asString();
@@ -73,7 +77,7 @@ public final class TapeFile {
             throw fault(number, "it follows the end of the tape");
         }
         if (!json.isObject()) {
-            throw fault(number, isLast ? "the tape is cut off within this line" : "it is not a JSON object");
+            throw fault(number, "it is not a JSON object" + (isLast ? ", so the tape may be cut off within it" : ""));
         }
         TapeLine line;
         try {
