@@ -54,6 +54,8 @@ class InspectorBrowserTests {
         browser.find("#filter").sendKeys("sent -heartbeat");
         eventually(() ->
                 assertThat(browser.texts("#frames li")).isNotEmpty().allMatch((row) -> row.contains("\"dz\":-5")));
+        browser.find("#frames summary").click();
+        eventually(() -> assertThat(browser.text("#frames pre")).contains("\"payload\": {", "\"dz\": -5.0"));
         Path tape = browser.download("#tape", downloads.resolve("guards-1.jsonl"));
 
         try (EmbeddedAsobiServer other =
