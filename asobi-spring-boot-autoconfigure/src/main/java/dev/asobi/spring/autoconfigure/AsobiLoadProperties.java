@@ -1,7 +1,7 @@
 package dev.asobi.spring.autoconfigure;
 
 import java.time.Duration;
-import java.time.OffsetDateTime;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -31,7 +31,7 @@ record AsobiLoadProperties(
         @DefaultValue List<String> timers,
         @DefaultValue("false") boolean stopOnFailure,
         @DefaultValue("target/load") String report,
-        @Nullable OffsetDateTime startAt,
+        @Nullable String startAt,
         @Nullable Boolean autoStart,
         @Nullable String merge) {
 

@@ -1,5 +1,10 @@
 package dev.asobi.spring.autoconfigure;
 
+import java.util.Locale;
+import java.time.format.DateTimeParseException;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeFormatter;
+import java.time.Instant;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.client.internal.ClientRuntime;
@@ -27,11 +32,19 @@ final class ConfiguredLoad {
 
     private static final Duration LONGEST = Duration.ofDays(7);
 
+    /** Lenient, so that the offset may be written as date(1) does, with or without a colon. */
+    private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+            .parseLenient()
+            .appendOffset("+HH", "Z")
+            .toFormatter(Locale.ROOT);
+
     private ConfiguredLoad() {}
 
     static LoadRunner runner(AsobiLoadProperties load, AsobiProperties all, ServerBeans beans, Tally tally) {
         return explaining(() -> {
             LoadPlan plan = plan(load);
+Instant startAt = startAt(load);
             String name = Objects.requireNonNullElse(load.server(), "");
             check(
                     name.isEmpty()
@@ -47,14 +60,14 @@ final class ConfiguredLoad {
                     "A threshold limits the server's memory or run queue, which only its operator may read",
                     server.localize("Set asobi.ops.secret"));
             check(
-                    target.shardCount() == 1 || load.startAt() != null,
+                    target.shardCount() == 1 || startAt != null,
                     "A load run on %d shards needs asobi.load.start-at".formatted(target.shardCount()),
                     "Give every shard the same time, such as 2030-01-31T12:00:00Z, by which all will have started");
             return new LoadRunner(
                     plan,
                     target,
                     tally,
-                    (load.startAt() != null) ? load.startAt().toInstant() : null,
+                    startAt,
                     new ReportFolder(PropertyValues.path(
                             PropertyValues.required("asobi.load.report", load.report(), "A load run"))));
         });
@@ -70,9 +83,9 @@ final class ConfiguredLoad {
     }
 
     private static LoadPlan plan(AsobiLoadProperties load) {
-        String fleet = PropertyValues.required("asobi.load.fleet", load.fleet(), "A load run");
-        check(
-                !load.stages().isEmpty(),
+        String fleet = PropertyValues.required("asobi.load.fleet", load.fleet(), "A load run").strip();
+check(
+!load.stages().isEmpty(),
                 "A load run needs asobi.load.stages",
                 "List at least one, such as { size: 100, ramp: 30s, hold: 1m }");
         List<LoadPlan.Stage> stages = new ArrayList<>();
@@ -85,6 +98,17 @@ final class ConfiguredLoad {
                     seconds(prefix + ".hold", given(prefix + ".hold", stage.hold()), 1)));
         }
         return new LoadPlan(fleet, stages, load.thresholds(), load.timers(), load.stopOnFailure());
+    }
+
+    private static @Nullable Instant startAt(AsobiLoadProperties load) {
+        String text = PropertyValues.text("asobi.load.start-at", load.startAt());
+        try {
+            return (text != null) ? TIME.parse(text.strip().replaceFirst(" ", "T"), Instant::from) : null;
+        } catch (DateTimeParseException ex) {
+            throw new InvalidAsobiPropertiesException(
+                    "asobi.load.start-at is '%s', which is not a date and a time with a zone".formatted(LogText.of(text)),
+                    "Write it like 2030-01-31T12:00:00Z or 2030-01-31T13:00:00+01:00");
+        }
     }
 
     private static <T> T given(String name, @Nullable T value) {

@@ -246,7 +246,9 @@ class LoadRunTests {
             asobi.load.stages[0].hold=60               | asobi.load.stages[0].hold must be whole seconds
             asobi.load.stages[1].size=5                | A stage needs asobi.load.stages[1].hold
             asobi.shard.count=2                        | needs asobi.load.start-at
-            asobi.load.start-at=2020-01-01T00:00+02:00 | the run is already over
+            asobi.load.start-at=2020-01-01T00:00+02:00 | is 2019-12-31T22:00:00Z, so the run is already over
+            asobi.load.start-at=2020-01-01 00:00+0530  | is 2019-12-31T18:30:00Z, so the run is already over
+            asobi.load.start-at=2099-01-01T00:00       | not a date and a time with a zone
             asobi.load.report=FILE/load                | The report cannot be written to
             """)
     void badInputFailsBeforeAnyLoadIsSent(String property, String message) throws IOException {

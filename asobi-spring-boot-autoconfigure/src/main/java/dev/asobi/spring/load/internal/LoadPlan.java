@@ -1,5 +1,6 @@
 package dev.asobi.spring.load.internal;
 
+import org.springframework.util.StringUtils;
 import static dev.asobi.spring.load.internal.InvalidPlanException.check;
 
 import dev.asobi.spring.support.internal.LogText;
@@ -21,7 +22,8 @@ public record LoadPlan(
     public LoadPlan {
         List<Figure> figures = figures(timers);
         thresholds = thresholds.stream()
-                .map((text) -> Threshold.parse(text, figures).toString())
+.filter(StringUtils::hasText)
+.map((text) -> Threshold.parse(text, figures).toString())
                 .toList();
     }
 

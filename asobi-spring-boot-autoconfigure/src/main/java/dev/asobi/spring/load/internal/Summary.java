@@ -35,9 +35,13 @@ final class Summary {
     }
 
     static String capacity(LoadResult result) {
-        return (result.largestPassed() > 0)
-                ? "The largest stage that passed had %s.".formatted(bots(result.largestPassed()))
-                : "No stage passed.";
+        if (result.largestPassed() == 0) {
+            return "No stage passed.";
+        }
+        return "The largest stage that passed had %s%s."
+                .formatted(
+                        bots(result.largestPassed()),
+                        result.stages().get(0).checks().isEmpty() ? ", but no thresholds were set" : "");
     }
 
     static String bots(int count) {

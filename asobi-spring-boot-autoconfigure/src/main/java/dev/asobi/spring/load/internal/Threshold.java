@@ -26,7 +26,7 @@ record Threshold(Statistic statistic, String operator, double limit) {
     static Threshold parse(String text, List<Figure> figures) {
         String problem = "The threshold '" + LogText.of(text) + "' ";
         Matcher form = FORM.matcher(
-                text.strip().toLowerCase(Locale.ROOT).replace("≤", "<=").replace("≥", ">="));
+                text.replaceAll("\\h", " ").strip().toLowerCase(Locale.ROOT).replace("≤", "<=").replace("≥", ">="));
         if (!form.matches()) {
             throw new InvalidPlanException(
                     problem + "cannot be read",

@@ -101,6 +101,12 @@ class ReportTests {
     }
 
     @Test
+    void aPassWithNoThresholdsSaysSo() {
+        assertThat(Summary.of(recording(plan(" "), 0, 1, (tally) -> {}).judge()))
+                .startsWith("Load run: passed. The largest stage that passed had 10 bots, but no thresholds were set.");
+    }
+
+    @Test
     void oneStrugglingShardIsNamed() {
         write(recording(PLAN, 0, 2, (tally) -> cause("none", tally)));
         write(recording(PLAN, 1, 2, (tally) -> cause("cpu", tally)));

@@ -17,6 +17,7 @@ class ThresholdTests {
             p99<250ms                  | ack-lag.p99 < 250ms
             P99 < 0.25s                | ack-lag.p99 < 250ms
             ackLag p(99.90) ≤ .25 s    | ack-lag.p99.9 <= 250ms
+            p99\u00a0<\t2 seconds       | ack-lag.p99 < 2s
             ack_lag.avg<1500us         | ack-lag.mean < 1.5ms
             p99.9 < 1.2345s            | ack-lag.p99.9 < 1.2345s
             time-to-match.median < 1m  | time-to-match.p50 < 60s
