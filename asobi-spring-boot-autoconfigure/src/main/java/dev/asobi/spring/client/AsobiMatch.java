@@ -17,7 +17,7 @@ public interface AsobiMatch {
     /** Takes a ticket with properties for the matchmaker. */
     CompletableFuture<MatchmakerQueued> queue(String mode, Map<String, ?> properties);
 
-    /** Gives up the latest ticket, if any. If {@code asobi.join} wanted it, it rests until the next join. */
+    /** Gives up the latest ticket, if any. The client then ignores {@code asobi.join.queue} until your next join. */
     CompletableFuture<Void> cancel();
 
     /** Gives up a ticket. */
@@ -41,7 +41,7 @@ public interface AsobiMatch {
     /** Lists the listed live matches that pass a filter. */
     CompletableFuture<List<MatchInfo>> list(ListFilter filter);
 
-    /** Leaves the match. If {@code asobi.join} wanted the client there, it rests until the next join. */
+    /** Leaves the match. If {@code asobi.join} put the client there, it stays out until your next join. */
     CompletableFuture<Void> leave();
 
     /**

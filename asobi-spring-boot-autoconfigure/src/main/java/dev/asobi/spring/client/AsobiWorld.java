@@ -32,7 +32,7 @@ public interface AsobiWorld {
     /** Lists the listed worlds that pass a filter. */
     CompletableFuture<List<WorldInfo>> list(ListFilter filter);
 
-    /** Leaves the world. If {@code asobi.join} wanted the client there, it rests until the next join. */
+    /** Leaves the world. If {@code asobi.join} put the client there, it stays out until your next join. */
     CompletableFuture<Void> leave();
 
     /**
