@@ -1,7 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
 import java.time.Duration;
-
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;

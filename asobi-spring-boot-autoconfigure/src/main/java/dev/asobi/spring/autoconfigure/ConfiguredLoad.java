@@ -1,10 +1,5 @@
 package dev.asobi.spring.autoconfigure;
 
-import java.util.Locale;
-import java.time.format.DateTimeParseException;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeFormatter;
-import java.time.Instant;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.client.internal.ClientRuntime;
@@ -21,8 +16,13 @@ import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ final class ConfiguredLoad {
     static LoadRunner runner(AsobiLoadProperties load, AsobiProperties all, ServerBeans beans, Tally tally) {
         return explaining(() -> {
             LoadPlan plan = plan(load);
-Instant startAt = startAt(load);
+            Instant startAt = startAt(load);
             String name = Objects.requireNonNullElse(load.server(), "");
             check(
                     name.isEmpty()
@@ -83,9 +83,10 @@ Instant startAt = startAt(load);
     }
 
     private static LoadPlan plan(AsobiLoadProperties load) {
-        String fleet = PropertyValues.required("asobi.load.fleet", load.fleet(), "A load run").strip();
-check(
-!load.stages().isEmpty(),
+        String fleet = PropertyValues.required("asobi.load.fleet", load.fleet(), "A load run")
+                .strip();
+        check(
+                !load.stages().isEmpty(),
                 "A load run needs asobi.load.stages",
                 "List at least one, such as { size: 100, ramp: 30s, hold: 1m }");
         List<LoadPlan.Stage> stages = new ArrayList<>();
@@ -106,7 +107,8 @@ check(
             return (text != null) ? TIME.parse(text.strip().replaceFirst(" ", "T"), Instant::from) : null;
         } catch (DateTimeParseException ex) {
             throw new InvalidAsobiPropertiesException(
-                    "asobi.load.start-at is '%s', which is not a date and a time with a zone".formatted(LogText.of(text)),
+                    "asobi.load.start-at is '%s', which is not a date and a time with a zone"
+                            .formatted(LogText.of(text)),
                     "Write it like 2030-01-31T12:00:00Z or 2030-01-31T13:00:00+01:00");
         }
     }

@@ -1,11 +1,11 @@
 package dev.asobi.spring.load.internal;
 
-import org.springframework.util.StringUtils;
 import static dev.asobi.spring.load.internal.InvalidPlanException.check;
 
 import dev.asobi.spring.support.internal.LogText;
 import java.util.ArrayList;
 import java.util.List;
+import org.springframework.util.StringUtils;
 
 /**
  * What a run is to do. Every shard has the same plan.
@@ -22,8 +22,8 @@ public record LoadPlan(
     public LoadPlan {
         List<Figure> figures = figures(timers);
         thresholds = thresholds.stream()
-.filter(StringUtils::hasText)
-.map((text) -> Threshold.parse(text, figures).toString())
+                .filter(StringUtils::hasText)
+                .map((text) -> Threshold.parse(text, figures).toString())
                 .toList();
     }
 

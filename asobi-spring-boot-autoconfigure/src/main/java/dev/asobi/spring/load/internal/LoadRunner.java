@@ -8,7 +8,6 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -16,9 +15,6 @@ import org.springframework.util.Assert;
 public final class LoadRunner implements AsobiLoad {
 
     private static final long TIME_TO_REPORT = TimeUnit.SECONDS.toNanos(20);
-
-    private final AtomicReference<CompletableFuture<Void>> reported =
-            new AtomicReference<>(CompletableFuture.completedFuture(null));
 
     private final CompletableFuture<Void> stop = new CompletableFuture<>();
 
@@ -33,6 +29,8 @@ public final class LoadRunner implements AsobiLoad {
     private final ReportFolder folder;
 
     private final Scheduler scheduler;
+
+    private volatile CompletableFuture<Void> reported = CompletableFuture.completedFuture(null);
 
     public LoadRunner(LoadPlan plan, LoadTarget target, Tally tally, @Nullable Instant startAt, ReportFolder folder) {
         this.plan = plan;
@@ -56,9 +54,7 @@ public final class LoadRunner implements AsobiLoad {
 
     /** Runs, and prints the summary before a closing application is let go. */
     public LoadResult run(boolean printsSummary) {
-        CompletableFuture<Void> reported = new CompletableFuture<>();
-        CompletableFuture<Void> earlier = this.reported.get();
-        Assert.state(earlier.isDone() && this.reported.compareAndSet(earlier, reported), "A load run is under way");
+        CompletableFuture<Void> reported = begin();
         try {
             this.target.fleet().resize(0);
             Instant start = Objects.requireNonNullElseGet(this.startAt, this.scheduler::instant);
@@ -72,6 +68,12 @@ public final class LoadRunner implements AsobiLoad {
             this.target.fleet().resize(0);
             reported.complete(null);
         }
+    }
+
+    private synchronized CompletableFuture<Void> begin() {
+        Assert.state(this.reported.isDone(), "A load run is under way");
+        this.reported = new CompletableFuture<>();
+        return this.reported;
     }
 
     /** Files cannot be written by a thread that is interrupted. */
@@ -89,7 +91,7 @@ public final class LoadRunner implements AsobiLoad {
     /** Ends any run for good, and waits for its report. */
     public void stop() {
         this.stop.complete(null);
-        CompletableFuture<Void> reported = this.reported.get();
+        CompletableFuture<Void> reported = this.reported;
         if (!reported.isDone()) {
             this.scheduler.awaitDone(reported, TIME_TO_REPORT);
         }

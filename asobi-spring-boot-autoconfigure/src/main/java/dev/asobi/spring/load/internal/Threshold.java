@@ -25,8 +25,11 @@ record Threshold(Statistic statistic, String operator, double limit) {
     /** Throws an {@link InvalidPlanException} that says what is wrong with the text. */
     static Threshold parse(String text, List<Figure> figures) {
         String problem = "The threshold '" + LogText.of(text) + "' ";
-        Matcher form = FORM.matcher(
-                text.replaceAll("\\h", " ").strip().toLowerCase(Locale.ROOT).replace("≤", "<=").replace("≥", ">="));
+        Matcher form = FORM.matcher(text.replaceAll("\\h", " ")
+                .strip()
+                .toLowerCase(Locale.ROOT)
+                .replace("≤", "<=")
+                .replace("≥", ">="));
         if (!form.matches()) {
             throw new InvalidPlanException(
                     problem + "cannot be read",

@@ -10,7 +10,8 @@ import java.util.OptionalDouble;
 /** What a figure is measured in. Histograms hold whole thousandths of it. */
 enum Unit {
     MILLISECONDS(
-            "250ms or 1.5s", Map.of("us", 0.001, "µs", 0.001, "ms", 1d, "s", 1e3, "sec", 1e3, "seconds", 1e3, "m", 60e3, "min", 60e3)),
+            "250ms or 1.5s",
+            Map.of("us", 0.001, "µs", 0.001, "ms", 1d, "s", 1e3, "sec", 1e3, "seconds", 1e3, "m", 60e3, "min", 60e3)),
     PERCENT("99%", Map.of("%", 1d)),
     BYTES("512MB", Map.of("", 1d, "b", 1d, "kb", 0x1p10, "mb", 0x1p20, "gb", 0x1p30)),
     PER_SECOND("19 or 19/s", Map.of("", 1d, "/s", 1d, "hz", 1d)),
