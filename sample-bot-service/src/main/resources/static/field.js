@@ -158,10 +158,12 @@ function drawSprite(pen, { figure, x, y, heading }) {
 function drawLabel(pen, { figure, x, y }, pixel) {
   if (figure.name && figure.role !== "sheep") {
     const name = figure.name.slice(0, LONGEST_LABEL);
+    // The others follow the service's own client closely, so its name goes on the other side.
+    const baseline = figure.ours && name === "default" ? y + 18 + 10 * pixel : y - 23;
     Object.assign(pen, { font: `600 ${12 * pixel}px system-ui, sans-serif`, textAlign: "center", lineJoin: "round" });
     Object.assign(pen, { fillStyle: "#ffffff", strokeStyle: "#1c331ccc", lineWidth: 3 * pixel });
     pen.setLineDash([]);
-    pen.strokeText(name, x, y - 23);
-    pen.fillText(name, x, y - 23);
+    pen.strokeText(name, x, baseline);
+    pen.fillText(name, x, baseline);
   }
 }
