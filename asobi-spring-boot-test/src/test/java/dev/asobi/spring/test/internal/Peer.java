@@ -31,6 +31,10 @@ public final class Peer implements WebSocket.Listener, AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    /** Listens on the thread that reads: the JDK loses the end of a stream while a listener is busy on another. */
+    private static final HttpClient SOCKETS =
+            HttpClient.newBuilder().executor(Runnable::run).build();
+
     private final List<JsonNode> received = new CopyOnWriteArrayList<>();
 
     private final CompletableFuture<Integer> closed = new CompletableFuture<>();
@@ -46,7 +50,7 @@ public final class Peer implements WebSocket.Listener, AutoCloseable {
     private int cid;
 
     public Peer(String url) {
-        this.socket = HTTP.newWebSocketBuilder()
+        this.socket = SOCKETS.newWebSocketBuilder()
                 .buildAsync(URI.create(url.replace("http:", "ws:") + "/ws"), this)
                 .orTimeout(10, TimeUnit.SECONDS)
                 .join();
