@@ -27,7 +27,7 @@ class BadGameTests extends TestGame {
             \\nbreak                       | match.lua:2: syntax error
             \\ngoto done ::done::          | match.lua:2: Asobi's Lua has no goto
             tick, leave = nil, 1           | match.lua has no global function leave or tick, which a match needs
-            game_type = 'world'            | no global function spawn_position or zone_tick or post_tick
+            game_type = 'world'            | no global function spawn_position or post_tick
             match_size = '2'               | match.lua must set the global match_size
             \\ngame.log('info', 'hello')   | match.lua:2: cannot index game, whose type is nil. Asobi first reads
             \\nwhile true do end           | match.lua:2: it ran too long

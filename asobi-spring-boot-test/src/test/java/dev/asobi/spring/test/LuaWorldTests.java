@@ -39,6 +39,16 @@ class LuaWorldTests extends TestGame {
     }
 
     @Test
+    void aWorldNeedsNoZoneTickAndNoInputHandlerUntilThereIsInput() {
+        Puppet ada = inWorld("zone_tick, handle_input = nil, nil");
+        assertThat(ada.self().path("x").asInt()).isEqualTo(50);
+        assertThat(errors()).isEmpty();
+        play(ada, "x", 60);
+        assertThat(ada.self().path("x").asInt()).isEqualTo(50);
+        assertThat(errors()).singleElement().asString().contains("in handle_input: it is not defined");
+    }
+
+    @Test
     void aZoneHasItsOwnGlobalsAndForgetsItsStateWhenUnloaded() {
         assertThat(visitsAfterAnAbsence("")).containsExactly("1", "1", "1");
     }

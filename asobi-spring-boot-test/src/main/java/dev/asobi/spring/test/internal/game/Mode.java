@@ -41,8 +41,6 @@ public record Mode(
                     Callback.JOIN,
                     Callback.LEAVE,
                     Callback.SPAWN_POSITION,
-                    Callback.ZONE_TICK,
-                    Callback.HANDLE_INPUT,
                     Callback.POST_TICK);
         } else {
             globals.require(

@@ -33,6 +33,9 @@ public final class ZoneScript {
     }
 
     public void tick() {
+        if (!this.script.defines(Callback.ZONE_TICK)) {
+            return;
+        }
         Object[] results = this.script.call(Callback.ZONE_TICK, toLua(), this.script.state);
         if (results != null) {
             replace(Callback.ZONE_TICK, this.script.required(Callback.ZONE_TICK, results));
@@ -46,7 +49,7 @@ public final class ZoneScript {
         Map<String, Long> reported = new LinkedHashMap<>();
         Object table = toLua();
         for (Input input : inputs) {
-            Object[] results = this.script.call(Callback.HANDLE_INPUT, input.playerId(), input.value(), table);
+            Object[] results = handle(input, table);
             Long consumed = null;
             if (results != null && Lua.at(results, 0) instanceof LuaTable next) {
                 table = next;
@@ -89,6 +92,14 @@ public final class ZoneScript {
         return (this.script.state instanceof LuaTable)
                 ? this.script.toObject(Callback.ZONE_TICK, this.script.state)
                 : MissingNode.getInstance();
+    }
+
+    private Object @Nullable [] handle(Input input, Object entities) {
+        if (!this.script.defines(Callback.HANDLE_INPUT)) {
+            this.script.report(Callback.HANDLE_INPUT, "it is not defined, so a player's input is dropped");
+            return null;
+        }
+        return this.script.call(Callback.HANDLE_INPUT, input.playerId(), input.value(), entities);
     }
 
     private @Nullable Long consumed(Object value) {
