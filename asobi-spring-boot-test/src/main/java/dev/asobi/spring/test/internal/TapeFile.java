@@ -56,7 +56,9 @@ public final class TapeFile {
         }
         // A replay of nothing would pass any check.
         if (this.lines.stream().noneMatch(TapeLine::isHeard)) {
-            throw fault(last().number(), "the tape ends before its client has heard any frame, so there is nothing to replay");
+            throw fault(
+                    last().number(),
+                    "the tape ends before its client has heard any frame, so there is nothing to replay");
         }
     }
 
