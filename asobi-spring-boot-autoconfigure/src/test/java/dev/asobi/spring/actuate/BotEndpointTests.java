@@ -72,7 +72,8 @@ class BotEndpointTests {
         assertThat(bot.at("/place/mode").asString()).isEqualTo("meadow");
         assertThat(bot.at("/self/x").asDouble()).isEqualTo(300);
         assertThat(bot.at("/self/zone").toString()).isEqualTo("[1,1]");
-        assertThat(bot.path("entities").findValuesAsString("client")).containsExactlyInAnyOrder("guards-0", "guards-1", "guards-2");
+        assertThat(bot.path("entities").findValuesAsString("client"))
+                .containsExactlyInAnyOrder("guards-0", "guards-1", "guards-2");
         assertThat(bot.path("zones")).hasSize(9);
         assertThat(bot.at("/routines/0").toString()).contains("Guard.patrol", "moveTo", "BotEndpointTests.java:");
         assertThat(bot.at("/failures/0/message").asString()).contains("No progress from (300, 300) toward (400, 300)");

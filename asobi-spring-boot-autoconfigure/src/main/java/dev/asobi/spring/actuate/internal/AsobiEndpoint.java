@@ -69,7 +69,8 @@ public class AsobiEndpoint {
     public @Nullable Map<String, Object> bot(
             @Selector String name, @Selector int index, @Nullable Long after, @Nullable String server) {
         return find(name, index, server)
-                .map((client) -> BotReport.of(client, deployment(server(server)).namesByPlayerId(), (after != null) ? after : 0))
+                .map((client) ->
+                        BotReport.of(client, deployment(server(server)).namesByPlayerId(), (after != null) ? after : 0))
                 .orElse(null);
     }
 

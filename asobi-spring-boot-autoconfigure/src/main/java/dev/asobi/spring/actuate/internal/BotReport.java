@@ -48,8 +48,6 @@ final class BotReport {
         return report;
     }
 
-    
-
     private static void addView(Map<String, Object> report, ManagedClient client, Map<String, String> names) {
         Keyframes world = client.keyframes();
         MatchSnapshot match = client.startedMatch();
@@ -62,7 +60,9 @@ final class BotReport {
         putIfKnown(report, "self", (self != null) ? entity(self, world, names) : null);
         report.put(
                 "entities",
-                entities.limit(MOST_ENTITIES).map((each) -> entity(each, world, names)).toList());
+                entities.limit(MOST_ENTITIES)
+                        .map((each) -> entity(each, world, names))
+                        .toList());
         report.put("entityCount", view.entities().size());
         report.put("zones", view.zones().stream().map(BotReport::zone).toList());
         client.match().state().ifPresent((state) -> report.put("match", state.as(Object.class)));

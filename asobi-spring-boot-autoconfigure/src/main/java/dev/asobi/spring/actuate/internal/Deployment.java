@@ -1,13 +1,13 @@
 package dev.asobi.spring.actuate.internal;
 
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.HashMap;
 import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.ServerAddress;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +27,9 @@ public record Deployment(
     /** Returns the names of the clients that have signed in. */
     Map<String, String> namesByPlayerId() {
         Map<String, String> names = new HashMap<>();
-        Stream.concat(Stream.ofNullable(socketClient()), this.fleets.all().stream().flatMap((fleet) -> fleet.bots().stream()))
+        Stream.concat(
+                        Stream.ofNullable(socketClient()),
+                        this.fleets.all().stream().flatMap((fleet) -> fleet.bots().stream()))
                 .forEach((each) -> {
                     String id = (each instanceof ManagedClient managed) ? managed.knownPlayerId() : null;
                     if (id != null) {
