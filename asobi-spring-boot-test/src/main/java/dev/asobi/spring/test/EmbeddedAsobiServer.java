@@ -362,8 +362,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     }
 
     /**
-     * Plays a recorder's tape, in virtual time, to the bot that recorded it. That bot hears the tape in place of the game
-     * until {@link #reset()}.
+     * Plays a tape in virtual time to the bot that recorded it, in place of the game, until {@link #reset()}.
      *
      * @throws IllegalArgumentException with the line, if the file is not a whole tape
      */
