@@ -22,7 +22,7 @@ function handle_input(player_id, input, entities)
     return entities
 end
 
--- Every world needs these callbacks, but this game has no use for them.
+-- The server calls these too, but this game has nothing to do in them.
 function init(config) return {} end
 function join(player_id, state) return state end
 function leave(player_id, state) return state end
