@@ -334,7 +334,7 @@ final class RunningRoutine implements Routine, Runnable {
 
     /** Gives the lane up until a future is done, the time is over, a condition is decided or the routine is cancelled. */
     private void park(@Nullable CompletableFuture<?> future, long nanos) {
-        CompletableFuture<Void> turn = environment().newFuture();
+        CompletableFuture<Void> turn = Turn.on(environment().scheduler());
         Future<?> timer = prepareToPark(turn, future, nanos);
         boolean wasInterrupted = Thread.interrupted();
         this.thread.leave();
