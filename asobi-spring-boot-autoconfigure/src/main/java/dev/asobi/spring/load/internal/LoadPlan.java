@@ -76,13 +76,16 @@ public record LoadPlan(
         return (seconds() + MOST_POINTS - 1) / MOST_POINTS;
     }
 
-    /** Returns the fleet's size at a time into a stage. A ramp goes evenly from the size before it. */
+    /**
+     * Returns the fleet's size at a time into a stage. A ramp goes evenly from the size before it, and rounds up so that its
+     * last bot has time to get in before the hold.
+     */
     int sizeAt(int stage, double seconds) {
         Stage current = this.stages.get(stage);
         int from = (stage > 0) ? this.stages.get(stage - 1).size() : 0;
         return (seconds >= current.rampSeconds())
                 ? current.size()
-                : from + (int) ((current.size() - from) * seconds / current.rampSeconds());
+                : from + (int) Math.ceil((current.size() - from) * seconds / current.rampSeconds());
     }
 
     /** A ramp to a size over all shards, and a hold at that size. */
