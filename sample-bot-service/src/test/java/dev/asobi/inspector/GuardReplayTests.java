@@ -26,6 +26,8 @@ class GuardReplayTests {
 
         AsobiClient guard = fleets.get("guards").bot(1).orElseThrow();
         assertThat(guard.world().view().self().orElseThrow().y()).isEqualTo(300);
-        assertThat(replay.sent()).isNotEmpty().allMatch((frame) -> frame.payload().has("dz"));
+        assertThat(replay.sent())
+                .isNotEmpty()
+                .allMatch((frame) -> frame.payload().has("dz"));
     }
 }

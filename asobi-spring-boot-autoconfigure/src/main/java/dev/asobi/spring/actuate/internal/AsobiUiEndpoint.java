@@ -52,7 +52,7 @@ public class AsobiUiEndpoint {
         String data = this.paths.get().getRootPath(DATA);
         String base = "../".repeat(StringUtils.countOccurrencesOf(own, "/"));
         boolean writable = this.access.get().accessFor(DATA, Access.READ_ONLY) == Access.UNRESTRICTED;
-        return new ClassPathResource(FILES + "index.html")
+        return resource("index.html")
                 .getContentAsString(StandardCharsets.UTF_8)
                 .replace("{{files}}", HtmlUtils.htmlEscape(base + own))
                 .replace("{{endpoint}}", (data != null) ? HtmlUtils.htmlEscape(base + data) : "")
@@ -62,10 +62,16 @@ public class AsobiUiEndpoint {
 
     @ReadOperation
     public WebEndpointResponse<Resource> file(@Selector String name) {
-        Resource file = name.matches("[a-z]+\\.(js|css)") ? new ClassPathResource(FILES + name) : null;
+        Resource file = name.matches("[a-z]+\\.(js|css)") ? resource(name) : null;
         return (file != null && file.exists())
-                ? new WebEndpointResponse<>(file, TYPES.get(StringUtils.getFilenameExtension(name)))
+                ? new WebEndpointResponse<>(
+                        file, Objects.requireNonNull(TYPES.get(StringUtils.getFilenameExtension(name))))
                 : new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND);
+    }
+
+    /** WebFlux calls on threads that the whole JVM shares, whose class loader may be that of a stopped application. */
+    private static Resource resource(String name) {
+        return new ClassPathResource(FILES + name, AsobiUiEndpoint.class.getClassLoader());
     }
 
     static class Hints implements RuntimeHintsRegistrar {
