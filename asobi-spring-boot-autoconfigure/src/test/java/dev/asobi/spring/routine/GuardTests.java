@@ -120,8 +120,9 @@ class GuardTests {
                     }
                 });
                 r.view().nearest(HERO).ifPresent(hero -> {
-                    if (r.follow(hero.id(), 20, Duration.ofSeconds(5)))
+                    if (r.follow(hero.id(), 20, Duration.ofSeconds(5))) {
                         me.world().input(new Attack(hero.id()));
+                    }
                 });
             }
         }
