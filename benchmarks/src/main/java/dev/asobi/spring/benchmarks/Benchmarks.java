@@ -3,6 +3,7 @@ package dev.asobi.spring.benchmarks;
 import dev.asobi.spring.benchmarks.Load.Habit;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.List;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -12,11 +13,17 @@ import org.springframework.util.Assert;
 public final class Benchmarks {
 
     private static final List<String> ALL =
-            List.of("shared", "unshared", "scale", "crowd", "routines", "delay", "micro");
+            List.of("shared", "playing", "match", "unshared", "scale", "crowd", "routines", "delay", "micro");
 
-    private static final Load SHARED = new Load(500, 1, 40, 10, Habit.NONE);
+    private static final Load SHARED = Load.inWorlds(500, 1, 40, 10, Habit.NONE);
 
-    private static final Load UNSHARED = new Load(500, 500, 40, 10, Habit.NONE);
+    private static final Load UNSHARED = Load.inWorlds(500, 500, 40, 10, Habit.NONE);
+
+    private static final Load PLAYING = Load.inWorlds(500, 1, 40, 10, Habit.PLAYS);
+
+    private static final Load MATCH = Load.inMatches(500, 10, 10);
+
+    private static final Duration YOUNG = Duration.ofSeconds(20);
 
     private final Figures figures = new Figures();
 
@@ -42,12 +49,18 @@ public final class Benchmarks {
 
     private void run(String name) throws IOException, InterruptedException {
         switch (name) {
-            case "shared" -> {
-                double floor = cpu(name, Contender.FLOOR, SHARED);
-                double starter = cpu(name, Contender.STARTER, SHARED);
-                double baseline = cpu(name, Contender.BASELINE, SHARED);
-                this.figures.add("shared: starter / baseline", starter / baseline, 0.5);
-                this.figures.add("shared: starter / floor", starter / floor, 1.5);
+            case "shared" -> shared();
+            case "playing" -> {
+                double floor = cpu(name, Contender.FLOOR, PLAYING);
+                double starter = cpu(name, Contender.STARTER, PLAYING);
+                this.figures.add("playing: starter / floor", starter / floor, 1.5);
+                this.figures.add("playing: starter / baseline", starter / cpu(name, Contender.BASELINE, PLAYING));
+            }
+            case "match" -> {
+                double floor = cpu(name, Contender.FLOOR, MATCH);
+                double starter = cpu(name, Contender.STARTER, MATCH);
+                this.figures.add("match: starter / floor", starter / floor);
+                this.figures.add("match: starter / baseline", starter / cpu(name, Contender.BASELINE, MATCH), 0.5);
             }
             case "unshared" -> {
                 double starter = cpu(name, Contender.STARTER, UNSHARED);
@@ -55,8 +68,8 @@ public final class Benchmarks {
                         "unshared: starter / baseline", starter / cpu(name, Contender.BASELINE, UNSHARED), 1.25);
             }
             case "scale" -> {
-                double few = cpu("scale, 100 bots", Contender.STARTER, new Load(100, 1, 40, 10, Habit.NONE));
-                double many = cpu("scale, 1,000 bots", Contender.STARTER, new Load(1000, 1, 40, 10, Habit.NONE));
+                double few = cpu("scale, 100 bots", Contender.STARTER, Load.inWorlds(100, 1, 40, 10, Habit.NONE));
+                double many = cpu("scale, 1,000 bots", Contender.STARTER, Load.inWorlds(1000, 1, 40, 10, Habit.NONE));
                 this.figures.add("scale: 1,000 / 100", many / few, 1.2);
             }
             case "crowd" -> crowd();
@@ -71,21 +84,50 @@ public final class Benchmarks {
         }
     }
 
+    private void shared() throws IOException, InterruptedException {
+        double floor = cpu("shared", Contender.FLOOR, SHARED);
+        Ages starter = youngAndWarm(Contender.STARTER);
+        Ages baseline = youngAndWarm(Contender.BASELINE);
+        this.figures.add("shared: starter / baseline", starter.warm() / baseline.warm(), 0.3);
+        this.figures.add("shared: starter / floor", starter.warm() / floor, 1.4);
+        this.figures.add("shared, young: starter / baseline", starter.young() / baseline.young(), 0.3);
+    }
+
+    private Ages youngAndWarm(Contender contender) throws IOException, InterruptedException {
+        try (Trial trial = new Trial(contender, SHARED)) {
+            trial.awaitBots();
+            trial.awaitAge(YOUNG);
+            double young = note("shared, young", contender, trial.measure(SHARED.rate()));
+            return new Ages(young, note("shared", contender, warm(trial, SHARED)));
+        }
+    }
+
     private double cpu(String name, Contender contender, Load load) throws IOException, InterruptedException {
         try (Trial trial = new Trial(contender, load)) {
             trial.awaitBots();
-            trial.flood();
-            trial.settle(load.rate());
-            return this.figures.add(
-                    name + ": " + contender + ", CPU microseconds a frame",
-                    trial.measure(load.rate()).cpuMicrosPerFrame());
+            return note(name, contender, warm(trial, load));
         }
+    }
+
+    private static Trial.Window warm(Trial trial, Load load) throws IOException, InterruptedException {
+        trial.flood();
+        trial.settle(load.rate());
+        return trial.measure(load.rate());
+    }
+
+    private double note(String name, Contender contender, Trial.Window window) {
+        double cpu =
+                this.figures.add(name + ": " + contender + ", CPU microseconds a frame", window.cpuMicrosPerFrame());
+        if (contender == Contender.STARTER) {
+            window.byJob().forEach((job, micros) -> this.figures.add(name + ": of which " + job, micros));
+        }
+        return cpu;
     }
 
     private void crowd() throws IOException, InterruptedException {
         Footprint few = footprint(100);
         Footprint many = footprint(10_000);
-        this.figures.add("crowd: heap for each further bot, KB", (many.heap() - few.heap()) / 1024.0 / 9900, 24);
+        this.figures.add("crowd: heap for each further bot, KB", (many.heap() - few.heap()) / 1024.0 / 9900, 10);
         this.figures.add(
                 "crowd: threads with 10,000 less threads with 100", (double) (many.threads() - few.threads()), 0);
     }
@@ -93,17 +135,14 @@ public final class Benchmarks {
     /** Each bot has a world of its own, so that sharing saves nothing. */
     private Footprint footprint(int bots) throws IOException, InterruptedException {
         String name = "crowd, " + bots + " bots: ";
-        try (Trial trial = new Trial(Contender.STARTER, new Load(bots, bots, 1, 1, Habit.WALKS))) {
+        try (Trial trial = new Trial(Contender.STARTER, Load.inWorlds(bots, bots, 1, 1, Habit.WALKS))) {
             trial.awaitBots();
             trial.settle(1);
-            long inputs = trial.source().ask("inputs");
-            long start = System.nanoTime();
+
             this.figures.add(
                     name + "CPU microseconds a frame, input and ack",
                     trial.measure(1).cpuMicrosPerFrame());
-            this.figures.add(
-                    name + "inputs a second",
-                    (trial.source().ask("inputs") - inputs) * 1e9 / (System.nanoTime() - start));
+
             Footprint footprint =
                     new Footprint(trial.client().ask("threads"), trial.client().ask("heap"));
             this.figures.add(name + "threads", (double) footprint.threads());
@@ -127,7 +166,7 @@ public final class Benchmarks {
 
     /** The world still ticks now and then, since a client asks about one that is silent. */
     private long idleHeap(int bots, Habit habit) throws IOException, InterruptedException {
-        try (Trial trial = new Trial(Contender.STARTER, new Load(bots, 1, 1, 0.25, habit))) {
+        try (Trial trial = new Trial(Contender.STARTER, Load.inWorlds(bots, 1, 1, 0.25, habit))) {
             trial.awaitBots();
             long heap = trial.leastHeap();
             long asleep = trial.client().ask("routines");
@@ -158,6 +197,8 @@ public final class Benchmarks {
             return rate;
         }
     }
+
+    private record Ages(double young, double warm) {}
 
     private record Footprint(long threads, long heap) {}
 }

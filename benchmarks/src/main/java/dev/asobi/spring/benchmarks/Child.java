@@ -61,6 +61,10 @@ final class Child implements AutoCloseable {
         return this.process.info().totalCpuDuration().orElseThrow();
     }
 
+    ThreadTimes threadTimes() throws IOException {
+        return ThreadTimes.of(this.process.pid());
+    }
+
     @Override
     public void close() {
         this.process.destroyForcibly().onExit().join();

@@ -4,7 +4,8 @@ import dev.asobi.spring.benchmarks.client.FloorClient;
 import dev.asobi.spring.benchmarks.client.StarterClient;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The clients that are compared. */
 enum Contender {
@@ -19,11 +20,15 @@ enum Contender {
     STARTER;
 
     Child start(long port, Load load, Path sendTimes) throws IOException {
+        String kind = load.kind().name().toLowerCase(Locale.ROOT);
+        int inputs = load.habit().inputsPerSecond;
         return switch (this) {
-            case FLOOR -> Child.java(FloorClient.class, port, load.bots(), sendTimes);
+            case FLOOR -> Child.java(FloorClient.class, port, load.bots(), sendTimes, kind, inputs);
             case BASELINE ->
-                new Child(List.of("node", "baseline/baseline.js", String.valueOf(port), String.valueOf(load.bots())));
-            case STARTER -> Child.java(StarterClient.class, port, load.bots(), sendTimes, load.habit());
+                new Child(Stream.of("node", "baseline/baseline.js", port, load.bots(), kind, inputs)
+                        .map(String::valueOf)
+                        .toList());
+            case STARTER -> Child.java(StarterClient.class, port, load.bots(), sendTimes, kind, load.habit());
         };
     }
 }

@@ -3,18 +3,37 @@ package dev.asobi.spring.benchmarks;
 /**
  * What the source sends.
  *
- * @param worlds how many worlds the bots are dealt into
+ * @param places how many worlds or matches the bots are dealt into
  * @param entities how many entities move in each frame
  * @param rate frames a second for each bot
- * @param habit what each of the starter's bots does besides hearing frames
+ * @param habit what each bot does besides hearing frames
  */
-record Load(int bots, int worlds, int entities, double rate, Habit habit) {
+record Load(int bots, Kind kind, int places, int entities, double rate, Habit habit) {
+
+    static Load inWorlds(int bots, int worlds, int entities, double rate, Habit habit) {
+        return new Load(bots, Kind.WORLD, worlds, entities, rate, habit);
+    }
+
+    static Load inMatches(int bots, int playersInEach, double rate) {
+        return new Load(bots, Kind.MATCH, bots / playersInEach, playersInEach, rate, Habit.NONE);
+    }
+
+    enum Kind {
+        WORLD,
+        MATCH
+    }
 
     enum Habit {
-        NONE,
-        /** Sends one input a second. */
-        WALKS,
+        NONE(0),
+        WALKS(1),
+        PLAYS(10),
         /** Has a routine that sleeps for ten seconds at a time. */
-        SLEEPS
+        SLEEPS(0);
+
+        final int inputsPerSecond;
+
+        Habit(int inputsPerSecond) {
+            this.inputsPerSecond = inputsPerSecond;
+        }
     }
 }

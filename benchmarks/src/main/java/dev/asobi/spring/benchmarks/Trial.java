@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** One fresh client process against one fresh source. */
 final class Trial implements AutoCloseable {
@@ -28,13 +30,27 @@ final class Trial implements AutoCloseable {
 
     private final Child client;
 
+    private final Instant started;
+
     Trial(Contender contender, Load load) throws IOException, InterruptedException {
         this.load = load;
         this.sendTimes = Files.createTempFile("asobi-send-times", null);
-        this.source = Child.java(FrameSource.class, load.bots(), load.worlds(), load.entities(), this.sendTimes);
+        this.source =
+                Child.java(FrameSource.class, load.bots(), load.places(), load.entities(), this.sendTimes, load.kind());
         // Frames flow while the bots arrive, so each starts from a different keyframe.
         this.source.ask("rate " + load.rate());
-        this.client = contender.start(this.source.ask("port"), load, this.sendTimes);
+        long port = this.source.ask("port");
+        this.started = Instant.now();
+        this.client = contender.start(port, load, this.sendTimes);
+    }
+
+    /** Lets the steady rate flow until the client's process has a given age, which it must not have passed. */
+    void awaitAge(Duration age) throws IOException, InterruptedException {
+        Duration left = Duration.between(Instant.now(), this.started.plus(age));
+        if (left.isNegative()) {
+            throw new IOException("The bots took longer than " + age.toSeconds() + " s to join");
+        }
+        Thread.sleep(left.toMillis());
     }
 
     void awaitBots() throws IOException, InterruptedException {
@@ -105,6 +121,9 @@ final class Trial implements AutoCloseable {
         long heardBefore = drain();
         long sentBefore = this.source.ask("sent");
         long joins = this.source.ask("joins");
+        long inputsBefore = this.source.ask("inputs");
+        long acksBefore = this.client.ask("acks");
+        ThreadTimes threadsBefore = this.client.threadTimes();
         Duration cpuBefore = this.client.cpu();
         this.source.ask("rate " + rate);
         Thread.sleep(WINDOW.toMillis());
@@ -116,11 +135,23 @@ final class Trial implements AutoCloseable {
             heard = this.client.ask("frames") - heardBefore;
         }
         Duration cpu = this.client.cpu().minus(cpuBefore);
+        Map<String, Double> jobs = new TreeMap<>();
+        this.client.threadTimes().since(threadsBefore).forEach((job, nanos) -> jobs.put(job, nanos / 1e3 / sent));
+        checkPlay(this.source.ask("inputs") - inputsBefore, this.client.ask("acks") - acksBefore);
         if (heard != sent || this.source.ask("joins") != joins || this.source.ask("joined") != this.load.bots()) {
             throw new IOException("The client handled %d of %d frames, after %d joins"
                     .formatted(heard, sent, this.source.ask("joins")));
         }
-        return new Window(cpu.toNanos() / 1e3 / sent, (double) sent / WINDOW.toSeconds());
+        return new Window(cpu.toNanos() / 1e3 / sent, jobs, (double) sent / WINDOW.toSeconds());
+    }
+
+    /** One ack can cover two inputs, and the window's edges cut a round of each. */
+    private void checkPlay(long inputs, long acks) throws IOException {
+        long due = WINDOW.toSeconds() * this.load.bots() * this.load.habit().inputsPerSecond;
+        if (inputs < 0.95 * due || acks < 0.8 * due) {
+            throw new IOException(
+                    "Of %d inputs that were due, the client sent %d and counted %d acks".formatted(due, inputs, acks));
+        }
     }
 
     Child client() {
@@ -138,5 +169,5 @@ final class Trial implements AutoCloseable {
         Files.delete(this.sendTimes);
     }
 
-    record Window(double cpuMicrosPerFrame, double framesPerSecond) {}
+    record Window(double cpuMicrosPerFrame, Map<String, Double> byJob, double framesPerSecond) {}
 }

@@ -20,11 +20,23 @@ import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 
-/** The floor: Netty's WebSocket decoder and nothing else. Arguments: port, bots, the file of send times. */
+/**
+ * The floor: Netty's WebSocket codec and nothing else. Its input is ready-made text with a counter. Arguments: port, bots,
+ * the file of send times, world or match, inputs a second.
+ */
 public final class FloorClient extends SimpleChannelInboundHandler<Object> {
 
     private static final int SEQUENCE_OFFSET = "{\"payload\":{\"frame_seq\":".length();
+
+    private static final int LONGEST_ACK = 100;
+
+    /** Bots send in as many turns as the starter's do, so that both wake as often for it. */
+    private static final int TURNS = 20;
+
+    private static final LongAdder ACKS = new LongAdder();
 
     private final WebSocketClientHandshaker handshaker;
 
@@ -32,7 +44,15 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
 
     private final int bot;
 
-    private FloorClient(URI uri, Probe probe, int bot) {
+    private final String kind;
+
+    private final int inputsPerSecond;
+
+    private long stamp;
+
+    private FloorClient(URI uri, Probe probe, int bot, String kind, int inputsPerSecond) {
+        this.kind = kind;
+        this.inputsPerSecond = inputsPerSecond;
         this.handshaker = WebSocketClientHandshakerFactory.newHandshaker(uri, WebSocketVersion.V13, null, false, null);
         this.probe = probe;
         this.bot = bot;
@@ -48,7 +68,7 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
                 .group(new MultiThreadIoEventLoopGroup(threads, NioIoHandler.newFactory()))
                 .channel(NioSocketChannel.class);
         for (int bot = 0; bot < bots; bot++) {
-            FloorClient client = new FloorClient(uri, probe, bot);
+            FloorClient client = new FloorClient(uri, probe, bot, arguments[3], Integer.parseInt(arguments[4]));
             bootstrap
                     .clone()
                     .handler(new ChannelInitializer<>() {
@@ -60,7 +80,7 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
                     .connect(uri.getHost(), uri.getPort())
                     .syncUninterruptibly();
         }
-        probe.serve();
+        probe.serve(ACKS::sum);
     }
 
     @Override
@@ -70,7 +90,9 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, Object message) {
-        if (message instanceof TextWebSocketFrame frame) {
+        if (message instanceof TextWebSocketFrame frame && frame.content().readableBytes() <= LONGEST_ACK) {
+            ACKS.increment();
+        } else if (message instanceof TextWebSocketFrame frame) {
             if (this.probe.isTiming()) {
                 this.probe.time(this.bot, sequenceOf(frame.content()));
             }
@@ -82,9 +104,24 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
                             "{\"type\":\"session.connect\",\"cid\":\"1\",\"payload\":{\"token\":\"" + this.bot
                                     + "\"}}"));
             context.channel()
-                    .writeAndFlush(
-                            new TextWebSocketFrame("{\"type\":\"world.find_or_create\",\"cid\":\"2\",\"payload\":{}}"));
+                    .writeAndFlush(new TextWebSocketFrame(
+                            "{\"type\":\"" + this.kind + ".find_or_create\",\"cid\":\"2\",\"payload\":{}}"));
+            if (this.inputsPerSecond > 0) {
+                play(context);
+            }
         }
+    }
+
+    private void play(ChannelHandlerContext context) {
+        long period = TimeUnit.SECONDS.toNanos(1) / this.inputsPerSecond;
+        context.executor()
+                .scheduleAtFixedRate(
+                        () -> context.writeAndFlush(new TextWebSocketFrame(
+                                "{\"type\":\"world.input\",\"payload\":{\"dx\":0.9950041652780258,\"dy\":0.09983341664682815},\"seq\":"
+                                        + ++this.stamp + "}")),
+                        Math.floorMod(this.bot % TURNS * period / TURNS - System.nanoTime(), period),
+                        period,
+                        TimeUnit.NANOSECONDS);
     }
 
     private static long sequenceOf(ByteBuf frame) {

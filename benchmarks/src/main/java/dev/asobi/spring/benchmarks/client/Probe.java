@@ -5,6 +5,7 @@ import dev.asobi.spring.benchmarks.SendTimes;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.springframework.util.Assert;
 
@@ -45,9 +46,10 @@ final class Probe {
         this.delays.incrementAndGet((int) Math.min(bucket, this.delays.length() - 1));
     }
 
-    void serve() {
+    void serve(LongSupplier acks) {
         Commands.serve((command) -> switch (command) {
             case "frames" -> this.frames.sum();
+            case "acks" -> acks.getAsLong();
             case "routines" -> this.routines.sum();
             case "compiling" -> ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
             case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();

@@ -8,10 +8,13 @@ import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
+import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,10 +26,15 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
-/** The whole starter, with its meters on. Arguments: port, bots, the file of send times, the bots' habit. */
+/** The whole starter, with its meters on. Arguments: port, bots, the file of send times, world or match, the habit. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({StarterClient.Watcher.class, StarterClient.Walker.class, StarterClient.Sleeper.class})
+@Import({
+    StarterClient.Watcher.class,
+    StarterClient.Walker.class,
+    StarterClient.Player.class,
+    StarterClient.Sleeper.class
+})
 public class StarterClient {
 
     public static void main(String[] arguments) throws IOException {
@@ -39,23 +47,23 @@ public class StarterClient {
                 "--asobi.url=http://127.0.0.1:" + arguments[0],
                 "--asobi.fleets.bench.size=" + arguments[1],
                 "--asobi.fleets.bench.secret=" + UUID.randomUUID(),
-                "--asobi.fleets.bench.join.world=benchmark",
+                "--asobi.fleets.bench.join." + arguments[3] + "=benchmark",
                 // With no limits every bot arrives at once, at code that is not compiled yet.
                 "--asobi.request-timeout=60s",
                 "--asobi.limits.connects=0",
                 "--asobi.limits.logins=0",
                 "--asobi.limits.registrations=0",
                 "--asobi.limits.requests=0",
-                "--benchmark.habit=" + arguments[3]);
+                "--benchmark.habit=" + arguments[4]);
         // Fails unless the meters are really there.
-        context.getBean(MeterRegistry.class)
+        Timer ackLag = context.getBean(MeterRegistry.class)
                 .get("asobi.ack.lag")
                 .tag("client", "bench")
                 .timer();
-        probe.serve();
+        probe.serve(ackLag::count);
     }
 
-    /** Searches the view on every tick. */
+    /** Searches the view on every tick, or the players in every state. */
     @AsobiBot("bench")
     static class Watcher {
 
@@ -77,6 +85,17 @@ public class StarterClient {
                 this.probe.count();
             }
         }
+
+        @AsobiListener("match.state")
+        void on(MatchState state) {
+            double least = Double.POSITIVE_INFINITY;
+            for (GameEntity player : state.entities()) {
+                least = Math.min(least, player.x() + player.y());
+            }
+            if (Double.isFinite(least)) {
+                this.probe.count();
+            }
+        }
     }
 
     @AsobiBot("bench")
@@ -86,6 +105,19 @@ public class StarterClient {
         @AsobiScheduled("1s")
         void walk(AsobiClient me) {
             me.world().input(new Step(1, 0));
+        }
+    }
+
+    @AsobiBot("bench")
+    @ConditionalOnProperty(name = "benchmark.habit", havingValue = "PLAYS")
+    static class Player {
+
+        private double heading;
+
+        @AsobiScheduled("100ms")
+        void walk(AsobiClient me) {
+            this.heading += 0.1;
+            me.world().input(new Step(Math.cos(this.heading), Math.sin(this.heading)));
         }
     }
 

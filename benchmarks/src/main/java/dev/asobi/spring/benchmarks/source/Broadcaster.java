@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** Sends each world's frames to its bots, one world after another, evenly over time. Runs on the source's one thread. */
+/** Sends the frames of each world or match to its bots, one after another, evenly over time. Runs on one thread. */
 final class Broadcaster {
 
     /** How long one turn may send before sockets get to be read. */
@@ -21,6 +21,8 @@ final class Broadcaster {
     private final List<World> worlds;
 
     private final SendTimes sendTimes;
+
+    private final boolean inMatches;
 
     private double rate;
 
@@ -34,7 +36,8 @@ final class Broadcaster {
 
     private long joins;
 
-    Broadcaster(int worlds, int entities, SendTimes sendTimes) {
+    Broadcaster(int worlds, int entities, SendTimes sendTimes, boolean inMatches) {
+        this.inMatches = inMatches;
         this.worlds = IntStream.range(0, worlds)
                 .mapToObj((seed) -> new World(new Herd(seed, entities), new LinkedHashMap<>()))
                 .toList();
@@ -48,13 +51,16 @@ final class Broadcaster {
         this.broadcasts = 0;
     }
 
-    void join(int bot, Channel channel) {
-        World world = this.worlds.get(bot % this.worlds.size());
+    void join(Member member, Channel channel) {
+        World world = this.worlds.get(member.bot % this.worlds.size());
         this.joins++;
-        world.members().put(channel, bot);
+        world.members().put(channel, member);
         channel.closeFuture().addListener((closed) -> world.members().remove(channel));
-        Herd.ring(Session.playerId(bot)).forEach((keyframe) -> channel.write(new TextWebSocketFrame(keyframe)));
-        channel.writeAndFlush(new TextWebSocketFrame(world.herd().text(true)));
+        if (!this.inMatches) {
+            Herd.ring(Session.playerId(member.bot))
+                    .forEach((keyframe) -> channel.write(new TextWebSocketFrame(keyframe)));
+            channel.writeAndFlush(new TextWebSocketFrame(world.herd().text(true)));
+        }
     }
 
     void sendWhatIsDue() {
@@ -73,12 +79,19 @@ final class Broadcaster {
     }
 
     private void broadcast(World world) {
-        ByteBuf frame = ByteBufUtil.writeAscii(
-                ByteBufAllocator.DEFAULT, world.herd().step().text(false));
-        world.members().forEach((channel, bot) -> {
-            this.sendTimes.sending(bot, world.herd().sequence());
+        Herd herd = world.herd().step();
+        ByteBuf frame =
+                ByteBufUtil.writeAscii(ByteBufAllocator.DEFAULT, this.inMatches ? herd.matchState() : herd.text(false));
+        world.members().forEach((channel, member) -> {
+            this.sendTimes.sending(member.bot, herd.sequence());
             channel.writeAndFlush(new TextWebSocketFrame(frame.retainedDuplicate()));
             this.sent++;
+            // As on a real server, the ack follows the tick that shows the input.
+            if (member.lastInput != member.lastAck) {
+                member.lastAck = member.lastInput;
+                channel.writeAndFlush(new TextWebSocketFrame("{\"payload\":{\"seq\":" + member.lastAck + ",\"tick\":"
+                        + 3 * herd.sequence() + "},\"type\":\"world.ack\"}"));
+            }
         });
         frame.release();
     }
@@ -95,5 +108,15 @@ final class Broadcaster {
         return this.worlds.stream().mapToLong((world) -> world.members().size()).sum();
     }
 
-    private record World(Herd herd, Map<Channel, Integer> members) {}
+    private record World(Herd herd, Map<Channel, Member> members) {}
+
+    /** One bot, and the stamps of its input. */
+    static final class Member {
+
+        int bot;
+
+        long lastInput = -1;
+
+        private long lastAck = -1;
+    }
 }

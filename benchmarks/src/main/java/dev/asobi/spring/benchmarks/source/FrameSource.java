@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The source's process, on loopback. Arguments: bots, worlds, entities, the file of send times. */
+/** The source's process, on loopback. Arguments: bots, places, entities, the file of send times, WORLD or MATCH. */
 public final class FrameSource {
 
     /** Small, so that a flood leaves little backlog. */
@@ -32,8 +32,11 @@ public final class FrameSource {
 
     public static void main(String[] arguments) throws IOException {
         SendTimes sendTimes = new SendTimes(Path.of(arguments[3]), Integer.parseInt(arguments[0]));
-        Broadcaster broadcaster =
-                new Broadcaster(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]), sendTimes);
+        Broadcaster broadcaster = new Broadcaster(
+                Integer.parseInt(arguments[1]),
+                Integer.parseInt(arguments[2]),
+                sendTimes,
+                arguments[4].equals("MATCH"));
         AtomicInteger accounts = new AtomicInteger();
         AtomicLong inputs = new AtomicLong();
         EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());

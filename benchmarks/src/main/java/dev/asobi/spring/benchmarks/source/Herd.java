@@ -54,6 +54,21 @@ public final class Herd {
         return tick(1, 1, this.sequence, keyframe, updates);
     }
 
+    /** Returns the entities as the players of a match whose state is the same for all. */
+    public String matchState() {
+        StringBuilder state = new StringBuilder("{\"payload\":{\"players\":{");
+        for (int entity = 0; entity < this.ids.length; entity++) {
+            state.append((entity == 0) ? "\"" : ",\"")
+                    .append(this.ids[entity])
+                    .append("\":{\"hp\":100,\"score\":")
+                    .append(entity);
+            coordinate(state.append(",\"x\":"), 2 * entity);
+            coordinate(state.append(",\"y\":"), 2 * entity + 1);
+            state.append('}');
+        }
+        return state + "},\"tick\":" + this.sequence + "},\"type\":\"match.state\"}";
+    }
+
     private void coordinate(StringBuilder out, int index) {
         out.append(this.positions[index] / 4).append(QUARTERS[this.positions[index] % 4]);
     }

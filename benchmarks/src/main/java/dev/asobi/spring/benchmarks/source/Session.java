@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,7 +31,7 @@ final class Session extends SimpleChannelInboundHandler<Object> {
 
     private final AtomicLong inputs;
 
-    private int bot;
+    private final Broadcaster.Member member = new Broadcaster.Member();
 
     Session(Broadcaster broadcaster, AtomicInteger accounts, AtomicLong inputs) {
         this.broadcaster = broadcaster;
@@ -69,8 +70,12 @@ final class Session extends SimpleChannelInboundHandler<Object> {
     private void answer(Channel channel, JsonNode frame) {
         switch (frame.path("type").asString()) {
             case "session.connect" -> {
-                this.bot = Integer.parseInt(frame.at("/payload/token").asString());
-                reply(channel, frame, "session.connected", Map.of("player_id", playerId(this.bot), "wire", "json"));
+                this.member.bot = Integer.parseInt(frame.at("/payload/token").asString());
+                reply(
+                        channel,
+                        frame,
+                        "session.connected",
+                        Map.of("player_id", playerId(this.member.bot), "wire", "json"));
             }
             case "session.heartbeat" ->
                 reply(channel, frame, "session.heartbeat", Map.of("ts", System.currentTimeMillis()));
@@ -80,12 +85,25 @@ final class Session extends SimpleChannelInboundHandler<Object> {
                         frame,
                         "world.joined",
                         Map.of("world_id", "01a2ae11-f5ec-7d4e-82e0-ebed931a41e5", "mode", "benchmark"));
-                this.broadcaster.join(this.bot, channel);
+                this.broadcaster.join(this.member, channel);
+            }
+            case "match.find_or_create" -> {
+                reply(
+                        channel,
+                        frame,
+                        "match.joined",
+                        Map.of(
+                                "match_id",
+                                "01a2ae11-f5ec-7d4e-82e0-ebed931a41e6",
+                                "mode",
+                                "benchmark",
+                                "players",
+                                List.of(playerId(this.member.bot))));
+                this.broadcaster.join(this.member, channel);
             }
             case "world.input" -> {
                 this.inputs.incrementAndGet();
-                channel.writeAndFlush(new TextWebSocketFrame(
-                        "{\"payload\":{\"seq\":" + frame.path("seq") + ",\"tick\":3},\"type\":\"world.ack\"}"));
+                this.member.lastInput = frame.path("seq").asLong();
             }
             default -> System.err.println("The frame source does not answer " + frame.path("type"));
         }
