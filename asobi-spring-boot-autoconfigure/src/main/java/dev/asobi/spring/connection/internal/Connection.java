@@ -186,9 +186,7 @@ public final class Connection {
 
     /** Runs a task later, under the lock. */
     public Future<?> schedule(long delayNanos, Runnable task) {
-        return this.context
-                .scheduler()
-                .schedule(
+        return this.context.scheduler().scheduleRoughly(
                         () -> {
                             synchronized (this.lock) {
                                 task.run();

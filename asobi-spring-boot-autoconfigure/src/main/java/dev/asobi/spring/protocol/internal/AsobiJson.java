@@ -1,5 +1,7 @@
 package dev.asobi.spring.protocol.internal;
 
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.JsonParser;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
@@ -66,7 +68,12 @@ public final class AsobiJson {
         return this.game;
     }
 
-    JsonMapper mapperFor(Type type) {
+    /** Returns a parser that only gives tokens. */
+JsonParser parser(byte[] text, int offset, int length) {
+return this.protocol.tokenStreamFactory().createParser(ObjectReadContext.empty(), text, offset, length);
+}
+
+JsonMapper mapperFor(Type type) {
         boolean ours = type instanceof Class<?> raw && raw.getPackage() == AsobiFrame.class.getPackage();
         return ours ? this.protocol : this.game;
     }

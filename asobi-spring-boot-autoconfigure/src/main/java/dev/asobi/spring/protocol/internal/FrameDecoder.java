@@ -6,8 +6,8 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.zip.CRC32C;
 
 /**
- * Decodes received frames for all of an application's clients. Bots in one ring receive the same bytes within
- * milliseconds, so recent ticks are kept by content and decoded once.
+ * Decodes received frames for all of an application's clients. Bots in one ring or match receive the same bytes
+ * within milliseconds, so recent ticks and states are kept by content and decoded once.
  *
  * <p>The cache is two arrays indexed by checksum, where a new frame replaces the oldest of four neighbours: a miss costs
  * one store, and the size cannot grow. With one place for each checksum, two frames of one broadcast could evict each other
@@ -63,7 +63,7 @@ public final class FrameDecoder {
         byte[] bytes = new byte[length];
         content.get(position, bytes);
         Frame frame = binary ? binaryFrame(bytes) : this.textReader.read(bytes);
-        if (frame.zoneFrame() != null && length <= LARGE_FRAME) {
+        if ((frame.zoneFrame() != null || frame.type().equals("match.state")) && length <= LARGE_FRAME) {
             // Newest first. A race can lose or repeat an entry, which costs a decode and nothing else.
             for (int index = first + WAYS - 1; index > first; index--) {
                 cache.lazySet(index, cache.get(index - 1));

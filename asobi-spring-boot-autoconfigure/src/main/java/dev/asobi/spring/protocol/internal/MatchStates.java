@@ -1,41 +1,66 @@
 package dev.asobi.spring.protocol.internal;
 
+import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.MatchState;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
-import tools.jackson.databind.JsonNode;
+import tools.jackson.core.JsonToken;
 
 /** Finds the tick and the entities in a game's match state, where it has them. */
 final class MatchStates {
 
     private MatchStates() {}
 
-    static MatchState of(JsonNode state, AsobiJson json) {
-        JsonNode roster = state.has("entities") ? state.path("entities") : state.path("players");
-        List<GameEntity> entities = new ArrayList<>(roster.size());
-        if (roster.isArray()) {
-            for (JsonNode member : roster) {
-                JsonNode id = member.isObject() ? member.path("id") : member;
-                boolean named = id.isString() || (id.isNumber() && member.isObject());
-                entities.add(entity(named ? id.asString() : String.valueOf(entities.size()), member, json));
-            }
-        } else {
-            roster.properties().forEach((member) -> entities.add(entity(member.getKey(), member.getValue(), json)));
+    /** Reads a state from a parser that is at its first token. */
+    static MatchState read(JsonParser parser, GameData state, AsobiJson json) {
+        if (!parser.hasToken(JsonToken.START_OBJECT)) {
+            return new MatchState(null, List.of(), state);
         }
-        JsonNode tick = state.path("tick");
-        return new MatchState(
-                tick.isNumber() ? tick.numberValue().longValue() : null, List.copyOf(entities), json.payload(state));
+        Long tick = null;
+        List<GameEntity> entities = null;
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            JsonToken value = parser.nextToken();
+            if (name.equals("entities") || (name.equals("players") && entities == null)) {
+                entities = readRoster(parser, json);
+            } else if (name.equals("tick") && value.isNumeric()) {
+                tick = parser.getNumberValue().longValue();
+            } else {
+                parser.skipChildren();
+            }
+        }
+        return new MatchState(tick, (entities != null) ? entities : List.of(), state);
     }
 
-    private static GameEntity entity(String id, JsonNode fields, AsobiJson json) {
-        if (!fields.isObject()) {
-            return new Entity(id, FieldMap.EMPTY, json);
+    private static List<GameEntity> readRoster(JsonParser parser, AsobiJson json) {
+        List<GameEntity> entities = new ArrayList<>();
+        FieldMap.Builder builder = new FieldMap.Builder();
+        if (parser.hasToken(JsonToken.START_OBJECT)) {
+            for (String id = parser.nextName(); id != null; id = parser.nextName()) {
+                parser.nextToken();
+                entities.add(new Entity(id, readFields(parser, builder), json));
+            }
+        } else if (parser.hasToken(JsonToken.START_ARRAY)) {
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                String bare = parser.hasToken(JsonToken.VALUE_STRING) ? parser.getString() : null;
+                FieldMap fields = readFields(parser, builder);
+                entities.add(new Entity(idOf((bare != null) ? bare : fields.get("id"), entities.size()), fields, json));
+            }
         }
-        try (JsonParser parser = json.protocol().treeAsTokens(fields)) {
-            parser.nextToken();
-            return new Entity(id, PlainValues.readObject(parser), json);
+        return List.copyOf(entities);
+    }
+
+    private static String idOf(@Nullable Object id, int position) {
+        return String.valueOf((id instanceof String || id instanceof Number) ? id : position);
+    }
+
+    private static FieldMap readFields(JsonParser parser, FieldMap.Builder builder) {
+        if (parser.hasToken(JsonToken.START_OBJECT)) {
+            return PlainValues.readObject(parser, builder);
         }
+        parser.skipChildren();
+        return FieldMap.EMPTY;
     }
 }

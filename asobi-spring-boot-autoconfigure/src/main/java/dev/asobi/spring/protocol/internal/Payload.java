@@ -1,5 +1,8 @@
 package dev.asobi.spring.protocol.internal;
 
+import tools.jackson.core.JsonParser;
+import dev.asobi.spring.protocol.MatchState;
+import java.lang.ref.WeakReference;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
@@ -41,8 +44,7 @@ public abstract class Payload implements GameData {
             return this;
         }
         try {
-            JsonMapper mapper = this.json.mapperFor(type);
-            return read(mapper, mapper.constructType(type));
+            return read(type);
         } catch (JacksonException | MalformedFrameException ex) {
             throw new AsobiException(
                     "payload_mismatch",
@@ -51,7 +53,12 @@ public abstract class Payload implements GameData {
         }
     }
 
-    abstract @Nullable Object read(JsonMapper mapper, JavaType type);
+    @Nullable Object read(Type type) {
+JsonMapper mapper = this.json.mapperFor(type);
+return read(mapper, mapper.constructType(type));
+}
+
+abstract @Nullable Object read(JsonMapper mapper, JavaType type);
 
     /** Binds to any type, and fails on null. */
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
@@ -105,7 +112,10 @@ public abstract class Payload implements GameData {
 
         private final int length;
 
-        Text(byte[] bytes, int offset, int length, AsobiJson json) {
+        /** Shared by the players of a match. Weak, since a lane that holds this frame counts only its text. */
+private volatile @Nullable WeakReference<MatchState> state;
+
+Text(byte[] bytes, int offset, int length, AsobiJson json) {
             super(json);
             this.bytes = bytes;
             this.offset = offset;
@@ -113,9 +123,25 @@ public abstract class Payload implements GameData {
         }
 
         @Override
-        @Nullable
-        Object read(JsonMapper mapper, JavaType type) {
-            return mapper.readValue(this.bytes, this.offset, this.length, type);
+@Nullable Object read(Type type) {
+return (type == MatchState.class && !isNull()) ? matchState() : super.read(type);
+}
+
+private MatchState matchState() {
+WeakReference<MatchState> known = this.state;
+MatchState state = (known != null) ? known.get() : null;
+if (state == null) {
+try (JsonParser parser = this.json.parser(this.bytes, this.offset, this.length)) {
+parser.nextToken();
+state = MatchStates.read(parser, this, this.json);
+}
+this.state = new WeakReference<>(state);
+}
+return state;
+}
+
+@Override
+@Nullable Object read(JsonMapper mapper, JavaType type) { return mapper.readValue(this.bytes, this.offset, this.length, type);
         }
 
         @Override

@@ -31,8 +31,7 @@ final class PlainValues {
         };
     }
 
-    static FieldMap readObject(JsonParser parser) {
-        FieldMap.Builder fields = new FieldMap.Builder();
+    static FieldMap readObject(JsonParser parser, FieldMap.Builder fields) {
         readEntries(parser, fields::put);
         return fields.build();
     }

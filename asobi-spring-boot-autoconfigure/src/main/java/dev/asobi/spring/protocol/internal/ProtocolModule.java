@@ -21,10 +21,18 @@ final class ProtocolModule extends SimpleModule {
         addDeserializer(GameData.class, new GameDataDeserializer(json));
         addDeserializer(Zone.class, reading(TickReader::readZone));
         addDeserializer(WorldTick.class, reading(TickReader::read));
-        addDeserializer(MatchState.class, reading((parser) -> MatchStates.of(parser.readValueAsTree(), json)));
+        addDeserializer(MatchState.class, reading((parser) -> asText(parser, json).as(MatchState.class)));
     }
 
-    private static <T> ValueDeserializer<T> reading(Function<JsonParser, T> reader) {
+    private static Payload asText(JsonParser parser, AsobiJson json) {
+ByteArrayOutputStream text = new ByteArrayOutputStream();
+try (JsonGenerator generator = json.protocol().createGenerator(text)) {
+generator.copyCurrentStructure(parser);
+}
+return json.payload(text.toByteArray());
+}
+
+private static <T> ValueDeserializer<T> reading(Function<JsonParser, T> reader) {
         return new ValueDeserializer<>() {
 
             @Override
@@ -48,11 +56,7 @@ final class ProtocolModule extends SimpleModule {
                 return this.json.payload(context.readTree(parser));
             }
             // Kept as text, since a tree of small values takes twenty times the room.
-            ByteArrayOutputStream text = new ByteArrayOutputStream();
-            try (JsonGenerator generator = this.json.protocol().createGenerator(text)) {
-                generator.copyCurrentStructure(parser);
-            }
-            return this.json.payload(text.toByteArray());
+            return asText(parser, this.json);
         }
 
         @Override

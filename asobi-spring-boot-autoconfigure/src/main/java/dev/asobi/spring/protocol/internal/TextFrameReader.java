@@ -42,7 +42,7 @@ final class TextFrameReader {
         WorldTick tick = null;
         Payload payload = null;
         try (JsonParser parser =
-                this.json.protocol().tokenStreamFactory().createParser(ObjectReadContext.empty(), bytes)) {
+                this.json.parser(bytes, 0, bytes.length)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new MalformedFrameException("it is not a JSON object");
             }

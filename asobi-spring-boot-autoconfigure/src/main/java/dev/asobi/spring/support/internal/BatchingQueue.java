@@ -1,48 +1,38 @@
 package dev.asobi.spring.support.internal;
 
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-/**
- * A pool's queue for many brief tasks. Waking a thread costs more than a typical listener does, so a worker that runs out
- * of tasks first dozes for a millisecond, during which new tasks wake nobody. An idle pool still starts a task at once.
- */
+/** A pool's queue for many brief tasks, which wakes a worker once for each {@link Batch} of them. */
 final class BatchingQueue extends LinkedBlockingQueue<Runnable> {
-
-    private static final long DOZE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private final ReentrantLock lock = new ReentrantLock();
 
     private final transient Condition wanted = this.lock.newCondition();
 
-    private final transient Condition dozeOver = this.lock.newCondition();
-
-    /** At most one worker dozes, and it looks at the queue after it has cleared this. */
-    private volatile boolean dozing;
+    private final transient Runnable wake = this::wake;
 
     @Override
     public boolean offer(Runnable task) {
         boolean taken = super.offer(task);
-        if (!this.dozing) {
-            this.lock.lock();
-            try {
-                this.wanted.signal();
-            } finally {
-                this.lock.unlock();
-            }
-        }
+        Batch.atEnd(this.wake);
         return taken;
+    }
+
+    private void wake() {
+        this.lock.lock();
+        try {
+            this.wanted.signal();
+        } finally {
+            this.lock.unlock();
+        }
     }
 
     @Override
     public Runnable take() throws InterruptedException {
         this.lock.lockInterruptibly();
         try {
-            if (isEmpty() && !this.dozing) {
-                doze();
-            }
             Runnable task = poll();
             while (task == null) {
                 this.wanted.await();
@@ -55,15 +45,6 @@ final class BatchingQueue extends LinkedBlockingQueue<Runnable> {
                 this.wanted.signal();
             }
             this.lock.unlock();
-        }
-    }
-
-    private void doze() throws InterruptedException {
-        this.dozing = true;
-        try {
-            this.dozeOver.awaitNanos(DOZE_NANOS);
-        } finally {
-            this.dozing = false;
         }
     }
 }

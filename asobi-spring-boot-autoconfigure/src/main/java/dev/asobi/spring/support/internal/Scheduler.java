@@ -25,7 +25,12 @@ public interface Scheduler {
         return schedule(task, delay.toNanos());
     }
 
-    /** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
+    /** Schedules housekeeping, which may run up to 2% late so that many clients' timers fire together. */
+default Future<?> scheduleRoughly(Runnable task, long delayNanos) {
+return schedule(task, delayNanos);
+}
+
+/** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
     default Future<?> repeat(Runnable task, Duration first, Duration period) {
         return new Repetition(this, task, first, period).start();
     }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.support.internal;
 
+import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -15,8 +16,11 @@ public final class TimerThread implements Scheduler, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(TimerThread.class);
 
-    private final ScheduledThreadPoolExecutor executor =
-            new ScheduledThreadPoolExecutor(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+    private static final long ROUGH_STEP = TimeUnit.MILLISECONDS.toNanos(100);
+
+private static final int MOST_IN_BATCH = 256;
+
+private final ScheduledThreadPoolExecutor executor = new BatchingExecutor();
 
     public TimerThread() {
         this.executor.setRemoveOnCancelPolicy(true);
@@ -39,7 +43,13 @@ public final class TimerThread implements Scheduler, AutoCloseable {
     }
 
     @Override
-    public Instant instant() {
+public Future<?> scheduleRoughly(Runnable task, long delayNanos) {
+long slack = (delayNanos < 50 * ROUGH_STEP) ? 0 : Math.floorMod(-(nanoTime() + delayNanos), ROUGH_STEP);
+return schedule(task, Math.max(delayNanos, delayNanos + slack));
+}
+
+@Override
+public Instant instant() {
         return Instant.now();
     }
 
@@ -57,5 +67,35 @@ public final class TimerThread implements Scheduler, AutoCloseable {
     @Override
     public void close() {
         this.executor.shutdownNow();
-    }
+}
+
+/** Runs the timers that are due together as one {@link Batch}. */
+private static final class BatchingExecutor extends ScheduledThreadPoolExecutor {
+
+private final Batch batch = new Batch();
+
+
+
+BatchingExecutor() {
+super(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+}
+
+@Override
+protected void beforeExecute(Thread thread, Runnable task) {
+this.batch.open();
+}
+
+@Override
+protected void afterExecute(Runnable task, @Nullable Throwable failure) {
+// Taken here, since one that was only seen to be due could be cancelled, and leave the batch open.
+for (int ran = 1; ran < MOST_IN_BATCH; ran++) {
+Runnable due = getQueue().poll();
+if (due == null) {
+break;
+}
+due.run();
+}
+this.batch.close();
+}
+}
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal.dispatch;
 
+import java.util.concurrent.TimeUnit;
 import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.Scheduler;
@@ -12,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** A client's repeating tasks, which run while it is in its place. Callers hold the client's lock. */
 public final class Schedules {
 
-    private final List<Beat> beats = new ArrayList<>(0);
+    private static final int FEWEST_TURNS = 20;
+
+private static final long LONGEST_TURN = TimeUnit.MILLISECONDS.toNanos(10);
+
+private final List<Beat> beats = new ArrayList<>(0);
 
     private final Scheduler scheduler;
 
@@ -32,7 +37,9 @@ public final class Schedules {
     }
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
-        Beat beat = new Beat(offset, period, task);
+        // Bots take turns in groups, since each turn wakes three threads.
+long turn = Math.max(1, Math.min(LONGEST_TURN, period.toNanos() / FEWEST_TURNS));
+Beat beat = new Beat(offset.minusNanos(offset.toNanos() % turn), period, task);
         this.beats.add(beat);
         beat.follow();
     }

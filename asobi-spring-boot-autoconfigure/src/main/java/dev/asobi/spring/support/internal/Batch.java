@@ -1,0 +1,41 @@
+package dev.asobi.spring.support.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of work on one thread, during which the lanes that it starts wake nobody. Waking a thread costs more than a
+ * typical listener does, so it is done once, at the end. A thread must not block while its batch is open.
+ */
+public final class Batch {
+
+    private static final ThreadLocal<@Nullable Batch> CURRENT = new ThreadLocal<>();
+
+    private @Nullable Runnable wake;
+
+    private boolean isOpen;
+
+    /** Opens the batch, which from then on belongs to the calling thread. */
+    public void open() {
+        CURRENT.set(this);
+        this.isOpen = true;
+    }
+
+    public void close() {
+        this.isOpen = false;
+        Runnable wake = this.wake;
+        this.wake = null;
+        if (wake != null) {
+            wake.run();
+        }
+    }
+
+    /** Runs a pool's wake-up at the end of this thread's batch, or now if it has none. */
+    static void atEnd(Runnable wake) {
+        Batch batch = CURRENT.get();
+        if (batch != null && batch.isOpen && (batch.wake == null || batch.wake == wake)) {
+            batch.wake = wake;
+        } else {
+            wake.run();
+        }
+    }
+}
