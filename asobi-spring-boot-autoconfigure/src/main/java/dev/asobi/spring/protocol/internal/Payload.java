@@ -115,8 +115,12 @@ abstract @Nullable Object read(JsonMapper mapper, JavaType type);
         /** Shared by the players of a match. Weak, since a lane that holds this frame counts only its text. */
 private volatile @Nullable WeakReference<MatchState> state;
 
-Text(byte[] bytes, int offset, int length, AsobiJson json) {
-            super(json);
+private final @Nullable Object bound;
+
+Text(byte[] bytes, int offset, int length, AsobiJson json) { this(bytes, offset, length, null, json); }
+
+/** Wraps text that has already been bound to one type. */
+Text(byte[] bytes, int offset, int length, @Nullable Object bound, AsobiJson json) { super(json); this.bound = bound;
             this.bytes = bytes;
             this.offset = offset;
             this.length = length;
@@ -124,6 +128,7 @@ Text(byte[] bytes, int offset, int length, AsobiJson json) {
 
         @Override
 @Nullable Object read(Type type) {
+if (this.bound != null && type == this.bound.getClass()) { return this.bound; }
 return (type == MatchState.class && !isNull()) ? matchState() : super.read(type);
 }
 

@@ -24,8 +24,8 @@ final class TextFrameReader {
     }
 
     Frame read(byte[] bytes) {
-        try {
-            return read(bytes, endsLikeTick(bytes));
+        Frame ack = AckReader.read(bytes, this.json);
+try { return (ack != null) ? ack : read(bytes, endsLikeTick(bytes));
         } catch (JacksonException ex) {
             throw new MalformedFrameException(LogText.of(ex.getOriginalMessage()));
         }

@@ -22,15 +22,19 @@ class BatchingQueueTests {
         assertThat(this.pool.awaitTermination(10, TimeUnit.SECONDS)).isTrue();
     }
 
-    /** Each round's tasks arrive while a worker dozes, and can finish only if every worker is woken. */
+    /** Each round's tasks share one wake-up, and can finish only if every worker is woken. */
     @Test
     void noTaskWaitsBehindABlockedOneWhileAWorkerIsFree() throws Exception {
-        for (int round = 0; round < 300; round++) {
+        Batch batch = new Batch();
+for (int round = 0; round < 300; round++) {
             CyclicBarrier together = new CyclicBarrier(3);
             Callable<Integer> meet = () -> together.await(10, TimeUnit.SECONDS);
 
-            List<Integer> arrivals = new ArrayList<>();
-            for (Future<Integer> arrival : this.pool.invokeAll(List.of(meet, meet, meet))) {
+            batch.open();
+List<Future<Integer>> meetings = List.of(this.pool.submit(meet), this.pool.submit(meet), this.pool.submit(meet));
+batch.close();
+List<Integer> arrivals = new ArrayList<>();
+for (Future<Integer> arrival : meetings) {
                 arrivals.add(arrival.get());
             }
 

@@ -101,7 +101,10 @@ final class Session extends SimpleChannelInboundHandler<Object> {
                                 List.of(playerId(this.member.bot))));
                 this.broadcaster.join(this.member, channel);
             }
-            case "world.input" -> {
+            // A client asks this way whether it is still in a quiet world.
+case "chat.join" -> reply(channel, frame, "chat.joined", Map.of("channel_id", frame.at("/payload/channel_id")));
+case "chat.leave" -> reply(channel, frame, "chat.left", Map.of("channel_id", frame.at("/payload/channel_id")));
+case "world.input" -> {
                 this.inputs.incrementAndGet();
                 this.member.lastInput = frame.path("seq").asLong();
             }
