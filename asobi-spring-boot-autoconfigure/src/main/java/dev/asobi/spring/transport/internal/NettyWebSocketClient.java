@@ -72,7 +72,7 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
         this.started = true;
         int threads = Math.max(1, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors() / 2));
         return new MultiThreadIoEventLoopGroup(
-                threads, TimerThread.daemons("asobi-socket-"), NioIoHandler.newFactory());
+                threads, TimerThread.daemons("asobi-socket-"), BatchingIoHandler.around(NioIoHandler.newFactory()));
     }
 
     @Override
