@@ -16,6 +16,7 @@ import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.load.LoadResult.Check;
 import dev.asobi.spring.load.LoadResult.Verdict;
 import dev.asobi.spring.load.internal.ReportFolder;
+import dev.asobi.spring.routine.Routine;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,12 +25,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration;
 import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
@@ -175,11 +178,12 @@ class LoadRunTests {
                 .isEqualTo(100);
     }
 
-    @Test
-    void botsThatSkipTheirBeatsDoNotPass() {
+    @ParameterizedTest
+    @ValueSource(classes = {Blocker.class, FutureCaller.class, RoutineCaller.class})
+    void botsThatSkipTheirBeatsDoNotPass(Class<?> bot) {
         this.clients.server().faults().delayNetwork(Duration.ofMillis(100));
 
-        LoadResult result = start(Blocker.class).run();
+        LoadResult result = start(bot).run();
 
         assertThat(result.verdict()).isEqualTo(Verdict.UNTRUSTED);
         assertThat(result.stages().get(0).doubts()).anyMatch((doubt) -> doubt.contains("of their schedules' beats"));
@@ -335,6 +339,24 @@ class LoadRunTests {
         @AsobiScheduled("100ms")
         void ask(AsobiClient me) {
             me.presence("busy").join();
+        }
+    }
+
+    @AsobiBot("walkers")
+    static class FutureCaller {
+
+        @AsobiScheduled("100ms")
+        CompletableFuture<?> ask(AsobiClient me) {
+            return me.presence("busy");
+        }
+    }
+
+    @AsobiBot("walkers")
+    static class RoutineCaller {
+
+        @AsobiScheduled("100ms")
+        void ask(AsobiClient me, Routine r) {
+            r.await(me.presence("busy"));
         }
     }
 

@@ -186,7 +186,9 @@ public final class Connection {
 
     /** Runs a task later, under the lock. */
     public Future<?> schedule(long delayNanos, Runnable task) {
-        return this.context.scheduler().scheduleRoughly(
+        return this.context
+                .scheduler()
+                .scheduleRoughly(
                         () -> {
                             synchronized (this.lock) {
                                 task.run();

@@ -209,7 +209,7 @@ final class AnnotatedMethod {
             client.every(
                     Duration.ofNanos((long) (index * GOLDEN_RATIO % 1 * this.period.toNanos())),
                     this.period,
-                    waits ? Routines.of(client, locomotion).unlessBusy(name, invocation) : invocation.handler());
+                    waits ? Routines.of(client, locomotion).inOrder(name, invocation) : invocation.handler());
         } else {
             Routines.of(client, locomotion).whileInPlay(name, invocation);
         }

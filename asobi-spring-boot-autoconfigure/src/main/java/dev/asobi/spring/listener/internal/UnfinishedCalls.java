@@ -5,7 +5,6 @@ import dev.asobi.spring.client.internal.ManagedClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
-import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.protocol.AsobiFrame;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -43,10 +42,12 @@ final class UnfinishedCalls implements Listener.Starting {
     }
 
     @Override
+    public boolean isBusy() {
+        return !this.calls.isEmpty();
+    }
+
+    @Override
     public void handle(Delivery event, String topic) throws Throwable {
-        if (topic.equals(Topics.SCHEDULED) && !this.calls.isEmpty()) {
-            return;
-        }
         if (this.calls.size() >= this.client.settings().laneCapacity()) {
             drop(event, topic);
             return;

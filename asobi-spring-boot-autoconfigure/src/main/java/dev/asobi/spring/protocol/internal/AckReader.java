@@ -47,13 +47,16 @@ final class AckReader {
     private boolean skip(byte[] text) {
         int from = this.position;
         this.position += text.length;
-        return this.position <= this.bytes.length && Arrays.equals(this.bytes, from, this.position, text, 0, text.length);
+        return this.position <= this.bytes.length
+                && Arrays.equals(this.bytes, from, this.position, text, 0, text.length);
     }
 
     private long number() {
         int from = this.position;
         long number = 0;
-        while (this.position < this.bytes.length && this.bytes[this.position] >= '0' && this.bytes[this.position] <= '9') {
+        while (this.position < this.bytes.length
+                && this.bytes[this.position] >= '0'
+                && this.bytes[this.position] <= '9') {
             number = 10 * number + this.bytes[this.position++] - '0';
         }
         int digits = this.position - from;

@@ -1,13 +1,13 @@
 package dev.asobi.spring.protocol.internal;
 
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.JsonParser;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import java.lang.reflect.Type;
 import java.time.Instant;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
@@ -69,11 +69,11 @@ public final class AsobiJson {
     }
 
     /** Returns a parser that only gives tokens. */
-JsonParser parser(byte[] text, int offset, int length) {
-return this.protocol.tokenStreamFactory().createParser(ObjectReadContext.empty(), text, offset, length);
-}
+    JsonParser parser(byte[] text, int offset, int length) {
+        return this.protocol.tokenStreamFactory().createParser(ObjectReadContext.empty(), text, offset, length);
+    }
 
-JsonMapper mapperFor(Type type) {
+    JsonMapper mapperFor(Type type) {
         boolean ours = type instanceof Class<?> raw && raw.getPackage() == AsobiFrame.class.getPackage();
         return ours ? this.protocol : this.game;
     }

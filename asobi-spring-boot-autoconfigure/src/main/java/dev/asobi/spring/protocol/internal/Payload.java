@@ -1,17 +1,17 @@
 package dev.asobi.spring.protocol.internal;
 
-import tools.jackson.core.JsonParser;
-import dev.asobi.spring.protocol.MatchState;
-import java.lang.ref.WeakReference;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.support.internal.LogText;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Type;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -53,12 +53,13 @@ public abstract class Payload implements GameData {
         }
     }
 
-    @Nullable Object read(Type type) {
-JsonMapper mapper = this.json.mapperFor(type);
-return read(mapper, mapper.constructType(type));
-}
+    @Nullable
+    Object read(Type type) {
+        JsonMapper mapper = this.json.mapperFor(type);
+        return read(mapper, mapper.constructType(type));
+    }
 
-abstract @Nullable Object read(JsonMapper mapper, JavaType type);
+    abstract @Nullable Object read(JsonMapper mapper, JavaType type);
 
     /** Binds to any type, and fails on null. */
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
@@ -113,40 +114,49 @@ abstract @Nullable Object read(JsonMapper mapper, JavaType type);
         private final int length;
 
         /** Shared by the players of a match. Weak, since a lane that holds this frame counts only its text. */
-private volatile @Nullable WeakReference<MatchState> state;
+        private volatile @Nullable WeakReference<MatchState> state;
 
-private final @Nullable Object bound;
+        private final @Nullable Object bound;
 
-Text(byte[] bytes, int offset, int length, AsobiJson json) { this(bytes, offset, length, null, json); }
+        Text(byte[] bytes, int offset, int length, AsobiJson json) {
+            this(bytes, offset, length, null, json);
+        }
 
-/** Wraps text that has already been bound to one type. */
-Text(byte[] bytes, int offset, int length, @Nullable Object bound, AsobiJson json) { super(json); this.bound = bound;
+        /** Wraps text that has already been bound to one type. */
+        Text(byte[] bytes, int offset, int length, @Nullable Object bound, AsobiJson json) {
+            super(json);
+            this.bound = bound;
             this.bytes = bytes;
             this.offset = offset;
             this.length = length;
         }
 
         @Override
-@Nullable Object read(Type type) {
-if (this.bound != null && type == this.bound.getClass()) { return this.bound; }
-return (type == MatchState.class && !isNull()) ? matchState() : super.read(type);
-}
+        @Nullable
+        Object read(Type type) {
+            if (this.bound != null && type == this.bound.getClass()) {
+                return this.bound;
+            }
+            return (type == MatchState.class && !isNull()) ? matchState() : super.read(type);
+        }
 
-private MatchState matchState() {
-WeakReference<MatchState> known = this.state;
-MatchState state = (known != null) ? known.get() : null;
-if (state == null) {
-try (JsonParser parser = this.json.parser(this.bytes, this.offset, this.length)) {
-parser.nextToken();
-state = MatchStates.read(parser, this, this.json);
-}
-this.state = new WeakReference<>(state);
-}
-return state;
-}
+        private MatchState matchState() {
+            WeakReference<MatchState> known = this.state;
+            MatchState state = (known != null) ? known.get() : null;
+            if (state == null) {
+                try (JsonParser parser = this.json.parser(this.bytes, this.offset, this.length)) {
+                    parser.nextToken();
+                    state = MatchStates.read(parser, this, this.json);
+                }
+                this.state = new WeakReference<>(state);
+            }
+            return state;
+        }
 
-@Override
-@Nullable Object read(JsonMapper mapper, JavaType type) { return mapper.readValue(this.bytes, this.offset, this.length, type);
+        @Override
+        @Nullable
+        Object read(JsonMapper mapper, JavaType type) {
+            return mapper.readValue(this.bytes, this.offset, this.length, type);
         }
 
         @Override

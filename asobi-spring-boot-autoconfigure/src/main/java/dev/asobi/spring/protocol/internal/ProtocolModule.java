@@ -21,18 +21,19 @@ final class ProtocolModule extends SimpleModule {
         addDeserializer(GameData.class, new GameDataDeserializer(json));
         addDeserializer(Zone.class, reading(TickReader::readZone));
         addDeserializer(WorldTick.class, reading(TickReader::read));
-        addDeserializer(MatchState.class, reading((parser) -> asText(parser, json).as(MatchState.class)));
+        addDeserializer(
+                MatchState.class, reading((parser) -> asText(parser, json).as(MatchState.class)));
     }
 
     private static Payload asText(JsonParser parser, AsobiJson json) {
-ByteArrayOutputStream text = new ByteArrayOutputStream();
-try (JsonGenerator generator = json.protocol().createGenerator(text)) {
-generator.copyCurrentStructure(parser);
-}
-return json.payload(text.toByteArray());
-}
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (JsonGenerator generator = json.protocol().createGenerator(text)) {
+            generator.copyCurrentStructure(parser);
+        }
+        return json.payload(text.toByteArray());
+    }
 
-private static <T> ValueDeserializer<T> reading(Function<JsonParser, T> reader) {
+    private static <T> ValueDeserializer<T> reading(Function<JsonParser, T> reader) {
         return new ValueDeserializer<>() {
 
             @Override

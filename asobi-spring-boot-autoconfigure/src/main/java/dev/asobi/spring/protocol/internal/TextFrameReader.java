@@ -7,7 +7,6 @@ import java.util.Arrays;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
 
 /** Reads a text frame's envelope. A tick is decoded at once; any other payload stays text until someone binds it. */
 final class TextFrameReader {
@@ -25,7 +24,8 @@ final class TextFrameReader {
 
     Frame read(byte[] bytes) {
         Frame ack = AckReader.read(bytes, this.json);
-try { return (ack != null) ? ack : read(bytes, endsLikeTick(bytes));
+        try {
+            return (ack != null) ? ack : read(bytes, endsLikeTick(bytes));
         } catch (JacksonException ex) {
             throw new MalformedFrameException(LogText.of(ex.getOriginalMessage()));
         }
@@ -41,8 +41,7 @@ try { return (ack != null) ? ack : read(bytes, endsLikeTick(bytes));
         String cid = null;
         WorldTick tick = null;
         Payload payload = null;
-        try (JsonParser parser =
-                this.json.parser(bytes, 0, bytes.length)) {
+        try (JsonParser parser = this.json.parser(bytes, 0, bytes.length)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new MalformedFrameException("it is not a JSON object");
             }

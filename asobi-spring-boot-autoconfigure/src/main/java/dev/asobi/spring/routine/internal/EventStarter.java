@@ -15,22 +15,22 @@ final class EventStarter extends Starter implements Listener.Starting {
 
     private final Deque<Call> backlog = new ArrayDeque<>(0);
 
-    private final boolean skipsWhenBusy;
-
     private long backlogBytes;
 
     private int departures;
 
-    EventStarter(Routines routines, String name, RoutineBody body, boolean skipsWhenBusy) {
+    EventStarter(Routines routines, String name, RoutineBody body) {
         super(routines, name, body);
-        this.skipsWhenBusy = skipsWhenBusy;
+    }
+
+    @Override
+    public boolean isBusy() {
+        return running() != null;
     }
 
     @Override
     public void handle(Delivery event, String topic) {
-        if (this.skipsWhenBusy && running() != null) {
-            return;
-        }
+
         Call last = this.backlog.peekLast();
         long bytes = event.frame().heapSize()
                 + ((last != null) ? ((Lane.State) last.event().view()).bytesNotIn((Lane.State) event.view()) : 0);

@@ -83,14 +83,9 @@ public final class Routines implements Play.Watcher {
         lookSoon();
     }
 
-    /** Returns a listener's handler, whose calls run as routines in their order. */
+    /** Returns a listener's or a schedule's handler, whose calls run as routines in their order. */
     public Listener.Handler inOrder(String name, RoutineBody body) {
-        return add(new EventStarter(this, name, body, false));
-    }
-
-    /** Returns a schedule's handler, which runs as a routine unless its last call still does. */
-    public Listener.Handler unlessBusy(String name, RoutineBody body) {
-        return add(new EventStarter(this, name, body, true));
+        return add(new EventStarter(this, name, body));
     }
 
     private synchronized <T extends Starter> T add(T starter) {

@@ -26,11 +26,11 @@ public interface Scheduler {
     }
 
     /** Schedules housekeeping, which may run up to 2% late so that many clients' timers fire together. */
-default Future<?> scheduleRoughly(Runnable task, long delayNanos) {
-return schedule(task, delayNanos);
-}
+    default Future<?> scheduleRoughly(Runnable task, long delayNanos) {
+        return schedule(task, delayNanos);
+    }
 
-/** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
+    /** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
     default Future<?> repeat(Runnable task, Duration first, Duration period) {
         return new Repetition(this, task, first, period).start();
     }

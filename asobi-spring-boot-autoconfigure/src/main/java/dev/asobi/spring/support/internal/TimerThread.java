@@ -1,6 +1,5 @@
 package dev.asobi.spring.support.internal;
 
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -9,6 +8,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** The one thread behind every timer of an application. */
@@ -18,9 +18,9 @@ public final class TimerThread implements Scheduler, AutoCloseable {
 
     private static final long ROUGH_STEP = TimeUnit.MILLISECONDS.toNanos(100);
 
-private static final int MOST_IN_BATCH = 256;
+    private static final int MOST_IN_BATCH = 256;
 
-private final ScheduledThreadPoolExecutor executor = new BatchingExecutor();
+    private final ScheduledThreadPoolExecutor executor = new BatchingExecutor();
 
     public TimerThread() {
         this.executor.setRemoveOnCancelPolicy(true);
@@ -43,13 +43,13 @@ private final ScheduledThreadPoolExecutor executor = new BatchingExecutor();
     }
 
     @Override
-public Future<?> scheduleRoughly(Runnable task, long delayNanos) {
-long slack = (delayNanos < 50 * ROUGH_STEP) ? 0 : Math.floorMod(-(nanoTime() + delayNanos), ROUGH_STEP);
-return schedule(task, Math.max(delayNanos, delayNanos + slack));
-}
+    public Future<?> scheduleRoughly(Runnable task, long delayNanos) {
+        long slack = (delayNanos < 50 * ROUGH_STEP) ? 0 : Math.floorMod(-(nanoTime() + delayNanos), ROUGH_STEP);
+        return schedule(task, Math.max(delayNanos, delayNanos + slack));
+    }
 
-@Override
-public Instant instant() {
+    @Override
+    public Instant instant() {
         return Instant.now();
     }
 
@@ -67,35 +67,33 @@ public Instant instant() {
     @Override
     public void close() {
         this.executor.shutdownNow();
-}
+    }
 
-/** Runs the timers that are due together as one {@link Batch}. */
-private static final class BatchingExecutor extends ScheduledThreadPoolExecutor {
+    /** Runs the timers that are due together as one {@link Batch}. */
+    private static final class BatchingExecutor extends ScheduledThreadPoolExecutor {
 
-private final Batch batch = new Batch();
+        private final Batch batch = new Batch();
 
+        BatchingExecutor() {
+            super(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+        }
 
+        @Override
+        protected void beforeExecute(Thread thread, Runnable task) {
+            this.batch.open();
+        }
 
-BatchingExecutor() {
-super(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
-}
-
-@Override
-protected void beforeExecute(Thread thread, Runnable task) {
-this.batch.open();
-}
-
-@Override
-protected void afterExecute(Runnable task, @Nullable Throwable failure) {
-// Taken here, since one that was only seen to be due could be cancelled, and leave the batch open.
-for (int ran = 1; ran < MOST_IN_BATCH; ran++) {
-Runnable due = getQueue().poll();
-if (due == null) {
-break;
-}
-due.run();
-}
-this.batch.close();
-}
-}
+        @Override
+        protected void afterExecute(Runnable task, @Nullable Throwable failure) {
+            // Taken here, since one that was only seen to be due could be cancelled, and leave the batch open.
+            for (int ran = 1; ran < MOST_IN_BATCH; ran++) {
+                Runnable due = getQueue().poll();
+                if (due == null) {
+                    break;
+                }
+                due.run();
+            }
+            this.batch.close();
+        }
+    }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Which zone to believe for each id that is in more than one. Immutable. It follows the order in which one client heard
  * the adds, so it is kept apart from the tables, which are shared.
  *
- * <p>The newer add wins. A keyframe does not say how old its adds are, though, and may show a motionless twin: so its
+ * <p>The newer add wins. A keyframe does not say how old its adds are, though, and may show a motionless old copy: so its
  * claim yields to a zone where the entity then changes.
  */
 final class Claims {

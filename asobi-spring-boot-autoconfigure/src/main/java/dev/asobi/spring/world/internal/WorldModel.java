@@ -43,7 +43,7 @@ public final class WorldModel {
 
     private @Nullable String playerId;
 
-    /** The zone that last added the player outside a keyframe: any other copy that a keyframe shows is a twin. */
+    /** The zone that last added the player outside a keyframe: any other copy that a keyframe shows is out of date. */
     private @Nullable ZoneFeed home;
 
     private @Nullable Frame heard;

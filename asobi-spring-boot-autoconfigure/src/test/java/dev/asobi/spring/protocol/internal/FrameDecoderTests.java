@@ -1,13 +1,13 @@
 package dev.asobi.spring.protocol.internal;
 
-import dev.asobi.spring.protocol.GameEntity;
-import dev.asobi.spring.protocol.MatchState;
-import dev.asobi.spring.protocol.WorldAck;
 import static dev.asobi.spring.protocol.internal.WireSamples.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.entry;
 
+import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.protocol.MatchState;
+import dev.asobi.spring.protocol.WorldAck;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.protocol.Zone;
 import java.nio.ByteBuffer;
@@ -66,32 +66,42 @@ class FrameDecoderTests {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {
-"{'payload':{'seq':0,'tick':0},'type':'world.ack'}",
-"{'payload':{'seq':9007199254740991,'tick':33},'type':'world.ack'}",
-"{'payload':{'seq':1234567890123456789,'tick':33},'type':'world.ack'}",
-"{'payload':{'seq':-4,'tick':33},'type':'world.ack'}",
-"{'payload':{'seq':4,'tick':33,'zone':[1,2]},'type':'world.ack'}",
-"{'payload':{'seq':4,'tick':33},'type':'world.acks'}",
-"{'type':'world.ack','payload':{'tick':33,'seq':4}}"})
-void anAckReadsAsAnyParserWouldReadIt(String text) {
-JsonNode expected = new JsonMapper().readTree(text.replace('\'', '"'));
-Frame frame = text(this.decoder, text);
-assertThat(frame.type()).isEqualTo(expected.path("type").asString());
-assertThat(frame.payload().json()).isEqualTo(expected.path("payload"));
-assertThat(frame.payload().as(WorldAck.class)).isEqualTo(new WorldAck(expected.at("/payload/tick").asLong(), expected.at("/payload/seq").asLong()));
-}
+    @ValueSource(
+            strings = {
+                "{'payload':{'seq':0,'tick':0},'type':'world.ack'}",
+                "{'payload':{'seq':9007199254740991,'tick':33},'type':'world.ack'}",
+                "{'payload':{'seq':1234567890123456789,'tick':33},'type':'world.ack'}",
+                "{'payload':{'seq':-4,'tick':33},'type':'world.ack'}",
+                "{'payload':{'seq':4,'tick':33,'zone':[1,2]},'type':'world.ack'}",
+                "{'payload':{'seq':4,'tick':33},'type':'world.acks'}",
+                "{'type':'world.ack','payload':{'tick':33,'seq':4}}"
+            })
+    void anAckReadsAsAnyParserWouldReadIt(String text) {
+        JsonNode expected = new JsonMapper().readTree(text.replace('\'', '"'));
+        Frame frame = text(this.decoder, text);
+        assertThat(frame.type()).isEqualTo(expected.path("type").asString());
+        assertThat(frame.payload().json()).isEqualTo(expected.path("payload"));
+        assertThat(frame.payload().as(WorldAck.class))
+                .isEqualTo(new WorldAck(
+                        expected.at("/payload/tick").asLong(),
+                        expected.at("/payload/seq").asLong()));
+    }
 
-@Test
-void thePlayersOfAMatchShareOneReadingOfItsState() {
-String state = "{'payload':{'tick':3,'players':{'a':{'x':1}}},'type':'match.state'}";
-MatchState first = text(this.decoder, state).payload().as(MatchState.class);
-assertThat(text(this.decoder, state).payload().as(MatchState.class)).isSameAs(first);
-assertThat(text(this.decoder, state.replace("'x':1", "'x':2")).payload().as(MatchState.class).entities()).extracting(GameEntity::x).containsExactly(2.0);
-}
+    @Test
+    void thePlayersOfAMatchShareOneReadingOfItsState() {
+        String state = "{'payload':{'tick':3,'players':{'a':{'x':1}}},'type':'match.state'}";
+        MatchState first = text(this.decoder, state).payload().as(MatchState.class);
+        assertThat(text(this.decoder, state).payload().as(MatchState.class)).isSameAs(first);
+        assertThat(text(this.decoder, state.replace("'x':1", "'x':2"))
+                        .payload()
+                        .as(MatchState.class)
+                        .entities())
+                .extracting(GameEntity::x)
+                .containsExactly(2.0);
+    }
 
-@Test
-void aMissingPayloadIsAnEmptyObject() {
+    @Test
+    void aMissingPayloadIsAnEmptyObject() {
         Frame frame = text(this.decoder, "{'type':'t','cid':'9','payload':null}");
 
         assertThat(frame.cid()).isEqualTo("9");
@@ -123,10 +133,10 @@ void aMissingPayloadIsAnEmptyObject() {
                 "{'type':1}",
                 "{'type':'t','cid':{}}",
                 "{'type':'t'} {}",
-"{'payload':{'seq':4,'tick':3},'type':'world.ack'} {}",
-"{'payload':{'seq':04,'tick':3},'type':'world.ack'}",
-"{'payload':{'seq':,'tick':3},'type':'world.ack'}",
-"{'payload':{'seq':4,'tick':3",
+                "{'payload':{'seq':4,'tick':3},'type':'world.ack'} {}",
+                "{'payload':{'seq':04,'tick':3},'type':'world.ack'}",
+                "{'payload':{'seq':,'tick':3},'type':'world.ack'}",
+                "{'payload':{'seq':4,'tick':3",
                 "{'type':'t','payload':{",
                 "{'type':'world.tick'}"
             })

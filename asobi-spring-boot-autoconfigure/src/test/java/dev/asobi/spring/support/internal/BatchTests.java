@@ -41,7 +41,8 @@ class BatchTests {
     @Test
     void holdsBackNoOtherThread() {
         this.batch.open();
-        CompletableFuture.runAsync(() -> Batch.atEnd(this.wakeLanes), (task) -> new Thread(task).start()).join();
+        CompletableFuture.runAsync(() -> Batch.atEnd(this.wakeLanes), (task) -> new Thread(task).start())
+                .join();
         assertThat(this.woken).containsExactly("lanes");
         this.batch.close();
     }

@@ -26,15 +26,16 @@ class BatchingQueueTests {
     @Test
     void noTaskWaitsBehindABlockedOneWhileAWorkerIsFree() throws Exception {
         Batch batch = new Batch();
-for (int round = 0; round < 300; round++) {
+        for (int round = 0; round < 300; round++) {
             CyclicBarrier together = new CyclicBarrier(3);
             Callable<Integer> meet = () -> together.await(10, TimeUnit.SECONDS);
 
             batch.open();
-List<Future<Integer>> meetings = List.of(this.pool.submit(meet), this.pool.submit(meet), this.pool.submit(meet));
-batch.close();
-List<Integer> arrivals = new ArrayList<>();
-for (Future<Integer> arrival : meetings) {
+            List<Future<Integer>> meetings =
+                    List.of(this.pool.submit(meet), this.pool.submit(meet), this.pool.submit(meet));
+            batch.close();
+            List<Integer> arrivals = new ArrayList<>();
+            for (Future<Integer> arrival : meetings) {
                 arrivals.add(arrival.get());
             }
 

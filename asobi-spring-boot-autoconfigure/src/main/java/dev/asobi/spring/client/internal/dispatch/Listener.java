@@ -39,5 +39,11 @@ public final class Listener {
     }
 
     /** A handler that only starts its work, and reports the end itself through {@link LaneRunner#ran}. */
-    public interface Starting extends Handler {}
+    public interface Starting extends Handler {
+
+        /** Says whether work that it started is still going on. Safe on any thread. */
+        default boolean isBusy() {
+            return false;
+        }
+    }
 }

@@ -1,6 +1,5 @@
 package dev.asobi.spring.client.internal.dispatch;
 
-import java.util.concurrent.TimeUnit;
 import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.Scheduler;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A client's repeating tasks, which run while it is in its place. Callers hold the client's lock. */
@@ -15,9 +15,9 @@ public final class Schedules {
 
     private static final int FEWEST_TURNS = 20;
 
-private static final long LONGEST_TURN = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long LONGEST_TURN = TimeUnit.MILLISECONDS.toNanos(10);
 
-private final List<Beat> beats = new ArrayList<>(0);
+    private final List<Beat> beats = new ArrayList<>(0);
 
     private final Scheduler scheduler;
 
@@ -38,8 +38,8 @@ private final List<Beat> beats = new ArrayList<>(0);
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
         // Bots take turns in groups, since each turn wakes three threads.
-long turn = Math.max(1, Math.min(LONGEST_TURN, period.toNanos() / FEWEST_TURNS));
-Beat beat = new Beat(offset.minusNanos(offset.toNanos() % turn), period, task);
+        long turn = Math.max(1, Math.min(LONGEST_TURN, period.toNanos() / FEWEST_TURNS));
+        Beat beat = new Beat(offset.minusNanos(offset.toNanos() % turn), period, task);
         this.beats.add(beat);
         beat.follow();
     }
@@ -80,8 +80,9 @@ Beat beat = new Beat(offset.minusNanos(offset.toNanos() % turn), period, task);
         }
 
         private void strike() {
-            Schedules.this.probe.beat(this.busy);
-            if (!this.busy && !Schedules.this.runner.isDraining()) {
+            boolean isSkipped = this.busy || (this.task instanceof Listener.Starting starting && starting.isBusy());
+            Schedules.this.probe.beat(isSkipped);
+            if (!isSkipped && !Schedules.this.runner.isDraining()) {
                 this.busy = true;
                 if (Schedules.this.runner.lane().offer(this) == Lane.Outcome.FULL) {
                     this.busy = false;

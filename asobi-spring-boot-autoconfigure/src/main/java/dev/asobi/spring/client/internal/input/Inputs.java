@@ -99,7 +99,7 @@ public final class Inputs {
     }
 
     private boolean offer(OutgoingFrame frame, long stamp, Object value, boolean dedupe) {
-        // A payload that may have been dropped is no reason to skip its twin.
+        // A payload that may have been dropped is no reason to skip an equal one.
         if (this.dropsAtLastPayload != this.connection.drops() || this.lastPayloads.size() > MOST_DEDUPED_TYPES) {
             this.dropsAtLastPayload = this.connection.drops();
             this.lastPayloads.clear();

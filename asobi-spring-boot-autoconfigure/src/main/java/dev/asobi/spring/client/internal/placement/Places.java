@@ -117,7 +117,7 @@ final class Places {
                                 && (place == this.match || membership.request() == null)));
     }
 
-    /** Gives a place up on the user's word. If it was the configured one, that rests. */
+    /** Gives a place up on the user's word. If it was the configured one, the client stops going back to it. */
     void leave(Place place) {
         JoinRequest planned = this.plan.request();
         boolean rests = planned != null && (fulfilsPlan(place) || (planned.type() == place.type && wanted() != null));
