@@ -102,9 +102,11 @@ final class Session extends SimpleChannelInboundHandler<Object> {
                 this.broadcaster.join(this.member, channel);
             }
             // A client asks this way whether it is still in a quiet world.
-case "chat.join" -> reply(channel, frame, "chat.joined", Map.of("channel_id", frame.at("/payload/channel_id")));
-case "chat.leave" -> reply(channel, frame, "chat.left", Map.of("channel_id", frame.at("/payload/channel_id")));
-case "world.input" -> {
+            case "chat.join" ->
+                reply(channel, frame, "chat.joined", Map.of("channel_id", frame.at("/payload/channel_id")));
+            case "chat.leave" ->
+                reply(channel, frame, "chat.left", Map.of("channel_id", frame.at("/payload/channel_id")));
+            case "world.input" -> {
                 this.inputs.incrementAndGet();
                 this.member.lastInput = frame.path("seq").asLong();
             }
