@@ -40,6 +40,8 @@
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
+    <!-- Tests are over before the optimising compiler pays for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- Only the sample has something to run. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
   </properties>
@@ -109,6 +111,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- The tests on real sockets spend most of their time waiting. -->
+            <forkCount>2</forkCount>
             <!-- These name a server for the contract suite alone. Spring would read them in every other test too. -->
             <excludedEnvironmentVariables>ASOBI_URL,ASOBI_OPS_SECRET</excludedEnvironmentVariables>
             <environmentVariables>
@@ -301,13 +305,6 @@
         <faults.bots>200</faults.bots>
         <faults.seconds>600</faults.seconds>
         <argLine>-Dfaults.bots=${faults.bots} -Dfaults.seconds=${faults.seconds}</argLine>
-      </properties>
-    </profile>
-    <profile>
-      <id>fleet-figures</id>
-      <properties>
-        <test>FleetFigures</test>
-        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
       </properties>
     </profile>
   </profiles>

@@ -35,14 +35,26 @@ class EnvironmentRuleTests {
             "java.[\\w.]+.(parallel|parallelStream)"));
 
     private static final Map<String, String> EXEMPT = Map.of(
-            "ClientEnvironment", "supplies the machine's randomness",
-            "SystemThreads", "is the machine's threads",
-            "TimerThread", "is the machine's clock",
-            "ElasticPool", "is one of the machine's pools",
-            "BatchingQueue", "is that pool's queue",
-            "JdkTransport", "is the real HTTP transport",
-            "BoundedBody", "is part of that transport",
-            "GuestDevice", "generates a secret that is stored, which no seed may predict");
+            "ClientEnvironment",
+            "supplies the machine's randomness",
+            "SystemThreads",
+            "is the machine's threads",
+            "TimerThread",
+            "is the machine's clock",
+            "ElasticPool",
+            "is one of the machine's pools",
+            "BatchingQueue",
+            "is that pool's queue",
+            "Turn",
+            "is used only with the machine's clock",
+            "RunningRoutine",
+            "parks by itself only for a Turn",
+            "JdkTransport",
+            "is the real HTTP transport",
+            "BoundedBody",
+            "is part of that transport",
+            "GuestDevice",
+            "generates a secret that is stored, which no seed may predict");
 
     @Test
     void onlyTheEnvironmentUsesTheMachinesTimeThreadsAndChance() {

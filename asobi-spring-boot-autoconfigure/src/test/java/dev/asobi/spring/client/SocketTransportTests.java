@@ -41,7 +41,10 @@ class SocketTransportTests {
             this.clients.cutAndAwaitReturn(client);
             assertThat(this.server.traffic().requests("GET", "/ws"))
                     .extracting((request) -> request.headers().get("cookie"))
-                    .containsExactly(null, "node=b");
+                    .satisfiesExactly(
+                            (first) -> assertThat(first).isNull(),
+                            // The second is the server's own, from the sign-in over HTTP.
+                            (second) -> assertThat(second).matches("node=b; session_id=[-0-9a-f]{36}"));
             assertThat(this.server.traffic().requests("GET", "/ws"))
                     .noneMatch((request) -> request.headers().containsKey("origin"));
         }

@@ -26,7 +26,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.Assert;
 
 /**
- * Times a full-size fleet against stock limits, for the docs. It takes minutes, so only the {@code fleet-figures} profile
+ * Times a full-size fleet against stock limits, for the docs. It takes minutes, so only {@code benchmarks/run fleet}
  * runs it.
  */
 class FleetFigures {

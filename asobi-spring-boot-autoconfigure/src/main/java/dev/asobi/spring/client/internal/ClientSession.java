@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiPlace;
@@ -188,9 +189,11 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     @Override
     public void connected(String playerId, Frame reply) {
         boolean samePlayer = this.playerId == null || playerId.equals(this.playerId);
-        this.playerId = playerId;
+        SignIn signIn = this.tokens.signIn();
+        // Keeps one copy of the id.
+        this.playerId = (signIn != null && playerId.equals(signIn.playerId())) ? signIn.playerId() : playerId;
         this.lastFailure = null;
-        this.world.playerId(playerId);
+        this.world.playerId(this.playerId);
         if (this.presence != null) {
             this.connection.call(new Call(this.presence, null, new CompletableFuture<>()));
         }

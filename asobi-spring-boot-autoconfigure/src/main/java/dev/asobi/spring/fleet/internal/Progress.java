@@ -18,6 +18,9 @@ final class Progress implements Runnable {
 
     private int seconds;
 
+    /** Counting asks every bot, so a fleet that is all ready is counted less often. */
+    private int secondsToSkip;
+
     private int fewest;
 
     private int secondsAtFewest;
@@ -33,6 +36,10 @@ final class Progress implements Runnable {
 
     @Override
     public void run() {
+        if (this.secondsToSkip > 0) {
+            this.secondsToSkip--;
+            return;
+        }
         int total = this.fleet.localSize();
         int ready = this.fleet.readyCount();
         this.seconds++;
@@ -44,6 +51,7 @@ final class Progress implements Runnable {
             this.announce = false;
             this.seconds = 0;
             this.lastLogged = -1;
+            this.secondsToSkip = SECONDS_BETWEEN_LINES - 1;
             return;
         }
         if (this.seconds == 1 || ready <= this.fewest) {

@@ -46,10 +46,21 @@ record Invocation(
 
     @Override
     public void run(@Nullable Routine routine, @Nullable Delivery event, String topic) throws Throwable {
-        if (event == null || this.options == null || !this.options.isObserved()) {
-            this.signature.invoke(this.bean.get(), values(routine, event, topic));
+        if (event != null && this.options != null && this.options.isObserved()) {
+            runObserved(routine, event, topic);
             return;
         }
+        Object bean = this.bean.get();
+        @Nullable Object[] values = values(routine, event, topic);
+        if (this.signature.needsDefaults(values)) {
+            this.signature.invoke(bean, values);
+        } else {
+            // Directly, since a parked routine keeps every frame of its stack on the heap.
+            Object unused = this.signature.invocableOn(bean.getClass()).invokeExact(bean, values);
+        }
+    }
+
+    private void runObserved(@Nullable Routine routine, Delivery event, String topic) throws Throwable {
         Work work = (delivery, heardAs) -> {
             this.signature.invoke(this.bean.get(), values(routine, delivery, heardAs));
             return null;

@@ -3,9 +3,12 @@ package dev.asobi.spring.listener.internal;
 import dev.asobi.spring.listener.internal.Argument.Source;
 import dev.asobi.spring.support.internal.KotlinFunction;
 import dev.asobi.spring.support.internal.KotlinSupport;
-import java.lang.reflect.InvocationTargetException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +32,7 @@ final class Signature {
 
     private final List<Argument> arguments;
 
-    private volatile @Nullable Method invocable;
+    private volatile @Nullable MethodHandle invocable;
 
     Signature(Class<?> owner, Method method, boolean hasPayload) {
         Assert.isTrue(!Modifier.isStatic(method.getModifiers()), "it must not be static");
@@ -54,12 +57,10 @@ final class Signature {
                 Source source = declared.get(i).source();
                 boolean isSpare = source == Source.PAYLOAD && !isPayloadFree;
                 isPayloadFree &= source != Source.PAYLOAD;
-                arguments.set(
-                        i,
-                        new Argument(
-                                isSpare ? Source.DEFAULT : source,
-                                declared.get(i).type(),
-                                true));
+                Type type = declared.get(i).type();
+                // Bound to a primitive, a null would become zero and never reach the default.
+                Type boxed = (type instanceof Class<?> raw) ? ClassUtils.resolvePrimitiveIfNecessary(raw) : type;
+                arguments.set(i, new Argument(isSpare ? Source.DEFAULT : source, boxed, true));
             }
         }
         return List.copyOf(arguments);
@@ -86,36 +87,48 @@ final class Signature {
         return this.arguments.stream().anyMatch((argument) -> argument.source() == source);
     }
 
-    /** Returns the method to call on a bean that may be a proxy, and fails if the proxy hides it. */
-    Method invocableOn(Class<?> beanClass) {
-        Method invocable = this.invocable;
+    /**
+     * Returns what calls the method on a bean that may be a proxy, and fails if the proxy hides it. It takes the bean and
+     * an array of values. Reflection would add frames to the stack that every parked routine keeps.
+     */
+    MethodHandle invocableOn(Class<?> beanClass) {
+        MethodHandle invocable = this.invocable;
         if (invocable == null) {
-            invocable = AopUtils.selectInvocableMethod(this.method, beanClass);
+            Method method = AopUtils.selectInvocableMethod(this.method, beanClass);
             Assert.isTrue(
-                    !(ClassUtils.getUserClass(beanClass) != beanClass && Modifier.isFinal(invocable.getModifiers())),
+                    !(ClassUtils.getUserClass(beanClass) != beanClass && Modifier.isFinal(method.getModifiers())),
                     "it must not be final, since its bean is a proxy");
-            ReflectionUtils.makeAccessible(invocable);
+            ReflectionUtils.makeAccessible(method);
+            invocable = spreading(method);
             this.invocable = invocable;
         }
         return invocable;
     }
 
-    @Nullable
-    Object invoke(Object bean, @Nullable Object[] values) throws Throwable {
-        Method invocable = invocableOn(bean.getClass());
-        if (this.kotlin != null && needsDefaults(this.kotlin, values)) {
-            return this.kotlin.callWithDefaults(bean, values);
-        }
+    private static MethodHandle spreading(Method method) {
         try {
-            return invocable.invoke(bean, values);
-        } catch (InvocationTargetException ex) {
-            throw ex.getTargetException();
+            return MethodHandles.lookup()
+                    .unreflect(method)
+                    .asFixedArity()
+                    .asSpreader(Object[].class, method.getParameterCount())
+                    .asType(MethodType.methodType(Object.class, Object.class, Object[].class));
+        } catch (IllegalAccessException ex) {
+            throw new IllegalStateException(ex);
         }
     }
 
-    private boolean needsDefaults(KotlinFunction kotlin, @Nullable Object[] values) {
-        for (int i = 0; i < this.arguments.size(); i++) {
-            if (values[i] == null && kotlin.hasDefault(i)) {
+    @Nullable
+    Object invoke(Object bean, @Nullable Object[] values) throws Throwable {
+        MethodHandle invocable = invocableOn(bean.getClass());
+        if (this.kotlin != null && needsDefaults(values)) {
+            return this.kotlin.callWithDefaults(bean, values);
+        }
+        return invocable.invokeExact(bean, values);
+    }
+
+    boolean needsDefaults(@Nullable Object[] values) {
+        for (int i = 0; this.kotlin != null && i < this.arguments.size(); i++) {
+            if (values[i] == null && this.kotlin.hasDefault(i)) {
                 return true;
             }
         }

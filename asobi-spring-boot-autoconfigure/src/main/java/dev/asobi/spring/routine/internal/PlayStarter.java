@@ -15,7 +15,7 @@ final class PlayStarter extends Starter {
     /** A run that lasts this long has got over the failures before it. */
     private static final long RECOVERED_AFTER = Duration.ofMinutes(1).toNanos();
 
-    private int stint = Play.NONE;
+    private int period = Play.NONE;
 
     private long startedAt;
 
@@ -31,13 +31,13 @@ final class PlayStarter extends Starter {
 
     @Override
     void startIfDue() {
-        int stint = this.routines.play().stint();
-        if (running() != null || stint == Play.NONE) {
+        int period = this.routines.play().period();
+        if (running() != null || period == Play.NONE) {
             return;
         }
         long now = this.routines.now();
-        if (stint != this.stint || (this.hasFailed && now - this.restartAt >= 0)) {
-            this.stint = stint;
+        if (period != this.period || (this.hasFailed && now - this.restartAt >= 0)) {
+            this.period = period;
             this.startedAt = now;
             start(null, TOPIC);
         }
@@ -45,7 +45,7 @@ final class PlayStarter extends Starter {
 
     @Override
     boolean isOver() {
-        return this.routines.play().stint() != this.stint;
+        return this.routines.play().period() != this.period;
     }
 
     @Override

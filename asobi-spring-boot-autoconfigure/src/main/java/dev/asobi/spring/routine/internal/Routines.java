@@ -107,7 +107,7 @@ public final class Routines implements Play.Watcher {
     }
 
     @Override
-    public void stirred() {
+    public void mayHaveChanged() {
         if (this.hasConditions) {
             lookSoon();
         }
@@ -118,7 +118,7 @@ public final class Routines implements Play.Watcher {
         if (hasConditions) {
             this.hasConditions = true;
         }
-        stirred();
+        mayHaveChanged();
     }
 
     void lookSoon() {
@@ -152,7 +152,7 @@ public final class Routines implements Play.Watcher {
 
     private void timeToLook() {
         this.isTimerSet = false;
-        stirred();
+        mayHaveChanged();
     }
 
     WorldView view() {

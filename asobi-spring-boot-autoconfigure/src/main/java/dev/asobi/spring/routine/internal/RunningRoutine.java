@@ -22,6 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
@@ -65,6 +66,14 @@ final class RunningRoutine implements Routine, Runnable {
 
     private @Nullable WorldView view;
 
+    private @Nullable Future<?> timer;
+
+    /** Whether the routine's own code had set the thread's interrupt flag, which it gets back after the wait. */
+    private boolean wasInterrupted;
+
+    /** Set by the routine's thread while it is parked, and read by that thread alone. */
+    private boolean isToldToEnd;
+
     private boolean isCancelled;
 
     private boolean isTesting;
@@ -100,16 +109,19 @@ final class RunningRoutine implements Routine, Runnable {
 
     @Override
     public void run() {
-        this.thread.enter();
         Throwable failure = null;
         try {
-            MDC.put(Lane.MDC_KEY, this.routines.client().name());
+            takeLane();
             this.starter.body().run(this, this.event, this.topic);
         } catch (Throwable ex) {
-            failure = (this.isCancelled && Cancellation.isBehind(ex)) ? null : ex;
+            failure = ex;
         }
+        exit(failure);
+    }
+
+    private void exit(@Nullable Throwable failure) {
         try {
-            end(failure, this.thread.heldFor());
+            end((this.isCancelled && Cancellation.isBehind(failure)) ? null : failure, this.thread.heldFor());
         } finally {
             MDC.clear();
             this.thread.exit();
@@ -334,30 +346,30 @@ final class RunningRoutine implements Routine, Runnable {
 
     /** Gives the lane up until a future is done, the time is over, a condition is decided or the routine is cancelled. */
     private void park(@Nullable CompletableFuture<?> future, long nanos) {
-        CompletableFuture<Void> turn = Turn.on(environment().scheduler());
-        Future<?> timer = prepareToPark(turn, future, nanos);
-        boolean wasInterrupted = Thread.interrupted();
-        this.thread.leave();
-        boolean isToldToEnd = false;
-        while (!RoutineThread.awaitUnlessInterrupted(turn)) {
-            isToldToEnd = true;
-            this.thread.wake(turn);
+        CompletableFuture<Void> turn = beginParking(future, nanos);
+        if (turn instanceof Turn) {
+            while (!turn.isDone()) {
+                LockSupport.park(turn);
+                if (Thread.interrupted()) {
+                    wakeToEnd(turn);
+                }
+            }
+        } else {
+            while (!RoutineThread.awaitUnlessInterrupted(turn)) {
+                wakeToEnd(turn);
+            }
         }
-        this.thread.enter();
-        this.turn = null;
-        this.isCancelled |= isToldToEnd;
-        if (timer != null) {
-            timer.cancel(false);
-        }
-        if (wasInterrupted) {
-            Thread.currentThread().interrupt();
-        }
-        throwIfCancelled();
+        endParking();
     }
 
-    private @Nullable Future<?> prepareToPark(
-            CompletableFuture<Void> turn, @Nullable CompletableFuture<?> future, long nanos) {
+    private void wakeToEnd(CompletableFuture<Void> turn) {
+        this.isToldToEnd = true;
+        this.thread.wake(turn);
+    }
+
+    private CompletableFuture<Void> beginParking(@Nullable CompletableFuture<?> future, long nanos) {
         RoutineThread thread = this.thread;
+        CompletableFuture<Void> turn = Turn.on(environment().scheduler());
         this.turn = turn;
         this.view = null;
         this.instantWaits = 0;
@@ -365,7 +377,33 @@ final class RunningRoutine implements Routine, Runnable {
         if (future != null) {
             future.whenComplete((value, failure) -> thread.wake(turn));
         }
-        return (nanos < LONGEST_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
+        this.timer = (nanos < LONGEST_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
+        this.wasInterrupted = Thread.interrupted();
+        // A context that holds only the client's name is cheaper to make again than to keep.
+        if (Map.of(Lane.MDC_KEY, this.routines.client().name()).equals(MDC.getCopyOfContextMap())) {
+            MDC.clear();
+        }
+        thread.leave();
+        return turn;
+    }
+
+    private void endParking() {
+        takeLane();
+        this.turn = null;
+        this.isCancelled |= this.isToldToEnd;
+        if (this.timer != null) {
+            this.timer.cancel(false);
+            this.timer = null;
+        }
+        if (this.wasInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+        throwIfCancelled();
+    }
+
+    private void takeLane() {
+        this.thread.enter();
+        MDC.put(Lane.MDC_KEY, this.routines.client().name());
     }
 
     private void throwIfCancelled() {

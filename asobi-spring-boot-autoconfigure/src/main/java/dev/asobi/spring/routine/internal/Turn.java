@@ -6,16 +6,16 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one parked routine waits for, which only {@link #complete} may end. It parks the thread directly: the usual way
- * takes four more frames, and a parked virtual thread keeps its frames on the heap.
+ * What one routine waits for, which only {@link #complete} may end. Its thread parks by itself: {@code get()} takes
+ * several more frames, and a parked virtual thread keeps its frames on the heap.
  */
 final class Turn extends CompletableFuture<Void> {
 
-    private volatile @Nullable Thread waiter;
+    private final Thread waiter = Thread.currentThread();
 
     private Turn() {}
 
-    /** Returns a new turn, or the clock's own kind of future if it has one: virtual time must know who is waiting. */
+    /** Returns a new turn for the calling thread, or the clock's own kind of future if it has one: virtual time must know who is waiting. */
     static CompletableFuture<Void> on(Scheduler clock) {
         CompletableFuture<Void> future = clock.newFuture();
         return (future.getClass() == CompletableFuture.class) ? new Turn() : future;
@@ -28,17 +28,5 @@ final class Turn extends CompletableFuture<Void> {
             LockSupport.unpark(this.waiter);
         }
         return isFirst;
-    }
-
-    @Override
-    public @Nullable Void get() throws InterruptedException {
-        this.waiter = Thread.currentThread();
-        while (!isDone()) {
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
-            LockSupport.park(this);
-        }
-        return null;
     }
 }

@@ -37,13 +37,20 @@ public final class SystemThreads implements AutoCloseable {
                         : blocking("asobi-call-", Math.max(4, maxThreads)),
                 blocking("asobi-sign-in-", Workers.SIGN_IN_THREADS),
                 blocking("asobi-dial-", DIAL_THREADS),
-                threadForEach("asobi-routine-"));
+                threadForEach("asobi-routine"));
     }
 
     private static Executor threadForEach(String name) {
-        SimpleAsyncTaskExecutor executor = new SimpleAsyncTaskExecutor(name);
+        boolean isVirtual = Runtime.version().feature() >= 21;
+        SimpleAsyncTaskExecutor executor = new SimpleAsyncTaskExecutor(name + "-") {
+            @Override
+            protected String nextThreadName() {
+                // A virtual thread has no limit, and so many names would add up.
+                return isVirtual ? name : super.nextThreadName();
+            }
+        };
         executor.setDaemon(true);
-        if (Runtime.version().feature() >= 21) {
+        if (isVirtual) {
             executor.setVirtualThreads(true);
         } else {
             executor.setConcurrencyLimit(Workers.MOST_ROUTINE_THREADS);

@@ -1,6 +1,7 @@
 package dev.asobi.spring.support.internal;
 
 import java.time.Instant;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
@@ -54,13 +55,14 @@ public final class TimerThread implements Scheduler, AutoCloseable {
     }
 
     // The executor would swallow the failure.
-    private static Runnable logged(Runnable task) {
+    private static Callable<@Nullable Void> logged(Runnable task) {
         return () -> {
             try {
                 task.run();
             } catch (RuntimeException ex) {
                 logger.error("An Asobi timer failed", ex);
             }
+            return null;
         };
     }
 

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.springframework.http.HttpHeaders;
 import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 
@@ -20,6 +21,8 @@ import org.springframework.web.socket.WebSocketSession;
 final class Handshake extends OpeningStep {
 
     private final NettySession session;
+
+    private final HttpHeaders headers;
 
     private final WebSocketHandler handler;
 
@@ -29,23 +32,25 @@ final class Handshake extends OpeningStep {
 
     Handshake(
             NettySession session,
+            HttpHeaders headers,
             WebSocketHandler handler,
             Duration timeout,
             CompletableFuture<WebSocketSession> opened) {
         super("the WebSocket upgrade", timeout, opened);
         this.session = session;
+        this.headers = headers;
         this.handler = handler;
 
         this.opened = opened;
-        DefaultHttpHeaders headers = new DefaultHttpHeaders();
-        session.getHandshakeHeaders().forEach(headers::add);
+        DefaultHttpHeaders sent = new DefaultHttpHeaders();
+        headers.forEach(sent::add);
         // No Origin header: it marks a browser, and a server with a list of origins would turn the bot away.
         this.handshaker = WebSocketClientHandshakerFactory.newHandshaker(
                 session.getUri(),
                 WebSocketVersion.V13,
                 null,
                 false,
-                headers,
+                sent,
                 session.getTextMessageSizeLimit(),
                 true,
                 false,
@@ -62,7 +67,7 @@ final class Handshake extends OpeningStep {
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpResponse response) throws Exception {
         if (!response.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
-            throw refusal(response, this.session.getHandshakeHeaders());
+            throw refusal(response, this.headers);
         }
         this.handshaker.finishHandshake(context.channel(), response);
         List<String> cookies = response.headers().getAll(HttpHeaderNames.SET_COOKIE);

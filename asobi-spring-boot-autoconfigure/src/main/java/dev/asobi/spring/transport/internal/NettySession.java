@@ -33,16 +33,14 @@ final class NettySession implements WebSocketSession {
 
     private final URI uri;
 
-    private final HttpHeaders headers;
-
     private final int maxMessageSize;
 
     private volatile @Nullable CloseStatus closeStatus;
 
-    NettySession(Channel channel, URI uri, HttpHeaders headers, int maxMessageSize) {
+    NettySession(Channel channel, URI uri, int maxMessageSize) {
         this.channel = channel;
         this.uri = uri;
-        this.headers = headers;
+
         this.maxMessageSize = maxMessageSize;
     }
 
@@ -53,7 +51,7 @@ final class NettySession implements WebSocketSession {
         }
         WebSocketFrame frame;
         if (message instanceof TextMessage text) {
-            frame = new TextWebSocketFrame(text.getPayload());
+            frame = new TextWebSocketFrame(Unpooled.wrappedBuffer(text.asBytes()));
         } else if (message instanceof BinaryMessage binary) {
             frame = new BinaryWebSocketFrame(Unpooled.wrappedBuffer(binary.getPayload()));
         } else {
@@ -107,9 +105,10 @@ final class NettySession implements WebSocketSession {
         return this.uri;
     }
 
+    /** They are not kept: nothing reads them, and a fleet has thousands of sessions. */
     @Override
     public HttpHeaders getHandshakeHeaders() {
-        return this.headers;
+        return HttpHeaders.EMPTY;
     }
 
     @Override

@@ -98,8 +98,8 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
                 if (engine != null) {
                     channel.pipeline().addLast(new SslHandler(engine));
                 }
-                NettySession session = new NettySession(channel, uri, headers, this.maxMessageSize);
-                new Handshake(session, handler, this.handshakeTimeout, opened).addTo(channel.pipeline());
+                NettySession session = new NettySession(channel, uri, this.maxMessageSize);
+                new Handshake(session, headers, handler, this.handshakeTimeout, opened).addTo(channel.pipeline());
             };
             Consumer<Channel> first = (proxy == null)
                     ? upgrade

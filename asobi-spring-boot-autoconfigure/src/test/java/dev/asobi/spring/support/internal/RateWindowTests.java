@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -31,7 +32,7 @@ class RateWindowTests {
         this.window.record(100);
         assertThat(this.window.delay(100)).isEqualTo(10);
 
-        this.window.refund(100);
+        this.window.refund();
 
         assertThat(this.window.delay(100)).isZero();
     }
@@ -72,8 +73,12 @@ class RateWindowTests {
             window.record(now);
             times.add(now);
             if (random.nextInt(10) == 0) {
-                window.refund(now);
+                window.refund();
                 times.remove(times.size() - 1);
+            } else if (random.nextInt(10) == 0) {
+                int from = random.nextInt(times.size());
+                window.moveTo(now, from);
+                Collections.fill(times.subList(from, times.size()), now);
             }
         }
     }

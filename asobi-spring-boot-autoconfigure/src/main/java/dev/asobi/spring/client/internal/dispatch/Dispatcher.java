@@ -141,7 +141,7 @@ public final class Dispatcher {
             followView();
         } else if (delivery.isSheddable()) {
             offerSheddable(delivery, null);
-            this.runner.play().stirred();
+            this.runner.play().mayHaveChanged();
         } else {
             offer(delivery);
         }
@@ -228,7 +228,7 @@ public final class Dispatcher {
                 })) {
             lookAgain();
         }
-        this.runner.play().stirred();
+        this.runner.play().mayHaveChanged();
     }
 
     /** Runs on the lane, without the lock. */

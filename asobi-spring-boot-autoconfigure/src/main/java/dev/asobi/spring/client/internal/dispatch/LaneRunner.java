@@ -169,7 +169,7 @@ public final class LaneRunner {
                     handler.method(),
                     failure,
                     this.environment.scheduler().nanoTime() - start);
-            this.play.stirred();
+            this.play.mayHaveChanged();
         }
     }
 

@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** Whether a client is in play, and how often it has left a place. Its routines start and end by these. */
 public final class Play {
 
-    /** The {@link #stint()} of a client that is not in play. */
+    /** The {@link #period()} of a client that is not in play. */
     public static final int NONE = 0;
 
     private volatile @Nullable Watcher watcher;
 
-    private volatile int stint = NONE;
+    private volatile int period = NONE;
 
     private volatile int departures;
 
@@ -21,7 +21,7 @@ public final class Play {
 
     private @Nullable PlaceType stage;
 
-    private int stints;
+    private int periods;
 
     private boolean isInWorld;
 
@@ -32,8 +32,8 @@ public final class Play {
     private boolean hasMatchStarted;
 
     /** Returns a number that stays the same for one unbroken time in play, and is then never used again. */
-    public int stint() {
-        return this.stint;
+    public int period() {
+        return this.period;
     }
 
     /** Returns how often the player has left or lost a world or a match. */
@@ -100,10 +100,10 @@ public final class Play {
     }
 
     /** Notes that the view, the match's state or the bot's own fields may have changed. */
-    public void stirred() {
+    public void mayHaveChanged() {
         Watcher watcher = this.watcher;
         if (watcher != null) {
-            watcher.stirred();
+            watcher.mayHaveChanged();
         }
     }
 
@@ -113,7 +113,7 @@ public final class Play {
         PlaceType stage = isStopping() ? null : place;
         if (stage != this.stage) {
             this.stage = stage;
-            this.stint = (stage != null) ? ++this.stints : NONE;
+            this.period = (stage != null) ? ++this.periods : NONE;
         }
         Watcher watcher = this.watcher;
         if (watcher != null) {
@@ -129,6 +129,6 @@ public final class Play {
         /** Hears of a departure before any event that follows it is queued. */
         void departed(int departures);
 
-        void stirred();
+        void mayHaveChanged();
     }
 }

@@ -19,7 +19,13 @@ record Membership(
         long since) {
 
     static Membership of(@Nullable String id, @Nullable String mode, @Nullable JoinRequest request, long now) {
-        return new Membership(id, mode, request, (request != null) ? request.extras() : Map.of(), now);
+        // Interned, since a whole fleet may be in one world.
+        return new Membership(
+                (id != null) ? id.intern() : null,
+                (mode != null) ? mode.intern() : null,
+                request,
+                (request != null) ? request.extras() : Map.of(),
+                now);
     }
 
     Membership withId(@Nullable String id) {

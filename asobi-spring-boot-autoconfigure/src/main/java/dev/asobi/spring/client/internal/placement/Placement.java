@@ -211,7 +211,7 @@ public final class Placement {
         }
         JoinFailure kind = (failure != null) ? JoinFailure.of(failure) : null;
         if (failure != null && isLimited(join) && JoinFailure.isUncounted(failure)) {
-            this.joins.refund(now);
+            this.joins.refund();
         }
         if (kind == JoinFailure.FINISHED && place.type == PlaceType.WORLD && join.caller() == null) {
             this.places.finished.ended(false, now);
