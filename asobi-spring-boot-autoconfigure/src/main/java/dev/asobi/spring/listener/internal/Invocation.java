@@ -56,7 +56,7 @@ record Invocation(
             this.signature.invoke(bean, values);
         } else {
             // Directly, since a parked routine keeps every frame of its stack on the heap.
-            Object unused = this.signature.invocableOn(bean.getClass()).invokeExact(bean, values);
+            this.signature.invocableOn(bean.getClass()).invoke(bean, values);
         }
     }
 
