@@ -112,7 +112,8 @@ final class ApiBreaks {
         }
         boolean grew = Exemptions.isRecord(this.released) && checkComponents(today);
         for (JApiConstructor constructor : this.type.getConstructors()) {
-            if (!(grew && exemptions.mayGainComponents(this.released) && wasCanonical(constructor))) {
+            if (wasVisible(constructor)
+                    && !(grew && exemptions.mayGainComponents(this.released) && wasCanonical(constructor))) {
                 reportWithParameters("", constructor);
             }
         }
@@ -135,6 +136,14 @@ final class ApiBreaks {
             add("", "COMPONENTS_REMOVED_OR_REORDERED");
         }
         return after.size() > before.size();
+    }
+
+    /** japicmp also reports a class's only constructor when no program could call it. */
+    private static boolean wasVisible(JApiConstructor constructor) {
+        return constructor
+                .getOldConstructor()
+                .filter((old) -> !Modifier.isPublic(old.getModifiers()) && !Modifier.isProtected(old.getModifiers()))
+                .isEmpty();
     }
 
     private boolean wasCanonical(JApiConstructor constructor) {

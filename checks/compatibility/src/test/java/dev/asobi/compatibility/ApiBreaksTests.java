@@ -22,6 +22,7 @@ class ApiBreaksTests {
     @CsvSource(delimiter = '|', textBlock = """
             class A {}                           | class A { public void m() {} }
             class A { void m() {} }              | class A {}
+            class A { A(int x) {} }              | class A { A(long x) {} }
             interface A {}                       | interface A { default void m() {} }
             OURS interface A {}                  | interface A { void m(); }
             OURS interface A {}                  | interface B { void m(); } interface A extends B {}
@@ -44,6 +45,8 @@ class ApiBreaksTests {
             class A { public void m() {} }       | class A {}                                | METHOD_REMOVED
             class A { public void m() {} }       | class A { void m() {} }                   | METHOD_LESS_ACCESSIBLE
             class A { protected void m() {} }    | class A {}                                | METHOD_REMOVED
+            class A { public A(int x) {} }       | class A { public A(long x) {} }           | CONSTRUCTOR_REMOVED
+            class A { protected A(int x) {} }    | class A { A(int x) {} }                   | CONSTRUCTOR_LESS_ACCESSIBLE
             enum A { X, Y }                      | enum A { X }                              | FIELD_REMOVED
             Comparable<String> m();              | Comparable<Long> m();                     | GENERICS_CHANGED
             void m(Comparable<String> c);        | void m(Comparable<Long> c);               | GENERICS_CHANGED

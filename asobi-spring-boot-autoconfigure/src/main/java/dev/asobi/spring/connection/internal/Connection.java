@@ -234,7 +234,7 @@ public final class Connection {
                     .warn(
                             "rate_limited",
                             () -> "The server discarded a frame of " + this.name
-                                    + " for its rate: lower asobi.limits.frames");
+                                    + " for its rate. Either it stalled and then read many at once, or asobi.limits.frames is above its limit");
             this.outbox.frameDiscarded(refusal);
         } else {
             this.group.log().warn("refused " + refusal.reason(), () -> this.name + ": " + refusal.getMessage());
