@@ -8,11 +8,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
 
+    /** A longer run wakes the pool on the way, or a backlog on the sockets would fill the lanes and the heap unheard. */
+    private static final int MOST_TASKS = 64;
+
     private static final ThreadLocal<@Nullable Batch> CURRENT = new ThreadLocal<>();
 
     private @Nullable Runnable wake;
 
     private boolean isOpen;
+
+    private int tasks;
 
     /** Opens the batch, which from then on belongs to the calling thread. */
     public void open() {
@@ -22,10 +27,23 @@ public final class Batch {
 
     public void close() {
         this.isOpen = false;
+        wakeNow();
+    }
+
+    private void wakeNow() {
+        this.tasks = 0;
         Runnable wake = this.wake;
         this.wake = null;
         if (wake != null) {
             wake.run();
+        }
+    }
+
+    /** Counts a task that this thread has put on a lane. */
+    static void countTask() {
+        Batch batch = CURRENT.get();
+        if (batch != null && batch.isOpen && ++batch.tasks == MOST_TASKS) {
+            batch.wakeNow();
         }
     }
 

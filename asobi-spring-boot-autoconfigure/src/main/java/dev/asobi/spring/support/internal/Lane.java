@@ -69,6 +69,7 @@ public final class Lane implements Executor {
      */
     public Outcome offer(Runnable task, long size, @Nullable State state) {
         Outcome outcome = Outcome.QUEUED;
+        boolean start;
         synchronized (this) {
             Entry offered = append(task, size, state);
             while (this.tail == offered
@@ -76,11 +77,12 @@ public final class Lane implements Executor {
                     && (this.count > this.capacity || this.bytes > this.maxBytes)) {
                 outcome = (removeSheddableOrLast() instanceof Sheddable) ? Outcome.SHED : Outcome.FULL;
             }
-            if (!activate()) {
-                return outcome;
-            }
+            start = activate();
         }
-        this.pool.execute(this.drain);
+        if (start) {
+            this.pool.execute(this.drain);
+        }
+        Batch.countTask();
         return outcome;
     }
 

@@ -7,7 +7,7 @@ import io.netty.channel.IoHandlerContext;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.IoRegistration;
 
-/** Makes each round of reading one {@link Batch}, so that all the frames that arrived together wake the listeners once. */
+/** Makes each round of reading one {@link Batch}, so that frames that arrived together share a wake-up of the listeners. */
 final class BatchingIoHandler implements IoHandler {
 
     private final Batch batch = new Batch();
@@ -24,7 +24,6 @@ final class BatchingIoHandler implements IoHandler {
 
     @Override
     public int run(IoHandlerContext context) {
-
         this.batch.open();
         try {
             return this.delegate.run(context);
