@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Parameter;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -190,6 +191,12 @@ class ManualTests {
                     found.add(file);
                 }
                 return FileVisitResult.CONTINUE;
+            }
+
+            /** Another test's JVM can leave a file here for a moment, as it does to attach an agent. */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException ex) throws IOException {
+                return (ex instanceof NoSuchFileException) ? FileVisitResult.CONTINUE : super.visitFileFailed(file, ex);
             }
         });
         return found;
