@@ -3,8 +3,8 @@ package dev.asobi.spring.support.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run of work on one thread, during which the lanes that it starts wake nobody. Waking a thread costs more than a
- * typical listener does, so it is done once, at the end. A thread must not block while its batch is open.
+ * A run of work on one thread, whose lanes share a wake-up: at the end, and after every {@value #MOST_TASKS} tasks. Waking
+ * a thread costs more than a typical listener does. A thread must not block while its batch is open.
  */
 public final class Batch {
 
@@ -47,7 +47,7 @@ public final class Batch {
         }
     }
 
-    /** Runs a pool's wake-up at the end of this thread's batch, or now if it has none. */
+    /** Runs a pool's wake-up when this thread's batch ends or fills, or now if it has none. */
     static void atEnd(Runnable wake) {
         Batch batch = CURRENT.get();
         if (batch != null && batch.isOpen && (batch.wake == null || batch.wake == wake)) {

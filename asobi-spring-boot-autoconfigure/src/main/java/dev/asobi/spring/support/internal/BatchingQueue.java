@@ -4,7 +4,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** A pool's queue for many brief tasks, which wakes a worker once for each {@link Batch} of them. */
+/** A pool's queue for many brief tasks, which lets a {@link Batch} say when to wake a worker. */
 final class BatchingQueue extends LinkedBlockingQueue<Runnable> {
 
     private final ReentrantLock lock = new ReentrantLock();

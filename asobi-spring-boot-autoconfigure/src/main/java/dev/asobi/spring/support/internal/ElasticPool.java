@@ -42,7 +42,7 @@ public final class ElasticPool implements Executor, AutoCloseable {
         this(name, base, max, timer, new LinkedBlockingQueue<>());
     }
 
-    /** Creates a pool for many brief tasks, whose threads are woken once for each {@link Batch}. */
+    /** Creates a pool for many brief tasks, whose threads are woken when a {@link Batch} ends or fills. */
     public static ElasticPool batching(String name, int base, int max, TimerThread timer) {
         return new ElasticPool(name, base, max, timer, new BatchingQueue());
     }
