@@ -127,7 +127,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 settings.laneCapacity(),
                 settings.maxLaneSize(),
                 environment.scheduler());
-        this.runner = new LaneRunner(client, spec.group(), environment, context.hooks(), lane);
+        this.runner = new LaneRunner(client, spec.group(), environment, context.hooks(), lane, this.connection.probe());
         this.dispatcher = new Dispatcher(
                 client,
                 this.connection,

@@ -255,7 +255,7 @@ public final class Connection {
     }
 
     void attemptFailed(AsobiException cause, boolean gaveUp) {
-        this.probe.attemptFailed();
+        this.probe.attemptFailed(cause);
         if (gaveUp) {
             stop(cause);
             if (this.group.isFleet()) {

@@ -1,6 +1,7 @@
 package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.protocol.AsobiConnectionException;
+import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.ClientProbe;
 import java.nio.charset.StandardCharsets;
@@ -97,7 +98,7 @@ final class BotProbe implements ClientProbe {
     }
 
     @Override
-    public void attemptFailed() {
+    public void attemptFailed(AsobiException cause) {
         this.tally.count(Figure.FAILED_CONNECTS, 1);
     }
 

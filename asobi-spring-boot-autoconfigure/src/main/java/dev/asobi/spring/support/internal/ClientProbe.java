@@ -1,6 +1,9 @@
 package dev.asobi.spring.support.internal;
 
+import dev.asobi.spring.protocol.AsobiException;
+import java.lang.reflect.Method;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hears what one client does, for a load run. Unlike a {@link ClientObserver} it hears when a wait begins, and so can
@@ -17,7 +20,7 @@ public interface ClientProbe {
 
     default void dialing() {}
 
-    default void attemptFailed() {}
+    default void attemptFailed(AsobiException cause) {}
 
     /** Heard before anything that follows from the loss. */
     default void socketLost() {}
@@ -57,4 +60,7 @@ public interface ClientProbe {
 
     /** A schedule was due, and is skipped if its last beat has not finished. */
     default void beat(boolean skipped) {}
+
+    /** A listener, schedule or routine has failed, or an event could not be given to one. */
+    default void botFailed(String topic, @Nullable Method method, Throwable cause) {}
 }

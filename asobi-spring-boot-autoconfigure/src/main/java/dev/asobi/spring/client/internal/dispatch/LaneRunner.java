@@ -10,6 +10,7 @@ import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.QuietLog;
@@ -48,6 +49,8 @@ public final class LaneRunner {
 
     private final Lane lane;
 
+    private final ClientProbe probe;
+
     private final RecentFailures failures;
 
     /** Set while the application stops, so that the lane can empty. */
@@ -56,12 +59,18 @@ public final class LaneRunner {
     private volatile List<Supplier<CompletableFuture<?>>> onDrain = List.of();
 
     public LaneRunner(
-            AsobiClient client, ClientGroup group, ClientEnvironment environment, ApplicationHooks hooks, Lane lane) {
+            AsobiClient client,
+            ClientGroup group,
+            ClientEnvironment environment,
+            ApplicationHooks hooks,
+            Lane lane,
+            ClientProbe probe) {
         this.client = client;
         this.group = group;
         this.environment = environment;
         this.hooks = hooks;
         this.lane = lane;
+        this.probe = probe;
         this.failures = new RecentFailures(environment.scheduler());
     }
 
@@ -197,6 +206,7 @@ public final class LaneRunner {
 
     private void report(String topic, @Nullable AsobiFrame frame, @Nullable Method method, Throwable failure) {
         this.failures.add(topic, failure);
+        this.probe.botFailed(topic, method, failure);
         QuietLog log = this.group.log();
         try {
             AsobiErrorHandler handler = this.hooks.errorHandler().get();
