@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.core.env.ConfigurableEnvironment;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -24,7 +25,8 @@ class FleetBeansRegistrar implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-        Binder.get(this.environment)
+LookalikeNames.check(((ConfigurableEnvironment) this.environment).getPropertySources());
+Binder.get(this.environment)
                 .bind("asobi.fleets", Bindable.mapOf(String.class, AsobiProperties.Fleet.class))
                 .ifBound((fleets) ->
                         ConfiguredPlaces.distinct(fleets).keySet().forEach((name) -> register(name, registry)));

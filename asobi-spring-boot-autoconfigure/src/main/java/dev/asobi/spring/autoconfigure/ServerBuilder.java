@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
+import org.springframework.core.env.MapPropertySource;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.auth.AsobiCredentials;
@@ -111,6 +112,7 @@ final class ServerBuilder implements AsobiServer.Builder {
 
     @Override
     public AsobiServer build() {
+LookalikeNames.check(List.of(new MapPropertySource("builder", this.properties)));
         AsobiProperties bound = new Binder(new MapConfigurationPropertySource(this.properties))
                 .bindOrCreate(
                         "asobi",
