@@ -9,7 +9,8 @@ import org.springframework.util.Assert;
 
 /**
  * Keeps tokens between runs, so that a restart needs no sign-in. Only those of passwords and guests are kept. Its methods
- * may block, and are called from many threads. One that throws costs a warning and never stops a sign-in.
+ * may block, and are called from many threads. One that throws, or takes longer than half of
+ * {@code asobi.request-timeout}, costs a warning and never stops a sign-in.
  */
 public interface AsobiTokenStore {
 

@@ -1,6 +1,5 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.core.env.ConfigurableEnvironment;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -11,6 +10,7 @@ import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 
@@ -25,8 +25,8 @@ class FleetBeansRegistrar implements ImportBeanDefinitionRegistrar {
 
     @Override
     public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-LookalikeNames.check(((ConfigurableEnvironment) this.environment).getPropertySources());
-Binder.get(this.environment)
+        LookalikeNames.check(((ConfigurableEnvironment) this.environment).getPropertySources());
+        Binder.get(this.environment)
                 .bind("asobi.fleets", Bindable.mapOf(String.class, AsobiProperties.Fleet.class))
                 .ifBound((fleets) ->
                         ConfiguredPlaces.distinct(fleets).keySet().forEach((name) -> register(name, registry)));

@@ -50,7 +50,8 @@ final class LookalikeNames {
             if (freeForm) {
                 checkSameSpelling(keys, property.chop(i + 1), path);
             } else if (NAMED.contains(parent)) {
-                checkSameSpelling(names, property.chop(i).toString() + "." + property.getElement(i, Form.UNIFORM), path);
+                checkSameSpelling(
+                        names, property.chop(i).toString() + "." + property.getElement(i, Form.UNIFORM), path);
             }
         }
     }

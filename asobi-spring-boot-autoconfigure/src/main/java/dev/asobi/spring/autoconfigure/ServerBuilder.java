@@ -1,6 +1,5 @@
 package dev.asobi.spring.autoconfigure;
 
-import org.springframework.core.env.MapPropertySource;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.auth.AsobiCredentials;
@@ -31,6 +30,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.util.Assert;
 import tools.jackson.databind.JacksonModule;
 
@@ -112,7 +112,7 @@ final class ServerBuilder implements AsobiServer.Builder {
 
     @Override
     public AsobiServer build() {
-LookalikeNames.check(List.of(new MapPropertySource("builder", this.properties)));
+        LookalikeNames.check(List.of(new MapPropertySource("builder", this.properties)));
         AsobiProperties bound = new Binder(new MapConfigurationPropertySource(this.properties))
                 .bindOrCreate(
                         "asobi",

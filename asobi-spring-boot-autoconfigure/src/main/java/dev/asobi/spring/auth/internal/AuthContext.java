@@ -59,7 +59,12 @@ public record AuthContext(
                 tokenLifetime,
                 timeout,
                 new SignInWork(blocking),
-                new TokenVault(server, store, scheduler, tokenLifetime),
+                new TokenVault(
+                        server,
+                        store,
+                        new StoreCalls(blocking, scheduler, timeout.dividedBy(2)),
+                        scheduler,
+                        tokenLifetime),
                 new TokenOwners(http, scheduler, TokenOwners.MOST_KEPT));
     }
 }

@@ -22,6 +22,9 @@ final class StoredGrant {
     /** The refresh token that this session has the right to send, and to send again after a lost reply. */
     private volatile @Nullable String claimed;
 
+    /** The refresh token of the first save to fail since one succeeded. A save that timed out can still take effect. */
+    private volatile @Nullable String unconfirmed;
+
     StoredGrant(TokenVault vault, Scheduler scheduler) {
         this.vault = vault;
         this.scheduler = scheduler;
@@ -39,6 +42,9 @@ final class StoredGrant {
     void save(Grant grant) {
         if (this.vault.save(grant)) {
             this.seen = grant.refreshToken();
+            this.unconfirmed = null;
+        } else if (this.unconfirmed == null) {
+            this.unconfirmed = grant.refreshToken();
         }
     }
 
@@ -65,7 +71,8 @@ final class StoredGrant {
             Grant stored = load(held.identity());
             if (stored != null
                     && !mine.equals(stored.refreshToken())
-                    && !Objects.equals(stored.refreshToken(), known)) {
+                    && !Objects.equals(stored.refreshToken(), known)
+                    && !Objects.equals(stored.refreshToken(), this.unconfirmed)) {
                 return stored;
             }
             boolean shared = stored != null && mine.equals(stored.refreshToken());

@@ -12,12 +12,14 @@ import java.time.Duration;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The application's token store, if it has one, made unable to fail a sign-in. */
+/** The application's token store, if it has one, made unable to fail or hold up a sign-in. */
 final class TokenVault {
 
     private final ServerAddress server;
 
     private final @Nullable AsobiTokenStore store;
+
+    private final StoreCalls calls;
 
     private final Scheduler clock;
 
@@ -26,7 +28,13 @@ final class TokenVault {
     /** A store that is down fails once for each bot. */
     private final QuietLog log;
 
-    TokenVault(ServerAddress server, @Nullable AsobiTokenStore store, Scheduler clock, Duration lifetime) {
+    TokenVault(
+            ServerAddress server,
+            @Nullable AsobiTokenStore store,
+            StoreCalls calls,
+            Scheduler clock,
+            Duration lifetime) {
+        this.calls = calls;
         this.server = server;
         this.store = store;
         this.clock = clock;
@@ -41,12 +49,13 @@ final class TokenVault {
     @Nullable
     Grant load(Identity identity) {
         Key key = keyOf(identity);
-        if (this.store == null || key == null) {
+        AsobiTokenStore store = this.store;
+        if (store == null || key == null) {
             return null;
         }
         try {
-            return this.store
-                    .load(key)
+            return this.calls
+                    .call(() -> store.load(key))
                     .filter((tokens) -> tokens.check().equals(identity.check(tokens.refreshToken())))
                     .map((tokens) -> restore(identity, tokens))
                     .orElse(null);
@@ -61,11 +70,12 @@ final class TokenVault {
         Key key = keyOf(grant.identity());
         SignIn who = grant.signIn();
         String refreshToken = grant.refreshToken();
-        if (this.store == null || key == null || who == null || refreshToken == null) {
+        AsobiTokenStore store = this.store;
+        if (store == null || key == null || who == null || refreshToken == null) {
             return false;
         }
         try {
-            this.store.save(
+            this.calls.run(() -> store.save(
                     key,
                     new Tokens(
                             who.playerId(),
@@ -73,7 +83,7 @@ final class TokenVault {
                             grant.accessToken(),
                             refreshToken,
                             this.clock.instant(),
-                            grant.identity().check(refreshToken)));
+                            grant.identity().check(refreshToken))));
             return true;
         } catch (RuntimeException ex) {
             // A database's error may quote the row.
@@ -87,11 +97,12 @@ final class TokenVault {
 
     void delete(Identity identity, String refreshToken) {
         Key key = keyOf(identity);
-        if (this.store == null || key == null) {
+        AsobiTokenStore store = this.store;
+        if (store == null || key == null) {
             return;
         }
         try {
-            this.store.delete(key, refreshToken);
+            this.calls.run(() -> store.delete(key, refreshToken));
         } catch (RuntimeException ex) {
             report("delete", key, ex.toString().replace(refreshToken, "***"));
         }
@@ -100,11 +111,12 @@ final class TokenVault {
     /** Returns whether this process may send a refresh token, which it may if the store cannot say. */
     boolean claim(Identity identity, String refreshToken) {
         Key key = keyOf(identity);
-        if (this.store == null || key == null) {
+        AsobiTokenStore store = this.store;
+        if (store == null || key == null) {
             return true;
         }
         try {
-            return this.store.claim(key, refreshToken);
+            return this.calls.call(() -> store.claim(key, refreshToken));
         } catch (RuntimeException ex) {
             report("claim", key, ex.toString().replace(refreshToken, "***"));
             return true;

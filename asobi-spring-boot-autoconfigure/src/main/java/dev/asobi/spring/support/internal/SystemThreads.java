@@ -35,7 +35,8 @@ public final class SystemThreads implements AutoCloseable {
                 virtual
                         ? new VirtualThreadTaskExecutor("asobi-call-")
                         : blocking("asobi-call-", Math.max(4, maxThreads)),
-                blocking("asobi-sign-in-", Workers.SIGN_IN_THREADS),
+                // Each sign-in may wait for a call to the token store, which has a thread of its own.
+                blocking("asobi-sign-in-", 2 * Workers.SIGN_IN_THREADS + Workers.MAX_OVERDUE_STORE_CALLS),
                 blocking("asobi-dial-", DIAL_THREADS),
                 threadForEach("asobi-routine"));
     }

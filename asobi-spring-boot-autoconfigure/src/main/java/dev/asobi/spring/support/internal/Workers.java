@@ -18,6 +18,9 @@ public record Workers(
     /** How many sign-ins can block at once. */
     public static final int SIGN_IN_THREADS = 16;
 
+    /** How many calls may hang in the token store before it is left alone. Each holds a thread for sign-ins. */
+    public static final int MAX_OVERDUE_STORE_CALLS = 32;
+
     /** How many routines can run at once on a JDK that has no virtual threads. */
     public static final int MOST_ROUTINE_THREADS = 4000;
 }

@@ -12,6 +12,7 @@ import dev.asobi.spring.auth.AsobiTokenStore.Key;
 import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
 import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.support.internal.Workers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +22,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -174,6 +178,52 @@ class StoredTokensTests {
                 .satisfiesExactly(
                         (line) -> assertThat(line).contains("could not load"),
                         (line) -> assertThat(line).contains("could not save"));
+    }
+
+    @Test
+    void aStoreThatHangsStopsNoSignInAndIsUsedAgainOnceItAnswers(CapturedOutput output) {
+        CompletableFuture<Void> answering = new CompletableFuture<>();
+        AtomicInteger calls = new AtomicInteger();
+        this.rig.store = new Relay((tokens) -> {
+            calls.incrementAndGet();
+            answering.join();
+        });
+        this.rig.timeout = Duration.ofSeconds(2);
+        AuthContext context = this.rig.context();
+        try {
+            List<CompletableFuture<String>> tokens = IntStream.range(0, 60)
+                    .mapToObj((i) -> new TokenSession("bot", () -> AuthRig.account("bot" + i), false, context))
+                    .map(TokenSession::tokenAsync)
+                    .toList();
+            assertThat(CompletableFuture.allOf(tokens.toArray(CompletableFuture[]::new)))
+                    .succeedsWithin(Duration.ofSeconds(30));
+            assertThat(calls).hasValueLessThanOrEqualTo(Workers.SIGN_IN_THREADS);
+            assertThat(output).contains("could not save", "has not answered within 1000 ms");
+        } finally {
+            answering.complete(null);
+        }
+        this.rig.settle();
+        String token = new TokenSession("ada", () -> AuthRig.account("ada"), false, context).token();
+        assertThat(stored().accessToken()).isEqualTo(token);
+    }
+
+    @Test
+    void aSaveThatLandsLateIsNotTakenForAnotherReplicasNewerTokens() {
+        CompletableFuture<Void> answering = new CompletableFuture<>();
+        this.rig.store = new Relay((tokens) -> answering.join());
+        this.rig.timeout = Duration.ofSeconds(2);
+        TokenSession session = this.rig.session("ada");
+        String first;
+        String second;
+        try {
+            first = session.tokenAsync().orTimeout(30, TimeUnit.SECONDS).join();
+            second = session.renewAsync(first).orTimeout(30, TimeUnit.SECONDS).join();
+        } finally {
+            answering.complete(null);
+        }
+        this.rig.settle();
+        assertThat(stored().accessToken()).isEqualTo(first);
+        assertThat(session.renew(second)).isNotIn(first, second);
     }
 
     private String storeAged(Duration age) {
