@@ -67,4 +67,8 @@ public record AuthContext(
                         tokenLifetime),
                 new TokenOwners(http, scheduler, TokenOwners.MOST_KEPT));
     }
+
+    DatabaseHealth database() {
+        return this.owners.database();
+    }
 }

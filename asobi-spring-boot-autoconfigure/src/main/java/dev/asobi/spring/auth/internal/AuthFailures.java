@@ -23,6 +23,8 @@ public final class AuthFailures {
 
     static final String CLOSED = "closed";
 
+    static final String DATABASE_UNAVAILABLE = "database_unavailable";
+
     private static final Set<String> OTHER_FINAL_CODES =
             Set.of("validation_failed", "missing_field", "payload_too_large", CLOSED);
 
@@ -41,6 +43,11 @@ public final class AuthFailures {
             return false;
         }
         if (PROVIDER_OUTAGES.contains(String.valueOf(refusal.details().get("reason")))) {
+            return false;
+        }
+        // An error of the database comes as a failed validation of no field, which the server calls "base".
+        if (refusal.details().get("fields") instanceof Map<?, ?> fields
+                && fields.keySet().equals(Set.of("base"))) {
             return false;
         }
         String code = refusal.code();

@@ -131,7 +131,8 @@ final class Authenticator {
             return instead;
         }
         try {
-            Rotation tokens = api().refresh(Objects.requireNonNull(held.refreshToken()));
+            String refreshToken = Objects.requireNonNull(held.refreshToken());
+            Rotation tokens = this.context.database().confirmingRefusal(() -> api().refresh(refreshToken));
             this.eraseInDoubt = false;
             return keep(new Grant(held.identity(), held.signIn(), tokens.accessToken(), tokens.refreshToken(), now()));
         } catch (AsobiException ex) {
@@ -193,22 +194,31 @@ final class Authenticator {
         }
         String token = ((Token) credentials).accessToken();
         if (token.equals(refused)) {
-            this.grant = null;
-            return CompletableFuture.failedFuture(
-                    (this.provider instanceof TokenOwners.CallerToken caller)
-                            ? caller.refused()
-                            : AuthFailures.tokenRefused());
+            return request.begin(() -> {
+                this.context.database().requireUp();
+                this.grant = null;
+                throw (this.provider instanceof TokenOwners.CallerToken caller)
+                        ? caller.refused()
+                        : AuthFailures.tokenRefused();
+            });
         }
         return CompletableFuture.completedFuture(keep(new Grant(identity, null, token, null, now())));
     }
 
     private CompletableFuture<Grant> logIn(TokenRequest request, Password credentials) {
         return request.call(
-                this.context.logins(), () -> admit(new Identity(credentials, null), api().login(credentials)));
+                this.context.logins(),
+                () -> this.context.database().confirmingRefusal(() -> admitByLogin(credentials)));
+    }
+
+    private Grant admitByLogin(Password credentials) {
+        return admit(new Identity(credentials, null), api().login(credentials));
     }
 
     private CompletableFuture<Grant> logInOrRegister(TokenRequest request, Password credentials) {
-        return onRefusal(logIn(request, credentials), "auth.invalid_credentials", () -> register(request, credentials));
+        // This refusal needs no confirming, since the registration shows whether the database is up.
+        CompletableFuture<Grant> login = request.call(this.context.logins(), () -> admitByLogin(credentials));
+        return onRefusal(login, "auth.invalid_credentials", () -> register(request, credentials));
     }
 
     private CompletableFuture<Grant> register(TokenRequest request, Password credentials) {

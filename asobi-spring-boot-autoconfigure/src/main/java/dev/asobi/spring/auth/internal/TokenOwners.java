@@ -45,12 +45,19 @@ public final class TokenOwners {
 
     private final Scheduler clock;
 
+    private final DatabaseHealth database;
+
     private final int mostKept;
 
     TokenOwners(AsobiHttp http, Scheduler clock, int mostKept) {
         this.mostKept = mostKept;
         this.http = http;
         this.clock = clock;
+        this.database = new DatabaseHealth(http, clock);
+    }
+
+    DatabaseHealth database() {
+        return this.database;
     }
 
     /** Returns the id of the token's player. It blocks. */
@@ -64,7 +71,7 @@ public final class TokenOwners {
                 return owner.playerId();
             }
         }
-        String playerId = ask(caller);
+        String playerId = this.database.confirmingRefusal(() -> ask(caller));
         remember(digest, new Owner(playerId, now));
         return playerId;
     }

@@ -30,7 +30,7 @@ final class TokenRequest {
         this.background = background;
     }
 
-    /** Runs the first step, which makes no call. */
+    /** Runs a step that makes no rate-limited call. */
     <T> CompletableFuture<T> begin(Supplier<T> step) {
         return submit(step, this.urgent);
     }

@@ -287,7 +287,8 @@ public final class TokenSession implements Bearer {
             this.request = null;
             served = takeWaiters();
             unnoticed = served.isEmpty() && this.refreshDue;
-            if (failure.code().equals(AuthFailures.TOKEN_REFUSED)) {
+            if (failure.code().equals(AuthFailures.TOKEN_REFUSED)
+                    || failure.code().equals(AuthFailures.DATABASE_UNAVAILABLE)) {
                 this.refused = null;
             }
             if (isFinal(failure)) {

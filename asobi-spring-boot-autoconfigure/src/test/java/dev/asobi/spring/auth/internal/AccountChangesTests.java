@@ -54,7 +54,7 @@ class AccountChangesTests {
         this.rig.server.faults().expireAllTokens();
         session.renew(session.token());
         assertThat(playerId(session)).isEqualTo(playerId);
-        assertThat(this.rig.calls()).containsExactly("upgrade", "refresh", "login");
+        assertThat(this.rig.calls()).containsExactly("upgrade", "refresh", "health", "login");
     }
 
     @Test
@@ -195,7 +195,7 @@ class AccountChangesTests {
         await().until(() -> this.rig.server.state().playerId("ada").isEmpty());
         session.account().erase(PASSWORD);
         assertSignedOut(session, "auth.erased");
-        assertThat(this.rig.calls()).containsExactly("erase", "erase", "refresh");
+        assertThat(this.rig.calls()).containsExactly("erase", "erase", "refresh", "health");
     }
 
     @Test

@@ -66,7 +66,7 @@ class RefreshTests {
     void aRefusedRefreshSignsInAgain() {
         this.rig.server.faults().expireAllTokens();
         String token = this.session.renew(this.first);
-        assertThat(this.rig.calls()).containsExactly("refresh", "login");
+        assertThat(this.rig.calls()).containsExactly("refresh", "health", "login");
         assertThat(this.rig.accepts(token)).isTrue();
     }
 
@@ -76,7 +76,7 @@ class RefreshTests {
         this.rig.refuse(AUTH + "login", 503, "not_ready", 1);
         failureOf(() -> this.session.renew(this.first));
         assertThat(this.session.token()).isNotEqualTo(this.first);
-        assertThat(this.rig.calls()).containsExactly("refresh", "login", "login");
+        assertThat(this.rig.calls()).containsExactly("refresh", "health", "login", "login");
     }
 
     @Test
@@ -98,7 +98,7 @@ class RefreshTests {
         this.rig.server.faults().resume();
         await().until(() -> this.rig.server.state().refreshes() == 1);
         String token = impatient.tokenAsync().join();
-        assertThat(this.rig.calls()).containsExactly("login", "refresh", "refresh", "login");
+        assertThat(this.rig.calls()).containsExactly("login", "refresh", "refresh", "health", "login");
         assertThat(this.rig.accepts(token)).isTrue();
     }
 

@@ -109,7 +109,7 @@ class SignInTests {
         this.rig.clock.advance(Duration.ofDays(1));
         assertThat(session.token()).isEqualTo("given");
         assertFinal(() -> session.renew("given"), "auth.token_refused");
-        assertThat(this.rig.calls()).isEmpty();
+        assertThat(this.rig.calls()).containsExactly("health");
     }
 
     @Test

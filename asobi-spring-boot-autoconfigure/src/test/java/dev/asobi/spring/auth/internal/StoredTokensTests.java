@@ -128,7 +128,7 @@ class StoredTokensTests {
         storeAged(Duration.ofHours(2));
         this.rig.server.faults().expireAllTokens();
         assertThat(this.rig.session("ada").token()).isEqualTo(stored().accessToken());
-        assertThat(this.rig.calls()).containsExactly("refresh", "login");
+        assertThat(this.rig.calls()).containsExactly("refresh", "health", "login");
     }
 
     @Test
