@@ -121,7 +121,7 @@ final class ServerAssembly implements AutoCloseable {
     }
 
     static ServerAssembly in(ConfigurableApplicationContext context, AsobiProperties properties, ServerBeans beans) {
-        return new ServerAssembly(
+        ServerAssembly assembly = new ServerAssembly(
                 properties,
                 beans,
                 (event) -> {
@@ -130,6 +130,8 @@ final class ServerAssembly implements AutoCloseable {
                     }
                 },
                 Threading.VIRTUAL.isActive(context.getEnvironment()));
+        EmbeddedTestSupport.checkUrl(context, beans, assembly.details);
+        return assembly;
     }
 
     String localize(String text) {
@@ -339,6 +341,7 @@ final class ServerAssembly implements AutoCloseable {
                         > 0;
         return new ApplicationHooks(
                 () -> errorHandler.obtain().orElse(null),
+                EmbeddedTestSupport.unhandledFailures(this.beans.factory()),
                 this.events,
                 observers(),
                 observations(),

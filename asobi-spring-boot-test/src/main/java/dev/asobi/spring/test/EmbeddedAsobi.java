@@ -10,7 +10,12 @@ import java.lang.annotation.Target;
 /**
  * Starts an {@link EmbeddedAsobiServer} for a Spring test, sets {@code asobi.url} and {@code asobi.ops.secret} to
  * match, and exposes the server as a bean. These properties override the application's and the environment's, but not
- * those that the test sets itself.
+ * those that the test sets itself. Start-up fails if the application has a server whose URL the test does not give: one
+ * under {@code asobi.servers}, or one whose {@code AsobiConnectionDetails} come from neither a container nor a
+ * {@code @TestConfiguration}.
+ *
+ * <p>A test fails if a script, listener, schedule or routine throws during it, unless it
+ * {@linkplain EmbeddedAsobiServer#expectBotFailure expects that}.
  *
  * <pre class="code">
  * &#064;SpringBootTest

@@ -12,6 +12,7 @@ import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.format.datetime.standard.DurationFormatterUtils;
 import org.springframework.test.context.ContextCustomizer;
@@ -20,7 +21,11 @@ import org.springframework.test.context.MergedContextConfiguration;
 /** Gives a test's context its server. Equal annotations make equal customizers, and so share a cached context. */
 record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements ContextCustomizer {
 
+    /** Of the server's bean, and of the property source by which the client tells a test's properties from the rest. */
     static final String NAME = "embeddedAsobiServer";
+
+    /** Boot's source for {@code SPRING_APPLICATION_JSON}, which comes before the system properties. */
+    private static final String APPLICATION_JSON = "spring.application.json";
 
     private static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
 
@@ -34,15 +39,17 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
         DefaultSingletonBeanRegistry beans = (DefaultSingletonBeanRegistry) context.getBeanFactory();
         beans.registerSingleton(NAME, server);
         beans.registerDisposableBean(NAME, server::close);
+        register(BotFailures.BEAN_NAME, server.botFailures(), (BeanDefinitionRegistry) beans);
         if (this.annotation.virtualTime()) {
             server.clientBeans().forEach((name, bean) -> register(name, bean, (BeanDefinitionRegistry) beans));
         }
         // Below the test's own properties. Above the application's, and above an ASOBI_URL that names a real server.
-        context.getEnvironment()
-                .getPropertySources()
-                .addBefore(
-                        StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME,
-                        new MapPropertySource(NAME, properties(server)));
+        MutablePropertySources sources = context.getEnvironment().getPropertySources();
+        sources.addBefore(
+                sources.contains(APPLICATION_JSON)
+                        ? APPLICATION_JSON
+                        : StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME,
+                new MapPropertySource(NAME, properties(server)));
     }
 
     /** The clock and the random numbers are for the application too, in place of its own. The rest it never meets. */

@@ -62,6 +62,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     private final Map<String, Puppet> puppets = new HashMap<>();
 
+    private final BotFailures botFailures = new BotFailures();
+
     private EmbeddedAsobiServer(Settings settings, Timing timing) {
         this.backend = new Backend(settings, timing);
     }
@@ -292,6 +294,23 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     public EmbeddedAsobiServer expectScriptError(String text) {
         this.backend.scripts().failures().expect(text);
         return this;
+    }
+
+    /**
+     * Keeps the failures of the application's clients whose text contains this from failing an {@link EmbeddedAsobi} test,
+     * whether they came before this call or come after it. The empty string excuses them all. The text reads like
+     * {@code wolves-0 could not handle dm.message: java.lang.IllegalStateException: no prey}.
+     *
+     * <p>A failure is whatever an {@code AsobiErrorHandler} would be told if the application had one, and whatever such a
+     * handler or a frame tap throws.
+     */
+    public EmbeddedAsobiServer expectBotFailure(String text) {
+        this.botFailures.expect(text);
+        return this;
+    }
+
+    BotFailures botFailures() {
+        return this.botFailures;
     }
 
     /**

@@ -48,7 +48,7 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
             Pacer resyncs,
             ApplicationHooks hooks) {
         this.context = new ClientContext(settings, environment, auth, connections, resyncs, hooks, this);
-        this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), environment) : null;
+        this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), hooks.unhandledFailures(), environment) : null;
     }
 
     public ClientGroup group(String name) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ final class FrameTaps {
 
     private final Supplier<List<AsobiFrameTap>> taps;
 
+    private final BiConsumer<String, Throwable> unhandledFailures;
+
     private final Scheduler scheduler;
 
     private final Executor executor;
@@ -45,7 +48,8 @@ final class FrameTaps {
 
     private boolean delivering;
 
-    FrameTaps(Supplier<List<AsobiFrameTap>> taps, ClientEnvironment environment) {
+    FrameTaps(Supplier<List<AsobiFrameTap>> taps, BiConsumer<String, Throwable> unhandledFailures, ClientEnvironment environment) {
+        this.unhandledFailures = unhandledFailures;
         this.taps = taps;
         this.scheduler = environment.scheduler();
         this.executor = environment.workers().lanes();
@@ -103,6 +107,8 @@ final class FrameTaps {
             tap.tap(event);
         } catch (Throwable ex) {
             String name = tap.getClass().getName();
+            this.unhandledFailures.accept(
+                    "The frame tap " + name + " failed for " + event.client().name(), ex);
             this.log.error(name, () -> "The frame tap " + name + " failed on " + event, ex);
         }
     }

@@ -13,7 +13,6 @@ import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.LogText;
-import dev.asobi.spring.support.internal.QuietLog;
 import dev.asobi.spring.support.internal.RecentFailures;
 import io.micrometer.observation.Observation;
 import java.lang.reflect.Method;
@@ -199,7 +198,7 @@ public final class LaneRunner {
     void publish(AsobiStateEvent event) {
         try {
             this.hooks.events().accept(event);
-        } catch (RuntimeException ex) {
+        } catch (Throwable ex) {
             report(Topics.STATE, null, null, ex);
         }
     }
@@ -207,7 +206,6 @@ public final class LaneRunner {
     private void report(String topic, @Nullable AsobiFrame frame, @Nullable Method method, Throwable failure) {
         this.failures.add(topic, failure);
         this.probe.botFailed(topic, method, failure);
-        QuietLog log = this.group.log();
         try {
             AsobiErrorHandler handler = this.hooks.errorHandler().get();
             if (handler instanceof AsobiErrorHandler.Detailed detailed) {
@@ -215,13 +213,18 @@ public final class LaneRunner {
             } else if (handler != null) {
                 handler.handle(this.client, topic, failure);
             } else {
-                log.error(
+                reportUnhandled(
                         "listener " + topic + failure.getClass().getSimpleName(),
-                        () -> "%s could not handle %s".formatted(this.client.name(), LogText.of(topic)),
+                        this.client.name() + " could not handle " + LogText.of(topic),
                         failure);
             }
         } catch (Throwable ex) {
-            log.error("error handler", () -> "The AsobiErrorHandler failed on " + LogText.of(failure), ex);
+            reportUnhandled("error handler", "The AsobiErrorHandler failed on " + LogText.of(failure), ex);
         }
+    }
+
+    private void reportUnhandled(String logKey, String message, Throwable failure) {
+        this.hooks.unhandledFailures().accept(message, failure);
+        this.group.log().error(logKey, () -> message, failure);
     }
 }
