@@ -104,8 +104,13 @@ final class VirtualTime implements Scheduler {
     public <T> T await(CompletableFuture<T> future, long nanos)
             throws InterruptedException, ExecutionException, TimeoutException {
         CompletableFuture<Void> done = newFuture();
-        future.whenComplete((value, failure) -> done.complete(null));
-        done.get(nanos, TimeUnit.NANOSECONDS);
+        // Unlike a plain callback, anyOf is taken off a long-lived future when the wait ends.
+        CompletableFuture.anyOf(future, done).whenComplete((value, failure) -> done.complete(null));
+        try {
+            done.get(nanos, TimeUnit.NANOSECONDS);
+        } finally {
+            done.complete(null);
+        }
         return future.get();
     }
 }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -277,6 +278,59 @@ class RoutineTests {
         this.clients.cutAndAwaitReturn(me);
         this.rig.untilNotes(2);
         assertThat(this.rig.failures).singleElement().asString().contains("Script.play keeps catching");
+    }
+
+    @Test
+    void aFinallyThatReplacesTheCancellationOfAnUnlessIsNotCountedAgainstTheRoutine() {
+        AtomicBoolean isAlarmed = new AtomicBoolean();
+        Runnable cleanUp = () -> {
+            throw new IllegalStateException("cannot clean up");
+        };
+        this.rig.routine((r, me) -> {
+            for (int round = 0; round < 1100; round++) {
+                isAlarmed.set(false);
+                assertThatThrownBy(() -> r.unless(isAlarmed::get, () -> {
+                            try {
+                                me.lane().execute(() -> isAlarmed.set(true));
+                                r.sleep(DAY);
+                            } finally {
+                                cleanUp.run();
+                            }
+                        }))
+                        .hasMessage("cannot clean up");
+            }
+            this.rig.note("went on");
+            r.sleep(DAY);
+        });
+        this.rig.start(IN_WORLD);
+        this.rig.server().advanceUntil(() -> !this.rig.notes.isEmpty() || !this.rig.failures.isEmpty(), DAY);
+        assertThat(this.rig.failures).isEmpty();
+        assertThat(this.rig.notes).containsExactly("went on");
+    }
+
+    @Test
+    void aWaitThatEndsEarlyLeavesNoCallbackOnItsFuture() {
+        CompletableFuture<String> plain = new CompletableFuture<>();
+        CompletableFuture<String> source = new CompletableFuture<>();
+        CompletionStage<String> minimal = source.minimalCompletionStage();
+        AtomicBoolean isAlarmed = new AtomicBoolean();
+        this.rig.routine((r, me) -> {
+            for (CompletionStage<String> future : List.of(plain, minimal, plain, minimal)) {
+                isAlarmed.set(false);
+                me.lane().execute(() -> isAlarmed.set(true));
+                r.unless(isAlarmed::get, () -> r.await(future));
+            }
+            this.rig.note(List.of(plain.toString(), minimal.toString()));
+            this.rig.note(r.await(minimal));
+            r.sleep(DAY);
+        });
+        this.rig.start(IN_WORLD);
+        this.rig.untilNotes(1);
+        // A minimal stage refuses getNumberOfDependents().
+        assertThat(this.rig.notes.get(0)).asString().contains("Not completed").doesNotContain("dependents");
+        source.complete("done");
+        this.rig.untilNotes(2);
+        assertThat(this.rig.notes.get(1)).isEqualTo("done");
     }
 
     @Test

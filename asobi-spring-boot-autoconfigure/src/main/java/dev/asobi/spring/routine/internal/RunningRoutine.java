@@ -80,6 +80,7 @@ final class RunningRoutine implements Routine, Runnable {
 
     private int instantWaits;
 
+    /** How many waits in a row have thrown a {@link Cancellation}. */
     private int cancellations;
 
     RunningRoutine(Routines routines, Starter starter, @Nullable Delivery event, String topic) {
@@ -229,7 +230,6 @@ final class RunningRoutine implements Routine, Runnable {
         if (this.isCancelled || firstDecided() != condition) {
             throw cancellation;
         }
-        this.cancellations = 0;
     }
 
     private @Nullable Condition firstDecided() {
@@ -261,9 +261,11 @@ final class RunningRoutine implements Routine, Runnable {
     @Override
     public <T extends @Nullable Object> T await(CompletionStage<T> future) {
         beginWait();
-        CompletableFuture<T> awaited = future.toCompletableFuture();
+        // A minimal stage would keep the copy that toCompletableFuture() makes for each wait.
+        CompletableFuture<T> awaited =
+                (future instanceof CompletableFuture<T> same) ? same : future.toCompletableFuture();
         park(awaited, FOREVER);
-        return outcome(awaited);
+        return outcome(awaited.toCompletableFuture());
     }
 
     @Override
@@ -375,7 +377,12 @@ final class RunningRoutine implements Routine, Runnable {
         this.instantWaits = 0;
         this.routines.parking(hasConditions());
         if (future != null) {
-            future.whenComplete((value, failure) -> thread.wake(turn));
+            // Unlike a plain callback, anyOf is taken off a long-lived future when the wait ends.
+            CompletableFuture.anyOf(future, turn).whenComplete((value, failure) -> {
+                if (!turn.isDone()) {
+                    thread.wake(turn);
+                }
+            });
         }
         this.timer = (nanos < LONGEST_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
         this.wasInterrupted = Thread.interrupted();
@@ -414,6 +421,7 @@ final class RunningRoutine implements Routine, Runnable {
             }
             throw new Cancellation();
         }
+        this.cancellations = 0;
     }
 
     /** A loop that swallows its cancellation would hold the lane for ever. Losing its thread is the lesser harm. */

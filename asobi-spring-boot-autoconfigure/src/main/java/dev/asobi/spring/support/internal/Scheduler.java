@@ -2,6 +2,7 @@ package dev.asobi.spring.support.internal;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -49,10 +50,12 @@ public interface Scheduler {
     /** Blocks until a future has completed in any way, and says whether it did. An interrupt ends the wait and stays set. */
     default boolean awaitDone(CompletableFuture<?> future, long nanos) {
         try {
-            await(future.handle((value, failure) -> true), nanos);
+            await(future, nanos);
         } catch (InterruptedException ex) {
             Thread.currentThread().interrupt();
-        } catch (ExecutionException | TimeoutException ex) {
+        } catch (ExecutionException | CancellationException ex) {
+            return true;
+        } catch (TimeoutException ex) {
             return false;
         }
         return future.isDone();

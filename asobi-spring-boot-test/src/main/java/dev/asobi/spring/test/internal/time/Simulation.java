@@ -298,13 +298,20 @@ public final class Simulation implements Executor {
     private void block(Carrier carrier, CompletableFuture<?> future, long nanos) throws InterruptedException {
         regainTurn(carrier);
         Task resumption = new Task(carrier);
+        CompletableFuture<Void> ended = new CompletableFuture<>();
         synchronized (this) {
             carrier.resumption = resumption;
             this.agenda.add(resumption, nanos);
-            future.whenComplete((value, failure) -> resume(carrier, resumption));
+            // Unlike a plain callback, anyOf is taken off a long-lived future when the wait ends.
+            CompletableFuture.anyOf(future, ended).whenComplete((value, failure) -> {
+                if (!ended.isDone()) {
+                    resume(carrier, resumption);
+                }
+            });
             passTurn();
         }
         awaitTurn(carrier);
+        ended.complete(null);
         synchronized (this) {
             if (!future.isDone()) {
                 // They may never be done, and would pass for what the task waits for the next time that it is stuck.
