@@ -48,10 +48,11 @@ final class EmbeddedTestSupport {
                 "This @EmbeddedAsobi test does not set asobi.url itself, so it could reach a real deployment",
                 "Start another EmbeddedAsobiServer, and give its URL in @DynamicPropertySource or the test's own properties");
         check(
-                    beans.ownNames(AsobiConnectionDetails.class).stream()
-                            .anyMatch((name) -> context.getBean(name).equals(details) && isDefinedByTest(context.getBeanFactory(), name)),
-                    "The application's AsobiConnectionDetails bean overrides asobi.url, so this @EmbeddedAsobi test could reach a real deployment",
-                    "Replace the bean in a @TestConfiguration, or give the same URL as asobi.url in the test's own properties");
+                beans.ownNames(AsobiConnectionDetails.class).stream()
+                        .anyMatch((name) -> context.getBean(name).equals(details)
+                                && isDefinedByTest(context.getBeanFactory(), name)),
+                "The application's AsobiConnectionDetails bean overrides asobi.url, so this @EmbeddedAsobi test could reach a real deployment",
+                "Replace the bean in a @TestConfiguration, or give the same URL as asobi.url in the test's own properties");
     }
 
     private static @Nullable String urlOfTest(ConfigurableEnvironment environment, ServerBeans beans) {

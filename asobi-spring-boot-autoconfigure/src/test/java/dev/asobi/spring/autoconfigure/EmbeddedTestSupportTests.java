@@ -96,16 +96,21 @@ class EmbeddedTestSupportTests {
     @ParameterizedTest
     @ValueSource(classes = {UrlOfTheTest.class, DynamicUrl.class, DetailsOfTheTest.class})
     void aServerWhoseUrlTheTestGivesStarts(Class<?> test) throws Exception {
-        run(test, (context) -> assertThat(context.containsBean("asobi.servers.eu.server"))
-                .isTrue());
+        run(
+                test,
+                (context) -> assertThat(context.containsBean("asobi.servers.eu.server"))
+                        .isTrue());
     }
 
     @Test
     void theEnvironmentsJsonIsNotTheTests() throws Exception {
         System.setProperty("spring.application.json", "{\"asobi.url\":\"" + deployment.url() + "\"}");
         try {
-            run(NoClient.class, (context) -> assertThat(context.getEnvironment().getProperty("asobi.url"))
-                    .isEqualTo(context.getBean(EmbeddedAsobiServer.class).url()));
+            run(
+                    NoClient.class,
+                    (context) -> assertThat(context.getEnvironment().getProperty("asobi.url"))
+                            .isEqualTo(
+                                    context.getBean(EmbeddedAsobiServer.class).url()));
         } finally {
             System.clearProperty("spring.application.json");
         }

@@ -54,6 +54,7 @@ final class BotFailures implements BiConsumer<String, Throwable> {
             message.append("\n  and ").append(failures.size() - MAX_SHOWN).append(" more");
         }
         message.append("\nIf the test means them to, call expectBotFailure");
-        throw new AssertionError(message.toString(), failures.values().iterator().next());
+        throw new AssertionError(
+                message.toString(), failures.values().iterator().next());
     }
 }

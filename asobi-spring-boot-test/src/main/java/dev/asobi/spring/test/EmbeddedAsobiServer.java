@@ -4,10 +4,8 @@ import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.Chat;
 import dev.asobi.spring.test.internal.Frame;
 import dev.asobi.spring.test.internal.Json;
-import dev.asobi.spring.test.internal.Refusal;
 import dev.asobi.spring.test.internal.Settings;
 import dev.asobi.spring.test.internal.Timing;
-import dev.asobi.spring.test.internal.Tokens;
 import dev.asobi.spring.test.internal.VirtualNetwork;
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.ScriptFailures;
@@ -15,8 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -60,12 +56,13 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     private final Backend backend;
 
-    private final Map<String, Puppet> puppets = new HashMap<>();
+    private final TestPlayers players;
 
     private final BotFailures botFailures = new BotFailures();
 
     private EmbeddedAsobiServer(Settings settings, Timing timing) {
         this.backend = new Backend(settings, timing);
+        this.players = new TestPlayers(this.backend);
     }
 
     /** Returns a builder for a server on a free port, with the stock limits, guest sign-in and the binary wire on. */
@@ -134,7 +131,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /** Registers a player with a unique name and signs it in. No rate limit or counter sees this. */
     public TestPlayer newPlayer() {
-        return this.backend.call(() -> newPlayer("player_" + randomText(), randomText()));
+        return this.players.register();
     }
 
     /**
@@ -143,16 +140,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalArgumentException if the name is taken, or registration would refuse the name or the password
      */
     public TestPlayer newPlayer(String username, String password) {
-        return this.backend.call(() -> {
-            try {
-                String id = this.backend.accounts().register(username, password).id();
-                Tokens.Pair tokens = this.backend.tokens().issue(id);
-                return new TestPlayer(id, username, password, tokens.accessToken(), tokens.refreshToken());
-            } catch (Refusal refusal) {
-                throw new IllegalArgumentException(
-                        "Cannot register '" + username + "': " + refusal.body().path("error"));
-            }
-        });
+        return this.players.register(username, password);
     }
 
     /**
@@ -162,9 +150,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalArgumentException if another player has the name, or registration would refuse it
      */
     public Puppet puppet(String name) {
-        return this.backend
-                .call(() -> this.puppets.computeIfAbsent(name, this::newPuppet))
-                .connect();
+        return this.players.puppet(name).connect();
     }
 
     /**
@@ -423,14 +409,6 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             this.backend.scripts().failures().clear();
             Optional.ofNullable(this.backend.virtual()).ifPresent(VirtualNetwork::restoreDelay);
         });
-    }
-
-    private Puppet newPuppet(String name) {
-        return new Puppet(this.backend, () -> newPlayer(name, randomText()));
-    }
-
-    private String randomText() {
-        return HexFormat.of().toHexDigits(this.backend.random().nextLong());
     }
 
     private void push(String playerId, List<Frame> frames) {

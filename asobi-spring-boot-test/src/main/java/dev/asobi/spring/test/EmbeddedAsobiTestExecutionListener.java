@@ -10,7 +10,8 @@ class EmbeddedAsobiTestExecutionListener implements TestExecutionListener {
     public void afterTestMethod(TestContext test) {
         if (test.hasApplicationContext()
                 && test.getApplicationContext().containsBean(EmbeddedAsobiContextCustomizer.NAME)) {
-            verify(test.getApplicationContext().getBean(EmbeddedAsobiContextCustomizer.NAME, EmbeddedAsobiServer.class));
+            verify(test.getApplicationContext()
+                    .getBean(EmbeddedAsobiContextCustomizer.NAME, EmbeddedAsobiServer.class));
         }
     }
 

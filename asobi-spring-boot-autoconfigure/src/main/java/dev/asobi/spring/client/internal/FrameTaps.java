@@ -48,7 +48,10 @@ final class FrameTaps {
 
     private boolean delivering;
 
-    FrameTaps(Supplier<List<AsobiFrameTap>> taps, BiConsumer<String, Throwable> unhandledFailures, ClientEnvironment environment) {
+    FrameTaps(
+            Supplier<List<AsobiFrameTap>> taps,
+            BiConsumer<String, Throwable> unhandledFailures,
+            ClientEnvironment environment) {
         this.unhandledFailures = unhandledFailures;
         this.taps = taps;
         this.scheduler = environment.scheduler();
