@@ -3,10 +3,19 @@ package dev.asobi.spring.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.mockito.Mockito.mock;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.placement.JoinPlan;
+import dev.asobi.spring.fleet.internal.BotConfig;
+import dev.asobi.spring.fleet.internal.BotIdentities;
+import dev.asobi.spring.fleet.internal.BotSpec;
+import dev.asobi.spring.fleet.internal.FleetSpec;
+import dev.asobi.spring.fleet.internal.Fleets;
+import dev.asobi.spring.fleet.internal.ManagedFleet;
 import dev.asobi.spring.listener.AsobiBot;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
@@ -14,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -102,6 +112,31 @@ class MembershipTests {
         this.fleet.awaitReady(PATIENCE);
         assertThat(this.fleet.bots()).extracting(AsobiClient::name).containsExactly("club-0", "club-1", "club-2");
         assertThat(this.register.destroyed).containsExactly(1);
+    }
+
+    @Test
+    void theTimerRunsWhileAResizeBuildsClients() {
+        ClientRuntime runtime = this.clients
+                .start(List.of(), "asobi.fleets.club.size=0", "asobi.fleets.club.secret=club-secret")
+                .getBean(ClientRuntime.class);
+        CompletableFuture<Void> timerRan = new CompletableFuture<>();
+        IntFunction<BotSpec> slowBots = (index) -> {
+            // Later than the fleet's next sweep, which is on the same thread.
+            runtime.environment().scheduler().schedule(() -> timerRan.complete(null), Duration.ofMillis(1100));
+            assertThat(timerRan).succeedsWithin(Duration.ofSeconds(10));
+            return new BotSpec(null, JoinPlan.nowhere(Duration.ZERO), mock(BotConfig.class));
+        };
+        FleetSpec spec = new FleetSpec("slow", 0, new BotIdentities("slow", "secret", false), slowBots, List.of(), 0, 1);
+        ManagedFleet slow = Fleets.managed(new Fleets(List.of(spec), runtime, List::of)).get(0);
+        slow.start();
+        try {
+            slow.resize(1);
+            slow.awaitReady(PATIENCE);
+            assertThat(slow.readyCount()).isEqualTo(1);
+        } finally {
+            slow.stop();
+            slow.bots().forEach(AsobiClient::close);
+        }
     }
 
     @Test

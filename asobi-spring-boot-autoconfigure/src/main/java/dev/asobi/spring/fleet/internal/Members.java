@@ -23,8 +23,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Who is in a fleet. The lock only decides that. Bots are equipped, started and dismissed outside it, since each of
- * those can run a user's code.
+ * Who is in a fleet. The lock only decides that. Bots are made, equipped, started and dismissed outside it, since
+ * each of those can be slow or run a user's code, and the timer needs the lock to sweep the {@link Pool}.
  */
 final class Members {
 
@@ -112,7 +112,7 @@ final class Members {
         }
     }
 
-    /** Makes the change, unless new bots must be equipped first. Those that become members leave {@code made}. */
+    /** Makes the change, unless new bots must be made or equipped first. Those that become members leave {@code made}. */
     private synchronized boolean tryChange(
             IntUnaryOperator newSize, Set<Bot> replaced, Map<Integer, Bot> made, List<Runnable> effects) {
         int size = newSize.applyAsInt(this.size);
@@ -124,14 +124,19 @@ final class Members {
                 .limit(share)
                 .filter((bot) -> !replaced.contains(bot))
                 .forEach((bot) -> staying.put(bot.index(), bot));
-        List<Bot> added = new ArrayList<>();
+        List<Integer> indexes = new ArrayList<>();
         for (int index = this.spec.shardIndex();
-                staying.size() + added.size() < share;
+                staying.size() + indexes.size() < share;
                 index += this.spec.shardCount()) {
             if (!staying.containsKey(index)) {
-                added.add(made.computeIfAbsent(index, this::newBot));
+                indexes.add(index);
             }
         }
+        if (!made.keySet().containsAll(indexes)) {
+            effects.add(() -> indexes.forEach((index) -> made.computeIfAbsent(index, this::newBot)));
+            return false;
+        }
+        List<Bot> added = indexes.stream().map(made::get).toList();
         if (this.running && !areEquipped(added)) {
             effects.add(() -> equip(added));
             return false;
