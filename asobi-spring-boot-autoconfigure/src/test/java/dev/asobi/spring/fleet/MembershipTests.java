@@ -126,8 +126,10 @@ class MembershipTests {
             assertThat(timerRan).succeedsWithin(Duration.ofSeconds(10));
             return new BotSpec(null, JoinPlan.nowhere(Duration.ZERO), mock(BotConfig.class));
         };
-        FleetSpec spec = new FleetSpec("slow", 0, new BotIdentities("slow", "secret", false), slowBots, List.of(), 0, 1);
-        ManagedFleet slow = Fleets.managed(new Fleets(List.of(spec), runtime, List::of)).get(0);
+        FleetSpec spec =
+                new FleetSpec("slow", 0, new BotIdentities("slow", "secret", false), slowBots, List.of(), 0, 1);
+        ManagedFleet slow =
+                Fleets.managed(new Fleets(List.of(spec), runtime, List::of)).get(0);
         slow.start();
         try {
             slow.resize(1);

@@ -18,6 +18,7 @@ import dev.asobi.spring.client.internal.dispatch.Play;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.client.internal.input.Inputs;
 import dev.asobi.spring.http.AsobiApi;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Presence;
 import dev.asobi.spring.protocol.RpcResult;
@@ -273,6 +274,11 @@ public final class ManagedClient implements AsobiClient {
     /** Returns how many joins {@code asobi.limits.joins} would let it make now. */
     public int joinsLeft() {
         return this.session.joinsLeft();
+    }
+
+    /** Returns the cookies that lead to its latest socket's node, or {@code null} if it has had no socket. */
+    public @Nullable Cookies socketCookies() {
+        return this.tokens.cookies().ofSocket();
     }
 
     public boolean hasSocket() {

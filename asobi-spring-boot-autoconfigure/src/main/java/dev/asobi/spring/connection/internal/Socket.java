@@ -92,6 +92,7 @@ final class Socket implements BufferHandler {
             if (session.getAttributes().remove(NettyWebSocketClient.SET_COOKIE) instanceof List<?> headers) {
                 headers.forEach((header) -> this.cookies.keep(header.toString()));
             }
+            this.cookies.socketOpened();
             send(CONNECT, connectFrame(this.token));
         }
     }

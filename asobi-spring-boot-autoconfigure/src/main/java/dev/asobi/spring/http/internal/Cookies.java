@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
@@ -31,8 +32,31 @@ public final class Cookies implements ClientHttpRequestInterceptor {
 
     private final Scheduler clock;
 
+    private volatile @Nullable Cookies ofSocket;
+
     public Cookies(Scheduler clock) {
         this.clock = clock;
+    }
+
+    /** Notes the cookies that lead to the node on which a socket has just opened. */
+    public void socketOpened() {
+        this.ofSocket = copy();
+    }
+
+    /** Returns the cookies as they were when the latest socket opened, which is another object for each socket. */
+    public @Nullable Cookies ofSocket() {
+        return this.ofSocket;
+    }
+
+    /** Returns a jar whose copies of these cookies never expire, since a socket stays on its node when they do. */
+    public synchronized Cookies copy() {
+        long now = this.clock.nanoTime();
+        Cookies copy = new Cookies(this.clock);
+        this.kept.stream()
+                .filter((cookie) -> !cookie.hasExpired(now))
+                .forEach((cookie) ->
+                        copy.kept.add(new Kept(cookie.name(), cookie.pair(), cookie.path(), now, Long.MAX_VALUE)));
+        return copy;
     }
 
     /** Adds the cookies that are due to a request. */
