@@ -1,5 +1,5 @@
 # For dev.asobi.inspector.Garrison.
-server: { address: 127.0.0.1, port: 0 }
+server: { address: 127.0.0.1, port: "${garrison.port:0}" }
 
 management.endpoints.web.exposure.include: asobi, asobiui
 

@@ -4,11 +4,14 @@ import { Field } from "./field.js";
 const POLL_MS = 150;
 const RETRY_MS = 1000;
 const TIMEOUT_MS = 5000;
+const RECENT_MS = 3000;
+const STALL_MS = 2000;
 const MOST_VISITORS = 6;
 const DOING = { world: "In the meadow", match: "In a match", queue: "Waiting for a match", nowhere: "Connected" };
 
 const byId = (id) => document.getElementById(id);
 const field = new Field(byId("field"));
+const readings = new Map();
 
 function element(tag, ...children) {
   const node = document.createElement(tag);
@@ -24,10 +27,22 @@ function showStatus(text, bad) {
   status.classList.toggle("bad", bad);
 }
 
-function row({ name, ready, size, ackLagMs }) {
-  const lag = ackLagMs === null ? "–" : `${Math.round(ackLagMs)} ms`;
+// The meter counts from start-up, so this compares it with a reading of a few seconds ago. Null if no ack came since.
+function recentLag({ name, acks, totalLagMs }) {
+  const now = { acks, totalLagMs, time: performance.now() };
+  const recent = [...(readings.get(name) ?? []), now].filter((each) => now.time - each.time <= RECENT_MS && each.acks <= acks);
+  readings.set(name, recent);
+  const [first] = recent;
+  return acks > first.acks ? (totalLagMs - first.totalLagMs) / (acks - first.acks) : null;
+}
+
+function row(group) {
+  const { name, ready, size, oldestInputMs } = group;
+  const mean = recentLag(group);
+  const isStalled = oldestInputMs >= Math.max(STALL_MS, 2 * mean);
+  const lag = isStalled ? `stalled ${Math.round(oldestInputMs / 1000)} s` : mean === null ? "–" : `${Math.round(mean)} ms`;
   const tr = element("tr", ...[name, `${ready} / ${size}`, lag].map((text) => element("td", text)));
-  tr.classList.toggle("bad", ready < size);
+  tr.classList.toggle("bad", ready < size || isStalled);
   return tr;
 }
 

@@ -62,8 +62,41 @@ public final class Browser implements AutoCloseable {
                 .untilAsserted(check);
     }
 
+    /** Loads a page afresh, even if only its fragment differs from the one that is open. */
     public void open(String url) {
+        this.driver.get("about:blank");
         this.driver.get(url);
+    }
+
+    /** Runs a script in the page, and returns what it returns. */
+    public Object run(String script) {
+        return this.driver.executeScript(script);
+    }
+
+    /** Takes on the size and the touch screen of a phone while a step runs. */
+    public void asPhone(Runnable step) {
+        this.driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 360, "height", 640, "deviceScaleFactor", 1, "mobile", true));
+        this.driver.executeCdpCommand("Emulation.setTouchEmulationEnabled", Map.of("enabled", true));
+        try {
+            step.run();
+        } finally {
+            this.driver.executeCdpCommand("Emulation.setTouchEmulationEnabled", Map.of("enabled", false));
+            this.driver.executeCdpCommand("Emulation.clearDeviceMetricsOverride", Map.of());
+        }
+    }
+
+    /** Moves a finger up the screen from a point, by 100 pixels. */
+    public void swipeUp(int x, int y) {
+        for (int moved = 0; moved <= 100; moved += 20) {
+            touch((moved == 0) ? "touchStart" : "touchMove", List.of(Map.of("x", x, "y", y - moved)));
+        }
+        touch("touchEnd", List.of());
+    }
+
+    private void touch(String type, List<Map<String, Integer>> points) {
+        this.driver.executeCdpCommand("Input.dispatchTouchEvent", Map.of("type", type, "touchPoints", points));
     }
 
     /** Returns the text of each visible element that a selector finds, all read at one moment. */

@@ -49,7 +49,8 @@ class InspectorOverHttpTests {
             assertThat(get(URI.create(bot + "/tape"), "application/jsonl")).startsWith("{\"asobi_tape\":1,");
 
             boolean isWritable = access.equals("unrestricted");
-            assertThat(attribute(html, "data-writable")).isEqualTo(String.valueOf(isWritable));
+            assertThat(get(page.resolve(attribute(html, "data-endpoint")), "application/"))
+                    .contains("\"writable\":" + isWritable);
             HttpRequest.Builder stop = HttpRequest.newBuilder(bot)
                     .header("Content-Type", "application/json")
                     .POST(HttpRequest.BodyPublishers.ofString("{\"frames\":0}"));

@@ -122,7 +122,7 @@ class MeadowTests {
     void theSceneCountsWhoIsReady() {
         await().atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(scene("groups"))
-                        .allMatch((group) -> group.path("ackLagMs").isNumber())
+                        .allMatch((group) -> group.path("totalLagMs").asDouble() > 0)
                         .extracting((group) -> "%s %s/%s"
                                 .formatted(group.path("name").asString(), group.path("ready"), group.path("size")))
                         .containsExactlyInAnyOrder("default 1/1", "wolves 2/2", "sheep 6/6"));

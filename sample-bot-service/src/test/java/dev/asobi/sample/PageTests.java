@@ -2,7 +2,6 @@ package dev.asobi.sample;
 
 import static dev.asobi.inspector.Browser.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.asobi.inspector.Browser;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
@@ -15,6 +14,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The home page, over a game that stands still in virtual time, and in which one wolf cannot sign in. */
@@ -50,24 +51,10 @@ class PageTests {
         server.close();
     }
 
-    private static double meanLag() {
-        JsonNode meter = sample.manage("/actuator/metrics/asobi.ack.lag?tag=client:sheep")
-                .json();
-        return 1000
-                * meter.at("/measurements/1/value").asDouble()
-                / meter.at("/measurements/0/value").asDouble();
-    }
-
     @Test
     @Order(1)
-    void theSceneHasTheMetersLagAndHealthsReason() {
+    void theSceneHasHealthsReason() {
         JsonNode scene = sample.get("/scene").json();
-        assertThat(scene.path("groups"))
-                .filteredOn((group) -> group.path("name").asString().equals("sheep"))
-                .singleElement()
-                .satisfies((sheep) -> assertThat(sheep.path("ackLagMs").asDouble())
-                        .isPositive()
-                        .isCloseTo(meanLag(), within(0.001)));
         String reason = sample.manage("/actuator/health/asobi")
                 .json()
                 .at("/details/fleets/wolves/notReady/wolves-1")
@@ -76,19 +63,49 @@ class PageTests {
         assertThat(scene.path("problem").asString()).isEqualTo("1 of 5 clients are not ready. wolves-1: " + reason);
     }
 
-    /** Goes last, since it stops the service. */
-    @Test
+    @ParameterizedTest
+    @CsvSource({"/, #groups tr", "/actuator/asobiui, #fleets li"})
     @Order(2)
     @ExtendWith(Browser.Installed.class)
-    void bothPagesShowThatLagAndTheHomePageDimsWithoutTheService(Browser browser) {
-        String row = "sheep 2 / 2 %d ms".formatted(Math.round(meanLag()));
-        String home = "http://127.0.0.1:" + sample.property("local.server.port");
-        browser.open(home);
+    void ackLagIsThatOfTheLastSecondsAndAStallIsNamed(String path, String rows, Browser browser) {
+        server.faults().delayAcks(Duration.ofMillis(700));
+        server.advance(Duration.ofSeconds(2));
+        browser.open(url(path));
+        playUntilSheepShow("[78]\\d\\d ms", rows, browser);
+        server.faults().delayAcks(Duration.ZERO);
+        playUntilSheepShow("1?\\d?\\d ms", rows, browser);
+
+        server.faults().goSilent();
+        try {
+            server.advance(Duration.ofMillis(3200));
+            eventually(() -> assertThat(browser.texts(rows)).contains("sheep 2 / 2 stalled 3 s"));
+        } finally {
+            server.faults().resume();
+        }
+        playUntilSheepShow("\\d+ ms", rows, browser);
+    }
+
+    private static void playUntilSheepShow(String lag, String rows, Browser browser) {
+        eventually(() -> {
+            server.advance(Duration.ofMillis(50));
+            assertThat(browser.texts(rows)).anyMatch((row) -> row.matches("sheep 2 / 2 " + lag));
+        });
+    }
+
+    private static String url(String path) {
+        return "http://127.0.0.1:" + sample.property("local.server.port") + path;
+    }
+
+    /** Goes last, since it stops the service. */
+    @Test
+    @Order(3)
+    @ExtendWith(Browser.Installed.class)
+    void theHomePageLinksToTheInspectorAndDimsWithoutTheService(Browser browser) {
+        browser.open(url("/"));
         browser.find("#inspector").click();
-        eventually(() -> assertThat(browser.texts("#fleets li")).contains(row));
-        browser.open(home);
-        eventually(() -> assertThat(browser.texts("#groups tr")).contains(row));
-        assertThat(browser.text("#status")).startsWith("Health is down. 1 of 5");
+        eventually(() -> assertThat(browser.text("#fleets")).contains("sheep 2 / 2"));
+        browser.open(url("/"));
+        eventually(() -> assertThat(browser.text("#status")).startsWith("Health is down. 1 of 5"));
         assertThat(browser.isDimmed("#field")).isFalse();
         sample.close();
         eventually(() -> assertThat(browser.isDimmed("#field")).isTrue());

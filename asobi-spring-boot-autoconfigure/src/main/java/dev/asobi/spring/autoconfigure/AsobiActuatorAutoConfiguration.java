@@ -103,16 +103,19 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint
         @ConditionalOnMissingBean(name = "asobiEndpoint")
-        AsobiEndpoint asobiEndpoint(ServerBeans beans, ObjectProvider<AckLags> lags) {
-            return new AsobiEndpoint(beans, lags.getIfAvailable(() -> AckLags.NONE));
+        AsobiEndpoint asobiEndpoint(
+                ServerBeans beans, ObjectProvider<AckLags> lags, ObjectProvider<EndpointAccessResolver> access) {
+            return new AsobiEndpoint(
+                    beans,
+                    lags.getIfAvailable(() -> AckLags.NONE),
+                    access.getIfAvailable(() -> (id, defaultAccess) -> defaultAccess));
         }
 
         @Bean
         @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
         @ConditionalOnMissingBean(name = "asobiUiEndpoint")
-        AsobiUiEndpoint asobiUiEndpoint(
-                ObjectProvider<PathMappedEndpoints> paths, ObjectProvider<EndpointAccessResolver> access) {
-            return new AsobiUiEndpoint(paths::getObject, access::getObject);
+        AsobiUiEndpoint asobiUiEndpoint(ObjectProvider<PathMappedEndpoints> paths) {
+            return new AsobiUiEndpoint(paths::getObject);
         }
 
         /** Hides secrets from the env and configprops endpoints even when they are told to show values. */

@@ -49,7 +49,7 @@ class RecorderTests {
     }
 
     private static List<RecordedFrame> frames(ManagedClient client) {
-        return client.recorder().framesAfter(0, Integer.MAX_VALUE);
+        return client.recorder().framesAfter(0);
     }
 
     private static String text(ManagedClient client) {

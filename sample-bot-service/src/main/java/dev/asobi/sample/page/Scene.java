@@ -1,6 +1,7 @@
 package dev.asobi.sample.page;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.protocol.GameEntity;
 import io.micrometer.core.instrument.Timer;
 import java.util.List;
@@ -35,15 +36,28 @@ record Scene(
         }
     }
 
-    /** A fleet, or the service's own client, with the mean of its meter {@code asobi.ack.lag}. */
-    record Group(
-            String name, long ready, int size, @Nullable Double ackLagMs) {
+    /**
+     * A fleet, or the service's own client.
+     *
+     * @param acks the count of its meter {@code asobi.ack.lag}
+     * @param totalLagMs the total of that meter
+     * @param oldestInputMs the longest that any of its inputs has waited for an ack that has yet to come
+     */
+    record Group(String name, long ready, int size, long acks, double totalLagMs, long oldestInputMs) {
 
         static Group of(String name, List<AsobiClient> clients, @Nullable Timer lag) {
-            long ready =
-                    clients.stream().filter((client) -> client.status().ready()).count();
-            Double mean = (lag != null && lag.count() > 0) ? lag.mean(TimeUnit.MILLISECONDS) : null;
-            return new Group(name, ready, clients.size(), mean);
+            List<AsobiStatus> statuses =
+                    clients.stream().map(AsobiClient::status).toList();
+            return new Group(
+                    name,
+                    statuses.stream().filter(AsobiStatus::ready).count(),
+                    clients.size(),
+                    (lag != null) ? lag.count() : 0,
+                    (lag != null) ? lag.totalTime(TimeUnit.MILLISECONDS) : 0,
+                    statuses.stream()
+                            .mapToLong((status) -> status.oldestInput().toMillis())
+                            .max()
+                            .orElse(0));
         }
     }
 }

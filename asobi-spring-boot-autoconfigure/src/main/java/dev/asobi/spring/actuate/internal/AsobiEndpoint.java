@@ -18,6 +18,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -40,9 +42,12 @@ public class AsobiEndpoint {
 
     private final AckLags lags;
 
-    public AsobiEndpoint(ServerBeans beans, AckLags lags) {
+    private final boolean writable;
+
+    public AsobiEndpoint(ServerBeans beans, AckLags lags, EndpointAccessResolver access) {
         this.beans = beans;
         this.lags = lags;
+        this.writable = access.accessFor(EndpointId.of("asobi"), Access.READ_ONLY) == Access.UNRESTRICTED;
     }
 
     @ReadOperation
@@ -53,6 +58,7 @@ public class AsobiEndpoint {
         Map<String, Object> servers = new LinkedHashMap<>();
         this.beans.others().forEach((name) -> servers.put(name, report(this.beans.of(name), query)));
         putIfKnown(overview, "servers", servers.isEmpty() ? null : servers);
+        overview.put("writable", this.writable);
         return overview;
     }
 
@@ -67,10 +73,14 @@ public class AsobiEndpoint {
 
     @ReadOperation
     public @Nullable Map<String, Object> bot(
-            @Selector String name, @Selector int index, @Nullable Long after, @Nullable String server) {
+            @Selector String name,
+            @Selector int index,
+            @Nullable Long after,
+            @Nullable String filter,
+            @Nullable String server) {
         return find(name, index, server)
-                .map((client) ->
-                        BotReport.of(client, deployment(server(server)).namesByPlayerId(), (after != null) ? after : 0))
+                .map((client) -> BotReport.of(
+                        client, deployment(server(server)).namesByPlayerId(), FrameQuery.of(after, filter)))
                 .orElse(null);
     }
 
@@ -161,6 +171,7 @@ public class AsobiEndpoint {
         BotListing listing = new BotListing(bots);
         Map<String, Object> report = ClientReport.of(fleet, bots, listing.ready());
         putIfKnown(report, "ackLag", this.lags.of(server, fleet.name()));
+        report.put("oldestInputMs", listing.oldestInputMillis());
         listing.addPage(report, query);
         return report;
     }

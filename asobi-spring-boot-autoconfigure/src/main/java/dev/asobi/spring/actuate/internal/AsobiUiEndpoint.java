@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.boot.actuate.endpoint.Access;
-import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
 import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
@@ -37,12 +36,9 @@ public class AsobiUiEndpoint {
 
     private final Supplier<PathMappedEndpoints> paths;
 
-    private final Supplier<EndpointAccessResolver> access;
-
-    /** Takes suppliers, since the paths are known only once every endpoint exists. */
-    public AsobiUiEndpoint(Supplier<PathMappedEndpoints> paths, Supplier<EndpointAccessResolver> access) {
+    /** Takes a supplier, since the paths are known only once every endpoint exists. */
+    public AsobiUiEndpoint(Supplier<PathMappedEndpoints> paths) {
         this.paths = paths;
-        this.access = access;
     }
 
     /** Its links are relative, so that they hold behind any context path or proxy. */
@@ -51,12 +47,10 @@ public class AsobiUiEndpoint {
         String own = Objects.requireNonNull(this.paths.get().getRootPath(EndpointId.of("asobiui")));
         String data = this.paths.get().getRootPath(DATA);
         String base = "../".repeat(StringUtils.countOccurrencesOf(own, "/"));
-        boolean writable = this.access.get().accessFor(DATA, Access.READ_ONLY) == Access.UNRESTRICTED;
         return resource("index.html")
                 .getContentAsString(StandardCharsets.UTF_8)
                 .replace("{{files}}", HtmlUtils.htmlEscape(base + own))
                 .replace("{{endpoint}}", (data != null) ? HtmlUtils.htmlEscape(base + data) : "")
-                .replace("{{writable}}", String.valueOf(writable))
                 .getBytes(StandardCharsets.UTF_8);
     }
 

@@ -58,11 +58,26 @@ final class BotListing {
             AsobiException failure = (client instanceof ManagedClient managed && client.state() != AsobiState.CLOSED)
                     ? managed.lastFailure()
                     : null;
-            if (failure instanceof AsobiConnectionException || failure instanceof AsobiTimeoutException) {
+            if (failure != null && isOutage(failure)) {
                 return failure.getMessage();
             }
         }
         return null;
+    }
+
+    /** A gateway answers 502, 503 or 504 for a server that it cannot reach. */
+    private static boolean isOutage(AsobiException failure) {
+        return failure instanceof AsobiConnectionException
+                || failure instanceof AsobiTimeoutException
+                || (failure.status() != null && failure.status().is5xxServerError());
+    }
+
+    /** Returns how long the oldest input of any of the clients has waited for its ack. */
+    long oldestInputMillis() {
+        return this.rows.stream()
+                .mapToLong((row) -> row.status().oldestInput().toMillis())
+                .max()
+                .orElse(0);
     }
 
     long ready() {

@@ -23,13 +23,11 @@ final class BotReport {
 
     private static final int MOST_ENTITIES = 2000;
 
-    private static final int MOST_FRAMES = 500;
-
     private static final int LONGEST_FRAME = 4096;
 
     private BotReport() {}
 
-    static Map<String, Object> of(ManagedClient client, Map<String, String> names, long afterFrame) {
+    static Map<String, Object> of(ManagedClient client, Map<String, String> names, FrameQuery query) {
         Map<String, Object> report = ClientReport.of(client);
         putIfKnown(report, "playerId", client.knownPlayerId());
         report.put("time", client.environment().scheduler().instant().toString());
@@ -43,7 +41,9 @@ final class BotReport {
                         .map(BotReport::failure)
                         .toList());
         report.put("recording", client.recorder().capacity());
-        List<RecordedFrame> frames = client.recorder().framesAfter(afterFrame, MOST_FRAMES);
+        // Read before the search, so that a reader who goes on from this number misses no frame.
+        report.put("lastFrame", client.recorder().lastNumber());
+        List<RecordedFrame> frames = query.find(client.recorder());
         report.put("frames", frames.stream().map(BotReport::frame).toList());
         return report;
     }

@@ -88,10 +88,17 @@ public final class Recorder {
         }
     }
 
-    /** Returns the newest of the frames with a higher number than this, oldest first. */
-    public List<RecordedFrame> framesAfter(long number, int most) {
+    /** Returns the frames with a higher number than this, oldest first. */
+    public List<RecordedFrame> framesAfter(long number) {
         synchronized (this.connection.lock()) {
-            return (this.ring != null) ? this.ring.from(Math.max(number, this.count - most) + 1) : List.of();
+            return (this.ring != null) ? this.ring.from(number + 1) : List.of();
+        }
+    }
+
+    /** Returns the number of the last frame that it recorded, or 0. */
+    public long lastNumber() {
+        synchronized (this.connection.lock()) {
+            return this.count;
         }
     }
 

@@ -19,21 +19,28 @@ function showNotes(id, notes) {
 
 export class BotPanel {
   #map = new WorldMap((id) => this.#select(id));
-  #frames = new FrameList();
+  #frames;
+  #server = "";
   #seen = null;
   #selected = null;
   #resting = null;
 
-  constructor() {
+  constructor(onQuery) {
+    this.#frames = new FrameList(onQuery);
     byId("entity").addEventListener("change", (event) => this.#select(event.target.value));
   }
 
-  get lastFrame() {
-    return this.#frames.cursor;
+  get query() {
+    return this.#frames.query;
+  }
+
+  set isWritable(isWritable) {
+    this.#frames.isWritable = isWritable;
   }
 
   open(bot) {
     this.#seen = this.#selected = this.#resting = null;
+    this.#server = bot?.server;
     this.#map.reset();
     this.#frames.open(bot);
     byId("bot").classList.add("stale");
@@ -47,7 +54,7 @@ export class BotPanel {
     showText(byId("caption"), why);
   }
 
-  show(report) {
+  show(report, query) {
     byId("empty").hidden = true;
     byId("bot").hidden = false;
     byId("bot").classList.remove("stale");
@@ -68,7 +75,7 @@ export class BotPanel {
       })),
     );
     this.#showView(report);
-    this.#frames.show(report);
+    this.#frames.show(report, query);
   }
 
   #showHeading({ name, ready, problem, place, failures }, now) {
@@ -109,6 +116,7 @@ export class BotPanel {
     }
     if (this.#seen?.place?.id !== report.place?.id) {
       this.#map.reset();
+      this.#map.restoreSettings(this.#server, report.place?.mode);
     }
     this.#seen = report;
     const isPlaced = report.entities.some((entity) => entity.x !== undefined);
@@ -121,20 +129,22 @@ export class BotPanel {
 
   #select(id) {
     this.#selected = id;
-    this.#showEntity();
-    this.#map.draw();
+    if (this.#seen) {
+      this.#showEntity();
+      this.#map.draw();
+    }
   }
 
   #showEntity() {
-    const { entities, entityCount, self } = this.#seen;
-    const id = this.#selected ?? self?.id ?? entities[0]?.id;
+    const { entities, entityCount, self, playerId } = this.#seen;
+    const id = this.#selected ?? self?.id ?? playerId;
     const entity = entities.find((each) => each.id === id);
     const options = entities
       .map((each) => [each.id, labelOf(each) + (each.id === self?.id ? " (this bot)" : "")])
       .sort(([, one], [, other]) => (one < other ? -1 : Number(one > other)));
-    byId("entity-part").hidden = id === undefined;
+    byId("entity-part").hidden = id === undefined || (entityCount === 0 && this.#selected === null);
     setText(byId("entity-count"), entities.length < entityCount ? `the nearest ${count(entities.length)} of ${count(entityCount)}` : `${count(entityCount)} in view`);
-    fillOptions(byId("entity"), entity ? options : [[id, "Out of view"], ...options], id);
+    fillOptions(byId("entity"), entity ? options : [[id, id === playerId ? "This bot has no entity" : "Out of view"], ...options], id);
     const fields = Object.entries(entity?.fields ?? {}).map(([name, value]) => [name, asText(value)]);
     const identity = [["(id)", id], ...(entity?.zone ? [["(zone)", entity.zone.join(", ")]] : [])];
     fillPairs(byId("fields"), [...identity, ...fields.sort()]);

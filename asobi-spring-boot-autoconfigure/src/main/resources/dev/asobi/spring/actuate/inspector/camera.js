@@ -14,14 +14,22 @@ export class Camera {
     this.#canvas = canvas;
     this.#onMove = onMove;
     let dragged = 0;
+    let last = null;
     canvas.addEventListener("pointerdown", (event) => {
       dragged = 0;
+      last = event;
       canvas.setPointerCapture(event.pointerId);
     });
-    canvas.addEventListener("pointermove", ({ buttons, movementX, movementY }) => {
-      dragged += buttons ? Math.hypot(movementX, movementY) : 0;
-      if (buttons && dragged > DRAG) {
-        this.#move(-movementX, -movementY, 1);
+    canvas.addEventListener("pointermove", (event) => {
+      if (!event.buttons || event.pointerId !== last?.pointerId) {
+        return;
+      }
+      // Not every browser gives a finger's movementX.
+      const [across, down] = [last.clientX - event.clientX, last.clientY - event.clientY];
+      last = event;
+      dragged += Math.hypot(across, down);
+      if (dragged > DRAG) {
+        this.#move(across, down, 1);
       }
     });
     canvas.addEventListener("click", ({ offsetX, offsetY }) => dragged <= DRAG && onPick(offsetX, offsetY));

@@ -24,8 +24,13 @@ export class Colours {
   constructor(onChange) {
     byId("colour").addEventListener("change", (event) => {
       this.#chosen = event.target.value;
-      onChange();
+      onChange(this.#chosen);
     });
+  }
+
+  // With null, the page picks the field.
+  choose(field) {
+    this.#chosen = field;
   }
 
   // Fills in the menu and the legend, and returns what gives an entity its colour.

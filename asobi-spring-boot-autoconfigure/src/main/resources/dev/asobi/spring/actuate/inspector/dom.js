@@ -51,11 +51,12 @@ export function fillPairs(list, pairs) {
   );
 }
 
-// An open menu would jump under the pointer if its options changed.
+// An open menu would jump under the pointer if its options changed. Within :is(), a browser that lacks :open does not throw.
 export function fillOptions(select, options, chosen) {
-  if (document.activeElement !== select || select.length === 0) {
-    fill(select, options, ([value]) => value, ([value]) => new Option("", value), (option, [, label]) => setText(option, label));
+  if (select.matches(":is(:open)")) {
+    return;
   }
+  fill(select, options, ([value]) => value, ([value]) => new Option("", value), (option, [, label]) => setText(option, label));
   if (select.value !== chosen) {
     select.value = chosen;
   }

@@ -1,11 +1,11 @@
 // Talks to the asobi endpoint.
+import { parseJson } from "./json.js";
+
 const TIMEOUT_MS = 5000;
 
-const { endpoint, writable } = document.body.dataset;
+const { endpoint } = document.body.dataset;
 
 export const isExposed = endpoint !== "";
-
-export const isWritable = writable === "true";
 
 export class Refusal extends Error {
   constructor(status) {
@@ -24,7 +24,7 @@ async function call(url, options) {
   if (!response.ok) {
     throw new Refusal(response.status);
   }
-  return response.json();
+  return parseJson(await response.text());
 }
 
 export const read = (path, query) => call(urlOf(path, query));

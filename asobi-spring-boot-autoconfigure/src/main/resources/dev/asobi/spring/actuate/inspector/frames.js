@@ -1,6 +1,7 @@
 // The chosen bot's frames, newest first, and its recorder.
 import { byId, clock, count, element, fill, setText, showText } from "./dom.js";
-import { isWritable, urlOf, write } from "./endpoint.js";
+import { urlOf, write } from "./endpoint.js";
+import { parseJson } from "./json.js";
 
 const MOST_KEPT = 2000;
 const MOST_SHOWN = 100;
@@ -10,13 +11,13 @@ const DEEPEST = 20;
 
 function parse(text) {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch {
     return undefined;
   }
 }
 
-// Works on the text, since parsing would round a long number and lose a duplicate key.
+// Works on the text, since parsing would lose a duplicate key.
 function indent(json) {
   let depth = 0;
   const newLine = () => `\n${"  ".repeat(Math.min(depth, DEEPEST))}`;
@@ -47,51 +48,62 @@ function row({ time, kind, type, text, length }) {
   return element("li", isBad ? "bad" : kind, details);
 }
 
+// The endpoint's rule, for the frames of a paused list, which the recorder may have dropped since. It cannot judge one that was cut.
 function matcher(filter) {
   const words = filter.toLowerCase().split(/\s+/).filter((word) => word && word !== "-");
-  return ({ kind, text }) => {
+  return ({ kind, text, length }) => {
     const all = `${kind} ${text}`.toLowerCase();
-    return words.every((word) => (word.startsWith("-") ? !all.includes(word.slice(1)) : all.includes(word)));
+    return length === text.length && words.every((word) => (word.startsWith("-") ? !all.includes(word.slice(1)) : all.includes(word)));
   };
 }
 
+function merge(frames, more) {
+  const byNumber = new Map([...frames, ...more].map((frame) => [frame.number, frame]));
+  return [...byNumber.values()].sort((one, other) => one.number - other.number).slice(-MOST_KEPT);
+}
+
 export class FrameList {
+  isWritable = false;
   #bot = null;
-  #frames = [];
+  // The frames that match a filter, and the number up to which the endpoint has searched. Null until it first answers.
+  #found = null;
   #frozen = null;
   #recording = 0;
   #refusal = null;
 
-  constructor() {
-    byId("filter").addEventListener("input", () => this.#render());
+  constructor(onQuery) {
+    byId("filter").addEventListener("input", onQuery);
     byId("pause").addEventListener("click", () => this.#pause(!this.#frozen));
     // A row would leave from under the pointer or the focus.
     ["mousedown", "focusin"].forEach((event) => byId("frames").addEventListener(event, () => this.#pause(true)));
     byId("record").addEventListener("click", () => this.#record(this.#recording ? 0 : FRAMES_TO_RECORD));
   }
 
-  // One frame is asked for again: if it does not come, the service or the bot has started anew.
-  get cursor() {
-    return (this.#frames.at(-1)?.number ?? 1) - 1;
+  get query() {
+    const filter = byId("filter").value;
+    return { filter, after: this.#found?.filter === filter ? this.#found.lastFrame : 0 };
   }
 
   open(bot) {
     this.#bot = bot;
-    this.#frames = [];
-    this.#refusal = null;
+    this.#found = this.#refusal = null;
     this.#pause(false);
   }
 
-  show({ name, recording, frames }) {
-    const last = this.#frames.at(-1)?.number ?? 0;
-    this.#frames = frames.length ? [...this.#frames, ...frames.filter(({ number }) => number > last)].slice(-MOST_KEPT) : [];
+  show({ name, recording, frames, lastFrame }, { filter, after }) {
+    const isNewFilter = filter !== this.#found?.filter;
+    const hasRestarted = lastFrame < after;
+    const earlier = isNewFilter || hasRestarted || !recording ? [] : this.#found.frames;
+    this.#found = { filter, frames: merge(earlier, frames), lastFrame: hasRestarted ? 0 : lastFrame };
     this.#recording = recording;
     ["filter", "pause", "tape"].forEach((id) => (byId(id).hidden = !recording));
-    showText(byId("record"), isWritable ? (recording ? "Stop and discard" : "Record") : null);
+    showText(byId("record"), this.isWritable ? (recording ? "Stop and discard" : "Record") : null);
     byId("record").classList.toggle("primary", !recording);
     Object.assign(byId("tape"), { href: urlOf([this.#bot.fleet, this.#bot.index, "tape"], { server: this.#bot.server }), download: `${name}.jsonl` });
-    if (!this.#frozen) {
-      this.#render();
+    if (!this.#frozen || hasRestarted || !recording) {
+      this.#pause(false);
+    } else if (isNewFilter) {
+      this.#render(merge(this.#frozen.filter(matcher(filter)), frames));
     }
   }
 
@@ -99,10 +111,11 @@ export class FrameList {
     if (isPaused && this.#frozen) {
       return;
     }
-    this.#frozen = isPaused ? this.#frames : null;
+    const frames = this.#found?.frames ?? [];
+    this.#frozen = isPaused ? frames : null;
     byId("pause").setAttribute("aria-pressed", isPaused);
     if (!isPaused) {
-      this.#render();
+      this.#render(frames);
     }
   }
 
@@ -114,17 +127,17 @@ export class FrameList {
     this.#pause(false);
   }
 
-  #render() {
-    const shown = (this.#frozen ?? this.#frames).filter(matcher(byId("filter").value)).slice(-MOST_SHOWN).reverse();
+  #render(frames) {
+    const shown = frames.slice(-MOST_SHOWN).reverse();
     fill(byId("frames"), shown, (frame) => frame.number, row);
-    showText(byId("frames-note"), this.#refusal ?? (shown.length ? null : this.#whyNone()));
+    showText(byId("frames-note"), this.#refusal ?? (shown.length || !this.#found ? null : this.#whyNone()));
   }
 
   #whyNone() {
     if (this.#recording) {
-      return this.#frames.length ? "No frame matches." : "Recording. No frame has crossed the socket yet.";
+      return this.#found.filter.trim() ? "No frame matches." : "Recording. No frame has crossed the socket yet.";
     }
-    return isWritable
+    return this.isWritable
       ? `The recorder is off. Record keeps this bot's last ${count(FRAMES_TO_RECORD)} frames from now on.`
       : "The recorder is off. Set asobi.recorder.frames, or give the asobi endpoint write access to switch it on here.";
   }

@@ -1,15 +1,16 @@
 // Polls the endpoint, follows the choice of a bot, and says what has gone away.
 import { BotPanel } from "./bot.js";
 import { byId, clock, setText, showText } from "./dom.js";
-import { isExposed, isWritable, poll, read, Refusal } from "./endpoint.js";
+import { isExposed, poll, read, Refusal } from "./endpoint.js";
 import { linkTo, Roster } from "./roster.js";
 
 const OVERVIEW_MS = 1000;
 const BOT_MS = 250;
 
 let overviewNow;
+let botNow;
 const roster = new Roster(() => overviewNow?.());
-const panel = new BotPanel();
+const panel = new BotPanel(() => botNow?.());
 let chosen = null;
 let answeredAt = null;
 
@@ -45,6 +46,8 @@ async function refreshOverview() {
     .map(([name, server]) => `The Asobi server ${name || "at " + server.url} cannot be reached. ${server.unreachable}`);
   showText(byId("banner"), outages.join("\n"));
   setText(byId("url"), servers.length > 1 ? `${servers.length} servers` : overview.url);
+  setText(byId("access"), overview.writable ? "Write access" : "Read only");
+  panel.isWritable = overview.writable;
   const first = roster.show(servers, query);
   setText(byId("empty"), first ? "Loading" : "This service has no fleet, and no client with a socket.");
   if (!chosen && first) {
@@ -58,21 +61,22 @@ async function refreshBot() {
   if (!bot) {
     return;
   }
-  const report = await read([bot.fleet, bot.index], { server: bot.server, after: panel.lastFrame }).catch((error) => error);
+  const query = panel.query;
+  const report = await read([bot.fleet, bot.index], { server: bot.server, ...query }).catch((error) => error);
   if (bot !== chosen) {
     return;
   }
   if (report instanceof Error) {
     panel.lose([400, 404].includes(report.status) ? "This process runs no such bot." : whyNot(report));
   } else {
-    panel.show(report);
+    panel.show(report, query);
   }
 }
 
 function start() {
   choose();
   overviewNow = poll(OVERVIEW_MS, refreshOverview);
-  const botNow = poll(BOT_MS, refreshBot);
+  botNow = poll(BOT_MS, refreshBot);
   addEventListener("hashchange", () => {
     choose();
     botNow();
@@ -90,10 +94,9 @@ function start() {
   });
 }
 
-setText(byId("access"), isWritable ? "Write access" : "Read only");
 if (isExposed) {
   start();
 } else {
-  showText(byId("banner"), "The inspector reads the asobi endpoint. Add asobi to management.endpoints.web.exposure.include.");
+  showText(byId("banner"), "The inspector reads the asobi endpoint. Add asobi to management.endpoints.web.exposure.include, then reload this page.");
   byId("page").hidden = true;
 }

@@ -2,6 +2,7 @@
 import { Camera } from "./camera.js";
 import { Colours } from "./colours.js";
 import { byId, shorten } from "./dom.js";
+import { MapSettings } from "./settings.js";
 import { zonesAround, ZoneSize } from "./zones.js";
 
 const TRAIL = 16;
@@ -26,11 +27,12 @@ function circle(pen, [x, y], radius) {
 export class WorldMap {
   selected = null;
   #canvas = byId("map");
-  #colours = new Colours(() => this.draw());
+  #colours = new Colours((colour) => this.#change({ colour }));
   #camera;
   #zoneSize;
   #trails;
   #report;
+  #settings;
 
   constructor(onSelect) {
     this.#camera = new Camera(this.#canvas, () => this.draw(), (x, y) => this.#pick(x, y, onSelect));
@@ -38,7 +40,8 @@ export class WorldMap {
     byId("zoom-in").addEventListener("click", () => this.#camera.zoom(1, this.#placed().find((entity) => this.#isMarked(entity))));
     byId("zoom-out").addEventListener("click", () => this.#camera.zoom(-1));
     byId("fit").addEventListener("click", () => this.#camera.fit());
-    ["trails", "zone-size"].forEach((id) => byId(id).addEventListener("input", () => this.draw()));
+    byId("trails").addEventListener("input", ({ target }) => this.#change({ trails: target.checked }));
+    byId("zone-size").addEventListener("input", ({ target }) => this.#change({ zoneSize: target.value }));
     new ResizeObserver(() => this.draw()).observe(this.#canvas);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
   }
@@ -48,6 +51,19 @@ export class WorldMap {
     this.#zoneSize = new ZoneSize();
     this.#trails = new Map();
     this.#report = { entities: [], zones: [] };
+  }
+
+  restoreSettings(server, mode) {
+    this.#settings = new MapSettings(server, mode);
+    const { zoneSize = "", colour = null, trails = true } = this.#settings.read();
+    byId("zone-size").value = zoneSize;
+    byId("trails").checked = trails;
+    this.#colours.choose(colour);
+  }
+
+  #change(setting) {
+    this.draw();
+    this.#settings?.save(setting);
   }
 
   show(report) {

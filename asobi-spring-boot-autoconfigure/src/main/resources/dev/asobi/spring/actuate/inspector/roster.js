@@ -1,10 +1,12 @@
 // The fleets, and the list of bots with those in trouble first.
-import { byId, count, element, fill, setText, showText } from "./dom.js";
+import { byId, count, element, fill, setText, showText, span } from "./dom.js";
 
 // The endpoint lists this many of each fleet at a time.
 const PAGE = 100;
 const HISTORY = 60;
 const SAMPLE_MS = 900;
+const RECENT_MS = 3500;
+const STALL_MS = 2000;
 
 export function linkTo({ server, fleet, index }) {
   return `#${new URLSearchParams({ ...(server && { server }), fleet, index })}`;
@@ -19,7 +21,7 @@ function groupsOf([server, { client, fleets }], { search, offset }) {
   if (client) {
     const isFound = [client.name, client.problem, client.recentFailure].some((text) => text?.toLowerCase().includes(search.trim().toLowerCase()));
     const bots = isFound && offset === 0 ? [client] : [];
-    groups.unshift({ fleet: "default", running: 1, ready: Number(client.ready), ackLag: client.ackLag, found: Number(isFound), bots });
+    groups.unshift({ fleet: "default", running: 1, ready: Number(client.ready), ackLag: client.ackLag, oldestInputMs: client.oldestInputMs, found: Number(isFound), bots });
   }
   return groups.map((group) => ({ ...group, server, prefix: server ? `${server} / ` : "" }));
 }
@@ -39,44 +41,50 @@ function fleetRow() {
     element("span", "bar", element("span", "")),
   );
   row.children[2].setAttribute("role", "img");
-  return Object.assign(row, { lags: [], meter: null, sampledAt: -Infinity });
+  return Object.assign(row, { history: [], readings: [] });
 }
 
-// The figure is the meter's own mean. The line is the mean of each second's acks.
-function showFleet(row, { prefix, fleet, running, ready, ackLag }) {
+// The mean lag of the acks between two readings of the meter, or null. A restart sets the meter back.
+function meanLag(from, to) {
+  const [acks, total] = [to.count - from?.count, to.totalMs - from?.totalMs];
+  return acks > 0 && total >= 0 ? total / acks : null;
+}
+
+// The meter counts only acks that came, so a stall shows in how long the oldest input has waited.
+function showFleet(row, { prefix, fleet, running, ready, ackLag, oldestInputMs }) {
   const [name, share, chart, lag, bar] = row.children;
+  const now = { ...ackLag, time: performance.now() };
+  row.readings = row.readings.filter(({ time, count }) => now.time - time <= RECENT_MS && !(count > now.count));
+  const mean = meanLag(row.readings[0], now);
+  const isStalled = oldestInputMs >= Math.max(STALL_MS, 2 * mean);
+  const last = row.readings.at(-1);
+  if (!last || now.time - last.time >= SAMPLE_MS) {
+    row.readings.push(now);
+    row.history = [...row.history, { time: now.time, lag: isStalled ? oldestInputMs : meanLag(last, now), isStalled }]
+      .filter(({ time }) => now.time - time <= HISTORY * 1000);
+  }
   row.className = ready < running ? "bad" : "good";
   setText(name, prefix + fleet);
   setText(share, `${count(ready)} / ${count(running)}`);
-  setText(lag, ackLag?.count ? `${Math.round(ackLag.totalMs / ackLag.count)} ms` : "–");
+  setText(lag, isStalled ? `stalled ${span(oldestInputMs)}` : mean === null ? "–" : `${Math.round(mean)} ms`);
+  lag.classList.toggle("stalled", isStalled);
   bar.firstChild.style.width = `${running ? (100 * ready) / running : 0}%`;
-  if (performance.now() - row.sampledAt >= SAMPLE_MS) {
-    sample(row, ackLag);
-  }
-  drawHistory(chart, row.lags);
+  drawHistory(chart, row.history);
 }
 
-function sample(row, ackLag) {
-  if (ackLag && row.meter) {
-    const acks = ackLag.count - row.meter.count;
-    const total = ackLag.totalMs - row.meter.totalMs;
-    row.lags = [...row.lags, acks > 0 && total >= 0 ? total / acks : null].slice(-HISTORY);
-  }
-  Object.assign(row, { meter: ackLag, sampledAt: performance.now() });
-}
-
-function drawHistory(canvas, lags) {
-  const highest = Math.max(0, ...lags);
-  canvas.title = highest ? `Ack lag in the last minute, up to ${Math.round(highest)} ms` : "No acks in the last minute";
+function drawHistory(canvas, history) {
+  const highest = Math.max(0, ...history.map(({ lag }) => lag));
+  canvas.title = highest ? `Ack lag in the last minute, up to ${span(highest)}` : "No acks in the last minute";
   canvas.setAttribute("aria-label", canvas.title);
   const [width, height] = [160, 40];
   Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
-  const step = width / Math.max(lags.length, HISTORY / 3);
-  pen.fillStyle = getComputedStyle(document.body).getPropertyValue("--chart");
-  lags.forEach((lag, at) => {
+  const step = width / Math.max(history.length, HISTORY / 3);
+  const style = getComputedStyle(document.body);
+  history.forEach(({ lag, isStalled }, at) => {
     const bar = lag === null ? 0 : Math.max(2, (height * lag) / (highest * 1.1));
-    pen.fillRect(width - (lags.length - at) * step, height - bar, step * 0.7, bar);
+    pen.fillStyle = style.getPropertyValue(isStalled ? "--bad" : "--chart");
+    pen.fillRect(width - (history.length - at) * step, height - bar, step * 0.7, bar);
   });
 }
 
