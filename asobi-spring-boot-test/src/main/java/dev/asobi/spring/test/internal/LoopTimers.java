@@ -37,8 +37,9 @@ final class LoopTimers implements Timers {
 
     @Override
     public Timer every(long millis, Runnable task) {
-        Future<?> future = this.loop.scheduleWithFixedDelay(logged(task), millis, millis, TimeUnit.MILLISECONDS);
-        return () -> future.cancel(false);
+        Repeater repeater = new Repeater(millis, task);
+        repeater.scheduleNext();
+        return repeater;
     }
 
     private static Runnable logged(Runnable task) {
@@ -49,5 +50,35 @@ final class LoopTimers implements Timers {
                 logger.log(Level.ERROR, "A timer of the embedded Asobi server failed", ex);
             }
         };
+    }
+
+    /**
+     * Times each run from the start of the last, as the real world ticker does, which does not wait for its zones. A fixed
+     * delay would add a tick's work to every interval, and a fixed rate would make up for a stall in a burst.
+     */
+    private final class Repeater implements Timer {
+
+        private final long millis;
+
+        private final Runnable task;
+
+        private Timer next = Timer.NONE;
+
+        Repeater(long millis, Runnable task) {
+            this.millis = millis;
+            this.task = task;
+        }
+
+        void scheduleNext() {
+            this.next = after(this.millis, () -> {
+                scheduleNext();
+                this.task.run();
+            });
+        }
+
+        @Override
+        public void cancel() {
+            this.next.cancel();
+        }
     }
 }
