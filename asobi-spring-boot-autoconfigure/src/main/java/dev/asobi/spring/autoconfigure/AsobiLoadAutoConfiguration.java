@@ -3,7 +3,9 @@ package dev.asobi.spring.autoconfigure;
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.actuate.internal.LoadTimers;
+import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.internal.LoadRunner;
+import dev.asobi.spring.load.internal.ReportFolder;
 import dev.asobi.spring.load.internal.Tally;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -13,6 +15,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -48,11 +51,20 @@ public final class AsobiLoadAutoConfiguration {
     // Never lazy, since it must empty the fleet before that starts.
     @Bean
     @Lazy(false)
+    @Conditional(OnNoMerge.class)
     LoadRunner asobiLoad(AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, Tally tally) {
         return ConfiguredLoad.runner(load, properties, beans, tally);
     }
 
     @Bean
+    @ConditionalOnProperty(LoadMerger.PROPERTY)
+    AsobiLoad asobiLoadMerge(AsobiLoadProperties load) {
+        ReportFolder folder = LoadMerger.folder(load.merge());
+        return () -> ConfiguredLoad.explaining(folder::merge);
+    }
+
+    @Bean
+    @Conditional(OnNoMerge.class)
     LoadLauncher asobiLoadLauncher(
             LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
         return new LoadLauncher(runner, load, context);
@@ -88,6 +100,14 @@ public final class AsobiLoadAutoConfiguration {
                 LoadLauncher.requireHistograms(context.getClassLoader());
             }
             return isSet;
+        }
+    }
+
+    static class OnNoMerge implements Condition {
+
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return !context.getEnvironment().containsProperty(LoadMerger.PROPERTY);
         }
     }
 

@@ -18,7 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param report Folder to write the report to.
  * @param startAt Time at which the first ramp begins, such as 2030-01-31T12:00:00Z. Needed when there are several shards.
  * @param autoStart Whether the run begins when the application is ready, and the application exits after it. By default it
- *     does, except in a SpringBootTest.
+ *     does, except in a test. The same goes for a merge.
  * @param merge Folder whose shards' reports the application merges, instead of starting.
  */
 @ConfigurationProperties(prefix = AsobiLoadProperties.PREFIX, ignoreUnknownFields = false)

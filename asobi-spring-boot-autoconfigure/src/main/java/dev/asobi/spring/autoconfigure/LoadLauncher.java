@@ -4,7 +4,7 @@ import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.che
 
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.LoadRunner;
-import java.util.Objects;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.SpringApplication;
@@ -20,8 +20,7 @@ import org.springframework.util.ClassUtils;
 /** Makes the application a load run, and has a run write its report before the application closes, as on Ctrl-C. */
 final class LoadLauncher implements SmartApplicationListener {
 
-    /** Boot sets this in every {@code @SpringBootTest}, whose JVM must not be ended. */
-    private static final String IN_TEST = "org.springframework.boot.test.context.SpringBootTestContextBootstrapper";
+    private static final List<String> TEST_PACKAGES = List.of("org.junit.", "org.testng.", "org.springframework.test.");
 
     private final LoadRunner runner;
 
@@ -34,8 +33,19 @@ final class LoadLauncher implements SmartApplicationListener {
     LoadLauncher(LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
         this.runner = runner;
         this.context = context;
-        this.autoStart = Objects.requireNonNullElse(
-                load.autoStart(), !context.getEnvironment().containsProperty(IN_TEST));
+        this.autoStart = autoStarts(load.autoStart());
+    }
+
+    /**
+     * Says whether a run or a merge begins by itself and then ends the JVM. Tests are recognized by the stack, as in Boot's
+     * DevTools, since slices and applications that a test starts itself have no property in common.
+     */
+    static boolean autoStarts(@Nullable Boolean configured) {
+        return (configured != null)
+                ? configured
+                : StackWalker.getInstance()
+                        .walk((frames) -> frames.map(StackWalker.StackFrame::getClassName)
+                                .noneMatch((name) -> TEST_PACKAGES.stream().anyMatch(name::startsWith)));
     }
 
     @Override

@@ -1,23 +1,37 @@
 package dev.asobi.spring.autoconfigure;
 
+import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.ReportFolder;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** {@code asobi.load.merge}: merges the shards' reports and exits, before any bean is made or any server is called. */
+/**
+ * {@code asobi.load.merge}: merges the shards' reports and exits, before any bean is made or any server is called. In a test
+ * it leaves the merge to the {@link AsobiLoad} bean.
+ */
 class LoadMerger implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+
+    static final String PROPERTY = "asobi.load.merge";
 
     @Override
     public void initialize(ConfigurableApplicationContext context) {
-        String name = "asobi.load.merge";
-        Binder.get(context.getEnvironment()).bind(name, String.class).ifBound((path) -> {
-            LoadLauncher.requireHistograms(context.getClassLoader());
-            ReportFolder folder = new ReportFolder(PropertyValues.path(PropertyValues.required(name, path, "A merge")));
-            LoadResult result = ConfiguredLoad.explaining(folder::merge);
-            System.out.println(folder.summary(result));
-            System.exit(LoadLauncher.exitCode(result));
+        Binder binder = Binder.get(context.getEnvironment());
+        binder.bind(PROPERTY, String.class).ifBound((path) -> {
+            if (LoadLauncher.autoStarts(
+                    binder.bind("asobi.load.auto-start", Boolean.class).orElse(null))) {
+                LoadLauncher.requireHistograms(context.getClassLoader());
+                ReportFolder folder = folder(path);
+                LoadResult result = ConfiguredLoad.explaining(folder::merge);
+                System.out.println(folder.summary(result));
+                System.exit(LoadLauncher.exitCode(result));
+            }
         });
+    }
+
+    static ReportFolder folder(@Nullable String path) {
+        return new ReportFolder(PropertyValues.path(PropertyValues.required(PROPERTY, path, "A merge")));
     }
 }
