@@ -2,6 +2,7 @@ package dev.asobi.spring.autoconfigure;
 
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
+import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
@@ -142,6 +143,7 @@ final class ConfiguredLoad {
                 "Name a fleet that is configured");
         return new LoadTarget(
                 fleets.get(plan.fleet()),
+                Objects.requireNonNull(server.own(Deployment.class)).server().toString(),
                 Objects.requireNonNull(server.own(ClientRuntime.class)),
                 server.own(AsobiOps.class),
                 properties.heartbeat().interval(),

@@ -8,7 +8,7 @@ import java.util.Map;
  * promise.
  *
  * @param verdict breached if any stage was, and passed only if every stage ran and passed
- * @param largestPassed the size of the largest stage that passed, or 0 if none did
+ * @param largestPassed the largest size up to which every stage passed, or 0 if the smallest did not
  * @param stages the stages whose hold began, in order
  * @param doubts why the run as a whole cannot be trusted, apart from the doubts of its stages
  */

@@ -2,6 +2,7 @@ package dev.asobi.spring.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
+import static org.assertj.core.api.Assertions.contentOf;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.asobi.spring.autoconfigure.AsobiLoadAutoConfiguration;
@@ -19,6 +20,7 @@ import dev.asobi.spring.load.internal.ReportFolder;
 import dev.asobi.spring.routine.Routine;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -39,6 +41,7 @@ import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConf
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.util.FileSystemUtils;
 
 /** Whole runs, in virtual time. */
 class LoadRunTests {
@@ -76,6 +79,7 @@ class LoadRunTests {
                         "ack-lag.count", (count) -> assertThat(count).isCloseTo(600, withinPercentage(1)))
                 .hasEntrySatisfying("bytes-in.rate", (rate) -> assertThat(rate).isGreaterThan(1000));
         assertThat(this.report.toFile().list()).containsExactlyInAnyOrder("report.json", "report.html", "junit.xml");
+        assertThat(html()).doesNotContain("Outage from");
         assertThat(this.context.getBean(AsobiFleet.class).size()).isZero();
     }
 
@@ -121,6 +125,131 @@ class LoadRunTests {
         // A twentieth of the inputs fall in the first fifth of the freeze.
         assertThat(figures.get("ack-lag.p95")).isCloseTo(hold * 200d, withinPercentage(15));
         assertThat(figures).containsEntry("reconnects", reconnects);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Walker, 12", "Walker, 10", "Reactor, 13", "Caller, 13", "Caller, 10"})
+    void aFreezeIsChargedOnlyToItsOwnStage(String bot, int from) {
+        AsobiLoad load = start(
+                Map.of("Walker", Walker.class, "Reactor", Reactor.class, "Caller", Caller.class)
+                        .get(bot),
+                "asobi.load.stages[1].size=3",
+                "asobi.load.stages[1].hold=15s",
+                "asobi.load.stages[2].size=3",
+                "asobi.load.stages[2].hold=15s",
+                "asobi.load.thresholds=heartbeat.p95<1s, p99<1s, unanswered==0, tick-rate.min>=18");
+        at(from, () -> this.clients.server().faults().goSilent());
+        at(from + 9, () -> this.clients.server().faults().resume());
+
+        LoadResult result = load.run();
+
+        assertThat(result.stages())
+                .as("%s", result.stages().stream().map(LoadResult.Stage::checks).toList())
+                .extracting(LoadResult.Stage::verdict)
+                .containsExactly(Verdict.BREACHED, Verdict.PASSED, Verdict.PASSED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "CrashingRoutine,  CrashingRoutine.patrol threw IllegalStateException",
+        "CrashingListener, CrashingListener.hear threw AssertionError"
+    })
+    void botsThatCrashAreCountedAndNamed(String bot, String name) {
+        LoadResult result = start(bot.equals("CrashingRoutine") ? CrashingRoutine.class : CrashingListener.class)
+                .run();
+
+        assertThat(result.verdict()).isEqualTo(Verdict.UNTRUSTED);
+        LoadResult.Stage stage = result.stages().get(0);
+        assertThat(stage.figures().get("bot-failures"))
+                .isGreaterThanOrEqualTo(3)
+                .isEqualTo(stage.figures().get("bot-failures/" + name));
+        assertThat(stage.doubts()).singleElement().asString().contains(name);
+        assertThat(header()).contains(name);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"bot-failures < 1000, PASSED", "bot-failures == 0, BREACHED"})
+    void aThresholdDecidesHowManyBotFailuresAreTooMany(String threshold, Verdict verdict) {
+        assertThat(start(CrashingRoutine.class, "asobi.load.thresholds=" + threshold)
+                        .run()
+                        .verdict())
+                .isEqualTo(verdict);
+    }
+
+    @Test
+    void botsThatTheRunRemovesInMidCallHaveNotFailed() {
+        this.clients.server().faults().delayNetwork(Duration.ofMillis(100));
+
+        LoadResult result = start(FutureCaller.class, "asobi.load.stages[1].size=1", "asobi.load.stages[1].hold=3s")
+                .run();
+
+        assertThat(result.stages().get(1).figures()).containsEntry("bot-failures", 0d);
+    }
+
+    @Test
+    void theReportOpensWithWhatBrokeAndMarksTheOutage() {
+        AsobiLoad load = start(
+                Walker.class,
+                "asobi.load.stages[0].hold=3s",
+                "asobi.load.stages[1].size=8",
+                "asobi.load.stages[1].hold=10s",
+                "asobi.load.stages[2].size=12",
+                "asobi.load.stages[2].ramp=2s",
+                "asobi.load.stages[2].hold=3s",
+                "asobi.load.thresholds=ready>=50%, p99<250ms");
+        at(8, () -> this.clients.server().faults().goSilent());
+        at(12, () -> this.clients.server().faults().resume());
+
+        LoadResult result = load.run();
+
+        assertThat(result.stages().get(2).verdict()).isEqualTo(Verdict.PASSED);
+        assertThat(result.largestPassed()).isEqualTo(3);
+        assertThat(header())
+                .containsSubsequence(
+                        "Stage 2, with 8 bots, breached ack-lag.p99 &lt; 250ms (",
+                        "Every stage of up to 3 bots passed.",
+                        this.clients.server().url(),
+                        "The generator kept up.")
+                .doesNotContain("12 bots", "ready &gt;");
+        // The bots are looked at as each second ends, and at 0:12 they have just been answered.
+        assertThat(html()).contains("<title>Outage from 0:08 to 0:11</title>");
+    }
+
+    @Test
+    void saysThatTheServerWasNeverReached() {
+        AsobiLoad load = start(Walker.class, "asobi.load.stop-on-failure=true", "asobi.load.thresholds=p99<1s");
+        this.clients.server().stop();
+
+        assertThat(load.run().doubts()).singleElement().asString().startsWith("The server was never reached");
+        assertThat(header()).contains("The server was never reached");
+        assertThat(html()).contains("<title>Outage from 0:00 to 0:22</title>");
+    }
+
+    @Test
+    void aServerThatRefusesEveryBotWasReached() {
+        this.clients.ready(
+                "asobi.auth.username=walkers-0", "asobi.auth.password=" + Clients.PASSWORD, "asobi.auth.register=true");
+
+        LoadResult result = start(Walker.class, "asobi.load.stages[0].size=1").run();
+
+        assertThat(result.doubts())
+                .singleElement()
+                .asString()
+                .startsWith("No bot ever connected. Attempts failed with");
+        assertThat(html()).doesNotContain("never reached", "Outage from");
+    }
+
+    @Test
+    void aMergeInATestWaitsToBeCalled() throws IOException {
+        FileSystemUtils.copyRecursively(Path.of("src/test/resources/stored/a107b7c/load"), this.report);
+
+        AsobiLoad merge = this.clients
+                .start(List.of(Load.class), "asobi.load.merge=" + this.report)
+                .getBean(AsobiLoad.class);
+
+        assertThat(this.report.resolve("report.html")).doesNotExist();
+        assertThat(merge.run().stages()).hasSize(1);
+        assertThat(html()).contains("merged from 2 shards");
     }
 
     @Test
@@ -201,16 +330,17 @@ class LoadRunTests {
                 .contains("per-address limits", "rate_limits.register with asobi.limits.registrations");
     }
 
-    @Test
-    void closingTheApplicationStillWritesTheReport() {
-        AsobiLoad load = start(Walker.class);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void closingTheApplicationStillWritesTheReport(boolean stopOnFailure) {
+        AsobiLoad load = start(Walker.class, "asobi.load.stop-on-failure=" + stopOnFailure);
         at(6, this.context::close);
 
         LoadResult result = load.run();
 
         assertThat(result.verdict()).isEqualTo(Verdict.UNTRUSTED);
         assertThat(result.doubts()).containsExactly("The run was interrupted.");
-        assertThat(this.report.resolve("report.html")).content().contains("The hold was cut short");
+        assertThat(header()).contains("The run was interrupted.", "The hold was cut short");
     }
 
     @Test
@@ -286,7 +416,6 @@ class LoadRunTests {
                 "asobi.fleets.walkers.secret=a-secret-for-the-fleet",
                 "asobi.fleets.walkers.join.world=meadow",
                 "asobi.load.fleet=walkers",
-                "asobi.load.auto-start=false",
                 "asobi.load.report=" + this.report,
                 "asobi.load.stages[0].size=3",
                 "asobi.load.stages[0].ramp=2s",
@@ -294,6 +423,14 @@ class LoadRunTests {
         properties.addAll(List.of(more));
         this.context = this.clients.start(List.of(Load.class, bot), properties.toArray(String[]::new));
         return this.context.getBean(AsobiLoad.class);
+    }
+
+    private String html() {
+        return contentOf(this.report.resolve("report.html").toFile(), StandardCharsets.UTF_8);
+    }
+
+    private String header() {
+        return html().substring(html().indexOf("<header"), html().indexOf("</header>"));
     }
 
     private void at(int second, Runnable task) {
@@ -330,6 +467,34 @@ class LoadRunTests {
         void react(AsobiClient me) {
             this.step = -this.step;
             me.world().input(Map.of("dx", this.step));
+        }
+    }
+
+    /** Sends so much that the server, which counts it all at once after a freeze, discards some unanswered. */
+    @AsobiBot("walkers")
+    static class Caller extends Walker {
+
+        @AsobiScheduled("500ms")
+        void call(AsobiClient me) {
+            me.rpc("shop.missing", Map.of(), Void.class);
+        }
+    }
+
+    @AsobiBot("walkers")
+    static class CrashingRoutine {
+
+        @AsobiScheduled("1s")
+        void patrol(Routine r) {
+            throw new IllegalStateException("No route");
+        }
+    }
+
+    @AsobiBot("walkers")
+    static class CrashingListener {
+
+        @AsobiListener("world.joined")
+        void hear() {
+            throw new AssertionError("Only in the ramp");
         }
     }
 

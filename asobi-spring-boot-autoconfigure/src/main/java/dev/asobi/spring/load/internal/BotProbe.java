@@ -4,6 +4,7 @@ import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.ClientProbe;
+import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,6 +41,17 @@ final class BotProbe implements ClientProbe {
 
     private @Nullable Long lostAt;
 
+    /** When the bot first called or dialled the server after it last heard from it. */
+    private @Nullable Long askedAt;
+
+    private long lastHeard;
+
+    private boolean isStateGapCounted;
+
+    private boolean isUnreachable;
+
+    private boolean isStopped;
+
     private boolean isInMatch;
 
     private boolean isOffline;
@@ -60,28 +72,47 @@ final class BotProbe implements ClientProbe {
         return this.hasConnected;
     }
 
-    /** Counts each wait that is longer than the limit for its figure, with its length so far. */
+    /**
+     * Counts each wait that is longer than the limit for its figure, with its length so far, and never again. A shorter
+     * call counts when it ends, for the stage in which it was sent.
+     */
     synchronized void countOverdue(ToLongFunction<Figure> limits) {
         long now = now();
-        this.waits.forEach((figure, since) -> {
-            if (now - since >= limits.applyAsLong(figure)) {
-                this.tally.time(figure, now - since);
+        for (Figure figure : List.copyOf(this.waits.keySet())) {
+            if (now - this.waits.getOrDefault(figure, now) >= limits.applyAsLong(figure)) {
+                finish(figure);
             }
-        });
-        for (OpenCall call : this.calls) {
+        }
+        for (OpenCall call : List.copyOf(this.calls)) {
             if (now - call.since() >= limits.applyAsLong(call.figure())) {
+                this.calls.remove(call);
                 unanswered(call, now);
             }
         }
         countTickSilence(now);
         this.inputs.countOverdue(limits.applyAsLong(Figure.ACK_LAG), now);
-        countMissedStates(now);
+        if (countMissedStates(now)) {
+            this.lastState = now;
+            this.isStateGapCounted = true;
+        }
         countMissedHeartbeats(now);
+    }
+
+    /** Says whether the bot cannot reach the server, or has heard nothing for a second although it is owed an answer. */
+    synchronized boolean isCutOff() {
+        long now = now();
+        Long asked = this.askedAt;
+        Long state = this.lastState;
+        boolean isOwed = (asked != null && now - asked > Pace.STALL)
+                || (state != null && this.states.missedIn(now - state) > 0)
+                || this.inputs.isStalled(now);
+        return this.lostAt != null || this.isUnreachable || (isOwed && now - this.lastHeard > Pace.STALL);
     }
 
     @Override
     public synchronized void attempting(boolean signsIn) {
         this.started.add(this);
+        this.isStopped = false;
         if (signsIn) {
             this.waits.putIfAbsent(Figure.SIGN_IN, now());
         }
@@ -95,11 +126,24 @@ final class BotProbe implements ClientProbe {
     @Override
     public synchronized void dialing() {
         this.waits.putIfAbsent(Figure.CONNECT, now());
+        asked();
+    }
+
+    private void asked() {
+        if (this.askedAt == null) {
+            this.askedAt = now();
+        }
     }
 
     @Override
-    public void attemptFailed(AsobiException cause) {
-        this.tally.count(Figure.FAILED_CONNECTS, 1);
+    public synchronized void attemptFailed(AsobiException cause) {
+        this.askedAt = null;
+        this.isUnreachable = isNoAnswer(cause);
+        this.tally.count(Figure.FAILED_CONNECTS, this.isUnreachable ? Measurements.NO_ANSWER : cause.reason(), 1);
+    }
+
+    private static boolean isNoAnswer(@Nullable Throwable failure) {
+        return failure instanceof AsobiTimeoutException || failure instanceof AsobiConnectionException;
     }
 
     private void connected(long now) {
@@ -113,7 +157,7 @@ final class BotProbe implements ClientProbe {
     private void finish(Figure figure) {
         Long since = this.waits.remove(figure);
         if (since != null) {
-            this.tally.time(figure, now() - since);
+            this.tally.at(since).time(figure, now() - since);
         }
     }
 
@@ -143,6 +187,7 @@ final class BotProbe implements ClientProbe {
     public synchronized void stopped() {
         placed(true, false);
         this.started.remove(this);
+        this.isStopped = true;
         this.waits.clear();
         this.calls.clear();
         this.lostAt = null;
@@ -158,6 +203,9 @@ final class BotProbe implements ClientProbe {
     public synchronized void frameReceived(String type, int bytes) {
         this.tally.count(Figure.FRAMES_IN, 1);
         this.tally.count(Figure.BYTES_IN, bytes);
+        this.lastHeard = now();
+        this.askedAt = null;
+        this.isUnreachable = false;
         switch (type) {
             case "session.connected" -> connected(now());
             case "match.state" -> matchState(now());
@@ -175,11 +223,12 @@ final class BotProbe implements ClientProbe {
     private void matchState(long now) {
         if (this.isInMatch) {
             Long last = this.lastState;
-            if (last != null && !countMissedStates(now)) {
+            if (last != null && !countMissedStates(now) && !this.isStateGapCounted) {
                 this.tally.time(Figure.STATE_INTERVAL, now - last);
                 this.states.add(now - last);
             }
             this.lastState = now;
+            this.isStateGapCounted = false;
         }
     }
 
@@ -192,8 +241,12 @@ final class BotProbe implements ClientProbe {
     }
 
     private void countMissedHeartbeats(long now) {
-        long outage = (this.lostAt != null) ? now - this.lostAt : 0;
-        this.tally.times(Figure.HEARTBEAT, outage, this.heartbeatInterval, outage / this.heartbeatInterval);
+        if (this.lostAt != null) {
+            long outage = now - this.lostAt;
+            this.tally.times(Figure.HEARTBEAT, outage, this.heartbeatInterval, outage / this.heartbeatInterval);
+            // The next stage is charged only with its own part of the outage.
+            this.lostAt = now;
+        }
     }
 
     @Override
@@ -208,6 +261,7 @@ final class BotProbe implements ClientProbe {
         if (figure != null) {
             OpenCall call = new OpenCall(figure, now());
             this.calls.add(call);
+            asked();
             reply.whenComplete((answer, failure) -> ended(call, failure));
         }
     }
@@ -216,22 +270,23 @@ final class BotProbe implements ClientProbe {
         if (!this.calls.remove(call)) {
             return;
         }
-        if (failure instanceof AsobiTimeoutException || failure instanceof AsobiConnectionException) {
+        if (isNoAnswer(failure)) {
             unanswered(call, now());
         } else if (failure == null || !call.figure().equals(Figure.JOIN)) {
             // A refused join is quick, and would flatter the time that it takes to get in.
-            this.tally.time(call.figure(), now() - call.since());
+            this.tally.at(call.since()).time(call.figure(), now() - call.since());
         }
     }
 
     private void unanswered(OpenCall call, long now) {
-        this.tally.time(call.figure(), now - call.since());
-        this.tally.count(Figure.UNANSWERED, 1);
+        Tally stage = this.tally.at(call.since());
+        stage.time(call.figure(), now - call.since());
+        stage.count(Figure.UNANSWERED, 1);
     }
 
     @Override
     public void refused(String reason) {
-        this.tally.refusals(reason, 1);
+        this.tally.count(Figure.REFUSALS, reason, 1);
     }
 
     @Override
@@ -286,6 +341,19 @@ final class BotProbe implements ClientProbe {
     public void beat(boolean skipped) {
         this.tally.count(Measurements.BEATS, 1);
         this.tally.count(Figure.SKIPPED_BEATS, skipped ? 1 : 0);
+    }
+
+    @Override
+    public synchronized void botFailed(String topic, @Nullable Method method, Throwable cause) {
+        // Removing a bot fails the calls that its code awaits, which is the run's own doing.
+        if (this.isStopped) {
+            return;
+        }
+        String source = (method != null) ? method.getDeclaringClass().getSimpleName() + "." + method.getName() : topic;
+        String kind = (cause instanceof AsobiException asobi)
+                ? asobi.reason()
+                : cause.getClass().getSimpleName();
+        this.tally.count(Figure.BOT_FAILURES, source + " threw " + kind, 1);
     }
 
     private long now() {

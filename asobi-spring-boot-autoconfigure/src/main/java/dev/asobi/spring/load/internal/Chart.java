@@ -13,7 +13,7 @@ import java.util.stream.DoubleStream;
  * @param axis the statistic in whose unit the axis is labelled
  * @param limits where to draw thresholds
  */
-record Chart(String title, LoadPlan plan, Statistic axis, List<Line> lines, List<Double> limits) {
+record Chart(String title, LoadPlan plan, Statistic axis, List<Line> lines, List<Double> limits, List<Outage> outages) {
 
     private static final double LEFT = 62;
 
@@ -38,6 +38,16 @@ record Chart(String title, LoadPlan plan, Statistic axis, List<Line> lines, List
             svg.append(format(
                     "<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%.0f\"/>",
                     start, TOP, end - start, BOTTOM - TOP));
+        }
+        for (Outage outage : this.outages) {
+            svg.append(format(
+                    "<rect class=\"outage\" x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%.0f\"><title>Outage from %s to %s</title></rect>",
+                    x(outage.from()),
+                    TOP,
+                    x(outage.to()) - x(outage.from()),
+                    BOTTOM - TOP,
+                    clock(outage.from()),
+                    clock(outage.to())));
         }
         for (double share : new double[] {0, 0.5, 1}) {
             long second = Math.round(this.plan.seconds() * share);
@@ -104,6 +114,9 @@ record Chart(String title, LoadPlan plan, Statistic axis, List<Line> lines, List
     private static String format(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }
+
+    /** The seconds of the run between which most bots were cut off. */
+    record Outage(long from, long to) {}
 
     /** One value for each point, which is NaN where there are no samples. */
     @SuppressWarnings("ArrayRecordComponent")

@@ -29,18 +29,41 @@ final class Charts {
                 line.getValue()[i] = line.getKey().in(point).orElse(Double.NaN);
             }
         }
+        List<Chart.Outage> outages = outages(recording);
         List<Chart> charts = new ArrayList<>();
         charts.add(new Chart(
                 "Bots",
                 plan,
                 new Statistic(Figure.READY, "count"),
                 List.of(new Chart.Line("ready", ready), new Chart.Line("planned", planned)),
-                List.of()));
-        plan.figures().forEach((figure) -> add(figure, plan, lines, charts));
+                List.of(),
+                outages));
+        plan.figures().forEach((figure) -> add(figure, plan, lines, outages, charts));
         return charts;
     }
 
-    private static void add(Figure figure, LoadPlan plan, Map<Statistic, double[]> all, List<Chart> charts) {
+    private static List<Chart.Outage> outages(Recording recording) {
+        List<Chart.Outage> outages = new ArrayList<>();
+        long second = 0;
+        for (Measurements.Packed point : recording.timeline()) {
+            if (point.counts().containsKey(Measurements.OUTAGE)) {
+                int last = outages.size() - 1;
+                long from = (last >= 0 && outages.get(last).to() == second)
+                        ? outages.remove(last).from()
+                        : second;
+                outages.add(new Chart.Outage(from, second + point.seconds()));
+            }
+            second += point.seconds();
+        }
+        return outages;
+    }
+
+    private static void add(
+            Figure figure,
+            LoadPlan plan,
+            Map<Statistic, double[]> all,
+            List<Chart.Outage> outages,
+            List<Chart> charts) {
         List<Chart.Line> lines = all.entrySet().stream()
                 .filter((line) -> line.getKey().figure().equals(figure))
                 .map((line) -> new Chart.Line(line.getKey().name(), line.getValue()))
@@ -55,7 +78,7 @@ final class Charts {
                             && !threshold.statistic().name().equals("count"))
                     .map(Threshold::limit)
                     .toList();
-            charts.add(new Chart(figure.title(), plan, first, lines, limits));
+            charts.add(new Chart(figure.title(), plan, first, lines, limits, outages));
         }
     }
 

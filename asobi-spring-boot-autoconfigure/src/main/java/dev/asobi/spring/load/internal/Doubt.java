@@ -24,9 +24,15 @@ record Doubt(String text, boolean explainsBreach) {
 
     private static final double LEAST_READY = 95;
 
+    private static final int MAX_NAMED_FAILURES = 3;
+
     /** The server's group of {@code rate_limits} for each of {@code asobi.limits}. */
     private static final Map<String, String> SERVER_LIMITS =
             Map.of("logins", "auth", "registrations", "register", "connects", "ws_connect");
+
+    private static final String GENERATOR = "The generator was the limit: ";
+
+    private static final String LESS_LOAD = "The bots sent less load than planned: ";
 
     /** Judges one shard's stage by itself, since the sum of all would hide one that struggled. */
     static List<Doubt> about(Measurements stage, LoadPlan plan) {
@@ -57,7 +63,26 @@ record Doubt(String text, boolean explainsBreach) {
                     "The stage did not keep its size: on average %s of its bots were ready.".formatted(percent(ready)),
                     false));
         }
+        if (stage.count(Figure.BOT_FAILURES.name()) > 0 && !plan.limits(Figure.BOT_FAILURES)) {
+            doubts.add(botFailures(stage));
+        }
         return doubts;
+    }
+
+    /** Says whether the generator may not have kept up. It goes by the text, which is all that a report stores. */
+    boolean concernsGenerator() {
+        return this.text.contains(GENERATOR) || this.text.contains(LESS_LOAD);
+    }
+
+    /** A slow server makes bot code fail too, so this excuses no breach. */
+    private static Doubt botFailures(Measurements stage) {
+        Map<String, Long> failures = stage.details(Figure.BOT_FAILURES.name());
+        String named = failures.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MAX_NAMED_FAILURES)
+                .map((failure) -> "%s (%s)".formatted(failure.getKey(), Unit.NUMBER.format(failure.getValue())))
+                .collect(Collectors.joining(", ", "", (failures.size() > MAX_NAMED_FAILURES) ? ", and others" : ""));
+        return new Doubt("The bots' code failed, so they did not play as planned: " + named + ".", false);
     }
 
     /** Bots also line up in front of a server that is down. */
@@ -79,15 +104,11 @@ record Doubt(String text, boolean explainsBreach) {
     }
 
     private static Doubt generator(String how) {
-        return new Doubt(
-                "The generator was the limit: " + how + ". Give it more cores or memory, or add shards.", true);
+        return new Doubt(GENERATOR + how + ". Give it more cores or memory, or add shards.", true);
     }
 
     private static Doubt lessLoad(String how) {
-        return new Doubt(
-                "The bots sent less load than planned: " + how
-                        + ". Either their code blocks, or the generator was the limit.",
-                false);
+        return new Doubt(LESS_LOAD + how + ". Either their code blocks, or the generator was the limit.", false);
     }
 
     private static double share(long part, long whole) {

@@ -36,6 +36,8 @@ record Figure(String name, String title, Kind kind, Unit unit, boolean inRamp) {
 
     static final Figure REFUSALS = count("refusals", "Refusals").withRamp();
 
+    static final Figure BOT_FAILURES = count("bot-failures", "Bot failures").withRamp();
+
     static final Figure UNANSWERED = count("unanswered", "Inputs and calls never answered");
 
     static final Figure DROPPED_INPUTS = count("dropped-inputs", "Inputs that could not be sent");
@@ -74,6 +76,7 @@ record Figure(String name, String title, Kind kind, Unit unit, boolean inRamp) {
             RECONNECTS,
             FAILED_CONNECTS,
             REFUSALS,
+            BOT_FAILURES,
             UNANSWERED,
             DROPPED_INPUTS,
             SKIPPED_BEATS,

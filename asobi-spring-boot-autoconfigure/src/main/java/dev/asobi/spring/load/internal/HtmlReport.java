@@ -48,7 +48,8 @@ final class HtmlReport {
         verdict();
         thresholds();
         this.html.append(
-                "<h2>Over time</h2><p>Holds are shaded, and a dashed line is a threshold.</p><div class=\"cards\">");
+                "<h2>Over time</h2><p>Holds are grey, and a dashed line is a threshold. Red marks an outage, in which most bots"
+                        + " had no connection or no answer.</p><div class=\"cards\">");
         Charts.of(this.recording).forEach((chart) -> this.html.append(chart.render()));
         this.html.append("</div>");
         distributions();
@@ -64,42 +65,70 @@ final class HtmlReport {
                         ? ", merged from %s shards".formatted(count)
                         : ". This is shard %s of %s alone: merge the shards for the run's verdict"
                                 .formatted(this.recording.shard(), count);
-        this.html.append(
-                "<header class=\"%s\"><h1>%s</h1><p class=\"capacity\">%s</p><p>The fleet <b>%s</b>, from %s%s.</p>"
-                        .formatted(
-                                style(this.result.verdict()),
-                                StringUtils.capitalize(Summary.word(this.result.verdict())),
-                                Summary.capacity(this.result),
-                                escape(this.plan.fleet()),
-                                TIME.format(this.recording.start()),
-                                shards));
-        this.result.doubts().forEach((doubt) -> doubt("", doubt));
-        for (LoadResult.Stage stage : this.result.stages()) {
-            stage.doubts().forEach((doubt) -> doubt(Summary.bots(stage.size()) + ": ", doubt));
+        String urls = String.join(", ", this.recording.urls());
+        this.html.append("<header class=\"%s\"><h1>%s</h1>"
+                .formatted(style(this.result.verdict()), StringUtils.capitalize(Summary.word(this.result.verdict()))));
+        Summary.findings(this.result)
+                .forEach((finding) -> this.html.append("<p class=\"finding\">%s</p>".formatted(escape(finding))));
+        this.html.append("<p>The fleet <b>%s</b> against %s, from %s%s. %s</p>"
+                .formatted(
+                        escape(this.plan.fleet()),
+                        urls.isEmpty() ? "a server whose URL was not recorded" : "<b>" + escape(urls) + "</b>",
+                        TIME.format(this.recording.start()),
+                        shards,
+                        generator()));
+        for (int i = 0; i < this.result.stages().size(); i++) {
+            for (String doubt : stage(i).doubts()) {
+                this.html.append("<p class=\"doubt\"><b>Stage %s: </b>%s</p>".formatted(i + 1, escape(doubt)));
+            }
         }
         this.html.append("</header>\n");
     }
 
-    private void doubt(String where, String text) {
-        this.html.append("<p class=\"doubt\"><b>%s</b>%s</p>".formatted(where, escape(text)));
+    private String generator() {
+        List<Recording.Stage> stages = this.recording.stages();
+        List<String> behind = IntStream.range(0, stages.size())
+                .filter((index) -> stages.get(index).doubts().stream().anyMatch(Doubt::concernsGenerator))
+                .mapToObj((index) -> String.valueOf(index + 1))
+                .toList();
+        if (behind.isEmpty()) {
+            return stages.isEmpty() ? "No hold was measured." : "The generator kept up.";
+        }
+        return "<b class=\"doubt\">The generator did not keep up in %s %s.</b>"
+                .formatted((behind.size() == 1) ? "stage" : "stages", String.join(", ", behind));
     }
 
+    /** Gives each stage a table of its own, so that on a narrow screen they stack and none is out of sight. */
     private void thresholds() {
-        startTable("Thresholds");
-        row("Verdict", (stage) -> {
-            Verdict verdict = stage(stage).verdict();
-            return cell(style(verdict), Summary.word(verdict));
-        });
-        for (int i = 0; i < this.plan.thresholds().size(); i++) {
-            int threshold = i;
-            row(this.plan.thresholds().get(i), (stage) -> {
-                LoadResult.Check check = stage(stage).checks().get(threshold);
-                return check.held()
-                        ? cell("passed", "✓ " + check.measured())
-                        : cell("breached", "✗ " + check.measured());
-            });
+        this.html.append("<h2>Stages</h2><div class=\"cards stages\">");
+        for (int i = 0; i < this.plan.stages().size(); i++) {
+            LoadPlan.Stage planned = this.plan.stages().get(i);
+            this.html.append("<table><caption>Stage %s: %s <code>ramp %s, hold %s</code></caption>"
+                    .formatted(
+                            i + 1,
+                            Summary.bots(planned.size()),
+                            Chart.clock(planned.rampSeconds()),
+                            Chart.clock(planned.holdSeconds())));
+            if (i < this.result.stages().size()) {
+                Verdict verdict = stage(i).verdict();
+                stageRow("Verdict", cell(style(verdict), Summary.word(verdict)));
+                for (LoadResult.Check check : stage(i).checks()) {
+                    stageRow(
+                            check.threshold(),
+                            check.held()
+                                    ? cell("passed", "✓ " + check.measured())
+                                    : cell("breached", "✗ " + check.measured()));
+                }
+            } else {
+                stageRow("Verdict", cell("absent", "not run"));
+            }
+            this.html.append("</table>\n");
         }
-        this.html.append("</table></div>\n");
+        this.html.append("</div>\n");
+    }
+
+    private void stageRow(String title, String cell) {
+        this.html.append("<tr><th scope=\"row\">%s</th>%s</tr>".formatted(escape(title), cell));
     }
 
     /** Gives each histogram a small table with a row for each stage, which stays narrow however many there are. */
@@ -129,13 +158,11 @@ final class HtmlReport {
     }
 
     private void counts() {
-        startTable("Counts");
+        startCounts();
         for (Figure figure : this.plan.figures()) {
             if (figure.kind() == Kind.COUNT || figure.kind() == Kind.SHARE) {
                 row(figure.name(), (stage) -> count(figure, stage(stage)));
-            }
-            if (figure.equals(Figure.REFUSALS)) {
-                reasons();
+                reasons(figure);
             }
         }
         this.html.append("</table></div>\n");
@@ -148,10 +175,10 @@ final class HtmlReport {
         return cell("", hasRate ? "%s (%s)".formatted(values.get(0), values.get(1)) : values.get(0));
     }
 
-    private void reasons() {
+    private void reasons(Figure figure) {
         this.result.stages().stream()
                 .flatMap((stage) -> stage.figures().keySet().stream())
-                .filter((name) -> name.contains("/"))
+                .filter((name) -> name.startsWith(figure.name() + "/"))
                 .distinct()
                 .sorted()
                 .forEach((name) -> row(
@@ -165,14 +192,10 @@ final class HtmlReport {
         return (value != null) ? statistic.format(value) : "–";
     }
 
-    private void startTable(String title) {
-        this.html.append("<h2>%s</h2><div class=\"table\"><table><tr><td></td>".formatted(title));
+    private void startCounts() {
+        this.html.append("<h2>Counts</h2><div class=\"table counts\"><table><tr><td></td>");
         for (LoadPlan.Stage stage : this.plan.stages()) {
-            this.html.append("<th scope=\"col\">%s<small>ramp %s, hold %s</small></th>"
-                    .formatted(
-                            Summary.bots(stage.size()),
-                            Chart.clock(stage.rampSeconds()),
-                            Chart.clock(stage.holdSeconds())));
+            this.html.append("<th scope=\"col\">%s</th>".formatted(Summary.bots(stage.size())));
         }
         this.html.append("</tr>\n");
     }

@@ -137,7 +137,7 @@ final class InputLedger {
         this.isSending = false;
     }
 
-    /** Counts the inputs that have waited longer than a limit, with their wait so far. They go on waiting. */
+    /** Counts the inputs that have waited longer than a limit, with their wait so far, and never again. */
     void countOverdue(long limit, long now) {
         recordHeld();
         this.tally.count(Figure.UNANSWERED, recordWaiting(limit, now));
@@ -147,11 +147,16 @@ final class InputLedger {
     private long recordWaiting(long limit, long now) {
         addUnsent(now);
         long sent = 0;
-        for (Inputs inputs : this.waiting) {
-            if (now - inputs.first() >= limit) {
-                record(inputs, now);
-                sent += inputs.sent();
-            }
+        Inputs overdue = null;
+        while (!this.waiting.isEmpty() && now - this.waiting.getFirst().first() >= limit) {
+            Inputs inputs = this.waiting.removeFirst();
+            record(inputs, now);
+            sent += inputs.sent();
+            overdue = (overdue != null) ? overdue.plus(inputs) : inputs;
+        }
+        if (overdue != null) {
+            // An entry of no inputs stays, since the bot is still stalled until that stamp is acknowledged.
+            this.waiting.addFirst(new Inputs(overdue.stamp(), overdue.first(), overdue.last(), 0, 0));
         }
         return sent;
     }
@@ -166,9 +171,11 @@ final class InputLedger {
         this.held.clear();
     }
 
+    /** Any later ack settles an input, so all of its wait is the server's delay. It goes to the stage that had most of it. */
     private void record(Inputs inputs, long until) {
         long step = (inputs.last() - inputs.first()) / Math.max(1, inputs.count() - 1);
-        this.tally.times(Figure.ACK_LAG, until - inputs.first(), step, inputs.count());
+        long wait = until - inputs.first();
+        this.tally.at(until - wait / 2).times(Figure.ACK_LAG, wait, step, inputs.count());
     }
 
     /**

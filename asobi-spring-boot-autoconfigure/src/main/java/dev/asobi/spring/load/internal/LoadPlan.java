@@ -30,6 +30,10 @@ public record LoadPlan(
     private static List<Figure> figures(List<String> timers) {
         List<Figure> figures = new ArrayList<>(Figure.BUILT_IN);
         for (String timer : timers) {
+            // Stored plans may have a timer of this name, which is older than the figure.
+            if (Threshold.find(timer, List.of(Figure.BOT_FAILURES)) != null) {
+                figures.remove(Figure.BOT_FAILURES);
+            }
             check(
                     timer.matches("[\\w.-]+") && Threshold.find(timer, figures) == null,
                     "asobi.load.timers names '%s', which is already a figure or is no timer's name"

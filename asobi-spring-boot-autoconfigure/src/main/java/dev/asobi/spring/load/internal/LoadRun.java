@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -72,17 +73,19 @@ final class LoadRun {
         if (awaitStep(0)) {
             try (Sampler sampler = new Sampler(this.target, this.tally)) {
                 this.target.runtime().group(this.plan.fleet()).probes().set(sampler::newProbe);
-                this.tally.collect();
+                this.tally.beginRun(this.scheduler::nanoTime);
                 for (int index = 0; index < this.plan.stages().size() && this.endedBy.isEmpty(); index++) {
                     runStage(index, sampler);
                 }
             }
         }
+        addLateSamples();
         if (this.point.seconds() > 0) {
             this.timeline.add(this.point.pack());
         }
         return new Recording(
                 this.plan,
+                List.of(this.target.url()),
                 this.start,
                 this.target.shardIndex(),
                 this.target.shardCount(),
@@ -102,7 +105,7 @@ final class LoadRun {
             boolean isHold = into >= stage.rampSeconds();
             sampler.read();
             if (isHold && (into == length - 1 || !goesOn)) {
-                sampler.countOverdue(measured);
+                sampler.endHold(measured);
             }
             Measurements latest = this.tally.collect();
             if (isHold) {
@@ -175,13 +178,26 @@ final class LoadRun {
                             .formatted(this.missed),
                     true));
         }
-        Recording.Stage stage = new Recording.Stage(measured.pack(), doubts);
-        this.stages.add(stage);
-        Verdict verdict = stage.judge(this.plan, index).verdict();
-        logger.info("Stage %d of %d: %s".formatted(index + 1, this.plan.stages().size(), Summary.word(verdict)));
+        this.stages.add(new Recording.Stage(measured.pack(), doubts));
+        addLateSamples();
+        List<Verdict> verdicts = IntStream.rangeClosed(0, index)
+                .mapToObj((each) -> this.stages.get(each).judge(this.plan, each).verdict())
+                .toList();
+        logger.info("Stage %d of %d: %s"
+                .formatted(index + 1, this.plan.stages().size(), Summary.word(verdicts.get(index))));
         boolean isLast = index == this.plan.stages().size() - 1;
-        if (verdict != Verdict.PASSED && this.plan.stopOnFailure() && isWhole && !isLast) {
-            this.endedBy.add("It stopped after stage %d, which failed by its own figures.".formatted(index + 1));
+        if (!verdicts.stream().allMatch(Verdict.PASSED::equals) && this.plan.stopOnFailure() && isWhole && !isLast) {
+            this.endedBy.add(Recording.STOPPED_ON_FAILURE + (index + 1) + ", since a stage failed by its own figures.");
+        }
+    }
+
+    /** Gives each stage the calls that it began and that ended after it. */
+    private void addLateSamples() {
+        for (int index = 0; index < this.stages.size(); index++) {
+            Recording.Stage stage = this.stages.get(index);
+            Measurements measured = stage.measured().unpack();
+            measured.merge(this.tally.collectLate(index));
+            this.stages.set(index, new Recording.Stage(measured.pack(), stage.doubts()));
         }
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoadTarget(
         AsobiFleet fleet,
+        String url,
         ClientRuntime runtime,
         @Nullable AsobiOps ops,
         Duration heartbeatInterval,

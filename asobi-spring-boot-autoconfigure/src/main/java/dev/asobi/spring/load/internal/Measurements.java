@@ -31,6 +31,12 @@ final class Measurements {
     /** The milliseconds of the generator's long pauses. */
     static final String PAUSED = "run:paused";
 
+    /** The seconds in which most bots were cut off from the server. */
+    static final String OUTAGE = "run:outage";
+
+    /** The detail of {@code failed-connects} for the attempts that the server did not answer. */
+    static final String NO_ANSWER = "no answer";
+
     private final SortedMap<String, Histogram> histograms = new TreeMap<>();
 
     private final SortedMap<String, Long> counts = new TreeMap<>();
@@ -72,8 +78,8 @@ final class Measurements {
         this.rampSeconds += next.seconds;
     }
 
-    /** Adds another shard's view of the same span. */
-    void addShard(Measurements other) {
+    /** Adds more of the same span: another shard's view of it, or samples that came late. */
+    void merge(Measurements other) {
         add(other, (name) -> true);
         this.seconds = Math.max(this.seconds, other.seconds);
         this.rampSeconds = Math.max(this.rampSeconds, other.rampSeconds);

@@ -93,6 +93,9 @@ final class Sampler implements AutoCloseable {
         this.bots = this.target.fleet().bots();
         this.tally.count(Measurements.PLANNED, this.bots.size());
         this.tally.count(Figure.READY, this.target.fleet().readyCount());
+        if (2 * this.probes.stream().filter(BotProbe::isCutOff).count() > this.bots.size()) {
+            this.tally.count(Measurements.OUTAGE, 1);
+        }
         readLines();
         if (this.target.inRealTime()) {
             readCpu();
@@ -114,7 +117,8 @@ final class Sampler implements AutoCloseable {
         for (var line : this.target.runtime().entryLines().entrySet()) {
             String name = line.getKey();
             long refused = line.getValue().refusals();
-            this.tally.refusals("rate_limited (" + name + ")", refused - this.refusals.getOrDefault(name, 0L));
+            this.tally.count(
+                    Figure.REFUSALS, "rate_limited (" + name + ")", refused - this.refusals.getOrDefault(name, 0L));
             this.refusals.put(name, refused);
             // Bots that come back after an outage line up too, but that is the server's doing.
             long waiting = Math.min(newcomers, line.getValue().waiting());
@@ -169,13 +173,14 @@ final class Sampler implements AutoCloseable {
     }
 
     /** Counts what is overdue as a hold ends: whatever has waited a second, and twice as long as is usual in the stage. */
-    void countOverdue(Measurements stage) {
+    void endHold(Measurements stage) {
         Map<Figure, Long> limits = new HashMap<>();
         ToLongFunction<Figure> limit = (figure) -> limits.computeIfAbsent(figure, (key) -> {
             double medianMillis = new Statistic(key, "p50").in(stage).orElse(0);
             return Math.max(Pace.STALL, Math.round(2 * medianMillis * 1e6));
         });
         this.probes.forEach((bot) -> bot.countOverdue(limit));
+        this.tally.endStage(this.scheduler.nanoTime());
     }
 
     @Override

@@ -40,6 +40,12 @@ final class Shards {
                 all.stream().mapToInt((shard) -> shard.timeline().size()).max().orElse(0);
         return new Recording(
                 first.plan(),
+                all.stream().anyMatch(Recording::lacksBotFailures)
+                        ? List.of()
+                        : all.stream()
+                                .flatMap((shard) -> shard.urls().stream())
+                                .distinct()
+                                .toList(),
                 first.start(),
                 null,
                 first.shardCount(),
@@ -100,7 +106,7 @@ final class Shards {
 
     private static Measurements.Packed sum(Stream<Measurements.Packed> parts) {
         Measurements sum = new Measurements(0);
-        parts.forEach((part) -> sum.addShard(part.unpack()));
+        parts.forEach((part) -> sum.merge(part.unpack()));
         return sum.pack();
     }
 

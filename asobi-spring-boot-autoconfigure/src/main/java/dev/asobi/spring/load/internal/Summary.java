@@ -2,6 +2,10 @@ package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.LoadResult.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A result in words, the same on the console and in the reports. */
 final class Summary {
@@ -9,9 +13,9 @@ final class Summary {
     private Summary() {}
 
     static String of(LoadResult result) {
-        StringBuilder text =
-                new StringBuilder("Load run: %s. %s%n".formatted(word(result.verdict()), capacity(result)));
-        result.doubts().forEach((doubt) -> text.append("  %s%n".formatted(doubt)));
+        StringBuilder text = new StringBuilder("Load run: %s.".formatted(word(result.verdict())));
+        findings(result).forEach((finding) -> text.append(' ').append(finding));
+        text.append(System.lineSeparator());
         for (LoadResult.Stage stage : result.stages()) {
             text.append("  %s: %s%n".formatted(bots(stage.size()), word(stage.verdict())));
             stage.checks()
@@ -34,14 +38,35 @@ final class Summary {
         };
     }
 
-    static String capacity(LoadResult result) {
-        if (result.largestPassed() == 0) {
-            return "No stage passed.";
+    /** Returns what a reader must know first: whether the run went as planned, what broke first, and what held. */
+    static List<String> findings(LoadResult result) {
+        List<String> findings = new ArrayList<>(result.doubts());
+        List<Verdict> verdicts =
+                result.stages().stream().map(LoadResult.Stage::verdict).toList();
+        Stream.of(verdicts.indexOf(Verdict.UNTRUSTED), verdicts.indexOf(Verdict.BREACHED))
+                .filter((index) -> index >= 0)
+                .sorted()
+                .forEach((index) -> findings.add(failure(index, result.stages().get(index))));
+        if (result.largestPassed() > 0) {
+            findings.add("Every stage of up to %s passed%s."
+                    .formatted(
+                            bots(result.largestPassed()),
+                            result.stages().get(0).checks().isEmpty() ? ", but no thresholds were set" : ""));
+        } else if (!verdicts.contains(Verdict.PASSED)) {
+            findings.add("No stage passed.");
         }
-        return "The largest stage that passed had %s%s."
-                .formatted(
-                        bots(result.largestPassed()),
-                        result.stages().get(0).checks().isEmpty() ? ", but no thresholds were set" : "");
+        return findings;
+    }
+
+    private static String failure(int index, LoadResult.Stage stage) {
+        String missed = stage.checks().stream()
+                .filter((check) -> !check.held())
+                .map(Summary::of)
+                .collect(Collectors.joining(" and "));
+        String what = (stage.verdict() == Verdict.BREACHED)
+                ? "breached " + missed
+                : missed.isEmpty() ? "cannot be trusted" : "missed " + missed + ", but cannot be trusted";
+        return "Stage %d, with %s, %s.".formatted(index + 1, bots(stage.size()), what);
     }
 
     static String bots(int count) {

@@ -2,9 +2,12 @@ package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.support.internal.CappedNames;
 import dev.asobi.spring.support.internal.LogText;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import org.HdrHistogram.Recorder;
 
 /** Takes samples from any thread without a lock, until the runner collects them. */
@@ -17,15 +20,45 @@ public final class Tally {
 
     private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
 
-    private final CappedNames reasons = new CappedNames();
+    private final Map<Figure, CappedNames> reasons = new ConcurrentHashMap<>();
 
-    /** Records a wait under the name of a figure, which for a Micrometer timer is the timer's. */
+    private final List<EndedStage> endedStages = new CopyOnWriteArrayList<>();
+
+    private volatile LongSupplier clock = System::nanoTime;
+
+    /** Forgets all of an earlier run. */
+    void beginRun(LongSupplier clock) {
+        this.clock = clock;
+        this.endedStages.clear();
+        collect();
+    }
+
+    void endStage(long now) {
+        this.endedStages.add(new EndedStage(now, new Tally()));
+    }
+
+    /** Returns the tally of the stage that was running at a time, which is this one unless that stage has ended. */
+    Tally at(long nanoTime) {
+        for (EndedStage stage : this.endedStages) {
+            if (nanoTime - stage.end() < 0) {
+                return stage.late();
+            }
+        }
+        return this;
+    }
+
+    /** Returns what has come for a stage since it ended, or since the last call. */
+    Measurements collectLate(int stage) {
+        return this.endedStages.get(stage).late().collect();
+    }
+
+    /** Records a sample of a Micrometer timer that has just stopped, for the stage in which it was started. */
     public void time(String name, long nanos) {
-        record(name, nanos / 1000, 1);
+        at(this.clock.getAsLong() - nanos).record(name, nanos / 1000, 1);
     }
 
     void time(Figure figure, long nanos) {
-        time(figure.name(), nanos);
+        record(figure.name(), nanos / 1000, 1);
     }
 
     /** Records waits that ended together, and began at even steps. */
@@ -54,9 +87,11 @@ public final class Tally {
         this.counts.computeIfAbsent(name, (key) -> new LongAdder()).add(count);
     }
 
-    void refusals(String reason, long count) {
-        count(Figure.REFUSALS, count);
-        count(Figure.REFUSALS.name() + "/" + this.reasons.cap(LogText.of(reason)), count);
+    /** Adds to a count, and to its detail for one reason. */
+    void count(Figure figure, String reason, long count) {
+        count(figure, count);
+        CappedNames names = this.reasons.computeIfAbsent(figure, (key) -> new CappedNames());
+        count(figure.name() + "/" + names.cap(LogText.of(reason)), count);
     }
 
     /** Returns all that came since the last call, as one second's. */
@@ -66,4 +101,6 @@ public final class Tally {
         this.counts.forEach((name, count) -> second.add(name, count.sumThenReset()));
         return second;
     }
+
+    private record EndedStage(long end, Tally late) {}
 }

@@ -17,6 +17,9 @@ final class TickRate {
 
     private long lastSpan = SECOND;
 
+    /** How many seconds from {@link #fromTime} on have their reading already. */
+    private long counted;
+
     TickRate(Tally tally) {
         this.tally = tally;
     }
@@ -33,18 +36,26 @@ final class TickRate {
             return;
         }
         if (!isFirst) {
-            this.tally.level(Figure.TICK_RATE, (double) (tick - this.fromTick) * SECOND / span, span / SECOND);
+            record((double) (tick - this.fromTick) * SECOND / span, now);
             this.lastSpan = span;
         }
         this.fromTick = tick;
         this.fromTime = now;
+        this.counted = 0;
     }
 
     /** Counts a silence as no ticks. A world in which nothing moves is silent too, so call it only when acks are owed. */
     void countSilence(long now) {
         long span = now - this.fromTime;
         if (this.highest > 0 && span > 2 * this.lastSpan) {
-            this.tally.level(Figure.TICK_RATE, 0, span / SECOND);
+            record(0, now);
+        }
+    }
+
+    /** Gives each second that has no reading yet to the stage in which it ended. */
+    private void record(double rate, long now) {
+        for (long seconds = (now - this.fromTime) / SECOND; this.counted < seconds; this.counted++) {
+            this.tally.at(this.fromTime + (this.counted + 1) * SECOND).level(Figure.TICK_RATE, rate, 1);
         }
     }
 

@@ -160,6 +160,75 @@ class BotProbeTests {
         assertThat(figure(Figure.JOIN, "count")).isNaN();
     }
 
+    @Test
+    void whatOneStageWasChargedIsNotChargedAgain() {
+        CompletableFuture<Void> lost = new CompletableFuture<>();
+        this.probe.worldTicked(1);
+        play(10);
+        send();
+        this.probe.called("session.heartbeat", lost);
+        this.probe.frameReceived("matchmaker.queued", 1);
+        this.millis += 9000;
+        endHold();
+        this.probe.inputAcknowledged(this.stamp, true);
+        this.probe.frameReceived("match.matched", 1);
+        this.probe.worldTicked(21);
+        this.millis += 10_000;
+        endHold();
+        this.millis += 6000;
+        lost.completeExceptionally(new AsobiTimeoutException("Late", true, null));
+
+        assertThat(figure(Figure.HEARTBEAT, "count")).isEqualTo(1);
+        assertThat(figure(Figure.TIME_TO_MATCH, "count")).isEqualTo(1);
+        assertThat(figure(Figure.ACK_LAG, "count")).isEqualTo(101);
+        assertThat(figure(Figure.TICK_RATE, "count")).isEqualTo(10);
+        assertThat(figure(Figure.UNANSWERED, "count")).isEqualTo(2);
+    }
+
+    @Test
+    void anOutageOverSeveralStagesChargesEachWithItsOwnPart() {
+        this.probe.placed(true, true);
+        for (int state = 0; state <= 10; state++) {
+            this.millis += 100;
+            this.probe.frameReceived("match.state", 1);
+        }
+        this.probe.socketLost();
+        for (int stage = 0; stage < 3; stage++) {
+            this.millis += 20_000;
+            endHold();
+        }
+        this.probe.frameReceived("session.connected", 1);
+        this.probe.frameReceived("match.state", 1);
+
+        assertThat(figure(Figure.HEARTBEAT, "count")).isEqualTo(6);
+        assertThat(figure(Figure.HEARTBEAT, "max")).isEqualTo(20_000);
+        assertThat(figure(Figure.STATE_INTERVAL, "count")).isEqualTo(610);
+        assertThat(figure(Figure.STATE_INTERVAL, "max")).isEqualTo(20_000);
+    }
+
+    @Test
+    void whatEndsAfterItsStageStillCountsForThatStage() {
+        CompletableFuture<Void> lost = new CompletableFuture<>();
+        this.tally.beginRun(() -> TimeUnit.MILLISECONDS.toNanos(this.millis));
+        this.probe.called("session.heartbeat", lost);
+        this.probe.dialing();
+        send();
+        this.millis += 900;
+        endHold();
+        this.tally.endStage(TimeUnit.MILLISECONDS.toNanos(this.millis));
+        this.millis += 100;
+        this.probe.inputAcknowledged(this.stamp, true);
+        this.probe.frameReceived("session.connected", 1);
+        this.millis += 24_000;
+        lost.completeExceptionally(new AsobiTimeoutException("Late", true, null));
+        this.tally.time("shop.checkout", TimeUnit.SECONDS.toNanos(25));
+
+        assertThat(this.tally.collect().pack().histograms()).isEmpty();
+        Measurements late = this.tally.collectLate(0);
+        assertThat(late.pack().histograms()).containsOnlyKeys("heartbeat", "connect", "ack-lag", "shop.checkout");
+        assertThat(late.count("unanswered")).isEqualTo(1);
+    }
+
     /** Sends inputs ten times a second, each acknowledged before the next. */
     private void play(int inputs) {
         for (int i = 0; i < inputs; i++) {

@@ -12,11 +12,13 @@ import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.util.FileSystemUtils;
 import org.w3c.dom.Element;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -90,20 +92,22 @@ class ReportTests {
 
         assertThat(merged).isEqualTo(recording(PLAN, 0, 1, quick.andThen(slow)).judge());
         assertThat(merged.stages().get(0).figures()).containsEntry("ack-lag.count", 9300d);
-        assertThat(this.path.resolve("report.html")).content().contains("merged from 2 shards");
+        assertThat(this.path.resolve("report.html"))
+                .content()
+                .contains("merged from 2 shards", "ws://node-0, ws://node-1");
     }
 
     private static void samples(Tally tally, int count, long longestMillis) {
         new SplittableRandom(count)
                 .longs(count, 0, longestMillis * 1_000_000)
                 .forEach((lag) -> tally.time(Figure.ACK_LAG, lag));
-        tally.refusals("world_full", count);
+        tally.count(Figure.REFUSALS, "world_full", count);
     }
 
     @Test
     void aPassWithNoThresholdsSaysSo() {
         assertThat(Summary.of(recording(plan(" "), 0, 1, (tally) -> {}).judge()))
-                .startsWith("Load run: passed. The largest stage that passed had 10 bots, but no thresholds were set.");
+                .startsWith("Load run: passed. Every stage of up to 10 bots passed, but no thresholds were set.");
     }
 
     @Test
@@ -115,6 +119,34 @@ class ReportTests {
                 .singleElement()
                 .asString()
                 .startsWith("Shard 1: The generator was the limit");
+        assertThat(this.path.resolve("report.html")).content().contains("The generator did not keep up in stage 1.");
+    }
+
+    @Test
+    void theReportsOfReleaseA107b7cStillMerge() throws IOException {
+        FileSystemUtils.copyRecursively(Path.of("src/test/resources/stored/a107b7c/load"), this.path);
+        double acks = Stream.of("shard-0", "shard-1")
+                .map((shard) -> new JsonMapper().readTree(this.path.resolve(shard + "/report.json")))
+                .mapToDouble(
+                        (json) -> json.at("/stages/0/figures/ack-lag.count").doubleValue())
+                .sum();
+
+        LoadResult merged = new ReportFolder(this.path).merge();
+
+        assertThat(merged.doubts()).isEmpty();
+        assertThat(merged.stages().get(0).checks())
+                .contains(new LoadResult.Check("bot.failures.p99 < 1s", false, "no samples"));
+        assertThat(merged.stages().get(0).figures()).containsEntry("ack-lag.count", acks);
+        assertThat(this.path.resolve("report.html")).content().contains("a server whose URL was not recorded");
+    }
+
+    @Test
+    void aReportThatCountedNoBotFailuresDoesNotClaimThatThereWereNone() {
+        Recording run = recording(PLAN, 0, 1, (tally) -> {});
+        Recording old = new Recording(PLAN, List.of(), START, 0, 1, run.stages(), run.timeline(), List.of());
+
+        assertThat(run.judge().stages().get(0).figures()).containsEntry("bot-failures", 0d);
+        assertThat(old.judge().stages().get(0).figures()).doesNotContainKey("bot-failures");
     }
 
     @Test
@@ -143,7 +175,8 @@ class ReportTests {
     void theThreeReportsAgreeAndKeepTheGamesTextAsText() throws Exception {
         write(recording(PLAN, 0, 1, (tally) -> {
             tally.time(Figure.ACK_LAG, 300_000_000);
-            tally.refusals("<script>alert(1)</script>", 1);
+            tally.count(Figure.REFUSALS, "<script>alert(1)</script>", 1);
+            tally.count(Figure.BOT_FAILURES, "<script>alert(2)</script>", 1);
             tally.count(Figure.BYTES_IN, 4_500_000);
         }));
 
@@ -184,6 +217,14 @@ class ReportTests {
         samples.accept(tally);
         Measurements measured = tally.collect();
         Recording.Stage stage = new Recording.Stage(measured.pack(), Doubt.about(measured, plan));
-        return new Recording(plan, START, shard, shards, List.of(stage), List.of(measured.pack()), List.of());
+        return new Recording(
+                plan,
+                List.of("ws://node-" + shard),
+                START,
+                shard,
+                shards,
+                List.of(stage),
+                List.of(measured.pack()),
+                List.of());
     }
 }
