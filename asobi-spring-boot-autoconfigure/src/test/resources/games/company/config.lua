@@ -3,4 +3,5 @@ guest_auth = true
 return {
     party = "party.lua", trio = "trio.lua", foggy = "foggy.lua", blind = "blind.lua", gated = "gated.lua",
     glade = "glade.lua", camp = "camp.lua",
+    ranked = "ranked.lua", duel = "duel.lua",
 }

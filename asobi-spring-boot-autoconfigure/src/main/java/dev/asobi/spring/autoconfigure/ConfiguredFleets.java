@@ -8,6 +8,7 @@ import dev.asobi.spring.fleet.internal.BotIdentities;
 import dev.asobi.spring.fleet.internal.BotSpec;
 import dev.asobi.spring.fleet.internal.FleetSpec;
 import dev.asobi.spring.fleet.internal.PolicySpec;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.LogText;
@@ -15,6 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,9 @@ final class ConfiguredFleets {
     private final Supplier<List<Validator>> validators;
 
     ConfiguredFleets(
-            AsobiProperties properties, Supplier<@Nullable AsobiOps> ops, Supplier<List<Validator>> validators) {
+            AsobiProperties properties,
+            Supplier<@Nullable Function<Cookies, AsobiOps>> ops,
+            Supplier<List<Validator>> validators) {
         this.properties = properties;
         this.policies = new ConfiguredPolicies(ops);
         this.validators = validators;

@@ -5,6 +5,7 @@ import static dev.asobi.spring.autoconfigure.PropertyValues.within;
 
 import dev.asobi.spring.fleet.internal.FleetSpec;
 import dev.asobi.spring.fleet.internal.PolicySpec;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.support.internal.LogText;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -29,9 +31,9 @@ final class ConfiguredPolicies {
     /** The property that backfills each mode. */
     private final Map<String, String> backfilled = new HashMap<>();
 
-    private final Supplier<@Nullable AsobiOps> ops;
+    private final Supplier<@Nullable Function<Cookies, AsobiOps>> ops;
 
-    ConfiguredPolicies(Supplier<@Nullable AsobiOps> ops) {
+    ConfiguredPolicies(Supplier<@Nullable Function<Cookies, AsobiOps>> ops) {
         this.ops = ops;
     }
 
@@ -86,7 +88,7 @@ final class ConfiguredPolicies {
             logger.warn(prefix
                     + ".after is longer than a ticket lasts, unless the server's max_wait_seconds is raised from 60");
         }
-        AsobiOps ops = this.ops.get();
+        Function<Cookies, AsobiOps> ops = this.ops.get();
         if (ops == null) {
             throw new InvalidAsobiPropertiesException(
                     prefix + ".queue needs the ops secret, since only an operator can see how long a queue is",

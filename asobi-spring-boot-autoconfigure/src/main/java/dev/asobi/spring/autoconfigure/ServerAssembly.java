@@ -27,6 +27,7 @@ import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.fleet.internal.Fleets;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.http.internal.ExtraHeaders;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.ops.AsobiOps;
@@ -51,6 +52,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.boot.ssl.SslBundles;
@@ -191,11 +193,16 @@ final class ServerAssembly implements AutoCloseable {
 
     AsobiFleets newFleets() {
         Fleets fleets = new Fleets(
-                new ConfiguredFleets(this.properties, this::newOps, this::validators).specs(),
+                new ConfiguredFleets(this.properties, this::opsByCookies, this::validators).specs(),
                 runtime(),
                 SingletonSupplier.of(() -> all(BotRecognizer.class)));
         this.builtFleets = fleets;
         return fleets;
+    }
+
+    private @Nullable Function<Cookies, AsobiOps> opsByCookies() {
+        OpsAccess access = ConfiguredAccess.ops(this.properties.ops(), this.details, this.beans);
+        return (access != null) ? (cookies) -> new DefaultAsobiOps(http(), access.withCookies(cookies)) : null;
     }
 
     /** Returns the operator plane, or {@code null} if there is no secret for it. */

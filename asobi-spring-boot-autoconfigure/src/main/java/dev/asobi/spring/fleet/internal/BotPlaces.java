@@ -45,21 +45,29 @@ final class BotPlaces {
         this.fleets.add(fleet);
     }
 
-    /** Counts the bots in each place of a kind: by id for worlds and matches, and by mode for queues. */
+    /** Counts the bots in each place of a kind, by its id. */
     Map<String, Integer> count(AsobiPlace.Kind kind) {
         Map<String, Integer> counts = new HashMap<>();
         for (Members fleet : this.fleets) {
             for (Bot bot : fleet.bots()) {
                 AsobiPlace place = bot.client.status().place();
                 if (place != null && place.kind() == kind) {
-                    counts.merge(
-                            String.valueOf((kind == AsobiPlace.Kind.QUEUE) ? place.mode() : place.id()),
-                            1,
-                            Integer::sum);
+                    counts.merge(String.valueOf(place.id()), 1, Integer::sum);
                 }
             }
         }
         return counts;
+    }
+
+    /** Returns the bots that have a ticket for a mode. */
+    List<Bot> queuedFor(String mode) {
+        return this.fleets.stream()
+                .flatMap((fleet) -> fleet.bots().stream())
+                .filter((bot) -> {
+                    AsobiPlace place = bot.client.status().place();
+                    return place != null && place.kind() == AsobiPlace.Kind.QUEUE && mode.equals(place.mode());
+                })
+                .toList();
     }
 
     /** Notes that a policy's bot is coming to a place or going from it, which outdates the server's count. */

@@ -10,7 +10,7 @@ final class BotsNeeded {
      *
      * @param others all the tickets that are not the policy's
      * @param people those of them that are not known to be bots'
-     * @param held the tickets that the policy holds
+     * @param held the tickets of the policy that were counted with them
      * @param matchSize as the server tells a ticket's holder, or 0 if it has not
      * @param overdue whether the oldest ticket has waited for long enough
      */
@@ -18,7 +18,10 @@ final class BotsNeeded {
         if (people <= 0) {
             return 0;
         }
-        int missing = (matchSize > 0) ? Math.floorMod(-others, matchSize) : 1;
+        // The server counts after it has matched. If enough for a match are left, its strategy keeps some of them
+        // apart,
+        // and only trying shows how many bots the rest need.
+        int missing = (matchSize > 0) ? Math.min(matchSize - 1, Math.max(matchSize - others, held + 1)) : 1;
         return overdue ? missing : Math.min(held, missing);
     }
 

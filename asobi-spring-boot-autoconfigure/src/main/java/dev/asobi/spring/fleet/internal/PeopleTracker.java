@@ -38,6 +38,11 @@ final class PeopleTracker {
         return this.count;
     }
 
+    /** Returns the people of the latest roster, some of whom may have left since. */
+    Set<String> ids() {
+        return this.people;
+    }
+
     void roster(Set<String> people, int foreignBots, long now) {
         this.people = people;
         this.foreignBots = foreignBots;

@@ -86,6 +86,7 @@ final class Policies {
         this.stops.add(() -> {
             timer.cancel(false);
             context.stop();
+            this.botPlaces.lane().execute(policy::stop);
         });
     }
 

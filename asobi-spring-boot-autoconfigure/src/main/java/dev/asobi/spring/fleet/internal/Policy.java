@@ -5,4 +5,7 @@ interface Policy {
 
     /** Asks the server how things stand, and acts on the answer. It runs once a second, on the policies' lane. */
     void look();
+
+    /** Removes the listeners that it has given to bots. */
+    default void stop() {}
 }

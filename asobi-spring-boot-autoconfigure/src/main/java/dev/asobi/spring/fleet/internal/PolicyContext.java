@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
@@ -53,9 +54,23 @@ final class PolicyContext {
         return this.clock.nanoTime();
     }
 
-    /** Takes from the least to the most bots, or none. Bots that are to join a place must have a join left. */
-    List<Bot> take(int least, int most, boolean toJoin) {
-        return this.pool.take(this, least, most, toJoin);
+    /** Returns all the fleet's bots. */
+    List<Bot> bots() {
+        return this.members.bots();
+    }
+
+    /** Takes from the least to the most bots that have a join left, or none. */
+    List<Bot> takeToJoin(int least, int most) {
+        return this.pool.take(this, least, most, true, (bot) -> true);
+    }
+
+    /** Takes so many of the eligible bots, or none. */
+    List<Bot> takeToQueue(int count, Predicate<Bot> eligible) {
+        return this.pool.take(this, count, count, false, eligible);
+    }
+
+    int idleCount(Predicate<Bot> eligible) {
+        return this.pool.idleCount(eligible);
     }
 
     /** Says whether a bot is still the policy's, which it is not once it has left the fleet. */

@@ -1,8 +1,10 @@
 package dev.asobi.spring.fleet.internal;
 
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOps;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Function;
 
 /** A rule by which a fleet sends its idle bots to where the people are. */
 public sealed interface PolicySpec {
@@ -14,8 +16,9 @@ public sealed interface PolicySpec {
         return "backfill";
     }
 
-    /** Fills the matchmaker's queue, with tickets that have these properties. */
-    record ForQueue(String mode, Duration after, Map<String, ?> properties, AsobiOps ops) implements PolicySpec {}
+    /** Fills the matchmaker's queue, with tickets that have these properties. Cookies choose the node that it reads. */
+    record ForQueue(String mode, Duration after, Map<String, ?> properties, Function<Cookies, AsobiOps> ops)
+            implements PolicySpec {}
 
     /** Fills the matches that wait for players. */
     record ForMatches(String mode, Duration after) implements PolicySpec {}

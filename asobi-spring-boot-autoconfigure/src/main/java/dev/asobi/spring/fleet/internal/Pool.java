@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -48,7 +49,7 @@ final class Pool {
     BotLease lease(int count) {
         Assert.isTrue(count >= 1, () -> "A lease takes at least 1 bot, not " + count);
         synchronized (this.members) {
-            List<Bot> idle = idle(0);
+            List<Bot> idle = idle(0, (bot) -> true);
             if (idle.size() < count) {
                 throw new AsobiException("too_few_bots", tooFew(count, idle.size()));
             }
@@ -76,14 +77,21 @@ final class Pool {
     }
 
     /** Takes as many idle bots as there are, up to the most, or none if there are fewer than the least. */
-    List<Bot> take(Object holder, int least, int most, boolean toJoin) {
+    List<Bot> take(Object holder, int least, int most, boolean toJoin, Predicate<Bot> eligible) {
         synchronized (this.members) {
-            List<Bot> taken = idle(toJoin ? 1 : 0).stream().limit(most).toList();
+            List<Bot> taken =
+                    idle(toJoin ? 1 : 0, eligible).stream().limit(most).toList();
             if (taken.size() < least || !this.members.isRunning()) {
                 return List.of();
             }
             taken.forEach((bot) -> hold(bot, holder));
             return taken;
+        }
+    }
+
+    int idleCount(Predicate<Bot> eligible) {
+        synchronized (this.members) {
+            return idle(0, eligible).size();
         }
     }
 
@@ -93,11 +101,11 @@ final class Pool {
     }
 
     /** Returns the idle bots that have some joins left, those with the most first. */
-    private List<Bot> idle(int leastJoins) {
+    private List<Bot> idle(int leastJoins, Predicate<Bot> eligible) {
         long now = this.clock.nanoTime();
         this.coolsUntil.values().removeIf((until) -> now - until >= 0);
         return this.members.bots().stream()
-                .filter(this::isIdle)
+                .filter(eligible.and(this::isIdle))
                 .map((bot) -> Map.entry(bot, this.coolsUntil.containsKey(bot) ? 0 : bot.client.joinsLeft()))
                 .filter((entry) -> entry.getValue() >= leastJoins)
                 .sorted(Map.Entry.<Bot, Integer>comparingByValue().reversed())

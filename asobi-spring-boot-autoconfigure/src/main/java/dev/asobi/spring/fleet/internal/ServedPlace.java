@@ -122,7 +122,7 @@ final class ServedPlace {
         if (this.context.now() - this.retryAt < 0) {
             return;
         }
-        List<Bot> taken = this.context.take(least, most, true);
+        List<Bot> taken = this.context.takeToJoin(least, most);
         if (taken.size() < most && !this.unmet) {
             this.unmet = true;
             this.context.unmet(this.tracker.people());

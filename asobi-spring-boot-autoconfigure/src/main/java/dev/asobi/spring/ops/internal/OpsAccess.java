@@ -1,12 +1,14 @@
 package dev.asobi.spring.ops.internal;
 
 import dev.asobi.spring.http.internal.Bearer;
+import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.StringUtils;
 import org.springframework.web.util.UriUtils;
@@ -15,9 +17,13 @@ import org.springframework.web.util.UriUtils;
  * With what credential, and in whose name, operator calls are made.
  *
  * @param advice what to suspect when the server refuses the credential
+ * @param cookies those that lead to one node of a cluster, or {@code null} to let the balancer choose
  */
-public record OpsAccess(AsobiOpsTokenProvider tokens, String advice, AsobiOperatorProvider operators)
-        implements Bearer {
+public record OpsAccess(
+        AsobiOpsTokenProvider tokens,
+        String advice,
+        AsobiOperatorProvider operators,
+        @Nullable Cookies cookies) implements Bearer {
 
     private static final int LONGEST_NAME = 64;
 
@@ -25,14 +31,20 @@ public record OpsAccess(AsobiOpsTokenProvider tokens, String advice, AsobiOperat
         return new OpsAccess(
                 () -> secret,
                 "Either " + property + " is not the server's ops secret, or the server has none",
-                operators);
+                operators,
+                null);
     }
 
     public static OpsAccess ofTokens(AsobiOpsTokenProvider tokens, AsobiOperatorProvider operators) {
         return new OpsAccess(
                 tokens,
                 "Either the AsobiOpsTokenProvider's token has expired or is another server's, or it lacks the capability",
-                operators);
+                operators,
+                null);
+    }
+
+    public OpsAccess withCookies(Cookies cookies) {
+        return new OpsAccess(this.tokens, this.advice, this.operators, cookies);
     }
 
     @Override

@@ -15,13 +15,16 @@ class BotsNeededTests {
             one person                               | 1      | 1      | 0    | 4    | true    | 3
             three people share one bot               | 3      | 3      | 0    | 4    | true    | 1
             one ticket learns the size               | 1      | 1      | 0    | 0    | true    | 1
-            enough people, whom skill keeps apart    | 4      | 4      | 0    | 4    | true    | 0
-            one more than a match                    | 5      | 5      | 0    | 4    | true    | 3
+            enough people, whom skill keeps apart    | 4      | 4      | 0    | 4    | true    | 1
+            one bot has not brought them together    | 4      | 4      | 1    | 4    | true    | 2
+            a full count that made no match          | 2      | 2      | 2    | 4    | true    | 3
+            never enough for a match of bots         | 5      | 5      | 3    | 4    | true    | 3
+            kept apart, but it is too early          | 4      | 4      | 0    | 4    | false   | 0
             another fleet has tickets too            | 3      | 1      | 0    | 4    | true    | 1
             only another fleet has tickets           | 2      | 0      | 0    | 4    | true    | 0
             the person has gone                      | 0      | 0      | 3    | 4    | true    | 0
             a count that lacks our own tickets       | -3     | -3     | 3    | 4    | true    | 0
-            a second person has come                 | 2      | 2      | 3    | 4    | true    | 2
+            a second person has come                 | 2      | 2      | 1    | 4    | true    | 2
             the oldest has gone, and a newcomer stays | 1     | 1      | 2    | 4    | false   | 2
             """)
     void queue(String name, int others, int people, int held, int size, boolean overdue, int tickets) {

@@ -1,0 +1,4 @@
+-- The party, matched by skill.
+require("party")
+
+strategy = "skill_based"
