@@ -177,7 +177,7 @@ class InspectorPageTests {
 
         @Test
         void theBannerNamesTheGatewaysAnswer(Browser browser) {
-            assertThat(browser.text("#banner")).contains("cannot be reached", "502");
+            eventually(() -> assertThat(browser.text("#banner")).contains("cannot be reached", "502"));
         }
 
         @Test
