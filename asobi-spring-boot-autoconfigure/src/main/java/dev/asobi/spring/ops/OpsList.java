@@ -42,8 +42,8 @@ public interface OpsList<T> {
     OpsPage<T> page(int number, int size);
 
     /**
-     * Returns every row, fetching 200 at a time as the stream is consumed. Pages are by offset, so rows that are added
-     * or erased meanwhile shift the rest: collect the stream before erasing from it.
+     * Returns every row, fetching 200 at a time as the stream is consumed. No row comes twice. Pages are by
+     * offset, so a row is missed if it moves up meanwhile: collect the stream before erasing from it.
      */
     Stream<T> stream();
 }

@@ -45,6 +45,17 @@ class AsobiOpsTests {
     }
 
     @Test
+    void rowsThatNewOnesPushOntoALaterPageAreNotRepeated() {
+        answerPage(null, 0, 0, 200, 400);
+        // So many have arrived that the whole of this page is the first one again.
+        answerPage("2", 200, 0, 200, 600);
+        answerPage("3", 400, 180, 200, 620);
+        answerPage("4", 600, 380, 20, 620);
+        assertThat(this.ops.chatChannels().stream().map(ChannelSummary::members))
+                .containsExactlyElementsOf(IntStream.range(0, 400).boxed().toList());
+    }
+
+    @Test
     void aPageDeeperThanTheServerServesFailsInsteadOfRepeating() {
         answerPage("502", 100_000, 200, 150_000);
         assertThatExceptionOfType(AsobiException.class)
@@ -119,7 +130,11 @@ class AsobiOpsTests {
     }
 
     private void answerPage(@Nullable String number, int offset, int rows, int total) {
-        List<?> data = IntStream.range(offset, offset + rows)
+        answerPage(number, offset, offset, rows, total);
+    }
+
+    private void answerPage(@Nullable String number, int offset, int first, int rows, int total) {
+        List<?> data = IntStream.range(first, first + rows)
                 .mapToObj((i) -> Map.of("channel_id", "room:" + i, "members", i))
                 .toList();
         this.fixture

@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
 import tools.jackson.databind.node.ObjectNode;
@@ -56,7 +57,7 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<Player> players() {
-        return list(OpsRoute.of("/players"), Player.class, SEARCH, "guest");
+        return list(OpsRoute.of("/players"), Player.class, Player::id, SEARCH, "guest");
     }
 
     @Override
@@ -104,7 +105,7 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<MatchRecord> matches() {
-        return list(OpsRoute.of("/matches"), MatchRecord.class, SEARCH, "mode", "status");
+        return list(OpsRoute.of("/matches"), MatchRecord.class, MatchRecord::id, SEARCH, "mode", "status");
     }
 
     @Override
@@ -114,7 +115,7 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<ModeQueue> matchmakerQueues() {
-        return list(MATCHMAKER, ModeQueue.class);
+        return list(MATCHMAKER, ModeQueue.class, ModeQueue::mode);
     }
 
     @Override
@@ -124,19 +125,21 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<LeaderboardSummary> leaderboards() {
-        return list(OpsRoute.of("/leaderboards"), LeaderboardSummary.class, SEARCH);
+        return list(OpsRoute.of("/leaderboards"), LeaderboardSummary.class, LeaderboardSummary::boardId, SEARCH);
     }
 
     @Override
     public OpsList<LeaderboardEntry> leaderboardEntries(String leaderboardId) {
         return list(
                 OpsRoute.of("/leaderboards/{leaderboardId}/entries", "leaderboardId", leaderboardId),
-                LeaderboardEntry.class);
+                LeaderboardEntry.class,
+                LeaderboardEntry::playerId);
     }
 
     @Override
     public OpsList<ItemDefinition> items() {
-        return list(OpsRoute.of("/economy/items"), ItemDefinition.class, SEARCH, "category", "rarity");
+        return list(
+                OpsRoute.of("/economy/items"), ItemDefinition.class, ItemDefinition::id, SEARCH, "category", "rarity");
     }
 
     @Override
@@ -146,7 +149,13 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<StoreListing> listings() {
-        return list(OpsRoute.of("/economy/listings"), StoreListing.class, "item_def_id", "currency", "active");
+        return list(
+                OpsRoute.of("/economy/listings"),
+                StoreListing.class,
+                StoreListing::id,
+                "item_def_id",
+                "currency",
+                "active");
     }
 
     @Override
@@ -156,7 +165,7 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<ChannelSummary> chatChannels() {
-        return list(OpsRoute.of("/chat/channels"), ChannelSummary.class, SEARCH);
+        return list(OpsRoute.of("/chat/channels"), ChannelSummary.class, ChannelSummary::channelId, SEARCH);
     }
 
     @Override
@@ -164,6 +173,7 @@ public final class DefaultAsobiOps implements AsobiOps {
         return list(
                 OpsRoute.of("/chat/channels/{channelId}/messages", "channelId", channelId),
                 StoredMessage.class,
+                StoredMessage::id,
                 SEARCH,
                 "sender_id",
                 "channel_type");
@@ -171,7 +181,7 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<Tournament> tournaments() {
-        return list(OpsRoute.of("/tournaments"), Tournament.class, SEARCH, "status", "leaderboard_id");
+        return list(OpsRoute.of("/tournaments"), Tournament.class, Tournament::id, SEARCH, "status", "leaderboard_id");
     }
 
     @Override
@@ -182,7 +192,14 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<Notification> notifications() {
-        return list(OpsRoute.of("/notifications"), Notification.class, SEARCH, "player_id", "type", "read");
+        return list(
+                OpsRoute.of("/notifications"),
+                Notification.class,
+                Notification::id,
+                SEARCH,
+                "player_id",
+                "type",
+                "read");
     }
 
     @Override
@@ -220,7 +237,7 @@ public final class DefaultAsobiOps implements AsobiOps {
         return query;
     }
 
-    private <T> OpsList<T> list(OpsRoute route, Class<T> type, String... filters) {
-        return new DefaultOpsList<>(this.calls, route, type, List.of(filters), Map.of());
+    private <T> OpsList<T> list(OpsRoute route, Class<T> type, Function<T, String> key, String... filters) {
+        return new DefaultOpsList<>(this.calls, route, type, key, List.of(filters), Map.of());
     }
 }

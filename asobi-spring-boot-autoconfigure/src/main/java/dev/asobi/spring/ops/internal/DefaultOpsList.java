@@ -7,6 +7,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.springframework.core.ResolvableType;
@@ -22,8 +24,14 @@ import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
 import org.springframework.util.StringUtils;
 
-/** A list's route, the filters that the server knows for it, and the query so far. */
-record DefaultOpsList<T>(OpsCalls calls, OpsRoute route, Class<T> type, List<String> filters, Map<String, String> query)
+/** A list's route, what identifies a row, the filters that the server knows for it, and the query so far. */
+record DefaultOpsList<T>(
+        OpsCalls calls,
+        OpsRoute route,
+        Class<T> type,
+        Function<T, String> key,
+        List<String> filters,
+        Map<String, String> query)
         implements OpsList<T> {
 
     static final String SEARCH = "q";
@@ -128,10 +136,13 @@ record DefaultOpsList<T>(OpsCalls calls, OpsRoute route, Class<T> type, List<Str
     private DefaultOpsList<T> with(String name, String value) {
         Map<String, String> query = new LinkedHashMap<>(this.query);
         query.put(name, value);
-        return new DefaultOpsList<>(this.calls, this.route, this.type, this.filters, query);
+        return new DefaultOpsList<>(this.calls, this.route, this.type, this.key, this.filters, query);
     }
 
     private final class Rows extends Spliterators.AbstractSpliterator<T> {
+
+        /** New rows push old ones onto later pages. The server skips at most 100,000, which limits this set. */
+        private final Set<String> seen = new HashSet<>();
 
         private Iterator<T> fetched = Collections.emptyIterator();
 
@@ -145,11 +156,14 @@ record DefaultOpsList<T>(OpsCalls calls, OpsRoute route, Class<T> type, List<Str
 
         @Override
         public boolean tryAdvance(Consumer<? super T> action) {
-            if (!this.fetched.hasNext() && this.more) {
+            while (!this.fetched.hasNext() && this.more) {
                 OpsPage<T> page = page(this.number + 1, LARGEST_PAGE);
                 this.number++;
                 this.more = page.hasNext() && !page.content().isEmpty();
-                this.fetched = page.content().iterator();
+                this.fetched = page.content().stream()
+                        .filter((row) -> this.seen.add(key().apply(row)))
+                        .toList()
+                        .iterator();
             }
             if (!this.fetched.hasNext()) {
                 return false;
