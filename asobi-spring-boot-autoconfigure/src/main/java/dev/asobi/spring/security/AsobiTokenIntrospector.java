@@ -5,10 +5,15 @@ import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.protocol.AsobiException;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.http.HttpStatus;
 import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
+import org.springframework.security.oauth2.core.OAuth2AuthenticationException;
+import org.springframework.security.oauth2.core.OAuth2ErrorCodes;
+import org.springframework.security.oauth2.server.resource.BearerTokenError;
 import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
 import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionAuthenticatedPrincipal;
-import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionException;
 import org.springframework.security.oauth2.server.resource.introspection.OpaqueTokenIntrospector;
 import org.springframework.util.Assert;
 
@@ -19,6 +24,18 @@ import org.springframework.util.Assert;
  * <p>It is never a bean unless you make it one, since that could let every player into an application's other routes.
  */
 public final class AsobiTokenIntrospector implements OpaqueTokenIntrospector {
+
+    /**
+     * Spring Security answers with this error's status. An {@code OAuth2IntrospectionException} would leave the filter
+     * chain instead, and the container's forward to {@code /error} would then be refused with 401.
+     */
+    private static final BearerTokenError UNAVAILABLE = new BearerTokenError(
+            OAuth2ErrorCodes.TEMPORARILY_UNAVAILABLE,
+            HttpStatus.SERVICE_UNAVAILABLE,
+            "The game server could not check the token",
+            null);
+
+    private static final Log logger = LogFactory.getLog(AsobiTokenIntrospector.class);
 
     private final AsobiClientFactory clients;
 
@@ -36,7 +53,7 @@ public final class AsobiTokenIntrospector implements OpaqueTokenIntrospector {
      * {@return the token's player}
      *
      * @throws BadOpaqueTokenException if the token is bad
-     * @throws OAuth2IntrospectionException of no other kind, if the server could not say
+     * @throws OAuth2AuthenticationException with a {@link BearerTokenError} of status 503, if the server could not say
      */
     @Override
     public OAuth2AuthenticatedPrincipal introspect(String token) {
@@ -44,9 +61,11 @@ public final class AsobiTokenIntrospector implements OpaqueTokenIntrospector {
             String playerId = this.clients.identify(token);
             return new OAuth2IntrospectionAuthenticatedPrincipal(playerId, Map.of("sub", playerId), List.of());
         } catch (AsobiException ex) {
-            throw ex.code().equals(TokenOwners.INVALID_TOKEN)
-                    ? new BadOpaqueTokenException("The token is not valid", ex)
-                    : new OAuth2IntrospectionException("The Asobi server could not check the token", ex);
+            if (ex.code().equals(TokenOwners.INVALID_TOKEN)) {
+                throw new BadOpaqueTokenException("The token is not valid", ex);
+            }
+            logger.warn("The Asobi server could not check a token: " + ex.getMessage());
+            throw new OAuth2AuthenticationException(UNAVAILABLE, ex);
         }
     }
 }

@@ -35,10 +35,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.http.HttpStatus;
 import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
-import org.springframework.security.oauth2.server.resource.introspection.OAuth2IntrospectionException;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -106,10 +106,10 @@ class ActingForAPlayerTests {
                 .json(Map.of("message", "No API key"))
                 .once();
         assertThatThrownBy(() -> introspector.introspect(token))
-                .isExactlyInstanceOf(OAuth2IntrospectionException.class);
+                .hasFieldOrPropertyWithValue("error.httpStatus", HttpStatus.SERVICE_UNAVAILABLE);
         server().stop();
         assertThatThrownBy(() -> introspector.introspect(token))
-                .isExactlyInstanceOf(OAuth2IntrospectionException.class);
+                .hasFieldOrPropertyWithValue("error.httpStatus", HttpStatus.SERVICE_UNAVAILABLE);
     }
 
     @Test
