@@ -19,6 +19,7 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -39,6 +40,11 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 public final class AsobiAutoConfiguration {
 
     AsobiAutoConfiguration() {}
+
+    @Bean
+    static ConfigurationPropertiesBindHandlerAdvisor asobiExactValuesAdvisor() {
+        return ExactValuesBindHandler::new;
+    }
 
     @Bean
     @ConditionalOnMissingBean(AsobiConnectionDetails.class)

@@ -2,10 +2,12 @@ package dev.asobi.spring.autoconfigure;
 
 import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
 
+import dev.asobi.spring.autoconfigure.ExactValuesBindHandler.Scalar;
 import dev.asobi.spring.fleet.internal.BotConfig;
 import dev.asobi.spring.support.internal.LogText;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,6 +42,8 @@ final class BoundBotConfig implements BotConfig {
 
     private final MapConfigurationPropertySource source = new MapConfigurationPropertySource();
 
+    private final Map<ConfigurationPropertyName, Scalar> scalars = new HashMap<>();
+
     private final Set<ConfigurationPropertyName> read = ConcurrentHashMap.newKeySet();
 
     private final AtomicBoolean warned = new AtomicBoolean();
@@ -61,6 +65,9 @@ final class BoundBotConfig implements BotConfig {
         if (value instanceof Map<?, ?> map) {
             map.forEach((key, item) ->
                     flatten(path + (key.toString().matches("\\p{Alpha}[\\w-]*") ? "." + key : "[" + key + "]"), item));
+        } else if (value instanceof Scalar scalar) {
+            this.source.put(path, scalar.value());
+            this.scalars.put(ConfigurationPropertyName.adapt(path, '.'), scalar);
         } else {
             this.source.put(path, value);
         }
@@ -106,7 +113,7 @@ final class BoundBotConfig implements BotConfig {
         }
     }
 
-    /** Notes what is read, and refuses a record that lacks a component which it declares not to be null. */
+    /** Notes what is read, and refuses a changed value, or a record that lacks a component which must not be null. */
     private final class Reading extends AbstractBindHandler {
 
         @Override
@@ -115,6 +122,10 @@ final class BoundBotConfig implements BotConfig {
             ConfigurationProperty property = context.getConfigurationProperty();
             if (property != null) {
                 BoundBotConfig.this.read.add(property.getName());
+            }
+            Scalar scalar = BoundBotConfig.this.scalars.get(name);
+            if (scalar != null) {
+                scalar.checkFits(name, target.getType());
             }
             return complete(name, result);
         }

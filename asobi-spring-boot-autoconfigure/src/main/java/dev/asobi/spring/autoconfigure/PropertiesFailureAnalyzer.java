@@ -2,8 +2,10 @@ package dev.asobi.spring.autoconfigure;
 
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
+import org.springframework.core.annotation.Order;
 
-/** Explains properties that are wrong or contradict each other. */
+/** Explains properties that are wrong or contradict each other. It precedes Boot's analyzer, which prints the value. */
+@Order(0)
 class PropertiesFailureAnalyzer extends AbstractFailureAnalyzer<InvalidAsobiPropertiesException> {
 
     @Override

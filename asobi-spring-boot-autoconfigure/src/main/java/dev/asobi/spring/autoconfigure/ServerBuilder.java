@@ -117,7 +117,7 @@ final class ServerBuilder implements AsobiServer.Builder {
                 .bindOrCreate(
                         "asobi",
                         Bindable.of(AsobiProperties.class),
-                        new NoUnboundElementsBindHandler(BindHandler.DEFAULT));
+                        new NoUnboundElementsBindHandler(new ExactValuesBindHandler(BindHandler.DEFAULT)));
         check(
                 bound.enabled(),
                 "asobi.enabled switches the auto-configuration off, and means nothing here",

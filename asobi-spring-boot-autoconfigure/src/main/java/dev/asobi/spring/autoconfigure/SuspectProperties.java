@@ -8,14 +8,12 @@ import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.BoundPropertiesTrackingBindHandler;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.core.env.Environment;
 
-/** Warns of properties that bind, or are ignored, but are unlikely to mean what was typed. */
+/** Warns of properties that are ignored, and so are probably misspelt. */
 final class SuspectProperties {
 
     private static final Log logger = LogFactory.getLog(AsobiAutoConfiguration.class);
@@ -23,9 +21,7 @@ final class SuspectProperties {
     private SuspectProperties() {}
 
     static void warn(Environment environment) {
-        BindHandler handler = new NoUnboundElementsBindHandler(
-                new BoundPropertiesTrackingBindHandler(SuspectProperties::warnIfNotText),
-                new UnboundElementsSourceFilter());
+        BindHandler handler = new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter());
         try {
             Binder.get(environment).bind("asobi", Bindable.of(AsobiProperties.class), handler);
         } catch (BindException ex) {
@@ -40,13 +36,6 @@ final class SuspectProperties {
             if (!names.isEmpty()) {
                 logger.warn("These properties mean nothing to Asobi and are ignored: " + LogText.of(names));
             }
-        }
-    }
-
-    private static void warnIfNotText(ConfigurationProperty property) {
-        String name = property.getName().toString();
-        if (PropertyValues.isSecret(name) && !name.contains(".ctx") && !(property.getValue() instanceof CharSequence)) {
-            logger.warn(LogText.of(name) + " was read as a number or a boolean, which can change it: put it in quotes");
         }
     }
 }

@@ -21,9 +21,7 @@ import dev.asobi.spring.support.internal.Proxies;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.TestPlayer;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,15 +37,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
-import org.springframework.core.io.ByteArrayResource;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.StringUtils;
 import org.springframework.web.socket.WebSocketExtension;
@@ -280,25 +275,6 @@ class AsobiAutoConfigurationTests {
                             .containsExactly("big-wolves");
                     assertThat(context).hasSingleBean(AsobiFleet.class);
                 });
-    }
-
-    @Test
-    void warnsOfASecretThatYamlReadAsANumber(CapturedOutput output) throws IOException {
-        PropertySource<?> yaml = new YamlPropertySourceLoader()
-                .load(
-                        "yaml",
-                        new ByteArrayResource(
-                                "asobi: { ops.secret: 01234567, auth.oauth.token: '', fleets.a: { size: 0, secret: '0123' } }"
-                                        .getBytes(StandardCharsets.UTF_8)))
-                .get(0);
-        this.runner
-                .withInitializer((context) ->
-                        context.getEnvironment().getPropertySources().addFirst(yaml))
-                .run((context) -> assertThat(context).hasNotFailed());
-        assertThat(output.getOut())
-                .containsOnlyOnce("in quotes")
-                .contains("asobi.ops.secret")
-                .doesNotContain("342391");
     }
 
     @Test
