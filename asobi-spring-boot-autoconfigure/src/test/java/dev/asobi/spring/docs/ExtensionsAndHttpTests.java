@@ -11,14 +11,13 @@ import dev.asobi.spring.extension.AsobiExtensions;
 import dev.asobi.spring.extension.AsobiMethod;
 import dev.asobi.spring.http.HttpFixture;
 import dev.asobi.spring.http.players.Player;
-import dev.asobi.spring.http.storage.Save;
-import dev.asobi.spring.http.storage.SavesApi;
 import dev.asobi.spring.ops.AsobiAction;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.AsobiOpsExtension;
 import dev.asobi.spring.ops.GuestPurge;
 import dev.asobi.spring.ops.OpsPage;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
+import dev.asobi.spring.test.ReceivedRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +50,23 @@ class ExtensionsAndHttpTests {
     }
 
     @Test
+    void levelsUp() {
+        this.server
+                .stub((request) -> request.path().equals("/api/v1/saves/main"))
+                .body("""
+                {"id":"s","player_id":"p","slot":"main","data":{"level":7,"highScore":9000},"version":1,
+                 "updated_at":"2026-12-25T16:41:13Z"}""")
+                .always();
+        String token = this.server.newPlayer().accessToken();
+        this.runner.run(
+                (context) -> levelUp(context.getBean(AsobiClientFactory.class).as(token)));
+        assertThat(this.server.traffic().requests())
+                .last()
+                .extracting(ReceivedRequest::body)
+                .isEqualTo("{\"data\":{\"level\":8,\"highScore\":9000},\"version\":1}");
+    }
+
+    @Test
     void operates() {
         this.server.opsAction("GET", "quests", "summary", (params) -> Map.of("active", 3));
         this.server.newPlayer("ada", "correct-horse");
@@ -68,10 +84,7 @@ class ExtensionsAndHttpTests {
     }
 
     void levelUp(AsobiClient client) {
-        SavesApi saves = client.api().saves();
-        Save save = saves.get("main");
-        Progress progress = save.data().as(Progress.class);
-        saves.put("main", new Progress(progress.level() + 1), save.version());
+        client.api().saves().update("main", Progress.class, (old) -> new Progress(old.level() + 1));
     }
 
     OpsPage<Player> find(AsobiOps ops) {

@@ -156,6 +156,8 @@ class HttpWireTests {
                 Duration.ofSeconds(10),
                 ObservationRegistry.NOOP,
                 this.fixture.pacer(0))) {
+            // A record is written after a read, for the spelling of its keys.
+            answerWith("k", "{\"accent-colour\":\"red\"}");
             answerWith("k", "{\"accent-colour\":\"red\"}");
             StorageObject stored = http.api(HttpFixture.tokens("token"))
                     .storage()

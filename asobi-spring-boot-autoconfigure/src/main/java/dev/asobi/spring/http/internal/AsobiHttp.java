@@ -40,6 +40,8 @@ public final class AsobiHttp implements AutoCloseable {
 
     private final RouteProxies proxies;
 
+    private final SaveWrites saveWrites;
+
     public AsobiHttp(
             ServerAddress server,
             AsobiJson json,
@@ -55,6 +57,7 @@ public final class AsobiHttp implements AutoCloseable {
         this.failures = new Failures(json, headers.proxySecrets());
         this.bodies = new Bodies(json);
         this.proxies = new RouteProxies(this.bodies);
+        this.saveWrites = new SaveWrites(scheduler);
         this.transport = transport;
         String root = server.http() + "/";
         RestClient.Builder builder = RestClient.builder()
@@ -108,7 +111,11 @@ public final class AsobiHttp implements AutoCloseable {
     /** Returns the player routes. This costs next to nothing until one is called. */
     public AsobiApi api(Bearer bearer) {
         return new DefaultAsobiApi(
-                () -> authorized(bearer), () -> authorized(this.anonymousForGame, bearer), this.proxies, this.bodies);
+                () -> authorized(bearer),
+                () -> authorized(this.anonymousForGame, bearer),
+                this.proxies,
+                this.bodies,
+                this.saveWrites);
     }
 
     public Bodies bodies() {

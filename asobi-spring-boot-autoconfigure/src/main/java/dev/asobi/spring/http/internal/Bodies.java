@@ -26,6 +26,10 @@ public final class Bodies {
         this.json = json;
     }
 
+    AsobiJson json() {
+        return this.json;
+    }
+
     ObjectNode object() {
         return this.json.protocol().createObjectNode();
     }

@@ -36,18 +36,26 @@ final class DefaultAsobiApi implements AsobiApi {
 
     private final Bodies bodies;
 
+    private final SaveWrites saveWrites;
+
     private final Map<Class<?>, Object> areas = new ConcurrentHashMap<>();
 
-    DefaultAsobiApi(Supplier<RestClient> client, Supplier<RestClient> gameClient, RouteProxies proxies, Bodies bodies) {
+    DefaultAsobiApi(
+            Supplier<RestClient> client,
+            Supplier<RestClient> gameClient,
+            RouteProxies proxies,
+            Bodies bodies,
+            SaveWrites saveWrites) {
         this.client = SingletonSupplier.of(client);
         this.gameClient = gameClient;
         this.proxies = proxies;
         this.bodies = bodies;
+        this.saveWrites = saveWrites;
     }
 
     @Override
     public PlayersApi players() {
-        return area(PlayersApi.class);
+        return new StoredData.DefaultPlayersApi(area(PlayersApi.class), this.bodies.json());
     }
 
     @Override
@@ -122,12 +130,12 @@ final class DefaultAsobiApi implements AsobiApi {
 
     @Override
     public SavesApi saves() {
-        return area(SavesApi.class);
+        return new StoredData.DefaultSavesApi(area(SavesApi.class), this.bodies.json(), this.saveWrites);
     }
 
     @Override
     public StorageApi storage() {
-        return area(StorageApi.class);
+        return new StoredData.DefaultStorageApi(area(StorageApi.class), this.bodies.json());
     }
 
     @Override

@@ -35,12 +35,12 @@ public interface LeaderboardsApi {
     List<LeaderboardEntry> around(
             @PathVariable String leaderboardId, @PathVariable String playerId, @RequestParam @Nullable Integer range);
 
-    /** Submits the caller's score. A stock server refuses with {@code leaderboard.client_submit_disabled}. */
+    /** Replaces the caller's score, even with a lower one. A stock server refuses with {@code leaderboard.client_submit_disabled}. */
     default LeaderboardEntry submit(String leaderboardId, Number score) {
         return submit(leaderboardId, score, null);
     }
 
-    /** Submits the caller's score with a second one to break ties. */
+    /** Submits the caller's score with a second one, which Asobi 0.97 echoes but neither stores nor ranks by. */
     @PostExchange
     LeaderboardEntry submit(
             @PathVariable String leaderboardId, @BodyField Number score, @BodyField @Nullable Long subScore);

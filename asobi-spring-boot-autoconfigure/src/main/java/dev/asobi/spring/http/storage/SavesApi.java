@@ -3,6 +3,7 @@ package dev.asobi.spring.http.storage;
 import dev.asobi.spring.http.internal.wire.BodyField;
 import dev.asobi.spring.http.internal.wire.ReplyField;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.service.annotation.GetExchange;
 import org.springframework.web.service.annotation.HttpExchange;
@@ -21,7 +22,29 @@ public interface SavesApi {
     @GetExchange("/{slot}")
     Save get(@PathVariable String slot);
 
-    /** Writes a slot, whatever it holds. */
+    /**
+     * Reads a save, changes it and writes it back. Only what the change altered is written: fields that the type lacks
+     * stay, at any depth, and every key keeps its spelling. A new key is spelt like its neighbours.
+     *
+     * <p>A changed element of a list is recognized by its {@code id}, or else by its first text, or else by its position.
+     * If one with no {@code id} seems replaced and would lose fields, the call fails with {@code invalid_payload}.
+     *
+     * <p>If the save is written meanwhile, the change runs again on the new one, and the tenth conflict is thrown. The
+     * server compares and writes in two steps, so it can miss a write at the very same moment. The updates of one
+     * application are sent one at a time, and so never miss each other.
+     *
+     * @param <T> the type to bind to
+     * @param slot the slot, which must hold a save, or the call fails with {@code save.not_found}
+     * @param type the type to bind to
+     * @param change returns the new value, and may run more than once
+     * @return the save as written
+     */
+    <T> Save update(String slot, Class<T> type, UnaryOperator<T> change);
+
+    /**
+     * Replaces all that a slot holds. If the data has a record or bean in it, the slot is read first, so that the keys keep
+     * their spelling. In an empty slot they are in snake_case.
+     */
     @PutExchange("/{slot}")
     Save put(@PathVariable String slot, @BodyField(stored = true) Object data);
 

@@ -3,6 +3,7 @@ package dev.asobi.spring.http.storage;
 import dev.asobi.spring.http.internal.wire.BodyField;
 import dev.asobi.spring.http.internal.wire.ReplyField;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -32,6 +33,19 @@ public interface StorageApi {
     @GetExchange("/{key}")
     StorageObject get(@PathVariable String collection, @PathVariable String key);
 
+    /**
+     * Reads a value, changes it and writes it back as {@link SavesApi#update} does, and keeps its permissions. The server
+     * checks no version here, so a write between the two steps is lost.
+     *
+     * @param <T> the type to bind to
+     * @param collection the collection
+     * @param key the key, which must exist, or the call fails with {@code storage.not_found}
+     * @param type the type to bind to
+     * @param change returns the new value
+     * @return the object as written
+     */
+    <T> StorageObject update(String collection, String key, Class<T> type, UnaryOperator<T> change);
+
     /** Writes a value that only its owner may read and write. This also takes back an earlier public read. */
     default StorageObject put(String collection, String key, Object value) {
         return put(collection, key, value, null, null);
@@ -39,7 +53,7 @@ public interface StorageApi {
 
     /**
      * Writes a value, where a {@code null} permission means the owner's. Once anyone may write an object, its
-     * permissions no longer change.
+     * permissions no longer change. Keys keep their spelling, as in {@link SavesApi#put(String, Object)}.
      */
     @PutExchange("/{key}")
     StorageObject put(

@@ -36,9 +36,16 @@ public final class AsobiJson {
                 .annotationIntrospector(new NullnessIntrospector())
                 .addModule(new SimpleModule("asobi-times").addDeserializer(Instant.class, new ServerTimeDeserializer()))
                 .build();
-        JsonMapper.Builder game = builder();
+        JsonMapper.Builder game = builder()
+                .addModule(
+                        new SimpleModule("asobi-keys").setDeserializerModifier(new RelaxedKeysDeserializer.Modifier()));
         customizer.customize(game);
         this.game = game.build();
+    }
+
+    /** Returns the mappers for values that belong to no application. */
+    public static AsobiJson defaults() {
+        return Defaults.JSON;
     }
 
     private JsonMapper.Builder builder() {
@@ -101,5 +108,11 @@ public final class AsobiJson {
     public static AsobiException unwritable(String what, JacksonException ex) {
         String why = (ex instanceof FiniteNumbers.NotFinite) ? ": " + ex.getOriginalMessage() : "";
         return new AsobiException("invalid_payload", "Cannot write " + what + " as JSON" + why, ex);
+    }
+
+    /** Loaded on first use, so that an application never builds these mappers. */
+    private static final class Defaults {
+
+        static final AsobiJson JSON = new AsobiJson();
     }
 }

@@ -34,7 +34,7 @@ public final class Entity implements GameEntity {
     /** Creates an entity that belongs to no application. */
     public static Entity of(String id, Map<String, ? extends @Nullable Object> fields) {
         Assert.notNull(id, "'id' must not be null");
-        Entity entity = new Entity(id, FieldMap.EMPTY, Defaults.JSON);
+        Entity entity = new Entity(id, FieldMap.EMPTY, AsobiJson.defaults());
         for (Map.Entry<String, ? extends @Nullable Object> field : fields.entrySet()) {
             entity = entity.with(field.getKey(), field.getValue());
         }
@@ -121,11 +121,5 @@ public final class Entity implements GameEntity {
     @Override
     public String toString() {
         return this.id + this.fields;
-    }
-
-    /** Loaded on first use, so that an application never builds these mappers. */
-    private static final class Defaults {
-
-        static final AsobiJson JSON = new AsobiJson();
     }
 }
