@@ -71,6 +71,8 @@ final class WorldFeed {
             this.placing.run(new PlacementEvent.Heard(PlaceType.WORLD));
         } else if (outcome == WorldModel.Outcome.GAP) {
             this.spec.group().observer().worldGap();
+        } else if (outcome == WorldModel.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
+            this.spec.group().log().warn("text wire", this::whyText);
         }
         reportZonesLeftOut();
         this.resyncs.advance();
@@ -81,6 +83,13 @@ final class WorldFeed {
             this.dispatcher.dispatch(heard, false);
         }
         this.placing.announce();
+    }
+
+    private String whyText() {
+        return this.spec.name()
+                + " is changing to the text wire on a new socket, which respawns it unless the game sets player_ttl_ms."
+                + " A zone holds a nested field or more than 32 field names, and the server's binary frames for it"
+                + " cannot be read. Set asobi.wire to json for this game";
     }
 
     private void reportZonesLeftOut() {

@@ -46,6 +46,8 @@ public final class Connection {
 
     private volatile SocketTap tap;
 
+    private volatile ConnectionSettings settings;
+
     private boolean wanted;
 
     private boolean open;
@@ -67,6 +69,7 @@ public final class Connection {
         this.probe = group.newProbe();
         this.context = context;
         this.listener = listener;
+        this.settings = context.settings();
         this.tap = context.tap();
         this.dialer = new Dialer(this, context, tokens, !group.isFleet());
     }
@@ -119,6 +122,16 @@ public final class Connection {
                 this.dialer.start();
             }
         });
+    }
+
+    /** Changes to the text wire for good, which takes a new socket. Returns false if it already asks for that wire. */
+    public boolean changeToTextWire() {
+        if (!this.settings.binary()) {
+            return false;
+        }
+        this.settings = this.settings.withTextWire();
+        replaceSocket();
+        return true;
     }
 
     public void call(Call call) {
@@ -304,7 +317,7 @@ public final class Connection {
     }
 
     ConnectionSettings settings() {
-        return this.context.settings();
+        return this.settings;
     }
 
     public AsobiJson json() {

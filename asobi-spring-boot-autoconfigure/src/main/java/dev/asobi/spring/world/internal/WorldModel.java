@@ -93,6 +93,7 @@ public final class WorldModel {
             feed.leftOutSize = 0;
             feed.sequence = (sequence != null) ? sequence : 0;
             feed.needsResync = false;
+            feed.took(true, frame.isBinary());
             advance(feed, ZoneTable.EMPTY, frame);
             return Outcome.KEYFRAME;
         }
@@ -127,7 +128,17 @@ public final class WorldModel {
         boolean skipped = sequence != feed.sequence + 1;
         feed.sequence = sequence;
         boolean complete = advance(feed, table, frame);
-        boolean gap = feed.leftOutSize == 0 && (skipped || (!complete && !feed.needsResync));
+        feed.took(false, frame.isBinary());
+        boolean lacksSlots = frame.isBinary() && feed.slots != ZoneFeed.Slots.BOUND;
+        if (feed.leftOutSize > 0) {
+            return Outcome.APPLIED;
+        }
+        if (lacksSlots && feed.slots == ZoneFeed.Slots.REFUSED) {
+            markForResync(feed);
+            return Outcome.NEEDS_TEXT;
+        }
+        feed.slots = lacksSlots ? ZoneFeed.Slots.ASKED_FOR : feed.slots;
+        boolean gap = skipped || ((!complete || lacksSlots) && !feed.needsResync);
         if (gap) {
             markForResync(feed);
         }
@@ -353,6 +364,9 @@ public final class WorldModel {
         IGNORED,
 
         /** It showed that something was missed: see {@link WorldModel#needingResync()}. */
-        GAP
+        GAP,
+
+        /** It is binary, and no keyframe will say which entities it means. Only the text wire can show the zone. */
+        NEEDS_TEXT
     }
 }

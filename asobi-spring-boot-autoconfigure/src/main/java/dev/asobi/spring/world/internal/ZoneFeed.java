@@ -17,6 +17,8 @@ final class ZoneFeed {
 
     boolean needsResync;
 
+    Slots slots = Slots.BOUND;
+
     int framesWithoutKeyframe;
 
     /** The size of the table that the view had no room for, or 0 if the zone is not left out. */
@@ -31,5 +33,35 @@ final class ZoneFeed {
 
     boolean holdsEntities() {
         return this.table != null && this.table.size() > 0;
+    }
+
+    /** Notes a frame that the table has taken. */
+    void took(boolean keyframe, boolean binary) {
+        if (binary) {
+            this.slots = keyframe ? Slots.BOUND : this.slots;
+        } else if (keyframe && this.slots == Slots.ASKED_FOR) {
+            this.slots = Slots.REFUSED;
+        } else if (this.slots == Slots.BOUND) {
+            this.slots = Slots.IN_DOUBT;
+        }
+    }
+
+    /** What is known of the slots by which the zone's binary frames name its entities. */
+    enum Slots {
+
+        /** Every frame since the last keyframe was binary, and so was that. */
+        BOUND,
+
+        /**
+         * A frame came as text. It bound no slots, and the server may since have dealt them all afresh. The server means
+         * to send a keyframe next, but forgets that if the zone is still for one broadcast.
+         */
+        IN_DOUBT,
+
+        /** A binary frame came while they were in doubt, and a keyframe is to be asked for. */
+        ASKED_FOR,
+
+        /** That keyframe came as text, so the zone holds something that the binary wire cannot carry. */
+        REFUSED
     }
 }

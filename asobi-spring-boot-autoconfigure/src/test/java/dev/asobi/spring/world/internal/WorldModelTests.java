@@ -164,12 +164,27 @@ class WorldModelTests {
                         .add(2, 1, "d", 4)
                         .remove(2, 0)
                         .update(2, 1, 5)))
-                .isEqualTo(Outcome.APPLIED);
+                .as("after a text frame, the slots may have been dealt afresh")
+                .isEqualTo(Outcome.GAP);
         assertThat(this.me.heard().updates()).extracting(WorldTick.Update::id).containsExactly("b", "d", "c", "d");
         assertThat(this.me.positions()).isEqualTo(Map.of("b", 3, "d", 5));
 
         this.me.binary(new BinaryTick(0, null, false).remove(1, 0).remove(2, 1));
         assertThat(this.me.heard().updates()).extracting(WorldTick.Update::id).containsExactly("b", "d");
+    }
+
+    @Test
+    void theTextWireIsNeededOnlyOnceAKeyframeHasFailedToBindTheSlots() {
+        this.me.keyframe(0, 0, "a b 1");
+        assertThat(this.me.binary(new BinaryTick(0, 1L, false).update(1, 0, 2))).isEqualTo(Outcome.GAP);
+        this.me.binary(new BinaryTick(0, 1L, true).add(1, 0, "b", 2));
+        assertThat(this.me.binary(new BinaryTick(0, 2L, false).update(1, 0, 3))).isEqualTo(Outcome.APPLIED);
+
+        this.me.delta(0, 3, "a c 1");
+        assertThat(this.me.binary(new BinaryTick(0, 4L, false).update(2, 0, 2))).isEqualTo(Outcome.GAP);
+        this.me.keyframe(0, 4, "a b 3", "a c 2");
+        assertThat(this.me.delta(0, 5, "u c 3")).isEqualTo(Outcome.APPLIED);
+        assertThat(this.me.binary(new BinaryTick(0, 6L, false).update(2, 0, 4))).isEqualTo(Outcome.NEEDS_TEXT);
     }
 
     @Test

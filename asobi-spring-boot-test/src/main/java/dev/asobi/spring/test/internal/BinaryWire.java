@@ -41,6 +41,13 @@ final class BinaryWire {
         }
     }
 
+    /** Forgets every slot, as the real server does when a zone turns to text. The same numbers are dealt again. */
+    void reset() {
+        this.slots.clear();
+        this.taken.clear();
+        this.cursor = 0;
+    }
+
     void release(String id) {
         Slot slot = this.slots.remove(id);
         if (slot != null) {

@@ -69,20 +69,24 @@ final class ZoneFeed {
         this.table = new LinkedHashMap<>(entities);
         this.keyframe = null;
         if (updates.isEmpty()) {
-            this.rebind = this.rebind && this.textUntil != Long.MIN_VALUE;
+            if (this.wire != null && this.timers.now() >= this.textUntil) {
+                this.wire.bind(entities.keySet());
+                this.rebind = false;
+            }
             return null;
         }
         ZoneFrame.Header header = new ZoneFrame.Header(this.coords, false, ++this.seq, false, tick);
         ZoneFrame frame = new ZoneFrame(header, updates);
-        if (this.wire != null) {
-            this.wire.bind(entities.keySet());
+        if (this.wire != null && this.timers.now() >= this.textUntil) {
+            // What this frame removes has no slot yet if the slots were reset since it was added.
+            this.wire.bind(updates.stream().map(Update::id).toList());
             if (!this.rebind) {
                 this.rebind = !addBinary(frame, header, updates);
             } else if (addBinary(
                     frame, new ZoneFrame.Header(this.coords, false, this.seq, true, tick), Update.adds(entities))) {
                 this.rebind = false;
-                this.textUntil = Long.MIN_VALUE;
-            } else if (this.timers.now() >= this.textUntil) {
+            } else {
+                this.wire.reset();
                 this.textUntil = this.timers.now() + BINARY_RETRY_MILLIS;
             }
             updates.stream()
@@ -94,8 +98,11 @@ final class ZoneFeed {
     }
 
     private boolean addBinary(ZoneFrame frame, ZoneFrame.Header header, List<Update> updates) {
-        byte[] bytes =
-                (this.wire != null && this.timers.now() >= this.textUntil) ? this.wire.encode(header, updates) : null;
+        if (this.wire == null || this.timers.now() < this.textUntil) {
+            return false;
+        }
+        this.wire.bind(this.table.keySet());
+        byte[] bytes = this.wire.encode(header, updates);
         if (bytes != null) {
             frame.setBinary(bytes);
         }

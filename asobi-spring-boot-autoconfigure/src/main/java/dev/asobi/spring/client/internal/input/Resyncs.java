@@ -76,6 +76,11 @@ public final class Resyncs {
         advance();
     }
 
+    /** Repairs the view where no keyframe can, and says whether that has only now begun. */
+    public boolean changeToTextWire() {
+        return this.connection.changeToTextWire();
+    }
+
     public void advance() {
         if (this.waitsForTurn
                 || (this.asked.isEmpty() && this.world.needingResync().isEmpty())
