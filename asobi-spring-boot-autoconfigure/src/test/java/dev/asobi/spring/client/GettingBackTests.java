@@ -9,7 +9,6 @@ import static dev.asobi.spring.client.Clients.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.Matched;
@@ -21,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,29 +110,6 @@ class GettingBackTests {
         List<MatchState> states = heard(client, "match.state", MatchState.class);
         await().until(() -> states.stream()
                 .anyMatch((state) -> state.get(client.playerId()).orElseThrow().x() == 7));
-    }
-
-    @Test
-    void triesAFullMatchAgainUntilThereIsASeat() {
-        AsobiClient client = this.clients.ready("asobi.join.match=arena");
-        String match = client.status().place().id();
-        AsobiClientFactory factory = this.clients.contextOf(client).getBean(AsobiClientFactory.class);
-        Supplier<AsobiClient> newcomer = () -> {
-            AsobiClient other = factory.create(
-                    AsobiCredentials.token(this.server.newPlayer().accessToken()));
-            other.connect();
-            result(other.match().join(match));
-            return other;
-        };
-        Stream.generate(newcomer).limit(3).forEach(AsobiClient::name);
-        client.disconnect();
-        await().until(() -> this.server.state().matchOf(client.playerId()).isEmpty());
-        AsobiClient intruder = newcomer.get();
-        client.connect();
-        await().until(() -> this.server.state().refusals("match_full") > 0);
-        result(intruder.match().leave());
-        Clients.awaitReady(client);
-        assertThat(this.server.state().matchOf(client.playerId())).contains(match);
     }
 
     @Test

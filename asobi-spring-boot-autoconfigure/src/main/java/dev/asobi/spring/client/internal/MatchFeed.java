@@ -40,6 +40,8 @@ final class MatchFeed {
             case "match.state" -> {
                 if (this.placement.isIn(PlaceType.MATCH)) {
                     state(new MatchSnapshot(playerId, this.roster, frame.payload()));
+                } else {
+                    this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
                 }
             }
             case "match.joined" ->

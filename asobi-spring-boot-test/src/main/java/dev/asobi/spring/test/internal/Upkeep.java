@@ -23,9 +23,19 @@ final class Upkeep {
     }
 
     private static boolean asksAboutPlace(JsonNode request) {
-        return (request.path("type").asString().equals("vote.veto")
-                        && request.at("/payload/vote_id").asString("").equals("none"))
+        return vetoes(request, "none")
+                || asksAboutResume(request)
                 || request.at("/payload/channel_id").asString("").endsWith(":-1,-1");
+    }
+
+    /** Says whether a client asks if its new socket was resumed, which it does before its first join of a world. */
+    static boolean asksAboutResume(JsonNode request) {
+        return vetoes(request, "resumed");
+    }
+
+    private static boolean vetoes(JsonNode request, String voteId) {
+        return request.path("type").asString("").equals("vote.veto")
+                && request.at("/payload/vote_id").asString("").equals(voteId);
     }
 
     /** Learns an answer ahead of its time. Whether the player is in its place changes, so that must wait. */
@@ -50,9 +60,12 @@ final class Upkeep {
             case "session.heartbeat" -> Frame.envelope("session.heartbeat", Json.object("ts", epochMillis));
             case "chat.join" -> Frame.envelope("chat.joined", request.path("payload"));
             case "chat.leave" -> Frame.envelope("chat.left", request.path("payload"));
-            case "vote.veto" ->
-                Frame.envelope(
-                        "error", ErrorCode.failed("vote_not_found").body().put("reason", "vote_not_found"));
+            case "vote.veto" -> {
+                Refusal refusal = asksAboutResume(request)
+                        ? ErrorCode.NOT_IN_MATCH.refusal()
+                        : ErrorCode.failed("vote_not_found");
+                yield Frame.envelope("error", refusal.body().put("reason", refusal.reason()));
+            }
             default -> null;
         };
     }

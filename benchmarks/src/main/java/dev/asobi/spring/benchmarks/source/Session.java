@@ -101,6 +101,8 @@ final class Session extends SimpleChannelInboundHandler<Object> {
                                 List.of(playerId(this.member.bot))));
                 this.broadcaster.join(this.member, channel);
             }
+            // A client asks this way whether its new socket was resumed.
+            case "vote.veto" -> reply(channel, frame, "error", Map.of("reason", "not_in_match"));
             // A client asks this way whether it is still in a quiet world.
             case "chat.join" ->
                 reply(channel, frame, "chat.joined", Map.of("channel_id", frame.at("/payload/channel_id")));

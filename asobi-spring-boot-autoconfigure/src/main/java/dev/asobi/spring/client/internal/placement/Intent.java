@@ -32,6 +32,9 @@ public sealed interface Intent {
      */
     record Ask(PlaceType type, @Nullable String id, List<String> others) implements Intent {}
 
+    /** To learn whether the server has resumed the player in a world. Questions are told apart by identity. */
+    record AskResumed() implements Intent {}
+
     /** To join a chat channel. */
     record JoinChannel(String channel, boolean forUser) implements Intent {}
 
@@ -43,7 +46,7 @@ public sealed interface Intent {
 
     /** Says whether the exchange is the client's own business, which listeners and request meters do not see. */
     default boolean isHidden() {
-        return this instanceof Ask || this instanceof CatchUp || this instanceof TidyUp;
+        return this instanceof Ask || this instanceof AskResumed || this instanceof CatchUp || this instanceof TidyUp;
     }
 
     /** Says whether it is a join or leave that no call of the user's stands for. */

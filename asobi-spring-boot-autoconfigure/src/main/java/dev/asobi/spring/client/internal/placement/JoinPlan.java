@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Where configuration wants a client.
  *
  * @param ctx the context for a place whose script refuses the player that the matchmaker brings
- * @param resumeWait how long a new socket listens for a resumed world before it joins
+ * @param resumeWait how long a new socket listens for a resumed world before it asks about one
  * @param rejoinWhenMissing how long the player's entity may be gone before it joins again, or {@code null} for ever
  */
 public record JoinPlan(

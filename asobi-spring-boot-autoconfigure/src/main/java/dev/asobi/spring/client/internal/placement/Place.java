@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.client.internal.placement.PlacementState.Asking;
 import dev.asobi.spring.client.internal.placement.PlacementState.AwaitingResume;
+import dev.asobi.spring.client.internal.placement.PlacementState.AwaitingSeat;
 import dev.asobi.spring.client.internal.placement.PlacementState.BackingOff;
 import dev.asobi.spring.client.internal.placement.PlacementState.In;
 import dev.asobi.spring.client.internal.placement.PlacementState.Joining;
@@ -38,6 +39,12 @@ final class Place {
 
     private static final Backoff KEEP_PACE = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(2));
 
+    /** A match sends ten states a second by default, so this long with none means that the player has no seat. */
+    private static final long LISTEN_FOR_STATES = TimeUnit.SECONDS.toNanos(1);
+
+    /** Players that look for a place at once race for its seats, and each round of that race seats some of them. */
+    private static final int RACES_FOR_A_SEAT = 6;
+
     private static final int QUIET_FAILURES = 3;
 
     private static final int MOST_CANDIDATES = 32;
@@ -47,6 +54,8 @@ final class Place {
     final Silence silence;
 
     private final Consumer<Effect> effects;
+
+    private final JoinLimit limit;
 
     private final RandomGenerator random;
 
@@ -58,9 +67,22 @@ final class Place {
     @Nullable
     AsobiException lastRefusal;
 
+    /** What else can answer a veto in place of the match that the matchmaker named, until that is confirmed. */
+    @Nullable
+    Rival rival;
+
+    private @Nullable JoinRequest lastRefused;
+
     private int failures;
 
-    Place(PlaceType type, long askAfter, RandomGenerator random, Consumer<Effect> effects) {
+    /** The failures that the server counted towards the join limit. */
+    private int refusals;
+
+    /** Whether a match's state has come since the client's last join, though the client is in no match. */
+    private boolean isSeatHeld;
+
+    Place(PlaceType type, long askAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
+        this.limit = limit;
         this.type = type;
         this.silence = new Silence(askAfter);
         this.random = random;
@@ -69,6 +91,11 @@ final class Place {
 
     boolean isPresent() {
         return this.state.isPresent();
+    }
+
+    /** Says whether anything but the matchmaker's word shows that the player is in the place. */
+    boolean isConfirmed() {
+        return isPresent() && this.silence.isConfirmed && this.rival != Rival.MATCH;
     }
 
     /** Says whether a join, or a question about one, is on its way. */
@@ -102,16 +129,22 @@ final class Place {
                         ? new Membership(entered.id(), entered.mode(), before.request(), before.ctx(), now)
                         : entered);
         this.silence.begin(now);
-        this.failures = 0;
-        this.lastRefusal = null;
+        startAfresh();
     }
 
     /** Gives the place up. */
     void forget() {
         this.state = (this.state instanceof PlacementState.Resting) ? this.state : new Out();
-        this.failures = 0;
-        this.lastRefusal = null;
+        startAfresh();
         this.effects.accept(new Effect.Clear(this.type));
+    }
+
+    private void startAfresh() {
+        this.failures = 0;
+        this.refusals = 0;
+        this.lastRefusal = null;
+        this.rival = null;
+        this.isSeatHeld = false;
     }
 
     void socketLost() {
@@ -151,8 +184,34 @@ final class Place {
         boolean overdue = !this.silence.hasSpoken && now - in.membership().since() >= Silence.LONGEST_WAIT;
         if (overdue && this.type != PlaceType.WORLD) {
             lose("it has not started, and the server waits only a minute for that", now);
-        } else if (this.type != PlaceType.QUEUE && this.silence.shouldAsk(oldestInput, now)) {
+        } else if (this.rival == Rival.MATCH
+                || (this.type != PlaceType.QUEUE && this.silence.shouldAsk(oldestInput, now))) {
             ask();
+        }
+    }
+
+    /** Notes a match's state, which while the client is in no match shows a seat that an earlier socket holds. */
+    void stateHeard(long now) {
+        if (isPresent()) {
+            this.silence.heard(now);
+            return;
+        }
+        this.isSeatHeld = true;
+        if (this.state instanceof AwaitingSeat waiting) {
+            this.state = new AwaitingSeat(waiting.membership(), now + LISTEN_FOR_STATES);
+        }
+    }
+
+    /** Tries a full match again once the player's own seat has come free, and gives it up if the seat is another's. */
+    void watchSeat(long now) {
+        if (!(this.state instanceof AwaitingSeat waiting)) {
+            return;
+        }
+        boolean isQuiet = now >= waiting.until();
+        if ((isQuiet && !this.isSeatHeld) || now - waiting.membership().since() >= WORTH_WAITING) {
+            abandon(waiting.membership(), now);
+        } else if (isQuiet) {
+            this.state = new BackingOff(waiting.membership(), now + this.limit.pauseAfter(this.refusals, this.random));
         }
     }
 
@@ -166,8 +225,17 @@ final class Place {
         Intent.Ask question = new Intent.Ask(this.type, id, others);
         this.state = new Asking(membership, question, isPresent());
         Map<String, ?> filter = (membership.mode() != null) ? Map.of("mode", membership.mode()) : Map.of();
-        this.effects.accept(
-                new Effect.Send((id != null) ? this.type.question(id) : new Message("world.list", filter), question));
+        Message message;
+        if (id == null) {
+            message = new Message("world.list", filter);
+        } else if (this.rival == Rival.MATCH) {
+            // The other match would answer a veto, and its states cannot be told from this one's. A second join resets
+            // the player, which costs nothing in a match that has only just been announced.
+            message = JoinRequest.byId(this.type, id, membership.ctx()).message();
+        } else {
+            message = this.type.question(id);
+        }
+        this.effects.accept(new Effect.Send(message, question));
     }
 
     void answered(Intent.Ask question, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
@@ -180,7 +248,7 @@ final class Place {
             return;
         }
         Membership membership = asking.membership();
-        PlaceType.Answer answer = (question.id() != null) ? this.type.answer(failure) : PlaceType.Answer.UNKNOWN;
+        PlaceType.Answer answer = (question.id() != null) ? read(failure, membership) : PlaceType.Answer.UNKNOWN;
         List<String> others = (question.id() == null && reply != null) ? candidates(reply) : question.others();
         if (answer != PlaceType.Answer.MEMBER && !others.isEmpty()) {
             ask(membership, others.get(0), others.subList(1, others.size()));
@@ -189,6 +257,22 @@ final class Place {
         } else {
             answeredOutside(membership, question, answer, now);
         }
+    }
+
+    private PlaceType.Answer read(@Nullable AsobiException failure, Membership membership) {
+        if (this.rival == Rival.MATCH) {
+            return PlaceType.answerToJoin(failure);
+        }
+        if (this.rival == Rival.WORLD
+                && !this.silence.isConfirmed
+                && failure != null
+                && failure.reason().equals("vote_not_found")) {
+            // A world says this, and so does a running match, which would have sent a state before a later question.
+            return this.silence.hasAskedSince(membership.since())
+                    ? PlaceType.Answer.STRANGER
+                    : PlaceType.Answer.UNKNOWN;
+        }
+        return this.type.answer(failure);
     }
 
     private static List<String> candidates(Frame list) {
@@ -203,9 +287,14 @@ final class Place {
         this.state = new In((answer == PlaceType.Answer.MEMBER) ? membership.withId(question.id()) : membership);
         if (answer == PlaceType.Answer.MEMBER) {
             this.silence.vouched(now);
+            this.rival = null;
         } else if (answer == PlaceType.Answer.STRANGER && membership.id() != null) {
+            if (this.rival == Rival.MATCH) {
+                // The client follows one match, and the seat in the earlier one would mislead its next question too.
+                this.effects.accept(new Effect.Send(this.type.leave(null), new Intent.TidyUp()));
+            }
             lose("the server says that the player is not in it", now);
-        } else if (membership.id() == null || this.type == PlaceType.MATCH) {
+        } else if (membership.id() == null || (this.type == PlaceType.MATCH && this.rival != Rival.MATCH)) {
             // A new socket is the last way to ask. A world with no id is one that resumes its players, and a server
             // before 0.83.5 stops serving the socket that asked a dead match.
             if (++this.silence.unanswered > 2) {
@@ -246,6 +335,7 @@ final class Place {
 
     void join(JoinRequest request) {
         Intent.Join join = new Intent.Join(request, this.leaves, 0, null);
+        this.isSeatHeld = false;
         this.state = new Joining(this.state.membership(), join);
         this.effects.accept(new Effect.Send(request.message(), join));
     }
@@ -255,18 +345,28 @@ final class Place {
         if (!(this.state instanceof Joining joining) || joining.join() != join) {
             return;
         }
-        this.lastRefusal = failure;
-        this.effects.accept(new Effect.Blame(failure));
         Membership membership = joining.membership();
         JoinRequest request = join.request();
         JoinFailure kind = JoinFailure.of(failure);
         boolean returning = membership != null && request.isById();
+        // The limit says nothing new about a join that the game has refused.
+        if (kind != JoinFailure.RATE_LIMITED || this.lastRefusal == null || !request.equals(this.lastRefused)) {
+            this.lastRefusal = failure;
+            this.lastRefused = request;
+        }
+        this.effects.accept(new Effect.Blame(this.lastRefusal));
+        boolean isRace = kind == JoinFailure.FULL && !request.isById() && this.failures < RACES_FOR_A_SEAT;
+        boolean isCounted =
+                this.type != PlaceType.QUEUE && kind != JoinFailure.NO_ANSWER && !JoinFailure.isUncounted(failure);
+        this.refusals += (isCounted && !isRace) ? 1 : 0;
         if (kind == JoinFailure.RATE_LIMITED) {
             this.state = new BackingOff(membership, now + KEEP_PACE.delay(1, this.random));
         } else if (kind == JoinFailure.HELD_ELSEWHERE && !request.isById()) {
             ask(Membership.of(null, request.target(), request, now), null, List.of());
         } else if (membership != null && returning && kind == JoinFailure.FULL && this.type == PlaceType.WORLD) {
             ask();
+        } else if (membership != null && returning && kind == JoinFailure.FULL) {
+            this.state = new AwaitingSeat(membership, now + LISTEN_FOR_STATES);
         } else if (membership != null && isHopeless(kind, returning, now - membership.since())) {
             abandon(membership, now);
         } else {
@@ -287,7 +387,13 @@ final class Place {
         if (warnAtOnce || this.failures >= QUIET_FAILURES) {
             warn("will keep trying to enter its");
         }
-        this.state = new BackingOff(membership, now + backoff.delay(this.failures++, this.random));
+        long delay = backoff.delay(this.failures++, this.random);
+        long pause = this.limit.pauseAfter(this.refusals, this.random);
+        if (membership != null && membership.id() != null && now - membership.since() <= WORTH_WAITING) {
+            // The last try of a return is made on time.
+            pause = Math.min(pause, membership.since() + WORTH_WAITING + 1 - now);
+        }
+        this.state = new BackingOff(membership, now + Math.max(delay, pause));
     }
 
     /** Gives up on one place, in favour of one like it if the player came in by mode. */
@@ -306,5 +412,11 @@ final class Place {
         AsobiException refusal = requireNonNull(this.lastRefusal);
         this.effects.accept(new Effect.Warn(
                 "join " + refusal.reason(), "%s %s. %s".formatted(what, this.type, refusal.getMessage())));
+    }
+
+    /** A place that the socket was in when the matchmaker named a match. */
+    enum Rival {
+        WORLD,
+        MATCH
     }
 }

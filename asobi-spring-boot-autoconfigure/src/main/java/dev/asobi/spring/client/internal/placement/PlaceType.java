@@ -55,6 +55,15 @@ public enum PlaceType {
         };
     }
 
+    /** Reads the answer to a join that was sent as a question. A match that had refused the player would have room. */
+    static Answer answerToJoin(@Nullable AsobiException refusal) {
+        return switch ((refusal != null) ? refusal.reason() : "admitted") {
+            case "admitted", "match_full", "match_locked" -> Answer.MEMBER;
+            case "join_refused", "match_not_found", "not_in_match" -> Answer.STRANGER;
+            default -> Answer.UNKNOWN;
+        };
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

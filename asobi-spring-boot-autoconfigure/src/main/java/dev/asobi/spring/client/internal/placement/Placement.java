@@ -5,7 +5,6 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.MatchmakerQueued;
 import dev.asobi.spring.protocol.internal.Frame;
-import dev.asobi.spring.support.internal.RateWindow;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +31,9 @@ public final class Placement {
 
     private final Channels channels;
 
-    private final RateWindow joins;
+    private final JoinLimit joins;
+
+    private final Resumption resumption;
 
     /** Users who have cancelled a ticket that is still on its way, and so has no id to cancel by. */
     private final List<Object> cancelling = new ArrayList<>(0);
@@ -41,8 +42,6 @@ public final class Placement {
 
     /** Heartbeats sent behind joins that timed out. Until they are answered, another join could be a respawn. */
     private int catchingUp;
-
-    private long resumeUntil;
 
     private long rejoinAt = NEVER;
 
@@ -58,10 +57,11 @@ public final class Placement {
         Consumer<Effect> effects = this.effects::add;
         this.plan = plan;
         this.askAfter = askAfter.toNanos();
-        this.places = new Places(plan, this.askAfter, random, effects);
+        this.joins = new JoinLimit(joinsPerMinute);
+        this.places = new Places(plan, this.askAfter, this.joins, random, effects);
         this.userJoins = new UserJoins(effects);
         this.channels = new Channels(plan.channels(), random, effects);
-        this.joins = new RateWindow(joinsPerMinute, Duration.ofMinutes(1));
+        this.resumption = new Resumption(effects);
     }
 
     /** Says whether a frame of this type can move the player. */
@@ -81,11 +81,17 @@ public final class Placement {
     }
 
     private void count(Effect effect, long now) {
-        if (effect instanceof Effect.Send send && send.intent() instanceof Intent.Join join && isLimited(join)) {
+        if (effect instanceof Effect.Send send && isCounted(send)) {
             this.joins.record(now);
         } else if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.WORLD) {
             this.rejoinAt = NEVER;
         }
+    }
+
+    private static boolean isCounted(Effect.Send send) {
+        return (send.intent() instanceof Intent.Join join)
+                ? isLimited(join)
+                : send.message().type().equals("match.join");
     }
 
     private static boolean isLimited(Intent.Join join) {
@@ -98,7 +104,7 @@ public final class Placement {
                 this.places.all.forEach(Place::forget);
             }
             this.isOpen = true;
-            this.resumeUntil = now + this.plan.resumeWait().toNanos();
+            this.resumption.socketOpened(now + this.plan.resumeWait().toNanos());
             this.places.socketOpened(now);
         } else if (event instanceof PlacementEvent.SocketLost lost) {
             socketLost(lost.cause());
@@ -109,7 +115,7 @@ public final class Placement {
         } else if (event instanceof PlacementEvent.Heard heard && heard.type() == PlaceType.WORLD) {
             this.places.keyframeHeard(now);
         } else if (event instanceof PlacementEvent.Heard) {
-            this.places.match.silence.heard(now);
+            this.places.match.stateHeard(now);
         } else if (event instanceof PlacementEvent.SelfMissing missing) {
             Duration limit = this.plan.rejoinWhenMissing();
             this.rejoinAt = (limit != null && missing.since() != null) ? missing.since() + limit.toNanos() : NEVER;
@@ -188,6 +194,10 @@ public final class Placement {
             joinAnswered(join, reply, failure, now);
         } else if (intent instanceof Intent.Ask question) {
             this.places.of(question.type()).answered(question, reply, failure, now);
+        } else if (intent instanceof Intent.AskResumed question) {
+            if (this.resumption.answered(question, failure, now)) {
+                this.places.socketHasPlace(now);
+            }
         } else if (intent instanceof Intent.JoinChannel channel) {
             this.channels.answered(channel, failure, isInPlace(), now);
         } else if (intent instanceof Intent.Leave leave && leave.caller() != null) {
@@ -230,6 +240,7 @@ public final class Placement {
         if (!this.isOpen) {
             return next;
         }
+        this.places.match.watchSeat(now);
         if (this.userJoins.isEmpty()
                 && this.catchingUp == 0
                 && this.places.all.stream().noneMatch(Place::isBusy)) {
@@ -252,10 +263,11 @@ public final class Placement {
         Place place = this.places.of(request.type());
         // Joining a world that is about to be resumed would respawn the player.
         boolean mayResume = place.type == PlaceType.WORLD || (place.type == PlaceType.QUEUE && place.id() == null);
+        boolean mustAsk = mayResume && this.places.mayBeResumed();
         long due = LongStream.of(
                         this.places.finished.prepareFor(request, now),
-                        mayResume ? this.resumeUntil : 0,
-                        (place.state instanceof PlacementState.BackingOff backingOff) ? backingOff.until() : 0,
+                        mustAsk ? this.resumption.prepareForJoin(now) : 0,
+                        place.state.until(),
                         (place.type == PlaceType.QUEUE) ? 0 : now + this.joins.delay(now))
                 .max()
                 .orElseThrow();

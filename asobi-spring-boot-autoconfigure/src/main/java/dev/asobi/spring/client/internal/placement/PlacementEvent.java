@@ -20,7 +20,10 @@ public sealed interface PlacementEvent {
     record Answered(
             Intent intent, @Nullable Frame reply, @Nullable AsobiException failure) implements PlacementEvent {}
 
-    /** A zone's keyframe, or a match's first state: the server's word that the player is there. */
+    /**
+     * A zone's keyframe, or a match's first state: the server's word that the player is there. While the client is in no
+     * match, it is any state, and shows that an earlier socket holds a seat.
+     */
     record Heard(PlaceType type) implements PlacementEvent {}
 
     /** The player's own entity has been gone from the view since some time, or is back if that is {@code null}. */

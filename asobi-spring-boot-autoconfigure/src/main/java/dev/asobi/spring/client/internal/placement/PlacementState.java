@@ -13,6 +13,11 @@ sealed interface PlacementState {
         return false;
     }
 
+    /** Returns the time before which the client makes no join of its own. */
+    default long until() {
+        return 0;
+    }
+
     /** Not there, and with nothing to return to. */
     record Out() implements PlacementState {}
 
@@ -25,6 +30,13 @@ sealed interface PlacementState {
     record Joining(@Nullable Membership membership, Intent.Join join) implements PlacementState {}
 
     record BackingOff(@Nullable Membership membership, long until) implements PlacementState {}
+
+    /**
+     * The match to return to is full. Its states reach every socket of a player that has a seat, so the client listens.
+     *
+     * @param until when the states will have been missing for long enough
+     */
+    record AwaitingSeat(Membership membership, long until) implements PlacementState {}
 
     record In(Membership membership) implements PlacementState {
 

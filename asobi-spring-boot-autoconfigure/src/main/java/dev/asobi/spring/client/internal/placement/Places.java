@@ -55,6 +55,8 @@ final class Places {
 
     private final JoinPlan plan;
 
+    private final JoinLimit limit;
+
     private final RandomGenerator random;
 
     private final Consumer<Effect> effects;
@@ -66,13 +68,17 @@ final class Places {
     /** Whether a keyframe means that the server has resumed the player, or matched it into a world. */
     private boolean mayBeResumed;
 
-    Places(JoinPlan plan, long askAfter, RandomGenerator random, Consumer<Effect> effects) {
+    /** Whether this socket has been in a world. Even after a leave, that world gets its vetoes while it has no match. */
+    private boolean hasHadWorld;
+
+    Places(JoinPlan plan, long askAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
+        this.limit = limit;
         this.plan = plan;
         this.random = random;
         this.effects = effects;
-        this.world = new Place(PlaceType.WORLD, askAfter, random, this::apply);
-        this.match = new Place(PlaceType.MATCH, askAfter, random, effects);
-        this.queue = new Place(PlaceType.QUEUE, askAfter, random, effects);
+        this.world = new Place(PlaceType.WORLD, askAfter, limit, random, this::apply);
+        this.match = new Place(PlaceType.MATCH, askAfter, limit, random, effects);
+        this.queue = new Place(PlaceType.QUEUE, askAfter, limit, random, effects);
         this.all = List.of(this.world, this.match, this.queue);
         this.finished = new FinishedWorld(effects);
     }
@@ -88,7 +94,19 @@ final class Places {
 
     void socketOpened(long now) {
         this.mayBeResumed = true;
+        this.hasHadWorld = false;
         this.all.forEach((place) -> place.socketOpened(now));
+    }
+
+    boolean mayBeResumed() {
+        return this.mayBeResumed;
+    }
+
+    /** Notes the server's word that the socket has a place. If that is not a match, it is a resumed world. */
+    void socketHasPlace(long now) {
+        if (this.mayBeResumed && !this.world.isPresent() && !this.match.isPresent()) {
+            keyframeHeard(now);
+        }
     }
 
     /** Returns the next place to enter, or {@code null} if the player is where it should be. */
@@ -176,6 +194,7 @@ final class Places {
             apply(new Effect.Clear(PlaceType.WORLD));
         }
         this.finished.unheard();
+        this.hasHadWorld = true;
         this.world.enter(Membership.of(info.worldId(), info.mode(), request, now), now);
     }
 
@@ -186,6 +205,9 @@ final class Places {
         // The roster's name is the only sign that a world backs the mode. Its keyframes have already come.
         Place place = payload.json().has("player_ids") ? this.world : this.match;
         boolean isSeated = place == this.world && place.isPresent();
+        boolean hasOtherMatch =
+                place == this.match && place.isPresent() && !matched.matchId().equals(place.id());
+        this.hasHadWorld |= place == this.world;
         JoinRequest planned = this.plan.request();
         Map<String, ?> ctx = (planned == null || planned.target().equals(mode)) ? this.plan.ctx() : Map.of();
         this.queue.forget();
@@ -196,6 +218,11 @@ final class Places {
         if (!isSeated) {
             // The server says the same when the game's script has refused the player.
             place.silence.isConfirmed = false;
+            if (hasOtherMatch) {
+                place.rival = Place.Rival.MATCH;
+            } else if (place == this.match && this.hasHadWorld) {
+                place.rival = Place.Rival.WORLD;
+            }
             this.unconfirmed = place;
             place.ask();
         }
@@ -214,6 +241,7 @@ final class Places {
             this.world.silence.heard(now);
         } else if (this.mayBeResumed || this.queue.isPresent()) {
             Membership held = this.world.state.membership();
+            this.hasHadWorld = true;
             this.world.enter((held != null) ? held : Membership.of(null, null, null, now), now);
         } else {
             this.effects.accept(new Effect.Clear(PlaceType.WORLD));
@@ -223,7 +251,7 @@ final class Places {
     /** Notes whether the place that the matchmaker named has admitted the player, or refused it for good. */
     void followMatchmaker(long now) {
         Place place = this.unconfirmed;
-        if (place != null && place.isPresent() && place.silence.isConfirmed) {
+        if (place != null && place.isConfirmed()) {
             this.unconfirmed = null;
             this.turnedAway = null;
             this.timesTurnedAway = 0;
@@ -239,7 +267,9 @@ final class Places {
 
     private void requeueLater(int failures, long now) {
         if (this.queue.state instanceof PlacementState.Out) {
-            this.queue.state = new PlacementState.BackingOff(null, now + REQUEUE.delay(failures, this.random));
+            // Each refusal by the game has cost a join.
+            long delay = Math.max(REQUEUE.delay(failures, this.random), this.limit.pauseAfter(failures, this.random));
+            this.queue.state = new PlacementState.BackingOff(null, now + delay);
         }
     }
 }

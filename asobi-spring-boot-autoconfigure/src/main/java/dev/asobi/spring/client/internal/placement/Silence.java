@@ -50,6 +50,11 @@ final class Silence {
         this.unanswered = 0;
     }
 
+    /** Says whether silence has brought a question after a time. */
+    boolean hasAskedSince(long time) {
+        return this.lastAsked > time;
+    }
+
     boolean isUnasked() {
         return this.vouchedAt < 0 && this.unanswered == 0;
     }

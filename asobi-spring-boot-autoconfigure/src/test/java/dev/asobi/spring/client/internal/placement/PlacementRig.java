@@ -38,6 +38,9 @@ final class PlacementRig {
 
     long oldestInput;
 
+    /** Whether the test answers the question about a resumed world. Otherwise the rig says at once that there is none. */
+    boolean answersAboutResume;
+
     PlacementRig(JoinPlan plan, long seed) {
         this.placement = new Placement(plan, Duration.ofSeconds(10), 10, new Random(seed));
     }
@@ -84,12 +87,16 @@ final class PlacementRig {
     }
 
     PlacementRig on(PlacementEvent event) {
+        List<Effect.Send> aboutResume = new ArrayList<>();
         for (Effect effect : this.placement.on(event, this.now)) {
             this.effects.add(effect);
             if (effect instanceof Effect.Send send) {
-                this.unanswered.add(send);
+                boolean isRigs = !this.answersAboutResume
+                        && "resumed".equals(send.message().payload().get("vote_id"));
+                (isRigs ? aboutResume : this.unanswered).add(send);
             }
         }
+        aboutResume.forEach((send) -> answer(send, refusal("not_in_match")));
         return this;
     }
 

@@ -92,6 +92,64 @@ class PlacementTests {
         assertThat(rig.count("world.leave")).isZero();
     }
 
+    @ParameterizedTest(name = "knows its world: {0}, the keyframe comes first: {1}")
+    @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+    void aResumedPlayerIsNotRespawnedHoweverLongTheLinkStalls(boolean knowsWorld, boolean keyframeFirst) {
+        PlacementRig rig = knowsWorld ? inWorld().drop().open() : PlacementRig.of(PlaceType.WORLD, "meadow");
+        rig.answersAboutResume = true;
+        while (rig.seconds() < 300) {
+            assertThat(rig.pass(MINUTE).next().type()).isNotIn("world.join", "world.find_or_create");
+            rig.now += TimeUnit.SECONDS.toNanos(10);
+            rig.timeOut().timeOut();
+        }
+        rig.expect("vote.veto");
+        if (keyframeFirst) {
+            rig.on(new PlacementEvent.Heard(PlaceType.WORLD));
+        }
+        rig.answer(refusal("not_in_match")).answer(refusal("vote_not_found"));
+        assertThat(rig.unanswered).isEmpty();
+        assertThat(rig.placement.isIn(PlaceType.WORLD)).isTrue();
+    }
+
+    @Test
+    void aServerThatCannotSayWhetherItResumedIsJoinedAllTheSame() {
+        PlacementRig rig = inWorld().drop().open();
+        rig.answersAboutResume = true;
+        for (int asked = 0; asked < 3; asked++) {
+            rig.expect("vote.veto").answer(refusal("unknown_type")).answer(refusal("unknown_type"));
+        }
+        rig.expect("world.join");
+    }
+
+    @Test
+    void aSeatThatItsOldSocketNeverFreesIsGivenUpAfterNinetySeconds() {
+        PlacementRig rig = inMatch().drop().open().expect("match.join").answer(refusal("match_full"));
+        double refused = rig.seconds();
+        while (rig.pass(Duration.ofMillis(100)).unanswered.isEmpty() && rig.seconds() < 600) {
+            rig.on(new PlacementEvent.Heard(PlaceType.MATCH));
+        }
+        assertThat(rig.next().type()).isEqualTo("match.find_or_create");
+        assertThat(rig.seconds() - refused).isBetween(89.0, 90.0);
+    }
+
+    @Test
+    void theGamesReasonOutlastsARefusalForRate() {
+        PlacementRig rig = PlacementRig.of(PlaceType.MATCH, "gated");
+        rig.expect("match.find_or_create").answer(refusal("join_refused"));
+        rig.expect("match.find_or_create").answer(refusal("join_rate_limited"));
+        assertThat(rig.placement.problem()).contains("join_refused");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"match.joined, true", "match_full, true", "match_locked, true", "join_refused, false"})
+    void aPlayerMatchedOutOfAnotherMatchAsksByJoining(String answer, boolean admitted) {
+        PlacementRig rig = inMatch().push(frame("match.matched", "'match_id':'next','players':[]"));
+        rig.on(new PlacementEvent.Heard(PlaceType.MATCH)).expect("match.join").answer(refusal("join_rate_limited"));
+        rig.expect("match.join").answer(answer.contains(".") ? frame(answer, "'match_id':'next'") : refusal(answer));
+        assertThat(rig.placement.isIn(PlaceType.MATCH)).isEqualTo(admitted);
+        rig.expect(admitted ? "vote.veto" : "match.leave");
+    }
+
     @Test
     void aBusyWorldIsNotAsked() {
         PlacementRig rig = inWorld();
@@ -243,7 +301,7 @@ class PlacementTests {
     @ParameterizedTest
     @CsvSource({
         "match_not_found, 0, 0", "not_in_match, 0, 0", "match_locked, 0, 0", "join_refused, 0, 0",
-        "match_full, 90, 110", "internal_error, 90, 110", "join_rate_limited, 600, 700", "too_many_requests, 600, 700"
+        "match_full, 1, 1", "internal_error, 90, 110", "join_rate_limited, 600, 700", "too_many_requests, 600, 700"
     })
     void aReturnIsTriedForNinetySecondsUnlessTheAnswerIsFinalOrIsNone(String reason, double least, double most) {
         PlacementRig rig = inMatch().drop().open();

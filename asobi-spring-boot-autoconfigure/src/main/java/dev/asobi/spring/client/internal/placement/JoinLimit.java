@@ -1,0 +1,59 @@
+package dev.asobi.spring.client.internal.placement;
+
+import dev.asobi.spring.support.internal.RateWindow;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.random.RandomGenerator;
+
+/**
+ * The client's share of the server's limit on joins. The server allows a burst of ten, but its windows last up to two
+ * minutes and it counts the one before up to twice. A player that keeps joining is therefore sure to be let through only
+ * about four times in two minutes.
+ */
+final class JoinLimit {
+
+    /** Refusals in a row after which the tries slow down to a pace that can last. */
+    private static final int QUICK_TRIES = 3;
+
+    /** At this pace, the quick tries and one earlier join have left the count by the time that they would matter. */
+    private static final long LASTING_PAUSE = TimeUnit.SECONDS.toNanos(45);
+
+    private static final int DEFAULT_PER_MINUTE = 9;
+
+    private final RateWindow window;
+
+    private final long lastingPause;
+
+    /** Creates a limit; zero means none. A higher one than the default shortens the pause in proportion. */
+    JoinLimit(int perMinute) {
+        this.window = new RateWindow(perMinute, Duration.ofMinutes(1));
+        this.lastingPause =
+                (perMinute == 0) ? 0 : LASTING_PAUSE * DEFAULT_PER_MINUTE / Math.max(DEFAULT_PER_MINUTE, perMinute);
+    }
+
+    void record(long now) {
+        this.window.record(now);
+    }
+
+    void refund() {
+        this.window.refund();
+    }
+
+    long delay(long now) {
+        return this.window.delay(now);
+    }
+
+    int remaining(long now) {
+        return this.window.remaining(now);
+    }
+
+    /** Returns the least time to wait after so many refusals in a row that the server has counted. */
+    long pauseAfter(int refusals, RandomGenerator random) {
+        if (refusals < QUICK_TRIES - 1) {
+            return 0;
+        }
+        // The last quick try waits a little, so that it outlasts a refusal of a few seconds.
+        long pause = (refusals < QUICK_TRIES) ? this.lastingPause / 5 : this.lastingPause;
+        return (long) (pause * (1 + random.nextDouble() / 10));
+    }
+}
