@@ -48,7 +48,7 @@ final class HtmlReport {
         verdict();
         thresholds();
         this.html.append(
-                "<h2>Over time</h2><p>Holds are grey, and a dashed line is a threshold. Red marks an outage, in which most bots"
+                "<h2>Over time</h2><p>Holds are shaded, and a dashed line is a threshold. Red marks an outage, in which most bots"
                         + " had no connection or no answer.</p><div class=\"cards\">");
         Charts.of(this.recording).forEach((chart) -> this.html.append(chart.render()));
         this.html.append("</div>");
@@ -111,7 +111,7 @@ final class HtmlReport {
                             Chart.clock(planned.holdSeconds())));
             if (i < this.result.stages().size()) {
                 Verdict verdict = stage(i).verdict();
-                stageRow("Verdict", cell(style(verdict), Summary.word(verdict)));
+                verdictRow(style(verdict), Summary.word(verdict));
                 for (LoadResult.Check check : stage(i).checks()) {
                     stageRow(
                             check.threshold(),
@@ -120,11 +120,16 @@ final class HtmlReport {
                                     : cell("breached", "✗ " + check.measured()));
                 }
             } else {
-                stageRow("Verdict", cell("absent", "not run"));
+                verdictRow("absent", "not run");
             }
             this.html.append("</table>\n");
         }
         this.html.append("</div>\n");
+    }
+
+    private void verdictRow(String style, String word) {
+        this.html.append("<tr><td colspan=\"2\" class=\"verdict %s\">%s</td></tr>"
+                .formatted(style, StringUtils.capitalize(word)));
     }
 
     private void stageRow(String title, String cell) {

@@ -50,8 +50,8 @@ record Recording(
         List<Verdict> verdicts = judged.stream().map(LoadResult.Stage::verdict).toList();
         boolean hasFailed = !verdicts.stream().allMatch(Verdict.PASSED::equals);
         List<String> doubts = Stream.concat(
-                        neverConnected().stream(),
-                        this.endedBy.stream().filter((why) -> !(hasFailed && why.contains(STOPPED_ON_FAILURE))))
+                        this.endedBy.stream().filter((why) -> !(hasFailed && why.contains(STOPPED_ON_FAILURE))),
+                        neverConnected().stream())
                 .toList();
         Verdict verdict =
                 verdict(verdicts.contains(Verdict.BREACHED), verdicts.contains(Verdict.UNTRUSTED) || !doubts.isEmpty());

@@ -4,7 +4,6 @@ import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.LoadResult.Verdict;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A result in words, the same on the console and in the reports. */
@@ -59,13 +58,13 @@ final class Summary {
     }
 
     private static String failure(int index, LoadResult.Stage stage) {
-        String missed = stage.checks().stream()
-                .filter((check) -> !check.held())
-                .map(Summary::of)
-                .collect(Collectors.joining(" and "));
-        String what = (stage.verdict() == Verdict.BREACHED)
-                ? "breached " + missed
-                : missed.isEmpty() ? "cannot be trusted" : "missed " + missed + ", but cannot be trusted";
+        List<LoadResult.Check> missed =
+                stage.checks().stream().filter((check) -> !check.held()).toList();
+        String what = "cannot be trusted";
+        if (!missed.isEmpty()) {
+            String named = of(missed.get(0)) + ((missed.size() > 1) ? " and %d more".formatted(missed.size() - 1) : "");
+            what = (stage.verdict() == Verdict.BREACHED) ? "breached " + named : "missed " + named + ", but " + what;
+        }
         return "Stage %d, with %s, %s.".formatted(index + 1, bots(stage.size()), what);
     }
 

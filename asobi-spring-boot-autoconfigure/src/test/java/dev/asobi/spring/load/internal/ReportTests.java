@@ -110,6 +110,24 @@ class ReportTests {
                 .startsWith("Load run: passed. Every stage of up to 10 bots passed, but no thresholds were set.");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            100 | cpu  | Stage 1, with 10 bots, cannot be trusted.
+            300 | cpu  | Stage 1, with 10 bots, missed ack-lag.p99 < 250ms (300ms), but cannot be trusted.
+            900 | none | Stage 1, with 10 bots, breached ack-lag.p99 < 250ms (900ms) and 1 more.
+            """)
+    void theFirstFindingNamesTheStageAndItsThreshold(long lag, String trouble, String finding) {
+        LoadPlan plan = new LoadPlan("walkers", PLAN.stages(), List.of("p99<250ms", "max<500ms"), List.of(), false);
+
+        LoadResult result = recording(plan, 0, 1, (tally) -> {
+                    tally.time(Figure.ACK_LAG, lag * 1_000_000);
+                    cause(trouble, tally);
+                })
+                .judge();
+
+        assertThat(Summary.findings(result)).containsExactly(finding, "No stage passed.");
+    }
+
     @Test
     void oneStrugglingShardIsNamed() {
         write(recording(PLAN, 0, 2, (tally) -> cause("none", tally)));
