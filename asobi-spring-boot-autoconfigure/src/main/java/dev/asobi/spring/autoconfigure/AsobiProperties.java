@@ -19,12 +19,12 @@ import org.springframework.util.unit.DataSize;
  * @param wire Encoding of world ticks to ask the server for.
  * @param requestTimeout How long a socket request, an HTTP call or a handshake may take.
  * @param tokenLifetime How long the server's access tokens last. They are refreshed well before then.
- * @param maxFrameSize Largest frame to accept from the server.
- * @param maxReplySize Largest HTTP reply to accept from the server.
+ * @param maxFrameSize Largest frame to accept from the server. By default 8MB, or a twelfth of the heap if that is less.
+ * @param maxReplySize Largest HTTP reply to accept from the server. By default 16MB, or a sixth of the heap if that is less.
  * @param headers Headers for every HTTP call and socket handshake, by name.
  * @param clientGateToken Token for a server's client gate, sent with each call that can create an account.
  * @param servers Further deployments, by name. Each takes the properties of 'asobi', and inherits none.
- * @param maxViewSize Most heap for the entities in one client's view of its world. Zones past it are left out.
+ * @param maxViewSize Most heap for the entities in one client's view of its world. Zones past it are left out. By default 16MB, or a sixth of the heap if that is less.
  */
 @ConfigurationProperties("asobi")
 record AsobiProperties(
@@ -45,9 +45,9 @@ record AsobiProperties(
         @DefaultValue Reconnect reconnect,
         @DefaultValue Limits limits,
         @DefaultValue Lanes lanes,
-        @DefaultValue("8MB") DataSize maxFrameSize,
-        @DefaultValue("16MB") DataSize maxReplySize,
-        @DefaultValue("16MB") DataSize maxViewSize,
+        @Nullable DataSize maxFrameSize,
+        @Nullable DataSize maxReplySize,
+        @Nullable DataSize maxViewSize,
         @DefaultValue Health health,
         @DefaultValue Recorder recorder,
         @DefaultValue Ssl ssl,
@@ -276,11 +276,13 @@ record AsobiProperties(
      *
      * @param capacity Events that may wait for one client's listeners.
      * @param maxSize Most heap for those events, with the old views that they keep alive.
+     * @param maxTotalSize Most heap for the waiting events of all clients together. By default a third of the heap, divided among the servers.
      * @param maxThreads Most threads for listeners that block. Not used with virtual threads.
      */
     record Lanes(
             @DefaultValue("1024") int capacity,
             @DefaultValue("32MB") DataSize maxSize,
+            @Nullable DataSize maxTotalSize,
             @DefaultValue("64") int maxThreads) {}
 
     /**

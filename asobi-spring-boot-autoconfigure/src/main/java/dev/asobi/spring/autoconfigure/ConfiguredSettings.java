@@ -9,6 +9,7 @@ import dev.asobi.spring.client.internal.ClientSettings;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
 import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.Backoff;
+import dev.asobi.spring.support.internal.HeapBudget;
 import dev.asobi.spring.support.internal.ServerAddress;
 import dev.asobi.spring.support.internal.Tls;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.util.unit.DataSize;
 
 /** The checked form of the properties that every client shares. */
 record ConfiguredSettings(
@@ -26,7 +28,7 @@ record ConfiguredSettings(
         int maxReplySize) {
 
     static ConfiguredSettings of(
-            AsobiProperties properties, AsobiConnectionDetails details, @Nullable SslBundles bundles) {
+            AsobiProperties properties, AsobiConnectionDetails details, @Nullable SslBundles bundles, int servers) {
         ServerAddress server = server(details);
         double minReady = properties.health().minReady();
         check(
@@ -36,7 +38,8 @@ record ConfiguredSettings(
         ClientSettings client = new ClientSettings(
                 within("asobi.lanes.capacity", properties.lanes().capacity(), 1, Integer.MAX_VALUE),
                 size("asobi.lanes.max-size", properties.lanes().maxSize()),
-                size("asobi.max-view-size", properties.maxViewSize()),
+                totalLaneSize(properties.lanes().maxTotalSize(), servers),
+                sizeOrFractionOfHeap("asobi.max-view-size", properties.maxViewSize(), 6, 16),
                 positive("asobi.health.max-ack-lag", properties.health().maxAckLag()),
                 within("asobi.limits.joins", properties.limits().joins(), 0, 10_000),
                 properties.limits().resyncs() > 0,
@@ -47,7 +50,22 @@ record ConfiguredSettings(
                 tls(properties, server, bundles),
                 connection(properties, server),
                 client,
-                size("asobi.max-reply-size", properties.maxReplySize()));
+                sizeOrFractionOfHeap("asobi.max-reply-size", properties.maxReplySize(), 6, 16));
+    }
+
+    private static int sizeOrFractionOfHeap(String name, @Nullable DataSize value, int divisor, long mostMegabytes) {
+        return (value != null) ? size(name, value) : (int) HeapBudget.fractionOfHeap(divisor, mostMegabytes << 20);
+    }
+
+    private static long totalLaneSize(@Nullable DataSize value, int servers) {
+        if (value == null) {
+            return HeapBudget.fractionOfHeap(3 * servers, Long.MAX_VALUE);
+        }
+        check(
+                value.toKilobytes() >= 1,
+                "asobi.lanes.max-total-size is " + value,
+                "Give it at least 1KB (a number with no unit is bytes)");
+        return value.toBytes();
     }
 
     private static ServerAddress server(AsobiConnectionDetails details) {
@@ -109,6 +127,6 @@ record ConfiguredSettings(
                 new Backoff(initialDelay, maxDelay),
                 maxAttempts,
                 within("asobi.limits.frames", properties.limits().frames(), 0, 100_000),
-                size("asobi.max-frame-size", properties.maxFrameSize()));
+                sizeOrFractionOfHeap("asobi.max-frame-size", properties.maxFrameSize(), 12, 8));
     }
 }

@@ -11,9 +11,13 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.springframework.web.service.annotation.GetExchange;
 
 /** The program that {@link SmallHeapTests} runs: a client with default limits, which answers each line of its input. */
 final class SmallHeapClient {
@@ -23,6 +27,8 @@ final class SmallHeapClient {
     private final CompletableFuture<Void> release = new CompletableFuture<>();
 
     private final CompletableFuture<String> firstFailure = new CompletableFuture<>();
+
+    private final List<AsobiClient> bots = new ArrayList<>();
 
     private final AtomicInteger heard = new AtomicInteger();
 
@@ -34,25 +40,40 @@ final class SmallHeapClient {
         try (AsobiServer server = AsobiServer.builder(url)
                 .credentials(AsobiCredentials.password("small-heap", "correct-horse-battery")
                         .orRegister())
+                .property("asobi.limits.connects", 0)
+                .property("asobi.limits.logins", 0)
+                .property("asobi.limits.registrations", 0)
                 .bean(AsobiErrorHandler.class, (client, topic, ex) -> this.firstFailure.complete(ex.getMessage()))
                 .build()) {
             server.start();
             BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
             for (String command; (command = commands.readLine()) != null; ) {
-                System.out.println(ANSWER + answer(server.client(), command.split(" ", -1)));
+                System.out.println(ANSWER + answer(server, command.split(" ", -1)));
             }
             this.release.complete(null);
         }
     }
 
-    private Object answer(AsobiClient client, String... words) {
+    private Object answer(AsobiServer server, String... words) {
+        AsobiClient client = server.client();
         return switch (words[0]) {
             case "join" ->
                 client.world()
                         .findOrCreate("meadow")
                         .thenApply((world) -> client.playerId())
                         .join();
-            case "list" -> list(client, words[1]);
+            case "list" ->
+                attempt(() -> client.api().storage().list(words[1]).size());
+            case "rpc" ->
+                attempt(() -> client.api().rpc(words[1], Map.of(), Map.class).size());
+            case "route" ->
+                attempt(() -> client.api().routes(Maps.class).map().size());
+            case "slow-bot" -> slowBot(server, words[1]);
+            case "sync-bots" -> {
+                this.bots.forEach((bot) -> bot.request("session.heartbeat", Map.of(), GameData.class)
+                        .join());
+                yield this.bots.size();
+            }
             case "hang-on" ->
                 client.on(words[1], GameData.class, (data) -> {
                     this.release.join();
@@ -73,11 +94,26 @@ final class SmallHeapClient {
         };
     }
 
-    private static Object list(AsobiClient client, String collection) {
+    private String slowBot(AsobiServer server, String name) {
+        AsobiClient bot = server.clients()
+                .create(AsobiCredentials.password(name, "correct-horse-battery").orRegister());
+        bot.on("map.drawn", GameData.class, (data) -> this.release.join());
+        bot.connect().join();
+        this.bots.add(bot);
+        return bot.playerId();
+    }
+
+    private static Object attempt(Supplier<Object> call) {
         try {
-            return client.api().storage().list(collection).size();
+            return call.get();
         } catch (AsobiException ex) {
             return ex.getMessage();
         }
+    }
+
+    interface Maps {
+
+        @GetExchange("/api/v1/maps")
+        Map<String, Object> map();
     }
 }

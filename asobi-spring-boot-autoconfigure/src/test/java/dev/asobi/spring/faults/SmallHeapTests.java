@@ -10,7 +10,9 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -58,11 +60,43 @@ class SmallHeapTests {
 
     @Test
     void aReplyIsReadUpToItsLimitAndRefusedPastIt() throws IOException {
-        stubCollection("full", 60);
-        stubCollection("over", 75);
+        stubCollection("full", 60, points(256 * 1024));
+        stubCollection("over", 75, points(256 * 1024));
 
         assertThat(ask("list over")).contains("more than 16,777,216 bytes", "asobi.max-reply-size");
         assertThat(ask("list full")).isEqualTo("60");
+    }
+
+    @Test
+    void aReplyOfSmallObjectsIsKeptAsTextAndRefusedAsATree() throws IOException {
+        String points = points(11 << 20);
+        stubCollection("one", 1, points);
+        this.server.stub("GET", "/api/v1/maps").body(points).always();
+        this.server
+                .stub("POST", "/api/v1/rpc/maps.get")
+                .body("{\"type\":\"rpc.ok\",\"payload\":{\"result\":" + points + "}}")
+                .always();
+
+        assertThat(ask("list one")).isEqualTo("1");
+        assertThat(ask("route")).contains("heap", "-Xmx");
+        assertThat(ask("rpc maps.get")).contains("heap", "-Xmx");
+    }
+
+    @Test
+    void theLanesOfManySlowBotsShareOneLimit() throws IOException {
+        String event =
+                "{\"type\":\"module.event\",\"payload\":{\"event\":\"map.drawn\",\"data\":" + points(200_000) + "}}";
+        List<String> bots = new ArrayList<>();
+        for (int bot = 0; bot < 20; bot++) {
+            bots.add(ask("slow-bot slow-" + bot));
+        }
+
+        for (int round = 0; round < 40; round++) {
+            bots.forEach((bot) -> this.server.pushText(bot, event));
+            assertThat(ask("sync-bots")).isEqualTo("20");
+        }
+
+        assertThat(ask("failure")).contains("Dropped", "asobi.lanes.max-total-size");
     }
 
     @Test
@@ -128,10 +162,10 @@ class SmallHeapTests {
         throw new AssertionError("The client ended at '" + command + "':\n" + this.log);
     }
 
-    private void stubCollection(String name, int objects) {
+    private void stubCollection(String name, int objects, String value) {
         String object = """
                 {"id":"o","collection":"c","key":"k","player_id":"p","version":1,"read_perm":"owner","write_perm":"owner",
-                 "updated_at":"2026-01-02T03:04:05Z","value":%s}""".formatted(points(256 * 1024));
+                 "updated_at":"2026-01-02T03:04:05Z","value":%s}""".formatted(value);
         this.server
                 .stub("GET", "/api/v1/storage/" + name)
                 .body("{\"objects\":[" + String.join(",", Collections.nCopies(objects, object)) + "]}")

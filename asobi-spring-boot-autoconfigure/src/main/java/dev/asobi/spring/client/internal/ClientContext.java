@@ -4,6 +4,7 @@ import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.connection.internal.SocketTap;
+import dev.asobi.spring.support.internal.HeapBudget;
 import dev.asobi.spring.support.internal.Pacer;
 
 /** What a client needs from its deployment. */
@@ -13,6 +14,7 @@ record ClientContext(
         AuthContext auth,
         ConnectionContext connections,
         Pacer resyncs,
+        HeapBudget laneBudget,
         ApplicationHooks hooks,
         Owner owner) {
 
@@ -23,6 +25,7 @@ record ClientContext(
                 this.auth,
                 this.connections.with(tap),
                 this.resyncs,
+                this.laneBudget,
                 this.hooks,
                 this.owner);
     }

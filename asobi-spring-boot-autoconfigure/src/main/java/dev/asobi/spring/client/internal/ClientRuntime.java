@@ -6,6 +6,7 @@ import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.recorder.internal.FrameLoggers;
 import dev.asobi.spring.support.internal.CappedNames;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.HeapBudget;
 import dev.asobi.spring.support.internal.Pacer;
 import dev.asobi.spring.support.internal.QuietLog;
 import java.util.Collections;
@@ -47,7 +48,7 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
             ConnectionContext connections,
             Pacer resyncs,
             ApplicationHooks hooks) {
-        this.context = new ClientContext(settings, environment, auth, connections, resyncs, hooks, this);
+        this.context = new ClientContext(settings, environment, auth, connections, resyncs, new HeapBudget(settings.maxTotalLaneSize()), hooks, this);
         this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), hooks.unhandledFailures(), environment) : null;
     }
 
@@ -126,6 +127,7 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
             } else {
                 this.started.remove(client);
             }
+            this.context.laneBudget().setClients(this.started.size());
         }
         if (started) {
             chooseLog((ManagedClient) client);

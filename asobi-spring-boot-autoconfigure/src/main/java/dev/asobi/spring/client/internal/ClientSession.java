@@ -126,6 +126,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 environment.workers().lanes(),
                 settings.laneCapacity(),
                 settings.maxLaneSize(),
+                context.laneBudget(),
                 environment.scheduler());
         this.runner = new LaneRunner(client, spec.group(), environment, context.hooks(), lane, this.connection.probe());
         this.dispatcher = new Dispatcher(

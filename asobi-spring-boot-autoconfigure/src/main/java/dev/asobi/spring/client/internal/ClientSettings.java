@@ -6,6 +6,7 @@ import java.time.Duration;
  * How clients behave.
  *
  * @param maxLaneSize in bytes
+ * @param maxTotalLaneSize in bytes
  * @param maxViewSize in bytes
  * @param maxAckLag how long input may go unacknowledged, or a lane stay stuck, before a client is not ready
  * @param joinsPerMinute zero for no limit
@@ -14,6 +15,7 @@ import java.time.Duration;
 public record ClientSettings(
         int laneCapacity,
         int maxLaneSize,
+        long maxTotalLaneSize,
         int maxViewSize,
         Duration maxAckLag,
         int joinsPerMinute,

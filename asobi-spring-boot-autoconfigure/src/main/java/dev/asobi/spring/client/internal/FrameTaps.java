@@ -5,6 +5,7 @@ import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.AsobiFrameTap.Event;
 import dev.asobi.spring.client.AsobiFrameTap.Kind;
 import dev.asobi.spring.connection.internal.SocketTap;
+import dev.asobi.spring.support.internal.HeapBudget;
 import dev.asobi.spring.support.internal.QuietLog;
 import dev.asobi.spring.support.internal.Scheduler;
 import java.nio.ByteBuffer;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries events from under the clients' locks to the application's taps, through one queue that is bounded in bytes. */
 final class FrameTaps {
 
-    private static final long MOST_BYTES = 32 << 20;
+    private static final long MOST_BYTES = HeapBudget.fractionOfHeap(8, 32 << 20);
 
     private static final int EVENT_BYTES = 200;
 

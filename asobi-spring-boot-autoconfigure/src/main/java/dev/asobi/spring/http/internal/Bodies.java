@@ -4,6 +4,7 @@ import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.JsonLimits;
 import dev.asobi.spring.support.internal.LogText;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,8 @@ public final class Bodies {
                 .protocol()
                 .readerFor(this.json.protocol().constructType(type))
                 .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-        try (JsonParser parser = reader.createParser(present(reply).text)) {
+        byte[] text = present(reply).text;
+        try (JsonParser parser = JsonLimits.streamingParser(text, 0, text.length)) {
             if (!moveTo(parser, JsonPointer.compile(pointer))
                     || (parser.hasToken(JsonToken.VALUE_NULL) && type != GameData.class)) {
                 throw JsonBodyConverter.mismatch(type, "it has nothing at " + pointer);

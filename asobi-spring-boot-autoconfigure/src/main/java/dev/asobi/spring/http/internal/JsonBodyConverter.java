@@ -2,6 +2,7 @@ package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.JsonLimits;
 import dev.asobi.spring.support.internal.LogText;
 import java.io.IOException;
 import java.lang.reflect.Type;
@@ -15,6 +16,7 @@ import org.springframework.http.converter.AbstractGenericHttpMessageConverter;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads and writes bodies with one mapper, so that one that does not fit is an {@link AsobiException}. */
@@ -45,6 +47,8 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
                 throw mismatch(type, "it is null");
             }
             return value;
+        } catch (StreamConstraintsException ex) {
+            throw mismatch(type, ex.getOriginalMessage());
         } catch (JacksonException ex) {
             // Jackson's message can quote the body, and a body can hold tokens.
             throw mismatch(
@@ -57,8 +61,8 @@ final class JsonBodyConverter extends AbstractGenericHttpMessageConverter<Object
     }
 
     /** Every success is a JSON object, so any other reply is not the server's. */
-    private JsonReply checked(byte[] body) {
-        try (JsonParser parser = this.json.createParser(body)) {
+    private static JsonReply checked(byte[] body) {
+        try (JsonParser parser = JsonLimits.streamingParser(body, 0, body.length)) {
             if (parser.nextToken() != JsonToken.START_OBJECT
                     || parser.skipChildren().nextToken() != null) {
                 throw mismatch(JsonReply.class, "it is no JSON object");

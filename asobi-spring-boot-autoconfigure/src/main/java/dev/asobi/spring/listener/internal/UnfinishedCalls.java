@@ -6,11 +6,13 @@ import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.support.internal.HeapBudget;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -49,7 +51,12 @@ final class UnfinishedCalls implements Listener.Starting {
     @Override
     public void handle(Delivery event, String topic) throws Throwable {
         if (this.calls.size() >= this.client.settings().laneCapacity()) {
-            drop(event, topic);
+            drop(event, topic, this::whyFull);
+            return;
+        }
+        HeapBudget.Account held = this.client.runner().heldEvents();
+        if (isBusy() && held.isOverLimit()) {
+            drop(event, topic, this.client.lane().budget()::whyFull);
             return;
         }
         long start = now();
@@ -61,9 +68,12 @@ final class UnfinishedCalls implements Listener.Starting {
         }
         Call call = new Call(result, new CompletableFuture<>());
         this.calls.add(call);
+        long bytes = event.frame().heapSize();
+        held.add(bytes);
         result.whenCompleteAsync(
                 (value, failure) -> {
                     this.calls.remove(call);
+                    held.add(-bytes);
                     end(topic, frame, (failure != null) ? AuthFailures.unwrap(failure) : null, start);
                     call.reported().complete(null);
                 },
@@ -73,20 +83,20 @@ final class UnfinishedCalls implements Listener.Starting {
         }
     }
 
-    private void drop(Delivery event, String topic) {
+    private void drop(Delivery event, String topic, Supplier<String> why) {
         LaneRunner runner = this.client.runner();
         if (event.isSheddable()) {
             runner.reportShed();
             return;
         }
-        runner.reportFull(
-                topic,
-                event.frame(),
-                this.method,
-                () -> "%s has %d unfinished calls, which is the limit (asobi.lanes.capacity)"
+        runner.reportFull(topic, event.frame(), this.method, why);
+    }
+
+    private String whyFull() {
+        return "%s has %d unfinished calls, which is the limit (asobi.lanes.capacity)"
                         .formatted(
                                 ClassUtils.getQualifiedMethodName(this.method),
-                                this.client.settings().laneCapacity()));
+                                this.client.settings().laneCapacity());
     }
 
     private void end(String topic, AsobiFrame frame, @Nullable Throwable failure, long start) {

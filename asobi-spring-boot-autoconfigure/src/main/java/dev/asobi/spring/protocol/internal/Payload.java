@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -86,6 +87,11 @@ public abstract class Payload implements GameData {
         return json().isNull();
     }
 
+    /** Says whether it is an object whose first key is the given one. */
+    public boolean startsWithKey(String key) {
+        return json().propertyNames().stream().limit(1).anyMatch(key::equals);
+    }
+
     @Override
     @JsonValue
     public abstract JsonNode json();
@@ -157,6 +163,13 @@ public abstract class Payload implements GameData {
         @Nullable
         Object read(JsonMapper mapper, JavaType type) {
             return mapper.readValue(this.bytes, this.offset, this.length, type);
+        }
+
+        @Override
+        public boolean startsWithKey(String key) {
+            try (JsonParser parser = this.json.parser(this.bytes, this.offset, this.length)) {
+                return parser.nextToken() == JsonToken.START_OBJECT && key.equals(parser.nextName());
+            }
         }
 
         @Override

@@ -41,7 +41,7 @@ final class TextFrameReader {
         String cid = null;
         WorldTick tick = null;
         Payload payload = null;
-        try (JsonParser parser = this.json.parser(bytes, 0, bytes.length)) {
+        try (JsonParser parser = JsonLimits.streamingParser(bytes, 0, bytes.length)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new MalformedFrameException("it is not a JSON object");
             }

@@ -2,12 +2,14 @@ package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.ClientSettings;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.support.internal.Lane;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a listener's or a schedule's calls as routines, one after another, each until the client leaves its place. */
@@ -30,12 +32,11 @@ final class EventStarter extends Starter implements Listener.Starting {
 
     @Override
     public void handle(Delivery event, String topic) {
-
         Call last = this.backlog.peekLast();
         long bytes = event.frame().heapSize()
                 + ((last != null) ? ((Lane.State) last.event().view()).bytesNotIn((Lane.State) event.view()) : 0);
         this.backlog.add(new Call(event, topic, this.routines.departuresHeard(), bytes));
-        this.backlogBytes += bytes;
+        account(bytes);
         shrink();
         startIfDue();
     }
@@ -48,22 +49,32 @@ final class EventStarter extends Starter implements Listener.Starting {
     /** Keeps to a lane's limits, in a lane's way. */
     private void shrink() {
         ClientSettings limits = this.routines.client().settings();
+        LaneRunner runner = this.routines.runner();
         while (this.backlog.size() > 1
-                && (this.backlog.size() > limits.laneCapacity() || this.backlogBytes > limits.maxLaneSize())) {
+                && (exceeds(limits) || runner.heldEvents().isOverLimit())) {
+            Supplier<String> why =
+                    exceeds(limits) ? () -> whyFull(limits) : runner.lane().budget()::whyFull;
             Call dropped = this.backlog.stream()
                     .filter((call) -> call.event().isSheddable())
                     .findFirst()
                     .orElseGet(this.backlog::getLast);
             this.backlog.removeIf((call) -> call == dropped);
-            this.backlogBytes -= dropped.bytes();
+            account(-dropped.bytes());
             if (dropped.event().isSheddable()) {
-                this.routines.runner().reportShed();
+                runner.reportShed();
             } else {
-                this.routines
-                        .runner()
-                        .reportFull(dropped.topic(), dropped.event().frame(), method(), () -> whyFull(limits));
+                runner.reportFull(dropped.topic(), dropped.event().frame(), method(), why);
             }
         }
+    }
+
+    private boolean exceeds(ClientSettings limits) {
+        return this.backlog.size() > limits.laneCapacity() || this.backlogBytes > limits.maxLaneSize();
+    }
+
+    private void account(long bytes) {
+        this.backlogBytes += bytes;
+        this.routines.runner().heldEvents().add(bytes);
     }
 
     private String whyFull(ClientSettings limits) {
@@ -79,7 +90,7 @@ final class EventStarter extends Starter implements Listener.Starting {
     void startIfDue() {
         while (running() == null && !this.backlog.isEmpty()) {
             Call call = this.backlog.remove();
-            this.backlogBytes -= call.bytes();
+            account(-call.bytes());
             this.departures = call.departures();
             start(call.event(), call.topic());
         }

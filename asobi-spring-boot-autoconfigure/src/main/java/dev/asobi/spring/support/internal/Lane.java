@@ -31,6 +31,10 @@ public final class Lane implements Executor {
 
     private final long maxBytes;
 
+    private final HeapBudget budget;
+
+    private final HeapBudget.Account account;
+
     private final Scheduler clock;
 
     private @Nullable Entry head;
@@ -39,7 +43,8 @@ public final class Lane implements Executor {
 
     private int count;
 
-    private long bytes;
+    /** Whether the last task that did not fit was over the shared budget, and not over this lane's own limits. */
+    private volatile boolean limitedByBudget;
 
     private int shed;
 
@@ -47,7 +52,14 @@ public final class Lane implements Executor {
 
     private long lastProgress;
 
+    /** Creates a lane that shares no budget with others. */
     public Lane(String name, Executor pool, int capacity, long maxBytes, Scheduler clock) {
+        this(name, pool, capacity, maxBytes, new HeapBudget(Long.MAX_VALUE), clock);
+    }
+
+    public Lane(String name, Executor pool, int capacity, long maxBytes, HeapBudget budget, Scheduler clock) {
+        this.budget = budget;
+        this.account = budget.newAccount();
         this.name = name;
         this.pool = pool;
         this.capacity = capacity;
@@ -72,9 +84,8 @@ public final class Lane implements Executor {
         boolean start;
         synchronized (this) {
             Entry offered = append(task, size, state);
-            while (this.tail == offered
-                    && this.count > 1
-                    && (this.count > this.capacity || this.bytes > this.maxBytes)) {
+            while (this.tail == offered && this.count > 1 && (isOverOwnLimits() || this.account.isOverLimit())) {
+                this.limitedByBudget = !isOverOwnLimits();
                 outcome = (removeSheddableOrLast() instanceof Sheddable) ? Outcome.SHED : Outcome.FULL;
             }
             start = activate();
@@ -86,6 +97,14 @@ public final class Lane implements Executor {
         return outcome;
     }
 
+    private boolean isOverOwnLimits() {
+        return this.count > this.capacity || this.account.bytes() > this.maxBytes;
+    }
+
+    public HeapBudget budget() {
+        return this.budget;
+    }
+
     /** Returns how many tasks were shed since the last call. One large task can cost many small ones. */
     public synchronized int takeShed() {
         int shed = this.shed;
@@ -95,6 +114,9 @@ public final class Lane implements Executor {
 
     /** Says why the lane turns tasks away, and which properties would give it room. */
     public String whyFull() {
+        if (this.limitedByBudget) {
+            return this.budget.whyFull();
+        }
         return String.format(
                 Locale.ROOT,
                 "the lane of %s is at its limit of %d events (asobi.lanes.capacity) or of %,d bytes (asobi.lanes.max-size)",
@@ -179,7 +201,7 @@ public final class Lane implements Executor {
         Entry last = this.tail;
         Entry entry = new Entry(task, size, (state == null && last != null) ? last.state : state);
         this.count++;
-        this.bytes += size;
+        this.account.add(size);
         link(last, entry);
         this.tail = entry;
         return entry;
@@ -199,7 +221,7 @@ public final class Lane implements Executor {
 
     private void remove(@Nullable Entry previous, Entry entry) {
         this.count--;
-        this.bytes -= entry.size + entry.outdated;
+        this.account.add(-entry.size - entry.outdated);
         link(previous, entry.next);
         if (entry.next == null) {
             this.tail = previous;
@@ -212,11 +234,11 @@ public final class Lane implements Executor {
             return;
         }
         first.next = second;
-        this.bytes -= first.outdated;
+        long before = first.outdated;
         first.outdated = (first.state != null && second != null && second.state != null)
                 ? first.state.bytesNotIn(second.state)
                 : 0;
-        this.bytes += first.outdated;
+        this.account.add(first.outdated - before);
     }
 
     private void drain() {

@@ -11,6 +11,7 @@ import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.ClientProbe;
+import dev.asobi.spring.support.internal.HeapBudget;
 import dev.asobi.spring.support.internal.Lane;
 import dev.asobi.spring.support.internal.LogText;
 import dev.asobi.spring.support.internal.RecentFailures;
@@ -48,6 +49,8 @@ public final class LaneRunner {
 
     private final Lane lane;
 
+    private final HeapBudget.Account heldEvents;
+
     private final ClientProbe probe;
 
     private final RecentFailures failures;
@@ -69,6 +72,7 @@ public final class LaneRunner {
         this.environment = environment;
         this.hooks = hooks;
         this.lane = lane;
+        this.heldEvents = lane.budget().newAccount();
         this.probe = probe;
         this.failures = new RecentFailures(environment.scheduler());
     }
@@ -79,6 +83,11 @@ public final class LaneRunner {
 
     public Lane lane() {
         return this.lane;
+    }
+
+    /** Returns the account for events that have left the lane and still wait for the application. Used on the lane. */
+    public HeapBudget.Account heldEvents() {
+        return this.heldEvents;
     }
 
     public Play play() {
@@ -146,7 +155,8 @@ public final class LaneRunner {
         this.group.observer().frameDropped(ClientObserver.DropReason.LANE_FULL);
         if (this.pendingReports.get() < MOST_PENDING_REPORTS) {
             this.pendingReports.incrementAndGet();
-            Frame kept = (this.pendingBytes.get() < MOST_PENDING_BYTES) ? frame : null;
+            long room = Math.min(MOST_PENDING_BYTES, this.lane.budget().share());
+            Frame kept = (this.pendingBytes.get() < room) ? frame : null;
             long bytes = (kept != null) ? kept.heapSize() : 0;
             this.pendingBytes.addAndGet(bytes);
             this.environment.workers().futures().execute(() -> {

@@ -1,6 +1,7 @@
 package dev.asobi.spring.http.internal.wire;
 
 import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.protocol.internal.Payload;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JsonNode;
@@ -31,7 +32,12 @@ public final class StoredValues {
 
         @Override
         public GameData deserialize(JsonParser parser, DeserializationContext context) {
-            JsonNode stored = context.readTree(parser);
+            GameData data = context.readValue(parser, GameData.class);
+            // Only a box is read as a tree, which for other values could take twenty times their room.
+            if (!((Payload) data).startsWithKey(BOX)) {
+                return data;
+            }
+            JsonNode stored = data.json();
             JsonNode value = isBox(stored) ? stored.get(BOX) : stored;
             return value.isNull() ? getNullValue(context) : context.readTreeAsValue(value, GameData.class);
         }
