@@ -116,7 +116,8 @@ final class ServerAssembly implements AutoCloseable {
         this.beans = beans;
         this.events = events;
         this.virtualThreads = virtualThreads;
-        this.settings = ConfiguredSettings.of(properties, this.details, find(SslBundles.class), beans.each().size());
+        this.settings = ConfiguredSettings.of(
+                properties, this.details, find(SslBundles.class), beans.each().size());
         this.proxies = ConfiguredNetwork.proxies(properties.proxy(), this.settings.server());
         this.headers = ConfiguredNetwork.headers(
                 properties, this.proxies, SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)));

@@ -62,12 +62,10 @@ final class SmallHeapClient {
                         .findOrCreate("meadow")
                         .thenApply((world) -> client.playerId())
                         .join();
-            case "list" ->
-                attempt(() -> client.api().storage().list(words[1]).size());
+            case "list" -> attempt(() -> client.api().storage().list(words[1]).size());
             case "rpc" ->
                 attempt(() -> client.api().rpc(words[1], Map.of(), Map.class).size());
-            case "route" ->
-                attempt(() -> client.api().routes(Maps.class).map().size());
+            case "route" -> attempt(() -> client.api().routes(Maps.class).map().size());
             case "slow-bot" -> slowBot(server, words[1]);
             case "sync-bots" -> {
                 this.bots.forEach((bot) -> bot.request("session.heartbeat", Map.of(), GameData.class)

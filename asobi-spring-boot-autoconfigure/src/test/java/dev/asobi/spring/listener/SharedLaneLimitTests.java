@@ -28,7 +28,9 @@ class SharedLaneLimitTests {
         Slow slow = this.clients.contextOf(client).getBean(Slow.class);
 
         push(client, topic, 20);
-        assertThat(slow.failures).hasSizeBetween(12, 13).allMatch((text) -> text.contains("asobi.lanes.max-total-size"));
+        assertThat(slow.failures)
+                .hasSizeBetween(12, 13)
+                .allMatch((text) -> text.contains("asobi.lanes.max-total-size"));
 
         slow.failures.clear();
         slow.gate.complete(null);

@@ -48,7 +48,15 @@ public final class ClientRuntime implements ClientContext.Owner, AutoCloseable {
             ConnectionContext connections,
             Pacer resyncs,
             ApplicationHooks hooks) {
-        this.context = new ClientContext(settings, environment, auth, connections, resyncs, new HeapBudget(settings.maxTotalLaneSize()), hooks, this);
+        this.context = new ClientContext(
+                settings,
+                environment,
+                auth,
+                connections,
+                resyncs,
+                new HeapBudget(settings.maxTotalLaneSize()),
+                hooks,
+                this);
         this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), hooks.unhandledFailures(), environment) : null;
     }
 

@@ -94,9 +94,9 @@ final class UnfinishedCalls implements Listener.Starting {
 
     private String whyFull() {
         return "%s has %d unfinished calls, which is the limit (asobi.lanes.capacity)"
-                        .formatted(
-                                ClassUtils.getQualifiedMethodName(this.method),
-                                this.client.settings().laneCapacity());
+                .formatted(
+                        ClassUtils.getQualifiedMethodName(this.method),
+                        this.client.settings().laneCapacity());
     }
 
     private void end(String topic, AsobiFrame frame, @Nullable Throwable failure, long start) {
