@@ -136,10 +136,16 @@ final class BotProbe implements ClientProbe {
     }
 
     @Override
-    public synchronized void attemptFailed(AsobiException cause) {
+    public synchronized void attemptFailed(Throwable cause) {
         this.askedAt = null;
         this.isUnreachable = isNoAnswer(cause);
-        this.tally.count(Figure.FAILED_CONNECTS, this.isUnreachable ? Measurements.NO_ANSWER : cause.reason(), 1);
+        this.tally.count(Figure.FAILED_CONNECTS, this.isUnreachable ? Measurements.NO_ANSWER : reason(cause), 1);
+    }
+
+    private static String reason(Throwable failure) {
+        return (failure instanceof AsobiException asobi)
+                ? asobi.reason()
+                : failure.getClass().getSimpleName();
     }
 
     private static boolean isNoAnswer(@Nullable Throwable failure) {
@@ -350,10 +356,7 @@ final class BotProbe implements ClientProbe {
             return;
         }
         String source = (method != null) ? method.getDeclaringClass().getSimpleName() + "." + method.getName() : topic;
-        String kind = (cause instanceof AsobiException asobi)
-                ? asobi.reason()
-                : cause.getClass().getSimpleName();
-        this.tally.count(Figure.BOT_FAILURES, source + " threw " + kind, 1);
+        this.tally.count(Figure.BOT_FAILURES, source + " threw " + reason(cause), 1);
     }
 
     private long now() {

@@ -1,6 +1,5 @@
 package dev.asobi.spring.support.internal;
 
-import dev.asobi.spring.protocol.AsobiException;
 import java.lang.reflect.Method;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ public interface ClientProbe {
 
     default void dialing() {}
 
-    default void attemptFailed(AsobiException cause) {}
+    default void attemptFailed(Throwable cause) {}
 
     /** Heard before anything that follows from the loss. */
     default void socketLost() {}
