@@ -2,6 +2,7 @@ package dev.asobi.spring;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,7 +13,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.Lock;
@@ -34,8 +35,10 @@ class ArchitectureTests {
             "routine",
             "extension",
             "ops",
+            "security",
             "fleet",
-            "listener");
+            "listener",
+            "load");
 
     private static final String[] BOOT_LAYER = packages(List.of("actuate", "autoconfigure", "service"));
 
@@ -53,6 +56,14 @@ class ArchitectureTests {
                             packages(LAYERS.subList(i + 1, LAYERS.size())), BOOT_LAYER))
                     .check(CLASSES);
         }
+    }
+
+    @Test
+    void everyPackageIsInALayer() {
+        classes()
+                .should()
+                .resideInAnyPackage(StringUtils.concatenateStringArrays(packages(LAYERS), BOOT_LAYER))
+                .check(CLASSES);
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.asobi.spring.auth;
 
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;

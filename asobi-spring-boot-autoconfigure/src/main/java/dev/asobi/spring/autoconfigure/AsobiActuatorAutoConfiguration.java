@@ -8,6 +8,8 @@ import dev.asobi.spring.actuate.internal.AsobiUiEndpoint;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.GroupMeters;
 import dev.asobi.spring.actuate.internal.MeterAckLags;
+import dev.asobi.spring.autoconfigure.internal.diagnostics.SecretSanitizer;
+import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;

@@ -3,9 +3,23 @@ package dev.asobi.spring.autoconfigure;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.internal.AuthRuntimeHints;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
+import dev.asobi.spring.autoconfigure.internal.config.ExactValuesBindHandler;
+import dev.asobi.spring.autoconfigure.internal.config.OnCredentialsCondition;
+import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetails;
+import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
+import dev.asobi.spring.autoconfigure.internal.config.QualifiedBeans;
+import dev.asobi.spring.autoconfigure.internal.config.UnknownProperties;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiLifecycle;
+import dev.asobi.spring.autoconfigure.internal.server.DefaultAsobiServer;
+import dev.asobi.spring.autoconfigure.internal.server.DefaultAsobiServers;
+import dev.asobi.spring.autoconfigure.internal.server.FleetBeansRegistrar;
+import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
+import dev.asobi.spring.autoconfigure.internal.server.ServerAssembly;
+import dev.asobi.spring.autoconfigure.internal.server.SocketRuntimeHints;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
-import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.listener.internal.ListenerProcessor;
@@ -60,7 +74,7 @@ public final class AsobiAutoConfiguration {
     @Bean
     ServerAssembly asobiAssembly(
             AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
-        SuspectProperties.warn(context.getEnvironment());
+        UnknownProperties.warn(context.getEnvironment());
         QualifiedBeans.checkCredentials(beans);
         ServerAssembly assembly = ServerAssembly.in(context, properties, beans);
         // As if injected, so that a container behind the details outlives the clients.
@@ -73,7 +87,7 @@ public final class AsobiAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     AsobiServers asobiServers(ServerBeans beans) {
-        return new ContextServers(beans);
+        return new DefaultAsobiServers(beans);
     }
 
     @Bean
@@ -96,7 +110,7 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-    ClientRuntime asobiRuntime(ServerAssembly assembly) {
+    ServerRuntime asobiRuntime(ServerAssembly assembly) {
         return assembly.runtime();
     }
 
@@ -145,7 +159,7 @@ public final class AsobiAutoConfiguration {
             ObjectProvider<AsobiFleets> fleets,
             ObjectProvider<AsobiOps> ops,
             ObjectProvider<AsobiLifecycle> lifecycle) {
-        return new AssembledServer(
+        return new DefaultAsobiServer(
                 assembly,
                 client::getIfAvailable,
                 clients::getObject,

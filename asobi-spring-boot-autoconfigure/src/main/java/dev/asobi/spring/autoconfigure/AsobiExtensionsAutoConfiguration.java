@@ -1,5 +1,7 @@
 package dev.asobi.spring.autoconfigure;
 
+import dev.asobi.spring.autoconfigure.internal.extension.ExtensionRegistrar;
+import dev.asobi.spring.autoconfigure.internal.extension.HttpRuntimeHints;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOpsExtension;

@@ -1,12 +1,15 @@
 package dev.asobi.spring.autoconfigure;
 
-import static dev.asobi.spring.autoconfigure.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.actuate.internal.LoadTimers;
+import dev.asobi.spring.autoconfigure.internal.load.ConfiguredLoad;
+import dev.asobi.spring.autoconfigure.internal.load.LoadLauncher;
+import dev.asobi.spring.autoconfigure.internal.load.LoadMerger;
 import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.internal.LoadRunner;
-import dev.asobi.spring.load.internal.ReportFolder;
-import dev.asobi.spring.load.internal.Tally;
+import dev.asobi.spring.load.internal.SampleCollector;
+import dev.asobi.spring.load.internal.report.ReportFolder;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -44,15 +47,16 @@ public final class AsobiLoadAutoConfiguration {
     AsobiLoadAutoConfiguration() {}
 
     @Bean
-    Tally asobiLoadTally() {
-        return new Tally();
+    SampleCollector asobiLoadTally() {
+        return new SampleCollector();
     }
 
     // Never lazy, since it must empty the fleet before that starts.
     @Bean
     @Lazy(false)
     @Conditional(OnNoMerge.class)
-    LoadRunner asobiLoad(AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, Tally tally) {
+    LoadRunner asobiLoad(
+            AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, SampleCollector tally) {
         return ConfiguredLoad.runner(load, properties, beans, tally);
     }
 
@@ -75,7 +79,7 @@ public final class AsobiLoadAutoConfiguration {
     static class TimersConfiguration {
 
         @Bean
-        LoadTimers asobiLoadTimers(AsobiLoadProperties load, Tally tally) {
+        LoadTimers asobiLoadTimers(AsobiLoadProperties load, SampleCollector tally) {
             return new LoadTimers(load.timers(), tally);
         }
 

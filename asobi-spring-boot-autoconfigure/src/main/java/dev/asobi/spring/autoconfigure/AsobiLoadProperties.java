@@ -22,7 +22,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param merge Folder whose shards' reports the application merges, instead of starting.
  */
 @ConfigurationProperties(prefix = AsobiLoadProperties.PREFIX, ignoreUnknownFields = false)
-record AsobiLoadProperties(
+public record AsobiLoadProperties(
         @Nullable String fleet,
         @Nullable String server,
         @DefaultValue List<Stage> stages,
@@ -34,7 +34,7 @@ record AsobiLoadProperties(
         @Nullable Boolean autoStart,
         @Nullable String merge) {
 
-    static final String PREFIX = "asobi.load";
+    public static final String PREFIX = "asobi.load";
 
     /**
      * One stage.
@@ -43,7 +43,7 @@ record AsobiLoadProperties(
      * @param ramp Time over which the fleet goes evenly to that size.
      * @param hold Time for which it stays at that size, and is measured.
      */
-    record Stage(
+    public record Stage(
             @Nullable Integer size,
             @DefaultValue("0s") Duration ramp,
             @Nullable Duration hold) {}

@@ -2,6 +2,9 @@ package dev.asobi.spring.autoconfigure;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
+import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
+import dev.asobi.spring.autoconfigure.internal.server.ServerAssembly;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOps;
 import org.jspecify.annotations.Nullable;

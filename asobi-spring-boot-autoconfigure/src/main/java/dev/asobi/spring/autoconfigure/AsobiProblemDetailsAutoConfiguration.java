@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
+import dev.asobi.spring.autoconfigure.internal.extension.ProblemAdvice;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

@@ -27,7 +27,7 @@ import org.springframework.util.unit.DataSize;
  * @param maxViewSize Most heap for the entities in one client's view of its world. Zones past it are left out. By default 16MB, or a sixth of the heap if that is less.
  */
 @ConfigurationProperties("asobi")
-record AsobiProperties(
+public record AsobiProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue("http://localhost:8084") String url,
         @DefaultValue Auth auth,
@@ -72,7 +72,7 @@ record AsobiProperties(
      * @param displayName Display name to register with.
      * @param token Access token to use as it is. It cannot be refreshed.
      */
-    record Auth(
+    public record Auth(
             @Nullable String username,
             @Nullable String password,
             @DefaultValue("false") boolean register,
@@ -94,7 +94,7 @@ record AsobiProperties(
      * @param deviceId Id of a guest device.
      * @param deviceSecret Secret of the guest device: 32 to 128 bytes in standard base64.
      */
-    record Guest(
+    public record Guest(
             @Nullable String deviceFile,
             @Nullable String deviceId,
             @Nullable String deviceSecret) {
@@ -111,7 +111,7 @@ record AsobiProperties(
      * @param provider Name of the OAuth provider.
      * @param token Token that the OAuth provider issued.
      */
-    record Oauth(@Nullable String provider, @Nullable String token) {
+    public record Oauth(@Nullable String provider, @Nullable String token) {
 
         @Override
         public String toString() {
@@ -124,7 +124,7 @@ record AsobiProperties(
      *
      * @param enabled Whether the service's own client opens a socket. Without one it can still make HTTP calls.
      */
-    record Socket(@DefaultValue("true") boolean enabled) {}
+    public record Socket(@DefaultValue("true") boolean enabled) {}
 
     /**
      * Where to be.
@@ -140,7 +140,7 @@ record AsobiProperties(
      * @param rejoinWhenMissing How long the player's entity may be gone from its world before the client leaves and joins
      *     again. By default it never does, since many games remove a dead player's entity.
      */
-    record Join(
+    public record Join(
             @Nullable String world,
             @Nullable String worldId,
             @Nullable String match,
@@ -159,7 +159,7 @@ record AsobiProperties(
      * @param identity Whether the bots are accounts or guests.
      * @param bots What sets each bot apart, by index.
      */
-    record Fleet(
+    public record Fleet(
             @Nullable Integer size,
             @Nullable String secret,
             @DefaultValue("account") Identity identity,
@@ -181,7 +181,7 @@ record AsobiProperties(
      * @param ctx Context for the game's script, on top of the fleet's 'join.ctx'.
      * @param config Settings for the bot's own code.
      */
-    record Bot(
+    public record Bot(
             @Nullable String displayName,
             @DefaultValue Map<String, Object> ctx,
             @DefaultValue Map<String, Object> config) {}
@@ -193,7 +193,7 @@ record AsobiProperties(
      * @param match Listed mode whose waiting matches to fill.
      * @param after How long people wait before bots join them.
      */
-    record Backfill(
+    public record Backfill(
             @Nullable String queue,
             @Nullable String match,
             @DefaultValue("10s") Duration after) {}
@@ -205,7 +205,7 @@ record AsobiProperties(
      * @param perWorld Bots to keep in each world that has a person in it.
      * @param freeSeats Seats that bots leave free in each world.
      */
-    record Populate(
+    public record Populate(
             @Nullable String world,
             @DefaultValue("1") int perWorld,
             @DefaultValue("1") int freeSeats) {}
@@ -216,7 +216,7 @@ record AsobiProperties(
      * @param index Index of this process, from 0. It runs the bots whose index modulo 'count' is this.
      * @param count Number of processes that share the fleets.
      */
-    record Shard(
+    public record Shard(
             @DefaultValue("0") int index, @DefaultValue("1") int count) {}
 
     /**
@@ -225,7 +225,7 @@ record AsobiProperties(
      * @param directory Directory that keeps tokens across restarts.
      * @param jdbc Whether to keep tokens in the application's DataSource, where replicas can share them.
      */
-    record TokenStore(
+    public record TokenStore(
             @Nullable String directory,
             @DefaultValue("false") boolean jdbc) {}
 
@@ -235,7 +235,7 @@ record AsobiProperties(
      * @param interval Time between heartbeats. The server closes a socket that is silent for a minute.
      * @param timeout How long the server may be silent before its socket is replaced.
      */
-    record Heartbeat(
+    public record Heartbeat(
             @DefaultValue("10s") Duration interval,
             @DefaultValue("25s") Duration timeout) {}
 
@@ -246,7 +246,7 @@ record AsobiProperties(
      * @param maxDelay Longest delay between attempts.
      * @param maxAttempts Failed attempts in a row after which a client gives up. Unlimited when unset.
      */
-    record Reconnect(
+    public record Reconnect(
             @DefaultValue("250ms") Duration initialDelay,
             @DefaultValue("5s") Duration maxDelay,
             @Nullable Integer maxAttempts) {}
@@ -262,7 +262,7 @@ record AsobiProperties(
      * @param resyncs Zone resyncs a second by the application, or 0 for no limit.
      * @param joins Joins a minute that each client makes by itself, or 0 for no limit.
      */
-    record Limits(
+    public record Limits(
             @DefaultValue("58") int frames,
             @DefaultValue("55") double connects,
             @DefaultValue("4.5") double logins,
@@ -279,7 +279,7 @@ record AsobiProperties(
      * @param maxTotalSize Most heap for the waiting events of all clients together. By default a third of the heap, divided among the servers.
      * @param maxThreads Most threads for listeners that block. Not used with virtual threads.
      */
-    record Lanes(
+    public record Lanes(
             @DefaultValue("1024") int capacity,
             @DefaultValue("32MB") DataSize maxSize,
             @Nullable DataSize maxTotalSize,
@@ -291,7 +291,7 @@ record AsobiProperties(
      * @param maxAckLag How long input may go unacknowledged, or a lane stay stuck, before a client is not ready.
      * @param minReady Share of each fleet, from 0 to 1, that must be ready for health to be up.
      */
-    record Health(
+    public record Health(
             @DefaultValue("5s") Duration maxAckLag,
             @DefaultValue("0.9") double minReady) {}
 
@@ -301,7 +301,7 @@ record AsobiProperties(
      * @param frames Frames that each client keeps, of those that it last sent and received, or 0 for none.
      * @param maxSize Most heap for one client's frames, with the old views from which a tape can begin.
      */
-    record Recorder(
+    public record Recorder(
             @DefaultValue("0") int frames,
             @DefaultValue("8MB") DataSize maxSize) {}
 
@@ -310,7 +310,7 @@ record AsobiProperties(
      *
      * @param bundle Name of the SSL bundle for sockets and HTTP calls.
      */
-    record Ssl(@Nullable String bundle) {}
+    public record Ssl(@Nullable String bundle) {}
 
     /**
      * The HTTP proxy, for sockets and HTTP calls.
@@ -320,7 +320,7 @@ record AsobiProperties(
      * @param username Name for the proxy's basic authentication.
      * @param password Password for the proxy's basic authentication.
      */
-    record Proxy(
+    public record Proxy(
             @Nullable String host,
             @Nullable Integer port,
             @Nullable String username,
@@ -337,14 +337,14 @@ record AsobiProperties(
      *
      * @param enabled Whether to answer a controller's AsobiException with a problem detail.
      */
-    record ProblemDetails(@DefaultValue("false") boolean enabled) {}
+    public record ProblemDetails(@DefaultValue("false") boolean enabled) {}
 
     /**
      * The operator plane.
      *
      * @param secret The server's ops secret.
      */
-    record Ops(@Nullable String secret) {
+    public record Ops(@Nullable String secret) {
 
         @Override
         public String toString() {
@@ -353,7 +353,7 @@ record AsobiProperties(
     }
 
     /** Whether start-up waits for the server. */
-    enum Startup {
+    public enum Startup {
         /** Start at once, and connect when the server can be reached. */
         BACKGROUND,
         /** Fail unless connected within the timeout. */
@@ -361,7 +361,7 @@ record AsobiProperties(
     }
 
     /** The encoding of world ticks. */
-    enum Wire {
+    public enum Wire {
         /** Text. */
         JSON,
         /** The server's binary form, where it grants it. */
@@ -369,7 +369,7 @@ record AsobiProperties(
     }
 
     /** What a bot is to the server. */
-    enum Identity {
+    public enum Identity {
         /** An account, registered when missing. */
         ACCOUNT,
         /** A guest, which the server must allow. */

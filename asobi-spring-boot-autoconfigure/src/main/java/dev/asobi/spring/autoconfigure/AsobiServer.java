@@ -1,6 +1,7 @@
 package dev.asobi.spring.autoconfigure;
 
 import dev.asobi.spring.auth.AsobiCredentials;
+import dev.asobi.spring.autoconfigure.internal.server.DefaultServerBuilder;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.fleet.AsobiFleets;
@@ -21,7 +22,7 @@ public interface AsobiServer extends AutoCloseable {
      * @return the builder
      */
     static Builder builder(String url) {
-        return new ServerBuilder(url);
+        return new DefaultServerBuilder(url);
     }
 
     /** {@return the base URL of the server's HTTP routes} */

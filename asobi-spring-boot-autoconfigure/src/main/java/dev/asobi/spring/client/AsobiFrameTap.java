@@ -1,6 +1,6 @@
 package dev.asobi.spring.client;
 
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.asobi.spring.service;
 
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;

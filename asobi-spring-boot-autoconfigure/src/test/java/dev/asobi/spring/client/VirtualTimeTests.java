@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.autoconfigure.AsobiServer;
 import dev.asobi.spring.client.internal.ClientEnvironment;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiFrame;
@@ -169,7 +169,7 @@ class VirtualTimeTests {
 
     @Test
     void aRoutinesThreadWaitsOnTheClockAndCanBeInterrupted() {
-        ClientEnvironment environment = ((ManagedClient) this.clients.ready()).environment();
+        ClientEnvironment environment = ((DefaultAsobiClient) this.clients.ready()).environment();
         List<Duration> pauses = new ArrayList<>();
         CompletableFuture<Thread> thread = environment.newFuture();
         environment.workers().routines().execute(() -> {

@@ -2,7 +2,7 @@ package dev.asobi.spring.faults;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
@@ -45,7 +45,7 @@ class Errands implements AsobiErrorHandler {
             case 0 -> bot.rpc("ledger.note", params, Void.class);
             case 1 ->
                 CompletableFuture.runAsync(
-                        () -> bot.api().rpc("ledger.note", params), ((ManagedClient) bot).blockingExecutor());
+                        () -> bot.api().rpc("ledger.note", params), ((DefaultAsobiClient) bot).blockingExecutor());
             case 2 -> bot.world().list();
             default -> bot.presence("errand " + id);
         };

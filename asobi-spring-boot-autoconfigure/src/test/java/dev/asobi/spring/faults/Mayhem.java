@@ -20,9 +20,9 @@ final class Mayhem {
 
     static final Duration STEP = Duration.ofMillis(100);
 
-    private static final int LONGEST_STALL_MILLIS = 12_000;
+    private static final int MAX_STALL_MILLIS = 12_000;
 
-    private static final int LONGEST_DELAY_MILLIS = 150;
+    private static final int MAX_DELAY_MILLIS = 150;
 
     private final Map<String, Integer> counts = new TreeMap<>();
 
@@ -58,8 +58,7 @@ final class Mayhem {
         this.small.put("cut", () -> onLink(proxy, TestProxy.Link::cut));
         this.small.put(
                 "stall",
-                () -> onLink(
-                        proxy, (link) -> link.stall(Duration.ofMillis(this.random.nextInt(LONGEST_STALL_MILLIS)))));
+                () -> onLink(proxy, (link) -> link.stall(Duration.ofMillis(this.random.nextInt(MAX_STALL_MILLIS)))));
         this.small.put("half-close", () -> onLink(proxy, (link) -> link.halfClose(this.random.nextBoolean())));
         this.small.put("fragment", () -> onLink(proxy, (link) -> link.fragment(this.random.nextLong())));
         this.large.put("cut all", () -> proxy.links().forEach(TestProxy.Link::cut));
@@ -72,8 +71,7 @@ final class Mayhem {
         this.small.put("cut", () -> onConnected(faults::cut));
         this.small.put("stall", () -> onConnected(faults::goSilent));
         this.small.put("resume", () -> onConnected(faults::resume));
-        this.small.put(
-                "delay", () -> faults.delayNetwork(Duration.ofMillis(this.random.nextInt(LONGEST_DELAY_MILLIS))));
+        this.small.put("delay", () -> faults.delayNetwork(Duration.ofMillis(this.random.nextInt(MAX_DELAY_MILLIS))));
         this.large.put("cut all", faults::cutAll);
         return this;
     }

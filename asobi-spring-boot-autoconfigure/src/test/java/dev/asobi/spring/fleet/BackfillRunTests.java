@@ -36,7 +36,7 @@ class BackfillRunTests {
     private static final int SECONDS = 120;
 
     /** Few enough that the server refuses no person for joining too often. */
-    private static final int MOST_JOINS = 5;
+    private static final int MAX_JOINS = 5;
 
     @RegisterExtension
     final Town town;
@@ -102,7 +102,7 @@ class BackfillRunTests {
         person.connect();
         if (!isQueued(person) && this.town.placeOf(person.id()).isEmpty()) {
             this.waits.remove(person);
-            if (aboutEvery(20) && this.joins.merge(person, 1, Integer::sum) <= MOST_JOINS) {
+            if (aboutEvery(20) && this.joins.merge(person, 1, Integer::sum) <= MAX_JOINS) {
                 if (kind.equals("queue")) {
                     person.queue(mode);
                 } else {

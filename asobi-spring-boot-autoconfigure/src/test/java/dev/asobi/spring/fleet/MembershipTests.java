@@ -8,14 +8,14 @@ import static org.mockito.Mockito.mock;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.Clients;
-import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.client.internal.placement.JoinPlan;
 import dev.asobi.spring.fleet.internal.BotConfig;
 import dev.asobi.spring.fleet.internal.BotIdentities;
 import dev.asobi.spring.fleet.internal.BotSpec;
+import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
+import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.fleet.internal.FleetSpec;
-import dev.asobi.spring.fleet.internal.Fleets;
-import dev.asobi.spring.fleet.internal.ManagedFleet;
 import dev.asobi.spring.listener.AsobiBot;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
@@ -116,9 +116,9 @@ class MembershipTests {
 
     @Test
     void theTimerRunsWhileAResizeBuildsClients() {
-        ClientRuntime runtime = this.clients
+        ServerRuntime runtime = this.clients
                 .start(List.of(), "asobi.fleets.club.size=0", "asobi.fleets.club.secret=club-secret")
-                .getBean(ClientRuntime.class);
+                .getBean(ServerRuntime.class);
         CompletableFuture<Void> timerRan = new CompletableFuture<>();
         IntFunction<BotSpec> slowBots = (index) -> {
             // Later than the fleet's next sweep, which is on the same thread.
@@ -128,8 +128,8 @@ class MembershipTests {
         };
         FleetSpec spec =
                 new FleetSpec("slow", 0, new BotIdentities("slow", "secret", false), slowBots, List.of(), 0, 1);
-        ManagedFleet slow =
-                Fleets.managed(new Fleets(List.of(spec), runtime, List::of)).get(0);
+        DefaultAsobiFleet slow = DefaultAsobiFleets.managed(new DefaultAsobiFleets(List.of(spec), runtime, List::of))
+                .get(0);
         slow.start();
         try {
             slow.resize(1);

@@ -8,7 +8,7 @@ import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.test.ReceivedRequest;
 import dev.asobi.spring.test.RpcCall;
 import dev.asobi.spring.test.TestPlayer;
@@ -196,7 +196,7 @@ class HttpFailureTests {
 
     @Test
     void aCallThatGetsNoTurnWasNotSent() {
-        Pacer pacer = this.fixture.pacer(0.01);
+        RateLimiter pacer = this.fixture.pacer(0.01);
         pacer.turn(false).join();
         try (AsobiHttp http = this.fixture.client(
                 this.fixture.server.url(), this.fixture.json, BRIEF, ObservationRegistry.NOOP, pacer)) {

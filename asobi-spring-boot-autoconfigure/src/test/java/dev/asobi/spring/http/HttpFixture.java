@@ -8,10 +8,10 @@ import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.internal.DefaultAsobiOps;
 import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.protocol.internal.AsobiJson;
-import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.Proxies;
-import dev.asobi.spring.support.internal.ServerAddress;
-import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.support.internal.concurrent.TimerThread;
+import dev.asobi.spring.support.internal.net.Proxies;
+import dev.asobi.spring.support.internal.net.ServerAddress;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.HttpStub;
 import dev.asobi.spring.test.ReceivedRequest;
@@ -39,7 +39,7 @@ public final class HttpFixture implements AutoCloseable {
     }
 
     public AsobiHttp client(
-            String url, AsobiJson json, Duration timeout, ObservationRegistry observations, Pacer pacer) {
+            String url, AsobiJson json, Duration timeout, ObservationRegistry observations, RateLimiter pacer) {
         return new AsobiHttp(
                 ServerAddress.parse(url),
                 json,
@@ -51,8 +51,8 @@ public final class HttpFixture implements AutoCloseable {
                 this.timer);
     }
 
-    public Pacer pacer(double perSecond) {
-        return new Pacer(perSecond, this.timer);
+    public RateLimiter pacer(double perSecond) {
+        return new RateLimiter(perSecond, this.timer);
     }
 
     public AsobiApi api() {

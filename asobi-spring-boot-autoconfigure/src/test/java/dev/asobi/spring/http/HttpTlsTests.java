@@ -15,11 +15,11 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.ForwardProxy;
 import dev.asobi.spring.support.TestCertificates;
-import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.Proxies;
-import dev.asobi.spring.support.internal.ServerAddress;
-import dev.asobi.spring.support.internal.TimerThread;
-import dev.asobi.spring.support.internal.Tls;
+import dev.asobi.spring.support.internal.concurrent.TimerThread;
+import dev.asobi.spring.support.internal.net.Proxies;
+import dev.asobi.spring.support.internal.net.ServerAddress;
+import dev.asobi.spring.support.internal.net.Tls;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import io.micrometer.observation.ObservationRegistry;
 import java.io.IOException;
@@ -141,7 +141,7 @@ class HttpTlsTests {
                 new JdkTransport(Duration.ofSeconds(20), 1 << 20, tls, proxies),
                 ExtraHeaders.NONE,
                 ObservationRegistry.NOOP,
-                new Pacer(0, this.timer),
+                new RateLimiter(0, this.timer),
                 this.timer)) {
             return http.api(HttpFixture.tokens("token")).economy().wallets();
         }

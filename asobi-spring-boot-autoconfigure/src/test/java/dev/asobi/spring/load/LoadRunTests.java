@@ -9,14 +9,14 @@ import dev.asobi.spring.autoconfigure.AsobiLoadAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
-import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.load.LoadResult.Check;
 import dev.asobi.spring.load.LoadResult.Verdict;
-import dev.asobi.spring.load.internal.ReportFolder;
+import dev.asobi.spring.load.internal.report.ReportFolder;
 import dev.asobi.spring.routine.Routine;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -434,7 +434,7 @@ class LoadRunTests {
     }
 
     private void at(int second, Runnable task) {
-        this.context.getBean(ClientRuntime.class).environment().scheduler().schedule(task, Duration.ofSeconds(second));
+        this.context.getBean(ServerRuntime.class).environment().scheduler().schedule(task, Duration.ofSeconds(second));
     }
 
     @ImportAutoConfiguration({

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.Clients;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.recorder.internal.RecordedFrame;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
@@ -37,32 +37,32 @@ class RecorderTests {
 
     private final EmbeddedAsobiServer server = this.clients.server();
 
-    private ManagedClient ready(String... properties) {
-        return (ManagedClient) this.clients.ready(properties);
+    private DefaultAsobiClient ready(String... properties) {
+        return (DefaultAsobiClient) this.clients.ready(properties);
     }
 
-    private void walk(ManagedClient client, int steps) {
+    private void walk(DefaultAsobiClient client, int steps) {
         for (int step = 0; step < steps; step++) {
             client.world().input(Map.of("dx", 1));
             this.server.advance(Duration.ofMillis(150));
         }
     }
 
-    private static List<RecordedFrame> frames(ManagedClient client) {
+    private static List<RecordedFrame> frames(DefaultAsobiClient client) {
         return client.recorder().framesAfter(0);
     }
 
-    private static String text(ManagedClient client) {
+    private static String text(DefaultAsobiClient client) {
         return new String(client.recorder().tape().toJsonLines(), StandardCharsets.UTF_8);
     }
 
-    private static List<JsonNode> tape(ManagedClient client) {
+    private static List<JsonNode> tape(DefaultAsobiClient client) {
         return text(client).lines().map(JsonMapper.shared()::readTree).toList();
     }
 
     @Test
     void isOffUntilSwitchedOnAndLeavesTheApplicationsTapAlone() {
-        ManagedClient client = (ManagedClient) this.clients.ready(List.of(Inputs.class), MEADOW);
+        DefaultAsobiClient client = (DefaultAsobiClient) this.clients.ready(List.of(Inputs.class), MEADOW);
         walk(client, 1);
         assertThat(frames(client)).isEmpty();
         assertThat(client.recorder().tape()).isNull();
@@ -79,7 +79,7 @@ class RecorderTests {
 
     @Test
     void keepsTheLastFramesAndBeginsTheTapeWithWhatTheyRelyOn() {
-        ManagedClient client = ready(MEADOW, "asobi.recorder.frames=60");
+        DefaultAsobiClient client = ready(MEADOW, "asobi.recorder.frames=60");
         walk(client, 100);
         assertThat(frames(client)).hasSize(60);
         List<JsonNode> tape = tape(client);
@@ -95,7 +95,7 @@ class RecorderTests {
 
     @Test
     void staysWithinItsSizeEvenWhenOneFrameIsLarger() {
-        ManagedClient client = ready(MEADOW, "asobi.recorder.frames=1000", "asobi.recorder.max-size=64KB");
+        DefaultAsobiClient client = ready(MEADOW, "asobi.recorder.frames=1000", "asobi.recorder.max-size=64KB");
         for (int size : new int[] {10_000, 10_000, 10_000, 10_000, 100_000, 10_000}) {
             this.server.push(client.playerId(), "world.noise", Map.of("text", "x".repeat(size)));
             this.server.advance(Duration.ZERO);
@@ -111,9 +111,9 @@ class RecorderTests {
     @Test
     void aTapeHasAVersionOneFrameALineAndNoToken() {
         String token = this.server.newPlayer().accessToken();
-        ManagedClient client = this.clients
+        DefaultAsobiClient client = this.clients
                 .start(List.of(), "asobi.auth.token=" + token, "asobi.recorder.frames=100")
-                .getBean(ManagedClient.class);
+                .getBean(DefaultAsobiClient.class);
         result(client.connect());
         this.server.pushText(client.playerId(), "{\"type\":\"note\",\r\n\"payload\":{\"text\":\"遊\\n\"}}");
         this.server.pushText(client.playerId(), "not\nJSON");
@@ -143,8 +143,8 @@ class RecorderTests {
         var context = this.clients.start(
                 List.of(Loggers.class), "asobi.fleets.owls.size=2", "asobi.fleets.owls.secret=night-secret");
         LoggersEndpoint loggers = context.getBean(LoggersEndpoint.class);
-        List<ManagedClient> owls = context.getBean(AsobiFleet.class).bots().stream()
-                .map(ManagedClient.class::cast)
+        List<DefaultAsobiClient> owls = context.getBean(AsobiFleet.class).bots().stream()
+                .map(DefaultAsobiClient.class::cast)
                 .toList();
         for (LogLevel level : new LogLevel[] {LogLevel.TRACE, null}) {
             loggers.configureLogLevel("dev.asobi.spring.frames.owls.1", level);

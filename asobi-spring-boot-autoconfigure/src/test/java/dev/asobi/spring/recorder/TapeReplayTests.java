@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.Clients;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
@@ -50,12 +50,13 @@ class TapeReplayTests {
     @TempDir
     private Path directory;
 
-    private static ManagedClient dog(Clients clients, Class<?> brain, String... properties) {
+    private static DefaultAsobiClient dog(Clients clients, Class<?> brain, String... properties) {
         String[] fleet = {"asobi.fleets.dogs.size=1", "asobi.fleets.dogs.secret=kennel-secret"};
-        return (ManagedClient) clients.start(List.of(brain), StringUtils.concatenateStringArrays(fleet, properties))
-                .getBean(AsobiFleet.class)
-                .bots()
-                .get(0);
+        return (DefaultAsobiClient)
+                clients.start(List.of(brain), StringUtils.concatenateStringArrays(fleet, properties))
+                        .getBean(AsobiFleet.class)
+                        .bots()
+                        .get(0);
     }
 
     /** A hare runs across two zone borders. */
@@ -67,7 +68,7 @@ class TapeReplayTests {
         }
     }
 
-    private Path tapeOf(ManagedClient bot) throws IOException {
+    private Path tapeOf(DefaultAsobiClient bot) throws IOException {
         return Files.write(
                 this.directory.resolve("dog.jsonl"), bot.recorder().tape().toJsonLines());
     }
@@ -85,7 +86,7 @@ class TapeReplayTests {
         "binary, 80, 12, false"
     })
     void aBotSeesAndDoesTheSameAgain(String wire, int frames, int phase, boolean cut) throws IOException {
-        ManagedClient recorded =
+        DefaultAsobiClient recorded =
                 dog(this.then, Chaser.class, MEADOW, "asobi.wire=" + wire, "asobi.recorder.frames=" + frames);
         this.then.server().advanceUntil(recorded::isReady, Duration.ofSeconds(5));
         runHare(30);
@@ -97,7 +98,7 @@ class TapeReplayTests {
         assertThat(Files.readString(tape).contains("restored")).isEqualTo(frames == 80);
 
         this.now.server().advance(Duration.ofMillis(phase));
-        ManagedClient bot = dog(this.now, Chaser.class, MEADOW, "asobi.wire=" + wire);
+        DefaultAsobiClient bot = dog(this.now, Chaser.class, MEADOW, "asobi.wire=" + wire);
         Replay replay = this.now.server().replay(tape);
         replay.verify();
         assertThat(replay.sent()).hasSizeGreaterThan(15);
@@ -118,7 +119,7 @@ class TapeReplayTests {
                 "pace=0 | the bot no longer sends {\"type\":\"world.input\"",
             })
     void theFirstDifferenceIsNamedWithItsLine(String change, String difference) throws IOException {
-        ManagedClient recorded = dog(this.then, Chaser.class, MEADOW, RECORD);
+        DefaultAsobiClient recorded = dog(this.then, Chaser.class, MEADOW, RECORD);
         runHare(20);
         Path tape = tapeOf(recorded);
 
@@ -132,7 +133,7 @@ class TapeReplayTests {
 
     @Test
     void aFrameThatIsNewIsADifferenceToo() throws IOException {
-        ManagedClient recorded = dog(this.then, Chaser.class, MEADOW, RECORD, "pace=0");
+        DefaultAsobiClient recorded = dog(this.then, Chaser.class, MEADOW, RECORD, "pace=0");
         runHare(20);
         dog(this.now, Chaser.class, MEADOW);
         assertThat(this.now.server().replay(tapeOf(recorded)).firstDifference().orElseThrow())
@@ -141,14 +142,14 @@ class TapeReplayTests {
 
     @Test
     void acksThatStoppedStopAgain() throws IOException {
-        ManagedClient recorded = dog(this.then, Chaser.class, MEADOW);
+        DefaultAsobiClient recorded = dog(this.then, Chaser.class, MEADOW);
         runHare(20);
         recorded.recorder().keep(10_000);
         this.then.server().faults().delayAcks(Duration.ofMinutes(1));
         this.then.server().advance(Duration.ofSeconds(30));
         assertThat(recorded.status().problem()).contains("unacknowledged");
 
-        ManagedClient bot = dog(this.now, Chaser.class, MEADOW);
+        DefaultAsobiClient bot = dog(this.now, Chaser.class, MEADOW);
         this.now.server().replay(tapeOf(recorded)).playToEnd();
         assertThat(bot.status().problem()).isEqualTo(recorded.status().problem());
     }
@@ -161,12 +162,12 @@ class TapeReplayTests {
         };
         EmbeddedAsobiServer server = this.then.server();
         server.rpc("dice.roll", (call) -> Map.of("pips", server.random().nextInt(1000)));
-        ManagedClient recorded = dog(this.then, Gambler.class, properties);
+        DefaultAsobiClient recorded = dog(this.then, Gambler.class, properties);
         server.advance(Duration.ofMillis(fromTheStart ? 0 : 3050));
         recorded.recorder().keep(1000);
         server.advance(Duration.ofSeconds(4));
 
-        ManagedClient bot = dog(this.now, Gambler.class, properties);
+        DefaultAsobiClient bot = dog(this.now, Gambler.class, properties);
         Replay replay = this.now.server().replay(tapeOf(recorded));
         replay.verify();
         assertThat(replay.sent())
@@ -179,7 +180,7 @@ class TapeReplayTests {
 
     @Test
     void aBotThatIsInTheGameLeavesItForTheTapeAndComesBackAfterAReset() throws IOException {
-        ManagedClient recorded = dog(this.then, Chaser.class, MEADOW, RECORD);
+        DefaultAsobiClient recorded = dog(this.then, Chaser.class, MEADOW, RECORD);
         runHare(20);
         AsobiClient other = this.now.ready("asobi.join.world=meadow");
         this.now.server().replay(tapeOf(recorded), other.playerId()).playToEnd();
@@ -197,7 +198,7 @@ class TapeReplayTests {
 
     @Test
     void aTapeOfVersionOneStillPlays() {
-        ManagedClient bot = dog(this.now, Chaser.class, MEADOW);
+        DefaultAsobiClient bot = dog(this.now, Chaser.class, MEADOW);
         this.now
                 .server()
                 .replay(Path.of("src/test/resources/stored/tape-1.jsonl"))

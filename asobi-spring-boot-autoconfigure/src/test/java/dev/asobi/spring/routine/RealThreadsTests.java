@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
-import dev.asobi.spring.client.internal.ManagedClient;
-import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -72,11 +72,11 @@ class RealThreadsTests {
     @Test
     @EnabledForJreRange(max = JRE.JAVA_20)
     void aRoutineThatFindsNoThreadIsReportedAndStartsLater() {
-        ManagedClient me = (ManagedClient)
+        DefaultAsobiClient me = (DefaultAsobiClient)
                 this.rig.routine((r, self) -> this.rig.note("started")).start();
         CompletableFuture<Void> release = new CompletableFuture<>();
         try {
-            for (int i = 0; i < Workers.MOST_ROUTINE_THREADS; i++) {
+            for (int i = 0; i < Workers.MAX_ROUTINE_THREADS; i++) {
                 me.environment().workers().routines().execute(release::join);
             }
             Clients.result(me.world().findOrCreate("meadow"));

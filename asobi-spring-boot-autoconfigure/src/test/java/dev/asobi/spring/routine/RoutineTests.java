@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.DirectMessage;
@@ -342,7 +342,8 @@ class RoutineTests {
             this.rig.note(catchThrowable(() -> r.call((Callable<String>) () -> {
                 throw new IOException("down");
             })));
-            CompletableFuture<Void> never = ((ManagedClient) me).environment().newFuture();
+            CompletableFuture<Void> never =
+                    ((DefaultAsobiClient) me).environment().newFuture();
             r.call(() -> this.rig.note(catchThrowable(never::get)));
         });
         AsobiClient me = this.rig.start(IN_WORLD);
@@ -362,7 +363,7 @@ class RoutineTests {
     @Test
     void saysWhereItWaits() {
         this.rig.routine((r, me) -> r.unless(() -> false, () -> waitForNothing(r)));
-        ManagedClient me = (ManagedClient) this.rig.start(IN_WORLD);
+        DefaultAsobiClient me = (DefaultAsobiClient) this.rig.start(IN_WORLD);
         this.rig.pass(1000);
         assertThat(Routines.report(me)).singleElement().satisfies((report) -> {
             assertThat(report.name()).isEqualTo("Script.play");

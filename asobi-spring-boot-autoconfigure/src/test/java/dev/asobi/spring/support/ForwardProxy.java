@@ -1,6 +1,6 @@
 package dev.asobi.spring.support;
 
-import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.support.internal.concurrent.TimerThread;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package dev.asobi.spring.support;
 
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -16,11 +16,11 @@ final class Trial implements AutoCloseable {
 
     private static final int WARM_UP_FRAMES = 300_000;
 
-    private static final int MOST_SETTLING_ROUNDS = 6;
+    private static final int MAX_SETTLING_ROUNDS = 6;
 
     private static final Duration WINDOW = Duration.ofSeconds(10);
 
-    private static final Duration LONGEST_JOIN = Duration.ofMinutes(10);
+    private static final Duration MAX_JOIN = Duration.ofMinutes(10);
 
     private final Load load;
 
@@ -54,7 +54,7 @@ final class Trial implements AutoCloseable {
     }
 
     void awaitBots() throws IOException, InterruptedException {
-        Instant deadline = Instant.now().plus(LONGEST_JOIN);
+        Instant deadline = Instant.now().plus(MAX_JOIN);
         while (this.source.ask("joined") < this.load.bots()) {
             this.client.ask("frames");
             if (Instant.now().isAfter(deadline)) {
@@ -84,7 +84,7 @@ final class Trial implements AutoCloseable {
     void settle(double rate) throws IOException, InterruptedException {
         drain();
         this.source.ask("rate " + rate);
-        for (int round = 0; round < MOST_SETTLING_ROUNDS; round++) {
+        for (int round = 0; round < MAX_SETTLING_ROUNDS; round++) {
             long before = this.client.ask("compiling");
             Thread.sleep(WARM_UP.toMillis());
             if (this.client.ask("compiling") - before < WARM_UP.toMillis() / 100) {

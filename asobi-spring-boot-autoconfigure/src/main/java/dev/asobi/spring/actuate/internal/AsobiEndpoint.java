@@ -4,7 +4,7 @@ import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
 
 import dev.asobi.spring.actuate.internal.BotListing.Query;
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.recorder.internal.Tape;
 import dev.asobi.spring.support.internal.ClientGroup;
@@ -112,7 +112,7 @@ public class AsobiEndpoint {
     @WriteOperation
     public Map<String, Object> record(@Selector String name, @Selector int index, int frames, @Nullable String server) {
         return checked(() -> {
-            ManagedClient client = find(name, index, server)
+            DefaultAsobiClient client = find(name, index, server)
                     .orElseThrow(() -> new IllegalArgumentException("This process runs no such bot"));
             client.recorder().keep(frames);
             return Map.of("name", client.name(), "recording", frames);
@@ -134,14 +134,14 @@ public class AsobiEndpoint {
     }
 
     /** The service's own client is the only member of {@code default}. */
-    private Optional<ManagedClient> find(String name, int index, @Nullable String server) {
+    private Optional<DefaultAsobiClient> find(String name, int index, @Nullable String server) {
         if (name.equals(ClientGroup.DEFAULT) && index == 0) {
             return Optional.ofNullable(deployment(server(server)).socketClient());
         }
         return find(name, server)
                 .flatMap((fleet) -> fleet.bot(index))
-                .filter(ManagedClient.class::isInstance)
-                .map(ManagedClient.class::cast);
+                .filter(DefaultAsobiClient.class::isInstance)
+                .map(DefaultAsobiClient.class::cast);
     }
 
     private Map<String, Object> report(ServerBeans server, Query query) {

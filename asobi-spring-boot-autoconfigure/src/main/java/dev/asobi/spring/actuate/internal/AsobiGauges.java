@@ -3,7 +3,7 @@ package dev.asobi.spring.actuate.internal;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
-import dev.asobi.spring.fleet.internal.Fleets;
+import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.Gauge;
@@ -37,7 +37,7 @@ public final class AsobiGauges {
             register(ClientGroup.DEFAULT, () -> List.of(client));
         }
         this.deployment.fleets().all().forEach((fleet) -> register(fleet.name(), fleet::bots));
-        Fleets.managed(this.deployment.fleets())
+        DefaultAsobiFleets.managed(this.deployment.fleets())
                 .forEach((fleet) -> gauge(AsobiMeter.FLEET_LEASED, fleet::leasedCount, fleet.name()));
     }
 

@@ -3,11 +3,11 @@ package dev.asobi.spring.actuate.internal;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.RecentFailures.Failure;
+import dev.asobi.spring.support.internal.logging.RecentFailures.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,7 +38,7 @@ final class BotListing {
     }
 
     private static @Nullable Failure recentFailure(AsobiClient client) {
-        if (!(client instanceof ManagedClient managed)) {
+        if (!(client instanceof DefaultAsobiClient managed)) {
             return null;
         }
         return managed.runner().failures().newestFirst().stream()
@@ -55,9 +55,10 @@ final class BotListing {
             return null;
         }
         for (AsobiClient client : clients) {
-            AsobiException failure = (client instanceof ManagedClient managed && client.state() != AsobiState.CLOSED)
-                    ? managed.lastFailure()
-                    : null;
+            AsobiException failure =
+                    (client instanceof DefaultAsobiClient managed && client.state() != AsobiState.CLOSED)
+                            ? managed.lastFailure()
+                            : null;
             if (failure != null && isOutage(failure)) {
                 return failure.getMessage();
             }

@@ -2,14 +2,14 @@ package dev.asobi.spring.actuate.internal;
 
 import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
 
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.MatchSnapshot;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.recorder.internal.RecordedFrame;
 import dev.asobi.spring.routine.internal.RoutineReport;
 import dev.asobi.spring.routine.internal.Routines;
-import dev.asobi.spring.support.internal.RecentFailures.Failure;
+import dev.asobi.spring.support.internal.logging.RecentFailures.Failure;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Keyframes;
 import java.util.Comparator;
@@ -21,13 +21,13 @@ import java.util.stream.Stream;
 /** All that the endpoint tells of one client. Plain maps and lists, which any JSON library writes alike. */
 final class BotReport {
 
-    private static final int MOST_ENTITIES = 2000;
+    private static final int MAX_ENTITIES = 2000;
 
-    private static final int LONGEST_FRAME = 4096;
+    private static final int MAX_FRAME = 4096;
 
     private BotReport() {}
 
-    static Map<String, Object> of(ManagedClient client, Map<String, String> names, FrameQuery query) {
+    static Map<String, Object> of(DefaultAsobiClient client, Map<String, String> names, FrameQuery query) {
         Map<String, Object> report = ClientReport.of(client);
         putIfKnown(report, "playerId", client.knownPlayerId());
         report.put("time", client.environment().scheduler().instant().toString());
@@ -48,19 +48,19 @@ final class BotReport {
         return report;
     }
 
-    private static void addView(Map<String, Object> report, ManagedClient client, Map<String, String> names) {
+    private static void addView(Map<String, Object> report, DefaultAsobiClient client, Map<String, String> names) {
         Keyframes world = client.keyframes();
         MatchSnapshot match = client.startedMatch();
         WorldView view = (match != null) ? match.view() : world.view();
         GameEntity self = view.self().orElse(null);
         Stream<GameEntity> entities = view.entities().stream();
-        if (self != null && view.entities().size() > MOST_ENTITIES) {
+        if (self != null && view.entities().size() > MAX_ENTITIES) {
             entities = entities.sorted(Comparator.comparingDouble(self::distanceTo));
         }
         putIfKnown(report, "self", (self != null) ? entity(self, world, names) : null);
         report.put(
                 "entities",
-                entities.limit(MOST_ENTITIES)
+                entities.limit(MAX_ENTITIES)
                         .map((each) -> entity(each, world, names))
                         .toList());
         report.put("entityCount", view.entities().size());
@@ -111,7 +111,7 @@ final class BotReport {
         report.put("time", frame.time().toString());
         report.put("kind", ClientReport.lowerCase(frame.kind()));
         putIfKnown(report, "type", frame.type());
-        int end = Math.min(text.length(), LONGEST_FRAME);
+        int end = Math.min(text.length(), MAX_FRAME);
         report.put(
                 "text",
                 text.substring(0, (end < text.length() && Character.isLowSurrogate(text.charAt(end))) ? end - 1 : end));

@@ -1,10 +1,10 @@
 package dev.asobi.spring.actuate.internal;
 
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.net.ServerAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,10 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param operator whether it has an ops secret
  */
 public record Deployment(
-        @Nullable ManagedClient client, AsobiFleets fleets, boolean operator, ServerAddress server, AsobiHttp http) {
+        @Nullable DefaultAsobiClient client,
+        AsobiFleets fleets,
+        boolean operator,
+        ServerAddress server,
+        AsobiHttp http) {
 
     /** Returns the service's own client, if it has a socket. */
-    public @Nullable ManagedClient socketClient() {
+    public @Nullable DefaultAsobiClient socketClient() {
         return (this.client != null && this.client.hasSocket()) ? this.client : null;
     }
 
@@ -31,7 +35,7 @@ public record Deployment(
                         Stream.ofNullable(socketClient()),
                         this.fleets.all().stream().flatMap((fleet) -> fleet.bots().stream()))
                 .forEach((each) -> {
-                    String id = (each instanceof ManagedClient managed) ? managed.knownPlayerId() : null;
+                    String id = (each instanceof DefaultAsobiClient managed) ? managed.knownPlayerId() : null;
                     if (id != null) {
                         names.put(id, each.name());
                     }

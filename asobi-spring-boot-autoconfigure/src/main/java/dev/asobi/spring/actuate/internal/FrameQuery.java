@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FrameQuery(long after, List<String> words) {
 
-    private static final int MOST_FRAMES = 500;
+    private static final int MAX_FRAMES = 500;
 
     static FrameQuery of(@Nullable Long after, @Nullable String filter) {
         String text = Objects.requireNonNullElse(filter, "").toLowerCase(Locale.ROOT);
@@ -32,7 +32,7 @@ record FrameQuery(long after, List<String> words) {
     List<RecordedFrame> find(Recorder recorder) {
         List<RecordedFrame> frames = recorder.framesAfter(this.after);
         Deque<RecordedFrame> found = new ArrayDeque<>();
-        for (int i = frames.size() - 1; i >= 0 && found.size() < MOST_FRAMES; i--) {
+        for (int i = frames.size() - 1; i >= 0 && found.size() < MAX_FRAMES; i--) {
             if (matches(frames.get(i))) {
                 found.addFirst(frames.get(i));
             }

@@ -1,6 +1,6 @@
 package dev.asobi.spring.actuate.internal;
 
-import dev.asobi.spring.load.internal.Tally;
+import dev.asobi.spring.load.internal.SampleCollector;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -18,9 +18,9 @@ public final class LoadTimers extends SimpleMeterRegistry {
 
     private final List<String> names;
 
-    private final Tally tally;
+    private final SampleCollector tally;
 
-    public LoadTimers(List<String> names, Tally tally) {
+    public LoadTimers(List<String> names, SampleCollector tally) {
         this.names = names;
         this.tally = tally;
     }

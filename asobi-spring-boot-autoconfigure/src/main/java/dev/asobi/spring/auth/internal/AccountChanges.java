@@ -8,8 +8,8 @@ import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.auth.internal.AuthApi.Admission;
 import dev.asobi.spring.auth.internal.TokenSession.End;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.LogText;
-import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.logging.LogText;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import java.time.Duration;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -177,7 +177,7 @@ public final class AccountChanges {
     }
 
     private <T> T paced(Supplier<T> call) {
-        Pacer pacer = this.context.logins();
+        RateLimiter pacer = this.context.logins();
         long deadline =
                 this.context.scheduler().nanoTime() + this.context.timeout().toNanos();
         while (true) {

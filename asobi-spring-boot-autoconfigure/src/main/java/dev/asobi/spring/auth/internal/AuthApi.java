@@ -8,7 +8,7 @@ import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

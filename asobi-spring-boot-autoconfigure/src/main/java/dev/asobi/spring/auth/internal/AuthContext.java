@@ -3,9 +3,9 @@ package dev.asobi.spring.auth.internal;
 import dev.asobi.spring.auth.AsobiGateTokenProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.http.internal.AsobiHttp;
-import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.Scheduler;
-import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.net.ServerAddress;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
@@ -22,8 +22,8 @@ import org.springframework.util.Assert;
 public record AuthContext(
         AsobiHttp http,
         AsobiGateTokenProvider gate,
-        Pacer logins,
-        Pacer registrations,
+        RateLimiter logins,
+        RateLimiter registrations,
         Scheduler scheduler,
         RandomGenerator random,
         Duration tokenLifetime,
@@ -42,8 +42,8 @@ public record AuthContext(
             AsobiHttp http,
             @Nullable AsobiTokenStore store,
             AsobiGateTokenProvider gate,
-            Pacer logins,
-            Pacer registrations,
+            RateLimiter logins,
+            RateLimiter registrations,
             Executor blocking,
             Scheduler scheduler,
             RandomGenerator random,
@@ -65,7 +65,7 @@ public record AuthContext(
                         new StoreCalls(blocking, scheduler, timeout.dividedBy(2)),
                         scheduler,
                         tokenLifetime),
-                new TokenOwners(http, scheduler, TokenOwners.MOST_KEPT));
+                new TokenOwners(http, scheduler, TokenOwners.MAX_KEPT));
     }
 
     DatabaseHealth database() {

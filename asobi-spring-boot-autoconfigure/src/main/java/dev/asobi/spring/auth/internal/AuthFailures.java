@@ -3,7 +3,7 @@ package dev.asobi.spring.auth.internal;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionException;

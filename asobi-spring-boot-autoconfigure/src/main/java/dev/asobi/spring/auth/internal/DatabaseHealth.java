@@ -3,7 +3,7 @@ package dev.asobi.spring.auth.internal;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
 package dev.asobi.spring.auth.internal;
 
-import dev.asobi.spring.support.internal.Backoff;
+import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
@@ -11,7 +11,7 @@ final class RefreshTimes {
 
     private static final double LATEST = 0.8;
 
-    private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
+    private static final Duration MAX_RETRY = Duration.ofMinutes(1);
 
     private RefreshTimes() {}
 
@@ -24,7 +24,7 @@ final class RefreshTimes {
     }
 
     static long afterFailure(Duration lifetime, RandomGenerator random) {
-        Duration longest = Duration.ofNanos(Math.min(lifetime.toNanos() / 20, LONGEST_RETRY.toNanos()));
+        Duration longest = Duration.ofNanos(Math.min(lifetime.toNanos() / 20, MAX_RETRY.toNanos()));
         return new Backoff(longest.dividedBy(2), longest).delay(1, random);
     }
 }

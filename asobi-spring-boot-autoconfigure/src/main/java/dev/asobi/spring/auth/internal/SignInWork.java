@@ -1,6 +1,6 @@
 package dev.asobi.spring.auth.internal;
 
-import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;

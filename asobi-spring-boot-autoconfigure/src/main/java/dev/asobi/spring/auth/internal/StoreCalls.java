@@ -1,7 +1,7 @@
 package dev.asobi.spring.auth.internal;
 
-import dev.asobi.spring.support.internal.Scheduler;
-import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

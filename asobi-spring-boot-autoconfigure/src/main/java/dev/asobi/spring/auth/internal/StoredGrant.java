@@ -1,6 +1,6 @@
 package dev.asobi.spring.auth.internal;
 
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** One session's entry in the token store, which the same player's sessions in other processes may also write. */
 final class StoredGrant {
 
-    private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(2);
+    private static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(2);
 
     private static final long POLL = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -66,7 +66,7 @@ final class StoredGrant {
     Grant supersede(Grant held) {
         String mine = Objects.requireNonNull(held.refreshToken());
         String known = this.seen;
-        long deadline = this.scheduler.nanoTime() + LONGEST_WAIT;
+        long deadline = this.scheduler.nanoTime() + MAX_WAIT;
         for (boolean waiting = false; ; waiting = true) {
             Grant stored = load(held.identity());
             if (stored != null

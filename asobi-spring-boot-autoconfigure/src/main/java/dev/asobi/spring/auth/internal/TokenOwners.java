@@ -7,7 +7,7 @@ import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.Digests;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ public final class TokenOwners {
 
     static final Duration KEPT_FOR = Duration.ofSeconds(10);
 
-    static final int MOST_KEPT = 10_000;
+    static final int MAX_KEPT = 10_000;
 
     /** Far longer than the server's tokens, and short enough for its limit on a header. */
     private static final Pattern TOKEN = Pattern.compile("\\p{Graph}{1,2048}");

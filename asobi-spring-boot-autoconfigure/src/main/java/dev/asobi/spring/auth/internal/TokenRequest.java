@@ -2,7 +2,7 @@ package dev.asobi.spring.auth.internal;
 
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
@@ -36,7 +36,7 @@ final class TokenRequest {
     }
 
     /** Makes a call in its turn, and again for as long as it is refused for rate. */
-    <T> CompletableFuture<T> call(Pacer pacer, Supplier<T> call) {
+    <T> CompletableFuture<T> call(RateLimiter pacer, Supplier<T> call) {
         CompletableFuture<T> result = new CompletableFuture<>();
         queue(pacer, call, result, this.urgent);
         return result;
@@ -66,7 +66,7 @@ final class TokenRequest {
     }
 
     /** Makes one call and tells the pacer how it went. */
-    static <T> T reporting(Pacer pacer, Supplier<T> call) {
+    static <T> T reporting(RateLimiter pacer, Supplier<T> call) {
         try {
             T value = call.get();
             pacer.admitted();
@@ -81,7 +81,7 @@ final class TokenRequest {
         }
     }
 
-    private <T> void queue(Pacer pacer, Supplier<T> call, CompletableFuture<T> result, boolean first) {
+    private <T> void queue(RateLimiter pacer, Supplier<T> call, CompletableFuture<T> result, boolean first) {
         CompletableFuture<Void> next = joinLine(pacer, first);
         if (next == null) {
             result.cancel(false);
@@ -96,7 +96,7 @@ final class TokenRequest {
         });
     }
 
-    private <T> void attempt(Pacer pacer, Supplier<T> call, CompletableFuture<T> result) {
+    private <T> void attempt(RateLimiter pacer, Supplier<T> call, CompletableFuture<T> result) {
         // Ahead of requests not yet begun, so that the first bots play while the last still wait.
         submit(() -> reporting(pacer, call), true).whenComplete((value, failure) -> {
             if (failure == null) {
@@ -124,7 +124,7 @@ final class TokenRequest {
         }
     }
 
-    private synchronized @Nullable CompletableFuture<Void> joinLine(Pacer pacer, boolean first) {
+    private synchronized @Nullable CompletableFuture<Void> joinLine(RateLimiter pacer, boolean first) {
         if (this.abandoned) {
             return null;
         }

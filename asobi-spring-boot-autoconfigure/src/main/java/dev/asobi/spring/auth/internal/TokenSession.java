@@ -7,7 +7,7 @@ import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

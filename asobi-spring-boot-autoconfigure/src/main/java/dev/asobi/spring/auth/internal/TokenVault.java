@@ -4,10 +4,10 @@ import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.AsobiTokenStore.Key;
 import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
 import dev.asobi.spring.auth.SignIn;
-import dev.asobi.spring.support.internal.LogText;
-import dev.asobi.spring.support.internal.QuietLog;
-import dev.asobi.spring.support.internal.Scheduler;
-import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.logging.LogText;
+import dev.asobi.spring.support.internal.logging.ThrottledLog;
+import dev.asobi.spring.support.internal.net.ServerAddress;
 import java.time.Duration;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class TokenVault {
     private final Duration lifetime;
 
     /** A store that is down fails once for each bot. */
-    private final QuietLog log;
+    private final ThrottledLog log;
 
     TokenVault(
             ServerAddress server,
@@ -39,7 +39,7 @@ final class TokenVault {
         this.store = store;
         this.clock = clock;
         this.lifetime = lifetime;
-        this.log = new QuietLog(LogFactory.getLog(TokenVault.class), clock);
+        this.log = new ThrottledLog(LogFactory.getLog(TokenVault.class), clock);
     }
 
     boolean hasStore() {

@@ -4,8 +4,8 @@ import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.connection.internal.SocketTap;
-import dev.asobi.spring.support.internal.HeapBudget;
-import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.concurrent.HeapBudget;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 
 /** What a client needs from its deployment. */
 record ClientContext(
@@ -13,7 +13,7 @@ record ClientContext(
         ClientEnvironment environment,
         AuthContext auth,
         ConnectionContext connections,
-        Pacer resyncs,
+        RateLimiter resyncs,
         HeapBudget laneBudget,
         ApplicationHooks hooks,
         Owner owner) {

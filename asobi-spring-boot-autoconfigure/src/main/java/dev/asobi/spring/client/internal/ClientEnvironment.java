@@ -1,8 +1,8 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.support.internal.Scheduler;
-import dev.asobi.spring.support.internal.SystemThreads;
-import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.SystemThreads;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.random.RandomGenerator;

@@ -11,7 +11,7 @@ import dev.asobi.spring.client.Subscription;
 import dev.asobi.spring.client.internal.dispatch.Dispatcher;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
-import dev.asobi.spring.client.internal.dispatch.Play;
+import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.client.internal.dispatch.Schedules;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.client.internal.dispatch.Waiters;
@@ -35,7 +35,7 @@ import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.ZoneFrame;
 import dev.asobi.spring.recorder.internal.Checkpoint;
 import dev.asobi.spring.recorder.internal.Recorder;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
@@ -50,9 +50,9 @@ import org.jspecify.annotations.Nullable;
 /** Wires one client's parts, and keeps its state. Its monitor is the client's lock, under which no user's code runs. */
 final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
-    private static final Duration SHORTEST_SILENCE = Duration.ofMillis(200);
+    private static final Duration MIN_SILENCE = Duration.ofMillis(200);
 
-    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
+    private static final Duration MAX_SILENCE = Duration.ofSeconds(10);
 
     private final AsobiClient client;
 
@@ -105,8 +105,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         ClientEnvironment environment = context.environment();
         // Whoever wants to know of trouble sooner also has the server asked sooner.
         Duration askAfter = Collections.max(List.of(
-                SHORTEST_SILENCE,
-                Collections.min(List.of(LONGEST_SILENCE, settings.maxAckLag().multipliedBy(2)))));
+                MIN_SILENCE,
+                Collections.min(List.of(MAX_SILENCE, settings.maxAckLag().multipliedBy(2)))));
         this.client = client;
         this.spec = spec;
         this.context = context;
@@ -444,7 +444,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.schedules.add(offset, period, task);
     }
 
-    synchronized void watchPlay(Play.Watcher watcher) {
+    synchronized void watchPlay(PlayState.Watcher watcher) {
         this.dispatcher.watchPlay(watcher);
     }
 

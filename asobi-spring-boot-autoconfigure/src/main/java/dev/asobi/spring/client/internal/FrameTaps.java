@@ -5,9 +5,9 @@ import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.AsobiFrameTap.Event;
 import dev.asobi.spring.client.AsobiFrameTap.Kind;
 import dev.asobi.spring.connection.internal.SocketTap;
-import dev.asobi.spring.support.internal.HeapBudget;
-import dev.asobi.spring.support.internal.QuietLog;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.HeapBudget;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.logging.ThrottledLog;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries events from under the clients' locks to the application's taps, through one queue that is bounded in bytes. */
 final class FrameTaps {
 
-    private static final long MOST_BYTES = HeapBudget.fractionOfHeap(8, 32 << 20);
+    private static final long MAX_BYTES = HeapBudget.fractionOfHeap(8, 32 << 20);
 
     private static final int EVENT_BYTES = 200;
 
@@ -40,7 +40,7 @@ final class FrameTaps {
 
     private final Executor executor;
 
-    private final QuietLog log;
+    private final ThrottledLog log;
 
     private long bytes;
 
@@ -57,7 +57,7 @@ final class FrameTaps {
         this.taps = taps;
         this.scheduler = environment.scheduler();
         this.executor = environment.workers().lanes();
-        this.log = new QuietLog(LogFactory.getLog(AsobiFrameTap.class), this.scheduler);
+        this.log = new ThrottledLog(LogFactory.getLog(AsobiFrameTap.class), this.scheduler);
     }
 
     SocketTap of(Supplier<AsobiClient> client) {
@@ -75,7 +75,7 @@ final class FrameTaps {
 
     private synchronized boolean offer(Event event) {
         // One frame alone always fits, however large asobi.max-frame-size lets it be.
-        if (this.bytes + sizeOf(event) > MOST_BYTES && !this.waiting.isEmpty()) {
+        if (this.bytes + sizeOf(event) > MAX_BYTES && !this.waiting.isEmpty()) {
             return false;
         }
         this.bytes += sizeOf(event);
@@ -165,7 +165,7 @@ final class FrameTaps {
                 FrameTaps.this.log.warn(
                         "behind",
                         () -> "The frame taps are %d MB behind, and miss frames until they catch up"
-                                .formatted(MOST_BYTES >> 20));
+                                .formatted(MAX_BYTES >> 20));
             }
         }
     }

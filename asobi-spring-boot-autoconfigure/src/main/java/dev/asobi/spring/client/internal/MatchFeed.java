@@ -1,6 +1,6 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.client.internal.dispatch.Play;
+import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.client.internal.placement.PlacementEvent;
@@ -17,7 +17,7 @@ final class MatchFeed {
 
     private final PlacementDriver placing;
 
-    private final Play play;
+    private final PlayState play;
 
     private final MatchTimes times;
 
@@ -27,7 +27,7 @@ final class MatchFeed {
 
     private boolean wasHeard;
 
-    MatchFeed(Placement placement, PlacementDriver placing, Play play, MatchTimes times) {
+    MatchFeed(Placement placement, PlacementDriver placing, PlayState play, MatchTimes times) {
         this.placement = placement;
         this.placing = placing;
         this.play = play;

@@ -13,7 +13,7 @@ import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.ClientObserver.DropReason;
 import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
 import dev.asobi.spring.support.internal.ClientProbe;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;

@@ -2,8 +2,8 @@ package dev.asobi.spring.connection.internal;
 
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.FrameDecoder;
-import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
 import org.springframework.web.socket.client.WebSocketClient;
@@ -18,7 +18,7 @@ public record ConnectionContext(
         WebSocketClient transport,
         AsobiJson json,
         FrameDecoder decoder,
-        Pacer connects,
+        RateLimiter connects,
         Scheduler scheduler,
         RandomGenerator random,
         Executor blocking,

@@ -1,6 +1,6 @@
 package dev.asobi.spring.connection.internal;
 
-import dev.asobi.spring.support.internal.Backoff;
+import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.net.URI;
 import java.time.Duration;
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The calls that one socket has sent and the server has not answered, oldest first. */
 final class Replies {
 
-    private static final int MOST_OVERDUE = 64;
+    private static final int MAX_OVERDUE = 64;
 
     private final Deque<Call> waiting = new ArrayDeque<>(2);
 
@@ -28,7 +28,7 @@ final class Replies {
         if (this.waiting.remove(call) && call.purpose() != null) {
             this.overdue.add(call);
         }
-        if (this.overdue.size() > MOST_OVERDUE) {
+        if (this.overdue.size() > MAX_OVERDUE) {
             this.overdue.remove();
         }
     }

@@ -12,7 +12,7 @@ import dev.asobi.spring.protocol.internal.MalformedFrameException;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Refusals;
 import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.transport.internal.BufferHandler;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.asobi.spring.extension.internal;
 
 import dev.asobi.spring.extension.AsobiParam;
 import dev.asobi.spring.http.internal.wire.Names;
-import dev.asobi.spring.support.internal.KotlinFunction;
-import dev.asobi.spring.support.internal.KotlinSupport;
+import dev.asobi.spring.support.internal.kotlin.KotlinFunction;
+import dev.asobi.spring.support.internal.kotlin.KotlinSupport;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.time.Duration;

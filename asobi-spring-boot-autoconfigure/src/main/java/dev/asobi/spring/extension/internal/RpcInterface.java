@@ -1,13 +1,13 @@
 package dev.asobi.spring.extension.internal;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.extension.AsobiMethod;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
-import dev.asobi.spring.support.internal.CallerContext;
+import dev.asobi.spring.support.internal.concurrent.CallerContext;
 import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +55,7 @@ public final class RpcInterface {
     }
 
     public <T> T bind(Class<T> type, AsobiClient client) {
-        if (!(client instanceof ManagedClient managed)) {
+        if (!(client instanceof DefaultAsobiClient managed)) {
             throw new IllegalArgumentException("The client must be one that the library made: in a unit test, mock "
                     + type.getSimpleName() + " itself");
         }
@@ -76,7 +76,7 @@ public final class RpcInterface {
     }
 
     /** Fails the future with the exception itself, as a socket call does. */
-    private CompletableFuture<?> later(ManagedClient client, String method, Object params, CallShape call) {
+    private CompletableFuture<?> later(DefaultAsobiClient client, String method, Object params, CallShape call) {
         GameData written;
         try {
             // Written now, since the caller is free to change its object once this returns.

@@ -2,7 +2,7 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.AsobiState;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.springframework.core.ResolvableType;
 /** One member of a fleet, from its equipping to its retirement. */
 public final class Bot {
 
-    final ManagedClient client;
+    final DefaultAsobiClient client;
 
     /** The lease or policy that has it. Changed under the lock of {@link Members}. */
     volatile @Nullable Object holder;
@@ -32,13 +32,13 @@ public final class Bot {
 
     private boolean retired;
 
-    Bot(ManagedClient client, int index, BotSpec spec) {
+    Bot(DefaultAsobiClient client, int index, BotSpec spec) {
         this.client = client;
         this.index = index;
         this.spec = spec;
     }
 
-    public ManagedClient client() {
+    public DefaultAsobiClient client() {
         return this.client;
     }
 
@@ -84,12 +84,12 @@ public final class Bot {
         return !this.retired;
     }
 
-    synchronized boolean isEquipped(List<BotOutfitter> outfitters) {
+    synchronized boolean isEquipped(List<BotInitializer> outfitters) {
         return this.retired || this.equipped == outfitters.size();
     }
 
     /** Runs the constructors of bot classes, so the caller must hold no lock. One thread at a time equips a bot. */
-    void equip(List<BotOutfitter> outfitters) {
+    void equip(List<BotInitializer> outfitters) {
         while (!isEquipped(outfitters)) {
             Runnable destroy = outfitters.get(this.equipped).equip(this);
             if (!keep(destroy)) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class BotNodes {
 
     /** So that a large fleet leaves the limit on requests to its other calls. */
-    private static final int MOST_PER_LOOK = 20;
+    private static final int MAX_PER_LOOK = 20;
 
     private final Map<Bot, Location> locations = new HashMap<>();
 
@@ -58,7 +58,7 @@ final class BotNodes {
                 .distinct()
                 .toList();
         // In turn, so that the bots of a node that does not answer hold up no others.
-        for (int left = Math.min(unknown.size(), this.failing ? 1 : MOST_PER_LOOK); left > 0; left--) {
+        for (int left = Math.min(unknown.size(), this.failing ? 1 : MAX_PER_LOOK); left > 0; left--) {
             this.turn = (this.turn + 1) % unknown.size();
             ask(unknown.get(this.turn));
         }

@@ -2,7 +2,7 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.internal.ClientEnvironment;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStateEvent;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.http.players.ProfileUpdate;
 import dev.asobi.spring.protocol.AsobiException;
@@ -14,19 +14,19 @@ final class DisplayName {
 
     private final AtomicBoolean settled = new AtomicBoolean();
 
-    private final ManagedClient client;
+    private final DefaultAsobiClient client;
 
     private final String name;
 
     private final ClientGroup group;
 
-    private DisplayName(ManagedClient client, String name, ClientGroup group) {
+    private DisplayName(DefaultAsobiClient client, String name, ClientGroup group) {
         this.client = client;
         this.name = name;
         this.group = group;
     }
 
-    static void give(ManagedClient client, String name, ClientGroup group) {
+    static void give(DefaultAsobiClient client, String name, ClientGroup group) {
         client.on(Topics.STATE, AsobiStateEvent.class, new DisplayName(client, name, group)::changed);
     }
 

@@ -4,7 +4,7 @@ import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 
 /** Warns once when a fleet that simply joins a world takes its last seat. One listener serves all of the fleet's bots. */
 final class FullWorldWarning {

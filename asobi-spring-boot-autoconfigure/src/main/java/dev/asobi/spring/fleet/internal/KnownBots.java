@@ -1,6 +1,6 @@
 package dev.asobi.spring.fleet.internal;
 
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.BotRecognizer;
 import java.util.List;
 import java.util.Queue;
@@ -17,7 +17,7 @@ final class KnownBots {
 
     private final Set<String> ids = ConcurrentHashMap.newKeySet();
 
-    private final Queue<ManagedClient> unidentified = new ConcurrentLinkedQueue<>();
+    private final Queue<DefaultAsobiClient> unidentified = new ConcurrentLinkedQueue<>();
 
     private final Supplier<List<BotRecognizer>> recognizers;
 
@@ -25,7 +25,7 @@ final class KnownBots {
         this.recognizers = recognizers;
     }
 
-    void add(ManagedClient bot) {
+    void add(DefaultAsobiClient bot) {
         this.unidentified.add(bot);
     }
 

@@ -2,7 +2,7 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.ListFilter;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class Listings {
 
     /** Hands over the listings by id, unless no socket works or a later answer has come first. */
     void fetch(AsobiPlace.Kind kind, String mode, Consumer<Map<String, Listing>> then) {
-        ManagedClient client = nextConnected();
+        DefaultAsobiClient client = nextConnected();
         if (client == null) {
             return;
         }
@@ -104,7 +104,7 @@ final class Listings {
         return listings;
     }
 
-    private @Nullable ManagedClient nextConnected() {
+    private @Nullable DefaultAsobiClient nextConnected() {
         List<Bot> bots = this.members.bots();
         for (int tried = 0; tried < bots.size(); tried++) {
             this.turn = (this.turn + 1) % bots.size();

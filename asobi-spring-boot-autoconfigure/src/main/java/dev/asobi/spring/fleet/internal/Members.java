@@ -1,8 +1,8 @@
 package dev.asobi.spring.fleet.internal;
 
-import dev.asobi.spring.client.internal.ClientRuntime;
 import dev.asobi.spring.client.internal.ClientSpec;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
@@ -24,7 +24,7 @@ import java.util.function.IntUnaryOperator;
 
 /**
  * Who is in a fleet. The lock only decides that. Bots are made, equipped, started and dismissed outside it, since
- * each of those can be slow or run a user's code, and the timer needs the lock to sweep the {@link Pool}.
+ * each of those can be slow or run a user's code, and the timer needs the lock to sweep the {@link BotPool}.
  */
 final class Members {
 
@@ -34,13 +34,13 @@ final class Members {
 
     private final FleetSpec spec;
 
-    private final ClientRuntime runtime;
+    private final ServerRuntime runtime;
 
     private final KnownBots known;
 
     private final Listener fullWorldWarning;
 
-    private final List<BotOutfitter> outfitters = new CopyOnWriteArrayList<>();
+    private final List<BotInitializer> outfitters = new CopyOnWriteArrayList<>();
 
     /** For each index that has dismissed bots still open, the closing of them all. */
     private final Map<Integer, CompletableFuture<Void>> leaving = new ConcurrentHashMap<>();
@@ -51,7 +51,7 @@ final class Members {
 
     private volatile boolean running;
 
-    Members(FleetSpec spec, ClientRuntime runtime, KnownBots known) {
+    Members(FleetSpec spec, ServerRuntime runtime, KnownBots known) {
         this.spec = spec;
         this.runtime = runtime;
         this.known = known;
@@ -84,7 +84,7 @@ final class Members {
         return this.size;
     }
 
-    void addOutfitter(BotOutfitter outfitter) {
+    void addOutfitter(BotInitializer outfitter) {
         this.outfitters.add(outfitter);
     }
 
@@ -164,7 +164,7 @@ final class Members {
         BotIdentities identities = this.spec.identities();
         ClientGroup group = this.runtime.group(this.spec.name());
         BotSpec bot = this.spec.bots().apply(index);
-        ManagedClient client = this.runtime.create(
+        DefaultAsobiClient client = this.runtime.create(
                 new ClientSpec(identities.name(index), group, () -> identities.credentials(index), bot.plan(), true));
         if (bot.displayName() != null) {
             DisplayName.give(client, bot.displayName(), group);

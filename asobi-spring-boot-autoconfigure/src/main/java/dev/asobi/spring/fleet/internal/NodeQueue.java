@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 final class NodeQueue {
 
     /** How long a bot may be out of the queue before it is given back. A match can cross its cancellation. */
-    private static final long LONGEST_ABSENCE = TimeUnit.MILLISECONDS.toNanos(1500);
+    private static final long MAX_ABSENCE = TimeUnit.MILLISECONDS.toNanos(1500);
 
     /** How much later than it was sent a ticket may seem to have entered the queue. */
     private static final long QUEUEING_DELAY = TimeUnit.SECONDS.toNanos(1);
@@ -98,7 +98,7 @@ final class NodeQueue {
         if (ticket.isQueued() && !ticket.withdrawn) {
             ticket.seenAt = this.context.now();
         }
-        if (!this.context.has(ticket.bot) || this.context.now() - ticket.seenAt > LONGEST_ABSENCE) {
+        if (!this.context.has(ticket.bot) || this.context.now() - ticket.seenAt > MAX_ABSENCE) {
             giveBack(ticket);
         }
     }
@@ -137,7 +137,7 @@ final class NodeQueue {
     private void reviewStranded(Sample sample) {
         this.stranded.values().removeIf((ticket) -> sample.hasNoTicketFrom(ticket.sentAt + QUEUEING_DELAY));
         if (this.stranded.keySet().removeIf(Bot::isConnected)) {
-            this.changedAt = this.context.now() + Pool.INTERVAL.toNanos();
+            this.changedAt = this.context.now() + BotPool.INTERVAL.toNanos();
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.internal.ClientEnvironment;
-import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,15 +23,15 @@ final class Policies {
 
     private final FleetSpec fleet;
 
-    private final ClientRuntime runtime;
+    private final ServerRuntime runtime;
 
     private final Members members;
 
-    private final Pool pool;
+    private final BotPool pool;
 
     private final BotPlaces botPlaces;
 
-    Policies(FleetSpec fleet, ClientRuntime runtime, Members members, Pool pool, BotPlaces botPlaces) {
+    Policies(FleetSpec fleet, ServerRuntime runtime, Members members, BotPool pool, BotPlaces botPlaces) {
         this.fleet = fleet;
         this.runtime = runtime;
         this.members = members;

@@ -4,8 +4,8 @@ import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
-import dev.asobi.spring.support.internal.LogText;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -30,7 +30,7 @@ final class PolicyContext {
 
     private final Members members;
 
-    private final Pool pool;
+    private final BotPool pool;
 
     private final Scheduler clock;
 
@@ -39,7 +39,7 @@ final class PolicyContext {
     private volatile boolean stopped;
 
     PolicyContext(
-            PolicySpec spec, ClientGroup fleet, Members members, Pool pool, BotPlaces botPlaces, Scheduler clock) {
+            PolicySpec spec, ClientGroup fleet, Members members, BotPool pool, BotPlaces botPlaces, Scheduler clock) {
         this.spec = spec;
         this.fleet = fleet;
         this.members = members;

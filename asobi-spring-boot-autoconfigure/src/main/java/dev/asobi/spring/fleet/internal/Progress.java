@@ -14,7 +14,7 @@ final class Progress implements Runnable {
 
     private static final Log logger = LogFactory.getLog(AsobiFleet.class);
 
-    private final ManagedFleet fleet;
+    private final DefaultAsobiFleet fleet;
 
     private int seconds;
 
@@ -30,7 +30,7 @@ final class Progress implements Runnable {
     /** A bot or two between matches is not worth a line, so only the first arrival and the slow ones are announced. */
     private boolean announce = true;
 
-    Progress(ManagedFleet fleet) {
+    Progress(DefaultAsobiFleet fleet) {
         this.fleet = fleet;
     }
 

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 final class ServedPlace {
 
     /** How long a bot that lost its socket keeps its seat from another. */
-    private static final long LONGEST_ABSENCE = TimeUnit.SECONDS.toNanos(15);
+    private static final long MAX_ABSENCE = TimeUnit.SECONDS.toNanos(15);
 
     /** Each refusal costs a bot one of its joins. */
     private static final long AFTER_REFUSAL = TimeUnit.SECONDS.toNanos(30);
@@ -79,7 +79,7 @@ final class ServedPlace {
             boolean out = bot.client.commitments().stream().noneMatch((place) -> this.id.equals(place.id()));
             if (out
                     || !this.context.has(bot)
-                    || now - this.bots.getOrDefault(bot, now) > LONGEST_ABSENCE
+                    || now - this.bots.getOrDefault(bot, now) > MAX_ABSENCE
                     || this.tracker.isGone(now)) {
                 giveBack(bot);
             }

@@ -3,9 +3,9 @@ package dev.asobi.spring.http.internal;
 import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
-import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.Scheduler;
-import dev.asobi.spring.support.internal.ServerAddress;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.net.ServerAddress;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
 import java.util.Objects;
@@ -30,7 +30,7 @@ public final class AsobiHttp implements AutoCloseable {
 
     private final Duration timeout;
 
-    private final Pacer requests;
+    private final RateLimiter requests;
 
     private final Scheduler scheduler;
 
@@ -49,7 +49,7 @@ public final class AsobiHttp implements AutoCloseable {
             ClientHttpRequestFactory transport,
             ExtraHeaders headers,
             ObservationRegistry observations,
-            Pacer requests,
+            RateLimiter requests,
             Scheduler scheduler) {
         this.timeout = timeout;
         this.requests = requests;

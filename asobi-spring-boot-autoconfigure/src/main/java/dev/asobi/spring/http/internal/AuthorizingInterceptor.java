@@ -4,8 +4,8 @@ import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     private final Bearer bearer;
 
-    private final Pacer pacer;
+    private final RateLimiter pacer;
 
     private final Scheduler scheduler;
 
@@ -35,7 +35,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     private final Failures failures;
 
-    AuthorizingInterceptor(Bearer bearer, Pacer pacer, Scheduler scheduler, Duration timeout, Failures failures) {
+    AuthorizingInterceptor(Bearer bearer, RateLimiter pacer, Scheduler scheduler, Duration timeout, Failures failures) {
         this.bearer = bearer;
         this.pacer = pacer;
         this.scheduler = scheduler;

@@ -5,7 +5,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.JsonLimits;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;

@@ -2,7 +2,7 @@ package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.List;

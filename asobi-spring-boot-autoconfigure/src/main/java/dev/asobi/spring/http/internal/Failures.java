@@ -4,8 +4,8 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.Refusals;
-import dev.asobi.spring.support.internal.Excerpt;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.BodyExcerpt;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -73,7 +73,7 @@ final class Failures {
         boolean foreign = uncoded && !isTheServers(response, text, body);
         if (foreign) {
             explanation = ", not in Asobi's form, so perhaps by a gateway or proxy"
-                    + Excerpt.of(text, request.getHeaders(), secretsOf(request));
+                    + BodyExcerpt.of(text, request.getHeaders(), secretsOf(request));
         }
         String message = "%s was refused with %d %s%s"
                 .formatted(describe(request), status.value(), LogText.of(code), explanation);

@@ -2,9 +2,9 @@ package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.LogText;
-import dev.asobi.spring.support.internal.Proxies;
-import dev.asobi.spring.support.internal.Tls;
+import dev.asobi.spring.support.internal.logging.LogText;
+import dev.asobi.spring.support.internal.net.Proxies;
+import dev.asobi.spring.support.internal.net.Tls;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.asobi.spring.http.internal;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.JsonLimits;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;

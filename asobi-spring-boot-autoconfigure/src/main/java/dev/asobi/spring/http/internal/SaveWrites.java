@@ -1,7 +1,7 @@
 package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.http.storage.Save;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

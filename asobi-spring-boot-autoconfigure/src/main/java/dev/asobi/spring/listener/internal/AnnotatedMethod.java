@@ -1,7 +1,7 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiStateEvent;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.fleet.internal.Bot;
@@ -12,7 +12,7 @@ import dev.asobi.spring.listener.internal.Argument.Source;
 import dev.asobi.spring.protocol.internal.FrameTypes;
 import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.routine.internal.Routines;
-import dev.asobi.spring.support.internal.KotlinSupport;
+import dev.asobi.spring.support.internal.kotlin.KotlinSupport;
 import dev.asobi.spring.world.EntityChange;
 import dev.asobi.spring.world.internal.EntityTracker;
 import java.lang.reflect.Method;
@@ -37,7 +37,7 @@ import org.springframework.util.StringUtils;
 /** A checked {@link AsobiListener}, {@link AsobiScheduled} or {@link AsobiRoutine} method. */
 final class AnnotatedMethod {
 
-    private static final Duration SHORTEST_PERIOD = Duration.ofMillis(1);
+    private static final Duration MIN_PERIOD = Duration.ofMillis(1);
 
     /** Multiples of the golden ratio fall evenly on a period however many there are, so a resize moves no one. */
     private static final double GOLDEN_RATIO = 0.6180339887498949;
@@ -69,7 +69,7 @@ final class AnnotatedMethod {
         this.period = period;
         if (signature.takes(Source.ROUTINE) || (topics == null && period.isZero())) {
             Assert.isTrue(
-                    signature.ending() == Ending.RETURNS,
+                    signature.ending() == ReturnStyle.RETURNS,
                     "it must return void and not suspend, since a routine waits through its Routine");
             Assert.isTrue(
                     !AnnotatedElementUtils.hasAnnotation(signature.method(), Async.class),
@@ -113,7 +113,7 @@ final class AnnotatedMethod {
             logger.warn(
                     listens + ", which is a reply and never a topic. To hear of a connection, listen to client.state");
         }
-        TopicSlips.meant(topic)
+        TopicTypos.meant(topic)
                 .ifPresent((meant) -> logger.warn(listens + ", which is one slip away from " + meant
                         + ". It will hear only what the game sends under that name"));
     }
@@ -139,7 +139,7 @@ final class AnnotatedMethod {
             Class<?> owner, Method method, AsobiScheduled annotation, UnaryOperator<String> placeholders) {
         Duration period = DurationFormatterUtils.detectAndParse(
                 placeholders.apply(annotation.value()).strip());
-        Assert.isTrue(period.compareTo(SHORTEST_PERIOD) >= 0, "its period must be at least 1ms");
+        Assert.isTrue(period.compareTo(MIN_PERIOD) >= 0, "its period must be at least 1ms");
         AnnotatedMethod scheduled = new AnnotatedMethod(
                 new Signature(owner, method, false),
                 new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
@@ -195,7 +195,7 @@ final class AnnotatedMethod {
     }
 
     /** Attaches the method to a client, which is a fleet's bot or else the service's own. */
-    void attach(ManagedClient client, @Nullable Bot bot, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
+    void attach(DefaultAsobiClient client, @Nullable Bot bot, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
         int index = (bot != null) ? bot.index() : 0;
         Invocation invocation = new Invocation(
                 this.signature, this.options, client, bean, (bot != null && takesConfig()) ? configs(bot) : null);

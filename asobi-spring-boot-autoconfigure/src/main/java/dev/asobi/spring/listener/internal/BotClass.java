@@ -2,7 +2,7 @@ package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.fleet.internal.Bot;
-import dev.asobi.spring.fleet.internal.BotOutfitter;
+import dev.asobi.spring.fleet.internal.BotInitializer;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiBotConfig;
 import dev.asobi.spring.routine.Locomotion;
@@ -32,7 +32,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** Makes an {@link AsobiBot} bean for each bot, with that bot's client, index and config among its constructor's arguments. */
-final class BotClass implements BotOutfitter {
+final class BotClass implements BotInitializer {
 
     private final ConfigurableListableBeanFactory beans;
 

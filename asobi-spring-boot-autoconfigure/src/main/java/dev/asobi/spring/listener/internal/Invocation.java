@@ -1,6 +1,6 @@
 package dev.asobi.spring.listener.internal;
 
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.routine.Routine;
@@ -21,17 +21,17 @@ import org.springframework.util.ObjectUtils;
 record Invocation(
         Signature signature,
         @Nullable ListenerOptions options,
-        ManagedClient client,
+        DefaultAsobiClient client,
         Supplier<Object> bean,
         @Nullable Object @Nullable [] configs)
         implements Listener.Handler, RoutineBody {
 
     /** Returns the handler of a method that is no routine. */
     Listener.Handler handler() {
-        Ending ending = this.signature.ending();
-        return (ending == Ending.RETURNS)
+        ReturnStyle ending = this.signature.ending();
+        return (ending == ReturnStyle.RETURNS)
                 ? this
-                : new UnfinishedCalls(this.client, method(), observed(this::begin), ending == Ending.SUSPENDS);
+                : new UnfinishedCalls(this.client, method(), observed(this::begin), ending == ReturnStyle.SUSPENDS);
     }
 
     @Override
@@ -71,7 +71,7 @@ record Invocation(
     private @Nullable CompletableFuture<?> begin(Delivery event, String topic) throws Throwable {
         Object bean = this.bean.get();
         @Nullable Object[] values = values(null, event, topic);
-        if (this.signature.ending() == Ending.SUSPENDS) {
+        if (this.signature.ending() == ReturnStyle.SUSPENDS) {
             return LaneDispatcher.launch(
                     this.client,
                     (continuation) -> this.signature.invoke(bean, ObjectUtils.addObjectToArray(values, continuation)));

@@ -1,8 +1,8 @@
 package dev.asobi.spring.listener.internal;
 
-import dev.asobi.spring.client.internal.ManagedClient;
-import dev.asobi.spring.support.internal.CallerContext;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.support.internal.concurrent.CallerContext;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -25,20 +25,20 @@ import org.jspecify.annotations.Nullable;
 final class LaneDispatcher extends CoroutineDispatcher implements Delay {
 
     /** Longer than any application runs, and short enough to add to a clock. */
-    private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(36_500);
+    private static final long MAX_MILLIS = TimeUnit.DAYS.toMillis(36_500);
 
     private final Executor lane;
 
     private final Scheduler scheduler;
 
-    private LaneDispatcher(ManagedClient client) {
+    private LaneDispatcher(DefaultAsobiClient client) {
         // A full lane must not turn a resumption away, or the coroutine would never end.
         this.lane = CallerContext.carryTo(client.lane()::force);
         this.scheduler = client.environment().scheduler();
     }
 
     /** Runs a call on this thread until it first suspends. Cancelling the future cancels the coroutine. */
-    static CompletableFuture<?> launch(ManagedClient client, SuspendingCall call) {
+    static CompletableFuture<?> launch(DefaultAsobiClient client, SuspendingCall call) {
         return FutureKt.future(
                 GlobalScope.INSTANCE,
                 (CoroutineContext) new LaneDispatcher(client),
@@ -78,7 +78,7 @@ final class LaneDispatcher extends CoroutineDispatcher implements Delay {
 
     private Future<?> after(long millis, Runnable task) {
         return this.scheduler.schedule(
-                () -> this.lane.execute(task), TimeUnit.MILLISECONDS.toNanos(Math.min(millis, LONGEST_MILLIS)));
+                () -> this.lane.execute(task), TimeUnit.MILLISECONDS.toNanos(Math.min(millis, MAX_MILLIS)));
     }
 
     /** A suspending method with all its arguments but the last. */

@@ -1,6 +1,6 @@
 package dev.asobi.spring.listener.internal;
 
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.internal.Argument.Source;
@@ -98,11 +98,11 @@ final class ListenerOptions {
         return this.observedTopics != null;
     }
 
-    Work observed(Work work, ManagedClient client) {
+    Work observed(Work work, DefaultAsobiClient client) {
         return (this.observedTopics != null) ? new ObservedWork(work, client, this.name, this.observedTopics) : work;
     }
 
-    Listener.Handler conditional(Listener.Handler handler, ManagedClient client) {
+    Listener.Handler conditional(Listener.Handler handler, DefaultAsobiClient client) {
         return (this.condition != null) ? this.condition.guard(handler, client.runner()) : handler;
     }
 

@@ -1,11 +1,11 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.internal.ClientRuntime;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
-import dev.asobi.spring.fleet.internal.BotOutfitter;
-import dev.asobi.spring.fleet.internal.ManagedFleet;
+import dev.asobi.spring.fleet.internal.BotInitializer;
+import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
@@ -181,8 +181,8 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Assert.notNull(
                 client,
                 server.localize("it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot"));
-        ManagedClient managed =
-                Objects.requireNonNull(server.own(ClientRuntime.class)).behind(client);
+        DefaultAsobiClient managed =
+                Objects.requireNonNull(server.own(ServerRuntime.class)).behind(client);
         if (managed != null) {
             Assert.isTrue(
                     managed.hasSocket(),
@@ -199,8 +199,8 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         return this.beans.getBean(ServerBeans.class).of(name);
     }
 
-    private static void outfit(ServerBeans server, String fleet, BotOutfitter outfitter) {
-        if (Objects.requireNonNull(server.own(AsobiFleets.class)).get(fleet) instanceof ManagedFleet managed) {
+    private static void outfit(ServerBeans server, String fleet, BotInitializer outfitter) {
+        if (Objects.requireNonNull(server.own(AsobiFleets.class)).get(fleet) instanceof DefaultAsobiFleet managed) {
             managed.addOutfitter(outfitter);
         }
     }

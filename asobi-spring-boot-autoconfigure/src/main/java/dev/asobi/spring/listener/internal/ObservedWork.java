@@ -1,7 +1,7 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.auth.internal.AuthFailures;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.support.internal.CappedNames;
 import io.micrometer.observation.Observation;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the method, as {@code Guard.answer}
  * @param topics caps the topics that become tag values
  */
-record ObservedWork(Work work, ManagedClient client, String name, CappedNames topics) implements Work {
+record ObservedWork(Work work, DefaultAsobiClient client, String name, CappedNames topics) implements Work {
 
     @Override
     public @Nullable CompletableFuture<?> begin(Delivery event, String topic) throws Throwable {

@@ -1,7 +1,7 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ConstraintViolationException;
 import jakarta.validation.Validator;

@@ -1,8 +1,8 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.listener.internal.Argument.Source;
-import dev.asobi.spring.support.internal.KotlinFunction;
-import dev.asobi.spring.support.internal.KotlinSupport;
+import dev.asobi.spring.support.internal.kotlin.KotlinFunction;
+import dev.asobi.spring.support.internal.kotlin.KotlinSupport;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -28,7 +28,7 @@ final class Signature {
 
     private final @Nullable KotlinFunction kotlin;
 
-    private final Ending ending;
+    private final ReturnStyle ending;
 
     private final List<Argument> arguments;
 
@@ -39,7 +39,7 @@ final class Signature {
         this.method = method;
         this.kotlin = KotlinSupport.functionOf(method);
         this.name = owner.getSimpleName() + "." + ((this.kotlin != null) ? this.kotlin.name() : method.getName());
-        this.ending = Ending.of(method);
+        this.ending = ReturnStyle.of(method);
         List<Argument> declared = IntStream.range(0, KotlinSupport.parameterCount(method))
                 .mapToObj((i) -> Argument.of(new MethodParameter(method, i), owner))
                 .toList();
@@ -75,7 +75,7 @@ final class Signature {
         return this.name;
     }
 
-    Ending ending() {
+    ReturnStyle ending() {
         return this.ending;
     }
 

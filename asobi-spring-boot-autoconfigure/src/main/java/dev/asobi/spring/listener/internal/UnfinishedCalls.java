@@ -1,12 +1,12 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.auth.internal.AuthFailures;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.protocol.AsobiFrame;
-import dev.asobi.spring.support.internal.HeapBudget;
+import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -21,7 +21,7 @@ final class UnfinishedCalls implements Listener.Starting {
 
     private final List<Call> calls = new CopyOnWriteArrayList<>();
 
-    private final ManagedClient client;
+    private final DefaultAsobiClient client;
 
     private final Method method;
 
@@ -30,7 +30,7 @@ final class UnfinishedCalls implements Listener.Starting {
     /** A coroutine would resume on the lane of a bot that is gone. Other work is left to finish. */
     private final boolean cancelsOnStop;
 
-    UnfinishedCalls(ManagedClient client, Method method, Work work, boolean cancelsOnStop) {
+    UnfinishedCalls(DefaultAsobiClient client, Method method, Work work, boolean cancelsOnStop) {
         this.client = client;
         this.method = method;
         this.work = work;

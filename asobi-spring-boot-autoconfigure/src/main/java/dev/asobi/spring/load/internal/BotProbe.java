@@ -25,7 +25,7 @@ final class BotProbe implements ClientProbe {
 
     private final Pace states = new Pace();
 
-    private final Tally tally;
+    private final SampleCollector tally;
 
     private final LongSupplier clock;
 
@@ -59,7 +59,7 @@ final class BotProbe implements ClientProbe {
     private volatile boolean hasConnected;
 
     /** Creates a probe that is a member of {@code started} from its bot's start to its stop. */
-    BotProbe(Tally tally, LongSupplier clock, long heartbeatInterval, Set<BotProbe> started) {
+    BotProbe(SampleCollector tally, LongSupplier clock, long heartbeatInterval, Set<BotProbe> started) {
         this.tally = tally;
         this.clock = clock;
         this.heartbeatInterval = heartbeatInterval;
@@ -285,7 +285,7 @@ final class BotProbe implements ClientProbe {
     }
 
     private void unanswered(OpenCall call, long now) {
-        Tally stage = this.tally.at(call.since());
+        SampleCollector stage = this.tally.at(call.since());
         stage.time(call.figure(), now - call.since());
         stage.count(Figure.UNANSWERED, 1);
     }

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param inRamp whether a stage's ramp counts as well as its hold, as it must for what bots do on arriving
  */
-record Figure(String name, String title, Kind kind, Unit unit, boolean inRamp) {
+public record Figure(String name, String title, Kind kind, Unit unit, boolean inRamp) {
 
     static final Figure ACK_LAG = time("ack-lag", "Ack lag");
 
@@ -25,9 +25,9 @@ record Figure(String name, String title, Kind kind, Unit unit, boolean inRamp) {
 
     static final Figure STATE_INTERVAL = time("state-interval", "Interval between match states");
 
-    static final Figure TICK_RATE = level("tick-rate", "World tick rate", Unit.PER_SECOND);
+    public static final Figure TICK_RATE = level("tick-rate", "World tick rate", Unit.PER_SECOND);
 
-    static final Figure READY = new Figure("ready", "Bots ready", Kind.SHARE, Unit.PERCENT, false);
+    public static final Figure READY = new Figure("ready", "Bots ready", Kind.SHARE, Unit.PERCENT, false);
 
     static final Figure RECONNECTS = count("reconnects", "Reconnects");
 
@@ -107,13 +107,14 @@ record Figure(String name, String title, Kind kind, Unit unit, boolean inRamp) {
     }
 
     /** Returns the statistics that a report lists. */
-    List<Statistic> statistics() {
+    public List<Statistic> statistics() {
         return this.kind.listed.stream()
                 .map((name) -> new Statistic(this, name))
                 .toList();
     }
 
-    enum Kind {
+    /** How a figure is sampled, which decides its statistics. */
+    public enum Kind {
 
         /** A histogram of waits. */
         TIMES(List.of("count", "p50", "p95", "p99", "max")),

@@ -16,7 +16,7 @@ import java.util.List;
 final class InputLedger {
 
     /** Further inputs share an entry, which keeps their number and spreads their times evenly. */
-    static final int MOST_ENTRIES = 1024;
+    static final int MAX_ENTRIES = 1024;
 
     private final Deque<Inputs> waiting = new ArrayDeque<>(4);
 
@@ -25,7 +25,7 @@ final class InputLedger {
 
     private final Pace pace = new Pace();
 
-    private final Tally tally;
+    private final SampleCollector tally;
 
     private long lastSent;
 
@@ -35,7 +35,7 @@ final class InputLedger {
 
     private boolean isCutOff;
 
-    InputLedger(Tally tally) {
+    InputLedger(SampleCollector tally) {
         this.tally = tally;
     }
 
@@ -65,7 +65,7 @@ final class InputLedger {
 
     private void add(Inputs inputs) {
         this.waiting.add(
-                (this.waiting.size() < MOST_ENTRIES)
+                (this.waiting.size() < MAX_ENTRIES)
                         ? inputs
                         : this.waiting.removeLast().plus(inputs));
         this.lastSent = inputs.last();
@@ -81,7 +81,7 @@ final class InputLedger {
                 each.remove();
             }
         }
-        if (isCertain || this.held.size() >= MOST_ENTRIES) {
+        if (isCertain || this.held.size() >= MAX_ENTRIES) {
             recordHeld();
         }
     }

@@ -7,13 +7,13 @@ public final class InvalidPlanException extends IllegalArgumentException {
 
     private final String action;
 
-    InvalidPlanException(String problem, String action) {
+    public InvalidPlanException(String problem, String action) {
         super(problem + ". " + action + ".");
         this.problem = problem;
         this.action = action;
     }
 
-    static void check(boolean holds, String problem, String action) {
+    public static void check(boolean holds, String problem, String action) {
         if (!holds) {
             throw new InvalidPlanException(problem, action);
         }

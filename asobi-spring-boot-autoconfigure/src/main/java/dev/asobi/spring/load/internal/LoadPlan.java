@@ -2,7 +2,7 @@ package dev.asobi.spring.load.internal;
 
 import static dev.asobi.spring.load.internal.InvalidPlanException.check;
 
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.util.StringUtils;
@@ -17,7 +17,7 @@ public record LoadPlan(
         String fleet, List<Stage> stages, List<String> thresholds, List<String> timers, boolean stopOnFailure) {
 
     /** A chart has no more points than this, however long the run. */
-    private static final int MOST_POINTS = 300;
+    private static final int MAX_POINTS = 300;
 
     public LoadPlan {
         List<Figure> figures = figures(timers);
@@ -44,11 +44,11 @@ public record LoadPlan(
         return figures;
     }
 
-    List<Figure> figures() {
+    public List<Figure> figures() {
         return figures(this.timers);
     }
 
-    List<Threshold> parsedThresholds() {
+    public List<Threshold> parsedThresholds() {
         List<Figure> figures = figures();
         return this.thresholds.stream()
                 .map((text) -> Threshold.parse(text, figures))
@@ -66,18 +66,18 @@ public record LoadPlan(
     }
 
     /** Returns the second of the run at which a stage's ramp begins, or for one past the last, at which the run ends. */
-    long startOf(int stage) {
+    public long startOf(int stage) {
         return this.stages.subList(0, stage).stream()
                 .mapToLong((earlier) -> earlier.rampSeconds() + earlier.holdSeconds())
                 .sum();
     }
 
-    long seconds() {
+    public long seconds() {
         return startOf(this.stages.size());
     }
 
-    long secondsPerPoint() {
-        return (seconds() + MOST_POINTS - 1) / MOST_POINTS;
+    public long secondsPerPoint() {
+        return (seconds() + MAX_POINTS - 1) / MAX_POINTS;
     }
 
     /**

@@ -1,8 +1,10 @@
 package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.load.LoadResult.Verdict;
-import dev.asobi.spring.support.internal.LogText;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.load.internal.report.Chart;
+import dev.asobi.spring.load.internal.report.Summary;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,7 +38,7 @@ final class LoadRun {
 
     private final LoadTarget target;
 
-    private final Tally tally;
+    private final SampleCollector tally;
 
     private final Scheduler scheduler;
 
@@ -54,7 +56,7 @@ final class LoadRun {
     private long second;
 
     /** Creates a run that begins at {@code start}, and ends early if {@code stop} completes. */
-    LoadRun(LoadPlan plan, LoadTarget target, Tally tally, Instant start, CompletableFuture<Void> stop) {
+    LoadRun(LoadPlan plan, LoadTarget target, SampleCollector tally, Instant start, CompletableFuture<Void> stop) {
         this.plan = plan;
         this.target = target;
         this.tally = tally;
@@ -167,13 +169,13 @@ final class LoadRun {
     }
 
     private void endStage(int index, Measurements measured, boolean isWhole) {
-        List<Doubt> doubts = new ArrayList<>(Doubt.about(measured, this.plan));
+        List<ValidityWarning> doubts = new ArrayList<>(ValidityWarning.about(measured, this.plan));
         if (!isWhole) {
-            doubts.add(new Doubt("The hold was cut short after %d s.".formatted(measured.seconds()), true));
+            doubts.add(new ValidityWarning("The hold was cut short after %d s.".formatted(measured.seconds()), true));
         }
         if (this.missed
                 > this.plan.startOf(index) + this.plan.stages().get(index).rampSeconds()) {
-            doubts.add(new Doubt(
+            doubts.add(new ValidityWarning(
                     "The application was ready %d s after asobi.load.start-at, when the hold had begun."
                             .formatted(this.missed),
                     true));

@@ -2,8 +2,9 @@ package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.LoadResult;
+import dev.asobi.spring.load.internal.report.ReportFolder;
 import dev.asobi.spring.support.internal.ClientProbe;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +23,7 @@ public final class LoadRunner implements AsobiLoad {
 
     private final LoadTarget target;
 
-    private final Tally tally;
+    private final SampleCollector tally;
 
     private final @Nullable Instant startAt;
 
@@ -32,7 +33,8 @@ public final class LoadRunner implements AsobiLoad {
 
     private volatile CompletableFuture<Void> reported = CompletableFuture.completedFuture(null);
 
-    public LoadRunner(LoadPlan plan, LoadTarget target, Tally tally, @Nullable Instant startAt, ReportFolder folder) {
+    public LoadRunner(
+            LoadPlan plan, LoadTarget target, SampleCollector tally, @Nullable Instant startAt, ReportFolder folder) {
         this.plan = plan;
         this.target = target;
         this.tally = tally;

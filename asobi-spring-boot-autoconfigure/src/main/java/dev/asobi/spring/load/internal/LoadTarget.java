@@ -1,6 +1,6 @@
 package dev.asobi.spring.load.internal;
 
-import dev.asobi.spring.client.internal.ClientRuntime;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.ops.AsobiOps;
 import java.time.Duration;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record LoadTarget(
         AsobiFleet fleet,
         String url,
-        ClientRuntime runtime,
+        ServerRuntime runtime,
         @Nullable AsobiOps ops,
         Duration heartbeatInterval,
         int shardIndex,

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * The histograms and counts of a span of time. All of it adds up, over time and over shards. A count whose name has a
  * slash is a detail of the count before the slash. Not thread-safe.
  */
-final class Measurements {
+public final class Measurements {
 
     static final int DIGITS = 3;
 
     /** The bot-seconds that the plan asked for. The run's own counts have a colon, which no timer's name has. */
-    static final String PLANNED = "run:planned";
+    public static final String PLANNED = "run:planned";
 
     /** The bot-seconds spent waiting in a line for a first socket, with a detail for each line. */
     static final String HELD_BACK = "run:held-back";
@@ -32,7 +32,7 @@ final class Measurements {
     static final String PAUSED = "run:paused";
 
     /** The seconds in which most bots were cut off from the server. */
-    static final String OUTAGE = "run:outage";
+    public static final String OUTAGE = "run:outage";
 
     /** The detail of {@code failed-connects} for the attempts that the server did not answer. */
     static final String NO_ANSWER = "no answer";
@@ -97,7 +97,7 @@ final class Measurements {
         return this.histograms.get(figure.name());
     }
 
-    long count(String name) {
+    public long count(String name) {
         return this.counts.getOrDefault(name, 0L);
     }
 
@@ -111,11 +111,11 @@ final class Measurements {
         return details;
     }
 
-    long seconds() {
+    public long seconds() {
         return this.seconds;
     }
 
-    long seconds(Figure figure) {
+    public long seconds(Figure figure) {
         return this.seconds + (figure.inRamp() ? this.rampSeconds : 0);
     }
 
@@ -134,9 +134,9 @@ final class Measurements {
      *
      * @param histograms in HdrHistogram's compressed encoding, as Base64
      */
-    record Packed(long seconds, long rampSeconds, Map<String, String> histograms, Map<String, Long> counts) {
+    public record Packed(long seconds, long rampSeconds, Map<String, String> histograms, Map<String, Long> counts) {
 
-        Measurements unpack() {
+        public Measurements unpack() {
             Measurements measured = new Measurements(this.seconds);
             measured.rampSeconds = this.rampSeconds;
             measured.counts.putAll(this.counts);

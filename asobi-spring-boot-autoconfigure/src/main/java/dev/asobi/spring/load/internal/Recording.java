@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeline one point for every {@link LoadPlan#secondsPerPoint()} from the start
  * @param endedBy why the run ended before its plan did, if it did
  */
-record Recording(
+public record Recording(
         LoadPlan plan,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> urls,
         Instant start,
@@ -36,7 +36,7 @@ record Recording(
     /** How the entry of {@link #endedBy} for {@code stop-on-failure} begins. Stored reports have this text. */
     static final String STOPPED_ON_FAILURE = "It stopped after stage ";
 
-    LoadResult judge() {
+    public LoadResult judge() {
         List<LoadResult.Stage> judged = new ArrayList<>();
         for (Stage stage : this.stages) {
             LoadResult.Stage result = stage.judge(this.plan, judged.size());
@@ -96,9 +96,10 @@ record Recording(
         return isBreached ? Verdict.BREACHED : isDoubted ? Verdict.UNTRUSTED : Verdict.PASSED;
     }
 
-    record Stage(Measurements.Packed measured, List<Doubt> doubts) {
+    /** What one stage measured, and why that may not be valid. */
+    public record Stage(Measurements.Packed measured, List<ValidityWarning> doubts) {
 
-        LoadResult.Stage judge(LoadPlan plan, int index) {
+        public LoadResult.Stage judge(LoadPlan plan, int index) {
             Measurements measured = this.measured.unpack();
             List<Threshold> thresholds = plan.parsedThresholds();
             List<LoadResult.Check> checks = thresholds.stream()
@@ -116,12 +117,12 @@ record Recording(
                         .forEach((reason, count) -> figures.put(figure.name() + "/" + reason, (double) count));
             }
             boolean isBreached = !checks.stream().allMatch(LoadResult.Check::held)
-                    && this.doubts.stream().noneMatch(Doubt::explainsBreach);
+                    && this.doubts.stream().noneMatch(ValidityWarning::explainsBreach);
             return new LoadResult.Stage(
                     plan.stages().get(index).size(),
                     verdict(isBreached, !this.doubts.isEmpty()),
                     checks,
-                    this.doubts.stream().map(Doubt::text).toList(),
+                    this.doubts.stream().map(ValidityWarning::text).toList(),
                     figures);
         }
     }

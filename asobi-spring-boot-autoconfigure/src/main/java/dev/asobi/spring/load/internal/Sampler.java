@@ -1,12 +1,12 @@
 package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.ServerStats;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.ClientProbe;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ final class Sampler implements AutoCloseable {
 
     private final LoadTarget target;
 
-    private final Tally tally;
+    private final SampleCollector tally;
 
     private final Scheduler scheduler;
 
@@ -48,7 +48,7 @@ final class Sampler implements AutoCloseable {
 
     private long lastCpu;
 
-    Sampler(LoadTarget target, Tally tally) {
+    Sampler(LoadTarget target, SampleCollector tally) {
         this.target = target;
         this.tally = tally;
         this.scheduler = target.runtime().environment().scheduler();
@@ -82,7 +82,7 @@ final class Sampler implements AutoCloseable {
             this.tally.count(Measurements.PAUSED, TimeUnit.NANOSECONDS.toMillis(now - due));
         }
         List<AsobiClient> bots = this.bots;
-        if (!bots.isEmpty() && bots.get(Math.floorMod(this.pulses++, bots.size())) instanceof ManagedClient bot) {
+        if (!bots.isEmpty() && bots.get(Math.floorMod(this.pulses++, bots.size())) instanceof DefaultAsobiClient bot) {
             bot.lane().offer(() -> this.tally.time(Figure.LANE_DELAY, this.scheduler.nanoTime() - now));
         }
         schedulePulse();

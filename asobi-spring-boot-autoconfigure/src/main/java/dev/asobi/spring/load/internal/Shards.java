@@ -14,12 +14,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Merges the recordings of a run's shards by adding their histograms and counts. */
-final class Shards {
+public final class Shards {
 
     private Shards() {}
 
     /** Takes at least one recording, each by the name of its file. */
-    static Recording merge(Map<String, Recording> files) {
+    public static Recording merge(Map<String, Recording> files) {
         SortedMap<Integer, Recording> shards = byShard(files);
         Recording first = shards.values().iterator().next();
         shards.values().forEach((other) -> checkSameRun(first, other));
@@ -94,10 +94,10 @@ final class Shards {
     }
 
     private static Recording.Stage stage(Collection<Recording> shards, int index) {
-        List<Doubt> doubts = new ArrayList<>();
+        List<ValidityWarning> doubts = new ArrayList<>();
         for (Recording shard : shards) {
-            for (Doubt doubt : shard.stages().get(index).doubts()) {
-                doubts.add(new Doubt(named(shard, doubt.text()), doubt.explainsBreach()));
+            for (ValidityWarning doubt : shard.stages().get(index).doubts()) {
+                doubts.add(new ValidityWarning(named(shard, doubt.text()), doubt.explainsBreach()));
             }
         }
         return new Recording.Stage(

@@ -9,10 +9,10 @@ import org.HdrHistogram.Histogram;
  *
  * @param name {@code count}, {@code rate}, {@code min}, {@code mean}, {@code max} or a percentile such as {@code p99.9}
  */
-record Statistic(Figure figure, String name) {
+public record Statistic(Figure figure, String name) {
 
     /** Returns nothing if there are no samples. */
-    OptionalDouble in(Measurements measured) {
+    public OptionalDouble in(Measurements measured) {
         if (this.figure.kind() == Kind.COUNT) {
             double count = measured.count(this.figure.name());
             return isRate() ? ratio(count, measured.seconds(this.figure)) : OptionalDouble.of(count);
@@ -53,11 +53,11 @@ record Statistic(Figure figure, String name) {
         return this.name.equals("rate");
     }
 
-    Unit unit() {
+    public Unit unit() {
         return (this.name.equals("count") && this.figure.kind() != Kind.COUNT) ? Unit.NUMBER : this.figure.unit();
     }
 
-    String format(double value) {
+    public String format(double value) {
         return unit().format(value) + (isRate() ? "/s" : "");
     }
 

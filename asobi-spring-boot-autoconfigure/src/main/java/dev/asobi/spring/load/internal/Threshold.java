@@ -2,7 +2,7 @@ package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.Figure.Kind;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A limit on a statistic, such as {@code ack-lag.p99 < 250ms}. */
-record Threshold(Statistic statistic, String operator, double limit) {
+public record Threshold(Statistic statistic, String operator, double limit) {
 
     private static final Pattern FORM = Pattern.compile(
             "(?<subject>[^<>=]+?) *(?<operator><=|>=|==?|<|>) *(?<number>\\d+(?:\\.\\d+)?|\\.\\d+) *(?<unit>[a-zµ%]*)(?<rate> */ *s)?");

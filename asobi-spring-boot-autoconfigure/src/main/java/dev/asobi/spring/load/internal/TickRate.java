@@ -7,7 +7,7 @@ final class TickRate {
 
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
-    private final Tally tally;
+    private final SampleCollector tally;
 
     private long highest;
 
@@ -20,7 +20,7 @@ final class TickRate {
     /** How many seconds from {@link #fromTime} on have their reading already. */
     private long counted;
 
-    TickRate(Tally tally) {
+    TickRate(SampleCollector tally) {
         this.tally = tally;
     }
 

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 
 /** What a figure is measured in. Histograms hold whole thousandths of it. */
-enum Unit {
+public enum Unit {
     MILLISECONDS(
             "250ms or 1.5s",
             Map.of("us", 0.001, "µs", 0.001, "ms", 1d, "s", 1e3, "sec", 1e3, "seconds", 1e3, "m", 60e3, "min", 60e3)),
@@ -50,7 +50,7 @@ enum Unit {
     }
 
     /** Writes a measured value. A large share keeps a digit more and is rounded down, since 99.996% is not 100%. */
-    String format(double value) {
+    public String format(double value) {
         if (this != BYTES && this != MILLISECONDS && value >= 1000) {
             return String.format(Locale.ROOT, "%,.0f", value) + ((this == PER_SECOND) ? "/s" : "");
         }
@@ -58,7 +58,7 @@ enum Unit {
     }
 
     /** Returns the size of the unit in which a value is written, such as 1024 for one in KB. */
-    double scaleOf(double value) {
+    public double scaleOf(double value) {
         return this.factors.getOrDefault(suffixOf(value).toLowerCase(Locale.ROOT), 1d);
     }
 

@@ -24,7 +24,7 @@ import dev.asobi.spring.ops.ServerStats;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.GameData;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

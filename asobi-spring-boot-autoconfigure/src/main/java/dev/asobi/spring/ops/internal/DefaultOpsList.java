@@ -4,7 +4,7 @@ import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.ops.OpsList;
 import dev.asobi.spring.ops.OpsPage;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ record DefaultOpsList<T>(
 
     private static final Set<String> FLAGS = Set.of("guest", "active", "read");
 
-    private static final int LONGEST_FILTER = 64;
+    private static final int MAX_FILTER = 64;
 
     private static final int LARGEST_PAGE = 200;
 
@@ -68,11 +68,10 @@ record DefaultOpsList<T>(
 
     private OpsList<T> filter(String field, String value) {
         Assert.isTrue(
-                StringUtils.hasLength(value) && value.getBytes(StandardCharsets.UTF_8).length <= LONGEST_FILTER,
+                StringUtils.hasLength(value) && value.getBytes(StandardCharsets.UTF_8).length <= MAX_FILTER,
                 () -> "%s must have 1 to %d bytes, or the server would ignore it and list everything"
                         .formatted(
-                                field.equals(SEARCH) ? "The search text" : "The filter '" + field + "'",
-                                LONGEST_FILTER));
+                                field.equals(SEARCH) ? "The search text" : "The filter '" + field + "'", MAX_FILTER));
         return with(field, value);
     }
 

@@ -5,7 +5,7 @@ import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public record OpsAccess(
         AsobiOperatorProvider operators,
         @Nullable Cookies cookies) implements Bearer {
 
-    private static final int LONGEST_NAME = 64;
+    private static final int MAX_NAME = 64;
 
     public static OpsAccess ofSecret(String secret, String property, AsobiOperatorProvider operators) {
         return new OpsAccess(
@@ -76,7 +76,7 @@ public record OpsAccess(
             String character = Character.toString(point);
             boolean plain = point >= ' ' && point <= '~' && point != ',' && point != '%';
             String written = plain ? character : UriUtils.encode(character, StandardCharsets.UTF_8);
-            if (label.length() + written.length() > LONGEST_NAME) {
+            if (label.length() + written.length() > MAX_NAME) {
                 break;
             }
             label.append(written);

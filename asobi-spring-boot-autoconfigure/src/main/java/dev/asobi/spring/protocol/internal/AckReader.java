@@ -20,7 +20,7 @@ final class AckReader {
     private static final int PAYLOAD_START = "{\"payload\":".length();
 
     /** More could overflow a long. */
-    private static final int MOST_DIGITS = 18;
+    private static final int MAX_DIGITS = 18;
 
     private final byte[] bytes;
 
@@ -61,7 +61,7 @@ final class AckReader {
         }
         int digits = this.position - from;
         boolean isJson = digits == 1 || (digits > 1 && this.bytes[from] != '0');
-        return (isJson && digits <= MOST_DIGITS) ? number : -1;
+        return (isJson && digits <= MAX_DIGITS) ? number : -1;
     }
 
     private static byte[] ascii(String text) {

@@ -1,7 +1,7 @@
 package dev.asobi.spring.protocol.internal;
 
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import tools.jackson.core.io.JsonStringEncoder;
@@ -14,7 +14,7 @@ public final class OutgoingFrame {
     public static final long MAX_SEQ = (1L << 53) - 1;
 
     /** The most that a cid or a seq adds. */
-    private static final int LONGEST_TAG = ",\"seq\":9007199254740991".length();
+    private static final int MAX_TAG = ",\"seq\":9007199254740991".length();
 
     private final String type;
 
@@ -39,7 +39,7 @@ public final class OutgoingFrame {
                     "The payload of %s must be a record, bean or map, not %s"
                             .formatted(LogText.of(type), payload.getClass().getName()));
         }
-        int size = this.head.getBytes(StandardCharsets.UTF_8).length + this.payload.length + LONGEST_TAG + 1;
+        int size = this.head.getBytes(StandardCharsets.UTF_8).length + this.payload.length + MAX_TAG + 1;
         if (size > MAX_BYTES) {
             throw new AsobiException(
                     "payload_too_large",

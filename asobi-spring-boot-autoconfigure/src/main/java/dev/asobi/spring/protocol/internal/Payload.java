@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.MatchState;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Type;
 import java.util.function.Supplier;

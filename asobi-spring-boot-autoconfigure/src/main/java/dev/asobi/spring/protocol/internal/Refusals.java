@@ -3,7 +3,7 @@ package dev.asobi.spring.protocol.internal;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.ServerError;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;

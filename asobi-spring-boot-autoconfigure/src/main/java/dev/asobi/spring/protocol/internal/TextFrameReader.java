@@ -1,7 +1,7 @@
 package dev.asobi.spring.protocol.internal;
 
 import dev.asobi.spring.protocol.WorldTick;
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import tools.jackson.core.JacksonException;

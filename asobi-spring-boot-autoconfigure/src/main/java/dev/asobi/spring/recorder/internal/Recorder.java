@@ -4,7 +4,7 @@ import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.connection.internal.SocketTap;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.recorder.internal.RecordedFrame.Kind;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -20,7 +20,7 @@ import org.springframework.util.Assert;
 /** One client's flight recorder. While it neither keeps nor prints frames, the client's socket does not know of it. */
 public final class Recorder {
 
-    public static final int MOST_FRAMES = 1_000_000;
+    public static final int MAX_FRAMES = 1_000_000;
 
     private final Connection connection;
 
@@ -57,8 +57,8 @@ public final class Recorder {
     /** Keeps this many frames from now on. Zero also forgets those that it has. */
     public void keep(int frames) {
         Assert.isTrue(
-                frames >= 0 && frames <= MOST_FRAMES,
-                () -> String.format(Locale.ROOT, "A client keeps from 0 to %,d frames, not %d", MOST_FRAMES, frames));
+                frames >= 0 && frames <= MAX_FRAMES,
+                () -> String.format(Locale.ROOT, "A client keeps from 0 to %,d frames, not %d", MAX_FRAMES, frames));
         synchronized (this.connection.lock()) {
             if (frames > 0 && this.ring != null) {
                 this.ring.resize(frames);

@@ -4,7 +4,7 @@ import dev.asobi.spring.client.internal.ClientSettings;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,8 +1,8 @@
 package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.ClientEnvironment;
-import dev.asobi.spring.client.internal.dispatch.Play;
-import dev.asobi.spring.support.internal.Backoff;
+import dev.asobi.spring.client.internal.dispatch.PlayState;
+import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
 
 /** Runs a routine once for each time in play, and again after each failure. */
@@ -15,7 +15,7 @@ final class PlayStarter extends Starter {
     /** A run that lasts this long has got over the failures before it. */
     private static final long RECOVERED_AFTER = Duration.ofMinutes(1).toNanos();
 
-    private int period = Play.NONE;
+    private int period = PlayState.NONE;
 
     private long startedAt;
 
@@ -32,7 +32,7 @@ final class PlayStarter extends Starter {
     @Override
     void startIfDue() {
         int period = this.routines.play().period();
-        if (running() != null || period == Play.NONE) {
+        if (running() != null || period == PlayState.NONE) {
             return;
         }
         long now = this.routines.now();

@@ -1,7 +1,7 @@
 package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.ClientEnvironment;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;

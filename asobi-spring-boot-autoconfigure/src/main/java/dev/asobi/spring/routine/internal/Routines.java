@@ -1,12 +1,12 @@
 package dev.asobi.spring.routine.internal;
 
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.MatchSnapshot;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
-import dev.asobi.spring.client.internal.dispatch.Play;
+import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.routine.Locomotion;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.WorldView;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.springframework.util.ObjectUtils;
  * The routines of one client. Whatever may start, cancel or satisfy one of them queues a look on the lane, which sees to
  * them all, and at most one look is queued at a time.
  */
-public final class Routines implements Play.Watcher {
+public final class Routines implements PlayState.Watcher {
 
     /** A condition may read what no event announces, such as a shared bean. */
     private static final long LOOK_AT_LEAST_EVERY = TimeUnit.SECONDS.toNanos(1);
@@ -31,7 +31,7 @@ public final class Routines implements Play.Watcher {
     /** The departures that came before the event that the lane has reached. */
     private final AtomicInteger departuresHeard;
 
-    private final ManagedClient client;
+    private final DefaultAsobiClient client;
 
     private final Supplier<Locomotion> locomotion;
 
@@ -43,7 +43,7 @@ public final class Routines implements Play.Watcher {
 
     private @Nullable Stepper stepper;
 
-    private Routines(ManagedClient client, Supplier<Locomotion> locomotion) {
+    private Routines(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
         this.client = client;
         this.locomotion = locomotion;
         this.departuresHeard = new AtomicInteger(play().departures());
@@ -54,7 +54,7 @@ public final class Routines implements Play.Watcher {
      *
      * @param locomotion is asked when the client first walks
      */
-    public static Routines of(ManagedClient client, Supplier<Locomotion> locomotion) {
+    public static Routines of(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
         if (client.runner().play().watcher() instanceof Routines routines) {
             return routines;
         }
@@ -64,7 +64,7 @@ public final class Routines implements Play.Watcher {
     }
 
     /** Says where each of a client's routines is. It reads their threads' stacks, so they keep no record for it. */
-    public static List<RoutineReport> report(ManagedClient client) {
+    public static List<RoutineReport> report(DefaultAsobiClient client) {
         List<RoutineReport> reports = new ArrayList<>();
         if (client.runner().play().watcher() instanceof Routines routines) {
             for (Starter starter : routines.starters) {
@@ -175,7 +175,7 @@ public final class Routines implements Play.Watcher {
         return this.client.environment().scheduler().nanoTime();
     }
 
-    ManagedClient client() {
+    DefaultAsobiClient client() {
         return this.client;
     }
 
@@ -187,7 +187,7 @@ public final class Routines implements Play.Watcher {
         return this.client.lane();
     }
 
-    Play play() {
+    PlayState play() {
         return runner().play();
     }
 }

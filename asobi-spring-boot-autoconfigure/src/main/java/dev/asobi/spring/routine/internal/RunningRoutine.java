@@ -4,9 +4,9 @@ import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.routine.Routine;
-import dev.asobi.spring.support.internal.CallerContext;
-import dev.asobi.spring.support.internal.Lane;
-import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.support.internal.concurrent.CallerContext;
+import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import dev.asobi.spring.world.WorldView;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,17 +37,17 @@ final class RunningRoutine implements Routine, Runnable {
 
     private static final long FOREVER = Long.MAX_VALUE;
 
-    private static final long SHORTEST_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long MIN_WAIT = TimeUnit.MILLISECONDS.toNanos(1);
 
     /** A longer delay could overflow a timer, and so counts as no limit. */
-    private static final long LONGEST_WAIT = Long.MAX_VALUE / 4;
+    private static final long MAX_WAIT = Long.MAX_VALUE / 4;
 
     /** After so many waits in a row that were over at once, each takes a while, or a loop of them would never end. */
-    private static final int MOST_INSTANT_WAITS = 32;
+    private static final int MAX_INSTANT_WAITS = 32;
 
     private static final long SLOWED_WAIT = TimeUnit.MILLISECONDS.toNanos(100);
 
-    private static final int MOST_IGNORED_CANCELLATIONS = 1000;
+    private static final int MAX_IGNORED_CANCELLATIONS = 1000;
 
     private final Routines routines;
 
@@ -104,7 +104,7 @@ final class RunningRoutine implements Routine, Runnable {
         return new AsobiException(
                 "too_many_routines",
                 "All %d threads for routines are in use. Java 21 and later have no such limit"
-                        .formatted(Workers.MOST_ROUTINE_THREADS),
+                        .formatted(Workers.MAX_ROUTINE_THREADS),
                 cause);
     }
 
@@ -212,9 +212,9 @@ final class RunningRoutine implements Routine, Runnable {
     /** Makes a condition, and tests it for the first time. */
     private Condition begin(Predicate<? super WorldView> test) {
         beginWait();
-        if (this.instantWaits >= MOST_INSTANT_WAITS) {
+        if (this.instantWaits >= MAX_INSTANT_WAITS) {
             park(null, SLOWED_WAIT);
-            this.instantWaits = MOST_INSTANT_WAITS;
+            this.instantWaits = MAX_INSTANT_WAITS;
         } else {
             this.instantWaits++;
         }
@@ -335,7 +335,7 @@ final class RunningRoutine implements Routine, Runnable {
     }
 
     private static long nanos(Duration time) {
-        return Math.max(SHORTEST_WAIT, TimeUnit.NANOSECONDS.convert(time));
+        return Math.max(MIN_WAIT, TimeUnit.NANOSECONDS.convert(time));
     }
 
     private void beginWait() {
@@ -384,7 +384,7 @@ final class RunningRoutine implements Routine, Runnable {
                 }
             });
         }
-        this.timer = (nanos < LONGEST_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
+        this.timer = (nanos < MAX_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
         this.wasInterrupted = Thread.interrupted();
         // A context that holds only the client's name is cheaper to make again than to keep.
         if (Map.of(Lane.MDC_KEY, this.routines.client().name()).equals(MDC.getCopyOfContextMap())) {
@@ -416,7 +416,7 @@ final class RunningRoutine implements Routine, Runnable {
     private void throwIfCancelled() {
         this.isCancelled |= this.starter.isOver();
         if (this.isCancelled || firstDecided() != null) {
-            if (++this.cancellations > MOST_IGNORED_CANCELLATIONS) {
+            if (++this.cancellations > MAX_IGNORED_CANCELLATIONS) {
                 abandon();
             }
             throw new Cancellation();

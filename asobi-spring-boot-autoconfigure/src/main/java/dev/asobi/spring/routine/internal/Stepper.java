@@ -1,7 +1,7 @@
 package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.AsobiStatus;
-import dev.asobi.spring.client.internal.ManagedClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.world.Prediction;
@@ -28,7 +28,7 @@ final class Stepper {
     /** The walks that have not ended, of which only the newest steps. */
     private final Deque<Object> walks = new ArrayDeque<>(1);
 
-    private final ManagedClient client;
+    private final DefaultAsobiClient client;
 
     private final Locomotion locomotion;
 
@@ -46,7 +46,7 @@ final class Stepper {
 
     private double stride = Double.NaN;
 
-    Stepper(ManagedClient client, Locomotion locomotion) {
+    Stepper(DefaultAsobiClient client, Locomotion locomotion) {
         int frameLimit = client.framesPerSecond();
         this.client = client;
         this.locomotion = locomotion;

@@ -1,6 +1,6 @@
 package dev.asobi.spring.routine.internal;
 
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.asobi.spring.support.internal;
 
+import dev.asobi.spring.support.internal.logging.ThrottledLog;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -13,13 +14,13 @@ import java.util.function.Supplier;
 public record ClientGroup(
         String name,
         ClientObserver observer,
-        QuietLog log,
+        ThrottledLog log,
         CappedNames requestTypes,
         AtomicReference<Supplier<ClientProbe>> probes) {
 
     public static final String DEFAULT = "default";
 
-    public ClientGroup(String name, ClientObserver observer, QuietLog log, CappedNames requestTypes) {
+    public ClientGroup(String name, ClientObserver observer, ThrottledLog log, CappedNames requestTypes) {
         this(name, observer, log, requestTypes, new AtomicReference<>(() -> ClientProbe.NONE));
     }
 

@@ -1,5 +1,6 @@
 package dev.asobi.spring.support.internal;
 
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;

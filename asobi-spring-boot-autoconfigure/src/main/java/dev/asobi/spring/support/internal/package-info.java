@@ -1,4 +1,4 @@
-/** Pacing, lanes, and the observer through which everything reports to the meters. Not public API. */
+/** Client groups, and the events that clients report to meters and load runs. Not public API. */
 @NullMarked
 package dev.asobi.spring.support.internal;
 

@@ -1,6 +1,6 @@
 package dev.asobi.spring.transport.internal;
 
-import dev.asobi.spring.support.internal.Batch;
+import dev.asobi.spring.support.internal.concurrent.Batch;
 import io.netty.channel.IoHandle;
 import io.netty.channel.IoHandler;
 import io.netty.channel.IoHandlerContext;

@@ -1,8 +1,8 @@
 package dev.asobi.spring.transport.internal;
 
-import dev.asobi.spring.support.internal.Proxies;
-import dev.asobi.spring.support.internal.TimerThread;
-import dev.asobi.spring.support.internal.Tls;
+import dev.asobi.spring.support.internal.concurrent.TimerThread;
+import dev.asobi.spring.support.internal.net.Proxies;
+import dev.asobi.spring.support.internal.net.Tls;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
@@ -44,7 +44,7 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
     /** The session attribute that holds the upgrade response's {@code Set-Cookie} values, as a list. */
     public static final String SET_COOKIE = "asobi.set-cookie";
 
-    private static final int MOST_THREADS = 8;
+    private static final int MAX_THREADS = 8;
 
     /** A peer that leaves this much unread is given up. */
     private static final WriteBufferWaterMark UNSENT_LIMIT = new WriteBufferWaterMark(4 << 20, 8 << 20);
@@ -70,7 +70,7 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
 
     private EventLoopGroup startLoops() {
         this.started = true;
-        int threads = Math.max(1, Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors() / 2));
+        int threads = Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
         return new MultiThreadIoEventLoopGroup(
                 threads, TimerThread.daemons("asobi-socket-"), BatchingIoHandler.around(NioIoHandler.newFactory()));
     }

@@ -1,6 +1,6 @@
 package dev.asobi.spring.transport.internal;
 
-import dev.asobi.spring.support.internal.Excerpt;
+import dev.asobi.spring.support.internal.logging.BodyExcerpt;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -23,7 +23,7 @@ import org.springframework.web.client.RestClientResponseException;
 /** One HTTP exchange on the way to an open socket. Whatever goes wrong in it fails the opening. */
 abstract class OpeningStep extends SimpleChannelInboundHandler<FullHttpResponse> {
 
-    private static final int LONGEST_REFUSAL = 1 << 20;
+    private static final int MAX_REFUSAL = 1 << 20;
 
     private final String name;
 
@@ -40,7 +40,7 @@ abstract class OpeningStep extends SimpleChannelInboundHandler<FullHttpResponse>
     }
 
     void addTo(ChannelPipeline pipeline) {
-        pipeline.addLast(new HttpClientCodec(), new HttpObjectAggregator(LONGEST_REFUSAL), this);
+        pipeline.addLast(new HttpClientCodec(), new HttpObjectAggregator(MAX_REFUSAL), this);
     }
 
     abstract void send(Channel channel);
@@ -59,7 +59,7 @@ abstract class OpeningStep extends SimpleChannelInboundHandler<FullHttpResponse>
         int status = response.status().code();
         HttpHeaders headers = new HttpHeaders();
         response.headers().forEach((header) -> headers.add(header.getKey(), header.getValue()));
-        String body = Excerpt.of(ByteBufUtil.getBytes(response.content()), sent, List.of());
+        String body = BodyExcerpt.of(ByteBufUtil.getBytes(response.content()), sent, List.of());
         return new RestClientResponseException(
                 this.name + " was answered with HTTP " + status + body, status, "", headers, null, null);
     }

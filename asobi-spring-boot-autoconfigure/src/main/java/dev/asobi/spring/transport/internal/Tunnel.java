@@ -1,6 +1,6 @@
 package dev.asobi.spring.transport.internal;
 
-import dev.asobi.spring.support.internal.Proxies;
+import dev.asobi.spring.support.internal.net.Proxies;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;

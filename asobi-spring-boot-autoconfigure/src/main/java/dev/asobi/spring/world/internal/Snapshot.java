@@ -3,7 +3,7 @@ package dev.asobi.spring.world.internal;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Entity;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.WorldView;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -12,10 +12,10 @@ import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.TestClock;
-import dev.asobi.spring.support.internal.Pacer;
-import dev.asobi.spring.support.internal.Proxies;
-import dev.asobi.spring.support.internal.ServerAddress;
-import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.support.internal.concurrent.TimerThread;
+import dev.asobi.spring.support.internal.net.Proxies;
+import dev.asobi.spring.support.internal.net.ServerAddress;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.ReceivedRequest;
 import io.micrometer.observation.Observation;
@@ -49,9 +49,9 @@ final class AuthRig implements AutoCloseable {
     final ThreadPoolExecutor blocking =
             (ThreadPoolExecutor) Executors.newCachedThreadPool(TimerThread.daemons("blocking-"));
 
-    Pacer logins = new Pacer(0, this.timer);
+    RateLimiter logins = new RateLimiter(0, this.timer);
 
-    Pacer registrations = new Pacer(0, this.timer);
+    RateLimiter registrations = new RateLimiter(0, this.timer);
 
     @Nullable
     AsobiTokenStore store;
@@ -82,7 +82,7 @@ final class AuthRig implements AutoCloseable {
                 new JdkTransport(this.timeout, 1 << 20, null, Proxies.NONE),
                 ExtraHeaders.NONE,
                 this.observations,
-                new Pacer(0, this.timer),
+                new RateLimiter(0, this.timer),
                 this.timer);
         return new AuthContext(
                 address,

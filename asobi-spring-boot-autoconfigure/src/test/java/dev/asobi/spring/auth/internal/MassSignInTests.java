@@ -3,7 +3,7 @@ package dev.asobi.spring.auth.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.auth.AsobiTokenStore;
-import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,8 +28,8 @@ class MassSignInTests {
     void newAccountsGetInUnderStockLimitsAndComeBackWithNoCall(@TempDir Path directory) {
         int size = FULL_SIZE ? 100 : 5;
         try (AuthRig rig = new AuthRig(EmbeddedAsobiServer.builder())) {
-            rig.logins = new Pacer(4.5, rig.timer);
-            rig.registrations = new Pacer(2.7, rig.timer);
+            rig.logins = new RateLimiter(4.5, rig.timer);
+            rig.registrations = new RateLimiter(2.7, rig.timer);
             rig.store = AsobiTokenStore.directory(directory);
             List<String> tokens = signIn("new, stock limits", size, rig);
             assertThat(rig.server.state().registrations()).isEqualTo(size);

@@ -2,7 +2,7 @@ package dev.asobi.spring.auth.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

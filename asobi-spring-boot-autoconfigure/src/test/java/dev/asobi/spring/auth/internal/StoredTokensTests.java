@@ -12,7 +12,7 @@ import dev.asobi.spring.auth.AsobiTokenStore.Key;
 import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
 import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.SignIn;
-import dev.asobi.spring.support.internal.Workers;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.TestClock;
-import dev.asobi.spring.support.internal.Pacer;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
@@ -26,8 +26,8 @@ class WaitingInLineTests {
 
     @BeforeEach
     void closeTheLines() {
-        this.rig.logins = new Pacer(1, this.turns);
-        this.rig.registrations = new Pacer(1, this.turns);
+        this.rig.logins = new RateLimiter(1, this.turns);
+        this.rig.registrations = new RateLimiter(1, this.turns);
         assertThat(this.rig.logins.turn(false)).isDone();
         assertThat(this.rig.registrations.turn(false)).isDone();
     }
@@ -61,7 +61,7 @@ class WaitingInLineTests {
     @Test
     void loginsGoOnWhileARefusedRegistrationKeepsItsPlace() {
         this.rig.refuse(AUTH + "register", 429, "rate_limited", 2);
-        this.rig.registrations = new Pacer(1, this.rig.clock);
+        this.rig.registrations = new RateLimiter(1, this.rig.clock);
         CompletableFuture<String> first = queue(this.rig.session("first"));
         CompletableFuture<String> second = queue(this.rig.session("second"));
         letOneThrough();

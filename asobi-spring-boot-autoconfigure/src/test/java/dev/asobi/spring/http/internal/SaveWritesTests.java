@@ -11,7 +11,7 @@ import dev.asobi.spring.http.storage.Save;
 import dev.asobi.spring.http.storage.SavesApi;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.internal.AsobiJson;
-import dev.asobi.spring.support.internal.TimerThread;
+import dev.asobi.spring.support.internal.concurrent.TimerThread;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class BotProbeTests {
 
-    private final Tally tally = new Tally();
+    private final SampleCollector tally = new SampleCollector();
 
     private final Measurements measured = new Measurements(0);
 
@@ -68,7 +68,7 @@ class BotProbeTests {
 
     @Test
     void noInputIsForgottenHoweverManyWait() {
-        for (int i = 0; i < 5 * InputLedger.MOST_ENTRIES; i++) {
+        for (int i = 0; i < 5 * InputLedger.MAX_ENTRIES; i++) {
             send();
             this.millis += 100;
         }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.LoadResult.Verdict;
+import dev.asobi.spring.load.internal.report.ReportFolder;
+import dev.asobi.spring.load.internal.report.Summary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,7 +62,7 @@ class ReportTests {
                 .allMatch((text) -> text.contains(doubt));
     }
 
-    private static void cause(String trouble, Tally tally) {
+    private static void cause(String trouble, SampleCollector tally) {
         tally.count(Measurements.PLANNED, 10);
         tally.count(Figure.READY, (trouble.equals("unready") || trouble.endsWith("line")) ? 5 : 10);
         switch (trouble) {
@@ -83,8 +85,8 @@ class ReportTests {
 
     @Test
     void twoShardsMergeToTheFiguresOfOneRunOverTheSameSamples() {
-        Consumer<Tally> quick = (tally) -> samples(tally, 9000, 100);
-        Consumer<Tally> slow = (tally) -> samples(tally, 300, 2000);
+        Consumer<SampleCollector> quick = (tally) -> samples(tally, 9000, 100);
+        Consumer<SampleCollector> slow = (tally) -> samples(tally, 300, 2000);
         write(recording(PLAN, 0, 2, quick));
         write(recording(PLAN, 1, 2, slow));
 
@@ -97,7 +99,7 @@ class ReportTests {
                 .contains("merged from 2 shards", "ws://node-0, ws://node-1");
     }
 
-    private static void samples(Tally tally, int count, long longestMillis) {
+    private static void samples(SampleCollector tally, int count, long longestMillis) {
         new SplittableRandom(count)
                 .longs(count, 0, longestMillis * 1_000_000)
                 .forEach((lag) -> tally.time(Figure.ACK_LAG, lag));
@@ -230,11 +232,11 @@ class ReportTests {
         return new LoadPlan("walkers", List.of(new LoadPlan.Stage(10, 0, 1)), List.of(threshold), List.of(), false);
     }
 
-    private static Recording recording(LoadPlan plan, int shard, int shards, Consumer<Tally> samples) {
-        Tally tally = new Tally();
+    private static Recording recording(LoadPlan plan, int shard, int shards, Consumer<SampleCollector> samples) {
+        SampleCollector tally = new SampleCollector();
         samples.accept(tally);
         Measurements measured = tally.collect();
-        Recording.Stage stage = new Recording.Stage(measured.pack(), Doubt.about(measured, plan));
+        Recording.Stage stage = new Recording.Stage(measured.pack(), ValidityWarning.about(measured, plan));
         return new Recording(
                 plan,
                 List.of("ws://node-" + shard),

@@ -71,7 +71,7 @@ class ThresholdTests {
             rpc.count < 1              | false | no samples
             """)
     void checksAFigure(String typed, boolean held, String measured) {
-        Tally tally = new Tally();
+        SampleCollector tally = new SampleCollector();
         tally.times(Figure.ACK_LAG, 100_000_000, 1_000_000, 100);
         tally.level(Figure.SERVER_RUN_QUEUE, 5, 1);
         tally.count(Figure.FRAMES_IN, 1234);

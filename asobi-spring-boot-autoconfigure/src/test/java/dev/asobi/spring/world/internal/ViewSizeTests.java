@@ -3,7 +3,7 @@ package dev.asobi.spring.world.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.protocol.Zone;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.internal.WorldModel.Outcome;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

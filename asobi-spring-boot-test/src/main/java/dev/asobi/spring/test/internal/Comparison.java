@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 /** Compares what a bot sends with what it sent on a tape, in order, by type and payload. */
 final class Comparison {
 
-    private static final int LONGEST_QUOTE = 500;
+    private static final int MAX_QUOTE = 500;
 
     private final List<JsonNode> sent = new ArrayList<>();
 
@@ -118,7 +118,7 @@ final class Comparison {
 
     private static String quote(JsonNode value) {
         String text = value.isMissingNode() ? "absent" : value.toString();
-        return (text.length() > LONGEST_QUOTE) ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return (text.length() > MAX_QUOTE) ? text.substring(0, MAX_QUOTE) + "..." : text;
     }
 
     List<JsonNode> sent() {

@@ -14,7 +14,7 @@ public final class TapeFile {
 
     private static final int VERSION = 1;
 
-    private static final long MOST_BYTES = 256L << 20;
+    private static final long MAX_BYTES = 256L << 20;
 
     final List<TapeLine> lines = new ArrayList<>();
 
@@ -32,7 +32,7 @@ public final class TapeFile {
             throw new IllegalArgumentException("There is no tape at " + path.toAbsolutePath());
         }
         try {
-            if (Files.size(path) > MOST_BYTES) {
+            if (Files.size(path) > MAX_BYTES) {
                 throw new IllegalArgumentException(path + " is larger than the limit of 256 MB");
             }
             TapeFile tape = new TapeFile(path);

@@ -31,7 +31,7 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
 
     private static final int SEQUENCE_OFFSET = "{\"payload\":{\"frame_seq\":".length();
 
-    private static final int LONGEST_ACK = 100;
+    private static final int MAX_ACK = 100;
 
     /** Bots send in as many turns as the starter's do, so that both wake as often for it. */
     private static final int TURNS = 20;
@@ -90,7 +90,7 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, Object message) {
-        if (message instanceof TextWebSocketFrame frame && frame.content().readableBytes() <= LONGEST_ACK) {
+        if (message instanceof TextWebSocketFrame frame && frame.content().readableBytes() <= MAX_ACK) {
             ACKS.increment();
         } else if (message instanceof TextWebSocketFrame frame) {
             if (this.probe.isTiming()) {

@@ -6,7 +6,7 @@ import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.Payload;
-import dev.asobi.spring.support.internal.Lane;
+import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.EntityChange;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.EntityTracker;
@@ -97,7 +97,7 @@ public final class Dispatcher {
     }
 
     /** Has the client's routines told when it comes into play, and when that ends. */
-    public void watchPlay(Play.Watcher watcher) {
+    public void watchPlay(PlayState.Watcher watcher) {
         this.runner.play().watch(watcher);
         watchWhatIsHeard();
         this.runner.play().setSpawned(this.self != null && this.self.hasSpawned());

@@ -11,10 +11,10 @@ import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientObserver;
 import dev.asobi.spring.support.internal.ClientProbe;
-import dev.asobi.spring.support.internal.HeapBudget;
-import dev.asobi.spring.support.internal.Lane;
-import dev.asobi.spring.support.internal.LogText;
-import dev.asobi.spring.support.internal.RecentFailures;
+import dev.asobi.spring.support.internal.concurrent.HeapBudget;
+import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.logging.LogText;
+import dev.asobi.spring.support.internal.logging.RecentFailures;
 import io.micrometer.observation.Observation;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
 /** Runs the application's code on one client's lane, and reports what fails or does not fit. */
 public final class LaneRunner {
 
-    private static final int MOST_PENDING_REPORTS = 1024;
+    private static final int MAX_PENDING_REPORTS = 1024;
 
-    private static final int MOST_PENDING_BYTES = 4 << 20;
+    private static final int MAX_PENDING_BYTES = 4 << 20;
 
     private final AtomicInteger pendingReports = new AtomicInteger();
 
     /** Of the dropped frames that those reports hold. */
     private final AtomicLong pendingBytes = new AtomicLong();
 
-    private final Play play = new Play();
+    private final PlayState play = new PlayState();
 
     private final AsobiClient client;
 
@@ -90,7 +90,7 @@ public final class LaneRunner {
         return this.heldEvents;
     }
 
-    public Play play() {
+    public PlayState play() {
         return this.play;
     }
 
@@ -153,9 +153,9 @@ public final class LaneRunner {
     /** Reports that there was no room for an event. */
     public void reportFull(String topic, Frame frame, @Nullable Method method, Supplier<String> why) {
         this.group.observer().frameDropped(ClientObserver.DropReason.LANE_FULL);
-        if (this.pendingReports.get() < MOST_PENDING_REPORTS) {
+        if (this.pendingReports.get() < MAX_PENDING_REPORTS) {
             this.pendingReports.incrementAndGet();
-            long room = Math.min(MOST_PENDING_BYTES, this.lane.budget().share());
+            long room = Math.min(MAX_PENDING_BYTES, this.lane.budget().share());
             Frame kept = (this.pendingBytes.get() < room) ? frame : null;
             long bytes = (kept != null) ? kept.heapSize() : 0;
             this.pendingBytes.addAndGet(bytes);

@@ -1,8 +1,8 @@
 package dev.asobi.spring.client.internal.dispatch;
 
 import dev.asobi.spring.support.internal.ClientProbe;
-import dev.asobi.spring.support.internal.Lane;
-import dev.asobi.spring.support.internal.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** A client's repeating tasks, which run while it is in its place. Callers hold the client's lock. */
 public final class Schedules {
 
-    private static final int FEWEST_TURNS = 20;
+    private static final int MIN_TURNS = 20;
 
-    private static final long LONGEST_TURN = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long MAX_TURN = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final List<Beat> beats = new ArrayList<>(0);
 
@@ -38,7 +38,7 @@ public final class Schedules {
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
         // Bots take turns in groups, since each turn wakes three threads.
-        long turn = Math.max(1, Math.min(LONGEST_TURN, period.toNanos() / FEWEST_TURNS));
+        long turn = Math.max(1, Math.min(MAX_TURN, period.toNanos() / MIN_TURNS));
         Beat beat = new Beat(offset.minusNanos(offset.toNanos() % turn), period, task);
         this.beats.add(beat);
         beat.follow();

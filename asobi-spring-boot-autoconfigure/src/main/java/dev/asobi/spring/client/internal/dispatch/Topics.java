@@ -1,6 +1,6 @@
 package dev.asobi.spring.client.internal.dispatch;
 
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.world.internal.EntityTracker;
 import java.util.List;
 import java.util.regex.Pattern;

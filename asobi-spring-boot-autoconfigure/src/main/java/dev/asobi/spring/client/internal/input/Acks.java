@@ -23,7 +23,7 @@ final class Acks {
     /** How long an ack that is probably lost is still waited for. */
     private static final long LOST_AFTER = TimeUnit.SECONDS.toNanos(1);
 
-    private static final int MOST_HELD = 1024;
+    private static final int MAX_HELD = 1024;
 
     /** On a slow line acks never catch up with the input, so this many lags are held before the doubt is put to the test. */
     private static final int HELD_UNTIL_DOUBT = 10;
@@ -164,7 +164,7 @@ final class Acks {
     }
 
     private void hold(long lag) {
-        if (this.held.size() < MOST_HELD) {
+        if (this.held.size() < MAX_HELD) {
             this.held.add(lag);
         }
     }

@@ -30,7 +30,7 @@ public final class Inputs {
 
     public static final String MATCH_INPUT = "match.input";
 
-    private static final int MOST_DEDUPED_TYPES = 64;
+    private static final int MAX_DEDUPED_TYPES = 64;
 
     private final Map<String, byte[]> lastPayloads = new HashMap<>();
 
@@ -100,7 +100,7 @@ public final class Inputs {
 
     private boolean offer(OutgoingFrame frame, long stamp, Object value, boolean dedupe) {
         // A payload that may have been dropped is no reason to skip an equal one.
-        if (this.dropsAtLastPayload != this.connection.drops() || this.lastPayloads.size() > MOST_DEDUPED_TYPES) {
+        if (this.dropsAtLastPayload != this.connection.drops() || this.lastPayloads.size() > MAX_DEDUPED_TYPES) {
             this.dropsAtLastPayload = this.connection.drops();
             this.lastPayloads.clear();
         }

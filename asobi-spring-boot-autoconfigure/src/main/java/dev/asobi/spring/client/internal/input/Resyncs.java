@@ -6,7 +6,7 @@ import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.connection.internal.Input;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
-import dev.asobi.spring.support.internal.RateWindow;
+import dev.asobi.spring.support.internal.ratelimit.RateWindow;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ public final class Resyncs {
 
     private static final long ASK_AGAIN_AFTER = TimeUnit.SECONDS.toNanos(2);
 
-    private static final int MOST_ASKED = 256;
+    private static final int MAX_ASKED = 256;
 
     /** Zones that were asked for although they seem whole. */
     private final Set<Zone> asked = new LinkedHashSet<>();
@@ -70,7 +70,7 @@ public final class Resyncs {
     }
 
     public void ask(Zone zone) {
-        if (this.asked.size() < MOST_ASKED) {
+        if (this.asked.size() < MAX_ASKED) {
             this.asked.add(zone);
         }
         advance();

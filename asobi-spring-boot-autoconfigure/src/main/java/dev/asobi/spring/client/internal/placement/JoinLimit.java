@@ -1,6 +1,6 @@
 package dev.asobi.spring.client.internal.placement;
 
-import dev.asobi.spring.support.internal.RateWindow;
+import dev.asobi.spring.support.internal.ratelimit.RateWindow;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;

@@ -1,6 +1,6 @@
 package dev.asobi.spring.client.internal.placement;
 
-import dev.asobi.spring.support.internal.LogText;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;

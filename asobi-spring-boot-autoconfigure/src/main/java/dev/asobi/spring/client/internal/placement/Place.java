@@ -13,7 +13,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.protocol.WorldList;
 import dev.asobi.spring.protocol.internal.Frame;
-import dev.asobi.spring.support.internal.Backoff;
+import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -47,11 +47,11 @@ final class Place {
 
     private static final int QUIET_FAILURES = 3;
 
-    private static final int MOST_CANDIDATES = 32;
+    private static final int MAX_CANDIDATES = 32;
 
     final PlaceType type;
 
-    final Silence silence;
+    final LivenessCheck silence;
 
     private final Consumer<Effect> effects;
 
@@ -84,7 +84,7 @@ final class Place {
     Place(PlaceType type, long askAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
         this.limit = limit;
         this.type = type;
-        this.silence = new Silence(askAfter);
+        this.silence = new LivenessCheck(askAfter);
         this.random = random;
         this.effects = effects;
     }
@@ -181,7 +181,7 @@ final class Place {
         if (!(this.state instanceof In in)) {
             return;
         }
-        boolean overdue = !this.silence.hasSpoken && now - in.membership().since() >= Silence.LONGEST_WAIT;
+        boolean overdue = !this.silence.hasSpoken && now - in.membership().since() >= LivenessCheck.MAX_WAIT;
         if (overdue && this.type != PlaceType.WORLD) {
             lose("it has not started, and the server waits only a minute for that", now);
         } else if (this.rival == Rival.MATCH
@@ -279,7 +279,7 @@ final class Place {
         return list.payload().as(WorldList.class).worlds().stream()
                 .filter((world) -> world.playerCount() > 0)
                 .map(WorldInfo::worldId)
-                .limit(MOST_CANDIDATES)
+                .limit(MAX_CANDIDATES)
                 .toList();
     }
 

@@ -10,7 +10,7 @@ import dev.asobi.spring.protocol.WorldFinished;
 import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.Payload;
-import dev.asobi.spring.support.internal.Backoff;
+import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

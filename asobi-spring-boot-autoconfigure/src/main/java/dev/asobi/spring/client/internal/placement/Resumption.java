@@ -18,7 +18,7 @@ final class Resumption {
     private static final long ASK_AGAIN_AFTER = TimeUnit.SECONDS.toNanos(1);
 
     /** A server that answers this often with neither yes nor no does not know the question. */
-    private static final int MOST_UNCLEAR_ANSWERS = 3;
+    private static final int MAX_UNCLEAR_ANSWERS = 3;
 
     private final Consumer<Effect> effects;
 
@@ -73,7 +73,7 @@ final class Resumption {
         this.open = null;
         this.askAt = now + ASK_AGAIN_AFTER;
         this.isSettled =
-                answer != PlaceType.Answer.UNKNOWN || (!isStalled && ++this.unclearAnswers >= MOST_UNCLEAR_ANSWERS);
+                answer != PlaceType.Answer.UNKNOWN || (!isStalled && ++this.unclearAnswers >= MAX_UNCLEAR_ANSWERS);
         return answer == PlaceType.Answer.MEMBER;
     }
 }

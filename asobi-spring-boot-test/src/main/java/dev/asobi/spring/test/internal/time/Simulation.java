@@ -28,9 +28,9 @@ public final class Simulation implements Executor {
 
     private static final long WATCH_INTERVAL = TimeUnit.MILLISECONDS.toNanos(2);
 
-    private static final Duration LONGEST_UNTIMED_WAIT = Duration.ofMinutes(10);
+    private static final Duration MAX_UNTIMED_WAIT = Duration.ofMinutes(10);
 
-    private static final long MOST_STEPS_AT_ONE_TIME = 2_000_000;
+    private static final long MAX_STEPS_AT_ONE_TIME = 2_000_000;
 
     /** A breakpoint looks like a thread that is stuck. */
     private static final boolean DEBUGGING = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
@@ -120,8 +120,8 @@ public final class Simulation implements Executor {
             block(carrier, future, nanos);
         } else if (nanos < Agenda.FOREVER) {
             drive(future, nanos);
-        } else if (!drive(future, LONGEST_UNTIMED_WAIT.toNanos())) {
-            throw new IllegalStateException("The future has not completed in " + LONGEST_UNTIMED_WAIT.toMinutes()
+        } else if (!drive(future, MAX_UNTIMED_WAIT.toNanos())) {
+            throw new IllegalStateException("The future has not completed in " + MAX_UNTIMED_WAIT.toMinutes()
                     + " minutes of virtual time. To wait longer, give get() a timeout");
         }
     }
@@ -183,8 +183,8 @@ public final class Simulation implements Executor {
         if (drive.interrupted) {
             throw new InterruptedException();
         }
-        if (drive.stepsAtOneTime > MOST_STEPS_AT_ONE_TIME) {
-            throw new IllegalStateException("Virtual time cannot move on: " + MOST_STEPS_AT_ONE_TIME
+        if (drive.stepsAtOneTime > MAX_STEPS_AT_ONE_TIME) {
+            throw new IllegalStateException("Virtual time cannot move on: " + MAX_STEPS_AT_ONE_TIME
                     + " tasks have run at one instant, so something keeps handing itself work with no delay");
         }
     }
@@ -243,7 +243,7 @@ public final class Simulation implements Executor {
 
     private @Nullable Task nextTask() {
         Drive drive = this.drive;
-        if (drive == null || drive.interrupted || drive.stepsAtOneTime > MOST_STEPS_AT_ONE_TIME) {
+        if (drive == null || drive.interrupted || drive.stepsAtOneTime > MAX_STEPS_AT_ONE_TIME) {
             return null;
         }
         long before = this.agenda.now();

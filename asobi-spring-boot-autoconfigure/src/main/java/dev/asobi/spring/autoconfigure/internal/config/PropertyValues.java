@@ -1,0 +1,91 @@
+package dev.asobi.spring.autoconfigure.internal.config;
+
+import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.util.StringUtils;
+import org.springframework.util.unit.DataSize;
+
+/** Checks single values, and names the property when one is wrong. */
+public final class PropertyValues {
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+}");
+
+    private static final Duration LONGEST = Duration.ofDays(3650);
+
+    /** Matches the property and the environment variable alike. A join's context can hold a code. */
+    private static final Pattern SECRET = Pattern.compile(
+            "asobi(?=[._]).*(password|secret|token|[._]ctx([._].*)?|[._]headers([._\\[].*)?)",
+            Pattern.CASE_INSENSITIVE);
+
+    private PropertyValues() {}
+
+    /** Says whether a property is set and not blank, as one from an empty environment variable would be. */
+    public static boolean isSet(Environment environment, String name) {
+        return StringUtils.hasText(
+                Binder.get(environment).bind(name, String.class).orElse(""));
+    }
+
+    public static boolean isSecret(String name) {
+        return SECRET.matcher(name).matches();
+    }
+
+    /** Returns the text, or {@code null} if it is blank. Boot leaves an unresolved placeholder as it is, and it would pass for a secret. */
+    public static @Nullable String text(String name, @Nullable String value) {
+        if (!StringUtils.hasText(value)) {
+            return null;
+        }
+        if (PLACEHOLDER.matcher(value).matches()) {
+            throw new InvalidAsobiPropertiesException(
+                    name + " is the placeholder " + value + ", which has no value", "Set that variable or property");
+        }
+        return value;
+    }
+
+    public static String required(String name, @Nullable String value, String by) {
+        String text = text(name, value);
+        if (text == null) {
+            throw new InvalidAsobiPropertiesException(by + " needs " + name, "Set " + name);
+        }
+        return text;
+    }
+
+    public static Duration positive(String name, Duration value) {
+        check(
+                value.compareTo(LONGEST) <= 0 && value.toMillis() > 0,
+                name + " must be from 1ms to ten years",
+                "Give it a value such as 500ms or 10s");
+        return value;
+    }
+
+    public static int within(String name, long value, int lowest, int highest) {
+        check(
+                value >= lowest && value <= highest,
+                "%s is %d".formatted(name, value),
+                "Give it a value from %d to %d".formatted(lowest, highest));
+        return (int) value;
+    }
+
+    /** Checks a size. One with no unit is in bytes, so a forgotten unit falls below the least. */
+    static int size(String name, DataSize value) {
+        return within(name + " (in bytes)", value.toBytes(), 1024, 1 << 30);
+    }
+
+    public static double rate(String name, double value) {
+        check(
+                value == 0 || value >= 0.001,
+                "%s is %s".formatted(name, value),
+                "Give it a positive rate, or 0 for no limit");
+        return value;
+    }
+
+    /** Reads a path, where a leading {@code ~} means what it does in a shell. */
+    public static Path path(String value) {
+        return value.startsWith("~/") ? Path.of(System.getProperty("user.home"), value.substring(2)) : Path.of(value);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.asobi.spring.autoconfigure.internal.load;
+
+import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+
+import dev.asobi.spring.autoconfigure.AsobiLoadProperties;
+import dev.asobi.spring.load.LoadResult;
+import dev.asobi.spring.load.internal.LoadRunner;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.ReadinessState;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.SmartApplicationListener;
+import org.springframework.util.ClassUtils;
+
+/** Makes the application a load run, and has a run write its report before the application closes, as on Ctrl-C. */
+public final class LoadLauncher implements SmartApplicationListener {
+
+    private static final List<String> TEST_PACKAGES = List.of("org.junit.", "org.testng.", "org.springframework.test.");
+
+    private final LoadRunner runner;
+
+    private final ConfigurableApplicationContext context;
+
+    private final boolean autoStart;
+
+    private final AtomicBoolean isDue = new AtomicBoolean();
+
+    public LoadLauncher(LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
+        this.runner = runner;
+        this.context = context;
+        this.autoStart = autoStarts(load.autoStart());
+    }
+
+    /**
+     * Says whether a run or a merge begins by itself and then ends the JVM. Tests are recognized by the stack, as in Boot's
+     * DevTools, since slices and applications that a test starts itself have no property in common.
+     */
+    static boolean autoStarts(@Nullable Boolean configured) {
+        return (configured != null)
+                ? configured
+                : StackWalker.getInstance()
+                        .walk((frames) -> frames.map(StackWalker.StackFrame::getClassName)
+                                .noneMatch((name) -> TEST_PACKAGES.stream().anyMatch(name::startsWith)));
+    }
+
+    @Override
+    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
+        return type == ApplicationReadyEvent.class
+                || type == AvailabilityChangeEvent.class
+                || type == ContextClosedEvent.class;
+    }
+
+    @Override
+    public void onApplicationEvent(ApplicationEvent event) {
+        if (event instanceof ContextClosedEvent closed && this.context.equals(closed.getApplicationContext())) {
+            this.runner.stop();
+        } else if (event instanceof ApplicationReadyEvent ready && this.context.equals(ready.getApplicationContext())) {
+            this.isDue.set(this.autoStart);
+        } else if (event instanceof AvailabilityChangeEvent<?> change
+                && change.getState() == ReadinessState.ACCEPTING_TRAFFIC
+                && this.isDue.getAndSet(false)) {
+            // Boot publishes this next. A run never returns, so begun earlier it would starve the other ready
+            // listeners.
+            runAndExit();
+        }
+    }
+
+    private void runAndExit() {
+        int code = exitCode(this.runner.run(true));
+        // During the JVM's own shutdown this call blocks, and the signal's exit code stands.
+        System.exit(this.runner.isStopped() ? code : SpringApplication.exit(this.context, () -> code));
+    }
+
+    /** Leaves 1 to an application that fails to start. */
+    static int exitCode(LoadResult result) {
+        return switch (result.verdict()) {
+            case PASSED -> 0;
+            case BREACHED -> 2;
+            case UNTRUSTED -> 3;
+        };
+    }
+
+    public static void requireHistograms(@Nullable ClassLoader classLoader) {
+        check(
+                ClassUtils.isPresent("org.HdrHistogram.Histogram", classLoader),
+                "asobi.load needs HdrHistogram, which is not on the class path",
+                "Add org.hdrhistogram:HdrHistogram, or spring-boot-starter-actuator, which brings it");
+    }
+}

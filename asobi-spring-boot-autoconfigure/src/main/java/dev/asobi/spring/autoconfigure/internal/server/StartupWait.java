@@ -1,0 +1,112 @@
+package dev.asobi.spring.autoconfigure.internal.server;
+
+import dev.asobi.spring.actuate.internal.Deployment;
+import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
+import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** {@code asobi.startup=await}: waits for the service's client and for one bot of each fleet, since a whole fleet can take minutes. */
+public class StartupWait {
+
+    private static final long CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private static final long RETRY_INTERVAL = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private final Deployment deployment;
+
+    private final Scheduler scheduler;
+
+    private final Duration timeout;
+
+    StartupWait(Deployment deployment, Scheduler scheduler, Duration timeout) {
+        this.deployment = deployment;
+        this.scheduler = scheduler;
+        this.timeout = timeout;
+    }
+
+    void await() {
+        long deadline = this.scheduler.nanoTime() + this.timeout.toNanos();
+        DefaultAsobiClient client = this.deployment.client();
+        if (this.deployment.isHttpOnly()) {
+            awaitHttp(client, deadline);
+        } else if (client != null) {
+            awaitAny(List.of(client), deadline);
+        }
+        for (DefaultAsobiFleet fleet : DefaultAsobiFleets.managed(this.deployment.fleets())) {
+            awaitAny(fleet.bots().stream().map(DefaultAsobiClient.class::cast).toList(), deadline);
+        }
+    }
+
+    private void awaitAny(List<DefaultAsobiClient> clients, long deadline) {
+        while (!clients.isEmpty() && clients.stream().noneMatch(StartupWait::needsNoWait)) {
+            DefaultAsobiClient failed = clients.stream()
+                    .filter((client) -> client.state() == AsobiState.FAILED)
+                    .findFirst()
+                    .orElse(null);
+            if (failed != null) {
+                throw failure(failed.name() + " has given up", failed.lastFailure());
+            }
+            if (isOver(deadline)) {
+                throw failure(
+                        clients.get(0).name() + " did not connect in time",
+                        clients.get(0).lastFailure());
+            }
+            this.scheduler.pause(CHECK_INTERVAL);
+        }
+    }
+
+    /** A client that is closed after its start has logged out on purpose. */
+    private static boolean needsNoWait(DefaultAsobiClient client) {
+        AsobiState state = client.state();
+        return state == AsobiState.CONNECTED || state == AsobiState.CLOSED;
+    }
+
+    private void awaitHttp(@Nullable DefaultAsobiClient client, long deadline) {
+        while (true) {
+            try {
+                this.deployment.probe();
+                if (client != null) {
+                    client.signIn();
+                }
+                return;
+            } catch (AsobiException ex) {
+                if (TokenSession.isFinal(ex) || isOver(deadline)) {
+                    throw failure("The server could not be used", ex);
+                }
+            }
+            this.scheduler.pause(RETRY_INTERVAL);
+        }
+    }
+
+    private boolean isOver(long deadline) {
+        return this.scheduler.nanoTime() - deadline >= 0
+                || Thread.currentThread().isInterrupted();
+    }
+
+    private Failure failure(String what, @Nullable AsobiException cause) {
+        return new Failure(
+                "%s (%s, asobi.startup-timeout %d ms)%s"
+                        .formatted(
+                                what,
+                                this.deployment.server(),
+                                this.timeout.toMillis(),
+                                (cause != null) ? ". " + cause.getMessage() : ""),
+                cause);
+    }
+
+    /** Start-up could not connect. */
+    public static class Failure extends IllegalStateException {
+
+        Failure(String message, @Nullable AsobiException cause) {
+            super(message, cause);
+        }
+    }
+}

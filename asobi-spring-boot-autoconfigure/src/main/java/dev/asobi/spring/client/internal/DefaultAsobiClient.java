@@ -1,0 +1,356 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.client.AsobiAccount;
+import dev.asobi.spring.client.AsobiChat;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiMatch;
+import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.client.AsobiWorld;
+import dev.asobi.spring.client.SendOptions;
+import dev.asobi.spring.client.Subscription;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
+import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.PlayState;
+import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.client.internal.input.Inputs;
+import dev.asobi.spring.http.AsobiApi;
+import dev.asobi.spring.http.internal.Cookies;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.Presence;
+import dev.asobi.spring.protocol.RpcResult;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.OutgoingFrame;
+import dev.asobi.spring.protocol.internal.Payload;
+import dev.asobi.spring.recorder.internal.Recorder;
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.world.Prediction;
+import dev.asobi.spring.world.internal.Keyframes;
+import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ParameterizedTypeReference;
+import tools.jackson.databind.util.RawValue;
+
+/** The one implementation of {@link AsobiClient}, with what fleets, listeners and the lifecycle need besides. */
+public final class DefaultAsobiClient implements AsobiClient {
+
+    private final ClientSpec spec;
+
+    private final ClientContext context;
+
+    private final TokenSession tokens;
+
+    private final ClientSession session;
+
+    private final Requests requests;
+
+    private final Calls calls;
+
+    private volatile @Nullable AsobiApi api;
+
+    DefaultAsobiClient(ClientSpec spec, ClientContext context) {
+        this.spec = spec;
+        this.context = context;
+        this.tokens =
+                new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), context.auth());
+        this.requests = new Requests(spec, context);
+        this.session = new ClientSession(this, spec, context, this.tokens, this.requests);
+        this.calls = new Calls(this.session, this.requests);
+        this.tokens.onSignedOut(this::disconnect);
+    }
+
+    @Override
+    public String name() {
+        return this.spec.name();
+    }
+
+    @Override
+    public String playerId() {
+        if (!hasSocket()) {
+            return this.tokens.playerId();
+        }
+        String id = knownPlayerId();
+        if (id == null) {
+            throw new AsobiException(
+                    "not_signed_in", "The player id of %s is not known until it has connected".formatted(name()));
+        }
+        return id;
+    }
+
+    /** Returns the player id, or {@code null} if that is not known yet. */
+    public @Nullable String knownPlayerId() {
+        SignIn signIn = this.tokens.signIn();
+        return (signIn != null) ? signIn.playerId() : this.session.playerId();
+    }
+
+    @Override
+    public AsobiState state() {
+        return this.session.state();
+    }
+
+    @Override
+    public AsobiStatus status() {
+        return this.session.status();
+    }
+
+    @Override
+    public CompletableFuture<Void> connect() {
+        this.tokens.account().signInAgain();
+        CompletableFuture<?> started = hasSocket() ? this.session.start() : this.tokens.tokenAsync();
+        return this.requests.handOver(started.copy(), (done) -> null);
+    }
+
+    /** Opens the socket, unless the player has logged out or been erased. */
+    public void start() {
+        if (!this.tokens.isSignedOut()) {
+            this.session.start();
+        }
+    }
+
+    @Override
+    public void disconnect() {
+        this.session.stop(false);
+        this.tokens.suspend();
+    }
+
+    @Override
+    public void close() {
+        this.session.stop(true);
+        this.tokens.close();
+    }
+
+    @Override
+    public <T> CompletableFuture<T> request(String type, Object payload, Class<T> replyType) {
+        return this.calls.request(type, payload, replyType);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> request(String type, Object payload, ParameterizedTypeReference<T> replyType) {
+        return this.calls.request(type, payload, replyType.getType());
+    }
+
+    @Override
+    public boolean send(String type, Object payload) {
+        return send(type, payload, SendOptions.defaults());
+    }
+
+    @Override
+    public boolean send(String type, Object payload, SendOptions options) {
+        OutgoingFrame frame = this.requests.frame(type, payload);
+        return this.session.withInputs((inputs) -> inputs.send(frame, payload, options));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> rpc(String method, Object params, Class<T> resultType) {
+        return rpc(method, params, ParameterizedTypeReference.<T>forType(resultType));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> rpc(String method, Object params, ParameterizedTypeReference<T> resultType) {
+        Type type = resultType.getType();
+        // Checked as a payload of its own, since the server wants an object, and then copied in as it was written.
+        RawValue written =
+                new RawValue(new String(this.requests.frame("rpc.call", params).payload(), StandardCharsets.UTF_8));
+        return this.calls.request(
+                "rpc.call",
+                Map.of("protocol", 1, "method", method, "params", written),
+                (reply) -> Requests.<T>bind(
+                        (Payload) reply.payload().as(RpcResult.class).result(), type));
+    }
+
+    @Override
+    public <T> Subscription on(String topic, Class<T> payloadType, Consumer<? super T> handler) {
+        return on(topic, ParameterizedTypeReference.<T>forType(payloadType), handler);
+    }
+
+    @Override
+    public <T> Subscription on(String topic, ParameterizedTypeReference<T> payloadType, Consumer<? super T> handler) {
+        return listen(new Listener(
+                Topics.of(topic),
+                (delivery, heardAs) -> handler.accept(delivery.<T>require(payloadType.getType(), heardAs))));
+    }
+
+    public Subscription listen(Listener listener) {
+        return this.session.listen(listener);
+    }
+
+    /** Runs a task on the lane at a fixed rate while the client is in its place, skipping the beats that find one waiting. */
+    public void every(Duration first, Duration period, Listener.Handler task) {
+        this.session.every(first, period, task);
+    }
+
+    /** Gives the client its routines, which it can have once. */
+    public void watchPlay(PlayState.Watcher watcher) {
+        this.session.watchPlay(watcher);
+    }
+
+    @Override
+    public <T> CompletableFuture<T> next(String topic, Class<T> payloadType) {
+        return next(topic, ParameterizedTypeReference.<T>forType(payloadType));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> next(String topic, ParameterizedTypeReference<T> payloadType) {
+        return this.requests.handOver(
+                this.session.next(Topics.of(topic)),
+                (heard) -> heard.delivery().<T>require(payloadType.getType(), heard.topic()));
+    }
+
+    @Override
+    public CompletableFuture<Presence> presence(String status) {
+        OutgoingFrame frame = this.requests.frame("presence.update", Map.of("status", status));
+        return this.requests.submit(
+                frame.type(),
+                (reply) -> this.session.setPresence(frame, reply),
+                Requests.<Presence>reading(Presence.class));
+    }
+
+    @Override
+    public Lane lane() {
+        return this.session.runner().lane();
+    }
+
+    @Override
+    public AsobiWorld world() {
+        return new DefaultAsobiWorld(this.calls);
+    }
+
+    @Override
+    public AsobiMatch match() {
+        return new DefaultAsobiMatch(this.calls);
+    }
+
+    @Override
+    public AsobiChat chat() {
+        return new DefaultAsobiChat(this.calls);
+    }
+
+    @Override
+    public AsobiAccount account() {
+        return new DefaultAsobiAccount(this.tokens);
+    }
+
+    @Override
+    public AsobiApi api() {
+        AsobiApi api = this.api;
+        if (api == null) {
+            api = this.context.auth().http().api(this.tokens);
+            this.api = api;
+        }
+        return api;
+    }
+
+    /** Signs in, if that has not been done, and blocks until it is. */
+    public void signIn() {
+        this.tokens.token();
+    }
+
+    /** Returns whether it is closed for good, and not just disconnected. */
+    public boolean isClosed() {
+        return this.session.isClosed();
+    }
+
+    public boolean isReady() {
+        return this.session.problem() == null;
+    }
+
+    /** Returns the places that it is in, is joining, or is to return to. */
+    public List<AsobiPlace> commitments() {
+        return this.session.commitments();
+    }
+
+    /** Returns how many joins {@code asobi.limits.joins} would let it make now. */
+    public int joinsLeft() {
+        return this.session.joinsLeft();
+    }
+
+    /** Returns the cookies that lead to its latest socket's node, or {@code null} if it has had no socket. */
+    public @Nullable Cookies socketCookies() {
+        return this.tokens.cookies().ofSocket();
+    }
+
+    public boolean hasSocket() {
+        return this.spec.withSocket();
+    }
+
+    /** Returns the client's match, or {@code null} unless it is in one that has started. */
+    public @Nullable MatchSnapshot startedMatch() {
+        MatchSnapshot match = this.session.match().latest();
+        return (match != null && match.hasStarted()) ? match : null;
+    }
+
+    /** Returns the newest prediction that is open, if any. */
+    public Optional<Prediction> prediction() {
+        return this.session.withInputs(Inputs::prediction);
+    }
+
+    public LaneRunner runner() {
+        return this.session.runner();
+    }
+
+    public ClientSettings settings() {
+        return this.context.settings();
+    }
+
+    /** Returns the limit on the frames that it sends, or zero if there is none. */
+    public int framesPerSecond() {
+        return this.context.connections().settings().framesPerSecond();
+    }
+
+    public Recorder recorder() {
+        return this.session.recorder();
+    }
+
+    public Keyframes keyframes() {
+        return this.session.checkpoint().zones();
+    }
+
+    ClientGroup group() {
+        return this.spec.group();
+    }
+
+    public AsobiJson json() {
+        return this.context.connections().json();
+    }
+
+    public ClientEnvironment environment() {
+        return this.context.environment();
+    }
+
+    /** Returns where an HTTP call that returns a future can block. */
+    public Executor blockingExecutor() {
+        return this.context.environment().workers().calls();
+    }
+
+    /** Returns why the latest attempt to connect failed, until one succeeds. */
+    public @Nullable AsobiException lastFailure() {
+        return this.session.lastFailure();
+    }
+
+    /** Takes no more events or beats, cancels its routines, and completes once the lane has run those it holds. */
+    public CompletableFuture<Void> drainLane() {
+        return this.session.runner().drain();
+    }
+
+    /** Completes once nothing waits to be sent or answered. */
+    public CompletableFuture<Void> drainSocket() {
+        return this.session.whenIdle();
+    }
+
+    @Override
+    public String toString() {
+        return "AsobiClient " + name();
+    }
+}

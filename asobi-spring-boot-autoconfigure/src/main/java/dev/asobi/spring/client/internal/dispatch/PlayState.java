@@ -1,0 +1,134 @@
+package dev.asobi.spring.client.internal.dispatch;
+
+import dev.asobi.spring.client.internal.placement.PlaceType;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a client is in play, and how often it has left a place. Its routines start and end by these. */
+public final class PlayState {
+
+    /** The {@link #period()} of a client that is not in play. */
+    public static final int NONE = 0;
+
+    private volatile @Nullable Watcher watcher;
+
+    private volatile int period = NONE;
+
+    private volatile int departures;
+
+    private volatile boolean isStopping;
+
+    private volatile boolean isClosed;
+
+    private @Nullable PlaceType stage;
+
+    private int periods;
+
+    private boolean isInWorld;
+
+    private boolean isInMatch;
+
+    private boolean hasSpawned;
+
+    private boolean hasMatchStarted;
+
+    /** Returns a number that stays the same for one unbroken time in play, and is then never used again. */
+    public int period() {
+        return this.period;
+    }
+
+    /** Returns how often the player has left or lost a world or a match. */
+    public int departures() {
+        return this.departures;
+    }
+
+    /** Says whether the client or its application is stopping, so that nothing may go on waiting. */
+    public boolean isStopping() {
+        return this.isStopping || this.isClosed;
+    }
+
+    public @Nullable Watcher watcher() {
+        return this.watcher;
+    }
+
+    void watch(Watcher watcher) {
+        this.watcher = watcher;
+    }
+
+    public synchronized void placed(boolean isInWorld, boolean isInMatch) {
+        this.isInWorld = isInWorld;
+        this.isInMatch = isInMatch;
+    }
+
+    /** Notes that all that belonged to a place is forgotten, which happens on the way in as well as out. */
+    public synchronized void cleared(PlaceType type) {
+        boolean wasIn = (type == PlaceType.WORLD) ? this.isInWorld : this.isInMatch;
+        if (type == PlaceType.WORLD) {
+            this.isInWorld = false;
+            this.hasSpawned = false;
+        } else {
+            this.isInMatch = false;
+            this.hasMatchStarted = false;
+        }
+        Watcher watcher = this.watcher;
+        if (wasIn) {
+            this.departures = this.departures + 1;
+            if (watcher != null) {
+                watcher.departed(this.departures);
+            }
+        }
+        update();
+    }
+
+    synchronized void setSpawned(boolean hasSpawned) {
+        this.hasSpawned = hasSpawned;
+        update();
+    }
+
+    public synchronized void matchStarted() {
+        this.hasMatchStarted = true;
+        update();
+    }
+
+    synchronized void setStopping(boolean isStopping) {
+        this.isStopping = isStopping;
+        update();
+    }
+
+    public synchronized void close() {
+        this.isClosed = true;
+        update();
+    }
+
+    /** Notes that the view, the match's state or the bot's own fields may have changed. */
+    public void mayHaveChanged() {
+        Watcher watcher = this.watcher;
+        if (watcher != null) {
+            watcher.mayHaveChanged();
+        }
+    }
+
+    private void update() {
+        // A world that a player stays in during a match is its lobby.
+        PlaceType place = this.hasMatchStarted ? PlaceType.MATCH : (this.hasSpawned ? PlaceType.WORLD : null);
+        PlaceType stage = isStopping() ? null : place;
+        if (stage != this.stage) {
+            this.stage = stage;
+            this.period = (stage != null) ? ++this.periods : NONE;
+        }
+        Watcher watcher = this.watcher;
+        if (watcher != null) {
+            watcher.playChanged();
+        }
+    }
+
+    /** A client's routines. They are called under locks, so they only queue work on the lane. */
+    public interface Watcher {
+
+        void playChanged();
+
+        /** Hears of a departure before any event that follows it is queued. */
+        void departed(int departures);
+
+        void mayHaveChanged();
+    }
+}

@@ -1,9 +1,0 @@
-package dev.asobi.spring.fleet.internal;
-
-/** Gives a bot its listeners and schedules before it first connects. */
-@FunctionalInterface
-public interface BotOutfitter {
-
-    /** Equips a bot, and returns what to run on its lane when it is retired. */
-    Runnable equip(Bot bot);
-}

@@ -1,0 +1,231 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.fleet.BotLease;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/** Lends a fleet's idle bots, and sees that they come back out of whatever place they were in. */
+final class BotPool {
+
+    static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    /** A match that was forming, or a world that resumes its players, can claim a bot just after it has left. */
+    private static final int SWEEPS = 2;
+
+    /** The server also counts part of the previous minute's joins, so it can refuse a bot that seems to have some left. */
+    private static final long COOL_DOWN = TimeUnit.SECONDS.toNanos(20);
+
+    private final Map<Bot, ReturningBot> returns = new LinkedHashMap<>();
+
+    private final Map<Bot, Long> coolsUntil = new HashMap<>();
+
+    private final String fleet;
+
+    /** Also the lock, so that a resize sees who is leased. */
+    private final Members members;
+
+    private final Scheduler clock;
+
+    BotPool(String fleet, Members members, Scheduler clock) {
+        this.fleet = fleet;
+        this.members = members;
+        this.clock = clock;
+    }
+
+    BotLease lease(int count) {
+        Assert.isTrue(count >= 1, () -> "A lease takes at least 1 bot, not " + count);
+        synchronized (this.members) {
+            List<Bot> idle = idle(0, (bot) -> true);
+            if (idle.size() < count) {
+                throw new AsobiException("too_few_bots", tooFew(count, idle.size()));
+            }
+            Lease lease = new Lease(List.copyOf(idle.subList(0, count)));
+            lease.bots.forEach((bot) -> hold(bot, lease));
+            return lease;
+        }
+    }
+
+    private String tooFew(int count, int idle) {
+        List<Bot> bots = this.members.bots();
+        long leased = leased();
+        long unready = bots.stream()
+                .filter((bot) -> bot.holder == null && !bot.client.isReady())
+                .count();
+        return "Fleet %s cannot lease %d of this shard's %d bots: %d idle, %d leased, %d not ready, %d in a world, match or queue"
+                .formatted(
+                        this.fleet,
+                        count,
+                        bots.size(),
+                        idle,
+                        leased,
+                        unready,
+                        Math.max(0, bots.size() - idle - leased - unready));
+    }
+
+    /** Takes as many idle bots as there are, up to the most, or none if there are fewer than the least. */
+    List<Bot> take(Object holder, int least, int most, boolean toJoin, Predicate<Bot> eligible) {
+        synchronized (this.members) {
+            List<Bot> taken =
+                    idle(toJoin ? 1 : 0, eligible).stream().limit(most).toList();
+            if (taken.size() < least || !this.members.isRunning()) {
+                return List.of();
+            }
+            taken.forEach((bot) -> hold(bot, holder));
+            return taken;
+        }
+    }
+
+    int idleCount(Predicate<Bot> eligible) {
+        synchronized (this.members) {
+            return idle(0, eligible).size();
+        }
+    }
+
+    private void hold(Bot bot, Object holder) {
+        bot.holder = holder;
+        this.returns.remove(bot);
+    }
+
+    /** Returns the idle bots that have some joins left, those with the most first. */
+    private List<Bot> idle(int leastJoins, Predicate<Bot> eligible) {
+        long now = this.clock.nanoTime();
+        this.coolsUntil.values().removeIf((until) -> now - until >= 0);
+        return this.members.bots().stream()
+                .filter(eligible.and(this::isIdle))
+                .map((bot) -> Map.entry(bot, this.coolsUntil.containsKey(bot) ? 0 : bot.client.joinsLeft()))
+                .filter((entry) -> entry.getValue() >= leastJoins)
+                .sorted(Map.Entry.<Bot, Integer>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private boolean isIdle(Bot bot) {
+        ReturningBot back = this.returns.get(bot);
+        return bot.holder == null
+                && (back == null || back.ticket == null)
+                && bot.client.isReady()
+                && bot.client.commitments().isEmpty();
+    }
+
+    long leased() {
+        return this.members.bots().stream().filter((bot) -> bot.holder != null).count();
+    }
+
+    /** Notes that the server has refused a bot for joining too often. */
+    void coolDown(Bot bot) {
+        synchronized (this.members) {
+            this.coolsUntil.put(bot, this.clock.nanoTime() + COOL_DOWN);
+        }
+    }
+
+    /** Takes back those of the bots that the holder still has. Leaving only queues frames, so it is safe under the lock. */
+    void giveBack(Object holder, Collection<Bot> bots) {
+        synchronized (this.members) {
+            for (Bot bot : bots) {
+                if (bot.holder == holder) {
+                    ReturningBot back = new ReturningBot(bot.client);
+                    back.leave();
+                    this.returns.put(bot, back);
+                    bot.holder = null;
+                }
+            }
+        }
+    }
+
+    /** Treats the free bots as just returned, since a world may resume those that an earlier process left in it. */
+    void reclaim() {
+        synchronized (this.members) {
+            this.members.bots().stream()
+                    .filter((bot) -> bot.holder == null)
+                    .forEach((bot) -> this.returns.computeIfAbsent(bot, (key) -> new ReturningBot(bot.client)));
+        }
+    }
+
+    /** Follows up the latest returns. It runs once in each {@link #INTERVAL}. */
+    void sweep() {
+        synchronized (this.members) {
+            this.returns
+                    .entrySet()
+                    .removeIf((entry) ->
+                            !entry.getKey().isInService() || entry.getValue().sweep());
+        }
+    }
+
+    /** A bot on its way back. */
+    private static final class ReturningBot {
+
+        private final DefaultAsobiClient client;
+
+        /** A ticket outlives its socket, so one that could not be cancelled must be on the next. */
+        private @Nullable String ticket;
+
+        private int sweeps;
+
+        ReturningBot(DefaultAsobiClient client) {
+            this.client = client;
+        }
+
+        void leave() {
+            for (AsobiPlace place : this.client.commitments()) {
+                if (place.kind() == AsobiPlace.Kind.QUEUE && this.client.state() != AsobiState.CONNECTED) {
+                    this.ticket = place.id();
+                }
+                switch (place.kind()) {
+                    case WORLD -> this.client.world().leave();
+                    case MATCH -> this.client.match().leave();
+                    case QUEUE -> this.client.match().cancel();
+                }
+            }
+        }
+
+        /** Returns whether the bot has been watched for long enough. */
+        boolean sweep() {
+            if (this.client.state() != AsobiState.CONNECTED) {
+                this.sweeps = 0;
+                return false;
+            }
+            if (this.ticket != null) {
+                this.client.match().cancel(this.ticket);
+                this.ticket = null;
+            }
+            leave();
+            return ++this.sweeps >= SWEEPS;
+        }
+    }
+
+    private final class Lease implements BotLease {
+
+        private final List<Bot> bots;
+
+        Lease(List<Bot> bots) {
+            this.bots = bots;
+        }
+
+        @Override
+        public List<AsobiClient> bots() {
+            return this.bots.stream()
+                    .filter((bot) -> bot.holder == this)
+                    .<AsobiClient>map(Bot::client)
+                    .toList();
+        }
+
+        @Override
+        public void close() {
+            giveBack(this, this.bots);
+        }
+    }
+}

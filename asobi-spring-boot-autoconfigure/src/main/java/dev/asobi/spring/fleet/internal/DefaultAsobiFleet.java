@@ -1,0 +1,199 @@
+package dev.asobi.spring.fleet.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.ServerRuntime;
+import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.fleet.BotLease;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.springframework.util.Assert;
+
+/** The one implementation of {@link AsobiFleet}. Its bots start together: the shared pacers do the ramping up. */
+public final class DefaultAsobiFleet implements AsobiFleet {
+
+    private static final long READY_CHECK = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private final FleetSpec spec;
+
+    private final ServerRuntime runtime;
+
+    private final Members members;
+
+    private final KnownBots known;
+
+    private final BotPool pool;
+
+    private final Policies policies;
+
+    private volatile List<Future<?>> timers = List.of();
+
+    DefaultAsobiFleet(FleetSpec spec, ServerRuntime runtime, BotPlaces botPlaces) {
+        this.spec = spec;
+        this.runtime = runtime;
+        this.known = botPlaces.known();
+        this.members = new Members(spec, runtime, this.known);
+        this.pool = new BotPool(spec.name(), this.members, runtime.environment().scheduler());
+        this.policies = new Policies(spec, runtime, this.members, this.pool, botPlaces);
+        botPlaces.add(this.members);
+        resize(spec.size());
+    }
+
+    @Override
+    public String name() {
+        return this.spec.name();
+    }
+
+    @Override
+    public int size() {
+        return this.members.size();
+    }
+
+    @Override
+    public List<AsobiClient> bots() {
+        return this.members.bots().stream()
+                .<AsobiClient>map((bot) -> bot.client)
+                .toList();
+    }
+
+    @Override
+    public Optional<AsobiClient> bot(int index) {
+        return this.members.bot(index).map(Bot::client);
+    }
+
+    @Override
+    public <T> T instance(AsobiClient bot, Class<T> type) {
+        List<T> instances = this.members.bots().stream()
+                .filter((member) -> member.client == bot)
+                .findFirst()
+                .orElseThrow(
+                        () -> new IllegalArgumentException("%s is not a bot of fleet %s".formatted(bot.name(), name())))
+                .instances(type);
+        Assert.isTrue(
+                instances.size() == 1,
+                () -> "%s has %d @AsobiBot instances of %s, and not one%s"
+                        .formatted(
+                                bot.name(),
+                                instances.size(),
+                                type.getName(),
+                                this.members.isRunning() ? "" : ". They are made when the fleet starts"));
+        return instances.get(0);
+    }
+
+    @Override
+    public BotLease lease(int count) {
+        return this.pool.lease(count);
+    }
+
+    /** Returns how many bots are with a lease or a policy. */
+    public long leasedCount() {
+        return this.pool.leased();
+    }
+
+    @Override
+    public int readyCount() {
+        return (int) this.members.bots().stream()
+                .filter((bot) -> bot.client.isReady())
+                .count();
+    }
+
+    @Override
+    public void resize(int size) {
+        Assert.isTrue(
+                size >= 0 && size <= FleetSpec.LARGEST,
+                () -> String.format(Locale.ROOT, "A fleet has from 0 to %,d bots, not %d", FleetSpec.LARGEST, size));
+        this.members.resize(size);
+    }
+
+    @Override
+    public void awaitReady(Duration timeout) {
+        Scheduler scheduler = this.runtime.environment().scheduler();
+        long deadline = scheduler.nanoTime() + timeout.toNanos();
+        while (true) {
+            List<DefaultAsobiClient> waiting = this.members.bots().stream()
+                    .map((bot) -> bot.client)
+                    .filter((bot) -> !bot.isReady())
+                    .toList();
+            if (waiting.isEmpty()) {
+                return;
+            }
+            for (DefaultAsobiClient bot : waiting) {
+                AsobiException failure = bot.lastFailure();
+                if (bot.state() == AsobiState.FAILED && failure != null) {
+                    throw new AsobiException(
+                            failure.code(), bot.name() + " has given up. " + failure.getMessage(), failure);
+                }
+            }
+            if (scheduler.nanoTime() - deadline >= 0 || Thread.currentThread().isInterrupted()) {
+                throw new AsobiTimeoutException(
+                        "%d of the %d bots of %s are not ready; %s is %s"
+                                .formatted(
+                                        waiting.size(),
+                                        this.members.bots().size(),
+                                        name(),
+                                        waiting.get(0).name(),
+                                        waiting.get(0).status().problem()),
+                        false,
+                        null);
+            }
+            scheduler.pause(READY_CHECK);
+        }
+    }
+
+    public void addOutfitter(BotInitializer outfitter) {
+        this.members.addOutfitter(outfitter);
+    }
+
+    /** Equips the bots, so that a bot class that cannot be made fails before anything connects. */
+    public void prepare() {
+        this.members.equip(this.members.bots());
+    }
+
+    /** Starts the bots. Only the application's lifecycle calls this and {@link #stop()}, one at a time. */
+    public void start() {
+        if (this.timers.isEmpty()) {
+            this.members.start();
+            Scheduler scheduler = this.runtime.environment().scheduler();
+            Replacements replacements = new Replacements(
+                    this.members,
+                    this.runtime.group(name()),
+                    this.runtime.environment().workers().calls());
+            this.timers = List.of(
+                    scheduler.repeat(new Progress(this), Progress.INTERVAL, Progress.INTERVAL),
+                    scheduler.repeat(replacements, Progress.INTERVAL, Replacements.INTERVAL),
+                    scheduler.repeat(this::sweep, BotPool.INTERVAL, BotPool.INTERVAL));
+            this.policies.start();
+        }
+    }
+
+    private void sweep() {
+        this.known.identify();
+        this.pool.sweep();
+    }
+
+    /** Stops reporting and starting new bots, and calls the policies' bots back. Whoever calls this disconnects the clients. */
+    public void stop() {
+        this.members.stop();
+        this.policies.stop();
+        this.timers.forEach((timer) -> timer.cancel(false));
+        this.timers = List.of();
+    }
+
+    /** Runs every bot's destroy callbacks. */
+    public List<CompletableFuture<Void>> retire() {
+        return this.members.bots().stream().map(Bot::retire).toList();
+    }
+
+    int localSize() {
+        return this.members.bots().size();
+    }
+}

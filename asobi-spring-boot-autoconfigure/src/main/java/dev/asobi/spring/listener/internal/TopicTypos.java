@@ -1,0 +1,59 @@
+package dev.asobi.spring.listener.internal;
+
+import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.protocol.internal.FrameTypes;
+import dev.asobi.spring.world.internal.EntityTracker;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the protocol's topic that a mistyped one was meant to be. */
+final class TopicTypos {
+
+    private static final List<String> KNOWN = Stream.concat(
+                    FrameTypes.RECORDS.keySet().stream(),
+                    Stream.of(
+                            EntityTracker.APPEARED,
+                            EntityTracker.CHANGED,
+                            EntityTracker.GONE,
+                            Topics.SPAWNED,
+                            Topics.GONE,
+                            Topics.STATE))
+            .flatMap((topic) -> Stream.of(topic, topic.replaceFirst("[.].*", ".*")))
+            .distinct()
+            .sorted()
+            .toList();
+
+    private TopicTypos() {}
+
+    static Optional<String> meant(String topic) {
+        if (KNOWN.contains(topic)) {
+            return Optional.empty();
+        }
+        String typed = topic.toLowerCase(Locale.ROOT);
+        // No listener hears a list, and a game's match.lost is no slip.
+        return KNOWN.stream()
+                .filter((known) -> !known.endsWith(".list") && withinOneSlip(typed, known))
+                .findFirst();
+    }
+
+    /** A slip is a character that is added, left out, changed, or swapped with the next. */
+    private static boolean withinOneSlip(String typed, String known) {
+        int start = 0;
+        int typedEnd = typed.length();
+        int knownEnd = known.length();
+        while (start < typedEnd && start < knownEnd && typed.charAt(start) == known.charAt(start)) {
+            start++;
+        }
+        while (start < typedEnd && start < knownEnd && typed.charAt(typedEnd - 1) == known.charAt(knownEnd - 1)) {
+            typedEnd--;
+            knownEnd--;
+        }
+        boolean swapped = typedEnd - start == 2
+                && knownEnd - start == 2
+                && typed.charAt(start) == known.charAt(start + 1)
+                && typed.charAt(start + 1) == known.charAt(start);
+        return swapped || (typedEnd - start <= 1 && knownEnd - start <= 1);
+    }
+}

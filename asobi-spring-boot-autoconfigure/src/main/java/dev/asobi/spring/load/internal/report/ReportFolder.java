@@ -1,0 +1,120 @@
+package dev.asobi.spring.load.internal.report;
+
+import static dev.asobi.spring.load.internal.InvalidPlanException.check;
+
+import dev.asobi.spring.load.LoadResult;
+import dev.asobi.spring.load.internal.InvalidPlanException;
+import dev.asobi.spring.load.internal.Measurements;
+import dev.asobi.spring.load.internal.Recording;
+import dev.asobi.spring.load.internal.Shards;
+import dev.asobi.spring.support.internal.logging.LogText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The folder that holds a run's three reports, or one folder of them for each shard. */
+public record ReportFolder(Path path) {
+
+    private static final int VERSION = 1;
+
+    private static final String JSON = "report.json";
+
+    private static final String HTML = "report.html";
+
+    private static final String JUNIT = "junit.xml";
+
+    private static final JsonMapper MAPPER = new JsonMapper();
+
+    public ReportFolder ofShard(int index, int count) {
+        return (count > 1) ? new ReportFolder(this.path.resolve("shard-" + index)) : this;
+    }
+
+    /** Proves that the folder can be written. An earlier run's reports go, so that none passes for this run's. */
+    public void clear() {
+        try {
+            Files.createDirectories(this.path);
+            for (String name : List.of(JSON, HTML, JUNIT)) {
+                Files.delete(Files.writeString(this.path.resolve(name), ""));
+            }
+        } catch (IOException ex) {
+            throw new InvalidPlanException(
+                    "The report cannot be written to %s (%s)".formatted(this.path.toAbsolutePath(), LogText.of(ex)),
+                    "Set asobi.load.report to a folder that this process can write");
+        }
+    }
+
+    public LoadResult write(Recording recording) {
+        LoadResult result = recording.judge();
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("version", VERSION);
+        json.put("passed", result.passed());
+        json.put("verdict", result.verdict());
+        json.put("largestPassed", result.largestPassed());
+        json.put("doubts", result.doubts());
+        json.put("stages", result.stages());
+        json.put("recording", recording);
+        try {
+            Files.createDirectories(this.path);
+            Files.writeString(
+                    this.path.resolve(JSON),
+                    MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json));
+            Files.writeString(this.path.resolve(HTML), new HtmlReport(recording, result).render());
+            Files.writeString(this.path.resolve(JUNIT), JunitReport.render(recording.plan(), result));
+        } catch (IOException ex) {
+            throw new UncheckedIOException("Cannot write the report to " + this.path.toAbsolutePath(), ex);
+        }
+        return result;
+    }
+
+    /** Merges the reports in the folders within this one, and writes the result here. */
+    public LoadResult merge() {
+        Map<String, Recording> recordings = new LinkedHashMap<>();
+        try (Stream<Path> folders = Files.list(this.path)) {
+            folders.map((folder) -> folder.resolve(JSON))
+                    .filter(Files::exists)
+                    .sorted()
+                    .forEach((file) -> recordings.put(file.toString(), read(file)));
+        } catch (IOException ex) {
+            throw new InvalidPlanException(
+                    "%s cannot be read (%s)".formatted(this.path.toAbsolutePath(), LogText.of(ex)),
+                    "Set asobi.load.merge to the folder that holds the shards' folders");
+        }
+        check(
+                !recordings.isEmpty(),
+                "No folder in %s holds a %s".formatted(this.path.toAbsolutePath(), JSON),
+                "Set asobi.load.merge to the folder that holds the shards' folders");
+        clear();
+        return write(Shards.merge(recordings));
+    }
+
+    private static Recording read(Path file) {
+        try {
+            JsonNode json = MAPPER.readTree(file);
+            if (json.path("version").asInt(0) != VERSION) {
+                throw new IllegalArgumentException("it is not of version " + VERSION);
+            }
+            Recording recording = MAPPER.treeToValue(json.required("recording"), Recording.class);
+            // Unpacked here, where damage can still be put down to its file.
+            recording.timeline().forEach(Measurements.Packed::unpack);
+            recording.judge();
+            return recording;
+        } catch (RuntimeException ex) {
+            throw new InvalidPlanException(
+                    "%s cannot be read as a shard's report: %s".formatted(file, LogText.of(ex.getMessage())),
+                    "Copy it again, and merge with the version of the library that wrote it");
+        }
+    }
+
+    /** Returns the few lines that end a run. */
+    public String summary(LoadResult result) {
+        return Summary.of(result) + "Report: "
+                + this.path.resolve(HTML).toAbsolutePath().normalize().toUri();
+    }
+}

@@ -1,0 +1,74 @@
+package dev.asobi.spring.support.internal.concurrent;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * The clocks, their timers, and the ways to wait. Tasks share one thread, so they must be brief and must not be a user's
+ * code. A thread may block only through this interface, since virtual time moves on only when it sees that all wait.
+ */
+public interface Scheduler {
+
+    long nanoTime();
+
+    /** Returns the wall clock's time, which is for what is stored or shown and never for measuring. */
+    Instant instant();
+
+    Future<?> schedule(Runnable task, long delayNanos);
+
+    default Future<?> schedule(Runnable task, Duration delay) {
+        return schedule(task, delay.toNanos());
+    }
+
+    /** Schedules housekeeping, which may run up to 2% late so that many clients' timers fire together. */
+    default Future<?> scheduleRoughly(Runnable task, long delayNanos) {
+        return schedule(task, delayNanos);
+    }
+
+    /** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
+    default Future<?> repeat(Runnable task, Duration first, Duration period) {
+        return new RepeatingTask(this, task, first, period).start();
+    }
+
+    /** Returns a future that a thread may block on. Every future that is handed to a user starts here. */
+    default <T> CompletableFuture<T> newFuture() {
+        return new CompletableFuture<>();
+    }
+
+    /** Blocks for the outcome of any future. */
+    default <T> T await(CompletableFuture<T> future, long nanos)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        return future.get(nanos, TimeUnit.NANOSECONDS);
+    }
+
+    /** Blocks until a future has completed in any way, and says whether it did. An interrupt ends the wait and stays set. */
+    default boolean awaitDone(CompletableFuture<?> future, long nanos) {
+        try {
+            await(future, nanos);
+        } catch (InterruptedException ex) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException | CancellationException ex) {
+            return true;
+        } catch (TimeoutException ex) {
+            return false;
+        }
+        return future.isDone();
+    }
+
+    /** Blocks for a while. An interrupt ends the wait and stays set. */
+    default void pause(long nanos) {
+        awaitDone(newFuture(), nanos);
+    }
+
+    /** Completes a future with {@code null} unless it completes in time. */
+    default CompletableFuture<Void> atMost(CompletableFuture<Void> future, Duration time) {
+        Future<?> timer = schedule(() -> future.complete(null), time);
+        return future.whenComplete((value, failure) -> timer.cancel(false));
+    }
+}

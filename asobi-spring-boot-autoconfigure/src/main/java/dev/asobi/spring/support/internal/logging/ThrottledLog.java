@@ -1,0 +1,82 @@
+package dev.asobi.spring.support.internal.logging;
+
+import dev.asobi.spring.support.internal.CappedNames;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.commons.logging.Log;
+import org.jspecify.annotations.Nullable;
+
+/** Logs each kind of trouble once a minute, so that a thousand bots with one problem write one line. */
+public final class ThrottledLog {
+
+    private static final long QUIET = TimeUnit.MINUTES.toNanos(1);
+
+    private final Map<String, Kind> kinds = new HashMap<>();
+
+    private final CappedNames names = new CappedNames();
+
+    private final Log logger;
+
+    private final Scheduler clock;
+
+    public ThrottledLog(Log logger, Scheduler clock) {
+        this.clock = clock;
+        this.logger = logger;
+    }
+
+    public void warn(String kind, Supplier<String> message) {
+        String suffix = admit(kind, true);
+        if (suffix != null) {
+            this.logger.warn(message.get() + suffix);
+        } else if (this.logger.isDebugEnabled()) {
+            this.logger.debug(message.get());
+        }
+    }
+
+    public void warnOnce(String kind, Supplier<String> message) {
+        if (admit(kind, false) != null) {
+            this.logger.warn(message.get());
+        }
+    }
+
+    public void errorOnce(String kind, Supplier<String> message) {
+        if (admit(kind, false) != null) {
+            this.logger.error(message.get());
+        }
+    }
+
+    public void error(String kind, Supplier<String> message, @Nullable Throwable cause) {
+        String suffix = admit(kind, true);
+        if (suffix != null) {
+            this.logger.error(message.get() + suffix, cause);
+        } else if (this.logger.isDebugEnabled()) {
+            this.logger.debug(message.get(), cause);
+        }
+    }
+
+    private synchronized @Nullable String admit(String name, boolean again) {
+        long now = this.clock.nanoTime();
+        String key = this.names.cap(name);
+        Kind kind = this.kinds.get(key);
+        if (kind != null && (!again || now - kind.logged < QUIET)) {
+            kind.skipped++;
+            return null;
+        }
+        this.kinds.put(key, new Kind(now));
+        return (kind == null || kind.skipped == 0) ? "" : " (and %d more like it)".formatted(kind.skipped);
+    }
+
+    private static final class Kind {
+
+        private final long logged;
+
+        private long skipped;
+
+        Kind(long logged) {
+            this.logged = logged;
+        }
+    }
+}
