@@ -275,7 +275,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <configLocation>${maven.multiModuleProjectDirectory}/checks/checkstyle.xml</configLocation>
               <sourceDirectories>
                 <directory>${project.build.sourceDirectory}</directory>
                 <directory>${project.basedir}/checks</directory>

@@ -34,7 +34,7 @@ import org.springframework.util.StringUtils;
 class OtherGamesTests {
 
     @RegisterExtension
-    final Clients clients = Clients.inVirtualTime((builder) -> builder.game(Path.of("../other-games")));
+    final Clients clients = Clients.inVirtualTime((builder) -> builder.game(Path.of("../fixtures/other-games")));
 
     private final EmbeddedAsobiServer server = this.clients.server();
 
@@ -57,7 +57,7 @@ class OtherGamesTests {
     @CsvSource({"1, 900, 0", "1, 900, 1000", "0, 250, 0", "0, 250, 1000"})
     void leavingItsRingLeavesItReadyWhereItLanded(int radius, int to, int after, @TempDir Path game)
             throws IOException {
-        String script = Files.readString(Path.of("../other-games/jumps.lua"));
+        String script = Files.readString(Path.of("../fixtures/other-games/jumps.lua"));
         Files.writeString(game.resolve("config.lua"), "return { jumps = 'jumps.lua' }");
         Files.writeString(game.resolve("jumps.lua"), script.replace("view_radius = 1", "view_radius = " + radius));
         try (Clients own = Clients.inVirtualTime((builder) -> builder.game(game))) {

@@ -23,7 +23,7 @@ class StayingInTheGameTests {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
     @RegisterExtension
-    final Clients clients = Clients.inVirtualTime((builder) -> builder.game(Path.of("../other-games")));
+    final Clients clients = Clients.inVirtualTime((builder) -> builder.game(Path.of("../fixtures/other-games")));
 
     private final EmbeddedAsobiServer server = this.clients.server();
 

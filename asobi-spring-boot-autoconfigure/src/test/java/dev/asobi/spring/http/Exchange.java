@@ -24,7 +24,7 @@ record Exchange(String file, int line, JsonNode recorded) {
 
     static List<Exchange> all() throws IOException {
         List<Exchange> all = new ArrayList<>();
-        try (Stream<Path> files = Files.list(Path.of("../recordings/http"))) {
+        try (Stream<Path> files = Files.list(Path.of("../fixtures/recordings/http"))) {
             for (Path file : files.filter((path) -> path.toString().endsWith(".jsonl"))
                     .sorted()
                     .toList()) {

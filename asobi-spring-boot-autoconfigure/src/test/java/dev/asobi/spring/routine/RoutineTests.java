@@ -41,7 +41,7 @@ class RoutineTests {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
     @RegisterExtension
-    final Clients clients = Clients.inVirtualTime((server) -> server.game(Path.of("../other-games")));
+    final Clients clients = Clients.inVirtualTime((server) -> server.game(Path.of("../fixtures/other-games")));
 
     private final Rig rig = new Rig(this.clients);
 

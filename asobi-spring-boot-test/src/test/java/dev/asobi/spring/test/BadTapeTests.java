@@ -51,7 +51,7 @@ class BadTapeTests {
     @Test
     void soAreARecordingAndAMissingFile() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> this.server.replay(Path.of("../recordings/socket/chat.jsonl")))
+                .isThrownBy(() -> this.server.replay(Path.of("../fixtures/recordings/socket/chat.jsonl")))
                 .withMessageContaining("line 1: this is not a tape");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> this.server.replay(Path.of("none.jsonl")))

@@ -21,7 +21,7 @@ class GameLocationTests {
     @CsvSource({
         "file:../game, meadow",
         "file:../game/, meadow",
-        "../other-games, nest",
+        "../fixtures/other-games, nest",
         "classpath:mine, default",
         "classpath:/mine/, default",
         "mine, default"

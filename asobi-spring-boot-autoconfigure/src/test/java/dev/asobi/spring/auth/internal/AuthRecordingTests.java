@@ -73,7 +73,7 @@ class AuthRecordingTests {
     static List<Named<JsonNode>> exchanges() throws IOException {
         List<Named<JsonNode>> exchanges = new ArrayList<>();
         for (String file : List.of("auth", "guest", "players")) {
-            for (String line : Files.readAllLines(Path.of("../recordings/http", file + ".jsonl"))) {
+            for (String line : Files.readAllLines(Path.of("../fixtures/recordings/http", file + ".jsonl"))) {
                 JsonNode exchange = JSON.readTree(
                         FILLER.matcher(line).replaceAll((found) -> "x".repeat(Integer.parseInt(found.group(1)))));
                 String path = exchange.at("/request/path").stringValue();

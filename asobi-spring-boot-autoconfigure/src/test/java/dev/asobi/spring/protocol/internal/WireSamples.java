@@ -31,7 +31,8 @@ public final class WireSamples {
     }
 
     public static List<JsonNode> recording(String name) throws IOException {
-        return Files.readAllLines(Path.of("../recordings", (name.contains("/") ? name : "socket/" + name) + ".jsonl"))
+        return Files.readAllLines(
+                        Path.of("../fixtures/recordings", (name.contains("/") ? name : "socket/" + name) + ".jsonl"))
                 .stream()
                 .map(MAPPER::readTree)
                 .toList();

@@ -10,11 +10,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-/** Plays {@code other-games/}, and holds the server to what the real one did with them, up to {@link FrameNormaliser}. */
+/** Plays {@code fixtures/other-games/}, and holds the server to what the real one did with them, up to {@link FrameNormaliser}. */
 class OtherGamesRecordingTests {
 
     @AutoClose
-    private final Stage stage = new Stage(true, Game.load(Path.of("..", "other-games")));
+    private final Stage stage = new Stage(true, Game.load(Path.of("..", "fixtures", "other-games")));
 
     private final SocketReplay replay = new SocketReplay(this.stage, "other-games");
 

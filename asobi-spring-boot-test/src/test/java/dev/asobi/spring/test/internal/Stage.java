@@ -55,7 +55,7 @@ final class Stage implements AutoCloseable {
     }
 
     static List<JsonNode> recording(String name) {
-        try (Stream<String> lines = Files.lines(Path.of("..", "recordings", name + ".jsonl"))) {
+        try (Stream<String> lines = Files.lines(Path.of("..", "fixtures", "recordings", name + ".jsonl"))) {
             return lines.map(Peer::json).toList();
         } catch (IOException ex) {
             throw new UncheckedIOException(ex);
