@@ -9,6 +9,7 @@ import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import dev.asobi.spring.test.ReceivedRequest;
 import dev.asobi.spring.test.RpcCall;
 import dev.asobi.spring.test.TestPlayer;
@@ -197,7 +198,7 @@ class HttpFailureTests {
     @Test
     void aCallThatGetsNoTurnWasNotSent() {
         RateLimiter pacer = this.fixture.pacer(0.01);
-        pacer.turn(false).join();
+        pacer.acquire(Priority.NORMAL).join();
         try (AsobiHttp http = this.fixture.client(
                 this.fixture.server.url(), this.fixture.json, BRIEF, ObservationRegistry.NOOP, pacer)) {
             assertThat(failureOf(() ->

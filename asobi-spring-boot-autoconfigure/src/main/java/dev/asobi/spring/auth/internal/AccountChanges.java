@@ -10,6 +10,7 @@ import dev.asobi.spring.auth.internal.TokenSession.End;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.time.Duration;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -182,7 +183,7 @@ public final class AccountChanges {
                 this.context.scheduler().nanoTime() + this.context.timeout().toNanos();
         while (true) {
             this.session.await(
-                    pacer.turn(true),
+                    pacer.acquire(Priority.HIGH),
                     Duration.ofNanos(deadline - this.context.scheduler().nanoTime()),
                     "a turn under the server's sign-in limit");
             try {

@@ -3,6 +3,7 @@ package dev.asobi.spring.auth.internal;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
@@ -128,7 +129,7 @@ final class TokenRequest {
         if (this.abandoned) {
             return null;
         }
-        this.turn = this.background ? pacer.spareTurn() : pacer.turn(first);
+        this.turn = pacer.acquire(this.background ? Priority.LOW : (first ? Priority.HIGH : Priority.NORMAL));
         return this.turn;
     }
 

@@ -36,6 +36,7 @@ import dev.asobi.spring.protocol.internal.ZoneFrame;
 import dev.asobi.spring.recorder.internal.Checkpoint;
 import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
@@ -141,7 +142,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.connection,
                 this.placement,
                 this.world,
-                () -> context.resyncs().turn(!spec.group().isFleet()),
+                () -> context.resyncs().acquire(spec.group().isFleet() ? Priority.NORMAL : Priority.HIGH),
                 settings.paceResyncs());
         this.feed = new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placing);
         this.match = new MatchFeed(

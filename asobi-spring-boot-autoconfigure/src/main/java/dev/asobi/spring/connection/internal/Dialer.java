@@ -3,6 +3,7 @@ package dev.asobi.spring.connection.internal;
 import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -76,7 +77,7 @@ final class Dialer {
     }
 
     private void joinLine() {
-        CompletableFuture<Void> turn = this.context.connects().turn(this.urgent);
+        CompletableFuture<Void> turn = this.context.connects().acquire(this.urgent ? Priority.HIGH : Priority.NORMAL);
         this.waiting = turn;
         // The token is asked for again, since the line can be longer than its life.
         after(turn, (ready) -> after(this.tokens.tokenAsync(), this::dial));

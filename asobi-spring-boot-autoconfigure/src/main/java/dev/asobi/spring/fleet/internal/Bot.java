@@ -12,7 +12,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
-/** One member of a fleet, from its equipping to its retirement. */
+/** One member of a fleet, from its initialization to its retirement. */
 public final class Bot {
 
     final DefaultAsobiClient client;
@@ -28,7 +28,7 @@ public final class Bot {
 
     private final List<Runnable> retirement = new ArrayList<>(1);
 
-    private int equipped;
+    private int initialized;
 
     private boolean retired;
 
@@ -84,14 +84,14 @@ public final class Bot {
         return !this.retired;
     }
 
-    synchronized boolean isEquipped(List<BotInitializer> outfitters) {
-        return this.retired || this.equipped == outfitters.size();
+    synchronized boolean isInitialized(List<BotInitializer> initializers) {
+        return this.retired || this.initialized == initializers.size();
     }
 
-    /** Runs the constructors of bot classes, so the caller must hold no lock. One thread at a time equips a bot. */
-    void equip(List<BotInitializer> outfitters) {
-        while (!isEquipped(outfitters)) {
-            Runnable destroy = outfitters.get(this.equipped).equip(this);
+    /** Runs the constructors of bot classes, so the caller must hold no lock. One thread at a time initializes a bot. */
+    void initialize(List<BotInitializer> initializers) {
+        while (!isInitialized(initializers)) {
+            Runnable destroy = initializers.get(this.initialized).initialize(this);
             if (!keep(destroy)) {
                 retire();
             }
@@ -104,7 +104,7 @@ public final class Bot {
     /** Keeps a destroy callback, and returns whether the bot's retirement is still to come. */
     private synchronized boolean keep(Runnable destroy) {
         this.retirement.add(destroy);
-        this.equipped++;
+        this.initialized++;
         return !this.retired;
     }
 

@@ -4,6 +4,6 @@ package dev.asobi.spring.fleet.internal;
 @FunctionalInterface
 public interface BotInitializer {
 
-    /** Equips a bot, and returns what to run on its lane when it is retired. */
-    Runnable equip(Bot bot);
+    /** Initializes a bot, and returns what to run on its lane when it is retired. */
+    Runnable initialize(Bot bot);
 }

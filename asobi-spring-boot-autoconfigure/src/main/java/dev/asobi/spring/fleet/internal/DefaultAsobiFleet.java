@@ -18,7 +18,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.springframework.util.Assert;
 
-/** The one implementation of {@link AsobiFleet}. Its bots start together: the shared pacers do the ramping up. */
+/** The one implementation of {@link AsobiFleet}. Its bots start together: the shared rate limiters do the ramping up. */
 public final class DefaultAsobiFleet implements AsobiFleet {
 
     private static final long READY_CHECK = TimeUnit.MILLISECONDS.toNanos(20);
@@ -149,13 +149,13 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         }
     }
 
-    public void addOutfitter(BotInitializer outfitter) {
-        this.members.addOutfitter(outfitter);
+    public void addInitializer(BotInitializer initializer) {
+        this.members.addInitializer(initializer);
     }
 
-    /** Equips the bots, so that a bot class that cannot be made fails before anything connects. */
+    /** Initializes the bots, so that a bot class that cannot be made fails before anything connects. */
     public void prepare() {
-        this.members.equip(this.members.bots());
+        this.members.initialize(this.members.bots());
     }
 
     /** Starts the bots. Only the application's lifecycle calls this and {@link #stop()}, one at a time. */

@@ -23,7 +23,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntUnaryOperator;
 
 /**
- * Who is in a fleet. The lock only decides that. Bots are made, equipped, started and dismissed outside it, since
+ * Who is in a fleet. The lock only decides that. Bots are made, initialized, started and dismissed outside it, since
  * each of those can be slow or run a user's code, and the timer needs the lock to sweep the {@link BotPool}.
  */
 final class Members {
@@ -40,7 +40,7 @@ final class Members {
 
     private final Listener fullWorldWarning;
 
-    private final List<BotInitializer> outfitters = new CopyOnWriteArrayList<>();
+    private final List<BotInitializer> initializers = new CopyOnWriteArrayList<>();
 
     /** For each index that has dismissed bots still open, the closing of them all. */
     private final Map<Integer, CompletableFuture<Void>> leaving = new ConcurrentHashMap<>();
@@ -84,8 +84,8 @@ final class Members {
         return this.size;
     }
 
-    void addOutfitter(BotInitializer outfitter) {
-        this.outfitters.add(outfitter);
+    void addInitializer(BotInitializer initializer) {
+        this.initializers.add(initializer);
     }
 
     void resize(int size) {
@@ -112,7 +112,7 @@ final class Members {
         }
     }
 
-    /** Makes the change, unless new bots must be made or equipped first. Those that become members leave {@code made}. */
+    /** Makes the change, unless new bots must be made or initialized first. Those that become members leave {@code made}. */
     private synchronized boolean tryChange(
             IntUnaryOperator newSize, Set<Bot> replaced, Map<Integer, Bot> made, List<Runnable> effects) {
         int size = newSize.applyAsInt(this.size);
@@ -137,8 +137,8 @@ final class Members {
             return false;
         }
         List<Bot> added = indexes.stream().map(made::get).toList();
-        if (this.running && !areEquipped(added)) {
-            effects.add(() -> equip(added));
+        if (this.running && !areInitialized(added)) {
+            effects.add(() -> initialize(added));
             return false;
         }
         for (Bot bot : before) {
@@ -176,12 +176,12 @@ final class Members {
         return new Bot(client, index, bot);
     }
 
-    private boolean areEquipped(Collection<Bot> bots) {
-        return bots.stream().allMatch((bot) -> bot.isEquipped(this.outfitters));
+    private boolean areInitialized(Collection<Bot> bots) {
+        return bots.stream().allMatch((bot) -> bot.isInitialized(this.initializers));
     }
 
-    void equip(Collection<Bot> bots) {
-        bots.forEach((bot) -> bot.equip(this.outfitters));
+    void initialize(Collection<Bot> bots) {
+        bots.forEach((bot) -> bot.initialize(this.initializers));
     }
 
     /** Notes at once that a bot is leaving, so that no successor misses it, and returns the step that sends it off. */
@@ -214,13 +214,13 @@ final class Members {
 
     void start() {
         while (!tryStart()) {
-            equip(this.bots);
+            initialize(this.bots);
         }
         this.bots.forEach(this::launch);
     }
 
     private synchronized boolean tryStart() {
-        this.running = areEquipped(this.bots);
+        this.running = areInitialized(this.bots);
         return this.running;
     }
 

@@ -6,6 +6,7 @@ import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -113,7 +114,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
         if (refusal != null && left <= AsobiHttp.retryAfter(refusal).toNanos()) {
             throw refusal;
         }
-        CompletableFuture<Void> turn = this.pacer.turn(refusal != null);
+        CompletableFuture<Void> turn = this.pacer.acquire(refusal != null ? Priority.HIGH : Priority.NORMAL);
         try {
             this.scheduler.await(turn, left);
         } catch (TimeoutException | ExecutionException ex) {

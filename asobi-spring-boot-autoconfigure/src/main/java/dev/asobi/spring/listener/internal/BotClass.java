@@ -93,7 +93,7 @@ final class BotClass implements BotInitializer {
     }
 
     @Override
-    public Runnable equip(Bot bot) {
+    public Runnable initialize(Bot bot) {
         @Nullable Object[] arguments = new Object[this.parameters.size()];
         for (int i = 0; i < arguments.length; i++) {
             arguments[i] = argument(this.parameters.get(i), bot);

@@ -89,7 +89,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         refuseAsync(type, methods);
         checking("@AsobiBot " + type.getName(), () -> {
             String fleet = resolve(bot.fleet());
-            outfit(
+            addInitializer(
                     server(resolve(bot.server())),
                     fleet,
                     new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
@@ -168,7 +168,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Supplier<Locomotion> locomotion = Locomotions.of(this.beans, method.fleet());
         ServerBeans server = server(method.server());
         if (!method.fleet().isEmpty()) {
-            outfit(server, method.fleet(), (bot) -> {
+            addInitializer(server, method.fleet(), (bot) -> {
                 method.attach(bot.client(), bot, bean, locomotion);
                 return () -> {};
             });
@@ -199,9 +199,9 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         return this.beans.getBean(ServerBeans.class).of(name);
     }
 
-    private static void outfit(ServerBeans server, String fleet, BotInitializer outfitter) {
+    private static void addInitializer(ServerBeans server, String fleet, BotInitializer initializer) {
         if (Objects.requireNonNull(server.own(AsobiFleets.class)).get(fleet) instanceof DefaultAsobiFleet managed) {
-            managed.addOutfitter(outfitter);
+            managed.addInitializer(initializer);
         }
     }
 

@@ -19,7 +19,7 @@ final class EventStarter extends Starter implements Listener.Starting {
 
     private long backlogBytes;
 
-    private int departures;
+    private int leaveCount;
 
     EventStarter(Routines routines, String name, RoutineBody body) {
         super(routines, name, body);
@@ -35,7 +35,7 @@ final class EventStarter extends Starter implements Listener.Starting {
         Call last = this.backlog.peekLast();
         long bytes = event.frame().heapSize()
                 + ((last != null) ? ((Lane.State) last.event().view()).bytesNotIn((Lane.State) event.view()) : 0);
-        this.backlog.add(new Call(event, topic, this.routines.departuresHeard(), bytes));
+        this.backlog.add(new Call(event, topic, this.routines.leaveCountOnLane(), bytes));
         account(bytes);
         shrink();
         startIfDue();
@@ -91,16 +91,16 @@ final class EventStarter extends Starter implements Listener.Starting {
         while (running() == null && !this.backlog.isEmpty()) {
             Call call = this.backlog.remove();
             account(-call.bytes());
-            this.departures = call.departures();
+            this.leaveCount = call.leaveCount();
             start(call.event(), call.topic());
         }
     }
 
     @Override
     boolean isOver() {
-        return this.routines.play().departures() != this.departures
+        return this.routines.play().leaveCount() != this.leaveCount
                 || this.routines.play().isStopping();
     }
 
-    private record Call(Delivery event, String topic, int departures, long bytes) {}
+    private record Call(Delivery event, String topic, int leaveCount, long bytes) {}
 }

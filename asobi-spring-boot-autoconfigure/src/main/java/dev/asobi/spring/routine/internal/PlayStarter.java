@@ -15,7 +15,7 @@ final class PlayStarter extends Starter {
     /** A run that lasts this long has got over the failures before it. */
     private static final long RECOVERED_AFTER = Duration.ofMinutes(1).toNanos();
 
-    private int period = PlayState.NONE;
+    private int epoch = PlayState.NONE;
 
     private long startedAt;
 
@@ -31,13 +31,13 @@ final class PlayStarter extends Starter {
 
     @Override
     void startIfDue() {
-        int period = this.routines.play().period();
-        if (running() != null || period == PlayState.NONE) {
+        int epoch = this.routines.play().epoch();
+        if (running() != null || epoch == PlayState.NONE) {
             return;
         }
         long now = this.routines.now();
-        if (period != this.period || (this.hasFailed && now - this.restartAt >= 0)) {
-            this.period = period;
+        if (epoch != this.epoch || (this.hasFailed && now - this.restartAt >= 0)) {
+            this.epoch = epoch;
             this.startedAt = now;
             start(null, TOPIC);
         }
@@ -45,7 +45,7 @@ final class PlayStarter extends Starter {
 
     @Override
     boolean isOver() {
-        return this.routines.play().period() != this.period;
+        return this.routines.play().epoch() != this.epoch;
     }
 
     @Override
@@ -58,7 +58,7 @@ final class PlayStarter extends Starter {
             ClientEnvironment environment = this.routines.client().environment();
             long delay = RESTART.delay(this.failures++, environment.random());
             this.restartAt = now + delay;
-            environment.scheduler().schedule(this.routines::lookSoon, delay);
+            environment.scheduler().schedule(this.routines::scheduleReconcile, delay);
         }
     }
 }

@@ -28,8 +28,8 @@ public final class Routines implements PlayState.Watcher {
 
     private final AtomicBoolean willLook = new AtomicBoolean();
 
-    /** The departures that came before the event that the lane has reached. */
-    private final AtomicInteger departuresHeard;
+    /** The leaveCount that came before the event that the lane has reached. */
+    private final AtomicInteger leaveCountOnLane;
 
     private final DefaultAsobiClient client;
 
@@ -46,7 +46,7 @@ public final class Routines implements PlayState.Watcher {
     private Routines(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
         this.client = client;
         this.locomotion = locomotion;
-        this.departuresHeard = new AtomicInteger(play().departures());
+        this.leaveCountOnLane = new AtomicInteger(play().leaveCount());
     }
 
     /**
@@ -80,7 +80,7 @@ public final class Routines implements PlayState.Watcher {
     /** Runs a routine whenever the client is in play. */
     public void whileInPlay(String name, RoutineBody body) {
         add(new PlayStarter(this, name, body));
-        lookSoon();
+        scheduleReconcile();
     }
 
     /** Returns a listener's or a schedule's handler, whose calls run as routines in their order. */
@@ -95,12 +95,12 @@ public final class Routines implements PlayState.Watcher {
 
     @Override
     public void playChanged() {
-        lookSoon();
+        scheduleReconcile();
     }
 
     @Override
-    public void departed(int departures) {
-        Runnable hear = () -> this.departuresHeard.accumulateAndGet(departures, Math::max);
+    public void placeLeft(int leaveCount) {
+        Runnable hear = () -> this.leaveCountOnLane.accumulateAndGet(leaveCount, Math::max);
         if (lane().offer(hear) == Lane.Outcome.FULL) {
             hear.run();
         }
@@ -109,7 +109,7 @@ public final class Routines implements PlayState.Watcher {
     @Override
     public void mayHaveChanged() {
         if (this.hasConditions) {
-            lookSoon();
+            scheduleReconcile();
         }
     }
 
@@ -121,20 +121,20 @@ public final class Routines implements PlayState.Watcher {
         mayHaveChanged();
     }
 
-    void lookSoon() {
+    void scheduleReconcile() {
         if (this.willLook.compareAndSet(false, true)) {
-            lane().force(this::look);
+            lane().force(this::reconcile);
         }
     }
 
-    private void look() {
+    private void reconcile() {
         this.willLook.set(false);
         Starter[] starters = this.starters;
         // Every routine of one time in play has unwound before any of the next starts.
         for (Starter starter : starters) {
             RunningRoutine running = starter.running();
             if (running != null) {
-                running.look();
+                running.reconcile();
             }
         }
         boolean hasConditions = false;
@@ -167,8 +167,8 @@ public final class Routines implements PlayState.Watcher {
         return this.stepper;
     }
 
-    int departuresHeard() {
-        return this.departuresHeard.get();
+    int leaveCountOnLane() {
+        return this.leaveCountOnLane.get();
     }
 
     long now() {

@@ -139,11 +139,11 @@ final class RunningRoutine implements Routine, Runnable {
                         failure,
                         heldFor);
         this.starter.ended(failure != null);
-        this.routines.lookSoon();
+        this.routines.scheduleReconcile();
     }
 
     /** Resumes the parked routine if it is cancelled, or if one of its conditions is met. Called on the lane. */
-    void look() {
+    void reconcile() {
         CompletableFuture<Void> turn = this.turn;
         if (turn != null && (this.starter.isOver() || decidesAny())) {
             this.thread.resume(turn);

@@ -179,7 +179,7 @@ final class Stepper {
 
     /** Returns a number that changes when the player leaves its place. */
     private int place() {
-        return this.client.runner().play().departures();
+        return this.client.runner().play().leaveCount();
     }
 
     long now() {

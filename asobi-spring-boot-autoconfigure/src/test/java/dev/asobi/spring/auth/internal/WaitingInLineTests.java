@@ -10,6 +10,7 @@ import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.TestClock;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
@@ -28,8 +29,8 @@ class WaitingInLineTests {
     void closeTheLines() {
         this.rig.logins = new RateLimiter(1, this.turns);
         this.rig.registrations = new RateLimiter(1, this.turns);
-        assertThat(this.rig.logins.turn(false)).isDone();
-        assertThat(this.rig.registrations.turn(false)).isDone();
+        assertThat(this.rig.logins.acquire(Priority.NORMAL)).isDone();
+        assertThat(this.rig.registrations.acquire(Priority.NORMAL)).isDone();
     }
 
     @Test

@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 /** Whether a client is in play, and how often it has left a place. Its routines start and end by these. */
 public final class PlayState {
 
-    /** The {@link #period()} of a client that is not in play. */
+    /** The {@link #epoch()} of a client that is not in play. */
     public static final int NONE = 0;
 
     private volatile @Nullable Watcher watcher;
 
-    private volatile int period = NONE;
+    private volatile int epoch = NONE;
 
-    private volatile int departures;
+    private volatile int leaveCount;
 
     private volatile boolean isStopping;
 
@@ -21,7 +21,7 @@ public final class PlayState {
 
     private @Nullable PlaceType stage;
 
-    private int periods;
+    private int lastEpoch;
 
     private boolean isInWorld;
 
@@ -32,13 +32,13 @@ public final class PlayState {
     private boolean hasMatchStarted;
 
     /** Returns a number that stays the same for one unbroken time in play, and is then never used again. */
-    public int period() {
-        return this.period;
+    public int epoch() {
+        return this.epoch;
     }
 
     /** Returns how often the player has left or lost a world or a match. */
-    public int departures() {
-        return this.departures;
+    public int leaveCount() {
+        return this.leaveCount;
     }
 
     /** Says whether the client or its application is stopping, so that nothing may go on waiting. */
@@ -71,9 +71,9 @@ public final class PlayState {
         }
         Watcher watcher = this.watcher;
         if (wasIn) {
-            this.departures = this.departures + 1;
+            this.leaveCount = this.leaveCount + 1;
             if (watcher != null) {
-                watcher.departed(this.departures);
+                watcher.placeLeft(this.leaveCount);
             }
         }
         update();
@@ -113,7 +113,7 @@ public final class PlayState {
         PlaceType stage = isStopping() ? null : place;
         if (stage != this.stage) {
             this.stage = stage;
-            this.period = (stage != null) ? ++this.periods : NONE;
+            this.epoch = (stage != null) ? ++this.lastEpoch : NONE;
         }
         Watcher watcher = this.watcher;
         if (watcher != null) {
@@ -127,7 +127,7 @@ public final class PlayState {
         void playChanged();
 
         /** Hears of a departure before any event that follows it is queued. */
-        void departed(int departures);
+        void placeLeft(int leaveCount);
 
         void mayHaveChanged();
     }

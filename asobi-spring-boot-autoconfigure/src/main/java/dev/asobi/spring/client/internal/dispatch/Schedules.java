@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** A client's repeating tasks, which run while it is in its place. Callers hold the client's lock. */
 public final class Schedules {
 
-    private static final int MIN_TURNS = 20;
+    private static final int MIN_SLOTS = 20;
 
-    private static final long MAX_TURN = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long MAX_SLOT = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final List<Beat> beats = new ArrayList<>(0);
+    private final List<ScheduledTask> tasks = new ArrayList<>(0);
 
     private final Scheduler scheduler;
 
@@ -37,19 +37,19 @@ public final class Schedules {
     }
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
-        // Bots take turns in groups, since each turn wakes three threads.
-        long turn = Math.max(1, Math.min(MAX_TURN, period.toNanos() / MIN_TURNS));
-        Beat beat = new Beat(offset.minusNanos(offset.toNanos() % turn), period, task);
-        this.beats.add(beat);
-        beat.follow();
+        // Offsets are rounded down to slots, so that bots fire in groups: each firing wakes three threads.
+        long slot = Math.max(1, Math.min(MAX_SLOT, period.toNanos() / MIN_SLOTS));
+        ScheduledTask scheduled = new ScheduledTask(offset.minusNanos(offset.toNanos() % slot), period, task);
+        this.tasks.add(scheduled);
+        scheduled.updateTimer();
     }
 
     public void setRunning(boolean running) {
         this.running = running;
-        this.beats.forEach(Beat::follow);
+        this.tasks.forEach(ScheduledTask::updateTimer);
     }
 
-    private final class Beat implements Runnable {
+    private final class ScheduledTask implements Runnable {
 
         private final Duration offset;
 
@@ -61,25 +61,25 @@ public final class Schedules {
 
         private volatile boolean busy;
 
-        Beat(Duration offset, Duration period, Listener.Handler task) {
+        ScheduledTask(Duration offset, Duration period, Listener.Handler task) {
             this.offset = offset;
             this.period = period;
             this.task = task;
         }
 
-        void follow() {
+        void updateTimer() {
             Scheduler scheduler = Schedules.this.scheduler;
             if (Schedules.this.running && this.timer == null) {
                 // Against the clock, so that bots stay spread over the period whenever each was started.
                 long first = Math.floorMod(this.offset.toNanos() - scheduler.nanoTime(), this.period.toNanos());
-                this.timer = scheduler.repeat(this::strike, Duration.ofNanos(first), this.period);
+                this.timer = scheduler.repeat(this::fire, Duration.ofNanos(first), this.period);
             } else if (!Schedules.this.running && this.timer != null) {
                 this.timer.cancel(false);
                 this.timer = null;
             }
         }
 
-        private void strike() {
+        private void fire() {
             boolean isSkipped = this.busy || (this.task instanceof Listener.Starting starting && starting.isBusy());
             Schedules.this.probe.beat(isSkipped);
             if (!isSkipped && !Schedules.this.runner.isDraining()) {

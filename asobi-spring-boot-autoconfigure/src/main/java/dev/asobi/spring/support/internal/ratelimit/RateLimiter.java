@@ -9,11 +9,11 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets callers through one at a time, evenly spaced, for one of the server's shared limits.
+ * Hands out evenly spaced permits for one of the server's shared rate limits.
  *
  * <p>The server sustains less than it states and does not count what it refuses, so the quickest way in is to keep the
- * pace through refusals. The pacer slows only when the server names a real delay or admits nothing for a while. The
- * line holds at most one turn for each client or blocked thread.
+ * pace through refusals. The limiter slows only when the server names a real delay or admits nothing for a while. The
+ * queues hold at most one entry for each client or blocked thread.
  */
 public final class RateLimiter {
 
@@ -22,24 +22,25 @@ public final class RateLimiter {
 
     private static final Duration MAX_DELAY = Duration.ofMinutes(5);
 
-    private static final long SHUT_AFTER = TimeUnit.SECONDS.toNanos(5);
+    /** After nothing but refusals for this long, permits are {@link #PROBE_INTERVAL} apart. */
+    private static final long SLOW_DOWN_AFTER = TimeUnit.SECONDS.toNanos(5);
 
     private static final long PROBE_INTERVAL = TimeUnit.SECONDS.toNanos(2);
 
-    /** What an unlimited pacer waits after a refusal, so that retries cannot spin. */
+    /** What an unlimited limiter waits after a refusal, so that retries cannot spin. */
     private static final long REFUSAL_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
 
     private final Scheduler scheduler;
 
     private final long interval;
 
-    private final Deque<CompletableFuture<Void>> urgent = new ArrayDeque<>();
+    private final Deque<CompletableFuture<Void>> high = new ArrayDeque<>();
 
-    private final Deque<CompletableFuture<Void>> ordinary = new ArrayDeque<>();
+    private final Deque<CompletableFuture<Void>> normal = new ArrayDeque<>();
 
-    private final Deque<CompletableFuture<Void>> spare = new ArrayDeque<>();
+    private final Deque<CompletableFuture<Void>> low = new ArrayDeque<>();
 
-    private long nextTurn;
+    private long nextPermitAt;
 
     private boolean wakeScheduled;
 
@@ -51,39 +52,31 @@ public final class RateLimiter {
 
     private long refusals;
 
-    /** Creates a pacer; a rate of zero means no limit. */
+    /** Creates a limiter; a rate of zero means no limit. */
     public RateLimiter(double perSecond, Scheduler scheduler) {
         this.scheduler = scheduler;
         this.interval = (perSecond > 0) ? (long) Math.ceil(1e9 / perSecond) : 0;
-        this.nextTurn = scheduler.nanoTime();
+        this.nextPermitAt = scheduler.nanoTime();
     }
 
-    /**
-     * Joins the line. The turn completes on the caller's thread or the timer's; cancelling it leaves the line.
-     *
-     * @param first whether to go ahead of those who did not ask to
-     */
-    public synchronized CompletableFuture<Void> turn(boolean first) {
-        return join(first ? this.urgent : this.ordinary);
-    }
-
-    /** Joins the line behind everyone else, those who come later included. */
-    public synchronized CompletableFuture<Void> spareTurn() {
-        return join(this.spare);
-    }
-
-    private CompletableFuture<Void> join(Deque<CompletableFuture<Void>> line) {
+    /** Waits for a permit. The future completes on the caller's thread or the timer's; cancelling it gives up the wait. */
+    public synchronized CompletableFuture<Void> acquire(Priority priority) {
         long now = this.scheduler.nanoTime();
-        if (!this.wakeScheduled && now - this.nextTurn >= 0) {
-            this.nextTurn = now + this.interval;
+        if (!this.wakeScheduled && now - this.nextPermitAt >= 0) {
+            this.nextPermitAt = now + this.interval;
             return CompletableFuture.completedFuture(null);
         }
-        CompletableFuture<Void> turn = new CompletableFuture<>();
-        line.add(turn);
+        CompletableFuture<Void> permit = new CompletableFuture<>();
+        switch (priority) {
+            case HIGH -> this.high.add(permit);
+            case NORMAL -> this.normal.add(permit);
+            case LOW -> this.low.add(permit);
+        }
         scheduleWake(now);
-        return turn;
+        return permit;
     }
 
+    /** Reports that the server has accepted a call. */
     public synchronized void admitted() {
         this.refusing = false;
     }
@@ -91,7 +84,7 @@ public final class RateLimiter {
     /** Reports a refusal for rate, with the delay that the server named, or zero. */
     public synchronized void refused(Duration retryAfter) {
         long now = this.scheduler.nanoTime();
-        if (!this.refusing || now - this.lastRefusal > SHUT_AFTER) {
+        if (!this.refusing || now - this.lastRefusal > SLOW_DOWN_AFTER) {
             this.refusing = true;
             this.firstRefusal = now;
         }
@@ -100,11 +93,11 @@ public final class RateLimiter {
         long pause = (this.interval == 0) ? REFUSAL_PAUSE : 0;
         if (retryAfter.compareTo(ROUTINE_DELAY) > 0) {
             pause = ((retryAfter.compareTo(MAX_DELAY) < 0) ? retryAfter : MAX_DELAY).toNanos();
-        } else if (now - this.firstRefusal >= SHUT_AFTER) {
+        } else if (now - this.firstRefusal >= SLOW_DOWN_AFTER) {
             pause = PROBE_INTERVAL;
         }
-        if (now + pause - this.nextTurn > 0) {
-            this.nextTurn = now + pause;
+        if (now + pause - this.nextPermitAt > 0) {
+            this.nextPermitAt = now + pause;
         }
     }
 
@@ -113,42 +106,50 @@ public final class RateLimiter {
         return this.refusals;
     }
 
-    /** Returns about how many are in line, apart from those who can spare the time. */
+    /** Returns about how many callers are waiting, without those of {@link Priority#LOW}. */
     public synchronized int waiting() {
-        return this.urgent.size() + this.ordinary.size();
+        return this.high.size() + this.normal.size();
     }
 
     private void scheduleWake(long now) {
-        if (!this.wakeScheduled && !(this.urgent.isEmpty() && this.ordinary.isEmpty() && this.spare.isEmpty())) {
+        if (!this.wakeScheduled && !(this.high.isEmpty() && this.normal.isEmpty() && this.low.isEmpty())) {
             this.wakeScheduled = true;
-            this.scheduler.schedule(this::wake, Math.max(0, this.nextTurn - now));
+            this.scheduler.schedule(this::wake, Math.max(0, this.nextPermitAt - now));
         }
     }
 
     private void wake() {
-        CompletableFuture<Void> turn = null;
+        CompletableFuture<Void> permit = null;
         synchronized (this) {
             this.wakeScheduled = false;
             long now = this.scheduler.nanoTime();
-            if (now - this.nextTurn >= 0) {
-                turn = nextInLine();
-                if (turn != null) {
-                    this.nextTurn = now + this.interval;
+            if (now - this.nextPermitAt >= 0) {
+                permit = nextWaiting();
+                if (permit != null) {
+                    this.nextPermitAt = now + this.interval;
                 }
             }
             scheduleWake(now);
         }
-        if (turn != null) {
-            turn.complete(null);
+        if (permit != null) {
+            permit.complete(null);
         }
     }
 
-    private @Nullable CompletableFuture<Void> nextInLine() {
-        CompletableFuture<Void> turn;
+    private @Nullable CompletableFuture<Void> nextWaiting() {
+        CompletableFuture<Void> permit;
         do {
-            Deque<CompletableFuture<Void>> line = this.urgent.isEmpty() ? this.ordinary : this.urgent;
-            turn = (line.isEmpty() ? this.spare : line).poll();
-        } while (turn != null && turn.isDone());
-        return turn;
+            Deque<CompletableFuture<Void>> queue = this.high.isEmpty() ? this.normal : this.high;
+            permit = (queue.isEmpty() ? this.low : queue).poll();
+        } while (permit != null && permit.isDone());
+        return permit;
+    }
+
+    /** Who gets the next permit. Within one priority, callers are served in the order in which they came. */
+    public enum Priority {
+        HIGH,
+        NORMAL,
+        /** Background work, which gets only the permits that nobody else wants. */
+        LOW
     }
 }

@@ -3,6 +3,7 @@ package dev.asobi.spring.support.internal.ratelimit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.support.TestClock;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +25,12 @@ class RateLimiterTests {
 
     @Test
     void spacesTurnsEvenlyUrgentFirstAndSpareLast() {
-        RateLimiter pacer = new RateLimiter(10, this.clock);
-        note("now", pacer.turn(false));
-        note("spare", pacer.spareTurn());
-        CompletableFuture<Void> cancelled = pacer.turn(false);
-        note("ordinary", pacer.turn(false));
-        note("urgent", pacer.turn(true));
+        RateLimiter limiter = new RateLimiter(10, this.clock);
+        note("now", limiter.acquire(Priority.NORMAL));
+        note("spare", limiter.acquire(Priority.LOW));
+        CompletableFuture<Void> cancelled = limiter.acquire(Priority.NORMAL);
+        note("ordinary", limiter.acquire(Priority.NORMAL));
+        note("urgent", limiter.acquire(Priority.HIGH));
         cancelled.cancel(false);
 
         this.clock.advance(Duration.ofMillis(1000));
@@ -40,10 +41,10 @@ class RateLimiterTests {
     @ParameterizedTest
     @CsvSource({"10, 1, 100", "10, 30, 30000", "10, 86400, 300000", "0, 0, 100"})
     void waitsOnlyForARealDelayAndNeverSpins(int rate, long retryAfterSeconds, long expected) {
-        RateLimiter pacer = new RateLimiter(rate, this.clock);
-        pacer.turn(false);
-        pacer.refused(Duration.ofSeconds(retryAfterSeconds));
-        note("retry", pacer.turn(false));
+        RateLimiter limiter = new RateLimiter(rate, this.clock);
+        limiter.acquire(Priority.NORMAL);
+        limiter.refused(Duration.ofSeconds(retryAfterSeconds));
+        note("retry", limiter.acquire(Priority.NORMAL));
 
         this.clock.advance(Duration.ofMillis(400_000));
 
@@ -52,13 +53,13 @@ class RateLimiterTests {
 
     @Test
     void probesSlowlyWhileNothingIsAdmittedAndThenResumes() {
-        RateLimiter pacer = new RateLimiter(1, this.clock);
+        RateLimiter limiter = new RateLimiter(1, this.clock);
         for (int turn = 0; turn < 10; turn++) {
-            note("at", pacer.turn(false).thenRun(() -> {
+            note("at", limiter.acquire(Priority.NORMAL).thenRun(() -> {
                 if (this.clock.elapsed().toMillis() < 8000 || this.served.size() == 8) {
-                    pacer.refused(Duration.ZERO);
+                    limiter.refused(Duration.ZERO);
                 } else {
-                    pacer.admitted();
+                    limiter.admitted();
                 }
             }));
         }
@@ -70,16 +71,17 @@ class RateLimiterTests {
 
     @Test
     void noLimitMeansNoWait() {
-        RateLimiter pacer = new RateLimiter(0, this.clock);
+        RateLimiter limiter = new RateLimiter(0, this.clock);
 
-        assertThat(Stream.generate(() -> pacer.turn(false)).limit(100)).allMatch(CompletableFuture::isDone);
+        assertThat(Stream.generate(() -> limiter.acquire(Priority.NORMAL)).limit(100))
+                .allMatch(CompletableFuture::isDone);
     }
 
     @Property(seed = "5", tries = 200)
     void noSecondEverHoldsMoreThanTheLimitAndEveryoneIsServed(
             @ForAll @IntRange(min = 1, max = 60) int rate, @ForAll Random random) {
         TestClock clock = new TestClock();
-        RateLimiter pacer = new RateLimiter(rate, clock);
+        RateLimiter limiter = new RateLimiter(rate, clock);
         List<Long> times = new ArrayList<>();
         List<CompletableFuture<Void>> turns = new ArrayList<>();
         for (int step = 0; step < 400; step++) {
@@ -87,11 +89,10 @@ class RateLimiterTests {
                 case 0 -> clock.advance(Duration.ofMillis(random.nextInt(3000)));
                 case 1 -> clock.advance(Duration.ofMillis(random.nextInt(30)));
                 case 2 -> clock.stall(Duration.ofMillis(random.nextInt(1500)));
-                case 3 -> pacer.refused(Duration.ofSeconds(random.nextInt(3)));
-                case 4 -> pacer.admitted();
+                case 3 -> limiter.refused(Duration.ofSeconds(random.nextInt(3)));
+                case 4 -> limiter.admitted();
                 default -> {
-                    CompletableFuture<Void> turn =
-                            random.nextBoolean() ? pacer.turn(random.nextBoolean()) : pacer.spareTurn();
+                    CompletableFuture<Void> turn = limiter.acquire(Priority.values()[random.nextInt(3)]);
                     turn.thenRun(() -> times.add(clock.nanoTime()));
                     turns.add(turn);
                     if (random.nextInt(10) == 0) {
