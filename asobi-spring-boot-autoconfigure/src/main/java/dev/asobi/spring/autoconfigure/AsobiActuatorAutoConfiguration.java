@@ -10,7 +10,7 @@ import dev.asobi.spring.actuate.internal.GroupMeters;
 import dev.asobi.spring.actuate.internal.MeterAckLags;
 import dev.asobi.spring.autoconfigure.internal.diagnostics.SecretSanitizer;
 import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
-import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.LinkedHashMap;
@@ -83,7 +83,7 @@ public final class AsobiActuatorAutoConfiguration {
     static class MetricsConfiguration {
 
         @Bean
-        ClientObserver.Source asobiMeters(MeterRegistry registry) {
+        ClientMeters.Source asobiMeters(MeterRegistry registry) {
             return (server) -> (group) -> new GroupMeters(registry, server, group);
         }
 

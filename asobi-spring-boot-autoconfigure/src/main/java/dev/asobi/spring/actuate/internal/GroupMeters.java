@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.protocol.internal.FrameTypes;
 import dev.asobi.spring.support.internal.CappedNames;
-import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.Counter;
@@ -12,14 +12,16 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import java.nio.ByteBuffer;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Records what the clients of one group do. */
-public final class GroupMeters implements ClientObserver {
+/** Records the events of one group's clients in the counters and timers that {@link AsobiMeter} lists. */
+public final class GroupMeters implements ClientMeters {
 
     private final MeterRegistry registry;
 
@@ -94,12 +96,14 @@ public final class GroupMeters implements ClientObserver {
     }
 
     @Override
-    public void frameReceived(String type) {
-        this.received.get(type).increment();
+    public void frameReceived(@Nullable String type, ByteBuffer content, boolean binary) {
+        if (type != null) {
+            this.received.get(type).increment();
+        }
     }
 
     @Override
-    public void frameSent(String type) {
+    public void frameSent(String type, String text, int maskedBytes) {
         this.sent.get(type).increment();
     }
 
@@ -114,7 +118,7 @@ public final class GroupMeters implements ClientObserver {
     }
 
     @Override
-    public void inputAcknowledged(long lagNanos) {
+    public void ackLagMeasured(long lagNanos) {
         this.ackLag.record(lagNanos, TimeUnit.NANOSECONDS);
     }
 

@@ -3,7 +3,7 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.AsobiStateEvent;
-import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientMeters;
 import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -22,6 +22,6 @@ public record ApplicationHooks(
         Supplier<@Nullable AsobiErrorHandler> errorHandler,
         BiConsumer<String, Throwable> unhandledFailures,
         Consumer<AsobiStateEvent> events,
-        ClientObserver.Factory observers,
+        ClientMeters.Factory observers,
         ObservationRegistry observations,
         @Nullable Supplier<List<AsobiFrameTap>> taps) {}

@@ -3,7 +3,6 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.connection.internal.ConnectionContext;
-import dev.asobi.spring.connection.internal.SocketTap;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 
@@ -17,18 +16,6 @@ record ClientContext(
         HeapBudget laneBudget,
         ApplicationHooks hooks,
         Owner owner) {
-
-    ClientContext with(SocketTap tap) {
-        return new ClientContext(
-                this.settings,
-                this.environment,
-                this.auth,
-                this.connections.with(tap),
-                this.resyncs,
-                this.laneBudget,
-                this.hooks,
-                this.owner);
-    }
 
     /** Whoever closes the clients in the end. It runs no user's code, so it can be called under a client's lock. */
     interface Owner {

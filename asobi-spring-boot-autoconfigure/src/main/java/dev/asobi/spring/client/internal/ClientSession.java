@@ -35,6 +35,7 @@ import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.ZoneFrame;
 import dev.asobi.spring.recorder.internal.Checkpoint;
 import dev.asobi.spring.recorder.internal.Recorder;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import dev.asobi.spring.world.WorldView;
@@ -129,14 +130,15 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 settings.maxLaneSize(),
                 context.laneBudget(),
                 environment.scheduler());
-        this.runner = new LaneRunner(client, spec.group(), environment, context.hooks(), lane, this.connection.probe());
+        this.runner =
+                new LaneRunner(client, spec.group(), environment, context.hooks(), lane, this.connection.events());
         this.dispatcher = new Dispatcher(
                 client,
                 this.connection,
                 this.world,
                 this.runner,
                 (spec.plan().rejoinWhenMissing() != null) ? this::selfMissing : null);
-        this.schedules = new Schedules(environment.scheduler(), this.dispatcher, this.runner, this.connection.probe());
+        this.schedules = new Schedules(environment.scheduler(), this.dispatcher, this.runner, this.connection.events());
         this.inputs = new Inputs(this.connection, this.placement, this.world, spec.group(), settings.maxAckLag());
         this.resyncs = new Resyncs(
                 this.connection,
@@ -149,7 +151,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.placement,
                 this.placing,
                 this.runner.play(),
-                new MatchTimes(spec.group().observer(), this.connection::now));
+                new MatchTimes(this.connection.events(), this.connection::now));
         this.recorder = new Recorder(
                 this.connection, this.world, this::checkpoint, environment.scheduler(), settings.recorderMaxSize());
         this.recorder.keep(settings.recorderFrames());
@@ -213,7 +215,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         ZoneFrame zoneFrame = frame.zoneFrame();
         if (zoneFrame != null) {
             if (!this.placement.hearsFinishedWorld()) {
-                this.connection.probe().worldTicked(zoneFrame.tick().tick());
+                this.connection.events().worldTicked(zoneFrame.tick().tick());
                 this.feed.tick(frame, zoneFrame.tick());
             }
             return;
@@ -223,7 +225,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         }
         Intent intent = (answered != null) ? (Intent) answered.purpose() : null;
         if (refusal != null && (intent == null || !intent.isHidden())) {
-            this.connection.probe().refused(refusal.reason());
+            this.connection.events().refused(refusal.reason());
         }
         try {
             if (intent != null) {
@@ -284,10 +286,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private void socketLost(AsobiState state, AsobiException cause) {
         if (state == AsobiState.CLOSED) {
-            this.connection.probe().stopped();
+            this.connection.events().stopped();
             this.match.stopped();
         } else if (this.state == AsobiState.CONNECTED) {
-            this.connection.probe().socketLost();
+            this.connection.events().socketLost();
         }
         this.placing.run(new PlacementEvent.SocketLost(cause));
         this.inputs.socketLost();
@@ -342,7 +344,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.runner.play().placed(this.placement.isIn(PlaceType.WORLD), this.placement.isIn(PlaceType.MATCH));
         AsobiState previous = this.state;
         boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
-        this.connection.probe().placed(inPlace, this.placement.isIn(PlaceType.MATCH));
+        this.connection.events().placed(inPlace, this.placement.isIn(PlaceType.MATCH));
         if (state != previous || inPlace != this.inPlace) {
             this.state = state;
             this.inPlace = inPlace;
@@ -480,6 +482,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.connection.isOpen() ? this.playerId : null,
                 Checkpoints.entryTo(this.placement.current()),
                 this.world.keyframes());
+    }
+
+    synchronized void addTaps(ClientEvents taps) {
+        this.connection.addTaps(taps);
     }
 
     Recorder recorder() {

@@ -26,6 +26,7 @@ import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.recorder.internal.Recorder;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.Prediction;
@@ -307,6 +308,10 @@ public final class DefaultAsobiClient implements AsobiClient {
     /** Returns the limit on the frames that it sends, or zero if there is none. */
     public int framesPerSecond() {
         return this.context.connections().settings().framesPerSecond();
+    }
+
+    void addTaps(ClientEvents taps) {
+        this.session.addTaps(taps);
     }
 
     public Recorder recorder() {

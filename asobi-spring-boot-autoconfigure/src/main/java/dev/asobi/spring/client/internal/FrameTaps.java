@@ -4,7 +4,7 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.AsobiFrameTap.Event;
 import dev.asobi.spring.client.AsobiFrameTap.Kind;
-import dev.asobi.spring.connection.internal.SocketTap;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
@@ -60,7 +60,7 @@ final class FrameTaps {
         this.log = new ThrottledLog(LogFactory.getLog(AsobiFrameTap.class), this.scheduler);
     }
 
-    SocketTap of(Supplier<AsobiClient> client) {
+    ClientEvents of(AsobiClient client) {
         return new ClientTap(client);
     }
 
@@ -123,28 +123,28 @@ final class FrameTaps {
         return EVENT_BYTES + ((text != null) ? text.length() : 0) + ((bytes != null) ? bytes.remaining() : 0);
     }
 
-    private final class ClientTap implements SocketTap {
+    private final class ClientTap implements ClientEvents {
 
-        private final Supplier<AsobiClient> client;
+        private final AsobiClient client;
 
         private long events;
 
-        ClientTap(Supplier<AsobiClient> client) {
+        ClientTap(AsobiClient client) {
             this.client = client;
         }
 
         @Override
-        public void opened() {
+        public void socketOpened() {
             note(Kind.OPENED, null, null, null);
         }
 
         @Override
-        public void sent(String type, String text) {
+        public void frameSent(String type, String text, int maskedBytes) {
             note(Kind.SENT, type, text, null);
         }
 
         @Override
-        public void received(@Nullable String type, ByteBuffer content, boolean binary) {
+        public void frameReceived(@Nullable String type, ByteBuffer content, boolean binary) {
             byte[] copy = new byte[content.remaining()];
             content.get(content.position(), copy);
             if (binary) {
@@ -155,13 +155,13 @@ final class FrameTaps {
         }
 
         @Override
-        public void closed(String reason) {
+        public void socketClosed(String reason) {
             note(Kind.CLOSED, null, reason, null);
         }
 
         private void note(Kind kind, @Nullable String type, @Nullable String text, @Nullable ByteBuffer bytes) {
             if (!offer(new Event(
-                    this.client.get(), this.events++, FrameTaps.this.scheduler.instant(), kind, type, text, bytes))) {
+                    this.client, this.events++, FrameTaps.this.scheduler.instant(), kind, type, text, bytes))) {
                 FrameTaps.this.log.warn(
                         "behind",
                         () -> "The frame taps are %d MB behind, and miss frames until they catch up"

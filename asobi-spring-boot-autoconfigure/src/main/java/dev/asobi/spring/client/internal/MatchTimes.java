@@ -1,6 +1,6 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientEvents;
 import java.util.function.LongSupplier;
 
 /** Times what a match has in place of acks: the wait for it, and its states. Callers hold the client's lock. */
@@ -8,7 +8,7 @@ final class MatchTimes {
 
     private static final long NEVER = Long.MIN_VALUE;
 
-    private final ClientObserver observer;
+    private final ClientEvents events;
 
     private final LongSupplier clock;
 
@@ -16,8 +16,8 @@ final class MatchTimes {
 
     private long lastState = NEVER;
 
-    MatchTimes(ClientObserver observer, LongSupplier clock) {
-        this.observer = observer;
+    MatchTimes(ClientEvents events, LongSupplier clock) {
+        this.events = events;
         this.clock = clock;
     }
 
@@ -30,7 +30,7 @@ final class MatchTimes {
 
     void matched() {
         if (this.queuedAt != NEVER) {
-            this.observer.matched(this.clock.getAsLong() - this.queuedAt);
+            this.events.matched(this.clock.getAsLong() - this.queuedAt);
         }
         leftQueue();
     }
@@ -42,7 +42,7 @@ final class MatchTimes {
     void stateReceived() {
         long now = this.clock.getAsLong();
         if (this.lastState != NEVER) {
-            this.observer.matchStateReceived(now - this.lastState);
+            this.events.matchStateReceived(now - this.lastState);
         }
         this.lastState = now;
     }

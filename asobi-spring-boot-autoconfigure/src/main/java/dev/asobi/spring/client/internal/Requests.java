@@ -119,7 +119,7 @@ final class Requests {
         observation
                 .contextualName("asobi " + type)
                 .lowCardinalityKeyValue("client", group.name())
-                .lowCardinalityKeyValues(group.observer().tags())
+                .lowCardinalityKeyValues(group.meters().tags())
                 .lowCardinalityKeyValue("type", type)
                 .lowCardinalityKeyValue("outcome", "unknown")
                 .start();

@@ -13,11 +13,9 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -73,13 +71,10 @@ public final class ServerRuntime implements ClientContext.Owner, AutoCloseable {
     }
 
     public DefaultAsobiClient create(ClientSpec spec) {
-        AtomicReference<AsobiClient> tapped = new AtomicReference<>();
-        DefaultAsobiClient client = new DefaultAsobiClient(
-                spec,
-                (this.taps != null)
-                        ? this.context.with(this.taps.of(() -> Objects.requireNonNull(tapped.get())))
-                        : this.context);
-        tapped.set(client);
+        DefaultAsobiClient client = new DefaultAsobiClient(spec, this.context);
+        if (this.taps != null) {
+            client.addTaps(this.taps.of(client));
+        }
         if (!spec.group().isFleet()) {
             synchronized (this) {
                 this.wrappable.add(client);

@@ -9,7 +9,7 @@ import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
-import dev.asobi.spring.support.internal.ClientObserver.DropReason;
+import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.WorldModel;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +70,7 @@ final class WorldFeed {
             }
             this.placing.run(new PlacementEvent.Heard(PlaceType.WORLD));
         } else if (outcome == WorldModel.Outcome.GAP) {
-            this.spec.group().observer().worldGap();
+            this.spec.group().meters().worldGap();
         } else if (outcome == WorldModel.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
             this.spec.group().log().warn("text wire", this::whyText);
         }
@@ -94,7 +94,7 @@ final class WorldFeed {
 
     private void reportZonesLeftOut() {
         for (int zones = this.world.takeZonesLeftOut(); zones > 0; zones--) {
-            this.spec.group().observer().frameDropped(DropReason.VIEW_FULL);
+            this.spec.group().meters().frameDropped(DropReason.VIEW_FULL);
             this.spec
                     .group()
                     .log()

@@ -8,11 +8,10 @@ import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.protocol.internal.Refusals;
+import dev.asobi.spring.support.internal.ClientEvents;
+import dev.asobi.spring.support.internal.ClientEvents.DropReason;
+import dev.asobi.spring.support.internal.ClientEvents.ReconnectCause;
 import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.support.internal.ClientObserver;
-import dev.asobi.spring.support.internal.ClientObserver.DropReason;
-import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
-import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -34,8 +33,6 @@ public final class Connection {
 
     private final ClientGroup group;
 
-    private final ClientProbe probe;
-
     private final ConnectionContext context;
 
     private final ConnectionListener listener;
@@ -44,7 +41,11 @@ public final class Connection {
 
     private final Outbox outbox = new Outbox(this);
 
-    private volatile SocketTap tap;
+    /** Those that listen for the client's whole life. */
+    private ClientEvents permanentEvents;
+
+    /** The same with the flight recorder, while that is on. */
+    private volatile ClientEvents events;
 
     private volatile ConnectionSettings settings;
 
@@ -66,11 +67,11 @@ public final class Connection {
         this.name = name;
         this.lock = lock;
         this.group = group;
-        this.probe = group.newProbe();
+        this.permanentEvents = group.newEvents();
         this.context = context;
         this.listener = listener;
         this.settings = context.settings();
-        this.tap = context.tap();
+        this.events = this.permanentEvents;
         this.dialer = new Dialer(this, context, tokens, !group.isFleet());
     }
 
@@ -167,8 +168,8 @@ public final class Connection {
     /** Counts input that could not be sent. */
     public void dropped(DropReason reason) {
         this.drops++;
-        this.group.observer().frameDropped(reason);
-        this.probe.inputDropped();
+        this.events.frameDropped(reason);
+
         this.group
                 .log()
                 .warnOnce(
@@ -190,7 +191,7 @@ public final class Connection {
 
     /** Counts and logs a frame that could not be read. */
     public void malformed(String problem, @Nullable Zone zone) {
-        this.group.observer().frameDropped(DropReason.MALFORMED);
+        this.events.frameDropped(DropReason.MALFORMED);
         this.group
                 .log()
                 .warn("malformed", () -> this.name + " skipped a frame that it could not read: " + LogText.of(problem));
@@ -238,10 +239,10 @@ public final class Connection {
         if (refusal.reason().equals("not_in_match")) {
             return;
         }
-        this.probe.refused(refusal.reason());
+        this.events.refused(refusal.reason());
         if (refusal.reason().equals("rate_limited")) {
             this.drops++;
-            this.group.observer().frameDropped(DropReason.RATE_LIMITED);
+            this.events.frameDropped(DropReason.RATE_LIMITED);
             this.group
                     .log()
                     .warn(
@@ -260,7 +261,7 @@ public final class Connection {
 
     void lost(ReconnectCause kind, AsobiException cause) {
         this.open = false;
-        this.group.observer().reconnecting(kind);
+        this.events.reconnecting(kind);
         this.group.log().warn("lost " + kind, () -> this.name + " is reconnecting. " + cause.getMessage());
         this.dialer.lost();
         this.listener.lost(cause);
@@ -268,7 +269,7 @@ public final class Connection {
     }
 
     void attemptFailed(AsobiException cause, boolean gaveUp) {
-        this.probe.attemptFailed(cause);
+        this.events.attemptFailed(cause);
         if (gaveUp) {
             stop(cause);
             if (this.group.isFleet()) {
@@ -299,13 +300,15 @@ public final class Connection {
         return this.name;
     }
 
-    /** Sets the one tap that hears this client besides the application's. */
-    public void alsoTap(SocketTap tap) {
-        this.tap = this.context.tap().and(tap);
+    /** Adds the application's frame taps, before the client starts. */
+    public void addTaps(ClientEvents taps) {
+        this.permanentEvents = this.permanentEvents.and(taps);
+        this.events = this.events.and(taps);
     }
 
-    SocketTap tap() {
-        return this.tap;
+    /** Replaces the flight recorder's listener, which is {@link ClientEvents#NONE} while it is off. */
+    public void setRecorder(ClientEvents recorder) {
+        this.events = this.permanentEvents.and(recorder);
     }
 
     public Object lock() {
@@ -328,11 +331,8 @@ public final class Connection {
         return this.context.decoder();
     }
 
-    public ClientProbe probe() {
-        return this.probe;
-    }
-
-    ClientObserver observer() {
-        return this.group.observer();
+    /** Returns where the client reports what it does. */
+    public ClientEvents events() {
+        return this.events;
     }
 }

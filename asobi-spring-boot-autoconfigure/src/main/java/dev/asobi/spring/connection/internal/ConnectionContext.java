@@ -21,20 +21,4 @@ public record ConnectionContext(
         RateLimiter connects,
         Scheduler scheduler,
         RandomGenerator random,
-        Executor blocking,
-        SocketTap tap) {
-
-    /** Returns the context of one client that is tapped. */
-    public ConnectionContext with(SocketTap tap) {
-        return new ConnectionContext(
-                this.settings,
-                this.transport,
-                this.json,
-                this.decoder,
-                this.connects,
-                this.scheduler,
-                this.random,
-                this.blocking,
-                tap);
-    }
-}
+        Executor blocking) {}

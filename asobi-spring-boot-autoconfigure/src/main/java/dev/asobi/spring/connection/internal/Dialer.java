@@ -69,9 +69,9 @@ final class Dialer {
 
     private void attempt() {
         CompletableFuture<String> token = this.tokens.tokenAsync();
-        this.connection.probe().attempting(!token.isDone());
+        this.connection.events().attemptStarted(!token.isDone());
         after(token, (held) -> {
-            this.connection.probe().signedIn();
+            this.connection.events().signedIn();
             joinLine();
         });
     }
@@ -84,7 +84,7 @@ final class Dialer {
     }
 
     private void dial(String token) {
-        this.connection.probe().dialing();
+        this.connection.events().socketOpening();
         Socket socket = new Socket(this.connection, this.context, token, this.tokens.cookies());
         this.socket = socket;
         this.waiting = null;

@@ -5,7 +5,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
-import dev.asobi.spring.support.internal.ClientObserver.DropReason;
+import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.ratelimit.RateWindow;
 import java.time.Duration;
@@ -121,7 +121,7 @@ final class Outbox {
                 null,
                 new CompletableFuture<>());
         setDeadline(beat, this.connection.settings().heartbeatTimeout());
-        beat.reply().thenRun(() -> this.connection.observer().heartbeatAnswered(this.connection.now() - beat.sentAt));
+        beat.reply().thenRun(() -> this.connection.events().heartbeatAnswered(this.connection.now() - beat.sentAt));
         return beat;
     }
 
@@ -214,7 +214,7 @@ final class Outbox {
         call.number = this.window.record(now);
         call.sentAt = now;
         this.replies.add(call);
-        this.connection.probe().called(call.frame().type(), call.reply());
+        this.connection.events().called(call.frame().type(), call.reply());
         socket.send(call.frame().type(), call.frame().withCid(Long.toString(call.number)));
     }
 

@@ -11,7 +11,7 @@ import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.MalformedFrameException;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Refusals;
-import dev.asobi.spring.support.internal.ClientObserver.ReconnectCause;
+import dev.asobi.spring.support.internal.ClientEvents.ReconnectCause;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.transport.internal.BufferHandler;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
@@ -85,7 +85,7 @@ final class Socket implements BufferHandler {
                 return;
             }
             this.session = session;
-            this.connection.tap().opened();
+            this.connection.events().socketOpened();
             ConnectionSettings settings = this.connection.settings();
             session.setTextMessageSizeLimit(settings.maxFrameSize());
             session.setBinaryMessageSizeLimit(settings.maxFrameSize());
@@ -105,18 +105,11 @@ final class Socket implements BufferHandler {
         return new OutgoingFrame(CONNECT, payload, this.connection.json()).withCid(CONNECT_CID);
     }
 
-    private boolean isTapped() {
-        return this.connection.tap() != SocketTap.NONE;
-    }
-
     void send(String type, String text) {
         try {
             requireNonNull(this.session).sendMessage(new TextMessage(text));
-            this.connection.observer().frameSent(type);
-            this.connection.probe().frameSent(text);
-            if (isTapped()) {
-                this.connection.tap().sent(type, type.equals(CONNECT) ? connectFrame("***") : text);
-            }
+            String masked = type.equals(CONNECT) ? connectFrame("***") : text;
+            this.connection.events().frameSent(type, masked, text.length() - masked.length());
         } catch (IOException | RuntimeException ex) {
             // Later, so that the sender is not torn down in the middle of its step.
             this.connection.schedule(0, () -> failed(ex));
@@ -134,21 +127,19 @@ final class Socket implements BufferHandler {
 
     @Override
     public void handleBuffer(ByteBuffer content, boolean binary) {
-        ByteBuffer unread = isTapped() ? content.duplicate() : content;
-        int size = content.remaining();
+
         try {
             Frame frame = this.connection.decoder().decode(content, binary);
             synchronized (this.connection.lock()) {
                 if (!this.ended) {
-                    this.connection.tap().received(frame.type(), unread, binary);
-                    this.connection.probe().frameReceived(frame.type(), size);
+                    this.connection.events().frameReceived(frame.type(), content, binary);
                     receive(frame);
                 }
             }
         } catch (MalformedFrameException ex) {
             synchronized (this.connection.lock()) {
                 if (!this.ended) {
-                    this.connection.tap().received(null, unread, binary);
+                    this.connection.events().frameReceived(null, content, binary);
                     this.lastHeard = this.connection.now();
                     this.connection.malformed(String.valueOf(ex.getMessage()), ex.zone());
                 }
@@ -158,7 +149,7 @@ final class Socket implements BufferHandler {
 
     private void receive(Frame frame) {
         this.lastHeard = this.connection.now();
-        this.connection.observer().frameReceived(frame.type());
+
         if (this.authenticated) {
             this.connection.received(frame);
         } else if (Refusals.isRefusal(frame)) {
@@ -280,7 +271,7 @@ final class Socket implements BufferHandler {
         this.ended = true;
         this.timer.cancel(false);
         if (this.session != null) {
-            this.connection.tap().closed(reason);
+            this.connection.events().socketClosed(reason);
             close(this.session);
         }
     }

@@ -3,7 +3,7 @@ package dev.asobi.spring.fleet.internal;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.List;
@@ -34,7 +34,7 @@ final class PolicyContext {
 
     private final Scheduler clock;
 
-    private final ClientObserver.Policy meters;
+    private final ClientMeters.Policy meters;
 
     private volatile boolean stopped;
 
@@ -47,7 +47,7 @@ final class PolicyContext {
         this.botPlaces = botPlaces;
         this.clock = clock;
         this.listings = new Listings(this, members, botPlaces);
-        this.meters = fleet.observer().policy(spec.name());
+        this.meters = fleet.meters().policy(spec.name());
     }
 
     long now() {

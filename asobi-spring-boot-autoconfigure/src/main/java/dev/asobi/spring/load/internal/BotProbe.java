@@ -3,8 +3,9 @@ package dev.asobi.spring.load.internal;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.ClientProbe;
+import dev.asobi.spring.support.internal.ClientEvents;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +18,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Measures one bot. It keeps each wait that is open, since a wait that never ends must count too. */
-final class BotProbe implements ClientProbe {
+final class BotProbe implements ClientEvents {
 
     private final Map<Figure, Long> waits = new LinkedHashMap<>(4);
 
@@ -110,7 +111,7 @@ final class BotProbe implements ClientProbe {
     }
 
     @Override
-    public synchronized void attempting(boolean signsIn) {
+    public synchronized void attemptStarted(boolean signsIn) {
         this.started.add(this);
         this.isStopped = false;
         if (signsIn) {
@@ -124,7 +125,7 @@ final class BotProbe implements ClientProbe {
     }
 
     @Override
-    public synchronized void dialing() {
+    public synchronized void socketOpening() {
         this.waits.putIfAbsent(Figure.CONNECT, now());
         asked();
     }
@@ -200,13 +201,19 @@ final class BotProbe implements ClientProbe {
     }
 
     @Override
-    public void frameSent(String text) {
+    public void frameSent(String type, String text, int maskedBytes) {
         this.tally.count(Figure.FRAMES_OUT, 1);
-        this.tally.count(Figure.BYTES_OUT, text.getBytes(StandardCharsets.UTF_8).length);
+        this.tally.count(Figure.BYTES_OUT, text.getBytes(StandardCharsets.UTF_8).length + maskedBytes);
     }
 
     @Override
-    public synchronized void frameReceived(String type, int bytes) {
+    public void frameReceived(@Nullable String type, ByteBuffer content, boolean binary) {
+        if (type != null) {
+            frameReceived(type, content.remaining());
+        }
+    }
+
+    synchronized void frameReceived(String type, int bytes) {
         this.tally.count(Figure.FRAMES_IN, 1);
         this.tally.count(Figure.BYTES_IN, bytes);
         this.lastHeard = now();
@@ -296,8 +303,10 @@ final class BotProbe implements ClientProbe {
     }
 
     @Override
-    public void inputDropped() {
-        this.tally.count(Figure.DROPPED_INPUTS, 1);
+    public void frameDropped(DropReason reason) {
+        if (reason == DropReason.DISCONNECTED || reason == DropReason.NOT_JOINED || reason == DropReason.OVER_LIMIT) {
+            this.tally.count(Figure.DROPPED_INPUTS, 1);
+        }
     }
 
     @Override
@@ -344,7 +353,7 @@ final class BotProbe implements ClientProbe {
     }
 
     @Override
-    public void beat(boolean skipped) {
+    public void scheduleDue(boolean skipped) {
         this.tally.count(Measurements.BEATS, 1);
         this.tally.count(Figure.SKIPPED_BEATS, skipped ? 1 : 0);
     }

@@ -3,7 +3,7 @@ package dev.asobi.spring.load.internal;
 import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.report.ReportFolder;
-import dev.asobi.spring.support.internal.ClientProbe;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Instant;
 import java.util.Objects;
@@ -66,7 +66,7 @@ public final class LoadRunner implements AsobiLoad {
             }
             return result;
         } finally {
-            this.target.runtime().group(this.plan.fleet()).probes().set(() -> ClientProbe.NONE);
+            this.target.runtime().group(this.plan.fleet()).probes().set(() -> ClientEvents.NONE);
             this.target.fleet().resize(0);
             reported.complete(null);
         }

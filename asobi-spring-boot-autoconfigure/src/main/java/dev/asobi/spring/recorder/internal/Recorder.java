@@ -1,9 +1,9 @@
 package dev.asobi.spring.recorder.internal;
 
 import dev.asobi.spring.connection.internal.Connection;
-import dev.asobi.spring.connection.internal.SocketTap;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.recorder.internal.RecordedFrame.Kind;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.nio.ByteBuffer;
@@ -78,7 +78,7 @@ public final class Recorder {
     }
 
     private void connect() {
-        this.connection.alsoTap((this.ring != null || this.log != null) ? new Tap() : SocketTap.NONE);
+        this.connection.setRecorder((this.ring != null || this.log != null) ? new Tap() : ClientEvents.NONE);
     }
 
     /** Returns how many frames it may keep. */
@@ -126,20 +126,20 @@ public final class Recorder {
         }
     }
 
-    private final class Tap implements SocketTap {
+    private final class Tap implements ClientEvents {
 
         @Override
-        public void opened() {
+        public void socketOpened() {
             Recorder.this.socket++;
         }
 
         @Override
-        public void sent(String type, String text) {
+        public void frameSent(String type, String text, int maskedBytes) {
             note(Kind.SENT, type, text);
         }
 
         @Override
-        public void received(@Nullable String type, ByteBuffer content, boolean binary) {
+        public void frameReceived(@Nullable String type, ByteBuffer content, boolean binary) {
             if (binary && type != null) {
                 // Its slots mean nothing without all the frames before it, so it is kept with ids, as text.
                 Frame frame = Recorder.this.connection.decoder().decode(content, true);
@@ -159,7 +159,7 @@ public final class Recorder {
         }
 
         @Override
-        public void closed(String reason) {
+        public void socketClosed(String reason) {
             note(Kind.CLOSED, null, reason);
         }
     }

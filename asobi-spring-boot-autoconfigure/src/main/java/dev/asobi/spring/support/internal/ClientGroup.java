@@ -13,19 +13,20 @@ import java.util.function.Supplier;
  */
 public record ClientGroup(
         String name,
-        ClientObserver observer,
+        ClientMeters meters,
         ThrottledLog log,
         CappedNames requestTypes,
-        AtomicReference<Supplier<ClientProbe>> probes) {
+        AtomicReference<Supplier<ClientEvents>> probes) {
 
     public static final String DEFAULT = "default";
 
-    public ClientGroup(String name, ClientObserver observer, ThrottledLog log, CappedNames requestTypes) {
-        this(name, observer, log, requestTypes, new AtomicReference<>(() -> ClientProbe.NONE));
+    public ClientGroup(String name, ClientMeters meters, ThrottledLog log, CappedNames requestTypes) {
+        this(name, meters, log, requestTypes, new AtomicReference<>(() -> ClientEvents.NONE));
     }
 
-    public ClientProbe newProbe() {
-        return Objects.requireNonNull(this.probes.get()).get();
+    /** Returns where a new client reports. Outside a load run all of the group's clients share it. */
+    public ClientEvents newEvents() {
+        return this.meters.and(Objects.requireNonNull(this.probes.get()).get());
     }
 
     public boolean isFleet() {

@@ -211,7 +211,7 @@ class BotProbeTests {
         CompletableFuture<Void> lost = new CompletableFuture<>();
         this.tally.beginRun(() -> TimeUnit.MILLISECONDS.toNanos(this.millis));
         this.probe.called("session.heartbeat", lost);
-        this.probe.dialing();
+        this.probe.socketOpening();
         send();
         this.millis += 900;
         endHold();

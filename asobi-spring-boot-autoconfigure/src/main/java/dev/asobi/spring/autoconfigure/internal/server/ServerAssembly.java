@@ -32,7 +32,6 @@ import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.client.internal.placement.JoinPlan;
 import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
-import dev.asobi.spring.connection.internal.SocketTap;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
@@ -48,7 +47,7 @@ import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.support.internal.ClientObserver;
+import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.SystemThreads;
 import dev.asobi.spring.support.internal.net.Proxies;
@@ -343,8 +342,7 @@ public final class ServerAssembly implements AutoCloseable {
                 pacer("connects", limits.connects()),
                 environment.scheduler(),
                 environment.random(),
-                environment.workers().dials(),
-                SocketTap.NONE);
+                environment.workers().dials());
         ServerRuntime runtime = new ServerRuntime(
                 this.settings.client(), environment, auth, connections, pacer("resyncs", limits.resyncs()), hooks());
         this.closers.push(runtime::close);
@@ -368,9 +366,9 @@ public final class ServerAssembly implements AutoCloseable {
                 tapped ? SingletonSupplier.of(() -> all(AsobiFrameTap.class)) : null);
     }
 
-    private ClientObserver.Factory observers() {
-        ClientObserver.Source meters = find(ClientObserver.Source.class);
-        return (meters != null) ? meters.forServer(this.beans) : (group) -> ClientObserver.NONE;
+    private ClientMeters.Factory observers() {
+        ClientMeters.Source meters = find(ClientMeters.Source.class);
+        return (meters != null) ? meters.forServer(this.beans) : (group) -> ClientMeters.OFF;
     }
 
     private RateLimiter pacer(String limit, double perSecond) {

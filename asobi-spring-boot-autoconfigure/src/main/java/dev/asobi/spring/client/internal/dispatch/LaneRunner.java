@@ -8,9 +8,8 @@ import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.support.internal.ClientObserver;
-import dev.asobi.spring.support.internal.ClientProbe;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.logging.LogText;
@@ -51,7 +50,7 @@ public final class LaneRunner {
 
     private final HeapBudget.Account heldEvents;
 
-    private final ClientProbe probe;
+    private final ClientEvents events;
 
     private final RecentFailures failures;
 
@@ -66,14 +65,14 @@ public final class LaneRunner {
             ClientEnvironment environment,
             ApplicationHooks hooks,
             Lane lane,
-            ClientProbe probe) {
+            ClientEvents events) {
         this.client = client;
         this.group = group;
         this.environment = environment;
         this.hooks = hooks;
         this.lane = lane;
         this.heldEvents = lane.budget().newAccount();
-        this.probe = probe;
+        this.events = events;
         this.failures = new RecentFailures(environment.scheduler());
     }
 
@@ -119,7 +118,7 @@ public final class LaneRunner {
     public Observation newObservation(String name) {
         return Observation.createNotStarted(name, this.hooks.observations())
                 .lowCardinalityKeyValue("client", this.group.name())
-                .lowCardinalityKeyValues(this.group.observer().tags());
+                .lowCardinalityKeyValues(this.group.meters().tags());
     }
 
     /** Queues a task that holds an event, and says whether it and all before it are still to run. */
@@ -140,7 +139,7 @@ public final class LaneRunner {
 
     /** Reports that a tick, an ack or a state has made way for a newer one. */
     public void reportShed() {
-        this.group.observer().frameDropped(ClientObserver.DropReason.SHED);
+        this.events.frameDropped(ClientEvents.DropReason.SHED);
         this.group
                 .log()
                 .warnOnce(
@@ -152,7 +151,7 @@ public final class LaneRunner {
 
     /** Reports that there was no room for an event. */
     public void reportFull(String topic, Frame frame, @Nullable Method method, Supplier<String> why) {
-        this.group.observer().frameDropped(ClientObserver.DropReason.LANE_FULL);
+        this.events.frameDropped(ClientEvents.DropReason.LANE_FULL);
         if (this.pendingReports.get() < MAX_PENDING_REPORTS) {
             this.pendingReports.incrementAndGet();
             long room = Math.min(MAX_PENDING_BYTES, this.lane.budget().share());
@@ -201,7 +200,7 @@ public final class LaneRunner {
         if (failure != null) {
             report(topic, topic.equals(Topics.SCHEDULED) ? null : frame, method, failure);
         }
-        this.group.observer().listenerRan(topic, failure == null, nanos);
+        this.events.listenerRan(topic, failure == null, nanos);
     }
 
     /** Publishes an application event. Called on the lane. */
@@ -215,7 +214,7 @@ public final class LaneRunner {
 
     private void report(String topic, @Nullable AsobiFrame frame, @Nullable Method method, Throwable failure) {
         this.failures.add(topic, failure);
-        this.probe.botFailed(topic, method, failure);
+        this.events.botFailed(topic, method, failure);
         try {
             AsobiErrorHandler handler = this.hooks.errorHandler().get();
             if (handler instanceof AsobiErrorHandler.Detailed detailed) {

@@ -1,6 +1,6 @@
 package dev.asobi.spring.client.internal.dispatch;
 
-import dev.asobi.spring.support.internal.ClientProbe;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
@@ -25,15 +25,15 @@ public final class Schedules {
 
     private final LaneRunner runner;
 
-    private final ClientProbe probe;
+    private final ClientEvents events;
 
     private volatile boolean running;
 
-    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner, ClientProbe probe) {
+    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner, ClientEvents events) {
         this.scheduler = scheduler;
         this.dispatcher = dispatcher;
         this.runner = runner;
-        this.probe = probe;
+        this.events = events;
     }
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
@@ -81,7 +81,7 @@ public final class Schedules {
 
         private void fire() {
             boolean isSkipped = this.busy || (this.task instanceof Listener.Starting starting && starting.isBusy());
-            Schedules.this.probe.beat(isSkipped);
+            Schedules.this.events.scheduleDue(isSkipped);
             if (!isSkipped && !Schedules.this.runner.isDraining()) {
                 this.busy = true;
                 if (Schedules.this.runner.lane().offer(this) == Lane.Outcome.FULL) {

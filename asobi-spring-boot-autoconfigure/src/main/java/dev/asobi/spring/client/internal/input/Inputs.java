@@ -6,8 +6,8 @@ import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.connection.internal.Input;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
+import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.support.internal.ClientGroup;
-import dev.asobi.spring.support.internal.ClientObserver.DropReason;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Predictor;
@@ -59,7 +59,7 @@ public final class Inputs {
                 maxAckLag.toNanos(),
                 (lag) -> {
                     this.lastLag = lag;
-                    group.observer().inputAcknowledged(lag);
+                    connection.events().ackLagMeasured(lag);
                 },
                 () -> group.log()
                         .warnOnce(
@@ -119,7 +119,7 @@ public final class Inputs {
             }
             this.acks.sent(input.seq(), input.value(), now);
             if (!this.acks.areGamesOwn()) {
-                this.connection.probe().inputSent(input.seq());
+                this.connection.events().inputSent(input.seq());
             }
         }
     }
@@ -128,11 +128,11 @@ public final class Inputs {
         boolean isStray = this.acks.isStray(seq);
         this.acks.acknowledged(seq, this.connection.now());
         if (this.acks.areGamesOwn()) {
-            this.connection.probe().gameAcksOwnNumbers();
+            this.connection.events().gameAcksOwnNumbers();
         } else if (isStray) {
-            this.connection.probe().strayAck(seq);
+            this.connection.events().strayAck(seq);
         } else {
-            this.connection.probe().inputAcknowledged(seq, this.acks.isCertain(seq));
+            this.connection.events().inputAcknowledged(seq, this.acks.isCertain(seq));
         }
         rebase();
     }
@@ -140,7 +140,7 @@ public final class Inputs {
     /** Notes that the player may have left the ring of the zone that owes it acks. */
     public void mayBeLost() {
         this.acks.mayBeLost(this.connection.now());
-        this.connection.probe().acksMayBeLost();
+        this.connection.events().acksMayBeLost();
     }
 
     private void rebase() {
@@ -153,7 +153,7 @@ public final class Inputs {
         this.connection.discardInput((type == PlaceType.WORLD) ? WORLD_INPUT : MATCH_INPUT);
         if (type == PlaceType.WORLD) {
             this.acks.worldChanged();
-            this.connection.probe().leftWorld();
+            this.connection.events().leftWorld();
             this.basis = null;
         }
     }
