@@ -44,7 +44,7 @@ record Calls(ClientSession session, Requests requests) {
 
     /** Has the placement send a message when it sees fit, after checking here that it can be sent at all. */
     private <T> CompletableFuture<T> place(
-            Message message, Function<Object, PlacementEvent> event, Class<T> replyType) {
+            Message message, Function<CompletableFuture<Frame>, PlacementEvent> event, Class<T> replyType) {
         this.requests.frame(message.type(), message.payload());
         return this.requests.submit(
                 message.type(), (reply) -> this.session.place(event.apply(reply)), Requests.<T>reading(replyType));

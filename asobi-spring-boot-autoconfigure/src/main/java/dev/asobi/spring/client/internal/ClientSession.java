@@ -310,8 +310,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     @Override
     public PlacementEvent.Due due() {
-        return new PlacementEvent.Due(
-                this.feed.takeHeard(), this.match.takeHeard(), this.inputs.oldestAge(this.connection.now()));
+        return new PlacementEvent.Due(this.inputs.oldestAge(this.connection.now()));
     }
 
     @Override
@@ -324,8 +323,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             } else {
                 this.match.clear();
             }
-        } else if (effect instanceof Effect.AskZone) {
-            this.feed.askZone();
+        } else if (effect instanceof Effect.RequestKeyframe) {
+            this.feed.requestKeyframe();
         } else if (effect instanceof Effect.Warn warning) {
             this.spec.group().log().warn(warning.kind(), () -> this.spec.name() + " " + warning.text());
         }
@@ -386,7 +385,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             return null;
         }
         boolean isIgnored = !this.inputs.hasHadAckSince(now - limit)
-                && this.placement.isVouchedForSince(this.placing.time(now - unacknowledged));
+                && this.placement.isConfirmedSince(this.placing.time(now - unacknowledged));
         return "input has gone unacknowledged for longer than asobi.health.max-ack-lag"
                 + (isIgnored
                         ? ", though the server says that the player is in its world. Most likely another process has"

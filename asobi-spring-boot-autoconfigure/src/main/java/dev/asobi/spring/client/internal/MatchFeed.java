@@ -25,8 +25,6 @@ final class MatchFeed {
 
     private List<String> roster = List.of();
 
-    private boolean wasHeard;
-
     MatchFeed(Placement placement, PlacementDriver placing, PlayState play, MatchTimes times) {
         this.placement = placement;
         this.placing = placing;
@@ -71,7 +69,7 @@ final class MatchFeed {
         boolean isFirst = !hasStarted();
         this.latest = snapshot;
         this.times.stateReceived();
-        this.wasHeard = true;
+        this.placement.recordActivity(PlaceType.MATCH);
         if (isFirst) {
             this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
             this.play.matchStarted();
@@ -89,13 +87,6 @@ final class MatchFeed {
         return this.latest;
     }
 
-    /** Says whether a state has come since the last call. */
-    boolean takeHeard() {
-        boolean wasHeard = this.wasHeard;
-        this.wasHeard = false;
-        return wasHeard;
-    }
-
     void stopped() {
         this.times.leftQueue();
     }
@@ -104,6 +95,5 @@ final class MatchFeed {
         this.times.leftMatch();
         this.latest = null;
         this.roster = List.of();
-        this.wasHeard = false;
     }
 }

@@ -3,6 +3,7 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.client.internal.placement.Effect;
 import dev.asobi.spring.client.internal.placement.Intent;
 import dev.asobi.spring.client.internal.placement.Message;
+import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.client.internal.placement.PlacementEvent;
 import dev.asobi.spring.connection.internal.Call;
@@ -59,6 +60,10 @@ final class PlacementDriver {
         return nanoTime - this.origin;
     }
 
+    void recordActivity(PlaceType type) {
+        this.placement.recordActivity(type);
+    }
+
     void on(PlacementEvent event) {
         run(event);
         announce();
@@ -101,16 +106,15 @@ final class PlacementDriver {
         }
     }
 
-    @SuppressWarnings("unchecked")
     private void apply(Effect effect) {
         if (effect instanceof Effect.Send send) {
             send(send.message(), send.intent());
         } else if (effect instanceof Effect.Finish finish && finish.failure() != null) {
-            ((CompletableFuture<?>) finish.caller()).completeExceptionally(finish.failure());
+            finish.caller().completeExceptionally(finish.failure());
         } else if (effect instanceof Effect.Finish finish) {
-            ((CompletableFuture<@Nullable Frame>) finish.caller()).complete(finish.reply());
-        } else if (effect instanceof Effect.Blame blame) {
-            this.cause = blame.cause();
+            finish.caller().complete(finish.reply());
+        } else if (effect instanceof Effect.SetCause set) {
+            this.cause = set.cause();
         } else if (effect instanceof Effect.ReplaceSocket) {
             this.connection.replaceSocket();
         } else {
@@ -128,8 +132,8 @@ final class PlacementDriver {
                 on(new PlacementEvent.Answered(intent, null, unanswered));
             }
         });
-        if (intent instanceof Intent.Join join && join.caller() instanceof CompletableFuture<?> caller) {
-            call.unless(caller);
+        if (intent instanceof Intent.Join join && join.caller() != null) {
+            call.unless(join.caller());
         }
         if (intent.isClientsOwn()) {
             this.requests.observeLater(message.type(), reply);

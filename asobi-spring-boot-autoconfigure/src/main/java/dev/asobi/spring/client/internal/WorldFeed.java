@@ -11,6 +11,7 @@ import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.world.WorldView;
+import dev.asobi.spring.world.internal.TickResult;
 import dev.asobi.spring.world.internal.WorldModel;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +30,12 @@ final class WorldFeed {
 
     private final PlacementDriver placing;
 
-    private boolean wasHeard;
-
     private boolean wasCleared;
 
     private @Nullable Zone lastZone;
 
     /** The zone whose next keyframe only answers a question of the client's own. */
-    private @Nullable Zone askedZone;
+    private @Nullable Zone probedZone;
 
     WorldFeed(
             ClientSpec spec,
@@ -55,29 +54,32 @@ final class WorldFeed {
 
     void tick(Frame frame, WorldTick tick) {
         WorldView before = this.world.view();
-        WorldModel.Outcome outcome = this.world.apply(frame);
-        Frame heard = this.world.heard(frame);
-        boolean isFarewell = tick.frameSeq() == null && tick.zone() != null;
-        this.wasHeard = true;
-        this.lastZone = isFarewell ? this.lastZone : tick.zone();
-        if (isFarewell && removesSelf(heard, before)) {
+        TickResult result = this.world.apply(frame);
+        TickResult.Outcome outcome = result.outcome();
+        Frame heard = result.forListeners(frame);
+        boolean isZoneExit = tick.frameSeq() == null && tick.zone() != null;
+        this.placing.recordActivity(PlaceType.WORLD);
+        this.lastZone = isZoneExit ? this.lastZone : tick.zone();
+        if (isZoneExit && removesSelf(heard, before)) {
             this.inputs.mayBeLost();
             this.dispatcher.leftOwnZone();
-        } else if (outcome == WorldModel.Outcome.KEYFRAME) {
+        } else if (outcome == TickResult.Outcome.KEYFRAME) {
             // A zone that the player leaves before its first broadcast there may have nothing to bid farewell to.
             if (before.self().isEmpty()) {
                 this.inputs.mayBeLost();
             }
             this.placing.run(new PlacementEvent.Heard(PlaceType.WORLD));
-        } else if (outcome == WorldModel.Outcome.GAP) {
+        } else if (outcome == TickResult.Outcome.GAP) {
             this.spec.group().meters().worldGap();
-        } else if (outcome == WorldModel.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
-            this.spec.group().log().warn("text wire", this::whyText);
+        } else if (outcome == TickResult.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
+            this.spec.group().log().warn("text wire", this::textWireWarning);
         }
-        reportZonesLeftOut();
+        for (int zone = 0; zone < result.zonesLeftOut(); zone++) {
+            reportZoneLeftOut();
+        }
         this.resyncs.advance();
-        if (tick.keyframe() && this.askedZone != null && this.askedZone.equals(tick.zone())) {
-            this.askedZone = null;
+        if (tick.keyframe() && this.probedZone != null && this.probedZone.equals(tick.zone())) {
+            this.probedZone = null;
             this.dispatcher.viewChanged();
         } else {
             this.dispatcher.dispatch(heard, false);
@@ -85,52 +87,43 @@ final class WorldFeed {
         this.placing.announce();
     }
 
-    private String whyText() {
+    private String textWireWarning() {
         return this.spec.name()
                 + " is changing to the text wire on a new socket, which respawns it unless the game sets player_ttl_ms."
                 + " A zone holds a nested field or more than 32 field names, and the server's binary frames for it"
                 + " cannot be read. Set asobi.wire to json for this game";
     }
 
-    private void reportZonesLeftOut() {
-        for (int zones = this.world.takeZonesLeftOut(); zones > 0; zones--) {
-            this.spec.group().meters().frameDropped(DropReason.VIEW_FULL);
-            this.spec
-                    .group()
-                    .log()
-                    .warn(
-                            "view full",
-                            () ->
-                                    "The view of %s has no room for a zone, and leaves out its entities. To see them, raise asobi.max-view-size"
-                                            .formatted(this.spec.name()));
-        }
+    private void reportZoneLeftOut() {
+        this.spec.group().meters().frameDropped(DropReason.VIEW_FULL);
+        this.spec
+                .group()
+                .log()
+                .warn(
+                        "view full",
+                        () ->
+                                "The view of %s has no room for a zone, and leaves out its entities. To see them, raise asobi.max-view-size"
+                                        .formatted(this.spec.name()));
     }
 
-    private static boolean removesSelf(Frame farewell, WorldView before) {
+    private static boolean removesSelf(Frame zoneExit, WorldView before) {
         String self = before.self().map(GameEntity::id).orElse(null);
-        return farewell.payload().as(WorldTick.class).updates().stream()
+        return zoneExit.payload().as(WorldTick.class).updates().stream()
                 .anyMatch((update) -> update.id().equals(self));
     }
 
-    void askZone() {
+    void requestKeyframe() {
         if (this.lastZone != null) {
-            this.askedZone = this.lastZone;
+            this.probedZone = this.lastZone;
             this.resyncs.ask(this.lastZone);
         }
-    }
-
-    /** Says whether a tick has come since the last call. */
-    boolean takeHeard() {
-        boolean wasHeard = this.wasHeard;
-        this.wasHeard = false;
-        return wasHeard;
     }
 
     void clear() {
         this.world.clear();
         this.resyncs.reset();
         this.lastZone = null;
-        this.askedZone = null;
+        this.probedZone = null;
         this.wasCleared = true;
     }
 

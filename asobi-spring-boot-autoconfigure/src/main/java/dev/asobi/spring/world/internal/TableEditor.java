@@ -78,7 +78,7 @@ final class TableEditor {
                 named.add(new WorldTick.Update(update.op(), id, update.fields()));
             }
         }
-        Frame heard = (named == null)
+        Frame resolved = (named == null)
                 ? null
                 : Frame.of(
                         new WorldTick(
@@ -92,7 +92,11 @@ final class TableEditor {
         long arrays =
                 (long) this.before.size() * (this.rosterChanged ? BYTES_PER_POSITION : ZoneTable.BYTES_PER_POSITION);
         return new Transition(
-                this.before, table(), List.copyOf(this.added), this.complete, heard, this.discarded + arrays);
+                this.before,
+                table(),
+                List.copyOf(this.added),
+                new TickResult(this.complete ? TickResult.Outcome.APPLIED : TickResult.Outcome.GAP, resolved, 0),
+                this.discarded + arrays);
     }
 
     private String add(WorldTick.Update update, int slot) {

@@ -6,6 +6,7 @@ import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.ZoneFrame;
 import dev.asobi.spring.world.WorldView;
+import dev.asobi.spring.world.internal.TickResult.Outcome;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,14 +47,10 @@ public final class WorldModel {
     /** The zone that last added the player outside a keyframe: any other copy that a keyframe shows is out of date. */
     private @Nullable ZoneFeed home;
 
-    private @Nullable Frame heard;
-
     private long frames;
 
     /** The bytes of all the tables. */
     private long size;
-
-    private int zonesLeftOut;
 
     /** Creates a model whose view may grow to any size. */
     public WorldModel(AsobiJson json) {
@@ -76,11 +73,11 @@ public final class WorldModel {
     }
 
     /** Applies a {@code world.tick}. A frame after a gap is applied as far as it can be, since a resync may be slow. */
-    public Outcome apply(Frame tickFrame) {
+    public TickResult apply(Frame tickFrame) {
         ZoneFrame frame = Objects.requireNonNull(tickFrame.zoneFrame(), "Not a world.tick");
         WorldTick tick = frame.tick();
         Long sequence = tick.frameSeq();
-        this.heard = null;
+
         this.frames++;
         if (tick.zone() != null && sequence == null) {
             return farewell(find(tick.zone()), frame);
@@ -94,55 +91,53 @@ public final class WorldModel {
             feed.sequence = (sequence != null) ? sequence : 0;
             feed.needsResync = false;
             feed.took(true, frame.isBinary());
-            advance(feed, ZoneTable.EMPTY, frame);
-            return Outcome.KEYFRAME;
+            return advance(feed, ZoneTable.EMPTY, frame).with(Outcome.KEYFRAME);
         }
         if (tick.zone() == null || sequence == null) {
-            advance(feed, tableOf(feed), frame);
-            return Outcome.APPLIED;
+            return advance(feed, tableOf(feed), frame).with(Outcome.APPLIED);
         }
         return delta(feed, sequence, frame);
     }
 
     /** A resync would only bring the keyframe that did not fit, unless the player has walked in: its zone goes first. */
-    private Outcome whileLeftOut(ZoneFeed feed, ZoneFrame frame) {
-        nameOnly(feed, frame);
+    private TickResult whileLeftOut(ZoneFeed feed, ZoneFrame frame) {
+
         if (feed.leftOutSize <= this.maxSize && addsPlayer(frame)) {
             markForResync(feed);
         }
-        return Outcome.IGNORED;
+        return ignore(feed, frame);
     }
 
-    private Outcome delta(ZoneFeed feed, long sequence, ZoneFrame frame) {
+    private TickResult delta(ZoneFeed feed, long sequence, ZoneFrame frame) {
         ZoneTable table = feed.table;
         if (table == null || sequence <= feed.sequence) {
-            nameOnly(feed, frame);
+
             if (table == null
                     && !feed.needsResync
                     && (++feed.framesWithoutKeyframe >= FRAMES_BEFORE_RESYNC || addsPlayer(frame))) {
                 markForResync(feed);
-                return Outcome.GAP;
+                return ignore(feed, frame).with(Outcome.GAP);
             }
-            return Outcome.IGNORED;
+            return ignore(feed, frame);
         }
         boolean skipped = sequence != feed.sequence + 1;
         feed.sequence = sequence;
-        boolean complete = advance(feed, table, frame);
+        TickResult result = advance(feed, table, frame);
         feed.took(false, frame.isBinary());
         boolean lacksSlots = frame.isBinary() && feed.slots != ZoneFeed.Slots.BOUND;
         if (feed.leftOutSize > 0) {
-            return Outcome.APPLIED;
+            return result;
         }
         if (lacksSlots && feed.slots == ZoneFeed.Slots.REFUSED) {
             markForResync(feed);
-            return Outcome.NEEDS_TEXT;
+            return result.with(Outcome.NEEDS_TEXT);
         }
         feed.slots = lacksSlots ? ZoneFeed.Slots.ASKED_FOR : feed.slots;
-        boolean gap = skipped || ((!complete || lacksSlots) && !feed.needsResync);
+        boolean gap = skipped || ((result.outcome() == Outcome.GAP || lacksSlots) && !feed.needsResync);
         if (gap) {
             markForResync(feed);
         }
-        return gap ? Outcome.GAP : Outcome.APPLIED;
+        return result.with(gap ? Outcome.GAP : Outcome.APPLIED);
     }
 
     /** Joining the world that it is in respawns the player with no keyframe for the zones that it already heard. */
@@ -152,23 +147,25 @@ public final class WorldModel {
                         update.op() == WorldTick.Op.ADD && update.id().equals(this.playerId));
     }
 
-    private Outcome farewell(@Nullable ZoneFeed feed, ZoneFrame frame) {
-        nameOnly(feed, frame);
-        if (feed == null) {
-            return Outcome.IGNORED;
+    private TickResult farewell(@Nullable ZoneFeed feed, ZoneFrame frame) {
+
+        TickResult result =
+                ignore(feed, frame).with((feed != null && feed.table != null) ? Outcome.APPLIED : Outcome.IGNORED);
+        if (feed != null) {
+            close(feed);
+            readmit();
         }
-        Outcome outcome = (feed.table != null) ? Outcome.APPLIED : Outcome.IGNORED;
-        close(feed);
-        readmit();
-        return outcome;
+        return result;
     }
 
-    private boolean advance(ZoneFeed feed, ZoneTable from, ZoneFrame frame) {
+    /** Applies a frame to a table. The outcome is {@code GAP} if the frame refers to an entity that the table lacks. */
+    private TickResult advance(ZoneFeed feed, ZoneTable from, ZoneFrame frame) {
         Transition transition = SharedTransitions.apply(from, frame, this.json);
-        this.heard = transition.heard();
-        if (!makeRoom(feed, transition.after())) {
+        TickResult result = transition.result();
+        int evicted = makeRoom(feed, transition.after());
+        if (!fits(feed, transition.after())) {
             leaveOut(feed, transition.after().heapSize());
-            return true;
+            return new TickResult(Outcome.APPLIED, result.resolved(), 1);
         }
         ZoneTable before = tableOf(feed);
         boolean keyframe = frame.tick().keyframe();
@@ -182,29 +179,34 @@ public final class WorldModel {
                 (keyframe && this.playerId != null && tableOf(this.home).has(this.playerId)) ? this.playerId : null;
         this.claims = this.claims.after(feed, before, transition.added(), keyframe, this.feeds, settled);
         this.view = this.view.with(feed, this.claims, frame.tick().tick(), superseded);
-        return transition.complete();
+        return (evicted == 0) ? result : new TickResult(result.outcome(), result.resolved(), evicted);
     }
 
-    /** Returns whether a zone's next table fits. The player's own zone does so at the cost of the largest others. */
-    private boolean makeRoom(ZoneFeed feed, ZoneTable next) {
-        while (this.size - tableOf(feed).heapSize() + next.heapSize() > this.maxSize) {
-            if (next.heapSize() > this.maxSize || this.playerId == null || !next.has(this.playerId)) {
-                return false;
-            }
+    private boolean fits(ZoneFeed feed, ZoneTable next) {
+        return this.size - tableOf(feed).heapSize() + next.heapSize() <= this.maxSize;
+    }
+
+    /** Leaves out the largest other zones if the player's own zone needs their room, and returns how many. */
+    private int makeRoom(ZoneFeed feed, ZoneTable next) {
+        int evicted = 0;
+        while (!fits(feed, next)
+                && next.heapSize() <= this.maxSize
+                && this.playerId != null
+                && next.has(this.playerId)) {
             ZoneFeed largest = this.feeds.stream()
                     .filter((other) -> other != feed)
                     .max(Comparator.comparingLong((other) -> tableOf(other).heapSize()))
                     .orElseThrow();
             leaveOut(largest, tableOf(largest).heapSize());
+            evicted++;
         }
-        return true;
+        return evicted;
     }
 
     private void leaveOut(ZoneFeed feed, long tableSize) {
         dropTable(feed);
         feed.leftOutSize = tableSize;
         feed.needsResync = false;
-        this.zonesLeftOut++;
     }
 
     /** Asks again for the zones left out that now fit. Only a farewell leads here, so the asking cannot loop. */
@@ -218,31 +220,17 @@ public final class WorldModel {
         }
     }
 
-    /** Returns how many zones were left out for their size since the last call. */
-    public int takeZonesLeftOut() {
-        int count = this.zonesLeftOut;
-        this.zonesLeftOut = 0;
-        return count;
-    }
-
-    /** Resolves the slots of a binary frame that changes no table. */
-    private void nameOnly(@Nullable ZoneFeed feed, ZoneFrame frame) {
-        if (frame.isBinary()) {
-            this.heard =
-                    SharedTransitions.apply(tableOf(feed), frame, this.json).heard();
-        }
+    /** Changes no table, but still resolves a binary frame's slots for the listeners. */
+    private TickResult ignore(@Nullable ZoneFeed feed, ZoneFrame frame) {
+        return frame.isBinary()
+                ? SharedTransitions.apply(tableOf(feed), frame, this.json)
+                        .result()
+                        .with(Outcome.IGNORED)
+                : TickResult.IGNORED;
     }
 
     private static ZoneTable tableOf(@Nullable ZoneFeed feed) {
         return (feed != null && feed.table != null) ? feed.table : ZoneTable.EMPTY;
-    }
-
-    /**
-     * Returns the frame just applied as listeners hear it. A binary one has ids in place of slots, and lacks the updates
-     * whose slots are unknown.
-     */
-    public Frame heard(Frame tickFrame) {
-        return (this.heard != null && this.heard.zoneFrame() == tickFrame.zoneFrame()) ? this.heard : tickFrame;
     }
 
     /** Returns a binary tick that has yet to be applied, with ids in place of its slots. It changes nothing. */
@@ -251,8 +239,9 @@ public final class WorldModel {
         ZoneTable table = frame.tick().keyframe()
                 ? ZoneTable.EMPTY
                 : tableOf(find(frame.tick().zone()));
-        return Objects.requireNonNull(
-                        SharedTransitions.apply(table, frame, this.json).heard())
+        return Objects.requireNonNull(SharedTransitions.apply(table, frame, this.json)
+                        .result()
+                        .resolved())
                 .payload()
                 .as(WorldTick.class);
     }
@@ -296,7 +285,7 @@ public final class WorldModel {
         reindex();
         this.claims = Claims.NONE;
         this.home = null;
-        this.heard = null;
+
         this.size = 0;
         this.view = this.view.cleared();
     }
@@ -349,24 +338,5 @@ public final class WorldModel {
         this.size -= before.heapSize();
         this.claims = this.claims.after(feed, before, List.of(), false, this.feeds, null);
         this.view = this.view.with(feed, this.claims, 0, before.heapSize());
-    }
-
-    /** What became of a frame. */
-    public enum Outcome {
-
-        /** It followed on, or was a farewell. */
-        APPLIED,
-
-        /** It replaced the zone's table. */
-        KEYFRAME,
-
-        /** It was stale, or its zone has had no keyframe. */
-        IGNORED,
-
-        /** It showed that something was missed: see {@link WorldModel#needingResync()}. */
-        GAP,
-
-        /** It is binary, and no keyframe will say which entities it means. Only the text wire can show the zone. */
-        NEEDS_TEXT
     }
 }

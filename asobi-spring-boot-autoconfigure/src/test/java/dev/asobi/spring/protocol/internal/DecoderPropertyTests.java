@@ -92,9 +92,8 @@ class DecoderPropertyTests {
         Throwable failure = catchThrowable(() -> {
             Frame frame = this.decoder.decode(ByteBuffer.wrap(bytes), binary);
             if (frame.zoneFrame() != null) {
-                this.world.apply(frame);
-                assertThat(this.world.heard(frame).payload().json().has("updates"))
-                        .isTrue();
+                Frame heard = this.world.apply(frame).forListeners(frame);
+                assertThat(heard.payload().json().has("updates")).isTrue();
                 assertThat(this.world.view().entities())
                         .extracting(GameEntity::id)
                         .doesNotHaveDuplicates();

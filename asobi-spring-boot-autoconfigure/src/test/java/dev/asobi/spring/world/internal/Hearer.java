@@ -17,6 +17,10 @@ final class Hearer {
 
     final WorldModel model;
 
+    int zonesLeftOut;
+
+    TickResult lastResult;
+
     private final AsobiJson json;
 
     private final FrameDecoder decoder;
@@ -47,20 +51,20 @@ final class Hearer {
         return new Hearer(this.json, this.decoder, Long.MAX_VALUE);
     }
 
-    WorldModel.Outcome keyframe(int zone, long sequence, String... updates) {
+    TickResult.Outcome keyframe(int zone, long sequence, String... updates) {
         return payload("'zone':[" + zone + ",0],'frame_seq':" + sequence + ",'kf':true,'tick':0", updates);
     }
 
-    WorldModel.Outcome delta(int zone, long sequence, String... updates) {
+    TickResult.Outcome delta(int zone, long sequence, String... updates) {
         return payload(
                 "'zone':[" + zone + ",0],'frame_seq':" + sequence + ",'kf':false,'tick':" + 3 * sequence, updates);
     }
 
-    WorldModel.Outcome farewell(int zone, String... updates) {
+    TickResult.Outcome farewell(int zone, String... updates) {
         return payload("'zone':[" + zone + ",0],'tick':0", updates);
     }
 
-    WorldModel.Outcome payload(String head, String... updates) {
+    TickResult.Outcome payload(String head, String... updates) {
         String list = Stream.of(updates).map(Hearer::update).collect(Collectors.joining(","));
         return hear(WireSamples.text(
                 this.decoder, "{'payload':{" + head + ",'updates':[" + list + "]},'type':'world.tick'}"));
@@ -73,14 +77,16 @@ final class Hearer {
         return "{" + fields + "'id':'" + parts[1] + "','op':'" + parts[0] + "'}";
     }
 
-    WorldModel.Outcome binary(BinaryTick tick) {
+    TickResult.Outcome binary(BinaryTick tick) {
         return hear(WireSamples.binary(this.decoder, tick.bytes()));
     }
 
-    private WorldModel.Outcome hear(Frame frame) {
-        WorldModel.Outcome outcome = this.model.apply(frame);
-        this.heard = this.model.heard(frame);
-        return outcome;
+    private TickResult.Outcome hear(Frame frame) {
+        TickResult result = this.model.apply(frame);
+        this.lastResult = result;
+        this.heard = result.forListeners(frame);
+        this.zonesLeftOut += result.zonesLeftOut();
+        return result.outcome();
     }
 
     WorldTick heard() {

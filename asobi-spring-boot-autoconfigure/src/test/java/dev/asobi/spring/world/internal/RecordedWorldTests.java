@@ -32,7 +32,7 @@ class RecordedWorldTests {
 
     private final WorldModel model = new WorldModel(this.json);
 
-    private final List<WorldModel.Outcome> outcomes = new ArrayList<>();
+    private final List<TickResult.Outcome> outcomes = new ArrayList<>();
 
     @ParameterizedTest
     @ValueSource(strings = {"world-crowd", "world-crowd-binary"})
@@ -42,7 +42,7 @@ class RecordedWorldTests {
 
         lines.forEach(this::hear);
 
-        assertThat(this.outcomes).containsOnly(WorldModel.Outcome.KEYFRAME, WorldModel.Outcome.APPLIED);
+        assertThat(this.outcomes).containsOnly(TickResult.Outcome.KEYFRAME, TickResult.Outcome.APPLIED);
         assertThat(this.model.view().self())
                 .map(GameEntity::id)
                 .contains(truth.path("self").asString());
@@ -113,8 +113,12 @@ class RecordedWorldTests {
                 this.model.playerId(frame.payload().as(SessionConnected.class).playerId());
             case "world.joined", "world.left" -> this.model.clear();
             case "world.tick" -> {
-                this.outcomes.add(this.model.apply(frame));
-                assertThat(this.model.heard(frame).payload().as(WorldTick.class).updates())
+                TickResult result = this.model.apply(frame);
+                this.outcomes.add(result.outcome());
+                assertThat(result.forListeners(frame)
+                                .payload()
+                                .as(WorldTick.class)
+                                .updates())
                         .noneMatch((update) -> update.id().isEmpty());
             }
             default -> {}

@@ -82,6 +82,7 @@ class SharingTests {
         }
 
         assertThat(this.first.heard()).isSameAs(this.second.heard());
+        assertThat(this.first.lastResult).isSameAs(this.second.lastResult);
     }
 
     @Test

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.support.internal.concurrent.Lane;
-import dev.asobi.spring.world.internal.WorldModel.Outcome;
+import dev.asobi.spring.world.internal.TickResult.Outcome;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.StringUtils;
@@ -26,8 +26,9 @@ class ViewSizeTests {
 
         assertThat(this.me.view().zones()).extracting(Zone::x).containsOnly(0, 1);
         assertThat(this.me.model.needingResync()).isEmpty();
-        assertThat(this.me.model.takeZonesLeftOut()).isEqualTo(1);
-        assertThat(this.me.model.takeZonesLeftOut()).isZero();
+        assertThat(this.me.zonesLeftOut).isEqualTo(1);
+        this.me.delta(0, 1, "u a1 5");
+        assertThat(this.me.zonesLeftOut).as("counted once").isEqualTo(1);
     }
 
     @Test
@@ -37,7 +38,7 @@ class ViewSizeTests {
         assertThat(this.me.delta(0, 5, crowd("b", 100))).isNotEqualTo(Outcome.GAP);
         assertThat(this.me.view().entities()).isEmpty();
         assertThat(this.me.model.needingResync()).isEmpty();
-        assertThat(this.me.model.takeZonesLeftOut()).isEqualTo(1);
+        assertThat(this.me.zonesLeftOut).isEqualTo(1);
     }
 
     @Test
@@ -77,7 +78,7 @@ class ViewSizeTests {
         this.me.model.clear();
         this.me.keyframe(0, 0, crowd("a", 200));
 
-        assertThat(this.me.model.takeZonesLeftOut()).isZero();
+        assertThat(this.me.zonesLeftOut).isZero();
     }
 
     @Test

@@ -7,7 +7,7 @@ import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.WireSamples.BinaryTick;
 import dev.asobi.spring.world.WorldView;
-import dev.asobi.spring.world.internal.WorldModel.Outcome;
+import dev.asobi.spring.world.internal.TickResult.Outcome;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

@@ -93,8 +93,7 @@ public class FrameBenchmark {
     @OperationsPerInvocation(FRAMES)
     public void applyAgain(Blackhole sink) {
         for (Frame frame : this.decoded) {
-            sink.consume(this.world.apply(frame));
-            sink.consume(this.world.heard(frame));
+            sink.consume(this.world.apply(frame).forListeners(frame));
         }
     }
 }

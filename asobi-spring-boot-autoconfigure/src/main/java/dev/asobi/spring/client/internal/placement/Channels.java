@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Channels {
 
-    private static final Backoff RETRY = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(15));
+    private static final Backoff RETRY_BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(15));
 
     /** The names as they were given, which can hold {@link JoinPlan#PLACE_ID}. */
     private List<String> wanted;
@@ -76,19 +78,19 @@ final class Channels {
         return (now != null) ? now : before;
     }
 
-    void join(String name, Object caller) {
+    void join(String name, CompletableFuture<Frame> caller) {
         Channel channel = this.channels.computeIfAbsent(name, (key) -> new Channel());
         if (channel.joined) {
             this.effects.accept(new Effect.Finish(caller, null, null));
             return;
         }
         channel.callers.add(caller);
-        if (channel.asked == null) {
+        if (channel.pending == null) {
             send(name, channel);
         }
     }
 
-    void leave(String name, @Nullable Object caller) {
+    void leave(String name, @Nullable CompletableFuture<Frame> caller) {
         if (caller != null) {
             this.wanted = this.wanted.stream()
                     .filter((other) -> !name.equals(resolve(other)))
@@ -104,10 +106,10 @@ final class Channels {
     void answered(Intent.JoinChannel intent, @Nullable AsobiException failure, boolean inPlace, long now) {
         String name = intent.channel();
         Channel channel = this.channels.get(name);
-        if (channel == null || channel.asked != intent) {
+        if (channel == null || channel.pending != intent) {
             return;
         }
-        channel.asked = null;
+        channel.pending = null;
         channel.joined = failure == null;
         channel.refusal = failure;
         boolean isWanted = resolved().contains(name);
@@ -117,10 +119,10 @@ final class Channels {
         finish(channel, failure);
         if (failure instanceof AsobiTimeoutException) {
             // It may have run, and the next join would then be the second.
-            this.effects.accept(new Effect.Send(message("chat.leave", name), new Intent.TidyUp()));
+            this.effects.accept(new Effect.Send(message("chat.leave", name), new Intent.UndoJoin()));
         }
         if (failure != null) {
-            channel.retryAt = now + RETRY.delay(channel.failures++, this.random);
+            channel.retryAt = now + RETRY_BACKOFF.delay(channel.failures++, this.random);
             if (isWanted && inPlace && !(failure instanceof AsobiConnectionException)) {
                 this.effects.accept(new Effect.Warn("channel", "is " + problem(name, channel)));
             }
@@ -142,16 +144,16 @@ final class Channels {
             Channel channel = requireNonNull(this.channels.get(name));
             if (channel.joined && !names.contains(name)) {
                 leave(name, null);
-            } else if (channel.asked == null && !names.contains(name)) {
+            } else if (channel.pending == null && !names.contains(name)) {
                 this.channels.remove(name);
             }
         }
         long next = Long.MAX_VALUE;
         for (String name : names) {
             Channel channel = this.channels.computeIfAbsent(name, (key) -> new Channel());
-            if (!channel.joined && channel.asked == null && channel.retryAt <= now) {
+            if (!channel.joined && channel.pending == null && channel.retryAt <= now) {
                 send(name, channel);
-            } else if (!channel.joined && channel.asked == null) {
+            } else if (!channel.joined && channel.pending == null) {
                 next = Math.min(next, channel.retryAt);
             }
         }
@@ -176,7 +178,7 @@ final class Channels {
 
     private void send(String name, Channel channel) {
         Intent.JoinChannel intent = new Intent.JoinChannel(name, !channel.callers.isEmpty());
-        channel.asked = intent;
+        channel.pending = intent;
         this.effects.accept(new Effect.Send(message("chat.join", name), intent));
     }
 
@@ -197,9 +199,9 @@ final class Channels {
 
     private static final class Channel {
 
-        final List<Object> callers = new ArrayList<>(0);
+        final List<CompletableFuture<Frame>> callers = new ArrayList<>(0);
 
-        Intent.@Nullable JoinChannel asked;
+        Intent.@Nullable JoinChannel pending;
 
         boolean joined;
 

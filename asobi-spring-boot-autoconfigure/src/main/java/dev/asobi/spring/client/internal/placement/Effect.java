@@ -2,6 +2,7 @@ package dev.asobi.spring.client.internal.placement;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What a state machine wants done. */
@@ -12,19 +13,21 @@ public sealed interface Effect {
 
     /** Give a user's call its outcome, which is a failure, a reply or nothing. */
     record Finish(
-            Object caller, @Nullable Frame reply, @Nullable AsobiException failure) implements Effect {}
+            CompletableFuture<Frame> caller,
+            @Nullable Frame reply,
+            @Nullable AsobiException failure) implements Effect {}
 
     /** Forget the view, the input and all else that belonged to the place of this kind. */
     record Clear(PlaceType type) implements Effect {}
 
     /** Ask for the keyframe of a zone in view, which the server sends only to a player that hears the zone. */
-    record AskZone() implements Effect {}
+    record RequestKeyframe() implements Effect {}
 
     /** Change to a new socket, and report it as {@link PlacementEvent.SocketOpened}. */
     record ReplaceSocket() implements Effect {}
 
-    /** Give this as the cause, if the client's being in place has just changed. */
-    record Blame(AsobiException cause) implements Effect {}
+    /** Report this as the cause in the state event, if the client has just lost or failed to reach its place. */
+    record SetCause(AsobiException cause) implements Effect {}
 
     /** Log a sentence that follows the client's name. */
     record Warn(String kind, String text) implements Effect {}

@@ -9,16 +9,16 @@ import java.util.function.Consumer;
  */
 final class FinishedWorld {
 
-    static final long HOLDS_PLAYERS = TimeUnit.MILLISECONDS.toNanos(5200);
+    static final long SEAT_RELEASE_DELAY = TimeUnit.MILLISECONDS.toNanos(5200);
 
     /** Time for the listeners of {@code world.finished} to use the old socket. */
-    private static final long LAST_WORDS = TimeUnit.SECONDS.toNanos(1);
+    private static final long FINISH_GRACE = TimeUnit.SECONDS.toNanos(1);
 
     private final Consumer<Effect> effects;
 
-    private long endedAt = -HOLDS_PLAYERS;
+    private long endedAt = -SEAT_RELEASE_DELAY;
 
-    private boolean isHeard;
+    private boolean isStillTicking;
 
     private boolean isReplacing;
 
@@ -27,28 +27,28 @@ final class FinishedWorld {
     }
 
     /** Notes that the player's world has ended, and whether this socket was in it. */
-    void ended(boolean isHeard, long now) {
+    void ended(boolean isStillTicking, long now) {
         this.endedAt = now;
-        this.isHeard |= isHeard;
+        this.isStillTicking |= isStillTicking;
     }
 
-    /** Notes that the socket has gone, or that its ticks are now to be believed. */
-    void unheard() {
-        this.isHeard = false;
+    /** Notes that the socket has closed, or has joined a world whose ticks now count. */
+    void stopIgnoringTicks() {
+        this.isStillTicking = false;
         this.isReplacing = false;
     }
 
-    boolean isHeard() {
-        return this.isHeard;
+    boolean isStillTicking() {
+        return this.isStillTicking;
     }
 
     /** Returns from when a join can be made, and asks for the new socket that it needs. A ticket can lead to a world. */
     long prepareFor(JoinRequest request, long now) {
-        if (!this.isHeard || request.type() == PlaceType.MATCH) {
-            return (request.type() == PlaceType.WORLD) ? this.endedAt + HOLDS_PLAYERS : 0;
+        if (!this.isStillTicking || request.type() == PlaceType.MATCH) {
+            return (request.type() == PlaceType.WORLD) ? this.endedAt + SEAT_RELEASE_DELAY : 0;
         }
-        if (now < this.endedAt + LAST_WORDS) {
-            return this.endedAt + LAST_WORDS;
+        if (now < this.endedAt + FINISH_GRACE) {
+            return this.endedAt + FINISH_GRACE;
         }
         if (!this.isReplacing) {
             this.isReplacing = true;

@@ -1,28 +1,30 @@
 package dev.asobi.spring.client.internal.placement;
 
+import dev.asobi.spring.protocol.internal.Frame;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Why a frame was sent. It is kept until its socket ends, so that an answer that comes after its timeout is still
- * understood. A {@code caller} is whatever a user waits on, and is handed back in {@link Effect.Finish}.
+ * understood. A {@code caller} is the future that a user waits on, and is handed back in {@link Effect.Finish}.
  */
 public sealed interface Intent {
 
     /**
      * To enter a place.
      *
-     * @param leaves how often the user had left this kind of place by then: a later leave overrules the join
+     * @param leaveCount how often the user had left this kind of place by then: a later leave overrules the join
      * @param retries how often a user's join has been repeated
      */
     record Join(
             JoinRequest request,
-            int leaves,
+            int leaveCount,
             int retries,
-            @Nullable Object caller) implements Intent {}
+            @Nullable CompletableFuture<Frame> caller) implements Intent {}
 
     /** To leave a place that the client has already given up. */
-    record Leave(@Nullable Object caller) implements Intent {}
+    record Leave(@Nullable CompletableFuture<Frame> caller) implements Intent {}
 
     /**
      * To learn whether the player is in a place.
@@ -30,23 +32,30 @@ public sealed interface Intent {
      * @param id the place asked about, or {@code null} while the worlds that it could be are listed
      * @param others the worlds to ask about next
      */
-    record Ask(PlaceType type, @Nullable String id, List<String> others) implements Intent {}
+    record Probe(PlaceType type, @Nullable String id, List<String> others) implements Intent {}
 
-    /** To learn whether the server has resumed the player in a world. Questions are told apart by identity. */
-    record AskResumed() implements Intent {}
+    /** To learn whether the server has resumed the player in a world. Probes are told apart by identity. */
+    record ResumeProbe() implements Intent {}
 
     /** To join a chat channel. */
     record JoinChannel(String channel, boolean forUser) implements Intent {}
 
     /** To learn that the server has dealt with a join that timed out: it answers a socket's frames in turn. */
-    record CatchUp() implements Intent {}
+    record JoinBarrier() implements Intent {}
 
-    /** To undo what a question did. */
-    record TidyUp() implements Intent {}
+    /** To leave the chat channel that a world's probe has joined. */
+    record LeaveProbeChannel() implements Intent {}
+
+    /** To undo a join that listeners never saw succeed: a channel's that timed out, or the seat in an earlier match. */
+    record UndoJoin() implements Intent {}
 
     /** Says whether the exchange is the client's own business, which listeners and request meters do not see. */
     default boolean isHidden() {
-        return this instanceof Ask || this instanceof AskResumed || this instanceof CatchUp || this instanceof TidyUp;
+        return this instanceof Probe
+                || this instanceof ResumeProbe
+                || this instanceof JoinBarrier
+                || this instanceof LeaveProbeChannel
+                || this instanceof UndoJoin;
     }
 
     /** Says whether it is a join or leave that no call of the user's stands for. */

@@ -20,7 +20,7 @@ enum JoinFailure {
     FINISHED,
 
     /** The game keeps the player out. */
-    BARRED,
+    REFUSED_BY_GAME,
 
     FULL,
 
@@ -38,7 +38,7 @@ enum JoinFailure {
             case "join_rate_limited" -> RATE_LIMITED;
             case "world_not_found", "match_not_found" -> GONE;
             case "not_in_match" -> FINISHED;
-            case "join_refused", "match_locked" -> BARRED;
+            case "join_refused", "match_locked" -> REFUSED_BY_GAME;
             case "world_full", "match_full" -> FULL;
             case "already_in_world" -> HELD_ELSEWHERE;
             default -> OTHER;

@@ -15,36 +15,23 @@ final class JoinLimit {
     /** Refusals in a row after which the tries slow down to a pace that can last. */
     private static final int QUICK_TRIES = 3;
 
-    /** At this pace, the quick tries and one earlier join have left the count by the time that they would matter. */
-    private static final long LASTING_PAUSE = TimeUnit.SECONDS.toNanos(45);
+    /**
+     * A pause between joins that the server's limit always allows, even after the quick tries and one earlier join.
+     */
+    private static final long SUSTAINABLE_PAUSE = TimeUnit.SECONDS.toNanos(45);
 
     private static final int DEFAULT_PER_MINUTE = 9;
 
-    private final RateWindow window;
+    /** The joins that the server has counted in the last minute. */
+    final RateWindow window;
 
-    private final long lastingPause;
+    private final long sustainablePause;
 
     /** Creates a limit; zero means none. A higher one than the default shortens the pause in proportion. */
     JoinLimit(int perMinute) {
         this.window = new RateWindow(perMinute, Duration.ofMinutes(1));
-        this.lastingPause =
-                (perMinute == 0) ? 0 : LASTING_PAUSE * DEFAULT_PER_MINUTE / Math.max(DEFAULT_PER_MINUTE, perMinute);
-    }
-
-    void record(long now) {
-        this.window.record(now);
-    }
-
-    void refund() {
-        this.window.refund();
-    }
-
-    long delay(long now) {
-        return this.window.delay(now);
-    }
-
-    int remaining(long now) {
-        return this.window.remaining(now);
+        this.sustainablePause =
+                (perMinute == 0) ? 0 : SUSTAINABLE_PAUSE * DEFAULT_PER_MINUTE / Math.max(DEFAULT_PER_MINUTE, perMinute);
     }
 
     /** Returns the least time to wait after so many refusals in a row that the server has counted. */
@@ -53,7 +40,7 @@ final class JoinLimit {
             return 0;
         }
         // The last quick try waits a little, so that it outlasts a refusal of a few seconds.
-        long pause = (refusals < QUICK_TRIES) ? this.lastingPause / 5 : this.lastingPause;
+        long pause = (refusals < QUICK_TRIES) ? this.sustainablePause / 5 : this.sustainablePause;
         return (long) (pause * (1 + random.nextDouble() / 10));
     }
 }

@@ -2,70 +2,74 @@ package dev.asobi.spring.client.internal.placement;
 
 import java.util.concurrent.TimeUnit;
 
-/** Decides when a place has been quiet for long enough to ask the server about it. It never decides more than that. */
+/**
+ * Decides when to probe a place: after {@code probeAfter} without a tick or state, or half that without an ack, and
+ * at most once in each {@code probeAfter}. A zone in which nothing moves sends nothing, so silence alone proves
+ * nothing.
+ */
 final class LivenessCheck {
 
     /** A match waits a minute for its players, and a ticket a minute for a match. */
     static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(65);
 
-    private final long askAfter;
+    private final long probeAfter;
 
-    private long lastWord;
+    private long lastActivityAt;
 
-    private long lastAsked;
+    private long lastProbeAt;
 
     /** Whether the place has sent anything since the player came in. */
-    boolean hasSpoken;
+    boolean hasStarted;
 
     /** Whether anything has shown that the player did come in. The matchmaker's word does not. */
     boolean isConfirmed;
 
     /** When the server last answered that the player is in the place. */
-    long vouchedAt = -1;
+    long confirmedAt = -1;
 
-    /** Questions in a row that got no clear answer. */
+    /** Probes in a row that got no clear answer. */
     int unanswered;
 
-    LivenessCheck(long askAfter) {
-        this.askAfter = askAfter;
+    LivenessCheck(long probeAfter) {
+        this.probeAfter = probeAfter;
     }
 
     void begin(long now) {
-        heard(now);
-        this.lastAsked = now;
-        this.hasSpoken = false;
-        this.vouchedAt = -1;
+        activity(now);
+        this.lastProbeAt = now;
+        this.hasStarted = false;
+        this.confirmedAt = -1;
     }
 
-    void vouched(long now) {
-        this.vouchedAt = now;
+    void confirmed(long now) {
+        this.confirmedAt = now;
         this.isConfirmed = true;
         this.unanswered = 0;
     }
 
-    void heard(long now) {
-        this.lastWord = now;
-        this.hasSpoken = true;
+    void activity(long now) {
+        this.lastActivityAt = now;
+        this.hasStarted = true;
         this.isConfirmed = true;
         this.unanswered = 0;
     }
 
-    /** Says whether silence has brought a question after a time. */
-    boolean hasAskedSince(long time) {
-        return this.lastAsked > time;
+    /** Says whether silence has caused a probe after a time. */
+    boolean hasProbedSince(long time) {
+        return this.lastProbeAt > time;
     }
 
-    boolean isUnasked() {
-        return this.vouchedAt < 0 && this.unanswered == 0;
+    boolean isUnprobed() {
+        return this.confirmedAt < 0 && this.unanswered == 0;
     }
 
-    /** Says whether to ask now, and takes it that the caller then does. */
-    boolean shouldAsk(long oldestInput, long now) {
-        boolean suspect = now - this.lastWord >= this.askAfter || oldestInput >= this.askAfter / 2;
-        if (!suspect || now - this.lastAsked < this.askAfter) {
+    /** Says whether to probe now, and if so records that the caller does. */
+    boolean shouldProbe(long oldestInput, long now) {
+        boolean suspect = now - this.lastActivityAt >= this.probeAfter || oldestInput >= this.probeAfter / 2;
+        if (!suspect || now - this.lastProbeAt < this.probeAfter) {
             return false;
         }
-        this.lastAsked = now;
+        this.lastProbeAt = now;
         return true;
     }
 }

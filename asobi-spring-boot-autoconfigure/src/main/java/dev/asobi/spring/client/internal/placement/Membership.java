@@ -38,7 +38,7 @@ record Membership(
 
     /** Returns the way to this very place if there is one, else to one like it. */
     @Nullable
-    JoinRequest wayBack(PlaceType type) {
+    JoinRequest rejoinRequest(PlaceType type) {
         return (type == PlaceType.QUEUE || this.id == null) ? this.request : JoinRequest.byId(type, this.id, this.ctx);
     }
 }

@@ -2,13 +2,13 @@ package dev.asobi.spring.client.internal.placement;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.asobi.spring.client.internal.placement.PlacementState.Asking;
 import dev.asobi.spring.client.internal.placement.PlacementState.AwaitingResume;
 import dev.asobi.spring.client.internal.placement.PlacementState.AwaitingSeat;
 import dev.asobi.spring.client.internal.placement.PlacementState.BackingOff;
 import dev.asobi.spring.client.internal.placement.PlacementState.In;
 import dev.asobi.spring.client.internal.placement.PlacementState.Joining;
 import dev.asobi.spring.client.internal.placement.PlacementState.Out;
+import dev.asobi.spring.client.internal.placement.PlacementState.Probing;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.protocol.WorldList;
@@ -23,35 +23,44 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The state machine of one kind of place. The player is taken to be out of it only on the server's word. */
+/**
+ * The state machine of one kind of place, whose transitions are listed in {@link PlacementState}.
+ *
+ * <p>The server respawns a player that joins the world that it is in, and does not always say when it has dropped
+ * one. So silence never causes a join. It causes a probe, which is a harmless request whose answer shows whether
+ * the player is a member: see {@link PlaceType#probe}.
+ */
 final class Place {
 
-    /** The server can hold a dead socket's seat for about a minute. */
-    static final long WORTH_WAITING = TimeUnit.SECONDS.toNanos(90);
+    /** How long a refused rejoin is repeated. The server can hold a dead socket's seat for about a minute. */
+    static final long MAX_REJOIN_TIME = TimeUnit.SECONDS.toNanos(90);
 
-    private static final Backoff RETRY = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(20));
+    private static final Backoff RETRY_BACKOFF = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(20));
 
     /** For a seat in another world, which may have just finished. Each try counts as a join, and can make an empty world. */
-    private static final Backoff GENTLY = new Backoff(Duration.ofMillis(5200), Duration.ofSeconds(30));
+    private static final Backoff OTHER_SEAT_BACKOFF = new Backoff(Duration.ofMillis(5200), Duration.ofSeconds(30));
 
     /** For the player's own seat in a full world, which can be held for ever. */
-    private static final Backoff VERY_GENTLY = new Backoff(Duration.ofSeconds(40), Duration.ofSeconds(60));
+    private static final Backoff OWN_SEAT_BACKOFF = new Backoff(Duration.ofSeconds(40), Duration.ofSeconds(60));
 
-    private static final Backoff KEEP_PACE = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(2));
+    private static final Backoff RATE_LIMIT_BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(2));
+
+    /** So that a ticket that fails at once is not taken again in a tight loop. */
+    private static final Backoff REQUEUE_BACKOFF = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(30));
 
     /** A match sends ten states a second by default, so this long with none means that the player has no seat. */
-    private static final long LISTEN_FOR_STATES = TimeUnit.SECONDS.toNanos(1);
+    private static final long MATCH_STATE_TIMEOUT = TimeUnit.SECONDS.toNanos(1);
 
     /** Players that look for a place at once race for its seats, and each round of that race seats some of them. */
-    private static final int RACES_FOR_A_SEAT = 6;
+    private static final int MAX_SEAT_RACES = 6;
 
-    private static final int QUIET_FAILURES = 3;
+    private static final int FAILURES_BEFORE_WARNING = 3;
 
     private static final int MAX_CANDIDATES = 32;
 
     final PlaceType type;
 
-    final LivenessCheck silence;
+    private final LivenessCheck liveness;
 
     private final Consumer<Effect> effects;
 
@@ -59,17 +68,15 @@ final class Place {
 
     private final RandomGenerator random;
 
-    PlacementState state = new Out();
+    private PlacementState state = new Out();
 
-    /** How often the user has left this kind of place. */
-    int leaves;
+    /** How often the user has left this kind of place. A join sent under a lower count has been overruled. */
+    private int leaveCount;
 
-    @Nullable
-    AsobiException lastRefusal;
+    private @Nullable AsobiException lastRefusal;
 
-    /** What else can answer a veto in place of the match that the matchmaker named, until that is confirmed. */
-    @Nullable
-    Rival rival;
+    /** An earlier place that may answer the probe meant for the matchmaker's match, until that is confirmed. */
+    private @Nullable PreviousPlace previous;
 
     private @Nullable JoinRequest lastRefused;
 
@@ -81,12 +88,37 @@ final class Place {
     /** Whether a match's state has come since the client's last join, though the client is in no match. */
     private boolean isSeatHeld;
 
-    Place(PlaceType type, long askAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
+    /** Whether a tick or state has come since the last liveness check. */
+    private boolean hadActivity;
+
+    Place(PlaceType type, long probeAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
         this.limit = limit;
         this.type = type;
-        this.silence = new LivenessCheck(askAfter);
+        this.liveness = new LivenessCheck(probeAfter);
         this.random = random;
         this.effects = effects;
+    }
+
+    PlacementState state() {
+        return this.state;
+    }
+
+    int leaveCount() {
+        return this.leaveCount;
+    }
+
+    @Nullable
+    AsobiException lastRefusal() {
+        return this.lastRefusal;
+    }
+
+    void setHadActivity(boolean hadActivity) {
+        this.hadActivity = hadActivity;
+    }
+
+    /** Says whether a probe has confirmed the player's membership at or after a time. */
+    boolean isConfirmedSince(long time) {
+        return this.liveness.confirmedAt >= time;
     }
 
     boolean isPresent() {
@@ -95,12 +127,12 @@ final class Place {
 
     /** Says whether anything but the matchmaker's word shows that the player is in the place. */
     boolean isConfirmed() {
-        return isPresent() && this.silence.isConfirmed && this.rival != Rival.MATCH;
+        return isPresent() && this.liveness.isConfirmed && this.previous != PreviousPlace.MATCH;
     }
 
-    /** Says whether a join, or a question about one, is on its way. */
-    boolean isBusy() {
-        return this.state instanceof Joining || (this.state instanceof Asking && !isPresent());
+    /** Says whether a join, or a probe about one, is on its way. */
+    boolean isJoining() {
+        return this.state instanceof Joining || (this.state instanceof Probing && !isPresent());
     }
 
     @Nullable
@@ -116,11 +148,12 @@ final class Place {
 
     /** Returns how to return to the place that the player has lost, if there is one. */
     @Nullable
-    JoinRequest wayBack() {
+    JoinRequest rejoinRequest() {
         Membership membership = this.state.membership();
-        return (membership != null && !isPresent()) ? membership.wayBack(this.type) : null;
+        return (membership != null && !isPresent()) ? membership.rejoinRequest(this.type) : null;
     }
 
+    /** Records that the server has seated the player. After a rejoin, the first request and context are kept. */
     void enter(Membership entered, long now) {
         Membership before = this.state.membership();
         boolean returned = this.type != PlaceType.QUEUE && Objects.equals(id(), entered.id());
@@ -128,29 +161,72 @@ final class Place {
                 (returned && before != null)
                         ? new Membership(entered.id(), entered.mode(), before.request(), before.ctx(), now)
                         : entered);
-        this.silence.begin(now);
-        startAfresh();
+        this.liveness.begin(now);
+        resetAttempts();
+    }
+
+    /** Probes a place that the matchmaker named, since the server names it even if the game has refused the player. */
+    void verify(@Nullable PreviousPlace previous) {
+        this.liveness.isConfirmed = false;
+        this.previous = previous;
+        sendProbe();
+    }
+
+    /** Probes for the id of a world that the server resumed, unless that has been tried. */
+    void findId() {
+        if (this.state instanceof In && id() == null && this.liveness.isUnprobed()) {
+            sendProbe();
+        }
+    }
+
+    /** Gives the place up on the user's word, which overrules the joins that are under way. */
+    void leave() {
+        this.leaveCount++;
+        forget();
+    }
+
+    /** Stops joining the configured place, unless the player is in one of this kind or is returning to it. */
+    void suspend() {
+        if (this.state.membership() == null) {
+            this.state = new PlacementState.Suspended();
+        }
+    }
+
+    void unsuspend() {
+        if (this.state instanceof PlacementState.Suspended) {
+            this.state = new Out();
+        }
+    }
+
+    /** Delays the next ticket after one has expired, or has led to so many refusals by the game in a row. */
+    void requeueLater(int refusals, long now) {
+        if (this.state instanceof Out) {
+            // Each refusal by the game has cost a join.
+            long delay = Math.max(
+                    REQUEUE_BACKOFF.delay(refusals, this.random), this.limit.pauseAfter(refusals, this.random));
+            this.state = new BackingOff(null, now + delay);
+        }
     }
 
     /** Gives the place up. */
     void forget() {
-        this.state = (this.state instanceof PlacementState.Resting) ? this.state : new Out();
-        startAfresh();
+        this.state = (this.state instanceof PlacementState.Suspended) ? this.state : new Out();
+        resetAttempts();
         this.effects.accept(new Effect.Clear(this.type));
     }
 
-    private void startAfresh() {
+    private void resetAttempts() {
         this.failures = 0;
         this.refusals = 0;
         this.lastRefusal = null;
-        this.rival = null;
+        this.previous = null;
         this.isSeatHeld = false;
     }
 
     void socketLost() {
         Membership membership = this.state.membership();
         forget();
-        if (membership != null && membership.wayBack(this.type) != null) {
+        if (membership != null && membership.rejoinRequest(this.type) != null) {
             this.state = new AwaitingResume(membership);
         }
     }
@@ -165,40 +241,42 @@ final class Place {
     void lose(String how, long now) {
         Membership membership = requireNonNull(this.state.membership());
         forget();
-        if (membership.wayBack(this.type) != null) {
+        if (membership.rejoinRequest(this.type) != null) {
             this.state = new BackingOff(membership.from(now), now);
         }
-        this.effects.accept(new Effect.Blame(new AsobiException("place_lost", "Lost the " + this.type + ": " + how)));
+        this.effects.accept(
+                new Effect.SetCause(new AsobiException("place_lost", "Lost the " + this.type + ": " + how)));
         this.effects.accept(
                 new Effect.Warn("lost " + this.type, "will enter its %s again: %s".formatted(this.type, how)));
     }
 
-    /** Looks at the place's silence. */
-    void check(boolean heard, long oldestInput, long now) {
-        if (heard) {
-            this.silence.heard(now);
+    /** Probes a place that has been silent for too long, and drops a match or ticket that never started. */
+    void check(long oldestInput, long now) {
+        if (this.hadActivity) {
+            this.hadActivity = false;
+            this.liveness.activity(now);
         }
         if (!(this.state instanceof In in)) {
             return;
         }
-        boolean overdue = !this.silence.hasSpoken && now - in.membership().since() >= LivenessCheck.MAX_WAIT;
+        boolean overdue = !this.liveness.hasStarted && now - in.membership().since() >= LivenessCheck.MAX_WAIT;
         if (overdue && this.type != PlaceType.WORLD) {
             lose("it has not started, and the server waits only a minute for that", now);
-        } else if (this.rival == Rival.MATCH
-                || (this.type != PlaceType.QUEUE && this.silence.shouldAsk(oldestInput, now))) {
-            ask();
+        } else if (this.previous == PreviousPlace.MATCH
+                || (this.type != PlaceType.QUEUE && this.liveness.shouldProbe(oldestInput, now))) {
+            sendProbe();
         }
     }
 
-    /** Notes a match's state, which while the client is in no match shows a seat that an earlier socket holds. */
-    void stateHeard(long now) {
+    /** Notes a keyframe or a match's state. Outside a match, a state shows that an earlier socket holds a seat. */
+    void stateReceived(long now) {
         if (isPresent()) {
-            this.silence.heard(now);
+            this.liveness.activity(now);
             return;
         }
         this.isSeatHeld = true;
         if (this.state instanceof AwaitingSeat waiting) {
-            this.state = new AwaitingSeat(waiting.membership(), now + LISTEN_FOR_STATES);
+            this.state = new AwaitingSeat(waiting.membership(), now + MATCH_STATE_TIMEOUT);
         }
     }
 
@@ -208,7 +286,7 @@ final class Place {
             return;
         }
         boolean isQuiet = now >= waiting.until();
-        if ((isQuiet && !this.isSeatHeld) || now - waiting.membership().since() >= WORTH_WAITING) {
+        if ((isQuiet && !this.isSeatHeld) || now - waiting.membership().since() >= MAX_REJOIN_TIME) {
             abandon(waiting.membership(), now);
         } else if (isQuiet) {
             this.state = new BackingOff(waiting.membership(), now + this.limit.pauseAfter(this.refusals, this.random));
@@ -216,60 +294,61 @@ final class Place {
     }
 
     /** Asks the server whether the player is in this place or, if its id is not known, which world it is in. */
-    void ask() {
+    private void sendProbe() {
         Membership membership = requireNonNull(this.state.membership());
-        ask(membership, membership.id(), List.of());
+        sendProbe(membership, membership.id(), List.of());
     }
 
-    private void ask(Membership membership, @Nullable String id, List<String> others) {
-        Intent.Ask question = new Intent.Ask(this.type, id, others);
-        this.state = new Asking(membership, question, isPresent());
+    private void sendProbe(Membership membership, @Nullable String id, List<String> others) {
+        Intent.Probe probe = new Intent.Probe(this.type, id, others);
+        this.state = new Probing(membership, probe, isPresent());
         Map<String, ?> filter = (membership.mode() != null) ? Map.of("mode", membership.mode()) : Map.of();
         Message message;
         if (id == null) {
             message = new Message("world.list", filter);
-        } else if (this.rival == Rival.MATCH) {
+        } else if (this.previous == PreviousPlace.MATCH) {
             // The other match would answer a veto, and its states cannot be told from this one's. A second join resets
             // the player, which costs nothing in a match that has only just been announced.
             message = JoinRequest.byId(this.type, id, membership.ctx()).message();
         } else {
-            message = this.type.question(id);
+            message = this.type.probe(id);
         }
-        this.effects.accept(new Effect.Send(message, question));
+        this.effects.accept(new Effect.Send(message, probe));
     }
 
-    void answered(Intent.Ask question, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
-        if (reply != null && this.type == PlaceType.WORLD && question.id() != null) {
+    /** Takes the outcome of a probe. With no id known, it lists the mode's worlds and probes each in turn. */
+    void answered(Intent.Probe probe, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
+        if (reply != null && this.type == PlaceType.WORLD && probe.id() != null) {
             Message leave =
-                    new Message("chat.leave", this.type.question(question.id()).payload());
-            this.effects.accept(new Effect.Send(leave, new Intent.TidyUp()));
+                    new Message("chat.leave", this.type.probe(probe.id()).payload());
+            this.effects.accept(new Effect.Send(leave, new Intent.LeaveProbeChannel()));
         }
-        if (!(this.state instanceof Asking asking) || asking.question() != question) {
+        if (!(this.state instanceof Probing probing) || probing.probe() != probe) {
             return;
         }
-        Membership membership = asking.membership();
-        PlaceType.Answer answer = (question.id() != null) ? read(failure, membership) : PlaceType.Answer.UNKNOWN;
-        List<String> others = (question.id() == null && reply != null) ? candidates(reply) : question.others();
+        Membership membership = probing.membership();
+        PlaceType.Answer answer = (probe.id() != null) ? read(failure, membership) : PlaceType.Answer.UNKNOWN;
+        List<String> others = (probe.id() == null && reply != null) ? candidates(reply) : probe.others();
         if (answer != PlaceType.Answer.MEMBER && !others.isEmpty()) {
-            ask(membership, others.get(0), others.subList(1, others.size()));
-        } else if (asking.isPresent()) {
-            answeredInside(membership, question, answer, now);
+            sendProbe(membership, others.get(0), others.subList(1, others.size()));
+        } else if (probing.isPresent()) {
+            answeredWhilePresent(membership, probe, answer, now);
         } else {
-            answeredOutside(membership, question, answer, now);
+            answeredAfterRefusal(membership, probe, answer, now);
         }
     }
 
     private PlaceType.Answer read(@Nullable AsobiException failure, Membership membership) {
-        if (this.rival == Rival.MATCH) {
+        if (this.previous == PreviousPlace.MATCH) {
             return PlaceType.answerToJoin(failure);
         }
-        if (this.rival == Rival.WORLD
-                && !this.silence.isConfirmed
+        if (this.previous == PreviousPlace.WORLD
+                && !this.liveness.isConfirmed
                 && failure != null
                 && failure.reason().equals("vote_not_found")) {
-            // A world says this, and so does a running match, which would have sent a state before a later question.
-            return this.silence.hasAskedSince(membership.since())
-                    ? PlaceType.Answer.STRANGER
+            // A world says this, and so does a running match, which would have sent a state before a later probe.
+            return this.liveness.hasProbedSince(membership.since())
+                    ? PlaceType.Answer.NOT_MEMBER
                     : PlaceType.Answer.UNKNOWN;
         }
         return this.type.answer(failure);
@@ -283,39 +362,39 @@ final class Place {
                 .toList();
     }
 
-    private void answeredInside(Membership membership, Intent.Ask question, PlaceType.Answer answer, long now) {
-        this.state = new In((answer == PlaceType.Answer.MEMBER) ? membership.withId(question.id()) : membership);
+    private void answeredWhilePresent(Membership membership, Intent.Probe probe, PlaceType.Answer answer, long now) {
+        this.state = new In((answer == PlaceType.Answer.MEMBER) ? membership.withId(probe.id()) : membership);
         if (answer == PlaceType.Answer.MEMBER) {
-            this.silence.vouched(now);
-            this.rival = null;
-        } else if (answer == PlaceType.Answer.STRANGER && membership.id() != null) {
-            if (this.rival == Rival.MATCH) {
-                // The client follows one match, and the seat in the earlier one would mislead its next question too.
-                this.effects.accept(new Effect.Send(this.type.leave(null), new Intent.TidyUp()));
+            this.liveness.confirmed(now);
+            this.previous = null;
+        } else if (answer == PlaceType.Answer.NOT_MEMBER && membership.id() != null) {
+            if (this.previous == PreviousPlace.MATCH) {
+                // The client follows one match, and the seat in the earlier one would mislead its next probe too.
+                this.effects.accept(new Effect.Send(this.type.leave(null), new Intent.UndoJoin()));
             }
             lose("the server says that the player is not in it", now);
-        } else if (membership.id() == null || (this.type == PlaceType.MATCH && this.rival != Rival.MATCH)) {
-            // A new socket is the last way to ask. A world with no id is one that resumes its players, and a server
-            // before 0.83.5 stops serving the socket that asked a dead match.
-            if (++this.silence.unanswered > 2) {
+        } else if (membership.id() == null || (this.type == PlaceType.MATCH && this.previous != PreviousPlace.MATCH)) {
+            // After three unclear answers, reconnect to find out. A world with no id resumes its players, so that
+            // costs nothing, and a server before 0.83.5 stops serving a socket that has probed a dead match.
+            if (++this.liveness.unanswered > 2) {
                 this.effects.accept(new Effect.ReplaceSocket());
             } else if (this.type == PlaceType.WORLD) {
-                this.effects.accept(new Effect.AskZone());
+                this.effects.accept(new Effect.RequestKeyframe());
             }
         }
     }
 
-    private void answeredOutside(Membership membership, Intent.Ask question, PlaceType.Answer answer, long now) {
+    private void answeredAfterRefusal(Membership membership, Intent.Probe probe, PlaceType.Answer answer, long now) {
         if (membership.id() == null && answer == PlaceType.Answer.MEMBER) {
-            this.state = new BackingOff(membership.withId(question.id()).from(now), now);
-        } else if (membership.id() != null && answer == PlaceType.Answer.STRANGER) {
+            this.state = new BackingOff(membership.withId(probe.id()).from(now), now);
+        } else if (membership.id() != null && answer == PlaceType.Answer.NOT_MEMBER) {
             abandon(membership, now);
         } else {
             if (answer != PlaceType.Answer.UNKNOWN) {
                 this.lastRefusal = seatHeld(membership, requireNonNull(this.lastRefusal));
             }
             boolean isOwnSeat = answer == PlaceType.Answer.MEMBER;
-            backOff(membership, isOwnSeat ? VERY_GENTLY : GENTLY, isOwnSeat, now);
+            backOff(membership, isOwnSeat ? OWN_SEAT_BACKOFF : OTHER_SEAT_BACKOFF, isOwnSeat, now);
         }
     }
 
@@ -334,7 +413,7 @@ final class Place {
     }
 
     void join(JoinRequest request) {
-        Intent.Join join = new Intent.Join(request, this.leaves, 0, null);
+        Intent.Join join = new Intent.Join(request, this.leaveCount, 0, null);
         this.isSeatHeld = false;
         this.state = new Joining(this.state.membership(), join);
         this.effects.accept(new Effect.Send(request.message(), join));
@@ -349,49 +428,53 @@ final class Place {
         JoinRequest request = join.request();
         JoinFailure kind = JoinFailure.of(failure);
         boolean returning = membership != null && request.isById();
-        // The limit says nothing new about a join that the game has refused.
+        // Keep reporting the real refusal when a retry of the same join only hits the rate limit.
         if (kind != JoinFailure.RATE_LIMITED || this.lastRefusal == null || !request.equals(this.lastRefused)) {
             this.lastRefusal = failure;
             this.lastRefused = request;
         }
-        this.effects.accept(new Effect.Blame(this.lastRefusal));
-        boolean isRace = kind == JoinFailure.FULL && !request.isById() && this.failures < RACES_FOR_A_SEAT;
+        this.effects.accept(new Effect.SetCause(this.lastRefusal));
+        boolean isRace = kind == JoinFailure.FULL && !request.isById() && this.failures < MAX_SEAT_RACES;
         boolean isCounted =
                 this.type != PlaceType.QUEUE && kind != JoinFailure.NO_ANSWER && !JoinFailure.isUncounted(failure);
         this.refusals += (isCounted && !isRace) ? 1 : 0;
         if (kind == JoinFailure.RATE_LIMITED) {
-            this.state = new BackingOff(membership, now + KEEP_PACE.delay(1, this.random));
+            this.state = new BackingOff(membership, now + RATE_LIMIT_BACKOFF.delay(1, this.random));
         } else if (kind == JoinFailure.HELD_ELSEWHERE && !request.isById()) {
-            ask(Membership.of(null, request.target(), request, now), null, List.of());
+            sendProbe(Membership.of(null, request.target(), request, now), null, List.of());
         } else if (membership != null && returning && kind == JoinFailure.FULL && this.type == PlaceType.WORLD) {
-            ask();
+            sendProbe();
         } else if (membership != null && returning && kind == JoinFailure.FULL) {
-            this.state = new AwaitingSeat(membership, now + LISTEN_FOR_STATES);
-        } else if (membership != null && isHopeless(kind, returning, now - membership.since())) {
+            this.state = new AwaitingSeat(membership, now + MATCH_STATE_TIMEOUT);
+        } else if (membership != null && shouldGiveUp(kind, returning, now - membership.since())) {
             abandon(membership, now);
         } else {
             boolean lasting = kind != JoinFailure.NO_ANSWER && kind != JoinFailure.FULL;
-            backOff(membership, (kind == JoinFailure.HELD_ELSEWHERE) ? GENTLY : RETRY, lasting && !returning, now);
+            backOff(
+                    membership,
+                    (kind == JoinFailure.HELD_ELSEWHERE) ? OTHER_SEAT_BACKOFF : RETRY_BACKOFF,
+                    lasting && !returning,
+                    now);
         }
     }
 
-    private static boolean isHopeless(JoinFailure kind, boolean returning, long tried) {
+    private static boolean shouldGiveUp(JoinFailure kind, boolean returning, long tried) {
         return switch (kind) {
             case NO_ANSWER, RATE_LIMITED -> false;
-            case GONE, FINISHED, BARRED -> returning || tried > WORTH_WAITING;
-            case FULL, HELD_ELSEWHERE, OTHER -> tried > WORTH_WAITING;
+            case GONE, FINISHED, REFUSED_BY_GAME -> returning || tried > MAX_REJOIN_TIME;
+            case FULL, HELD_ELSEWHERE, OTHER -> tried > MAX_REJOIN_TIME;
         };
     }
 
     private void backOff(@Nullable Membership membership, Backoff backoff, boolean warnAtOnce, long now) {
-        if (warnAtOnce || this.failures >= QUIET_FAILURES) {
+        if (warnAtOnce || this.failures >= FAILURES_BEFORE_WARNING) {
             warn("will keep trying to enter its");
         }
         long delay = backoff.delay(this.failures++, this.random);
         long pause = this.limit.pauseAfter(this.refusals, this.random);
-        if (membership != null && membership.id() != null && now - membership.since() <= WORTH_WAITING) {
-            // The last try of a return is made on time.
-            pause = Math.min(pause, membership.since() + WORTH_WAITING + 1 - now);
+        if (membership != null && membership.id() != null && now - membership.since() <= MAX_REJOIN_TIME) {
+            // Shorten the pause, so that the last rejoin is tried just as MAX_REJOIN_TIME runs out.
+            pause = Math.min(pause, membership.since() + MAX_REJOIN_TIME + 1 - now);
         }
         this.state = new BackingOff(membership, now + Math.max(delay, pause));
     }
@@ -405,7 +488,7 @@ final class Place {
             warn("cannot return to its");
             this.state = new Out();
         }
-        this.effects.accept(new Effect.Blame(requireNonNull(this.lastRefusal)));
+        this.effects.accept(new Effect.SetCause(requireNonNull(this.lastRefusal)));
     }
 
     private void warn(String what) {
@@ -415,7 +498,7 @@ final class Place {
     }
 
     /** A place that the socket was in when the matchmaker named a match. */
-    enum Rival {
+    enum PreviousPlace {
         WORLD,
         MATCH
     }

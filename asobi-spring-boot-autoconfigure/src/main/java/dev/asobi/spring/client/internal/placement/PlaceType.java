@@ -39,27 +39,27 @@ public enum PlaceType {
      * admits only its members to its zones' channels, and nobody talks in a zone that is off the grid. A match refuses the
      * veto of an unknown vote in one way for its players, and in another for anyone else.
      */
-    Message question(String id) {
+    Message probe(String id) {
         return (this == WORLD)
                 ? new Message("chat.join", Map.of("channel_id", "zone:" + id + ":-1,-1"))
                 : new Message("vote.veto", Map.of("vote_id", "none"));
     }
 
-    /** Reads the answer to {@link #question}. */
+    /** Reads the answer to {@link #probe}. */
     Answer answer(@Nullable AsobiException refusal) {
         return switch ((refusal != null) ? refusal.reason() : "admitted") {
             case "admitted", "too_many_channels", "vote_not_found", "match_not_started", "match_paused" ->
                 Answer.MEMBER;
-            case "not_authorized", "not_in_match" -> Answer.STRANGER;
+            case "not_authorized", "not_in_match" -> Answer.NOT_MEMBER;
             default -> Answer.UNKNOWN;
         };
     }
 
-    /** Reads the answer to a join that was sent as a question. A match that had refused the player would have room. */
+    /** Reads the answer to a join that was sent as a probe. A match that had refused the player would have room. */
     static Answer answerToJoin(@Nullable AsobiException refusal) {
         return switch ((refusal != null) ? refusal.reason() : "admitted") {
             case "admitted", "match_full", "match_locked" -> Answer.MEMBER;
-            case "join_refused", "match_not_found", "not_in_match" -> Answer.STRANGER;
+            case "join_refused", "match_not_found", "not_in_match" -> Answer.NOT_MEMBER;
             default -> Answer.UNKNOWN;
         };
     }
@@ -71,7 +71,7 @@ public enum PlaceType {
 
     enum Answer {
         MEMBER,
-        STRANGER,
+        NOT_MEMBER,
         UNKNOWN
     }
 }

@@ -5,16 +5,22 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.MatchmakerQueued;
 import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.support.internal.ratelimit.RateWindow;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the player to where it should be, one join at a time and within the server's limit, and keeps it there. */
+/**
+ * Takes the player to where it should be, one join at a time and within the server's limit, and keeps it there.
+ * This is the package's entry point: {@link #on} passes each event to {@link Places}, {@link UserJoins}, {@link
+ * Channels} or {@link Resumption}, and then does whatever has become due.
+ */
 public final class Placement {
 
     public static final long NEVER = Long.MAX_VALUE;
@@ -23,7 +29,7 @@ public final class Placement {
 
     private final JoinPlan plan;
 
-    private final long askAfter;
+    private final long probeAfter;
 
     private final Places places;
 
@@ -31,17 +37,18 @@ public final class Placement {
 
     private final Channels channels;
 
-    private final JoinLimit joins;
+    /** The joins that count towards the limit. */
+    private final RateWindow joins;
 
     private final Resumption resumption;
 
     /** Users who have cancelled a ticket that is still on its way, and so has no id to cancel by. */
-    private final List<Object> cancelling = new ArrayList<>(0);
+    private final List<CompletableFuture<Frame>> cancelling = new ArrayList<>(0);
 
     private boolean isOpen;
 
     /** Heartbeats sent behind joins that timed out. Until they are answered, another join could be a respawn. */
-    private int catchingUp;
+    private int pendingBarriers;
 
     private long rejoinAt = NEVER;
 
@@ -50,15 +57,16 @@ public final class Placement {
     /**
      * Creates the placement of a client that has no socket yet.
      *
-     * @param askAfter how long a place may be silent before the server is asked about it
+     * @param probeAfter how long a place may be silent before it is probed
      * @param joinsPerMinute zero for no limit
      */
-    public Placement(JoinPlan plan, Duration askAfter, int joinsPerMinute, RandomGenerator random) {
+    public Placement(JoinPlan plan, Duration probeAfter, int joinsPerMinute, RandomGenerator random) {
         Consumer<Effect> effects = this.effects::add;
         this.plan = plan;
-        this.askAfter = askAfter.toNanos();
-        this.joins = new JoinLimit(joinsPerMinute);
-        this.places = new Places(plan, this.askAfter, this.joins, random, effects);
+        this.probeAfter = probeAfter.toNanos();
+        JoinLimit limit = new JoinLimit(joinsPerMinute);
+        this.joins = limit.window;
+        this.places = new Places(plan, this.probeAfter, limit, random, effects);
         this.userJoins = new UserJoins(effects);
         this.channels = new Channels(plan.channels(), random, effects);
         this.resumption = new Resumption(effects);
@@ -80,11 +88,19 @@ public final class Placement {
         return decided;
     }
 
+    /** Notes a tick or a match state for the next liveness check. These are too frequent to be an event each. */
+    public void recordActivity(PlaceType type) {
+        this.places.of(type).setHadActivity(true);
+    }
+
+    /** Keeps the books that an effect bears on. */
     private void count(Effect effect, long now) {
         if (effect instanceof Effect.Send send && isCounted(send)) {
             this.joins.record(now);
         } else if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.WORLD) {
             this.rejoinAt = NEVER;
+        } else if (effect instanceof Effect.Clear clear) {
+            this.places.of(clear.type()).setHadActivity(false);
         }
     }
 
@@ -113,9 +129,9 @@ public final class Placement {
         } else if (event instanceof PlacementEvent.Answered answered) {
             answered(answered.intent(), answered.reply(), answered.failure(), now);
         } else if (event instanceof PlacementEvent.Heard heard && heard.type() == PlaceType.WORLD) {
-            this.places.keyframeHeard(now);
+            this.places.keyframeReceived(now);
         } else if (event instanceof PlacementEvent.Heard) {
-            this.places.match.stateHeard(now);
+            this.places.match.stateReceived(now);
         } else if (event instanceof PlacementEvent.SelfMissing missing) {
             Duration limit = this.plan.rejoinWhenMissing();
             this.rejoinAt = (limit != null && missing.since() != null) ? missing.since() + limit.toNanos() : NEVER;
@@ -135,7 +151,7 @@ public final class Placement {
     private void socketLost(@Nullable AsobiException cause) {
         this.isOpen = false;
         this.places.all.forEach(Place::socketLost);
-        this.places.finished.unheard();
+        this.places.finished.stopIgnoringTicks();
         this.channels.socketLost();
         if (cause != null) {
             this.userJoins.cancel(null, cause);
@@ -143,30 +159,29 @@ public final class Placement {
     }
 
     private void check(PlacementEvent.Due due, long now) {
-        this.places.world.check(due.worldHeard(), due.oldestInput(), now);
-        this.places.match.check(due.matchHeard(), 0, now);
-        this.places.queue.check(false, 0, now);
+        this.places.world.check(due.oldestInput(), now);
+        this.places.match.check(0, now);
+        this.places.queue.check(0, now);
         if (now >= this.rejoinAt && this.places.world.isPresent()) {
             this.effects.add(new Effect.Send(PlaceType.WORLD.leave(null), new Intent.Leave(null)));
             this.places.world.lose("the player's entity has been gone for longer than rejoin-when-missing", now);
         }
     }
 
-    private void join(JoinRequest request, Object caller, long now) {
-        for (Place place : this.places.all) {
-            place.state = (place.state instanceof PlacementState.Resting) ? new PlacementState.Out() : place.state;
-        }
-        this.places.turnedAway = null;
-        this.userJoins.add(new Intent.Join(request, this.places.of(request.type()).leaves, 0, caller), now);
+    private void join(JoinRequest request, CompletableFuture<Frame> caller, long now) {
+        this.places.all.forEach(Place::unsuspend);
+        this.places.matchRefusal = null;
+        this.userJoins.add(
+                new Intent.Join(request, this.places.of(request.type()).leaveCount(), 0, caller), now);
     }
 
-    private void leave(Place place, @Nullable String named, Object caller) {
+    private void leave(Place place, @Nullable String named, CompletableFuture<Frame> caller) {
         String ticket = (named != null) ? named : place.id();
         this.userJoins.cancel(
                 place.type, new AsobiException("cancelled", "The join was called off by a later leave or cancel"));
         if (place.type != PlaceType.QUEUE) {
             this.effects.add(new Effect.Send(place.type.leave(null), new Intent.Leave(caller)));
-        } else if (named == null && (place.isBusy() || this.userJoins.isOnItsWay(PlaceType.QUEUE))) {
+        } else if (named == null && (place.isJoining() || this.userJoins.isPending(PlaceType.QUEUE))) {
             this.cancelling.add(caller);
         } else if (ticket != null) {
             removeTicket(ticket, caller);
@@ -178,24 +193,24 @@ public final class Placement {
         }
     }
 
-    private void removeTicket(String ticket, @Nullable Object caller) {
+    private void removeTicket(String ticket, @Nullable CompletableFuture<Frame> caller) {
         this.effects.add(new Effect.Send(PlaceType.QUEUE.leave(ticket), new Intent.Leave(caller)));
     }
 
     private void answered(Intent intent, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
-        this.catchingUp -= (intent instanceof Intent.CatchUp && this.catchingUp > 0) ? 1 : 0;
+        this.pendingBarriers -= (intent instanceof Intent.JoinBarrier && this.pendingBarriers > 0) ? 1 : 0;
         if (failure instanceof AsobiTimeoutException
-                && (intent instanceof Intent.Join || intent instanceof Intent.CatchUp)
+                && (intent instanceof Intent.Join || intent instanceof Intent.JoinBarrier)
                 && this.isOpen) {
-            this.catchingUp++;
-            this.effects.add(new Effect.Send(new Message("session.heartbeat", Map.of()), new Intent.CatchUp()));
+            this.pendingBarriers++;
+            this.effects.add(new Effect.Send(new Message("session.heartbeat", Map.of()), new Intent.JoinBarrier()));
         }
         if (intent instanceof Intent.Join join) {
             joinAnswered(join, reply, failure, now);
-        } else if (intent instanceof Intent.Ask question) {
-            this.places.of(question.type()).answered(question, reply, failure, now);
-        } else if (intent instanceof Intent.AskResumed question) {
-            if (this.resumption.answered(question, failure, now)) {
+        } else if (intent instanceof Intent.Probe probe) {
+            this.places.of(probe.type()).answered(probe, reply, failure, now);
+        } else if (intent instanceof Intent.ResumeProbe probe) {
+            if (this.resumption.answered(probe, failure, now)) {
                 this.places.socketHasPlace(now);
             }
         } else if (intent instanceof Intent.JoinChannel channel) {
@@ -208,7 +223,7 @@ public final class Placement {
     private void joinAnswered(Intent.Join join, @Nullable Frame reply, @Nullable AsobiException failure, long now) {
         JoinRequest request = join.request();
         Place place = this.places.of(request.type());
-        boolean isOverruled = join.leaves() != place.leaves;
+        boolean isOverruled = join.leaveCount() != place.leaveCount();
         if (reply != null && !isOverruled) {
             this.places.received(reply, request, now);
         } else if (reply != null && place.type == PlaceType.QUEUE) {
@@ -242,14 +257,14 @@ public final class Placement {
         }
         this.places.match.watchSeat(now);
         if (this.userJoins.isEmpty()
-                && this.catchingUp == 0
-                && this.places.all.stream().noneMatch(Place::isBusy)) {
+                && this.pendingBarriers == 0
+                && this.places.all.stream().noneMatch(Place::isJoining)) {
             next = joinWanted(now);
         }
         followPlace();
         next = Math.min(next, this.channels.advance(now));
-        // Twice in each period of silence, so that the question is at most half a period late.
-        long check = now - now % (this.askAfter / 2) + this.askAfter / 2;
+        // Twice in each period of silence, so that the probe is at most half a period late.
+        long check = now - now % (this.probeAfter / 2) + this.probeAfter / 2;
         boolean isSomewhere = this.places.all.stream().anyMatch(Place::isPresent);
         return Math.min(next, isSomewhere ? Math.min(check, Math.max(now + 1, this.rejoinAt)) : NEVER);
     }
@@ -257,7 +272,7 @@ public final class Placement {
     private long joinWanted(long now) {
         JoinRequest request = this.places.wanted();
         // A new socket would cost the player its seat in a match.
-        if (request == null || (this.places.finished.isHeard() && this.places.match.isPresent())) {
+        if (request == null || (this.places.finished.isStillTicking() && this.places.match.isPresent())) {
             return NEVER;
         }
         Place place = this.places.of(request.type());
@@ -267,7 +282,7 @@ public final class Placement {
         long due = LongStream.of(
                         this.places.finished.prepareFor(request, now),
                         mustAsk ? this.resumption.prepareForJoin(now) : 0,
-                        place.state.until(),
+                        place.state().until(),
                         (place.type == PlaceType.QUEUE) ? 0 : now + this.joins.delay(now))
                 .max()
                 .orElseThrow();
@@ -281,9 +296,8 @@ public final class Placement {
     /** Tells the channels where the player is, and learns the id of a resumed world if their names need it. */
     private void followPlace() {
         Place world = this.places.world;
-        boolean isNameless = world.state instanceof PlacementState.In && world.id() == null;
-        if (isNameless && this.channels.needsPlaceId() && !this.places.queue.isPresent() && world.silence.isUnasked()) {
-            world.ask();
+        if (world.id() == null && this.channels.needsPlaceId() && !this.places.queue.isPresent()) {
+            world.findId();
         }
         this.channels.follow(world.presentId(), this.places.match.presentId());
     }
@@ -299,23 +313,23 @@ public final class Placement {
 
     /** Says whether the player is where it should be. */
     public boolean isInPlace() {
-        return this.places.wanted() == null && this.places.turnedAway == null;
+        return this.places.wanted() == null && this.places.matchRefusal == null;
     }
 
     /** Says whether the ticks that this socket hears are those of a world that has finished. */
     public boolean hearsFinishedWorld() {
-        return this.places.finished.isHeard();
+        return this.places.finished.isStillTicking();
     }
 
     /** Says whether the server has answered, at or after a time, that the player is in its world. */
-    public boolean isVouchedForSince(long time) {
-        return this.places.world.silence.vouchedAt >= time;
+    public boolean isConfirmedSince(long time) {
+        return this.places.world.isConfirmedSince(time);
     }
 
     /** Returns the player's world, or else its match, or else its queue. */
     public @Nullable AsobiPlace current() {
         for (Place place : this.places.all) {
-            Membership membership = place.state.membership();
+            Membership membership = place.state().membership();
             if (membership != null && place.isPresent()) {
                 return new AsobiPlace(place.type.kind, membership.id(), membership.mode());
             }
@@ -327,7 +341,7 @@ public final class Placement {
     public List<AsobiPlace> commitments() {
         return this.places.all.stream()
                 .filter((place) ->
-                        place.state.membership() != null || place.isBusy() || this.userJoins.isOnItsWay(place.type))
+                        place.state().membership() != null || place.isJoining() || this.userJoins.isPending(place.type))
                 .map((place) -> new AsobiPlace(place.type.kind, place.id(), null))
                 .toList();
     }
@@ -339,14 +353,14 @@ public final class Placement {
     /** Says what the player lacks of its place and its channels, if anything. */
     public @Nullable String problem() {
         JoinRequest wanted = this.places.wanted();
-        AsobiException turnedAway = this.places.turnedAway;
-        if (turnedAway != null) {
-            return "matched, but refused by the game, which may want a join.ctx: " + turnedAway.getMessage();
+        AsobiException matchRefusal = this.places.matchRefusal;
+        if (matchRefusal != null) {
+            return "matched, but refused by the game, which may want a join.ctx: " + matchRefusal.getMessage();
         }
         if (wanted == null) {
             return this.channels.problem();
         }
-        AsobiException refusal = this.places.of(wanted.type()).lastRefusal;
+        AsobiException refusal = this.places.of(wanted.type()).lastRefusal();
         return "not yet in " + wanted + ((refusal != null) ? ": " + refusal.getMessage() : "");
     }
 }

@@ -2,6 +2,7 @@ package dev.asobi.spring.client.internal.placement;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Placement} hears. A {@code caller} is handed back in {@link Effect.Finish}. */
@@ -29,15 +30,15 @@ public sealed interface PlacementEvent {
     /** The player's own entity has been gone from the view since some time, or is back if that is {@code null}. */
     record SelfMissing(@Nullable Long since) implements PlacementEvent {}
 
-    /** The deadline has come. It says what was heard since the last, and for how long input has had no ack. */
-    record Due(boolean worldHeard, boolean matchHeard, long oldestInput) implements PlacementEvent {}
+    /** The deadline has come. It says for how long the oldest world input has had no ack. */
+    record Due(long oldestInput) implements PlacementEvent {}
 
     /** The user joins. */
-    record Join(JoinRequest request, Object caller) implements PlacementEvent {}
+    record Join(JoinRequest request, CompletableFuture<Frame> caller) implements PlacementEvent {}
 
     /** The user leaves, or gives up a ticket: the one named, or else the latest. */
-    record Leave(PlaceType type, @Nullable String ticket, Object caller) implements PlacementEvent {}
+    record Leave(PlaceType type, @Nullable String ticket, CompletableFuture<Frame> caller) implements PlacementEvent {}
 
     /** The user joins a chat channel, or leaves it. */
-    record Chat(String channel, boolean join, Object caller) implements PlacementEvent {}
+    record Chat(String channel, boolean join, CompletableFuture<Frame> caller) implements PlacementEvent {}
 }

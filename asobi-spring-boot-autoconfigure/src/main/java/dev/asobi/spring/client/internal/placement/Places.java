@@ -10,8 +10,6 @@ import dev.asobi.spring.protocol.WorldFinished;
 import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.Payload;
-import dev.asobi.spring.support.internal.ratelimit.Backoff;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,9 +17,13 @@ import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** The player's three places, and what the server's frames say about them. */
+/**
+ * The player's world, match and matchmaking queue, and how the server's frames move the player between them. The
+ * server lets a player hold one of each at once.
+ */
 final class Places {
 
+    /** The frames that can move the player. Each has a case in {@link #received}. */
     static final Set<String> FOLLOWED = Set.of(
             "world.joined",
             "world.left",
@@ -36,9 +38,6 @@ final class Places {
             "matchmaker.removed",
             "error");
 
-    /** So that a ticket that fails at once is not taken again in a tight loop. */
-    private static final Backoff REQUEUE = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(30));
-
     final Place world;
 
     final Place match;
@@ -51,19 +50,15 @@ final class Places {
 
     /** Why the game refused the player that the matchmaker brought, until a game admits it. */
     @Nullable
-    AsobiException turnedAway;
+    AsobiException matchRefusal;
 
     private final JoinPlan plan;
-
-    private final JoinLimit limit;
-
-    private final RandomGenerator random;
 
     private final Consumer<Effect> effects;
 
     private @Nullable Place unconfirmed;
 
-    private int timesTurnedAway;
+    private int matchRefusals;
 
     /** Whether a keyframe means that the server has resumed the player, or matched it into a world. */
     private boolean mayBeResumed;
@@ -71,14 +66,14 @@ final class Places {
     /** Whether this socket has been in a world. Even after a leave, that world gets its vetoes while it has no match. */
     private boolean hasHadWorld;
 
-    Places(JoinPlan plan, long askAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
-        this.limit = limit;
+    Places(JoinPlan plan, long probeAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
+
         this.plan = plan;
-        this.random = random;
+
         this.effects = effects;
-        this.world = new Place(PlaceType.WORLD, askAfter, limit, random, this::apply);
-        this.match = new Place(PlaceType.MATCH, askAfter, limit, random, effects);
-        this.queue = new Place(PlaceType.QUEUE, askAfter, limit, random, effects);
+        this.world = new Place(PlaceType.WORLD, probeAfter, limit, random, this::apply);
+        this.match = new Place(PlaceType.MATCH, probeAfter, limit, random, effects);
+        this.queue = new Place(PlaceType.QUEUE, probeAfter, limit, random, effects);
         this.all = List.of(this.world, this.match, this.queue);
         this.finished = new FinishedWorld(effects);
     }
@@ -105,7 +100,7 @@ final class Places {
     /** Notes the server's word that the socket has a place. If that is not a match, it is a resumed world. */
     void socketHasPlace(long now) {
         if (this.mayBeResumed && !this.world.isPresent() && !this.match.isPresent()) {
-            keyframeHeard(now);
+            keyframeReceived(now);
         }
     }
 
@@ -113,21 +108,22 @@ final class Places {
     @Nullable
     JoinRequest wanted() {
         for (Place place : this.all) {
-            JoinRequest wayBack = place.wayBack();
-            if (wayBack != null) {
-                return wayBack;
+            JoinRequest rejoinRequest = place.rejoinRequest();
+            if (rejoinRequest != null) {
+                return rejoinRequest;
             }
         }
         JoinRequest planned = this.plan.request();
         boolean settled = planned == null
-                || of(planned.type()).state instanceof PlacementState.Resting
+                || of(planned.type()).state() instanceof PlacementState.Suspended
                 || this.all.stream().anyMatch(this::fulfilsPlan);
         return settled ? null : planned;
     }
 
+    /** Says whether a place is the configured one. What the matchmaker leads to counts as a configured queue. */
     private boolean fulfilsPlan(Place place) {
         JoinRequest planned = this.plan.request();
-        Membership membership = place.state.membership();
+        Membership membership = place.state().membership();
         return planned != null
                 && membership != null
                 && (place.type == planned.type()
@@ -138,12 +134,12 @@ final class Places {
     /** Gives a place up on the user's word. If it was the configured one, the client stops going back to it. */
     void leave(Place place) {
         JoinRequest planned = this.plan.request();
-        boolean rests = planned != null && (fulfilsPlan(place) || (planned.type() == place.type && wanted() != null));
-        place.leaves++;
-        place.forget();
-        this.turnedAway = null;
-        if (planned != null && rests && of(planned.type()).state.membership() == null) {
-            of(planned.type()).state = new PlacementState.Resting();
+        boolean suspends =
+                planned != null && (fulfilsPlan(place) || (planned.type() == place.type && wanted() != null));
+        place.leave();
+        this.matchRefusal = null;
+        if (planned != null && suspends) {
+            of(planned.type()).suspend();
         }
     }
 
@@ -174,7 +170,7 @@ final class Places {
                 ended(this.match, payload.as(MatchFinished.class).matchId());
             case "match.matchmaker_expired", "match.matchmaker_failed" -> {
                 this.queue.forget();
-                requeueLater(0, now);
+                this.queue.requeueLater(0, now);
             }
             case "error" -> {
                 if (frame.cid() == null
@@ -193,14 +189,14 @@ final class Places {
         if (!this.world.isPresent() || (held != null && !held.equals(info.worldId()))) {
             apply(new Effect.Clear(PlaceType.WORLD));
         }
-        this.finished.unheard();
+        this.finished.stopIgnoringTicks();
         this.hasHadWorld = true;
         this.world.enter(Membership.of(info.worldId(), info.mode(), request, now), now);
     }
 
     private void matched(Payload payload, long now) {
         Matched matched = payload.as(Matched.class);
-        Membership ticket = this.queue.state.membership();
+        Membership ticket = this.queue.state().membership();
         String mode = (matched.mode() != null || ticket == null) ? matched.mode() : ticket.mode();
         // The roster's name is the only sign that a world backs the mode. Its keyframes have already come.
         Place place = payload.json().has("player_ids") ? this.world : this.match;
@@ -216,31 +212,26 @@ final class Places {
         }
         place.enter(new Membership(matched.matchId(), mode, null, ctx, now), now);
         if (!isSeated) {
-            // The server says the same when the game's script has refused the player.
-            place.silence.isConfirmed = false;
-            if (hasOtherMatch) {
-                place.rival = Place.Rival.MATCH;
-            } else if (place == this.match && this.hasHadWorld) {
-                place.rival = Place.Rival.WORLD;
-            }
+            Place.PreviousPlace previousWorld =
+                    (place == this.match && this.hasHadWorld) ? Place.PreviousPlace.WORLD : null;
             this.unconfirmed = place;
-            place.ask();
+            place.verify(hasOtherMatch ? Place.PreviousPlace.MATCH : previousWorld);
         }
     }
 
     private boolean ended(Place place, String id) {
-        boolean isOurs = place.state.membership() != null && (place.id() == null || id.equals(place.id()));
+        boolean isOurs = place.state().membership() != null && (place.id() == null || id.equals(place.id()));
         if (isOurs) {
             place.forget();
         }
         return isOurs;
     }
 
-    void keyframeHeard(long now) {
+    void keyframeReceived(long now) {
         if (this.world.isPresent()) {
-            this.world.silence.heard(now);
+            this.world.stateReceived(now);
         } else if (this.mayBeResumed || this.queue.isPresent()) {
-            Membership held = this.world.state.membership();
+            Membership held = this.world.state().membership();
             this.hasHadWorld = true;
             this.world.enter((held != null) ? held : Membership.of(null, null, null, now), now);
         } else {
@@ -253,23 +244,15 @@ final class Places {
         Place place = this.unconfirmed;
         if (place != null && place.isConfirmed()) {
             this.unconfirmed = null;
-            this.turnedAway = null;
-            this.timesTurnedAway = 0;
-        } else if (place != null && place.state.membership() == null) {
+            this.matchRefusal = null;
+            this.matchRefusals = 0;
+        } else if (place != null && place.state().membership() == null) {
             this.unconfirmed = null;
             JoinRequest planned = this.plan.request();
-            if (place.lastRefusal != null && planned != null && planned.type() == PlaceType.QUEUE) {
-                this.turnedAway = place.lastRefusal;
-                requeueLater(++this.timesTurnedAway, now);
+            if (place.lastRefusal() != null && planned != null && planned.type() == PlaceType.QUEUE) {
+                this.matchRefusal = place.lastRefusal();
+                this.queue.requeueLater(++this.matchRefusals, now);
             }
-        }
-    }
-
-    private void requeueLater(int failures, long now) {
-        if (this.queue.state instanceof PlacementState.Out) {
-            // Each refusal by the game has cost a join.
-            long delay = Math.max(REQUEUE.delay(failures, this.random), this.limit.pauseAfter(failures, this.random));
-            this.queue.state = new PlacementState.BackingOff(null, now + delay);
         }
     }
 }

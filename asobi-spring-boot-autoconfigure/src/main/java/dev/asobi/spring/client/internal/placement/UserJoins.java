@@ -36,7 +36,7 @@ final class UserJoins {
         this.open.put(join, now);
     }
 
-    boolean isOnItsWay(PlaceType type) {
+    boolean isPending(PlaceType type) {
         return this.open.keySet().stream().anyMatch((join) -> join.request().type() == type);
     }
 
@@ -67,7 +67,7 @@ final class UserJoins {
         }
         if (mayRetry && join.retries() < RETRY_MILLIS.length) {
             add(
-                    new Intent.Join(join.request(), join.leaves(), join.retries() + 1, join.caller()),
+                    new Intent.Join(join.request(), join.leaveCount(), join.retries() + 1, join.caller()),
                     now + TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS[join.retries()]));
         } else {
             this.effects.accept(new Effect.Finish(requireNonNull(join.caller()), reply, failure));

@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -33,8 +33,7 @@ class PlacementPropertyTests {
         assertThat(game.channels).containsExactly("world:" + game.world());
         assertThat(game.rig.all(Effect.Finish.class))
                 .extracting(Effect.Finish::caller)
-                .containsExactlyInAnyOrderElementsOf(
-                        IntStream.range(0, game.calls).boxed().toList());
+                .containsExactlyInAnyOrderElementsOf(game.callers);
     }
 
     private static final class Game {
@@ -53,7 +52,7 @@ class PlacementPropertyTests {
 
         int worlds;
 
-        int calls;
+        final List<CompletableFuture<Frame>> callers = new ArrayList<>();
 
         int replacements;
 
@@ -75,15 +74,21 @@ class PlacementPropertyTests {
                 case 1 -> this.isMember = false;
                 case 2 -> finish();
                 case 3 -> join();
-                case 4 -> this.rig.on(new PlacementEvent.Leave(PlaceType.WORLD, null, this.calls++));
+                case 4 -> this.rig.on(new PlacementEvent.Leave(PlaceType.WORLD, null, newCaller()));
                 case 5 -> this.rig.isWorldBusy = false;
                 case 6, 7 -> answerOne(this.random.nextInt(3));
                 default -> runFor(Duration.ofMillis(this.random.nextInt(12_000)));
             }
         }
 
+        CompletableFuture<Frame> newCaller() {
+            CompletableFuture<Frame> caller = new CompletableFuture<>();
+            this.callers.add(caller);
+            return caller;
+        }
+
         void join() {
-            this.rig.on(new PlacementEvent.Join(JoinRequest.byMode(PlaceType.WORLD, "meadow", Map.of()), this.calls++));
+            this.rig.on(new PlacementEvent.Join(JoinRequest.byMode(PlaceType.WORLD, "meadow", Map.of()), newCaller()));
         }
 
         void finish() {
@@ -110,9 +115,9 @@ class PlacementPropertyTests {
                 while (!this.rig.unanswered.isEmpty()) {
                     answerOne(0);
                 }
-                int asked = this.rig.all(Effect.ReplaceSocket.class).size();
-                if (asked > this.replacements) {
-                    this.replacements = asked;
+                int pending = this.rig.all(Effect.ReplaceSocket.class).size();
+                if (pending > this.replacements) {
+                    this.replacements = pending;
                     if (this.hearsFinishedWorld) {
                         newSocket(() -> this.rig.on(new PlacementEvent.SocketLost(null)));
                     }

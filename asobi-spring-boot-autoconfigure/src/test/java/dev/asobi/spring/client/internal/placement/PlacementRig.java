@@ -136,7 +136,7 @@ final class PlacementRig {
     }
 
     /** Admits the question about a world, and the leave that follows it. */
-    PlacementRig vouch() {
+    PlacementRig confirmProbe() {
         return expect("chat.join")
                 .answer(frame("chat.joined", ""))
                 .expect("chat.leave")
@@ -156,7 +156,10 @@ final class PlacementRig {
     void due() {
         assertThat(this.placement.deadline()).as("the deadline").isGreaterThan(this.now);
         this.now = this.placement.deadline();
-        on(new PlacementEvent.Due(this.isWorldBusy, false, this.oldestInput));
+        if (this.isWorldBusy) {
+            this.placement.recordActivity(PlaceType.WORLD);
+        }
+        on(new PlacementEvent.Due(this.oldestInput));
     }
 
     /** Waits for the next frame, which must be of this type. */

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules of getting back, with default settings. Where a recording has the server's answer, it is the one given. */
 class PlacementTests {
+
+    private static final CompletableFuture<Frame> JOIN_CALLER = new CompletableFuture<>();
+
+    private static final CompletableFuture<Frame> LEAVE_CALLER = new CompletableFuture<>();
 
     private static final Duration MINUTE = Duration.ofMinutes(1);
 
@@ -75,14 +80,14 @@ class PlacementTests {
         PlacementRig rig = inWorld();
         rig.isWorldBusy = busy;
         rig.oldestInput = TimeUnit.SECONDS.toNanos(unacknowledgedSeconds);
-        for (int asked = 0; asked < 60; asked++) {
+        for (int pending = 0; pending < 60; pending++) {
             rig.expect("chat.join").answer(recorded("asking", "chat.joined").get(0));
             assertThat(rig.unanswered.element().intent().isHidden()).isTrue();
             rig.expect("chat.leave").answer(recorded("asking", "chat.left").get(0));
             assertThat(rig.placement.problem()).isNull();
         }
         assertThat(rig.seconds()).isBetween(600.0, 610.0);
-        assertThat(rig.placement.isVouchedForSince(rig.now)).isTrue();
+        assertThat(rig.placement.isConfirmedSince(rig.now)).isTrue();
         double lost = rig.seconds();
         rig.expect("chat.join")
                 .answer(recorded("asking", "error").get(0))
@@ -115,7 +120,7 @@ class PlacementTests {
     void aServerThatCannotSayWhetherItResumedIsJoinedAllTheSame() {
         PlacementRig rig = inWorld().drop().open();
         rig.answersAboutResume = true;
-        for (int asked = 0; asked < 3; asked++) {
+        for (int pending = 0; pending < 3; pending++) {
             rig.expect("vote.veto").answer(refusal("unknown_type")).answer(refusal("unknown_type"));
         }
         rig.expect("world.join");
@@ -178,7 +183,7 @@ class PlacementTests {
     void aSeatHeldForEverIsTriedGentlyUnderItsId() throws IOException {
         PlacementRig rig = inWorld().drop().open();
         while (rig.seconds() < 600) {
-            rig.expect("world.join").answer(recorded("keep", "error").get(0)).vouch();
+            rig.expect("world.join").answer(recorded("keep", "error").get(0)).confirmProbe();
         }
         assertThat(rig.count("world.find_or_create")).isEqualTo(1);
         assertThat(rig.count("world.join")).isLessThan(16);
@@ -191,7 +196,7 @@ class PlacementTests {
         rig.expect("world.find_or_create").answer(recorded("keep", "error").get(1));
         rig.expect("world.list")
                 .answer(recorded("keep", "world.list").get(0))
-                .vouch()
+                .confirmProbe()
                 .expect("world.join");
         assertThat(rig.next().payload().get("world_id"))
                 .isEqualTo(recorded("keep", "world.joined")
@@ -221,23 +226,23 @@ class PlacementTests {
                 .answer(frame(
                         "world.list",
                         "'worlds':[{'world_id':'a','player_count':1},{'world_id':'b','player_count':1}]"));
-        rig.expect("chat.join").answer(refusal("not_authorized")).vouch();
+        rig.expect("chat.join").answer(refusal("not_authorized")).confirmProbe();
         assertThat(rig.next().payload()).isEqualTo(Map.of("channel_id", "world:b"));
     }
 
     @Test
     void anUnlistedResumedWorldIsAskedByResyncAndThenByANewSocket() {
         PlacementRig rig = PlacementRig.of(PlaceType.WORLD, "meadow").on(new PlacementEvent.Heard(PlaceType.WORLD));
-        Runnable ask = () -> rig.expect("world.list").answer(frame("world.list", "'worlds':[]"));
+        Runnable sendProbe = () -> rig.expect("world.list").answer(frame("world.list", "'worlds':[]"));
         for (int answered = 0; answered < 5; answered++) {
-            ask.run();
+            sendProbe.run();
             rig.on(new PlacementEvent.Heard(PlaceType.WORLD));
         }
-        assertThat(rig.all(Effect.AskZone.class)).hasSize(5);
+        assertThat(rig.all(Effect.RequestKeyframe.class)).hasSize(5);
         assertThat(rig.all(Effect.ReplaceSocket.class)).isEmpty();
         double crashed = rig.seconds();
         while (rig.all(Effect.ReplaceSocket.class).isEmpty()) {
-            ask.run();
+            sendProbe.run();
         }
         assertThat(rig.seconds() - crashed).isLessThanOrEqualTo(30);
     }
@@ -341,7 +346,7 @@ class PlacementTests {
         if (waits) {
             rig.answer(refusal("already_in_world"));
         }
-        rig.on(new PlacementEvent.Leave(PlaceType.WORLD, null, "leave"));
+        rig.on(new PlacementEvent.Leave(PlaceType.WORLD, null, LEAVE_CALLER));
         if (!waits) {
             rig.answer(joined("w"));
         }
@@ -349,16 +354,17 @@ class PlacementTests {
         assertThat(rig.placement.current()).isNull();
         assertThat(rig.all(Effect.Finish.class))
                 .extracting(Effect.Finish::caller)
-                .containsExactly("join", "leave");
+                .containsExactly(JOIN_CALLER, LEAVE_CALLER);
     }
 
     @Test
     void aChannelIsJoinedOnceHoweverOftenItIsAskedFor() {
-        PlacementRig rig = inWorld("world:{id}").on(new PlacementEvent.Chat("world:w", true, "first"));
-        rig.answer(frame("chat.joined", "")).on(new PlacementEvent.Chat("world:w", true, "second"));
+        PlacementRig rig =
+                inWorld("world:{id}").on(new PlacementEvent.Chat("world:w", true, new CompletableFuture<>()));
+        rig.answer(frame("chat.joined", "")).on(new PlacementEvent.Chat("world:w", true, new CompletableFuture<>()));
         assertThat(rig.count("chat.join")).isEqualTo(1);
         assertThat(rig.all(Effect.Finish.class)).hasSize(2);
-        rig.on(new PlacementEvent.Chat("world:w", false, "leave"))
+        rig.on(new PlacementEvent.Chat("world:w", false, LEAVE_CALLER))
                 .expect("chat.leave")
                 .answer(frame("chat.left", ""));
         rig.drop().open().expect("world.join").answer(joined("w")).expectNothingFor(Duration.ofSeconds(5));
@@ -380,6 +386,6 @@ class PlacementTests {
     }
 
     private static PlacementEvent join(String mode) {
-        return new PlacementEvent.Join(JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()), "join");
+        return new PlacementEvent.Join(JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()), JOIN_CALLER);
     }
 }
