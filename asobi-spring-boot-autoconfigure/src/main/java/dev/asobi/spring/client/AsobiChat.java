@@ -6,7 +6,18 @@ import java.util.concurrent.CompletableFuture;
 /** A client's calls for chat. A message holds at most 2,000 bytes of UTF-8. Implemented by the library only. */
 public interface AsobiChat {
 
-    /** Joins a channel, now and on every later socket. Joining one that the client is already in changes nothing. */
+    /**
+     * Joins a channel, now and on every later socket. Joining one that the client is already in changes nothing.
+     *
+     * <p>The server sends one copy of each message for each join, so the client joins only once, and one
+     * {@link #leave} is enough. A socket can be in 32 channels. A channel that is named after a world or match, such
+     * as {@code world:{id}}, follows the player to the next one. If a channel refuses the player, the client is not
+     * ready, names the channel, and tries again at least every 15 seconds. Its schedules keep running.
+     *
+     * <p>In {@code zone:WORLD_ID:X,Y} and {@code prox:WORLD_ID:X,Y}, {@code X,Y} names a zone, and {@code prox} is for
+     * chat with those nearby. The two player ids of a {@code dm:} channel are in sorted order. A match has no channel
+     * of its own.
+     */
     CompletableFuture<Void> join(String channelId);
 
     /** Leaves a channel. */

@@ -17,6 +17,34 @@ import org.springframework.core.ParameterizedTypeReference;
  * socket, up to {@code asobi.request-timeout}. Their futures fail with an {@link AsobiException}, and complete on a pool
  * of their own, so a listener may block on one. What the server would refuse for its size or shape is thrown in the
  * caller. Implemented by the library only.
+ *
+ * <p>Every pending future fails when its socket closes. Cancelling a future keeps its frame from being sent, if it
+ * has not been sent yet. With {@code io.micrometer:context-propagation}, which Micrometer Tracing brings, the
+ * caller's trace and anything else registered with that library reach the future's continuations, including those
+ * on the {@link #lane()}.
+ *
+ * <h2>Limits</h2>
+ *
+ * <ul>
+ *   <li>A call throws if its frame exceeds 65,536 bytes. It throws {@code invalid_payload}, and names the field,
+ *       for NaN or infinity, which JSON cannot carry.
+ *   <li>A client can have 1,024 unanswered requests and 1,024 {@code next} futures. One more fails with
+ *       {@code too_many_requests}.
+ *   <li>Up to 64 inputs, or 2 seconds of them, wait to be sent under {@code asobi.limits.frames}. Beyond that the
+ *       oldest is dropped. Requests are sent before inputs.
+ *   <li>Input without a socket, or outside a world or match, is dropped and never sent later.
+ *   <li>A received frame with more than 100 levels of nesting is skipped, like any that cannot be read.
+ * </ul>
+ *
+ * <p>The meter {@code asobi.frames.dropped} counts these drops, and the first of each kind is logged.
+ *
+ * <h2>Cookies</h2>
+ *
+ * <p>A client keeps up to 50 cookies in memory, which its sockets, sign-ins and HTTP calls share. A cookie lasts
+ * until its {@code Max-Age} or {@code Expires}, and is sent within its {@code Path}. A load balancer may refuse a
+ * cookie whose node has gone, so after a refusal the client keeps only the cookies that the refusal sets. A
+ * refusal is a handshake that fails with any status but 429, or an HTTP call that gets 502, 503, 504, or an error
+ * page that is not JSON and whose status is neither 404 nor 429.
  */
 public interface AsobiClient extends AutoCloseable {
 
@@ -120,7 +148,15 @@ public interface AsobiClient extends AutoCloseable {
     /** Sets the player's status, now and on every later socket. */
     CompletableFuture<Presence> presence(String status);
 
-    /** {@return the executor on which this client's listeners and schedules run, one at a time} */
+    /**
+     * {@return the executor on which this client's listeners and schedules run, one at a time}
+     *
+     * <p>The lane is full when it holds {@code asobi.lanes.capacity} events, or when they take
+     * {@code asobi.lanes.max-size} of heap. Each event keeps the view of its moment, so the parts of old views that
+     * have since changed count towards that size. All lanes also share {@code asobi.lanes.max-total-size}. A full lane
+     * skips its oldest {@code world.tick}, {@code world.ack} and {@code match.state} events. With nothing left to
+     * skip, it drops the new event and reports {@code lane_full}. At most 1,024 such reports wait at a time.
+     */
     Executor lane();
 
     /** {@return the calls for worlds} */

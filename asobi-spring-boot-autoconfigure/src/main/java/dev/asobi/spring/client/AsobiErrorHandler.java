@@ -5,7 +5,11 @@ import dev.asobi.spring.protocol.AsobiFrame;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
-/** A bean that is told when a listener, schedule or routine throws, a payload does not bind, or a full lane drops an event. */
+/**
+ * A bean that is told when a listener, schedule or routine throws, a payload does not bind, or a full lane drops an event.
+ *
+ * <p>Without such a bean, each kind of failure is logged at most once a minute.
+ */
 @FunctionalInterface
 public interface AsobiErrorHandler {
 
@@ -38,6 +42,10 @@ public interface AsobiErrorHandler {
 
     /**
      * What failed, and on which event.
+     *
+     * <p>A schedule has no frame. Nor has a {@code lane_full} report, once the reports that wait for the handler hold
+     * 4 MB of frames. There is no method for a handler that was added with {@link AsobiClient#on}, or for an event
+     * that a full lane dropped.
      *
      * @param client whose listener it was
      * @param topic the event's topic, {@code scheduled} or {@code routine}

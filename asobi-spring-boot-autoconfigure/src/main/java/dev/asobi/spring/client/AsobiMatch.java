@@ -8,7 +8,26 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A client's calls for matches and the matchmaker. Implemented by the library only. */
+/**
+ * A client's calls for matches and the matchmaker. Implemented by the library only.
+ *
+ * <h2>Getting back</h2>
+ *
+ * <ul>
+ *   <li>After a dropped socket, the client takes a new ticket, or joins its match by id with the context that it
+ *       first gave. It gives a full match up after a second, unless it hears the match's states, which shows that
+ *       the old socket still holds the player's seat. It then waits up to 90 seconds for that seat.
+ *   <li>To ask whether the player is in a match, the client sends {@code vote.veto} for a vote that does not
+ *       exist. {@code not_in_match} means that the player is out. After three unanswered questions it opens a new
+ *       socket, because a server before 0.83.5 stops serving a socket that has asked a dead match.
+ *   <li>The server gives a ticket a minute to find a match, and a match a minute to find its players. When either
+ *       has shown no sign of life after 65 seconds, the client queues or joins again.
+ *   <li>The matchmaker announces a match even if the script refuses the player, so the client checks that the
+ *       player is in. If the player is still in an earlier match, the check is itself a join, so the script's
+ *       {@code join} can run twice. If it refuses, the client leaves the earlier match too. If the socket has been
+ *       in a world that still runs, the refusal can take 15 seconds to show.
+ * </ul>
+ */
 public interface AsobiMatch {
 
     /** Takes a ticket. It ends in {@code match.matched}, and the player is then already in. */

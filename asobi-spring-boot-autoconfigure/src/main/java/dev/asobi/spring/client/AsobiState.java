@@ -8,7 +8,10 @@ public enum AsobiState {
     CONNECTED,
     /** Replacing a socket that it lost. */
     RECONNECTING,
-    /** It gave up: its credentials were refused, or its attempts ran out. */
+    /**
+     * It gave up, because its credentials were refused or its attempts ran out. {@link AsobiClient#connect()} tries
+     * again.
+     */
     FAILED,
     /** It has no socket and wants none. */
     CLOSED

@@ -1,6 +1,9 @@
 package dev.asobi.spring.fleet;
 
-/** A bean that tells {@link AsobiFleets#isBot} of the bots that other processes run. Many threads call it, and often. */
+/**
+ * A bean that recognises the bots of other processes for {@link AsobiFleets#isBot}. It is called often and from
+ * many threads, so it should answer from memory.
+ */
 @FunctionalInterface
 public interface BotRecognizer {
 

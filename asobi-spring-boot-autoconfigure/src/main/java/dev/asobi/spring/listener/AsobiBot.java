@@ -19,6 +19,17 @@ import org.springframework.stereotype.Component;
  *
  * <p>Besides beans, its constructor may take the bot's {@link AsobiClient}, its {@link AsobiBotConfig}, and one {@code int}
  * with no annotation for the bot's index in the fleet.
+ *
+ * <p>A second such {@code int} fails start-up, unless it has a Kotlin default. Other Kotlin default arguments work
+ * too. {@code @Async} on a method fails start-up, because the method would run at the same time as the bot's
+ * others.
+ *
+ * <p>An instance survives reconnects, and a stop and start of the application context. It is destroyed when the
+ * fleet shrinks or the application closes. Its destroy callbacks run while the socket is still open, so a bot can
+ * say goodbye.
+ *
+ * <p>The server gives a player a new entity each time that it joins a world, so set the entity up at the top of a
+ * routine or in a {@code world.joined} listener, and not just once.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

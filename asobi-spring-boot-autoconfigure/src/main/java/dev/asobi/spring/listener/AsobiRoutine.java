@@ -10,11 +10,18 @@ import java.lang.annotation.Target;
 import org.springframework.aot.hint.annotation.Reflective;
 
 /**
- * Runs a bean's method as a {@link Routine} each time that the client comes into play: its entity has spawned, or its
- * match has started. The routine is cancelled when that ends. One that fails starts again after a delay, and one that
- * returns does not until the next time.
+ * Runs a bean's method as a {@link Routine} each time that the client comes into play, which means that its
+ * entity has spawned or its match has started. The method returns {@code void}, and may take the {@link Routine},
+ * the {@link AsobiClient} and an {@link AsobiBotConfig}.
  *
- * <p>The method returns {@code void} and may take the {@link Routine} and the {@link AsobiClient}.
+ * <p>The routine is cancelled when the entity disappears, the world or match ends, the client leaves or its
+ * connection drops. If a match starts while the client is also in a world, the routine starts again for the match,
+ * and once more for the world afterwards. When the fleet removes the bot or the application stops, it is cancelled
+ * before the bot's destroy callbacks run and its socket closes.
+ *
+ * <p>A routine that returns is over until the client next comes into play. One that throws is reported to the
+ * error handler under the topic {@code routine}, and starts again after about a second. The delay doubles with
+ * each failure, up to 30 seconds, and is reset by a run that lasts a minute.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

@@ -11,12 +11,12 @@ import java.lang.annotation.Target;
 import org.springframework.aot.hint.annotation.Reflective;
 
 /**
- * Calls a bean's method at a fixed rate, on the client's lane, while the client is in its place. A quiet world sends no ticks,
- * so a bot needs a clock of its own.
+ * Calls a bean's method at a fixed rate, on the client's lane, while the client is connected and is where it
+ * should be, even if the server's acks are late. A quiet world sends no ticks, so a bot needs a clock of its own.
  *
- * <p>A fleet's bots are spread evenly over the period. A beat that finds the last one unfinished is skipped. The method
- * returns what an {@link AsobiListener} may, and may take the {@link AsobiClient} and the {@link WorldView}. One that also takes a
- * {@link Routine} runs as one, until the client leaves its place.
+ * <p>The calls for a fleet's bots are spread evenly over the period. A call is skipped if the previous one, or the
+ * work that it returned, has not finished. The method may take the {@link AsobiClient} and the {@link WorldView}.
+ * Return types, a {@link Routine} parameter and use on your own annotations work as for an {@link AsobiListener}.
  */
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})
 @Retention(RetentionPolicy.RUNTIME)

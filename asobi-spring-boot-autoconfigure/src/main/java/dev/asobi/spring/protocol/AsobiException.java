@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedRuntimeException;
 import org.springframework.http.HttpStatusCode;
 
-/** Any failure of a call to Asobi: a refusal by the server, by the client on its behalf, or a fault on the way. */
+/**
+ * Any failure of a call to Asobi: a refusal by the server, by the client on its behalf, or a fault on the way.
+ *
+ * <p>The message of a refusal gives the reason too, and says so when the server has no mode of the name that was
+ * given.
+ */
 public class AsobiException extends NestedRuntimeException {
 
     private final String code;

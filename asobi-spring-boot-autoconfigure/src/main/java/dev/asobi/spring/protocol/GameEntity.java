@@ -5,7 +5,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 
-/** An immutable snapshot of something in a world or match. Implemented by the library only. */
+/**
+ * An immutable snapshot of something in a world or match. Implemented by the library only.
+ *
+ * <p>Prefer {@code number} to a cast of a value from {@link #fields()}, because Lua sends the same field as
+ * {@code 300} in one frame and {@code 305.5} in the next. The server does not report a field that a script
+ * deletes, so the field stays until the entity crosses a border or its zone is sent again.
+ */
 public interface GameEntity {
 
     /**

@@ -5,13 +5,22 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code world.tick}: what changed in one zone. Read positions from the {@code WorldView}: ticks can be stale, or shed
- * by a busy lane, so adding them up by hand goes wrong.
+ * {@code world.tick}: what changed in one zone. A keyframe comes when a zone comes into sight, and a last frame
+ * with no {@code frameSeq} when it goes out of sight.
+ *
+ * <p>Read positions from the {@code WorldView}, because adding ticks up in one map goes wrong. When an entity
+ * crosses a border, the new zone can add it before the old zone removes it. A frame can be lost, repeated, skipped
+ * by a full lane, or left over from the previous world. A keyframe also removes the entities that it leaves out.
+ *
+ * <p>On the binary wire, the server still sends a frame as text if it has a nested field or more than 32 field
+ * names. The binary frames of a zone that keeps such an entity cannot be read, so the client changes to the text
+ * wire for good, with the effects of a dropped socket. A binary update names its entity by a number that an
+ * earlier frame assigned. If that frame was lost, the tick lacks the update.
  *
  * @param zone the zone, or {@code null} from a server older than zoned frames
- * @param frameSeq the frame's place in its zone's sequence, or {@code null} for the zone's farewell
+ * @param frameSeq the frame's place in its zone's sequence, or {@code null} in the zone's last frame
  * @param keyframe whether the updates are all that the zone holds
- * @param tick the world's tick, or 0 in a keyframe or farewell
+ * @param tick the world's tick, or 0 in a keyframe or a last frame
  * @param updates the changes
  */
 public record WorldTick(

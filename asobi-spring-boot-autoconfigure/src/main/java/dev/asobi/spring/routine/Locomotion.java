@@ -32,17 +32,26 @@ public interface Locomotion {
         return null;
     }
 
-    /** {@return the time between steps, 100 ms by default} It is stretched to keep within half of the frame limit. */
+    /**
+     * {@return the time between steps, 100 ms by default} Make it no shorter than the game's tick. It is stretched
+     * if the steps would use more than half of {@code asobi.limits.frames}.
+     */
     default Duration interval() {
         return Duration.ofMillis(100);
     }
 
-    /** {@return how near to a point counts as being there, 1 by default} */
+    /**
+     * {@return how near to a point counts as being there, 1 by default} Raise it if the game's steps have a fixed
+     * length.
+     */
     default double tolerance() {
         return 1;
     }
 
-    /** {@return how long a walk goes on without progress, 3 s by default} It must be longer than the game's broadcasts. */
+    /**
+     * {@return how long a walk goes on without progress, 3 s by default} It must be longer than the time between
+     * the game's broadcasts.
+     */
     default Duration giveUpAfter() {
         return Duration.ofSeconds(3);
     }

@@ -22,6 +22,16 @@ import org.jspecify.annotations.Nullable;
  * has run, and at least once a second. It must be quick and must not wait. What it throws is thrown from the wait.
  *
  * <p>Only the method that was given this object may use it. Implemented by the library only.
+ *
+ * <p>A condition sees only the latest view, so use a listener or {@link #next} for something that lasts a single
+ * tick. Every loop must wait somewhere. As a safeguard, once 32 calls of {@code until} or {@code unless} in a row
+ * have not waited, each further one takes 100 ms. A routine that swallows its cancellation 1,000 times is reported
+ * to the error handler and stopped where it is, and its thread is never released.
+ *
+ * <p>Blocking outside these methods, as in {@code future.join()}, freezes the whole bot. Before Java 24, a routine
+ * that waits inside a {@code synchronized} block occupies a platform thread. The logging MDC holds the client's
+ * name under {@code asobi.client}. Whatever a routine adds to the MDC lasts across its waits, and reaches the work
+ * of {@code call}.
  */
 public interface Routine {
 
@@ -125,6 +135,16 @@ public interface Routine {
     /**
      * Walks straight to a point with the game's {@link Locomotion}. It takes at least one step's time.
      *
+     * <p>That holds even if the bot is already there, so a loop around a walk never spins. The walk ends when the bot
+     * has come no nearer for {@link Locomotion#giveUpAfter()}. When two routines of one bot walk at once, the later
+     * walk goes first, and the earlier one continues afterwards.
+     *
+     * <p>The view lags behind input by a round trip. If the client has an open prediction, each step starts from the
+     * predicted position. Otherwise the bot slows down near its goal and waits for acks, so that it does not
+     * overshoot. A match has no acks, so there a walk assumes that each step takes 250 ms to show. A match also
+     * applies the inputs of one tick in reverse order, so a walk repeats its {@link Locomotion#stop} input shortly
+     * afterwards.
+     *
      * @param x the point's x
      * @param y the point's y
      * @return {@code true} once the server shows the bot there, or {@code false} if it makes no progress
@@ -133,6 +153,9 @@ public interface Routine {
 
     /**
      * Walks straight at an entity, wherever that goes, until the bot is near it. It takes at least one step's time.
+     *
+     * <p>The entity counts as gone once it has been out of view for a second. The other rules of {@link #moveTo}
+     * apply.
      *
      * @param entityId the entity's id
      * @param within the distance that counts as near

@@ -3,7 +3,12 @@ package dev.asobi.spring.world;
 import dev.asobi.spring.protocol.GameEntity;
 import java.util.Optional;
 
-/** The player's own entity as it will be once the server has applied the inputs sent. Implemented by the library only. */
+/**
+ * The player's own entity as it will be once the server has applied the inputs sent. Implemented by the library only.
+ *
+ * <p>Each ack drops the inputs that it covers, and moves the starting point to the server's entity. At most 512
+ * inputs are kept. They are kept by reference, so make them immutable.
+ */
 public interface Prediction extends AutoCloseable {
 
     /**

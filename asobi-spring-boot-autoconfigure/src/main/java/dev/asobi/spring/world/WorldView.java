@@ -12,6 +12,22 @@ import java.util.function.Predicate;
  * An immutable snapshot of the zones that a player hears, safe on any thread. An entity that is in two zones, as it is
  * for a moment when it crosses a border, is seen once. Distances use the fields {@code x} and {@code y}, and an entity
  * without them is near to nothing. Implemented by the library only.
+ *
+ * <p>A view is empty outside a world. When a player joins again after a dropped socket, the server can leave a
+ * motionless copy of its entity in its old zone. The view shows the copy that was added last. A keyframe does not
+ * say how old its entities are, so when that old zone comes into sight, the view can show another player's stale
+ * copy until that player next changes.
+ *
+ * <h2>Limits</h2>
+ *
+ * <p>Beyond 256 zones, the one that has been silent for longest is forgotten, empty ones first. A frame that gives
+ * an entity more than 4,096 fields is counted as malformed, and skipped.
+ *
+ * <p>{@code asobi.max-view-size} applies to an estimate of the heap, in which an entity with a few small fields
+ * takes about 350 bytes. It applies to each client, although bots that see the same zone share its memory. A zone
+ * that does not fit is left out with all its entities. The player's own zone has priority, at the cost of the
+ * largest other zones. The client asks again for a zone that was left out when the player walks into it, or when
+ * another zone goes out of sight and leaves enough room.
  */
 public interface WorldView {
 

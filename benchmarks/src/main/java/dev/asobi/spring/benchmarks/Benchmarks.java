@@ -9,7 +9,45 @@ import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.springframework.util.Assert;
 
-/** The driver. Each repeat runs its contenders back to back, so that a ratio compares like conditions. */
+/**
+ * The driver. Each repeat runs its contenders back to back, so that a ratio compares like conditions.
+ *
+ * <p>A Java client has a heap of 512 MB and the default collector. The clients are:
+ *
+ * <ul>
+ *   <li>The floor is bare Netty, which decodes each WebSocket frame and discards it. The input that it sends is
+ *       ready-made text.
+ *   <li>The baseline is Node with {@code ws}, {@code JSON.parse} and a map for each zone, as the JavaScript SDK
+ *       works. It calls no listener.
+ *   <li>The starter is a Spring Boot application with a fleet and with meters on. Its listener calls
+ *       {@code nearest()} on every tick, or looks through the players of a match.
+ * </ul>
+ *
+ * <p>A world's frame moves 40 entities in one of the nine zones that the bot hears. Bots join while the frames
+ * flow, so they start from different snapshots. The source first floods a client to warm it up. The client then
+ * runs at the steady rate until its compiler goes quiet, or a minute has passed. CPU is the process's user and
+ * system time over the next 10 seconds, with the collector and the compiler included. A run fails unless the
+ * client handled every frame sent in that time. A reported ratio is the median of the runs' ratios. The scenarios
+ * are:
+ *
+ * <ul>
+ *   <li>{@code shared}: 500 bots hear one world. The starter and the baseline are also measured 20 seconds after
+ *       their processes start, before any flood.
+ *   <li>{@code playing}: those bots each also send 10 inputs a second. A run fails unless 95% of the inputs were
+ *       sent and 80% acknowledged.
+ *   <li>{@code match}: 500 bots play in matches of 10, and each match has one shared state.
+ *   <li>{@code unshared}: 500 bots each have their own world.
+ *   <li>{@code scale}: 100 bots hear one world, and then 1,000 do.
+ *   <li>{@code crowd}: 10,000 bots each have their own world, hear one small frame a second and send one input.
+ *       Heap is read after a full collection, less that of 100 bots. The kernel's socket buffers are not counted.
+ *   <li>{@code routines}: 10,000 bots each have a routine that sleeps for 10 seconds at a time. Their heap is
+ *       compared with that of bots with no routine. It is skipped before Java 21.
+ *   <li>{@code delay}: the time from just before the source writes a frame to the start of the listener, at half
+ *       the greatest load. That load is the best second of a flood, in which the source competes for the same
+ *       cores.
+ *   <li>{@code micro}: JMH times the steps of one frame.
+ * </ul>
+ */
 public final class Benchmarks {
 
     private static final List<String> ALL =

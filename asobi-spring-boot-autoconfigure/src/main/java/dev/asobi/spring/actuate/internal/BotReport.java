@@ -18,7 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** All that the endpoint tells of one client. Plain maps and lists, which any JSON library writes alike. */
+/**
+ * All that the endpoint tells of one client. Plain maps and lists, which any JSON library writes alike.
+ *
+ * <p>A field that has no value is left out. The report has the 2,000 nearest entities, the last ten kinds of
+ * failure, and the newest 500 frames, each cut to 4,096 characters. An entity's {@code client} is the name of the
+ * client that plays it, if this process runs it.
+ */
 final class BotReport {
 
     private static final int MAX_ENTITIES = 2000;

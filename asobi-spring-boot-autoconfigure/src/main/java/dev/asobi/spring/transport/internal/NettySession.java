@@ -24,7 +24,13 @@ import org.springframework.web.socket.WebSocketExtension;
 import org.springframework.web.socket.WebSocketMessage;
 import org.springframework.web.socket.WebSocketSession;
 
-/** One open socket. Sending never blocks. */
+/**
+ * One open socket. Sending never blocks.
+ *
+ * <p>Each frame is flushed at once. Holding a flush back gains little, because each bot has its own socket and
+ * seldom has two frames to send. Netty's native transport is not used, because it gains less than benchmark runs
+ * vary and makes Java 24 and later print a warning.
+ */
 final class NettySession implements WebSocketSession {
 
     private final Map<String, Object> attributes = new ConcurrentHashMap<>();
