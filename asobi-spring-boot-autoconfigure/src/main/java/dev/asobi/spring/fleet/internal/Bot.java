@@ -2,13 +2,19 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.AsobiState;
+import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.http.players.ProfileUpdate;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.ClientGroup;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
@@ -26,7 +32,7 @@ public final class Bot {
 
     private final int index;
 
-    private final List<Runnable> retirement = new ArrayList<>(1);
+    private final List<Runnable> destroyCallbacks = new ArrayList<>(1);
 
     private int initialized;
 
@@ -59,12 +65,12 @@ public final class Bot {
         return this.instances.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
-    Map<String, ?> ctx() {
+    public Map<String, ?> ctx() {
         return this.spec.plan().ctx();
     }
 
     /** Says whether it is, as far as it knows, in this world or match. */
-    boolean isAt(String placeId) {
+    public boolean isAt(String placeId) {
         AsobiPlace place = this.client.status().place();
         return place != null && placeId.equals(place.id());
     }
@@ -76,11 +82,11 @@ public final class Bot {
         }
     }
 
-    boolean isConnected() {
+    public boolean isConnected() {
         return this.client.state() == AsobiState.CONNECTED;
     }
 
-    synchronized boolean isInService() {
+    public synchronized boolean isInService() {
         return !this.retired;
     }
 
@@ -92,7 +98,7 @@ public final class Bot {
     void initialize(List<BotInitializer> initializers) {
         while (!isInitialized(initializers)) {
             Runnable destroy = initializers.get(this.initialized).initialize(this);
-            if (!keep(destroy)) {
+            if (!addDestroyCallback(destroy)) {
                 retire();
             }
         }
@@ -102,23 +108,51 @@ public final class Bot {
     }
 
     /** Keeps a destroy callback, and returns whether the bot's retirement is still to come. */
-    private synchronized boolean keep(Runnable destroy) {
-        this.retirement.add(destroy);
+    private synchronized boolean addDestroyCallback(Runnable destroy) {
+        this.destroyCallbacks.add(destroy);
         this.initialized++;
         return !this.retired;
     }
 
-    /** Runs the destroy callbacks after the lane's last event, while the socket is still there for a farewell. */
+    /** Runs the destroy callbacks after the lane's last event, while the socket is still there for their last frames. */
     CompletableFuture<Void> retire() {
         List<Runnable> steps;
         synchronized (this) {
             this.retired = true;
-            steps = List.copyOf(this.retirement);
-            this.retirement.clear();
+            steps = List.copyOf(this.destroyCallbacks);
+            this.destroyCallbacks.clear();
         }
         this.client.drainLane();
         return steps.isEmpty()
                 ? CompletableFuture.completedFuture(null)
                 : this.client.lane().last(() -> steps.forEach(Runnable::run));
+    }
+
+    /** Sets the display name once the bot has connected, since registering names neither a guest nor an older account. */
+    void setDisplayNameOnConnect(String name, ClientGroup fleet) {
+        AtomicBoolean sent = new AtomicBoolean();
+        this.client.on(Topics.STATE, AsobiStateEvent.class, (event) -> {
+            if (event.state() == AsobiState.CONNECTED && sent.compareAndSet(false, true)) {
+                this.client.blockingExecutor().execute(() -> updateDisplayName(name, sent, fleet));
+            }
+        });
+    }
+
+    private void updateDisplayName(String name, AtomicBoolean sent, ClientGroup fleet) {
+        try {
+            this.client
+                    .api()
+                    .players()
+                    .update(this.client.playerId(), ProfileUpdate.create().displayName(name));
+        } catch (AsobiException ex) {
+            sent.set(false);
+            String message = "%s could not set its display name, and will try again when it next connects or moves. %s";
+            fleet.log().warn("display name", () -> message.formatted(this.client.name(), ex.getMessage()));
+        }
+    }
+
+    /** Says whether this lease or policy has the bot. Nobody has one that has left its fleet. */
+    public boolean isHeldBy(Object holder) {
+        return this.holder == holder;
     }
 }

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** Lends a fleet's idle bots, and sees that they come back out of whatever place they were in. */
-final class BotPool {
+public final class BotPool {
 
-    static final Duration INTERVAL = Duration.ofSeconds(1);
+    public static final Duration INTERVAL = Duration.ofSeconds(1);
 
     /** A match that was forming, or a world that resumes its players, can claim a bot just after it has left. */
     private static final int SWEEPS = 2;
@@ -31,7 +31,7 @@ final class BotPool {
 
     private final Map<Bot, ReturningBot> returns = new LinkedHashMap<>();
 
-    private final Map<Bot, Long> coolsUntil = new HashMap<>();
+    private final Map<Bot, Long> coolDownEnds = new HashMap<>();
 
     private final String fleet;
 
@@ -46,8 +46,13 @@ final class BotPool {
         this.clock = clock;
     }
 
+    /** Returns all the fleet's bots, idle or not. */
+    public List<Bot> bots() {
+        return this.members.bots();
+    }
+
     BotLease lease(int count) {
-        Assert.isTrue(count >= 1, () -> "A lease takes at least 1 bot, not " + count);
+        Assert.isTrue(count >= 1, () -> "A lease takes at min 1 bot, not " + count);
         synchronized (this.members) {
             List<Bot> idle = idle(0, (bot) -> true);
             if (idle.size() < count) {
@@ -60,7 +65,7 @@ final class BotPool {
     }
 
     private String tooFew(int count, int idle) {
-        List<Bot> bots = this.members.bots();
+        List<Bot> bots = bots();
         long leased = leased();
         long unready = bots.stream()
                 .filter((bot) -> bot.holder == null && !bot.client.isReady())
@@ -76,12 +81,11 @@ final class BotPool {
                         Math.max(0, bots.size() - idle - leased - unready));
     }
 
-    /** Takes as many idle bots as there are, up to the most, or none if there are fewer than the least. */
-    List<Bot> take(Object holder, int least, int most, boolean toJoin, Predicate<Bot> eligible) {
+    /** Takes as many idle bots as there are, up to {@code max}, or none if there are fewer than {@code min}. */
+    public List<Bot> take(Object holder, int min, int max, boolean toJoin, Predicate<Bot> eligible) {
         synchronized (this.members) {
-            List<Bot> taken =
-                    idle(toJoin ? 1 : 0, eligible).stream().limit(most).toList();
-            if (taken.size() < least || !this.members.isRunning()) {
+            List<Bot> taken = idle(toJoin ? 1 : 0, eligible).stream().limit(max).toList();
+            if (taken.size() < min || !this.members.isRunning()) {
                 return List.of();
             }
             taken.forEach((bot) -> hold(bot, holder));
@@ -89,7 +93,7 @@ final class BotPool {
         }
     }
 
-    int idleCount(Predicate<Bot> eligible) {
+    public int idleCount(Predicate<Bot> eligible) {
         synchronized (this.members) {
             return idle(0, eligible).size();
         }
@@ -101,13 +105,13 @@ final class BotPool {
     }
 
     /** Returns the idle bots that have some joins left, those with the most first. */
-    private List<Bot> idle(int leastJoins, Predicate<Bot> eligible) {
+    private List<Bot> idle(int minJoins, Predicate<Bot> eligible) {
         long now = this.clock.nanoTime();
-        this.coolsUntil.values().removeIf((until) -> now - until >= 0);
+        this.coolDownEnds.values().removeIf((until) -> now - until >= 0);
         return this.members.bots().stream()
                 .filter(eligible.and(this::isIdle))
-                .map((bot) -> Map.entry(bot, this.coolsUntil.containsKey(bot) ? 0 : bot.client.joinsLeft()))
-                .filter((entry) -> entry.getValue() >= leastJoins)
+                .map((bot) -> Map.entry(bot, this.coolDownEnds.containsKey(bot) ? 0 : bot.client.joinsLeft()))
+                .filter((entry) -> entry.getValue() >= minJoins)
                 .sorted(Map.Entry.<Bot, Integer>comparingByValue().reversed())
                 .map(Map.Entry::getKey)
                 .toList();
@@ -126,14 +130,14 @@ final class BotPool {
     }
 
     /** Notes that the server has refused a bot for joining too often. */
-    void coolDown(Bot bot) {
+    public void coolDown(Bot bot) {
         synchronized (this.members) {
-            this.coolsUntil.put(bot, this.clock.nanoTime() + COOL_DOWN);
+            this.coolDownEnds.put(bot, this.clock.nanoTime() + COOL_DOWN);
         }
     }
 
     /** Takes back those of the bots that the holder still has. Leaving only queues frames, so it is safe under the lock. */
-    void giveBack(Object holder, Collection<Bot> bots) {
+    public void giveBack(Object holder, Collection<Bot> bots) {
         synchronized (this.members) {
             for (Bot bot : bots) {
                 if (bot.holder == holder) {
@@ -147,7 +151,7 @@ final class BotPool {
     }
 
     /** Treats the free bots as just returned, since a world may resume those that an earlier process left in it. */
-    void reclaim() {
+    public void reclaim() {
         synchronized (this.members) {
             this.members.bots().stream()
                     .filter((bot) -> bot.holder == null)

@@ -21,7 +21,7 @@ import org.springframework.util.Assert;
 /** The one implementation of {@link AsobiFleet}. Its bots start together: the shared rate limiters do the ramping up. */
 public final class DefaultAsobiFleet implements AsobiFleet {
 
-    private static final long READY_CHECK = TimeUnit.MILLISECONDS.toNanos(20);
+    private static final long READY_POLL_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
 
     private final FleetSpec spec;
 
@@ -29,22 +29,21 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     private final Members members;
 
-    private final KnownBots known;
+    private final LocalBots localBots;
 
     private final BotPool pool;
 
-    private final Policies policies;
-
     private volatile List<Future<?>> timers = List.of();
 
-    DefaultAsobiFleet(FleetSpec spec, ServerRuntime runtime, BotPlaces botPlaces) {
+    private volatile List<Runnable> policyStops = List.of();
+
+    DefaultAsobiFleet(FleetSpec spec, ServerRuntime runtime, LocalBots localBots) {
         this.spec = spec;
         this.runtime = runtime;
-        this.known = botPlaces.known();
-        this.members = new Members(spec, runtime, this.known);
+        this.localBots = localBots;
+        this.members = new Members(spec, runtime, localBots);
         this.pool = new BotPool(spec.name(), this.members, runtime.environment().scheduler());
-        this.policies = new Policies(spec, runtime, this.members, this.pool, botPlaces);
-        botPlaces.add(this.members);
+        localBots.add(this.members);
         resize(spec.size());
     }
 
@@ -145,7 +144,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
                         false,
                         null);
             }
-            scheduler.pause(READY_CHECK);
+            scheduler.pause(READY_POLL_INTERVAL);
         }
     }
 
@@ -163,27 +162,28 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         if (this.timers.isEmpty()) {
             this.members.start();
             Scheduler scheduler = this.runtime.environment().scheduler();
-            Replacements replacements = new Replacements(
-                    this.members,
-                    this.runtime.group(name()),
-                    this.runtime.environment().workers().calls());
             this.timers = List.of(
-                    scheduler.repeat(new Progress(this), Progress.INTERVAL, Progress.INTERVAL),
-                    scheduler.repeat(replacements, Progress.INTERVAL, Replacements.INTERVAL),
+                    scheduler.repeat(new ProgressLogger(this), ProgressLogger.INTERVAL, ProgressLogger.INTERVAL),
+                    scheduler.repeat(this.members::replaceClosed, ProgressLogger.INTERVAL, Members.REPLACE_INTERVAL),
                     scheduler.repeat(this::sweep, BotPool.INTERVAL, BotPool.INTERVAL));
-            this.policies.start();
+            FleetPolicy.Context context = new FleetPolicy.Context(
+                    this.spec, this.runtime.group(name()), this.pool, this.localBots, this.runtime.environment());
+            this.policyStops = this.spec.policies().stream()
+                    .map((policy) -> policy.start(context))
+                    .toList();
         }
     }
 
     private void sweep() {
-        this.known.identify();
+        this.localBots.identify();
         this.pool.sweep();
     }
 
     /** Stops reporting and starting new bots, and calls the policies' bots back. Whoever calls this disconnects the clients. */
     public void stop() {
         this.members.stop();
-        this.policies.stop();
+        this.policyStops.forEach(Runnable::run);
+        this.policyStops = List.of();
         this.timers.forEach((timer) -> timer.cancel(false));
         this.timers = List.of();
     }

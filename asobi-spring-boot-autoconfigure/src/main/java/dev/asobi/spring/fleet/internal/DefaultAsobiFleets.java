@@ -16,12 +16,11 @@ public final class DefaultAsobiFleets implements AsobiFleets {
 
     private final Map<String, DefaultAsobiFleet> byName = new LinkedHashMap<>();
 
-    private final KnownBots known;
+    private final LocalBots localBots;
 
     public DefaultAsobiFleets(List<FleetSpec> specs, ServerRuntime runtime, Supplier<List<BotRecognizer>> recognizers) {
-        this.known = new KnownBots(recognizers);
-        BotPlaces botPlaces = new BotPlaces(this.known, runtime.environment());
-        specs.forEach((spec) -> this.byName.put(spec.name(), new DefaultAsobiFleet(spec, runtime, botPlaces)));
+        this.localBots = new LocalBots(recognizers, runtime.environment());
+        specs.forEach((spec) -> this.byName.put(spec.name(), new DefaultAsobiFleet(spec, runtime, this.localBots)));
     }
 
     /** Returns the fleets that the library runs: none, when a test has replaced the bean. */
@@ -46,6 +45,6 @@ public final class DefaultAsobiFleets implements AsobiFleets {
 
     @Override
     public boolean isBot(String playerId) {
-        return this.known.isBot(playerId);
+        return this.localBots.isBot(playerId);
     }
 }

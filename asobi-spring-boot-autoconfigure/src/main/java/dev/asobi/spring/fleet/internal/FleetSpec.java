@@ -13,14 +13,14 @@ public record FleetSpec(
         int size,
         BotIdentities identities,
         IntFunction<BotSpec> bots,
-        List<PolicySpec> policies,
+        List<? extends FleetPolicy> policies,
         int shardIndex,
         int shardCount) {
 
     public static final int LARGEST = 1_000_000;
 
     /** Says whether this shard looks after a world or a mode. Java specifies the hash, so all shards agree. */
-    boolean serves(String worldOrMode) {
+    public boolean serves(String worldOrMode) {
         return Math.floorMod(worldOrMode.hashCode(), this.shardCount) == this.shardIndex;
     }
 }

@@ -4,14 +4,18 @@ import dev.asobi.spring.client.internal.ClientSpec;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
+import dev.asobi.spring.protocol.WorldInfo;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +24,9 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Who is in a fleet. The lock only decides that. Bots are made, initialized, started and dismissed outside it, since
@@ -28,7 +34,11 @@ import java.util.function.IntUnaryOperator;
  */
 final class Members {
 
-    private static final Duration FAREWELL = Duration.ofSeconds(5);
+    /** Slow enough that a bot which closes itself each time it joins keeps to the server's ten joins a minute. */
+    static final Duration REPLACE_INTERVAL = Duration.ofSeconds(7);
+
+    /** How long a dismissed bot has for its destroy callbacks and its last frames. */
+    private static final Duration DISMISS_TIMEOUT = Duration.ofSeconds(5);
 
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
@@ -36,7 +46,11 @@ final class Members {
 
     private final ServerRuntime runtime;
 
-    private final KnownBots known;
+    private final LocalBots localBots;
+
+    private final ClientGroup group;
+
+    private final AtomicBoolean replacing = new AtomicBoolean();
 
     private final Listener fullWorldWarning;
 
@@ -51,11 +65,13 @@ final class Members {
 
     private volatile boolean running;
 
-    Members(FleetSpec spec, ServerRuntime runtime, KnownBots known) {
+    Members(FleetSpec spec, ServerRuntime runtime, LocalBots localBots) {
         this.spec = spec;
         this.runtime = runtime;
-        this.known = known;
-        this.fullWorldWarning = FullWorldWarning.of(runtime.group(spec.name()));
+        this.localBots = localBots;
+        this.group = runtime.group(spec.name());
+        this.fullWorldWarning = new Listener(
+                Topics.of("world.joined"), (event, topic) -> warnIfFull(event.require(WorldInfo.class, topic)));
     }
 
     List<Bot> bots() {
@@ -92,9 +108,28 @@ final class Members {
         change((current) -> size, Set.of());
     }
 
-    /** Puts new bots in the places of these, where they are still members. */
-    void replace(Set<Bot> closed) {
-        change(IntUnaryOperator.identity(), closed);
+    /** Replaces the bots that someone has closed, which can never connect again. Called on the timer, where no constructor may run. */
+    void replaceClosed() {
+        Set<Bot> closed = this.bots.stream()
+                .filter((bot) -> bot.client.isClosed())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        if (!closed.isEmpty() && this.replacing.compareAndSet(false, true)) {
+            this.runtime.environment().workers().calls().execute(() -> replace(closed));
+        }
+    }
+
+    private void replace(Set<Bot> closed) {
+        try {
+            String message = "%s was closed, so its fleet makes a new bot in its place. To take one out of play, call"
+                    + " disconnect() or resize the fleet";
+            closed.forEach((bot) -> this.group.log().warn("closed bot", () -> message.formatted(bot.client.name())));
+            change(IntUnaryOperator.identity(), closed);
+        } catch (RuntimeException ex) {
+            String message = "Fleet %s could not replace its closed bots, and will try again";
+            this.group.log().error("replacement", () -> message.formatted(this.spec.name()), ex);
+        } finally {
+            this.replacing.set(false);
+        }
     }
 
     /** Does all of a change, or none if a constructor throws. Another change may come first while the bots are made. */
@@ -150,7 +185,7 @@ final class Members {
         for (Bot bot : added) {
             staying.put(bot.index(), bot);
             made.remove(bot.index());
-            this.known.add(bot.client);
+            this.localBots.add(bot.client);
         }
         this.bots = List.copyOf(staying.values());
         this.size = size;
@@ -162,18 +197,32 @@ final class Members {
 
     private Bot newBot(int index) {
         BotIdentities identities = this.spec.identities();
-        ClientGroup group = this.runtime.group(this.spec.name());
+
         BotSpec bot = this.spec.bots().apply(index);
-        DefaultAsobiClient client = this.runtime.create(
-                new ClientSpec(identities.name(index), group, () -> identities.credentials(index), bot.plan(), true));
+        DefaultAsobiClient client = this.runtime.create(new ClientSpec(
+                identities.name(index), this.group, () -> identities.credentials(index), bot.plan(), true));
+        Bot member = new Bot(client, index, bot);
         if (bot.displayName() != null) {
-            DisplayName.give(client, bot.displayName(), group);
+            member.setDisplayNameOnConnect(bot.displayName(), this.group);
         }
         JoinRequest place = bot.plan().request();
         if (place != null && place.type() == PlaceType.WORLD) {
             client.listen(this.fullWorldWarning);
         }
-        return new Bot(client, index, bot);
+        return member;
+    }
+
+    /** The server puts the next person in another world once one is full, so a fleet should not take the last seat. */
+    private void warnIfFull(WorldInfo world) {
+        if (world.maxPlayers() > 1 && world.playerCount() >= world.maxPlayers()) {
+            String message =
+                    "Fleet %s has taken the last of the %d seats in a world of %s, so the next person will land in"
+                            + " another. To keep seats free, use 'populate' in place of 'join'";
+            String mode = LogText.of(String.valueOf(world.mode()));
+            this.group
+                    .log()
+                    .warnOnce("full world", () -> message.formatted(this.spec.name(), world.maxPlayers(), mode));
+        }
     }
 
     private boolean areInitialized(Collection<Bot> bots) {
@@ -194,7 +243,7 @@ final class Members {
                 .scheduler()
                 .atMost(
                         bot.retire().thenRun(bot::cancelTicket).thenCompose((retired) -> bot.client.drainSocket()),
-                        FAREWELL)
+                        DISMISS_TIMEOUT)
                 .whenCompleteAsync((drained, failure) -> bot.client.close(), bot.client.blockingExecutor())
                 .whenComplete((done, failure) -> closed.complete(null));
     }

@@ -1,4 +1,4 @@
-/** The fleets' workings. Not public API. */
+/** Who is in a fleet, and who has each of its bots. Not public API. */
 @NullMarked
 package dev.asobi.spring.fleet.internal;
 

@@ -8,7 +8,7 @@ import dev.asobi.spring.client.internal.placement.JoinPlan;
 import dev.asobi.spring.fleet.internal.BotIdentities;
 import dev.asobi.spring.fleet.internal.BotSpec;
 import dev.asobi.spring.fleet.internal.FleetSpec;
-import dev.asobi.spring.fleet.internal.PolicySpec;
+import dev.asobi.spring.fleet.internal.policy.PolicySpec;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.support.internal.ClientGroup;

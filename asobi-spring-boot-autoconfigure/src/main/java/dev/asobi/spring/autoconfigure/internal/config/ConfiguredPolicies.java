@@ -6,7 +6,7 @@ import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.with
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.fleet.internal.FleetSpec;
-import dev.asobi.spring.fleet.internal.PolicySpec;
+import dev.asobi.spring.fleet.internal.policy.PolicySpec;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.support.internal.logging.LogText;

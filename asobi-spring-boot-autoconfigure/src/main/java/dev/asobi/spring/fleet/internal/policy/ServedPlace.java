@@ -1,7 +1,11 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.fleet.internal.Bot;
+import dev.asobi.spring.fleet.internal.LocalBots;
 import dev.asobi.spring.protocol.AsobiException;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +22,7 @@ final class ServedPlace {
     private static final long MAX_ABSENCE = TimeUnit.SECONDS.toNanos(15);
 
     /** Each refusal costs a bot one of its joins. */
-    private static final long AFTER_REFUSAL = TimeUnit.SECONDS.toNanos(30);
+    private static final long REFUSAL_BACKOFF = TimeUnit.SECONDS.toNanos(30);
 
     final AsobiPlace.Kind kind;
 
@@ -29,7 +33,7 @@ final class ServedPlace {
     /** Each bot, and when it was last seen here. */
     private final Map<Bot, Long> bots = new LinkedHashMap<>();
 
-    private final PolicyContext context;
+    private final Policy policy;
 
     private int joining;
 
@@ -42,12 +46,12 @@ final class ServedPlace {
 
     private boolean unmet;
 
-    ServedPlace(AsobiPlace.Kind kind, String id, PolicyContext context, long waitingSince) {
+    ServedPlace(AsobiPlace.Kind kind, String id, Policy policy, long waitingSince) {
         this.kind = kind;
         this.id = id;
-        this.context = context;
+        this.policy = policy;
         this.waitingSince = waitingSince;
-        this.retryAt = context.now();
+        this.retryAt = policy.now();
     }
 
     int held() {
@@ -63,12 +67,12 @@ final class ServedPlace {
     }
 
     long waited() {
-        return this.context.now() - this.waitingSince;
+        return this.policy.now() - this.waitingSince;
     }
 
     /** Gives back the bots that are out of the place for good, and all of them once the people have gone. */
     void review() {
-        long now = this.context.now();
+        long now = this.policy.now();
         if (isJoining()) {
             return;
         }
@@ -76,9 +80,9 @@ final class ServedPlace {
             if (bot.isAt(this.id)) {
                 this.bots.put(bot, now);
             }
-            boolean out = bot.client.commitments().stream().noneMatch((place) -> this.id.equals(place.id()));
+            boolean out = bot.client().commitments().stream().noneMatch((place) -> this.id.equals(place.id()));
             if (out
-                    || !this.context.has(bot)
+                    || !bot.isHeldBy(this.policy)
                     || now - this.bots.getOrDefault(bot, now) > MAX_ABSENCE
                     || this.tracker.isGone(now)) {
                 giveBack(bot);
@@ -86,15 +90,18 @@ final class ServedPlace {
         }
     }
 
-    /** Takes a listing, and returns whether it can be acted on. */
-    boolean count(Listing listing) {
-        if (!listing.current() || isJoining()) {
+    /**
+     * Takes a listing's count of the players who are not this process's bots, and returns whether it can be acted on. It
+     * cannot if a bot has come or gone since it was made.
+     */
+    boolean count(int others, long listedAfter) {
+        if (this.policy.localBots.hasChangedSince(this.id, listedAfter) || isJoining()) {
             return false;
         }
         int before = this.tracker.people();
-        this.tracker.counted(listing.others(), this.context.now());
+        this.tracker.counted(others, this.policy.now());
         if (before == 0 && this.bots.isEmpty()) {
-            this.waitingSince = this.context.now();
+            this.waitingSince = this.policy.now();
             this.served = false;
             this.unmet = false;
         }
@@ -103,34 +110,34 @@ final class ServedPlace {
     }
 
     void roster(List<String> players) {
-        KnownBots known = this.context.botPlaces.known();
+        LocalBots known = this.policy.localBots;
         Set<String> people =
                 players.stream().filter((player) -> !known.isBot(player)).collect(Collectors.toSet());
         long others =
                 players.stream().filter((player) -> !known.isLocal(player)).count();
-        this.tracker.roster(people, (int) others - people.size(), this.context.now());
+        this.tracker.roster(people, (int) others - people.size(), this.policy.now());
     }
 
     /** Notes a bot that is here, or on its way. */
     void seat(Bot bot) {
-        this.bots.put(bot, this.context.now());
-        this.context.botPlaces.changed(this.id, this.context.now());
+        this.bots.put(bot, this.policy.now());
+        this.policy.localBots.changed(this.id, this.policy.now());
     }
 
-    /** Sends from the least to the most bots, or none, and hands over the answer to each join that is admitted. */
-    void send(int least, int most, Consumer<PlaceInfo> admitted) {
-        if (this.context.now() - this.retryAt < 0) {
+    /** Sends from {@code min} to {@code max} bots, or none, and hands over the answer to each join that is admitted. */
+    void send(int min, int max, Consumer<PlaceInfo> admitted) {
+        if (this.policy.now() - this.retryAt < 0) {
             return;
         }
-        List<Bot> taken = this.context.takeToJoin(least, most);
-        if (taken.size() < most && !this.unmet) {
+        List<Bot> taken = this.policy.takeToJoin(min, max);
+        if (taken.size() < max && !this.unmet) {
             this.unmet = true;
-            this.context.unmet(this.tracker.people());
+            this.policy.unmet(this.tracker.people());
         }
         for (Bot bot : taken) {
             seat(bot);
             this.joining++;
-            this.context.when(
+            this.policy.when(
                     join(bot),
                     (place) -> {
                         this.joining--;
@@ -145,21 +152,21 @@ final class ServedPlace {
         }
     }
 
-    CompletableFuture<PlaceInfo> join(Bot bot) {
+    private CompletableFuture<PlaceInfo> join(Bot bot) {
         return (this.kind == AsobiPlace.Kind.WORLD)
-                ? bot.client.world().join(this.id, bot.ctx()).thenApply(PlaceInfo::of)
-                : bot.client.match().join(this.id, bot.ctx()).thenApply(PlaceInfo::of);
+                ? bot.client().world().join(this.id, bot.ctx()).thenApply(PlaceInfo::of)
+                : bot.client().match().join(this.id, bot.ctx()).thenApply(PlaceInfo::of);
     }
 
     private void refused(Bot bot, Throwable failure) {
         switch (reason(failure)) {
-            case "join_rate_limited", "already_in_world" -> this.context.coolDown(bot);
+            case "join_rate_limited", "already_in_world" -> this.policy.coolDown(bot);
             case "join_refused", "match_locked" -> {
-                this.retryAt = this.context.now() + AFTER_REFUSAL;
-                this.context.warn("get past the game's script, which may want a join.ctx", failure);
+                this.retryAt = this.policy.now() + REFUSAL_BACKOFF;
+                this.policy.warn("get past the game's script, which may want a join.ctx", failure);
             }
             case "world_full", "match_full", "world_not_found", "match_not_found", "not_in_match" -> {}
-            default -> this.context.warn("join", failure);
+            default -> this.policy.warn("join", failure);
         }
         giveBack(bot);
     }
@@ -176,7 +183,7 @@ final class ServedPlace {
     void served() {
         if (!this.served && this.tracker.people() > 0) {
             this.served = true;
-            this.context.served(this.tracker.people(), waited());
+            this.policy.served(this.tracker.people(), waited());
         }
     }
 
@@ -187,7 +194,13 @@ final class ServedPlace {
 
     private void giveBack(Bot bot) {
         this.bots.remove(bot);
-        this.context.giveBack(bot);
-        this.context.botPlaces.changed(this.id, this.context.now());
+        this.policy.giveBack(bot);
+        this.policy.localBots.changed(this.id, this.policy.now());
+    }
+
+    /** Joins again with the bot that has the most joins left, which is the only way to get a roster. */
+    CompletableFuture<PlaceInfo> rejoin(List<Bot> present) {
+        return join(Collections.max(
+                present, Comparator.comparingInt((bot) -> bot.client().joinsLeft())));
     }
 }

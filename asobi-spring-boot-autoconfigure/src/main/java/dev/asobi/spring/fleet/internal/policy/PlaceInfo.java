@@ -1,10 +1,15 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import dev.asobi.spring.protocol.MatchInfo;
 import dev.asobi.spring.protocol.WorldInfo;
 import java.util.List;
 
-/** What a world and a match have in common. Only the reply to a join has a roster. */
+/**
+ * What a world and a match have in common.
+ *
+ * @param waiting whether it is a match that has not started and takes joins
+ * @param roster the players' ids, which only the reply to a join has
+ */
 record PlaceInfo(String id, int players, int seats, boolean waiting, List<String> roster) {
 
     static PlaceInfo of(WorldInfo world) {

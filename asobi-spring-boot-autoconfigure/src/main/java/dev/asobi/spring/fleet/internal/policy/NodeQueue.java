@@ -1,6 +1,8 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.fleet.internal.Bot;
+import dev.asobi.spring.fleet.internal.BotPool;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.ModeQueue;
 import dev.asobi.spring.ops.QueueTotals;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -31,15 +32,11 @@ final class NodeQueue {
 
     private final PolicySpec.ForQueue spec;
 
-    private final PolicyContext context;
+    private final Policy policy;
 
-    private final Executor blocking;
+    private final QueueBackfill.Node node;
 
-    private final BotNodes.Node node;
-
-    private final ServedPlaces matches;
-
-    private final QuietMatches quiet;
+    private final InactiveMatches inactive;
 
     private int matchSize;
 
@@ -52,29 +49,23 @@ final class NodeQueue {
 
     private boolean unmet;
 
-    NodeQueue(
-            PolicySpec.ForQueue spec,
-            PolicyContext context,
-            Executor blocking,
-            BotNodes.Node node,
-            ServedPlaces matches) {
+    NodeQueue(PolicySpec.ForQueue spec, Policy policy, QueueBackfill.Node node) {
+
         this.spec = spec;
-        this.context = context;
-        this.blocking = blocking;
+        this.policy = policy;
         this.node = node;
-        this.matches = matches;
-        this.quiet = new QuietMatches(context);
-        this.changedAt = context.now() - TimeUnit.MINUTES.toNanos(1);
+        this.inactive = new InactiveMatches(policy);
+        this.changedAt = policy.now() - TimeUnit.MINUTES.toNanos(1);
     }
 
-    void look() {
+    void reconcile() {
         List.copyOf(this.tickets.values()).forEach(this::review);
-        this.quiet.look();
+        this.inactive.reconcile();
         AsobiOps ops = this.node.ops();
         if (ops != null && !this.sampling) {
             this.sampling = true;
-            this.context.when(
-                    CompletableFuture.supplyAsync(() -> sample(ops), this.blocking),
+            this.policy.when(
+                    CompletableFuture.supplyAsync(() -> sample(ops), this.policy.blocking),
                     (sample) -> {
                         this.sampling = false;
                         sampled(sample);
@@ -87,25 +78,25 @@ final class NodeQueue {
     }
 
     boolean hasBotsAtWork() {
-        return !this.tickets.isEmpty() || !this.quiet.isEmpty();
+        return !this.tickets.isEmpty() || !this.inactive.isEmpty();
     }
 
-    void stop() {
-        this.quiet.stop();
+    void unsubscribe() {
+        this.inactive.unsubscribe();
     }
 
     private void review(Ticket ticket) {
         if (ticket.isQueued() && !ticket.withdrawn) {
-            ticket.seenAt = this.context.now();
+            ticket.seenAt = this.policy.now();
         }
-        if (!this.context.has(ticket.bot) || this.context.now() - ticket.seenAt > MAX_ABSENCE) {
+        if (!ticket.bot.isHeldBy(this.policy) || this.policy.now() - ticket.seenAt > MAX_ABSENCE) {
             giveBack(ticket);
         }
     }
 
     /** The server counts once in each of its ticks, and only the totals say how long ago that was. */
     private Sample sample(AsobiOps ops) {
-        long asked = this.context.now();
+        long asked = this.policy.now();
         QueueTotals totals = ops.matchmakerTotals();
         long countedAfter = asked - TimeUnit.MILLISECONDS.toNanos(Objects.requireNonNullElse(totals.ageMs(), 0L));
         Stream<ModeQueue> queues = (totals.waiting() > 0) ? ops.matchmakerQueues().stream() : Stream.empty();
@@ -113,7 +104,7 @@ final class NodeQueue {
                 .findFirst()
                 .map((queue) -> new Sample(
                         queue.waiting(),
-                        this.context.now() - TimeUnit.MILLISECONDS.toNanos(queue.oldestWaitMs()),
+                        this.policy.now() - TimeUnit.MILLISECONDS.toNanos(queue.oldestWaitMs()),
                         countedAfter))
                 .orElse(new Sample(0, asked, countedAfter));
     }
@@ -125,7 +116,7 @@ final class NodeQueue {
             return;
         }
         int bots = (sample.waiting() > 0)
-                ? (int) this.context.botPlaces.queuedFor(this.spec.mode()).stream()
+                ? (int) this.policy.localBots.queuedFor(this.spec.mode()).stream()
                         .filter(this.node::mayHave)
                         .count()
                 : 0;
@@ -137,7 +128,7 @@ final class NodeQueue {
     private void reviewStranded(Sample sample) {
         this.stranded.values().removeIf((ticket) -> sample.hasNoTicketFrom(ticket.sentAt + QUEUEING_DELAY));
         if (this.stranded.keySet().removeIf(Bot::isConnected)) {
-            this.changedAt = this.context.now() + BotPool.INTERVAL.toNanos();
+            this.changedAt = this.policy.now() + BotPool.INTERVAL.toNanos();
         }
     }
 
@@ -150,18 +141,18 @@ final class NodeQueue {
     private void adjust(Count count) {
         List<Ticket> held = held();
         boolean overdue =
-                this.context.now() - this.waitingSince >= this.spec.after().toNanos();
+                this.policy.now() - this.waitingSince >= this.spec.after().toNanos();
         int missing =
                 BotsNeeded.inQueue(count.others(), count.people(), count.held(), this.matchSize, overdue) - held.size();
-        List<Bot> taken = (missing > 0) ? this.context.takeToQueue(missing, this.node::has) : List.of();
+        List<Bot> taken = (missing > 0) ? this.policy.takeToQueue(missing, this.node::has) : List.of();
         taken.forEach((bot) -> queue(bot, count));
         boolean unmet = taken.size() < missing;
         if (unmet && !this.unmet) {
-            this.context.unmet(count.people());
+            this.policy.unmet(count.people());
         }
         this.unmet = unmet;
         if (unmet) {
-            this.quiet.takeBack(missing - this.context.idleCount(this.node::has));
+            this.inactive.takeBack(missing - this.policy.idleCount(this.node::has));
         }
         // Too few for a match would only be kept from other work.
         boolean tooFew = unmet && count.others() + held.size() < this.matchSize;
@@ -170,14 +161,14 @@ final class NodeQueue {
 
     private void queue(Bot bot, Count count) {
         // A future and no listener, since the bot's own code may be holding its lane.
-        Ticket ticket = new Ticket(bot, bot.client.next("match.matched", Matched.class), this.context.now());
+        Ticket ticket = new Ticket(bot, bot.client().next("match.matched", Matched.class), this.policy.now());
         this.tickets.put(bot, ticket);
-        this.context.when(ticket.matched, (matched) -> matched(ticket, matched), (failure) -> giveBack(ticket));
-        this.changedAt = this.context.now();
-        this.context.when(
-                bot.client.match().queue(this.spec.mode(), this.spec.properties()),
+        this.policy.when(ticket.matched, (matched) -> matched(ticket, matched), (failure) -> giveBack(ticket));
+        this.changedAt = this.policy.now();
+        this.policy.when(
+                bot.client().match().queue(this.spec.mode(), this.spec.properties()),
                 (queued) -> {
-                    this.changedAt = this.context.now();
+                    this.changedAt = this.policy.now();
                     int known = this.matchSize;
                     // A mode that names no size is matched in pairs.
                     this.matchSize = Objects.requireNonNullElse(queued.playersNeeded(), 2);
@@ -186,16 +177,16 @@ final class NodeQueue {
                     }
                 },
                 (failure) -> {
-                    this.context.warn("take a ticket", failure);
+                    this.policy.warn("take a ticket", failure);
                     giveBack(ticket);
                 });
     }
 
     private void withdraw(Ticket ticket) {
         ticket.withdrawn = true;
-        ticket.seenAt = this.context.now();
-        this.changedAt = this.context.now();
-        this.context.when(ticket.bot.client.match().cancel(), (cancelled) -> giveBack(ticket), (failure) -> {
+        ticket.seenAt = this.policy.now();
+        this.changedAt = this.policy.now();
+        this.policy.when(ticket.bot.client().match().cancel(), (cancelled) -> giveBack(ticket), (failure) -> {
             // It has been matched after all, or its socket has gone. Either is heard of soon.
         });
     }
@@ -203,14 +194,14 @@ final class NodeQueue {
     private void matched(Ticket ticket, Matched matched) {
         if (forget(ticket)) {
             // The server names the mode only when a world backs it.
-            ServedPlace match = this.matches.add(
+            ServedPlace match = this.policy.places.add(
                     (matched.mode() != null) ? AsobiPlace.Kind.WORLD : AsobiPlace.Kind.MATCH,
                     matched.matchId(),
                     this.waitingSince);
             match.seat(ticket.bot);
             match.roster(matched.players());
             match.served();
-            this.quiet.watch(match, ticket.bot);
+            this.inactive.watch(match, ticket.bot);
         }
     }
 
@@ -219,7 +210,7 @@ final class NodeQueue {
             if (!ticket.bot.isConnected()) {
                 this.stranded.put(ticket.bot, ticket);
             }
-            this.context.giveBack(ticket.bot);
+            this.policy.giveBack(ticket.bot);
         }
     }
 
@@ -227,7 +218,7 @@ final class NodeQueue {
         boolean known = this.tickets.remove(ticket.bot, ticket);
         if (known) {
             ticket.matched.cancel(false);
-            this.changedAt = this.context.now();
+            this.changedAt = this.policy.now();
         }
         return known;
     }
@@ -263,7 +254,7 @@ final class NodeQueue {
         }
 
         boolean isQueued() {
-            AsobiPlace place = this.bot.client.status().place();
+            AsobiPlace place = this.bot.client().status().place();
             return place != null && place.kind() == AsobiPlace.Kind.QUEUE;
         }
     }

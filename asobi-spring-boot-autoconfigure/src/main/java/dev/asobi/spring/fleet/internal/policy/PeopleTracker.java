@@ -1,4 +1,4 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import java.util.Collections;
 import java.util.Objects;
@@ -15,7 +15,7 @@ final class PeopleTracker {
     /** Long enough for a person whose socket dropped to come back. */
     static final long GRACE = TimeUnit.SECONDS.toNanos(4);
 
-    private static final long BETWEEN_QUESTIONS = TimeUnit.SECONDS.toNanos(15);
+    private static final long ROSTER_REQUEST_INTERVAL = TimeUnit.SECONDS.toNanos(15);
 
     private Set<String> people = Set.of();
 
@@ -69,7 +69,7 @@ final class PeopleTracker {
         this.unseenSince = isAmong(shown) ? null : Objects.requireNonNullElse(this.unseenSince, now);
         boolean ask = this.unseenSince != null
                 && now - this.unseenSince >= GRACE
-                && (this.askedAt == null || now - this.askedAt >= BETWEEN_QUESTIONS)
+                && (this.askedAt == null || now - this.askedAt >= ROSTER_REQUEST_INTERVAL)
                 && !this.asking
                 && !this.stateHidesPeople;
         if (ask) {

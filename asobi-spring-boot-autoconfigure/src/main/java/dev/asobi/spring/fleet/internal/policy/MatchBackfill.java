@@ -1,43 +1,31 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import dev.asobi.spring.client.AsobiPlace;
-import java.util.Map;
+import dev.asobi.spring.fleet.internal.FleetPolicy;
 
 /** Sends bots to the listed matches in which people have waited too long, until each starts. */
-final class MatchBackfill implements Policy {
+final class MatchBackfill extends Policy {
 
     private final PolicySpec.ForMatches spec;
-
-    private final PolicyContext context;
-
-    private final ServedPlaces matches;
 
     /** No listing says how many players a match needs, so this rises with each that still waits. */
     private int startsAt;
 
-    MatchBackfill(PolicySpec.ForMatches spec, PolicyContext context) {
+    MatchBackfill(PolicySpec.ForMatches spec, FleetPolicy.Context fleet) {
+        super(spec, fleet);
         this.spec = spec;
-        this.context = context;
-        this.matches = new ServedPlaces(context);
     }
 
     @Override
-    public void look() {
-        this.matches.review();
-        this.context.listings.fetchListed(AsobiPlace.Kind.MATCH, this.spec.mode(), this::listed);
+    void reconcile() {
+        this.places.review();
+        this.places.discover(AsobiPlace.Kind.MATCH, PlaceInfo::waiting, this::adjust);
     }
 
-    private void listed(Map<String, Listing> listings) {
-        listings.forEach((id, listing) -> {
-            if (listing.waiting()) {
-                this.matches.add(AsobiPlace.Kind.MATCH, id, this.context.now());
-            }
-        });
-        this.matches.update(listings).forEach((match, listing) -> {
-            if (listing.waiting() && match.waited() >= this.spec.after().toNanos()) {
-                fill(match, listing.players(), listing.seats());
-            }
-        });
+    private void adjust(ServedPlace match, PlaceInfo listing) {
+        if (listing.waiting() && match.waited() >= this.spec.after().toNanos()) {
+            fill(match, listing.players(), listing.seats());
+        }
     }
 
     private void fill(ServedPlace match, int players, int seats) {

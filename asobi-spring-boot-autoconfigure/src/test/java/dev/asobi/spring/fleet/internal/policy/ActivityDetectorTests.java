@@ -1,4 +1,4 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class SignsOfLifeTests {
+class ActivityDetectorTests {
 
     private static final int NEVER = -1;
 
@@ -37,17 +37,17 @@ class SignsOfLifeTests {
     @MethodSource("games")
     void theSecondAtWhichAPersonCountsAsSilent(
             IntFunction<Map<String, ?>> person, IntFunction<Map<String, ?>> rest, int silentAt) {
-        SignsOfLife signs = new SignsOfLife(0);
+        ActivityDetector activity = new ActivityDetector(0);
         int first = NEVER;
         for (int second = 1; second <= 120 && first == NEVER; second++) {
             long now = TimeUnit.SECONDS.toNanos(second);
             Map<String, ?> fields = person.apply(second);
-            signs.see(
+            activity.observe(
                     fields.isEmpty() ? Map.of() : Map.of("ada", GameEntity.of("ada", fields)),
                     true,
                     rest.apply(second),
                     now);
-            first = signs.silent(Set.of("ada"), now).isEmpty() ? NEVER : second;
+            first = activity.silent(Set.of("ada"), now).isEmpty() ? NEVER : second;
         }
         assertThat(first).isEqualTo(silentAt);
     }

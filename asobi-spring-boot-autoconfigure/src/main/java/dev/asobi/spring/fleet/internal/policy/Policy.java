@@ -1,34 +1,52 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
+import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.fleet.internal.Bot;
+import dev.asobi.spring.fleet.internal.BotPool;
+import dev.asobi.spring.fleet.internal.FleetPolicy;
+import dev.asobi.spring.fleet.internal.LocalBots;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.logging.LogText;
+import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** The bots that one policy has at work, and its ways to run, to wait and to report. */
-final class PolicyContext {
+/**
+ * A running policy, which sends a fleet's idle bots to where the people are. It holds the bots that it has at work.
+ * The server announces neither who waits nor who has left, so it polls once a second.
+ *
+ * <p>Every step runs on the lane of {@link LocalBots}, so subclasses need no locks. The decisions are in {@link
+ * BotsNeeded} and {@link PeopleTracker}.
+ */
+abstract class Policy {
+
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private static final Log logger = LogFactory.getLog(AsobiFleet.class);
 
-    final BotPlaces botPlaces;
+    final LocalBots localBots;
 
-    final Listings listings;
+    final ServedPlaces places;
+
+    /** For the ops API, whose calls block. */
+    final Executor blocking;
 
     private final PolicySpec spec;
 
     private final ClientGroup fleet;
 
-    private final Members members;
+    private final AtomicBoolean reconcileScheduled = new AtomicBoolean();
 
     private final BotPool pool;
 
@@ -38,16 +56,43 @@ final class PolicyContext {
 
     private volatile boolean stopped;
 
-    PolicyContext(
-            PolicySpec spec, ClientGroup fleet, Members members, BotPool pool, BotPlaces botPlaces, Scheduler clock) {
+    Policy(PolicySpec spec, FleetPolicy.Context fleet) {
         this.spec = spec;
-        this.fleet = fleet;
-        this.members = members;
-        this.pool = pool;
-        this.botPlaces = botPlaces;
-        this.clock = clock;
-        this.listings = new Listings(this, members, botPlaces);
-        this.meters = fleet.meters().policy(spec.name());
+        this.fleet = fleet.group();
+        this.pool = fleet.pool();
+        this.localBots = fleet.localBots();
+        this.clock = fleet.environment().scheduler();
+        this.blocking = fleet.environment().workers().calls();
+        this.places = new ServedPlaces(this, spec.mode());
+        this.meters = this.fleet.meters().policy(spec.name());
+    }
+
+    /** Asks the server how things stand, and acts on the answer. */
+    abstract void reconcile();
+
+    /** Removes the listeners that it has given to bots. */
+    void unsubscribe() {}
+
+    /** Starts polling, and returns what stops it. */
+    final Runnable start() {
+        this.pool.reclaim();
+        Future<?> timer = this.clock.repeat(this::scheduleReconcile, INTERVAL, INTERVAL);
+        return () -> {
+            timer.cancel(false);
+            this.stopped = true;
+            // At once, so that no ticket is left on the server when the sockets close.
+            this.pool.giveBack(this, bots());
+            this.localBots.lane().execute(this::unsubscribe);
+        };
+    }
+
+    private void scheduleReconcile() {
+        if (this.reconcileScheduled.compareAndSet(false, true)) {
+            run(() -> {
+                this.reconcileScheduled.set(false);
+                reconcile();
+            });
+        }
     }
 
     long now() {
@@ -56,12 +101,12 @@ final class PolicyContext {
 
     /** Returns all the fleet's bots. */
     List<Bot> bots() {
-        return this.members.bots();
+        return this.pool.bots();
     }
 
-    /** Takes from the least to the most bots that have a join left, or none. */
-    List<Bot> takeToJoin(int least, int most) {
-        return this.pool.take(this, least, most, true, (bot) -> true);
+    /** Takes from {@code min} to {@code max} bots that have a join left, or none. */
+    List<Bot> takeToJoin(int min, int max) {
+        return this.pool.take(this, min, max, true, (bot) -> true);
     }
 
     /** Takes so many of the eligible bots, or none. */
@@ -71,11 +116,6 @@ final class PolicyContext {
 
     int idleCount(Predicate<Bot> eligible) {
         return this.pool.idleCount(eligible);
-    }
-
-    /** Says whether a bot is still the policy's, which it is not once it has left the fleet. */
-    boolean has(Bot bot) {
-        return bot.holder == this;
     }
 
     void giveBack(Bot bot) {
@@ -88,7 +128,7 @@ final class PolicyContext {
 
     /** Runs a step of the policy on its lane, unless it has stopped by then. */
     void run(Runnable step) {
-        this.botPlaces.lane().execute(() -> {
+        this.localBots.lane().execute(() -> {
             try {
                 if (!this.stopped) {
                     step.run();
@@ -99,15 +139,13 @@ final class PolicyContext {
         });
     }
 
+    /** Continues on the policy's lane once a future completes. */
     <T> void when(CompletableFuture<T> future, Consumer<T> succeeded, Consumer<Throwable> failed) {
         future.whenComplete((value, failure) -> run(() -> {
             if (failure == null) {
                 succeeded.accept(value);
             } else {
-                failed.accept(
-                        (failure instanceof CompletionException)
-                                ? Objects.requireNonNullElse(failure.getCause(), failure)
-                                : failure);
+                failed.accept(AuthFailures.unwrap(failure));
             }
         }));
     }
@@ -138,12 +176,6 @@ final class PolicyContext {
 
     void warnOnce(String kind, String text) {
         this.fleet.log().warnOnce(this.spec.name() + " " + kind, () -> this + " " + text);
-    }
-
-    /** Gives every bot back at once, so that no ticket is left on the server when the sockets close. */
-    void stop() {
-        this.stopped = true;
-        this.pool.giveBack(this, this.members.bots());
     }
 
     @Override

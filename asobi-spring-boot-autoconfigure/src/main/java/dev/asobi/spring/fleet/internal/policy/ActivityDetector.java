@@ -1,4 +1,4 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import dev.asobi.spring.protocol.GameEntity;
 import java.util.HashMap;
@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
  * quit while in the queue, and the server cannot say who is online. Whatever a person may have done counts, since to
  * desert one is worse than to stay with nobody.
  */
-final class SignsOfLife {
+final class ActivityDetector {
 
-    private static final long PATIENCE = TimeUnit.SECONDS.toNanos(30);
+    private static final long INACTIVITY_TIMEOUT = TimeUnit.SECONDS.toNanos(30);
 
     /** How long a bot's join may take to show in the state. */
     private static final long JOIN_TIME = TimeUnit.SECONDS.toNanos(2);
 
     /** The numbers that change with nobody playing. */
-    private static final Pattern CLOCK = Pattern.compile("(?i).*(tick|time|clock|elapsed|remaining).*");
+    private static final Pattern CLOCK_FIELD = Pattern.compile("(?i).*(tick|time|clock|elapsed|remaining).*");
 
     private final Map<String, Map<String, ?>> firstSeen = new HashMap<>();
 
@@ -38,7 +38,7 @@ final class SignsOfLife {
 
     private long ignoredUntil;
 
-    SignsOfLife(long began) {
+    ActivityDetector(long began) {
         this.quietSince = began;
         this.ignoredUntil = began;
     }
@@ -50,7 +50,7 @@ final class SignsOfLife {
      * @param namesPlayers whether any player has an entity, bots included
      * @param rest the state without its entities
      */
-    void see(Map<String, GameEntity> people, boolean namesPlayers, Map<String, ?> rest, long now) {
+    void observe(Map<String, GameEntity> people, boolean namesPlayers, Map<String, ?> rest, long now) {
         people.forEach((id, entity) -> {
             Map<String, ?> fields = withoutClocks(entity.fields());
             if (!this.firstSeen.computeIfAbsent(id, (key) -> fields).equals(fields)) {
@@ -81,7 +81,7 @@ final class SignsOfLife {
     /** Returns those of a roster's people who have shown no sign of life for long enough. One whom the game hides may have. */
     Set<String> silent(Set<String> people, long now) {
         Set<String> silent = new HashSet<>();
-        if (this.shared != null && now - this.quietSince >= PATIENCE) {
+        if (this.shared != null && now - this.quietSince >= INACTIVITY_TIMEOUT) {
             silent.addAll(this.namesPlayers ? this.shown : people);
             silent.removeAll(this.alive);
         }
@@ -97,7 +97,7 @@ final class SignsOfLife {
         Map<String, @Nullable Object> kept = new HashMap<>(fields);
         kept.entrySet()
                 .removeIf((field) -> field.getValue() instanceof Number
-                        && CLOCK.matcher(field.getKey()).matches());
+                        && CLOCK_FIELD.matcher(field.getKey()).matches());
         return kept;
     }
 }

@@ -5,8 +5,8 @@ import java.time.Duration;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** Logs how a fleet is getting in, or getting back, with an estimate from the pace so far. */
-final class Progress implements Runnable {
+/** Logs how many bots are ready while a fleet connects or reconnects, with an estimate of the time left. */
+final class ProgressLogger implements Runnable {
 
     static final Duration INTERVAL = Duration.ofSeconds(1);
 
@@ -30,7 +30,7 @@ final class Progress implements Runnable {
     /** A bot or two between matches is not worth a line, so only the first arrival and the slow ones are announced. */
     private boolean announce = true;
 
-    Progress(DefaultAsobiFleet fleet) {
+    ProgressLogger(DefaultAsobiFleet fleet) {
         this.fleet = fleet;
     }
 

@@ -1,4 +1,4 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 /** How many of a policy's bots a place should have. No I/O. */
 final class BotsNeeded {
@@ -19,8 +19,7 @@ final class BotsNeeded {
             return 0;
         }
         // The server counts after it has matched. If enough for a match are left, its strategy keeps some of them
-        // apart,
-        // and only trying shows how many bots the rest need.
+        // apart, and only trying shows how many bots the rest need.
         int missing = (matchSize > 0) ? Math.min(matchSize - 1, Math.max(matchSize - others, held + 1)) : 1;
         return overdue ? missing : Math.min(held, missing);
     }

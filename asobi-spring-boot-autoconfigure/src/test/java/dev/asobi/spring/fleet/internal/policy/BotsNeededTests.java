@@ -1,4 +1,4 @@
-package dev.asobi.spring.fleet.internal;
+package dev.asobi.spring.fleet.internal.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,48 @@
+package dev.asobi.spring.fleet.internal.policy;
+
+import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.fleet.internal.FleetPolicy;
+import dev.asobi.spring.fleet.internal.FleetSpec;
+
+/** Keeps bots in each listed world that has a person in it, and leaves seats free. */
+final class Populate extends Policy {
+
+    private final PolicySpec.ForWorlds spec;
+
+    private final FleetSpec fleetSpec;
+
+    Populate(PolicySpec.ForWorlds spec, FleetPolicy.Context fleet) {
+        super(spec, fleet);
+        this.spec = spec;
+        this.fleetSpec = fleet.spec();
+    }
+
+    @Override
+    void reconcile() {
+        this.places.review();
+        this.places.discover(AsobiPlace.Kind.WORLD, (world) -> this.fleetSpec.serves(world.id()), this::adjust);
+    }
+
+    private void adjust(ServedPlace world, PlaceInfo listing) {
+        if (listing.seats() - this.spec.freeSeats() < 2) {
+            warnOnce(
+                    "no seat",
+                    "can never seat a bot: a world has %d seats, a person takes one, and free-seats is %d"
+                            .formatted(listing.seats(), this.spec.freeSeats()));
+        }
+
+        int others = listing.players() - world.present().size();
+        int wanted = BotsNeeded.inWorld(
+                listing.seats(),
+                others,
+                world.tracker.people(),
+                world.held(),
+                this.spec.perWorld(),
+                this.spec.freeSeats());
+        if (wanted > world.held()) {
+            world.send(1, wanted - world.held(), (joined) -> world.served());
+        } else {
+            world.keep(wanted);
+        }
+    }
+}
