@@ -23,7 +23,10 @@ public interface AsobiChat {
     /** Leaves a channel. */
     CompletableFuture<Void> leave(String channelId);
 
-    /** Says something in a channel. The server answers only a refusal, so success costs one more frame to confirm. */
+    /**
+     * Sends a message to a channel. The server answers only if it refuses, so the client sends one more frame to
+     * confirm success.
+     */
     CompletableFuture<Void> send(String channelId, String content);
 
     /** Sends a direct message. */

@@ -30,7 +30,10 @@ import java.util.concurrent.CompletableFuture;
  */
 public interface AsobiMatch {
 
-    /** Takes a ticket. It ends in {@code match.matched}, and the player is then already in. */
+    /**
+     * Joins the matchmaker's queue, which gives the player a ticket. When {@code match.matched} arrives, the player
+     * is already in the match.
+     */
     CompletableFuture<MatchmakerQueued> queue(String mode);
 
     /** Takes a ticket with properties for the matchmaker. */
@@ -54,7 +57,9 @@ public interface AsobiMatch {
     /** Like {@link #findOrCreate(String)}, with a flat context for the game's script. */
     CompletableFuture<MatchInfo> findOrCreate(String mode, Map<String, ?> ctx);
 
-    /** Lists the listed live matches. */
+    /**
+     * Lists the live matches of the modes that set {@code listed = true}.
+     */
     CompletableFuture<List<MatchInfo>> list();
 
     /** Lists the listed live matches that pass a filter. */
@@ -86,6 +91,8 @@ public interface AsobiMatch {
     /** Votes for several options, in an approval vote. */
     CompletableFuture<Void> vote(String voteId, List<String> optionIds);
 
-    /** Ends a vote. */
+    /**
+     * Vetoes a vote, which ends it.
+     */
     CompletableFuture<Void> veto(String voteId);
 }

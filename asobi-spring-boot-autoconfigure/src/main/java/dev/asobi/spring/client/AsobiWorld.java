@@ -49,7 +49,9 @@ public interface AsobiWorld {
     /** Joins a world of this mode, created if none has room. If it dies with its server, the client finds another. */
     CompletableFuture<WorldInfo> findOrCreate(String mode);
 
-    /** Lists the listed worlds. */
+    /**
+     * Lists the worlds that the game does not hide.
+     */
     CompletableFuture<List<WorldInfo>> list();
 
     /** Lists the listed worlds that pass a filter. */

@@ -15,6 +15,9 @@ import java.util.zip.CRC32C;
  *
  * <p>Frames are held softly. Each carries the tables that it made, which can be far larger than the frame, and which no
  * view may hold any longer.
+ *
+ * <p>It keeps the latest 512 frames of up to 16 KB, and the latest 32 of up to 512 KB. A larger frame is decoded
+ * again for each bot.
  */
 public final class FrameDecoder {
 
