@@ -26,28 +26,28 @@ public final class Call {
 
     boolean answered;
 
-    /** Whoever the call is for. Once that has ended, the frame is not sent. */
-    private Future<?> wantedBy;
+    /** Once this is done the frame is no longer wanted, and is not sent. */
+    private Future<?> cancellation;
 
     /**
      * Creates a call.
      *
-     * @param purpose what the caller wants to know again when the answer comes
+     * @param purpose an attachment that the caller gets back with the answer, such as a placement intent
      */
     public Call(OutgoingFrame frame, @Nullable Object purpose, CompletableFuture<Frame> reply) {
         this.reply = reply;
-        this.wantedBy = reply;
+        this.cancellation = reply;
         this.frame = frame;
         this.purpose = purpose;
     }
 
-    /** Leaves the frame unsent if a future has ended by its turn. */
+    /** Leaves the frame unsent if the given future is done before the outbox reaches it. */
     public void unless(Future<?> ended) {
-        this.wantedBy = ended;
+        this.cancellation = ended;
     }
 
-    boolean isCalledOff() {
-        return this.wantedBy.isDone();
+    boolean isCancelled() {
+        return this.cancellation.isDone();
     }
 
     public boolean wasAnswered() {

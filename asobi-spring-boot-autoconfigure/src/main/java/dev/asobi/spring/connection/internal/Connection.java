@@ -1,61 +1,69 @@
 package dev.asobi.spring.connection.internal;
 
+import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Zone;
-import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.Frame;
-import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.protocol.internal.Refusals;
-import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.support.internal.ClientEvents.ReconnectCause;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.logging.LogText;
+import dev.asobi.spring.support.internal.logging.ThrottledLog;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One client's link to the server, over as many sockets as it takes. Callers hold the lock that it was given. */
-public final class Connection {
-
-    static final Log logger = LogFactory.getLog(Connection.class);
+/**
+ * One client's link to the server, over as many sockets as it takes. Callers hold the lock that it was given.
+ *
+ * <p>The methods follow a connection's life in order: {@link #start}, {@link #attempt} gets a token, {@link #awaitPermit}
+ * keeps to the server's limit on connects from one address, {@link #openSocket}, and {@link #authenticated}. A socket that
+ * is {@link #lost}, like an attempt that fails, leads through {@link #retry} to the next attempt.
+ */
+public final class Connection extends ConnectionSupport implements Socket.Listener {
 
     private static final long IDLE_CHECK = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final String name;
+    /** A socket that ends sooner than this does not reset the backoff, or a flapping server would be hammered. */
+    private static final long STABLE_AFTER = TimeUnit.SECONDS.toNanos(1);
 
-    private final Object lock;
-
-    private final ClientGroup group;
-
-    private final ConnectionContext context;
+    private final TokenSession tokens;
 
     private final ConnectionListener listener;
 
-    private final Dialer dialer;
+    private final Outbox outbox;
 
-    private final Outbox outbox = new Outbox(this);
+    private @Nullable Socket socket;
 
-    /** Those that listen for the client's whole life. */
-    private ClientEvents permanentEvents;
+    /** The backoff or the connect permit that the next socket waits for. */
+    private @Nullable Future<?> waiting;
 
-    /** The same with the flight recorder, while that is on. */
-    private volatile ClientEvents events;
+    /** Rises whenever an attempt is abandoned, so that its remaining steps do nothing. */
+    private int generation;
 
-    private volatile ConnectionSettings settings;
+    /** The exponent of the backoff. */
+    private int retries;
 
-    private boolean wanted;
+    private int failedAttempts;
+
+    private long connectedAt;
+
+    private boolean started;
 
     private boolean open;
 
-    private long drops;
+    private boolean binaryWire;
 
-    private int sockets;
+    /** Whether this attempt has already replaced a token that the server refused. */
+    private boolean tokenRenewed;
 
     public Connection(
             String name,
@@ -64,29 +72,196 @@ public final class Connection {
             TokenSession tokens,
             ConnectionContext context,
             ConnectionListener listener) {
-        this.name = name;
-        this.lock = lock;
-        this.group = group;
-        this.permanentEvents = group.newEvents();
-        this.context = context;
+        super(name, lock, group, context);
+        this.tokens = tokens;
         this.listener = listener;
-        this.settings = context.settings();
-        this.events = this.permanentEvents;
-        this.dialer = new Dialer(this, context, tokens, !group.isFleet());
+        this.outbox = new Outbox(this, listener);
+        this.binaryWire = context.settings().binary();
     }
 
     public void start() {
-        if (!this.wanted) {
-            this.wanted = true;
-            this.dialer.start();
+        if (!this.started) {
+            this.started = true;
+            firstAttempt();
         }
     }
 
-    public void stop(AsobiException cause) {
-        this.wanted = false;
+    private void firstAttempt() {
+        this.retries = 0;
+        this.failedAttempts = 0;
+        this.tokenRenewed = false;
+        attempt();
+    }
+
+    private void attempt() {
+        CompletableFuture<String> token = this.tokens.tokenAsync();
+        events().attemptStarted(!token.isDone());
+        after(token, (held) -> {
+            events().signedIn();
+            awaitPermit();
+        });
+    }
+
+    /** The service's own client goes ahead of the bots. */
+    private void awaitPermit() {
+        CompletableFuture<Void> permit =
+                context().connects().acquire(group().isFleet() ? Priority.NORMAL : Priority.HIGH);
+        this.waiting = permit;
+        // The token is asked for again, since it can expire during the wait.
+        after(permit, (ready) -> after(this.tokens.tokenAsync(), this::openSocket));
+    }
+
+    private void openSocket(String token) {
+        events().socketOpening();
+        this.waiting = null;
+        this.socket = new Socket(this, this, token, this.tokens.cookies());
+        this.socket.open();
+    }
+
+    @Override
+    public void authenticated(Socket socket, String playerId, Frame reply) {
+        context().connects().admitted();
+        this.open = true;
+        this.failedAttempts = 0;
+        this.tokenRenewed = false;
+        this.connectedAt = now();
+        this.outbox.open(socket, () -> this.listener.connected(playerId, reply));
+    }
+
+    /** This is no failed attempt: the limiter slows down, and the client waits for another permit. */
+    @Override
+    public void rateLimited(Duration retryAfter) {
+        context().connects().refused(retryAfter);
+        awaitPermit();
+    }
+
+    @Override
+    public void connectRefused(String token, AsobiException refusal) {
+        if (refusal.reason().equals("rate_limited")) {
+            rateLimited(Duration.ZERO);
+        } else if (refusal.reason().equals("invalid_token") && !this.tokenRenewed) {
+            // On a new socket: the server allows ten seconds to authenticate, and a sign-in can wait longer.
+            this.tokenRenewed = true;
+            after(this.tokens.renewAsync(token), (fresh) -> awaitPermit());
+        } else {
+            attemptFailed(refusal, false);
+        }
+    }
+
+    @Override
+    public void attemptFailed(AsobiException cause, boolean isFinal) {
+        this.tokenRenewed = false;
+        boolean givesUp = isFinal || ++this.failedAttempts >= settings().maxAttempts();
+        events().attemptFailed(cause);
+        if (givesUp) {
+            stop(cause);
+            logGivingUp(cause);
+        } else {
+            retry();
+            group().log().warn("attempt " + cause.code(), () -> name() + " will try again. " + cause.getMessage());
+        }
+        this.listener.attemptFailed(cause, givesUp);
+    }
+
+    private void logGivingUp(AsobiException cause) {
+        ThrottledLog log = group().log();
+        String kind = "gave up " + cause.code();
+        if (group().isFleet()) {
+            log.errorOnce(
+                    kind,
+                    () -> "%s has given up, and so will any other bot of the fleet %s with the same problem. %s"
+                            .formatted(name(), group().name(), cause.getMessage()));
+        } else {
+            log.error(kind, () -> name() + " has given up. " + cause.getMessage(), null);
+        }
+    }
+
+    @Override
+    public void lost(ReconnectCause kind, AsobiException cause) {
         this.open = false;
-        this.dialer.stop();
+        events().reconnecting(kind);
+        group().log().warn("lost " + kind, () -> name() + " is reconnecting. " + cause.getMessage());
+        if (now() - this.connectedAt > STABLE_AFTER) {
+            this.retries = 0;
+        }
+        retry();
+        this.listener.lost(cause);
         this.outbox.close(cause);
+    }
+
+    private void retry() {
+        this.socket = null;
+        int current = this.generation;
+        this.waiting =
+                schedule(settings().backoff().delay(this.retries++, context().random()), () -> {
+                    if (current == this.generation) {
+                        attempt();
+                    }
+                });
+    }
+
+    /** Continues on the timer's thread, so that this client's lock is never taken inside someone else's. */
+    private <T> void after(CompletableFuture<T> step, Consumer<T> next) {
+        int current = this.generation;
+        step.whenComplete((value, failure) -> schedule(0, () -> {
+            if (current != this.generation) {
+                return;
+            }
+            if (failure == null) {
+                next.accept(value);
+            } else {
+                attemptFailed(AuthFailures.translate(failure), TokenSession.isFinal(failure));
+            }
+        }));
+    }
+
+    public void stop(AsobiException cause) {
+        this.started = false;
+        disconnect(cause);
+    }
+
+    /** Abandons the socket or the attempt at one, and fails every call. */
+    private void disconnect(AsobiException cause) {
+        this.open = false;
+        this.generation++;
+        if (this.waiting != null) {
+            this.waiting.cancel(false);
+        }
+        if (this.socket != null) {
+            this.socket.end("the client disconnected");
+            this.socket = null;
+        }
+        this.outbox.close(cause);
+    }
+
+    /** Changes to a new socket, once the calls on this one have been answered. It does not count as a reconnect. */
+    public void replaceSocket() {
+        Socket old = this.open ? this.socket : null;
+        CompletableFuture<Void> idle = new CompletableFuture<>();
+        schedule(0, () -> completeWhenIdle(idle));
+        schedule(settings().requestTimeout().toNanos(), () -> idle.complete(null));
+        idle.thenRun(() -> {
+            if (this.open && Objects.equals(this.socket, old)) {
+                disconnect(new AsobiConnectionException(name() + " has changed its socket", false, null));
+                this.listener.replacing();
+                firstAttempt();
+            }
+        });
+    }
+
+    @Override
+    public boolean usesBinaryWire() {
+        return this.binaryWire;
+    }
+
+    /** Changes to the text wire for good, which takes a new socket. Returns false if it already asks for that wire. */
+    public boolean changeToTextWire() {
+        if (!this.binaryWire) {
+            return false;
+        }
+        this.binaryWire = false;
+        replaceSocket();
+        return true;
     }
 
     public boolean isOpen() {
@@ -108,40 +283,13 @@ public final class Connection {
         }
     }
 
-    /** Changes to a new socket, once the calls on this one have been answered. It does not count as a reconnect. */
-    public void replaceSocket() {
-        int old = this.sockets;
-        CompletableFuture<Void> idle = new CompletableFuture<>();
-        schedule(0, () -> completeWhenIdle(idle));
-        schedule(settings().requestTimeout().toNanos(), () -> idle.complete(null));
-        idle.thenRun(() -> {
-            if (this.open && this.sockets == old) {
-                this.open = false;
-                this.dialer.stop();
-                this.outbox.close(new AsobiConnectionException(this.name + " has changed its socket", false, null));
-                this.listener.replacing();
-                this.dialer.start();
-            }
-        });
-    }
-
-    /** Changes to the text wire for good, which takes a new socket. Returns false if it already asks for that wire. */
-    public boolean changeToTextWire() {
-        if (!this.settings.binary()) {
-            return false;
-        }
-        this.settings = this.settings.withTextWire();
-        replaceSocket();
-        return true;
-    }
-
     public void call(Call call) {
-        if (this.wanted) {
+        if (this.started) {
             this.outbox.add(call);
         } else {
             call.fail(new AsobiConnectionException(
                     "Cannot send %s: %s is not connected"
-                            .formatted(LogText.of(call.frame().type()), this.name),
+                            .formatted(LogText.of(call.frame().type()), name()),
                     false,
                     null));
         }
@@ -157,75 +305,20 @@ public final class Connection {
         return this.open;
     }
 
-    void beat() {
-        this.outbox.beat();
-    }
-
     public void discardInput(String type) {
         this.outbox.discard(type);
     }
 
-    /** Counts input that could not be sent. */
-    public void dropped(DropReason reason) {
-        this.drops++;
-        this.events.frameDropped(reason);
-
-        this.group
-                .log()
-                .warnOnce(
-                        reason.name(),
-                        () -> "%s dropped input %s. Further drops are only counted, in asobi.frames.dropped"
-                                .formatted(
-                                        this.name,
-                                        switch (reason) {
-                                            case DISCONNECTED -> "while it was not connected";
-                                            case NOT_JOINED -> "while it was in no world or match";
-                                            default -> "that came faster than the server allows (asobi.limits.frames)";
-                                        }));
+    @Override
+    public void heartbeatDue() {
+        this.outbox.sendHeartbeat();
     }
 
-    /** Returns how much input has been dropped so far. */
-    public long drops() {
-        return this.drops;
-    }
-
-    /** Counts and logs a frame that could not be read. */
-    public void malformed(String problem, @Nullable Zone zone) {
-        this.events.frameDropped(DropReason.MALFORMED);
-        this.group
-                .log()
-                .warn("malformed", () -> this.name + " skipped a frame that it could not read: " + LogText.of(problem));
-        this.listener.malformed(zone);
-    }
-
-    /** Runs a task later, under the lock. */
-    public Future<?> schedule(long delayNanos, Runnable task) {
-        return this.context
-                .scheduler()
-                .scheduleRoughly(
-                        () -> {
-                            synchronized (this.lock) {
-                                task.run();
-                            }
-                        },
-                        delayNanos);
-    }
-
-    public long now() {
-        return this.context.scheduler().nanoTime();
-    }
-
-    void authenticated(Socket socket, String playerId, Frame frame) {
-        this.open = true;
-        this.sockets++;
-        this.dialer.authenticated();
-        this.outbox.open(socket, () -> this.listener.connected(playerId, frame));
-    }
-
-    void received(Frame frame) {
+    @Override
+    public void received(Frame frame) {
         Call call = this.outbox.answeredBy(frame);
         if (frame.cid() == null && frame.type().equals("error")) {
-            unattributed(Refusals.of("a frame", frame));
+            unknownFrameRefused(Refusals.of("a frame", frame));
         }
         AsobiException refusal = (call != null && Refusals.isRefusal(frame)) ? Refusals.of(call.frame(), frame) : null;
         this.listener.received(frame, call, refusal);
@@ -234,105 +327,27 @@ public final class Connection {
         }
     }
 
-    private void unattributed(AsobiException refusal) {
+    /** Handles an error without a cid, which is how the server refuses input and any frame over its rate limit. */
+    private void unknownFrameRefused(AsobiException refusal) {
         // Input that is on its way when a match ends is always refused so.
         if (refusal.reason().equals("not_in_match")) {
             return;
         }
-        this.events.refused(refusal.reason());
+        events().refused(refusal.reason());
         if (refusal.reason().equals("rate_limited")) {
-            this.drops++;
-            this.events.frameDropped(DropReason.RATE_LIMITED);
-            this.group
-                    .log()
-                    .warn(
-                            "rate_limited",
-                            () -> "The server discarded a frame of " + this.name
-                                    + " for its rate. Either it stalled and then read many at once, or asobi.limits.frames is above its limit");
+            discardedByServer();
             this.outbox.frameDiscarded(refusal);
         } else {
-            this.group.log().warn("refused " + refusal.reason(), () -> this.name + ": " + refusal.getMessage());
+            group().log().warn("refused " + refusal.reason(), () -> name() + ": " + refusal.getMessage());
         }
     }
 
-    void sent(Input input, long now) {
-        this.listener.sent(input, now);
-    }
-
-    void lost(ReconnectCause kind, AsobiException cause) {
-        this.open = false;
-        this.events.reconnecting(kind);
-        this.group.log().warn("lost " + kind, () -> this.name + " is reconnecting. " + cause.getMessage());
-        this.dialer.lost();
-        this.listener.lost(cause);
-        this.outbox.close(cause);
-    }
-
-    void attemptFailed(AsobiException cause, boolean gaveUp) {
-        this.events.attemptFailed(cause);
-        if (gaveUp) {
-            stop(cause);
-            if (this.group.isFleet()) {
-                this.group
-                        .log()
-                        .errorOnce(
-                                "gave up " + cause.code(),
-                                () ->
-                                        "%s has given up, and so will any other bot of the fleet %s with the same problem. %s"
-                                                .formatted(this.name, this.group.name(), cause.getMessage()));
-            } else {
-                this.group
-                        .log()
-                        .error(
-                                "gave up " + cause.code(),
-                                () -> this.name + " has given up. " + cause.getMessage(),
-                                null);
-            }
-        } else {
-            this.group
-                    .log()
-                    .warn("attempt " + cause.code(), () -> this.name + " will try again. " + cause.getMessage());
-        }
-        this.listener.attemptFailed(cause, gaveUp);
-    }
-
-    public String name() {
-        return this.name;
-    }
-
-    /** Adds the application's frame taps, before the client starts. */
-    public void addTaps(ClientEvents taps) {
-        this.permanentEvents = this.permanentEvents.and(taps);
-        this.events = this.events.and(taps);
-    }
-
-    /** Replaces the flight recorder's listener, which is {@link ClientEvents#NONE} while it is off. */
-    public void setRecorder(ClientEvents recorder) {
-        this.events = this.permanentEvents.and(recorder);
-    }
-
-    public Object lock() {
-        return this.lock;
-    }
-
-    Dialer dialer() {
-        return this.dialer;
-    }
-
-    ConnectionSettings settings() {
-        return this.settings;
-    }
-
-    public AsobiJson json() {
-        return this.context.json();
-    }
-
-    public FrameDecoder decoder() {
-        return this.context.decoder();
-    }
-
-    /** Returns where the client reports what it does. */
-    public ClientEvents events() {
-        return this.events;
+    /** Counts and logs a frame that could not be read. */
+    @Override
+    public void malformed(String problem, @Nullable Zone zone) {
+        events().frameDropped(DropReason.MALFORMED);
+        group().log()
+                .warn("malformed", () -> name() + " skipped a frame that it could not read: " + LogText.of(problem));
+        this.listener.malformed(zone);
     }
 }

@@ -19,18 +19,4 @@ public record ConnectionSettings(
         Backoff backoff,
         int maxAttempts,
         int framesPerSecond,
-        int maxFrameSize) {
-
-    ConnectionSettings withTextWire() {
-        return new ConnectionSettings(
-                this.uri,
-                false,
-                this.heartbeatInterval,
-                this.heartbeatTimeout,
-                this.requestTimeout,
-                this.backoff,
-                this.maxAttempts,
-                this.framesPerSecond,
-                this.maxFrameSize);
-    }
-}
+        int maxFrameSize) {}

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Outbox {
 
-    static final int MAX_CALLS = 1024;
+    private static final int MAX_CALLS = 1024;
 
-    static final int MAX_INPUTS = 64;
+    private static final int MAX_INPUTS = 64;
 
     private static final long INPUT_STALE_AFTER = TimeUnit.SECONDS.toNanos(2);
 
@@ -40,7 +40,9 @@ final class Outbox {
 
     private final Deque<Input> inputs = new ArrayDeque<>(2);
 
-    private final Connection connection;
+    private final ConnectionSupport client;
+
+    private final ConnectionListener listener;
 
     private Replies replies = new Replies();
 
@@ -50,10 +52,12 @@ final class Outbox {
 
     private boolean wakeScheduled;
 
-    private boolean probed;
+    /** Whether a heartbeat has been sent to find out if the server is past an unanswered call. */
+    private boolean probeSent;
 
-    Outbox(Connection connection) {
-        this.connection = connection;
+    Outbox(ConnectionSupport client, ConnectionListener listener) {
+        this.client = client;
+        this.listener = listener;
     }
 
     /** Starts on an authenticated socket, with the calls that {@code first} makes ahead of those already waiting. */
@@ -63,9 +67,9 @@ final class Outbox {
         first.run();
         this.calls.addAll(waiting);
         this.socket = socket;
-        this.window = new RateWindow(this.connection.settings().framesPerSecond(), WINDOW);
-        this.window.record(this.connection.now());
-        this.probed = false;
+        this.window = new RateWindow(this.client.settings().framesPerSecond(), WINDOW);
+        this.window.record(this.client.now());
+        this.probeSent = false;
         flush();
     }
 
@@ -77,7 +81,7 @@ final class Outbox {
         this.calls.clear();
         this.replies = new Replies();
         while (this.inputs.poll() != null) {
-            this.connection.dropped(DropReason.DISCONNECTED);
+            this.client.dropped(DropReason.DISCONNECTED);
         }
         for (Call call : ended) {
             call.fail(new AsobiConnectionException(
@@ -91,11 +95,10 @@ final class Outbox {
         if (this.calls.size() + this.replies.size() >= MAX_CALLS) {
             call.fail(new AsobiException(
                     "too_many_requests",
-                    "%s already has %d requests waiting, which is the limit"
-                            .formatted(this.connection.name(), MAX_CALLS)));
+                    "%s already has %d requests waiting, which is the limit".formatted(this.client.name(), MAX_CALLS)));
             return;
         }
-        setDeadline(call, this.connection.settings().requestTimeout());
+        setDeadline(call, this.client.settings().requestTimeout());
         this.calls.add(call);
         flush();
     }
@@ -103,30 +106,28 @@ final class Outbox {
     void add(Input input) {
         if (this.inputs.size() >= MAX_INPUTS) {
             this.inputs.poll();
-            this.connection.dropped(DropReason.OVER_LIMIT);
+            this.client.dropped(DropReason.OVER_LIMIT);
         }
         this.inputs.add(input);
         flush();
     }
 
     /** Sends a heartbeat ahead of everything else. */
-    void beat() {
+    void sendHeartbeat() {
         this.calls.addFirst(heartbeat());
         flush();
     }
 
     private Call heartbeat() {
-        Call beat = new Call(
-                new OutgoingFrame("session.heartbeat", Map.of(), this.connection.json()),
-                null,
-                new CompletableFuture<>());
-        setDeadline(beat, this.connection.settings().heartbeatTimeout());
-        beat.reply().thenRun(() -> this.connection.events().heartbeatAnswered(this.connection.now() - beat.sentAt));
-        return beat;
+        Call heartbeat = new Call(
+                new OutgoingFrame("session.heartbeat", Map.of(), this.client.json()), null, new CompletableFuture<>());
+        setDeadline(heartbeat, this.client.settings().heartbeatTimeout());
+        heartbeat.reply().thenRun(() -> this.client.events().heartbeatAnswered(this.client.now() - heartbeat.sentAt));
+        return heartbeat;
     }
 
     private void setDeadline(Call call, Duration timeout) {
-        call.deadline = this.connection.schedule(timeout.toNanos(), () -> {
+        call.deadline = this.client.schedule(timeout.toNanos(), () -> {
             this.calls.remove(call);
             this.replies.timedOut(call);
             String what = call.wasSent() ? "No answer to %s within %d ms" : "Could not send %s within %d ms";
@@ -143,7 +144,7 @@ final class Outbox {
         for (Iterator<Input> queued = this.inputs.iterator(); queued.hasNext(); ) {
             if (queued.next().frame().type().equals(type)) {
                 queued.remove();
-                this.connection.dropped(DropReason.NOT_JOINED);
+                this.client.dropped(DropReason.NOT_JOINED);
             }
         }
     }
@@ -155,8 +156,8 @@ final class Outbox {
     }
 
     void complete(Call call, Frame answer, @Nullable AsobiException refusal) {
-        this.window.moveTo(this.connection.now(), call.number + 1);
-        this.probed = false;
+        this.window.moveTo(this.client.now(), call.number + 1);
+        this.probeSent = false;
         this.replies
                 .takeAll((earlier) -> earlier.succeedsSilently() && earlier.number < call.number)
                 .forEach((earlier) -> earlier.succeed(answer));
@@ -179,11 +180,12 @@ final class Outbox {
 
     private void flush() {
         while (this.socket != null) {
-            boolean needsWitness = this.calls.isEmpty() && this.replies.newestSucceedsSilently();
-            if (this.calls.isEmpty() && this.inputs.isEmpty() && !needsWitness) {
+            // The server answers chat.send only to refuse it, so a heartbeat follows, whose answer confirms it.
+            boolean needsConfirmation = this.calls.isEmpty() && this.replies.newestSucceedsSilently();
+            if (this.calls.isEmpty() && this.inputs.isEmpty() && !needsConfirmation) {
                 return;
             }
-            long now = this.connection.now();
+            long now = this.client.now();
             long delay = this.window.delay(now);
             if (delay > 0) {
                 wakeIn(delay);
@@ -192,14 +194,14 @@ final class Outbox {
             long slowCall = this.replies.oldestUnhandled();
             if (slowCall >= 0 && this.window.isFilledSince(slowCall)) {
                 // The call may be one that is never answered. The answer to a later one would show that.
-                if (!this.probed) {
-                    this.probed = true;
+                if (!this.probeSent) {
+                    this.probeSent = true;
                     send(this.socket, heartbeat(), now);
                 }
                 return;
             }
-            if (needsWitness || !this.calls.isEmpty()) {
-                send(this.socket, needsWitness ? heartbeat() : this.calls.remove(), now);
+            if (needsConfirmation || !this.calls.isEmpty()) {
+                send(this.socket, needsConfirmation ? heartbeat() : this.calls.remove(), now);
             } else {
                 send(this.socket, this.inputs.remove(), now);
             }
@@ -207,31 +209,31 @@ final class Outbox {
     }
 
     private void send(Socket socket, Call call, long now) {
-        if (call.isCalledOff()) {
+        if (call.isCancelled()) {
             call.fail(new AsobiConnectionException("Cancelled before it was sent", false, null));
             return;
         }
         call.number = this.window.record(now);
         call.sentAt = now;
         this.replies.add(call);
-        this.connection.events().called(call.frame().type(), call.reply());
+        this.client.events().called(call.frame().type(), call.reply());
         socket.send(call.frame().type(), call.frame().withCid(Long.toString(call.number)));
     }
 
     private void send(Socket socket, Input input, long now) {
         if (now - input.offered() > INPUT_STALE_AFTER) {
-            this.connection.dropped(DropReason.OVER_LIMIT);
+            this.client.dropped(DropReason.OVER_LIMIT);
             return;
         }
         this.window.record(now);
-        this.connection.sent(input, now);
+        this.listener.sent(input, now);
         socket.send(input.frame().type(), input.text());
     }
 
     private void wakeIn(long delay) {
         if (!this.wakeScheduled) {
             this.wakeScheduled = true;
-            this.connection.schedule(delay, () -> {
+            this.client.schedule(delay, () -> {
                 this.wakeScheduled = false;
                 flush();
             });

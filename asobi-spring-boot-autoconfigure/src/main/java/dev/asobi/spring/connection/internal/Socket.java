@@ -7,6 +7,7 @@ import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.SessionConnected;
+import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.MalformedFrameException;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
@@ -23,7 +24,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.http.HttpHeaders;
@@ -33,20 +38,26 @@ import org.springframework.web.client.RestClientResponseException;
 import org.springframework.web.socket.BinaryMessage;
 import org.springframework.web.socket.CloseStatus;
 import org.springframework.web.socket.TextMessage;
+import org.springframework.web.socket.WebSocketHttpHeaders;
 import org.springframework.web.socket.WebSocketMessage;
 import org.springframework.web.socket.WebSocketSession;
 
-/** One attempt's socket, from its opening to its end. Once ended it tells the connection nothing more. */
+/**
+ * One attempt's WebSocket: it opens, authenticates with {@code session.connect}, decodes frames and watches for silence.
+ * It only reports how it ended, and after that nothing more. What happens next is for its {@link Listener} to decide.
+ */
 final class Socket implements BufferHandler {
+
+    private static final Log logger = LogFactory.getLog(Socket.class);
 
     private static final String CONNECT = "session.connect";
 
     /** Frames are numbered from here, and the handshake is the first. */
     private static final String CONNECT_CID = "0";
 
-    private final Connection connection;
+    private final ConnectionSupport client;
 
-    private final ConnectionContext context;
+    private final Listener listener;
 
     private final String token;
 
@@ -62,31 +73,46 @@ final class Socket implements BufferHandler {
 
     private long lastHeard;
 
-    private long nextBeat;
+    private long nextHeartbeat;
 
-    Socket(Connection connection, ConnectionContext context, String token, Cookies cookies) {
-        this.connection = connection;
-        this.context = context;
+    Socket(ConnectionSupport client, Listener listener, String token, Cookies cookies) {
+        this.client = client;
+        this.listener = listener;
         this.token = token;
         this.cookies = cookies;
-        Duration timeout = connection.settings().requestTimeout();
-        this.timer = connection.schedule(timeout.toNanos(), () -> {
+        Duration timeout = client.settings().requestTimeout();
+        this.timer = client.schedule(timeout.toNanos(), () -> {
             if (!this.authenticated) {
                 fail(ReconnectCause.SILENT, "no answer within " + timeout.toMillis() + " ms", null);
             }
         });
     }
 
+    /** Starts the handshake on another thread, since looking up a host blocks. */
+    void open() {
+        ConnectionContext context = this.client.context();
+        URI uri = context.settings().uri();
+        WebSocketHttpHeaders headers = new WebSocketHttpHeaders();
+        this.cookies.addTo(headers, uri);
+        CompletableFuture.supplyAsync(() -> context.transport().execute(this, headers, uri), context.blocking())
+                .thenCompose(Function.identity())
+                .whenComplete((session, failure) -> {
+                    if (failure != null) {
+                        failed(failure);
+                    }
+                });
+    }
+
     @Override
     public void afterConnectionEstablished(WebSocketSession session) {
-        synchronized (this.connection.lock()) {
+        synchronized (this.client.lock()) {
             if (this.ended) {
                 close(session);
                 return;
             }
             this.session = session;
-            this.connection.events().socketOpened();
-            ConnectionSettings settings = this.connection.settings();
+            this.client.events().socketOpened();
+            ConnectionSettings settings = this.client.settings();
             session.setTextMessageSizeLimit(settings.maxFrameSize());
             session.setBinaryMessageSizeLimit(settings.maxFrameSize());
             if (session.getAttributes().remove(NettyWebSocketClient.SET_COOKIE) instanceof List<?> headers) {
@@ -99,20 +125,20 @@ final class Socket implements BufferHandler {
 
     private String connectFrame(String token) {
         Map<String, String> payload = new LinkedHashMap<>(Map.of("token", token));
-        if (this.connection.settings().binary()) {
+        if (this.listener.usesBinaryWire()) {
             payload.put("wire", "binary");
         }
-        return new OutgoingFrame(CONNECT, payload, this.connection.json()).withCid(CONNECT_CID);
+        return new OutgoingFrame(CONNECT, payload, this.client.json()).withCid(CONNECT_CID);
     }
 
     void send(String type, String text) {
         try {
             requireNonNull(this.session).sendMessage(new TextMessage(text));
             String masked = type.equals(CONNECT) ? connectFrame("***") : text;
-            this.connection.events().frameSent(type, masked, text.length() - masked.length());
+            this.client.events().frameSent(type, masked, text.length() - masked.length());
         } catch (IOException | RuntimeException ex) {
             // Later, so that the sender is not torn down in the middle of its step.
-            this.connection.schedule(0, () -> failed(ex));
+            this.client.schedule(0, () -> failed(ex));
         }
     }
 
@@ -129,32 +155,32 @@ final class Socket implements BufferHandler {
     public void handleBuffer(ByteBuffer content, boolean binary) {
 
         try {
-            Frame frame = this.connection.decoder().decode(content, binary);
-            synchronized (this.connection.lock()) {
+            Frame frame = this.client.decoder().decode(content, binary);
+            synchronized (this.client.lock()) {
                 if (!this.ended) {
-                    this.connection.events().frameReceived(frame.type(), content, binary);
+                    this.client.events().frameReceived(frame.type(), content, binary);
                     receive(frame);
                 }
             }
         } catch (MalformedFrameException ex) {
-            synchronized (this.connection.lock()) {
+            synchronized (this.client.lock()) {
                 if (!this.ended) {
-                    this.connection.events().frameReceived(null, content, binary);
-                    this.lastHeard = this.connection.now();
-                    this.connection.malformed(String.valueOf(ex.getMessage()), ex.zone());
+                    this.client.events().frameReceived(null, content, binary);
+                    this.lastHeard = this.client.now();
+                    this.listener.malformed(String.valueOf(ex.getMessage()), ex.zone());
                 }
             }
         }
     }
 
     private void receive(Frame frame) {
-        this.lastHeard = this.connection.now();
+        this.lastHeard = this.client.now();
 
         if (this.authenticated) {
-            this.connection.received(frame);
+            this.listener.received(frame);
         } else if (Refusals.isRefusal(frame)) {
             end("the server refused session.connect");
-            this.connection.dialer().refused(this.token, Refusals.of(CONNECT, frame));
+            this.listener.connectRefused(this.token, Refusals.of(CONNECT, frame));
         } else if (frame.type().equals("session.connected")) {
             authenticate(frame);
         }
@@ -170,19 +196,22 @@ final class Socket implements BufferHandler {
         }
         this.authenticated = true;
         this.timer.cancel(false);
-        // Anywhere in the second half of the interval, so that bots that connected together do not beat together.
-        long interval = this.connection.settings().heartbeatInterval().toNanos();
-        this.nextBeat = this.lastHeard + interval - this.context.random().nextLong(interval / 2 + 1);
-        watch();
-        this.connection.authenticated(this, playerId, frame);
+        // Anywhere in the second half of the interval, so that bots that connected together do not send heartbeats
+        // together.
+        long interval = this.client.settings().heartbeatInterval().toNanos();
+        this.nextHeartbeat =
+                this.lastHeard + interval - this.client.context().random().nextLong(interval / 2 + 1);
+        checkHeartbeat();
+        this.listener.authenticated(this, playerId, frame);
     }
 
-    private void watch() {
+    /** Fails the socket if it has been silent too long, and otherwise asks for a heartbeat when one is due. */
+    private void checkHeartbeat() {
         if (this.ended) {
             return;
         }
-        ConnectionSettings settings = this.connection.settings();
-        long now = this.connection.now();
+        ConnectionSettings settings = this.client.settings();
+        long now = this.client.now();
         long untilSilent = this.lastHeard + settings.heartbeatTimeout().toNanos() - now;
         if (untilSilent <= 0) {
             fail(
@@ -192,11 +221,11 @@ final class Socket implements BufferHandler {
                     null);
             return;
         }
-        if (now - this.nextBeat >= 0) {
-            this.nextBeat = now + settings.heartbeatInterval().toNanos();
-            this.connection.beat();
+        if (now - this.nextHeartbeat >= 0) {
+            this.nextHeartbeat = now + settings.heartbeatInterval().toNanos();
+            this.listener.heartbeatDue();
         }
-        this.timer = this.connection.schedule(Math.min(untilSilent, this.nextBeat - now), this::watch);
+        this.timer = this.client.schedule(Math.min(untilSilent, this.nextHeartbeat - now), this::checkHeartbeat);
     }
 
     @Override
@@ -204,8 +233,8 @@ final class Socket implements BufferHandler {
         failed(failure);
     }
 
-    void failed(Throwable failure) {
-        synchronized (this.connection.lock()) {
+    private void failed(Throwable failure) {
+        synchronized (this.client.lock()) {
             Throwable root = NestedExceptionUtils.getMostSpecificCause(failure);
             if (!this.ended && root instanceof RestClientResponseException refusal) {
                 upgradeRefused(refusal);
@@ -227,19 +256,19 @@ final class Socket implements BufferHandler {
 
     private void refusedForRate(Duration retryAfter) {
         end("the server refused the socket for its rate");
-        this.connection.dialer().refusedForRate(retryAfter);
+        this.listener.rateLimited(retryAfter);
     }
 
     @Override
     public void afterConnectionClosed(WebSocketSession session, CloseStatus status) {
-        synchronized (this.connection.lock()) {
+        synchronized (this.client.lock()) {
             if (!this.ended && !this.authenticated && "rate_limited".equals(status.getReason())) {
                 refusedForRate(Duration.ZERO);
             } else if (status.equalsCode(CloseStatus.TOO_BIG_TO_PROCESS)) {
                 fail(
                         ReconnectCause.FRAME_TOO_LARGE,
                         "a frame was larger than asobi.max-frame-size (%d bytes)"
-                                .formatted(this.connection.settings().maxFrameSize()),
+                                .formatted(this.client.settings().maxFrameSize()),
                         null);
             } else {
                 String reason = StringUtils.hasText(status.getReason()) ? " " + LogText.of(status.getReason()) : "";
@@ -253,14 +282,13 @@ final class Socket implements BufferHandler {
             return;
         }
         end(problem);
-        URI uri = this.connection.settings().uri();
+        URI uri = this.client.settings().uri();
         if (this.authenticated) {
-            this.connection.lost(
+            this.listener.lost(
                     kind, new AsobiConnectionException("Lost the connection to " + uri + ": " + problem, false, cause));
         } else {
-            this.connection
-                    .dialer()
-                    .failed(new AsobiConnectionException("Cannot connect to " + uri + ": " + problem, false, cause));
+            this.listener.attemptFailed(
+                    new AsobiConnectionException("Cannot connect to " + uri + ": " + problem, false, cause), false);
         }
     }
 
@@ -271,7 +299,7 @@ final class Socket implements BufferHandler {
         this.ended = true;
         this.timer.cancel(false);
         if (this.session != null) {
-            this.connection.events().socketClosed(reason);
+            this.client.events().socketClosed(reason);
             close(this.session);
         }
     }
@@ -280,12 +308,35 @@ final class Socket implements BufferHandler {
         try {
             session.close(CloseStatus.NORMAL);
         } catch (IOException ex) {
-            Connection.logger.debug("Could not close the socket of " + this.connection.name(), ex);
+            logger.debug("Could not close the socket of " + this.client.name(), ex);
         }
     }
 
     @Override
     public boolean supportsPartialMessages() {
         return false;
+    }
+
+    /** Hears one socket, under the client's lock. The last four methods are the ways in which a socket ends by itself. */
+    interface Listener {
+
+        boolean usesBinaryWire();
+
+        void authenticated(Socket socket, String playerId, Frame reply);
+
+        void received(Frame frame);
+
+        void malformed(String problem, @Nullable Zone zone);
+
+        void heartbeatDue();
+
+        /** The server's limit on connects refused it, with HTTP 429 or a close frame. */
+        void rateLimited(Duration retryAfter);
+
+        void connectRefused(String token, AsobiException refusal);
+
+        void attemptFailed(AsobiException cause, boolean isFinal);
+
+        void lost(ReconnectCause kind, AsobiException cause);
     }
 }

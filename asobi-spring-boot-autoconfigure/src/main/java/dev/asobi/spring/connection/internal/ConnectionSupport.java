@@ -1,0 +1,137 @@
+package dev.asobi.spring.connection.internal;
+
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.FrameDecoder;
+import dev.asobi.spring.support.internal.ClientEvents;
+import dev.asobi.spring.support.internal.ClientEvents.DropReason;
+import dev.asobi.spring.support.internal.ClientGroup;
+import java.util.concurrent.Future;
+
+/**
+ * What a connection's parts need of their client: its name, lock, clock and events. {@link Socket} and {@link Outbox} see
+ * only this, so they cannot start or stop anything.
+ */
+public abstract class ConnectionSupport {
+
+    private final String name;
+
+    private final Object lock;
+
+    private final ClientGroup group;
+
+    private final ConnectionContext context;
+
+    /** The listeners that stay for the client's whole life. */
+    private ClientEvents permanentEvents;
+
+    /** The same with the flight recorder, while that is on. */
+    private volatile ClientEvents events;
+
+    private long drops;
+
+    ConnectionSupport(String name, Object lock, ClientGroup group, ConnectionContext context) {
+        this.name = name;
+        this.lock = lock;
+        this.group = group;
+        this.context = context;
+        this.permanentEvents = group.newEvents();
+        this.events = this.permanentEvents;
+    }
+
+    /** Runs a task later, under the lock. */
+    public Future<?> schedule(long delayNanos, Runnable task) {
+        return this.context
+                .scheduler()
+                .scheduleRoughly(
+                        () -> {
+                            synchronized (this.lock) {
+                                task.run();
+                            }
+                        },
+                        delayNanos);
+    }
+
+    public long now() {
+        return this.context.scheduler().nanoTime();
+    }
+
+    /** Returns where the client reports what it does. */
+    public ClientEvents events() {
+        return this.events;
+    }
+
+    /** Adds the application's frame taps, before the client starts. */
+    public void addTaps(ClientEvents taps) {
+        this.permanentEvents = this.permanentEvents.and(taps);
+        this.events = this.events.and(taps);
+    }
+
+    /** Replaces the flight recorder's listener, which is {@link ClientEvents#NONE} while it is off. */
+    public void setRecorder(ClientEvents recorder) {
+        this.events = this.permanentEvents.and(recorder);
+    }
+
+    /** Counts input that could not be sent. */
+    public void dropped(DropReason reason) {
+        this.drops++;
+        this.events.frameDropped(reason);
+
+        this.group
+                .log()
+                .warnOnce(
+                        reason.name(),
+                        () -> "%s dropped input %s. Further drops are only counted, in asobi.frames.dropped"
+                                .formatted(
+                                        this.name,
+                                        switch (reason) {
+                                            case DISCONNECTED -> "while it was not connected";
+                                            case NOT_JOINED -> "while it was in no world or match";
+                                            default -> "that came faster than the server allows (asobi.limits.frames)";
+                                        }));
+    }
+
+    /** Counts a frame that was sent, and that the server discarded for its rate. */
+    void discardedByServer() {
+        this.drops++;
+        this.events.frameDropped(DropReason.RATE_LIMITED);
+        this.group
+                .log()
+                .warn(
+                        "rate_limited",
+                        () -> "The server discarded a frame of " + this.name
+                                + " for its rate. Either it stalled and then read many at once, or asobi.limits.frames is above its limit");
+    }
+
+    /** Returns how much input has been dropped so far. */
+    public long drops() {
+        return this.drops;
+    }
+
+    public String name() {
+        return this.name;
+    }
+
+    public Object lock() {
+        return this.lock;
+    }
+
+    public AsobiJson json() {
+        return this.context.json();
+    }
+
+    public FrameDecoder decoder() {
+        return this.context.decoder();
+    }
+
+    ClientGroup group() {
+        return this.group;
+    }
+
+    ConnectionContext context() {
+        return this.context;
+    }
+
+    ConnectionSettings settings() {
+        return this.context.settings();
+    }
+}
