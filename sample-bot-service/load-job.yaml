@@ -1,6 +1,9 @@
 # The sample's load profile, split over three pods. It needs Kubernetes 1.29 or later, the Secret of kubernetes.yaml, and
 # a time by which every pod will have started:
 #   kubectl create configmap sample-load --from-literal=start-at=2030-01-31T12:00:00Z
+#   kubectl apply -f sample-bot-service/load-job.yaml
+# Build the image as the README says first. When the pods have ended, merge their reports wherever the volume is mounted,
+# with --asobi.load.merge=/reports.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

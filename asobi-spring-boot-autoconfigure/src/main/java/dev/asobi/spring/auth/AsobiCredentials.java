@@ -4,7 +4,13 @@ import dev.asobi.spring.support.internal.logging.LogText;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** A way to sign in. No {@code toString()} shows a secret. */
+/**
+ * A way to sign in. No {@code toString()} shows a secret.
+ *
+ * <p>A username is 3 to 32 of the characters {@code A-Za-z0-9_-}, and is case-sensitive. A password is 8 to 128 bytes.
+ * With {@code register}, the client logs in first and registers only when that is refused. An account that an operator
+ * has erased is therefore registered anew.
+ */
 public sealed interface AsobiCredentials {
 
     /**
@@ -50,6 +56,9 @@ public sealed interface AsobiCredentials {
 
     /**
      * Signs in through an identity provider. The player is created on first use.
+     *
+     * <p>The tokens of an OAuth sign-in are refreshed, but not stored. A successful OAuth sign-in or link has been
+     * tested against the embedded server only.
      *
      * @param provider the provider's name on the server, such as {@code google}
      * @param token the provider's token or ticket

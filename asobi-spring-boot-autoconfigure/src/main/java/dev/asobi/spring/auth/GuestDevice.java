@@ -10,6 +10,8 @@ import org.springframework.util.Assert;
 /**
  * The pair that identifies a guest. Whoever holds it is that guest, and losing it loses the account.
  *
+ * <p>{@code openssl rand -base64 32} prints a suitable secret.
+ *
  * @param id 1 to 255 bytes of UTF-8
  * @param secret 32 to 128 bytes in standard, padded base64
  */

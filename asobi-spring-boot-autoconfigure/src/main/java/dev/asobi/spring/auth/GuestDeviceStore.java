@@ -9,6 +9,8 @@ public interface GuestDeviceStore {
      * Keeps the device in an owner-only file. A file that is damaged, or from a newer release, is an error and is never
      * overwritten.
      *
+     * <p>The file holds one JSON object, {@code {"version":1,"device_id":"...","device_secret":"..."}}.
+     *
      * @param file the file, which is created with its directories on first use
      * @return the store
      */

@@ -38,7 +38,28 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Auto-configuration for health, meters and the {@code asobi} endpoint and the inspector, each as far as its library is present. */
+/**
+ * Auto-configuration for health, meters and the {@code asobi} endpoint and the inspector, each as far as its library is present.
+ *
+ * <p>Actuator's {@code env} and {@code configprops} endpoints hide the starter's passwords, secrets, tokens and header
+ * values, even with {@code show-values: always}. A value that contains such a setting is hidden whole. That covers the
+ * JVM's record of its command line, {@code JAVA_TOOL_OPTIONS} and {@code SPRING_APPLICATION_JSON}.
+ *
+ * <p>A variable of your own, to which such a property refers, is outside {@code asobi} and is not hidden. Other users
+ * of the machine can also read a command line, so prefer a variable or a file for a secret.
+ *
+ * <p>In health's details, {@code size} is the size of the whole fleet, and {@code running} is the part of it that this
+ * process runs. {@code notReady} names up to ten bots of each fleet, each with its reason.
+ *
+ * <p>The health of {@code asobi} depends on what the service has:
+ *
+ * <ul>
+ *   <li>Fleets, or a client of its own with a socket: {@code UP} when its own client is ready and so is enough of each
+ *       fleet. {@code asobi.health.min-ready} sets that share, which is 0.9 by default.
+ *   <li>Only an HTTP client, or only an ops secret: {@code UP} when the server's {@code /ready} route answers.
+ *   <li>None of these: {@code UNKNOWN}.
+ * </ul>
+ */
 @AutoConfiguration(
         after = AsobiAutoConfiguration.class,
         afterName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")

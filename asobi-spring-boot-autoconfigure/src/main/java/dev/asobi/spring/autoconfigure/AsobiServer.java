@@ -9,9 +9,15 @@ import dev.asobi.spring.ops.AsobiOps;
 import java.util.Map;
 
 /**
- * One deployment of Asobi as this program uses it: its clients, its fleets and its operator plane. An application context
- * has one as a bean, which it starts and closes. {@link #builder} makes one without a context. Implemented by the library
- * only.
+ * One deployment of Asobi as this program uses it: its clients, its fleets and its operator routes. An application
+ * context has one as a bean, which it starts and closes. {@link #builder} makes one without a context. Implemented by
+ * the library only.
+ *
+ * <p>The builder's {@code property} takes the {@code asobi} properties, and its {@code bean} takes such beans as a
+ * token store, an error handler, a tap or a JSON customizer. A name or a type that would be ignored is refused.
+ * Nothing connects before {@code start()}, so add your handlers first. A started server that has sockets keeps the JVM
+ * running until it is closed. Annotations, health, meters, load tests and {@code asobi.servers} need an application
+ * context.
  */
 public interface AsobiServer extends AutoCloseable {
 

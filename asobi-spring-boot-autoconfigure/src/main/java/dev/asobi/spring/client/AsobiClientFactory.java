@@ -7,6 +7,25 @@ import dev.asobi.spring.protocol.AsobiException;
 /**
  * Makes more clients, which share the application's threads and limits. Close each when done; those still connected are
  * closed with the application. Implemented by the library only.
+ *
+ * <p>These clients also share the token store. They do not follow {@code asobi.join}, and annotated listeners do not
+ * hear them, so use {@code client.on}.
+ *
+ * <p>Two methods serve players who bring their own tokens:
+ *
+ * <ul>
+ *   <li>{@code identify(token)}: The player's id. It reads that from the reply to {@code GET /api/v1/dm/{id}/history}
+ *       for the all-zero id, so a gateway must pass that route.
+ *   <li>{@code as(token)}: A client that calls over HTTP as that player. There is nothing to close, so a future can
+ *       outlive your request.
+ * </ul>
+ *
+ * <p>A bad token causes an {@code AsobiException} with the code {@code auth.invalid_token}, and nothing is logged. Any
+ * other code means that the server could not say whether the token is good.
+ *
+ * <p>{@code identify} remembers up to 10,000 answers for ten seconds each, under the token's SHA-256 and never the
+ * token itself. The server also remembers a good token, for 60 seconds. Each unknown token costs one call under
+ * {@code asobi.limits.requests}, so limit the rate of any route that the public can reach.
  */
 public interface AsobiClientFactory {
 

@@ -12,6 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Taps get one event at a time, in order, shortly after it happened. They hold up no client, and what they throw is
  * logged.
+ *
+ * <p>Only the token is hidden, so chat and a join's {@code ctx} are there in full.
+ *
+ * <p>Taps run on a thread that holds no lock. When 32 MB of frames wait, or an eighth of the heap, taps miss the next
+ * ones. A warning says so, and the event's {@code number()}, which counts each client's events, shows the gap. With no
+ * tap, nothing is copied.
  */
 @FunctionalInterface
 public interface AsobiFrameTap {

@@ -6,6 +6,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A snapshot of a client. Components may be added, so the constructor is outside the compatibility promise.
  *
+ * <p>A client is ready when all of these hold:
+ *
+ * <ul>
+ *   <li>Its socket is open and the server has accepted its token.
+ *   <li>It is in the world, match or matchmaking queue that its {@code join} properties name. After a reconnect, it is
+ *       also back in any that your code had joined.
+ *   <li>It is in every chat channel that it should be in.
+ *   <li>None of its input has waited longer than {@code asobi.health.max-ack-lag}, five seconds by default, for an
+ *       ack. An ack is the message with which a world confirms that it has applied a player's input.
+ *   <li>None of its listeners has been running for longer than that same limit. A client runs its listeners one at a
+ *       time, so one that blocks holds up the others.
+ * </ul>
+ *
+ * <p>Readiness says nothing about how well a bot plays. A guard that walks into a wall is ready, and the inspector is
+ * where you see it.
+ *
  * @param state the state of its socket
  * @param problem why it is not ready, or {@code null} if it is
  * @param place its world, or else its match, or else its queue

@@ -16,6 +16,14 @@ import java.util.concurrent.CompletableFuture;
  * returns the result, {@code void}, or a {@link CompletableFuture} of either. A refusal is an
  * {@link AsobiRpcException}. In Kotlin it may be a suspending function.
  *
+ * <p>A default method runs as you wrote it. The server's result is always a JSON object, so a method that returns a
+ * number, string or list fails at start-up. So does a reactive type such as {@code Mono}. Over HTTP, each interface
+ * can have 100,000 unanswered futures before the next fails with {@code too_many_requests}.
+ *
+ * <p>The server must have the extension installed. The older published image, {@code ghcr.io/widgrensit/asobi_lua}, has
+ * no extensions. According to Asobi's guide, its successor {@code ghcr.io/widgrensit/asobi} includes first-party
+ * extensions such as quests. The starter has not been run against either image.
+ *
  * @see AsobiExtensions#bind
  */
 @Target(ElementType.TYPE)

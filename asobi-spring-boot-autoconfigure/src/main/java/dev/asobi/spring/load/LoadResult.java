@@ -7,6 +7,23 @@ import java.util.Map;
  * What a load run found. Components may be added to these records, so their constructors are outside the compatibility
  * promise.
  *
+ * <p>The report's folder gets three files. Those of an earlier run are deleted at start-up.
+ *
+ * <ul>
+ *   <li>{@code report.html}: What broke first, the server's URL, whether the generator kept up, each threshold against
+ *       its figure, charts that mark outages, and every figure. It opens offline.
+ *   <li>{@code junit.xml}: One test case for each threshold in each stage, for CI to show. A breach is a failure, a
+ *       reason for distrust is an error, and a stage that did not run is skipped.
+ *   <li>{@code report.json}: {@code version}, which is 1, and the boolean {@code passed}; the {@code verdict},
+ *       {@code largestPassed}, {@code doubts} and {@code stages} of a {@code LoadResult}; and under {@code recording}
+ *       the plan and the histograms.
+ * </ul>
+ *
+ * <p>The histograms are in HdrHistogram's compressed encoding, as Base64. They hold thousandths of a figure's unit, so
+ * times are in microseconds.
+ *
+ * <p>In the figures of a stage, times are in milliseconds, shares in percent and sizes in bytes.
+ *
  * @param verdict breached if any stage was, and passed only if every stage ran and passed
  * @param largestPassed the largest size up to which every stage passed, or 0 if the smallest did not
  * @param stages the stages whose hold began, in order

@@ -19,6 +19,9 @@ import org.springframework.http.HttpMethod;
  *
  * <p>Implemented by the library only. The constructors of the records that it returns change with the server, and are
  * outside the compatibility promise.
+ *
+ * <p>This is a bean when {@code asobi.ops.secret} is set, when a service connection supplies the secret, or when there
+ * is an {@link AsobiOpsTokenProvider}. It needs no player.
  */
 public interface AsobiOps {
 

@@ -13,6 +13,9 @@ import java.lang.annotation.Target;
  * <p>A method is a POST to the action of the same name in snake_case, unless {@link AsobiAction} says otherwise. Its
  * parameters are those of an {@link AsobiExtension} method. It blocks, and returns the result or {@code void}.
  *
+ * <p>A GET sends its parameters in the query, so the extension receives them as strings. If the extension does not
+ * declare the action with that HTTP method, the server answers {@code forbidden}, just as it does for a wrong secret.
+ *
  * @see AsobiOps#extension(Class)
  */
 @Target(ElementType.TYPE)

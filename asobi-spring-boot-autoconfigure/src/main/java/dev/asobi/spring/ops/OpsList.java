@@ -9,6 +9,14 @@ import java.util.stream.Stream;
  * <p>The server ignores a filter that it does not know, or whose value is empty or over 64 bytes, and returns
  * everything. Those are an {@link IllegalArgumentException} here.
  *
+ * <p>These rules apply to every list:
+ *
+ * <ul>
+ *   <li>{@code where} and {@code sortBy} take the server's names for fields, in snake_case.
+ *   <li>A stream gives no row twice. The server pages by offset, so collect a stream before you erase what it returns.
+ *   <li>The server skips at most 100,000 rows. A page beyond that fails with {@code ops.page_out_of_reach}.
+ * </ul>
+ *
  * @param <T> the type of a row
  */
 public interface OpsList<T> {

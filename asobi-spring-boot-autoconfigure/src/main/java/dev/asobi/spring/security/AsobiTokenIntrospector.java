@@ -22,6 +22,9 @@ import org.springframework.util.Assert;
  * player's id. It has no authorities.
  *
  * <p>It is never a bean unless you make it one, since that could let every player into an application's other routes.
+ *
+ * <p>A bad token gets 401. If the server cannot be reached, the answer is 503, so that no game discards a good token
+ * in an outage.
  */
 public final class AsobiTokenIntrospector implements OpaqueTokenIntrospector {
 
