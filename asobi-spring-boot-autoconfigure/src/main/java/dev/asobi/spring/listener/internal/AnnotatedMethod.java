@@ -46,7 +46,7 @@ final class AnnotatedMethod {
 
     private final Signature signature;
 
-    private final Audience audience;
+    private final Target target;
 
     private final @Nullable Topics topics;
 
@@ -58,18 +58,18 @@ final class AnnotatedMethod {
 
     private AnnotatedMethod(
             Signature signature,
-            Audience audience,
+            Target target,
             @Nullable Topics topics,
             @Nullable ListenerOptions options,
             Duration period) {
         this.signature = signature;
-        this.audience = audience;
+        this.target = target;
         this.topics = topics;
         this.options = options;
         this.period = period;
         if (signature.takes(Source.ROUTINE) || (topics == null && period.isZero())) {
             Assert.isTrue(
-                    signature.ending() == ReturnStyle.RETURNS,
+                    signature.returnStyle() == ReturnStyle.RETURNS,
                     "it must return void and not suspend, since a routine waits through its Routine");
             Assert.isTrue(
                     !AnnotatedElementUtils.hasAnnotation(signature.method(), Async.class),
@@ -101,7 +101,7 @@ final class AnnotatedMethod {
         Arrays.stream(topics).forEach((topic) -> warnIfUnlikely(signature, topic));
         return new AnnotatedMethod(
                 signature,
-                new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
+                new Target(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
                 Topics.of(topics),
                 new ListenerOptions(owner, signature, annotation, placeholders, beans),
                 Duration.ZERO);
@@ -142,7 +142,7 @@ final class AnnotatedMethod {
         Assert.isTrue(period.compareTo(MIN_PERIOD) >= 0, "its period must be at least 1ms");
         AnnotatedMethod scheduled = new AnnotatedMethod(
                 new Signature(owner, method, false),
-                new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
+                new Target(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
                 null,
                 null,
                 period);
@@ -157,7 +157,7 @@ final class AnnotatedMethod {
             Class<?> owner, Method method, AsobiRoutine annotation, UnaryOperator<String> placeholders) {
         AnnotatedMethod routine = new AnnotatedMethod(
                 new Signature(owner, method, false),
-                new Audience(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
+                new Target(placeholders.apply(annotation.server()), placeholders.apply(annotation.fleet())),
                 null,
                 null,
                 Duration.ZERO);
@@ -182,12 +182,12 @@ final class AnnotatedMethod {
 
     /** Returns the fleet named, or an empty string. */
     String fleet() {
-        return this.audience.fleet();
+        return this.target.fleet();
     }
 
     /** Returns the server named, or an empty string. */
     String server() {
-        return this.audience.server();
+        return this.target.server();
     }
 
     boolean takesConfig() {
@@ -231,5 +231,5 @@ final class AnnotatedMethod {
     }
 
     /** Whose clients the method runs for. */
-    private record Audience(String server, String fleet) {}
+    private record Target(String server, String fleet) {}
 }

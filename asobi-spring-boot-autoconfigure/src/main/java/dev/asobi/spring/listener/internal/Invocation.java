@@ -1,10 +1,12 @@
 package dev.asobi.spring.listener.internal;
 
+import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.routine.internal.RoutineBody;
+import io.micrometer.observation.Observation;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -28,10 +30,7 @@ record Invocation(
 
     /** Returns the handler of a method that is no routine. */
     Listener.Handler handler() {
-        ReturnStyle ending = this.signature.ending();
-        return (ending == ReturnStyle.RETURNS)
-                ? this
-                : new UnfinishedCalls(this.client, method(), observed(this::begin), ending == ReturnStyle.SUSPENDS);
+        return (this.signature.returnStyle() == ReturnStyle.RETURNS) ? this : new UnfinishedCalls(this);
     }
 
     @Override
@@ -47,7 +46,7 @@ record Invocation(
     @Override
     public void run(@Nullable Routine routine, @Nullable Delivery event, String topic) throws Throwable {
         if (event != null && this.options != null && this.options.isObserved()) {
-            runObserved(routine, event, topic);
+            begin(routine, event, topic);
             return;
         }
         Object bean = this.bean.get();
@@ -60,27 +59,45 @@ record Invocation(
         }
     }
 
-    private void runObserved(@Nullable Routine routine, Delivery event, String topic) throws Throwable {
-        Work work = (delivery, heardAs) -> {
-            this.signature.invoke(this.bean.get(), values(routine, delivery, heardAs));
-            return null;
-        };
-        observed(work).begin(event, topic);
+    /** Calls the method, and returns the work that it has left to finish, if any. An observation lasts until that is done. */
+    @Nullable
+    CompletableFuture<?> begin(@Nullable Routine routine, Delivery event, String topic) throws Throwable {
+        Observation observation = (this.options != null) ? this.options.startObservation(this.client, topic) : null;
+        if (observation == null) {
+            return call(routine, event, topic);
+        }
+        CompletableFuture<?> result;
+        try (Observation.Scope scope = observation.openScope()) {
+            result = call(routine, event, topic);
+        } catch (Throwable ex) {
+            stop(observation, ex);
+            throw ex;
+        }
+        if (result != null) {
+            result.whenComplete((value, failure) -> stop(observation, failure));
+        } else {
+            observation.stop();
+        }
+        return result;
     }
 
-    private @Nullable CompletableFuture<?> begin(Delivery event, String topic) throws Throwable {
+    private static void stop(Observation observation, @Nullable Throwable failure) {
+        if (failure != null) {
+            observation.error(AuthFailures.unwrap(failure));
+        }
+        observation.stop();
+    }
+
+    private @Nullable CompletableFuture<?> call(@Nullable Routine routine, Delivery event, String topic)
+            throws Throwable {
         Object bean = this.bean.get();
-        @Nullable Object[] values = values(null, event, topic);
-        if (this.signature.ending() == ReturnStyle.SUSPENDS) {
+        @Nullable Object[] values = values(routine, event, topic);
+        if (this.signature.returnStyle() == ReturnStyle.SUSPENDS) {
             return LaneDispatcher.launch(
                     this.client,
                     (continuation) -> this.signature.invoke(bean, ObjectUtils.addObjectToArray(values, continuation)));
         }
-        return this.signature.ending().workOf(this.signature.invoke(bean, values));
-    }
-
-    private Work observed(Work work) {
-        return (this.options != null) ? this.options.observed(work, this.client) : work;
+        return this.signature.returnStyle().workOf(this.signature.invoke(bean, values));
     }
 
     private @Nullable Object[] values(@Nullable Routine routine, @Nullable Delivery event, String topic) {

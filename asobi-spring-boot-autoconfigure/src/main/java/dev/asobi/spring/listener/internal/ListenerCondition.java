@@ -60,7 +60,7 @@ final class ListenerCondition {
         checkNames(this.expression.getAST(), beans);
     }
 
-    /** SpEL takes an unknown variable for null, so a slip would silence the listener. */
+    /** SpEL takes an unknown variable for null, so a typo would silence the listener. */
     private void checkNames(SpelNode node, BeanFactory beans) {
         if (node instanceof VariableReference) {
             String name = node.toStringAST().substring(1);

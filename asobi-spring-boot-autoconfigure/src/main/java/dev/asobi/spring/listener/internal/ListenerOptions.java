@@ -5,6 +5,7 @@ import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.internal.Argument.Source;
 import dev.asobi.spring.support.internal.CappedNames;
+import io.micrometer.observation.Observation;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -98,8 +99,19 @@ final class ListenerOptions {
         return this.observedTopics != null;
     }
 
-    Work observed(Work work, DefaultAsobiClient client) {
-        return (this.observedTopics != null) ? new ObservedWork(work, client, this.name, this.observedTopics) : work;
+    /** Starts the observation of one call, or returns {@code null} if the listener is not observed. */
+    @Nullable
+    Observation startObservation(DefaultAsobiClient client, String topic) {
+        if (this.observedTopics == null) {
+            return null;
+        }
+        String tag = this.observedTopics.cap(topic);
+        return client.runner()
+                .newObservation("asobi.listener.call")
+                .contextualName("asobi " + tag)
+                .lowCardinalityKeyValue("topic", tag)
+                .lowCardinalityKeyValue("method", this.name)
+                .start();
     }
 
     Listener.Handler conditional(Listener.Handler handler, DefaultAsobiClient client) {

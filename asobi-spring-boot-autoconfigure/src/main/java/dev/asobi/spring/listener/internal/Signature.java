@@ -19,7 +19,7 @@ import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** What an annotated method takes, how it ends, and how to call it. */
+/** What an annotated method takes, how it shows that it is done, and how to call it. */
 final class Signature {
 
     private final Method method;
@@ -28,7 +28,7 @@ final class Signature {
 
     private final @Nullable KotlinFunction kotlin;
 
-    private final ReturnStyle ending;
+    private final ReturnStyle returnStyle;
 
     private final List<Argument> arguments;
 
@@ -39,7 +39,7 @@ final class Signature {
         this.method = method;
         this.kotlin = KotlinSupport.functionOf(method);
         this.name = owner.getSimpleName() + "." + ((this.kotlin != null) ? this.kotlin.name() : method.getName());
-        this.ending = ReturnStyle.of(method);
+        this.returnStyle = ReturnStyle.of(method);
         List<Argument> declared = IntStream.range(0, KotlinSupport.parameterCount(method))
                 .mapToObj((i) -> Argument.of(new MethodParameter(method, i), owner))
                 .toList();
@@ -75,8 +75,8 @@ final class Signature {
         return this.name;
     }
 
-    ReturnStyle ending() {
-        return this.ending;
+    ReturnStyle returnStyle() {
+        return this.returnStyle;
     }
 
     List<Argument> arguments() {

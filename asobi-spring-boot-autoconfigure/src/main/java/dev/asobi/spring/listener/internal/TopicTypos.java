@@ -32,14 +32,14 @@ final class TopicTypos {
             return Optional.empty();
         }
         String typed = topic.toLowerCase(Locale.ROOT);
-        // No listener hears a list, and a game's match.lost is no slip.
+        // No listener hears a list, and a game's match.lost is no typo.
         return KNOWN.stream()
-                .filter((known) -> !known.endsWith(".list") && withinOneSlip(typed, known))
+                .filter((known) -> !known.endsWith(".list") && withinOneEdit(typed, known))
                 .findFirst();
     }
 
-    /** A slip is a character that is added, left out, changed, or swapped with the next. */
-    private static boolean withinOneSlip(String typed, String known) {
+    /** An edit is a character that is added, left out, changed, or swapped with the next. */
+    private static boolean withinOneEdit(String typed, String known) {
         int start = 0;
         int typedEnd = typed.length();
         int knownEnd = known.length();

@@ -25,16 +25,17 @@ final class UnfinishedCalls implements Listener.Starting {
 
     private final Method method;
 
-    private final Work work;
+    private final Invocation invocation;
 
     /** A coroutine would resume on the lane of a bot that is gone. Other work is left to finish. */
     private final boolean cancelsOnStop;
 
-    UnfinishedCalls(DefaultAsobiClient client, Method method, Work work, boolean cancelsOnStop) {
+    UnfinishedCalls(Invocation invocation) {
+        DefaultAsobiClient client = invocation.client();
         this.client = client;
-        this.method = method;
-        this.work = work;
-        this.cancelsOnStop = cancelsOnStop;
+        this.method = invocation.method();
+        this.invocation = invocation;
+        this.cancelsOnStop = invocation.signature().returnStyle() == ReturnStyle.SUSPENDS;
         client.runner().onDrain(this::drain);
     }
 
@@ -61,7 +62,7 @@ final class UnfinishedCalls implements Listener.Starting {
         }
         long start = now();
         AsobiFrame frame = event.frame();
-        CompletableFuture<?> result = this.work.begin(event, topic);
+        CompletableFuture<?> result = this.invocation.begin(null, event, topic);
         if (result == null || (result.isDone() && !result.isCompletedExceptionally())) {
             end(topic, frame, null, start);
             return;

@@ -12,7 +12,7 @@ final class Cancellation extends Error {
     }
 
     /** Says whether a failure is a cancellation, which reflection or a proxy may have wrapped. */
-    static boolean isBehind(@Nullable Throwable failure) {
+    static boolean isCauseOf(@Nullable Throwable failure) {
         return failure instanceof Cancellation || (failure != null && failure.getCause() instanceof Cancellation);
     }
 }

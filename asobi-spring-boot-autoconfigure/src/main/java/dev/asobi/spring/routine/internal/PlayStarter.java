@@ -5,7 +5,9 @@ import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
 
-/** Runs a routine once for each time in play, and again after each failure. */
+/**
+ * Runs a routine once in each {@link PlayState#epoch() epoch} of play, and again after each failure, with a backoff.
+ */
 final class PlayStarter extends Starter {
 
     private static final String TOPIC = "routine";

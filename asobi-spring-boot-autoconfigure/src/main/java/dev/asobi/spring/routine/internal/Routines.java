@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
 
 /**
- * The routines of one client. Whatever may start, cancel or satisfy one of them queues a look on the lane, which sees to
- * them all, and at most one look is queued at a time.
+ * The routines of one client. Whatever may start one, cancel one or meet its condition schedules {@link #reconcile()}
+ * on the lane, which checks them all. At most one such call is queued at a time.
  */
 public final class Routines implements PlayState.Watcher {
 
     /** A condition may read what no event announces, such as a shared bean. */
-    private static final long LOOK_AT_LEAST_EVERY = TimeUnit.SECONDS.toNanos(1);
+    private static final long CONDITION_POLL_INTERVAL = TimeUnit.SECONDS.toNanos(1);
 
-    private final AtomicBoolean willLook = new AtomicBoolean();
+    private final AtomicBoolean isReconcileScheduled = new AtomicBoolean();
 
-    /** The leaveCount that came before the event that the lane has reached. */
+    /** The leave count as of the event that the lane has reached, which may be behind the current one. */
     private final AtomicInteger leaveCountOnLane;
 
     private final DefaultAsobiClient client;
@@ -100,9 +100,9 @@ public final class Routines implements PlayState.Watcher {
 
     @Override
     public void placeLeft(int leaveCount) {
-        Runnable hear = () -> this.leaveCountOnLane.accumulateAndGet(leaveCount, Math::max);
-        if (lane().offer(hear) == Lane.Outcome.FULL) {
-            hear.run();
+        Runnable update = () -> this.leaveCountOnLane.accumulateAndGet(leaveCount, Math::max);
+        if (lane().offer(update) == Lane.Outcome.FULL) {
+            update.run();
         }
     }
 
@@ -122,13 +122,13 @@ public final class Routines implements PlayState.Watcher {
     }
 
     void scheduleReconcile() {
-        if (this.willLook.compareAndSet(false, true)) {
+        if (this.isReconcileScheduled.compareAndSet(false, true)) {
             lane().force(this::reconcile);
         }
     }
 
     private void reconcile() {
-        this.willLook.set(false);
+        this.isReconcileScheduled.set(false);
         Starter[] starters = this.starters;
         // Every routine of one time in play has unwound before any of the next starts.
         for (Starter starter : starters) {
@@ -146,11 +146,11 @@ public final class Routines implements PlayState.Watcher {
         this.hasConditions = hasConditions;
         if (hasConditions && !this.isTimerSet) {
             this.isTimerSet = true;
-            this.client.environment().scheduler().schedule(this::timeToLook, LOOK_AT_LEAST_EVERY);
+            this.client.environment().scheduler().schedule(this::pollConditions, CONDITION_POLL_INTERVAL);
         }
     }
 
-    private void timeToLook() {
+    private void pollConditions() {
         this.isTimerSet = false;
         mayHaveChanged();
     }

@@ -42,10 +42,10 @@ final class RunningRoutine implements Routine, Runnable {
     /** A longer delay could overflow a timer, and so counts as no limit. */
     private static final long MAX_WAIT = Long.MAX_VALUE / 4;
 
-    /** After so many waits in a row that were over at once, each takes a while, or a loop of them would never end. */
+    /** After so many waits in a row that were over at once, each is throttled, or a loop of them would hold the lane. */
     private static final int MAX_INSTANT_WAITS = 32;
 
-    private static final long SLOWED_WAIT = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long THROTTLED_WAIT = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final int MAX_IGNORED_CANCELLATIONS = 1000;
 
@@ -71,12 +71,12 @@ final class RunningRoutine implements Routine, Runnable {
     /** Whether the routine's own code had set the thread's interrupt flag, which it gets back after the wait. */
     private boolean wasInterrupted;
 
-    /** Set by the routine's thread while it is parked, and read by that thread alone. */
-    private boolean isToldToEnd;
+    /** An interrupt of a parked routine cancels it. Set and read by the routine's thread alone. */
+    private boolean isInterruptedWhileParked;
 
     private boolean isCancelled;
 
-    private boolean isTesting;
+    private boolean isInCondition;
 
     private int instantWaits;
 
@@ -122,7 +122,7 @@ final class RunningRoutine implements Routine, Runnable {
 
     private void exit(@Nullable Throwable failure) {
         try {
-            end((this.isCancelled && Cancellation.isBehind(failure)) ? null : failure, this.thread.heldFor());
+            end((this.isCancelled && Cancellation.isCauseOf(failure)) ? null : failure, this.thread.heldFor());
         } finally {
             MDC.clear();
             this.thread.exit();
@@ -213,15 +213,15 @@ final class RunningRoutine implements Routine, Runnable {
     private Condition begin(Predicate<? super WorldView> test) {
         beginWait();
         if (this.instantWaits >= MAX_INSTANT_WAITS) {
-            park(null, SLOWED_WAIT);
+            park(null, THROTTLED_WAIT);
             this.instantWaits = MAX_INSTANT_WAITS;
         } else {
             this.instantWaits++;
         }
         Condition condition = new Condition(test);
-        this.isTesting = true;
+        this.isInCondition = true;
         condition.isDecidedBy(view());
-        this.isTesting = false;
+        this.isInCondition = false;
         return condition;
     }
 
@@ -252,7 +252,7 @@ final class RunningRoutine implements Routine, Runnable {
         CompletableFuture<T> event = this.routines.client().next(topic, payloadType);
         try {
             park(event, nanos(timeout));
-            return event.isDone() ? Optional.of(outcome(event)) : Optional.empty();
+            return event.isDone() ? Optional.of(resultOf(event)) : Optional.empty();
         } finally {
             event.cancel(false);
         }
@@ -265,7 +265,7 @@ final class RunningRoutine implements Routine, Runnable {
         CompletableFuture<T> awaited =
                 (future instanceof CompletableFuture<T> same) ? same : future.toCompletableFuture();
         park(awaited, FOREVER);
-        return outcome(awaited.toCompletableFuture());
+        return resultOf(awaited.toCompletableFuture());
     }
 
     @Override
@@ -291,14 +291,14 @@ final class RunningRoutine implements Routine, Runnable {
         }
         try {
             park(result, FOREVER);
-            return outcome(result);
+            return resultOf(result);
         } finally {
             task.cancel(!result.isDone());
         }
     }
 
     @SuppressWarnings("NullAway")
-    private static <T extends @Nullable Object> T outcome(CompletableFuture<T> done) {
+    private static <T extends @Nullable Object> T resultOf(CompletableFuture<T> done) {
         try {
             return done.getNow(null);
         } catch (CompletionException ex) {
@@ -318,7 +318,7 @@ final class RunningRoutine implements Routine, Runnable {
     public boolean follow(String entityId, double within, Duration timeout) {
         Assert.isTrue(within >= 0, () -> "Cannot follow to within " + within);
         beginWait();
-        return walk(Walk.after(this.routines.stepper(), entityId, within, nanos(timeout)));
+        return walk(Walk.following(this.routines.stepper(), entityId, within, nanos(timeout)));
     }
 
     private boolean walk(Walk walk) {
@@ -340,7 +340,7 @@ final class RunningRoutine implements Routine, Runnable {
 
     private void beginWait() {
         Assert.state(
-                this.thread.isCurrent() && !this.isTesting,
+                this.thread.isCurrent() && !this.isInCondition,
                 "A Routine can wait only in the method that it was given to: not in a condition, in the work of call(),"
                         + " on another thread, or after the method has returned");
         throwIfCancelled();
@@ -353,19 +353,19 @@ final class RunningRoutine implements Routine, Runnable {
             while (!turn.isDone()) {
                 LockSupport.park(turn);
                 if (Thread.interrupted()) {
-                    wakeToEnd(turn);
+                    wakeToCancel(turn);
                 }
             }
         } else {
             while (!RoutineThread.awaitUnlessInterrupted(turn)) {
-                wakeToEnd(turn);
+                wakeToCancel(turn);
             }
         }
         endParking();
     }
 
-    private void wakeToEnd(CompletableFuture<Void> turn) {
-        this.isToldToEnd = true;
+    private void wakeToCancel(CompletableFuture<Void> turn) {
+        this.isInterruptedWhileParked = true;
         this.thread.wake(turn);
     }
 
@@ -397,7 +397,7 @@ final class RunningRoutine implements Routine, Runnable {
     private void endParking() {
         takeLane();
         this.turn = null;
-        this.isCancelled |= this.isToldToEnd;
+        this.isCancelled |= this.isInterruptedWhileParked;
         if (this.timer != null) {
             this.timer.cancel(false);
             this.timer = null;

@@ -20,10 +20,10 @@ final class Stepper {
     private static final long ASSUMED_LAG = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** Twice the outbox's window, so that walking leaves half of the frame limit to all else. */
-    private static final long TWO_WINDOWS = TimeUnit.MILLISECONDS.toNanos(2200);
+    private static final long STEP_RATE_WINDOW = TimeUnit.MILLISECONDS.toNanos(2200);
 
     /** When each step that is under way was sent, oldest first. */
-    private final Deque<Long> underWay = new ArrayDeque<>(4);
+    private final Deque<Long> pendingSteps = new ArrayDeque<>(4);
 
     /** The walks that have not ended, of which only the newest steps. */
     private final Deque<Object> walks = new ArrayDeque<>(1);
@@ -42,7 +42,7 @@ final class Stepper {
 
     private boolean isMoving;
 
-    private int steppedIn;
+    private int leaveCountAtStep;
 
     private double stride = Double.NaN;
 
@@ -50,8 +50,8 @@ final class Stepper {
         int frameLimit = client.framesPerSecond();
         this.client = client;
         this.locomotion = locomotion;
-        this.interval =
-                Math.max(positive("interval", locomotion.interval()), (frameLimit > 0) ? TWO_WINDOWS / frameLimit : 0);
+        this.interval = Math.max(
+                positive("interval", locomotion.interval()), (frameLimit > 0) ? STEP_RATE_WINDOW / frameLimit : 0);
         this.giveUpAfter = positive("giveUpAfter", locomotion.giveUpAfter());
         this.tolerance = locomotion.tolerance();
         this.nextStepAt = now();
@@ -64,7 +64,7 @@ final class Stepper {
         return nanos;
     }
 
-    void take(Object walk) {
+    void acquire(Object walk) {
         this.walks.push(walk);
     }
 
@@ -72,7 +72,7 @@ final class Stepper {
         this.walks.remove(walk);
     }
 
-    boolean belongsTo(Object walk) {
+    boolean isHeldBy(Object walk) {
         return this.walks.peek() == walk;
     }
 
@@ -83,9 +83,9 @@ final class Stepper {
             Object input = this.locomotion.step(self, x, y);
             Assert.state(input != null, "The Locomotion's step returned null");
             send(input);
-            this.underWay.add(now());
+            this.pendingSteps.add(now());
             this.isMoving = true;
-            this.steppedIn = place();
+            this.leaveCountAtStep = leaveCount();
             // By the clock, so that late timers do not slow the walk, but with no catching up after a pause.
             this.nextStepAt = ((now - this.nextStepAt < this.interval / 2) ? this.nextStepAt : now) + this.interval;
         }
@@ -105,7 +105,7 @@ final class Stepper {
         }
         long nextStepAt = this.nextStepAt;
         Runnable stop = () -> {
-            if (this.nextStepAt == nextStepAt && this.steppedIn == place()) {
+            if (this.nextStepAt == nextStepAt && this.leaveCountAtStep == leaveCount()) {
                 send(input);
             }
         };
@@ -129,7 +129,7 @@ final class Stepper {
     }
 
     /** A walk that gives up throws nothing, so only this shows it at the endpoint. */
-    void noteStuck(GameEntity self, double x, double y) {
+    void reportStuck(GameEntity self, double x, double y) {
         String problem = String.format(
                 Locale.ROOT, "No progress from (%.0f, %.0f) toward (%.0f, %.0f)", self.x(), self.y(), x, y);
         this.client.runner().failures().add("walk", problem);
@@ -142,7 +142,7 @@ final class Stepper {
 
     /** Forgets the steps that the server has applied, and returns how many those were. */
     int settle() {
-        if (this.underWay.isEmpty()) {
+        if (this.pendingSteps.isEmpty()) {
             return 0;
         }
         long now = now();
@@ -150,23 +150,23 @@ final class Stepper {
         long oldest = status.oldestInput().toNanos();
         boolean hasAcks = !isInMatch() && status.ackLag() != null && oldest < this.giveUpAfter;
         long lag = !hasAcks ? ASSUMED_LAG : (status.pendingInputs() > 0) ? oldest : -1;
-        int before = this.underWay.size();
-        this.underWay.removeIf((sentAt) -> now - sentAt > lag);
-        return before - this.underWay.size();
+        int before = this.pendingSteps.size();
+        this.pendingSteps.removeIf((sentAt) -> now - sentAt > lag);
+        return before - this.pendingSteps.size();
     }
 
     /** Learns from a step's length. The last step of a walk is short, so the longest counts for a while. */
-    void measured(double stride) {
+    void recordStride(double stride) {
         this.stride = Double.isNaN(this.stride) ? stride : Math.max(stride, this.stride / 2);
     }
 
     /** Says whether one more step, on top of those under way, could carry the player further than a distance. */
     boolean couldOvershoot(double distance) {
-        return !isSettled() && (Double.isNaN(this.stride) || distance < (this.underWay.size() + 1) * this.stride);
+        return !isSettled() && (Double.isNaN(this.stride) || distance < (this.pendingSteps.size() + 1) * this.stride);
     }
 
     boolean isSettled() {
-        return this.underWay.isEmpty();
+        return this.pendingSteps.isEmpty();
     }
 
     Optional<GameEntity> predicted() {
@@ -178,7 +178,7 @@ final class Stepper {
     }
 
     /** Returns a number that changes when the player leaves its place. */
-    private int place() {
+    private int leaveCount() {
         return this.client.runner().play().leaveCount();
     }
 

@@ -29,7 +29,7 @@ final class Walk implements AutoCloseable {
 
     private long targetSeenAt;
 
-    /** The server's entity at the last look, when steps last settled, and when it last made progress. */
+    /** The server's entity at the last step, when steps last settled, and when it last made progress. */
     private @Nullable GameEntity last;
 
     private @Nullable GameEntity settled;
@@ -45,7 +45,7 @@ final class Walk implements AutoCloseable {
         this.timeout = timeout;
         this.startedAt = stepper.now();
         this.progressAt = this.startedAt;
-        stepper.take(this);
+        stepper.acquire(this);
     }
 
     static Walk to(Stepper stepper, double x, double y) {
@@ -55,7 +55,7 @@ final class Walk implements AutoCloseable {
         return walk;
     }
 
-    static Walk after(Stepper stepper, String targetId, double within, long timeout) {
+    static Walk following(Stepper stepper, String targetId, double within, long timeout) {
         return new Walk(stepper, targetId, Math.max(within, stepper.tolerance()), timeout);
     }
 
@@ -66,7 +66,7 @@ final class Walk implements AutoCloseable {
             return Status.GAVE_UP;
         }
         boolean isLate = now - this.startedAt >= this.timeout;
-        if (!this.stepper.belongsTo(this)) {
+        if (!this.stepper.isHeldBy(this)) {
             this.furthest = null;
             this.settled = null;
             this.last = null;
@@ -90,7 +90,7 @@ final class Walk implements AutoCloseable {
                 this.stepper.step(self, this.x, this.y);
             }
             if (isStuck) {
-                this.stepper.noteStuck(seen, this.x, this.y);
+                this.stepper.reportStuck(seen, this.x, this.y);
             }
         }
         return givesUp ? Status.GAVE_UP : Status.WALKING;
@@ -109,12 +109,12 @@ final class Walk implements AutoCloseable {
         return target != null;
     }
 
-    /** Notes where the server has the player, and returns how far that is from where it had it at the last look. */
+    /** Notes where the server has the player, and returns how far that is from where it had it at the last step. */
     private double observe(GameEntity seen, long now) {
         Assert.state(hasPosition(seen), "Cannot walk: the player's entity has no numbers in the fields x and y");
         int steps = this.stepper.settle();
         if (steps > 0 && this.settled != null && this.settled.distanceTo(seen) > 0) {
-            this.stepper.measured(this.settled.distanceTo(seen) / steps);
+            this.stepper.recordStride(this.settled.distanceTo(seen) / steps);
         }
         this.settled = (steps > 0 || this.settled == null) ? seen : this.settled;
         // Nearer than it would be had it stood still, so that a target which runs away is no lack of progress.
@@ -137,7 +137,7 @@ final class Walk implements AutoCloseable {
 
     @Override
     public void close() {
-        boolean wasWalking = this.stepper.belongsTo(this);
+        boolean wasWalking = this.stepper.isHeldBy(this);
         this.stepper.release(this);
         if (wasWalking && this.last != null) {
             this.stepper.stop(this.last);

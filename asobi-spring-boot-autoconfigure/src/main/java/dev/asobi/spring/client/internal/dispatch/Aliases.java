@@ -7,7 +7,11 @@ import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.world.WorldView;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the topics of one client's frames. */
+/**
+ * Works out the topics of one client's frames. The server sends a script's message as {@code game.message}, as {@code
+ * module.message} or as both, and likewise its error. It wraps an extension's event in {@code module.event}. A
+ * listener may use either name, and hears each event once.
+ */
 final class Aliases {
 
     /**

@@ -30,10 +30,10 @@ public record Delivery(
     String topicFor(Topics topics) {
         String type = this.frame.type();
         if (this.audience != Audience.WILDCARD_ONLY) {
-            if (topics.names(type)) {
+            if (topics.matches(type)) {
                 return type;
             }
-            if (this.alias != null && topics.names(this.alias)) {
+            if (this.alias != null && topics.matches(this.alias)) {
                 return this.alias;
             }
         }

@@ -24,7 +24,7 @@ import org.springframework.util.ObjectUtils;
 /** Offers a client's frames, and the events that follow from its view, to whoever hears them. Callers hold its lock. */
 public final class Dispatcher {
 
-    private static final long LOOK_AGAIN_AFTER = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long RECHECK_DELAY = TimeUnit.MILLISECONDS.toNanos(250);
 
     private final Aliases aliases = new Aliases();
 
@@ -44,14 +44,14 @@ public final class Dispatcher {
     private volatile Listener[] listeners = {};
 
     /** Compares views on the lane, so that a shed tick loses no event. */
-    private @Nullable EntityTracker forListeners;
+    private @Nullable EntityTracker listenerEntities;
 
     /** Compares views as they come, since the listener that waits may be holding the lane. */
-    private @Nullable EntityTracker forWaiters;
+    private @Nullable EntityTracker waiterEntities;
 
     private @Nullable SelfWatch self;
 
-    private boolean willLookAgain;
+    private boolean isRecheckScheduled;
 
     public Dispatcher(
             AsobiClient client,
@@ -64,7 +64,7 @@ public final class Dispatcher {
         this.world = world;
         this.runner = runner;
         this.onSelfMissing = onSelfMissing;
-        watchWhatIsHeard();
+        updateTrackers();
     }
 
     public void add(Listener listener) {
@@ -72,9 +72,9 @@ public final class Dispatcher {
                 .filter((other) -> other.order <= listener.order)
                 .count();
         this.listeners = ObjectUtils.addObjectToArray(this.listeners, listener, after);
-        watchWhatIsHeard();
+        updateTrackers();
         if (listener.topics.hearsEntities() && this.connection.isOpen()) {
-            lookAgain();
+            scheduleRecheck();
         }
     }
 
@@ -83,7 +83,7 @@ public final class Dispatcher {
         this.listeners = Arrays.stream(this.listeners)
                 .filter((other) -> other != listener)
                 .toArray(Listener[]::new);
-        watchWhatIsHeard();
+        updateTrackers();
     }
 
     /** Has a future completed, under the lock, by the next event on a topic. */
@@ -91,15 +91,16 @@ public final class Dispatcher {
         if (!this.waiters.add(heard, topics)) {
             heard.completeExceptionally(new AsobiException(
                     "too_many_requests",
-                    "%s already waits for %d events, which is the limit".formatted(this.client.name(), Waiters.MOST)));
+                    "%s already waits for %d events, which is the limit"
+                            .formatted(this.client.name(), Waiters.MAX_WAITERS)));
         }
-        watchWhatIsHeard();
+        updateTrackers();
     }
 
     /** Has the client's routines told when it comes into play, and when that ends. */
     public void watchPlay(PlayState.Watcher watcher) {
         this.runner.play().watch(watcher);
-        watchWhatIsHeard();
+        updateTrackers();
         this.runner.play().setSpawned(this.self != null && this.self.hasSpawned());
     }
 
@@ -108,17 +109,17 @@ public final class Dispatcher {
     }
 
     /** Views are compared only for a client that has a use for it. */
-    private void watchWhatIsHeard() {
+    private void updateTrackers() {
         if (!anyListener(Topics::hearsEntities)) {
-            this.forListeners = null;
-        } else if (this.forListeners == null) {
-            this.forListeners = new EntityTracker();
+            this.listenerEntities = null;
+        } else if (this.listenerEntities == null) {
+            this.listenerEntities = new EntityTracker();
         }
         if (!this.waiters.anyHears(Topics::hearsEntities)) {
-            this.forWaiters = null;
-        } else if (this.forWaiters == null) {
-            this.forWaiters = new EntityTracker();
-            this.forWaiters.advance(this.world.view(), this.connection.now(), (topic, alreadyInView) -> {});
+            this.waiterEntities = null;
+        } else if (this.waiterEntities == null) {
+            this.waiterEntities = new EntityTracker();
+            this.waiterEntities.advance(this.world.view(), this.connection.now(), (topic, alreadyInView) -> {});
         }
         if (this.onSelfMissing == null
                 && this.runner.play().watcher() == null
@@ -137,8 +138,8 @@ public final class Dispatcher {
     public void dispatch(Frame frame, boolean reply) {
         Delivery delivery = this.aliases.delivery(this.client, frame, reply, this.world.view());
         if (frame.zoneFrame() != null) {
-            offerSheddable(delivery, this.forListeners);
-            followView();
+            offerSheddable(delivery, this.listenerEntities);
+            reportViewChanges();
         } else if (delivery.isSheddable()) {
             offerSheddable(delivery, null);
             this.runner.play().mayHaveChanged();
@@ -150,7 +151,7 @@ public final class Dispatcher {
     private void offerSheddable(Delivery delivery, @Nullable EntityTracker entities) {
         this.waiters.offer(delivery);
         Listener[] listeners = this.listeners;
-        if (entities != null || isHeard(listeners, delivery)) {
+        if (entities != null || hasListener(listeners, delivery)) {
             queue(delivery, (Lane.Sheddable) () -> {
                 run(listeners, delivery);
                 if (entities != null) {
@@ -163,15 +164,15 @@ public final class Dispatcher {
     private void offer(Delivery delivery) {
         this.waiters.offer(delivery);
         Listener[] listeners = this.listeners;
-        if (isHeard(listeners, delivery)) {
+        if (hasListener(listeners, delivery)) {
             queue(delivery, () -> run(listeners, delivery));
         }
     }
 
     private void queue(Delivery delivery, Runnable task) {
         // What was shed may have been the last tick for a while.
-        if (!this.runner.isDraining() && !this.runner.offer(delivery, task) && this.forListeners != null) {
-            lookAgain();
+        if (!this.runner.isDraining() && !this.runner.offer(delivery, task) && this.listenerEntities != null) {
+            scheduleRecheck();
         }
     }
 
@@ -198,59 +199,62 @@ public final class Dispatcher {
 
     /** Reports what has changed in the view without a frame that listeners hear. */
     public void viewChanged() {
-        EntityTracker entities = this.forListeners;
+        EntityTracker entities = this.listenerEntities;
         WorldView view = this.world.view();
         if (entities != null) {
             queue(derived(EntityTracker.GONE, view, Map::of), (Lane.Sheddable) () -> compare(entities, view));
         }
-        followView();
+        reportViewChanges();
     }
 
-    private void followView() {
+    private void reportViewChanges() {
         WorldView view = this.world.view();
-        EntityTracker entities = this.forWaiters;
+        EntityTracker entities = this.waiterEntities;
         if (entities != null) {
             entities.advance(
-                    view, this.connection.now(), (topic, change) -> this.waiters.offer(of(topic, view, change)));
+                    view,
+                    this.connection.now(),
+                    (topic, change) -> this.waiters.offer(entityEvent(topic, view, change)));
             if (entities.hasDepartures()) {
-                lookAgain();
+                scheduleRecheck();
             }
-            watchWhatIsHeard();
+            updateTrackers();
         }
         SelfWatch self = this.self;
         if (self != null
                 && self.advance(view, this.connection.now(), (topic, change) -> {
-                    offer(of(topic, view, change));
+                    offer(entityEvent(topic, view, change));
                     this.runner.play().setSpawned(topic.equals(Topics.SPAWNED));
                     if (this.onSelfMissing != null) {
                         this.onSelfMissing.accept(topic.equals(Topics.GONE) ? self.missingSince() : null);
                     }
                 })) {
-            lookAgain();
+            scheduleRecheck();
         }
         this.runner.play().mayHaveChanged();
     }
 
     /** Runs on the lane, without the lock. */
     private void compare(EntityTracker entities, WorldView view) {
-        entities.advance(view, this.connection.now(), (topic, change) -> run(this.listeners, of(topic, view, change)));
+        entities.advance(
+                view, this.connection.now(), (topic, change) -> run(this.listeners, entityEvent(topic, view, change)));
         if (entities.hasDepartures()) {
-            this.connection.schedule(0, this::lookAgain);
+            this.connection.schedule(0, this::scheduleRecheck);
         }
     }
 
     /** No frame announces that an entity has stayed away for long enough to be gone. */
-    private void lookAgain() {
-        if (!this.willLookAgain) {
-            this.willLookAgain = true;
-            this.connection.schedule(LOOK_AGAIN_AFTER, () -> {
-                this.willLookAgain = false;
+    private void scheduleRecheck() {
+        if (!this.isRecheckScheduled) {
+            this.isRecheckScheduled = true;
+            this.connection.schedule(RECHECK_DELAY, () -> {
+                this.isRecheckScheduled = false;
                 viewChanged();
             });
         }
     }
 
-    private Delivery of(String topic, WorldView view, EntityChange change) {
+    private Delivery entityEvent(String topic, WorldView view, EntityChange change) {
         return derived(topic, view, change::entity, change, change.entity());
     }
 
@@ -264,7 +268,7 @@ public final class Dispatcher {
         return new Delivery(this.client, frame, view, Delivery.Audience.NAMED_ONLY, null, null);
     }
 
-    private static boolean isHeard(Listener[] listeners, Delivery delivery) {
+    private static boolean hasListener(Listener[] listeners, Delivery delivery) {
         for (Listener listener : listeners) {
             if (delivery.topicFor(listener.topics) != null) {
                 return true;

@@ -3,7 +3,10 @@ package dev.asobi.spring.client.internal.dispatch;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a client is in play, and how often it has left a place. Its routines start and end by these. */
+/**
+ * Whether a client is in play, and how often it has left a place. Its routines start and end by these. A client is in
+ * play once its entity has spawned in a world, or its match has started.
+ */
 public final class PlayState {
 
     /** The {@link #epoch()} of a client that is not in play. */
@@ -19,7 +22,7 @@ public final class PlayState {
 
     private volatile boolean isClosed;
 
-    private @Nullable PlaceType stage;
+    private @Nullable PlaceType playingIn;
 
     private int lastEpoch;
 
@@ -110,10 +113,10 @@ public final class PlayState {
     private void update() {
         // A world that a player stays in during a match is its lobby.
         PlaceType place = this.hasMatchStarted ? PlaceType.MATCH : (this.hasSpawned ? PlaceType.WORLD : null);
-        PlaceType stage = isStopping() ? null : place;
-        if (stage != this.stage) {
-            this.stage = stage;
-            this.epoch = (stage != null) ? ++this.lastEpoch : NONE;
+        PlaceType playingIn = isStopping() ? null : place;
+        if (playingIn != this.playingIn) {
+            this.playingIn = playingIn;
+            this.epoch = (playingIn != null) ? ++this.lastEpoch : NONE;
         }
         Watcher watcher = this.watcher;
         if (watcher != null) {

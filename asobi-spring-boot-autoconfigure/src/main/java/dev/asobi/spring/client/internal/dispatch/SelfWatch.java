@@ -7,7 +7,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tells when the player's own entity comes and goes. On a crossing it can be in no zone for a moment, which is neither. */
+/**
+ * Tells when the player's own entity spawns and when it is gone. While it crosses a border, the server can show it in
+ * no zone for a moment, so it counts as gone only after a grace period.
+ */
 final class SelfWatch {
 
     private static final long GRACE = TimeUnit.SECONDS.toNanos(1);

@@ -15,7 +15,7 @@ public final class Topics {
 
     public static final String GONE = "self.gone";
 
-    /** What a schedule's beat is reported as. */
+    /** What a run of a schedule is reported as. */
     public static final String SCHEDULED = "scheduled";
 
     private static final Pattern VALID = Pattern.compile("\\*|[^*,\\s]+(\\.\\*)?");
@@ -51,15 +51,15 @@ public final class Topics {
     }
 
     boolean hearsEntities() {
-        return names(EntityTracker.APPEARED) || names(EntityTracker.CHANGED) || names(EntityTracker.GONE);
+        return matches(EntityTracker.APPEARED) || matches(EntityTracker.CHANGED) || matches(EntityTracker.GONE);
     }
 
     boolean hearsSelf() {
-        return names(SPAWNED) || names(GONE);
+        return matches(SPAWNED) || matches(GONE);
     }
 
     /** Says whether a name or a prefix covers the topic. */
-    boolean names(String topic) {
+    boolean matches(String topic) {
         for (String name : this.exact) {
             if (name.equals(topic)) {
                 return true;

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 /** The futures of {@link AsobiClient#next}. They bypass the lane, so that a listener can block on one. */
 public final class Waiters {
 
-    static final int MOST = 1024;
+    static final int MAX_WAITERS = 1024;
 
     private final Map<CompletableFuture<Heard>, Topics> waiting = new LinkedHashMap<>(2);
 
@@ -19,7 +19,7 @@ public final class Waiters {
     /** Adds a waiter, and says whether there was room. One that is completed from outside gives up its room. */
     boolean add(CompletableFuture<Heard> heard, Topics topics) {
         this.waiting.keySet().removeIf(CompletableFuture::isDone);
-        return this.waiting.size() < MOST && this.waiting.put(heard, topics) == null;
+        return this.waiting.size() < MAX_WAITERS && this.waiting.put(heard, topics) == null;
     }
 
     boolean anyHears(Predicate<Topics> test) {

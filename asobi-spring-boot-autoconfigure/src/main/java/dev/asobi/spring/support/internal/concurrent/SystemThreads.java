@@ -28,20 +28,20 @@ public final class SystemThreads implements AutoCloseable {
         this.workers = new Workers(
                 virtual
                         ? new VirtualThreadTaskExecutor("asobi-lane-")
-                        : owned(ElasticPool.batching("asobi-lane-", cores, maxThreads, this.timer)),
+                        : closeOnShutdown(ElasticPool.batching("asobi-lane-", cores, maxThreads, this.timer)),
                 virtual
                         ? new VirtualThreadTaskExecutor("asobi-future-")
-                        : owned(new ElasticPool("asobi-future-", 2, Math.max(2, maxThreads), this.timer)),
+                        : closeOnShutdown(new ElasticPool("asobi-future-", 2, Math.max(2, maxThreads), this.timer)),
                 virtual
                         ? new VirtualThreadTaskExecutor("asobi-call-")
                         : blocking("asobi-call-", Math.max(4, maxThreads)),
                 // Each sign-in may wait for a call to the token store, which has a thread of its own.
                 blocking("asobi-sign-in-", 2 * Workers.SIGN_IN_THREADS + Workers.MAX_OVERDUE_STORE_CALLS),
                 blocking("asobi-dial-", DIAL_THREADS),
-                threadForEach("asobi-routine"));
+                threadPerTask("asobi-routine"));
     }
 
-    private static Executor threadForEach(String name) {
+    private static Executor threadPerTask(String name) {
         boolean isVirtual = Runtime.version().feature() >= 21;
         SimpleAsyncTaskExecutor executor = new SimpleAsyncTaskExecutor(name + "-") {
             @Override
@@ -76,7 +76,7 @@ public final class SystemThreads implements AutoCloseable {
         return pool;
     }
 
-    private Executor owned(ElasticPool pool) {
+    private Executor closeOnShutdown(ElasticPool pool) {
         this.shutdowns.add(pool::close);
         return pool;
     }

@@ -17,7 +17,7 @@ public final class TimerThread implements Scheduler, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(TimerThread.class);
 
-    private static final long ROUGH_STEP = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long COALESCING_STEP = TimeUnit.MILLISECONDS.toNanos(100);
 
     private static final int MAX_IN_BATCH = 256;
 
@@ -45,7 +45,8 @@ public final class TimerThread implements Scheduler, AutoCloseable {
 
     @Override
     public Future<?> scheduleRoughly(Runnable task, long delayNanos) {
-        long slack = (delayNanos < 50 * ROUGH_STEP) ? 0 : Math.floorMod(-(nanoTime() + delayNanos), ROUGH_STEP);
+        long slack =
+                (delayNanos < 50 * COALESCING_STEP) ? 0 : Math.floorMod(-(nanoTime() + delayNanos), COALESCING_STEP);
         return schedule(task, Math.max(delayNanos, delayNanos + slack));
     }
 

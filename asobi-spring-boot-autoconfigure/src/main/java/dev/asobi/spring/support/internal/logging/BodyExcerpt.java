@@ -11,12 +11,12 @@ import org.springframework.http.HttpHeaders;
 /** The start of a refusal's body, fit for a message. A gateway's page may quote what it was sent, so that is hidden. */
 public final class BodyExcerpt {
 
-    private static final int READ = 16 * 1024;
+    private static final int MAX_READ_BYTES = 16 * 1024;
 
-    private static final int SHOWN = 200;
+    private static final int MAX_SHOWN_CHARS = 200;
 
     /** Hiding a shorter value would garble the text, and tell its reader the value. */
-    private static final int MIN_SECRET = 4;
+    private static final int MIN_SECRET_LENGTH = 4;
 
     private static final Pattern PLAIN_HEADER = Pattern.compile("accept|content-.*|host", Pattern.CASE_INSENSITIVE);
 
@@ -31,13 +31,15 @@ public final class BodyExcerpt {
             }
         });
         secrets.sort(Comparator.comparingInt(String::length).reversed());
-        String text = new String(body, 0, Math.min(body.length, READ), StandardCharsets.UTF_8);
+        String text = new String(body, 0, Math.min(body.length, MAX_READ_BYTES), StandardCharsets.UTF_8);
         for (String secret : secrets) {
-            text = (secret.length() >= MIN_SECRET) ? text.replace(secret, "***") : text;
+            text = (secret.length() >= MIN_SECRET_LENGTH) ? text.replace(secret, "***") : text;
         }
         text = text.strip().replaceAll("\\s+", " ");
         return text.isEmpty()
                 ? ""
-                : ": " + LogText.of((text.length() > SHOWN) ? text.substring(0, SHOWN) + "..." : text);
+                : ": "
+                        + LogText.of(
+                                (text.length() > MAX_SHOWN_CHARS) ? text.substring(0, MAX_SHOWN_CHARS) + "..." : text);
     }
 }

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** What last went wrong for one client. It keeps words only, and so holds on to nothing that an exception refers to. */
 public final class RecentFailures {
 
-    private static final int MOST = 10;
+    private static final int MAX_FAILURES = 10;
 
     private final Scheduler clock;
 
@@ -34,7 +34,7 @@ public final class RecentFailures {
         this.newestFirst = Stream.concat(
                         Stream.of(new Failure(this.clock.instant(), from, message, earlier + 1)),
                         this.newestFirst.stream().filter((failure) -> !failure.is(from, message)))
-                .limit(MOST)
+                .limit(MAX_FAILURES)
                 .toList();
     }
 

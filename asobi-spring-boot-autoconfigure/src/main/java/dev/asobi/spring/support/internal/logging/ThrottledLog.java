@@ -9,10 +9,10 @@ import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.jspecify.annotations.Nullable;
 
-/** Logs each kind of trouble once a minute, so that a thousand bots with one problem write one line. */
+/** Logs each kind of problem once a minute, so that a thousand bots with one problem write one line. */
 public final class ThrottledLog {
 
-    private static final long QUIET = TimeUnit.MINUTES.toNanos(1);
+    private static final long INTERVAL = TimeUnit.MINUTES.toNanos(1);
 
     private final Map<String, Kind> kinds = new HashMap<>();
 
@@ -57,11 +57,11 @@ public final class ThrottledLog {
         }
     }
 
-    private synchronized @Nullable String admit(String name, boolean again) {
+    private synchronized @Nullable String admit(String name, boolean repeats) {
         long now = this.clock.nanoTime();
         String key = this.names.cap(name);
         Kind kind = this.kinds.get(key);
-        if (kind != null && (!again || now - kind.logged < QUIET)) {
+        if (kind != null && (!repeats || now - kind.loggedAt < INTERVAL)) {
             kind.skipped++;
             return null;
         }
@@ -71,12 +71,12 @@ public final class ThrottledLog {
 
     private static final class Kind {
 
-        private final long logged;
+        private final long loggedAt;
 
         private long skipped;
 
-        Kind(long logged) {
-            this.logged = logged;
+        Kind(long loggedAt) {
+            this.loggedAt = loggedAt;
         }
     }
 }
