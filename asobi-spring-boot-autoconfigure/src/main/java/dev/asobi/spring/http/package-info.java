@@ -18,15 +18,16 @@
  * {@code IllegalArgumentException}. Every other failure is an {@code AsobiException}:
  *
  * <ul>
- *   <li>The server refused the call. The server's, such as {@code player.not_found}, with the HTTP status.
- *   <li>The refusal had no code, as with an empty body, a crash or a gateway's page. {@code unauthenticated} (401),
- *       {@code forbidden} (403), {@code payload_too_large} (413), {@code rate_limited} (429), {@code internal} (500),
- *       or else one like {@code http_502}, with the HTTP status.
- *   <li>A value could not be written as JSON. {@code invalid_payload}.
- *   <li>A reply did not fit its type. {@code payload_mismatch}.
- *   <li>No answer came within {@code asobi.request-timeout}. {@code timeout}, in an {@code AsobiTimeoutException}.
- *   <li>The connection could not be made or was lost, or the reply was larger than {@code asobi.max-reply-size}.
- *       {@code connection_lost}, in an {@code AsobiConnectionException}.
+ *   <li>The server refused the call. The code is the server's, such as {@code player.not_found}, with the HTTP status.
+ *   <li>The refusal had no code, as with an empty body, a crash or a gateway's page. The code is
+ *       {@code unauthenticated} (401), {@code forbidden} (403), {@code payload_too_large} (413), {@code rate_limited}
+ *       (429), {@code internal} (500), or else one like {@code http_502}, with the HTTP status.
+ *   <li>A value could not be written as JSON. The code is {@code invalid_payload}.
+ *   <li>A reply did not fit its type. The code is {@code payload_mismatch}.
+ *   <li>No answer came within {@code asobi.request-timeout}. The code is {@code timeout}, in an
+ *       {@code AsobiTimeoutException}.
+ *   <li>The connection could not be made or was lost, or the reply was larger than {@code asobi.max-reply-size}. The
+ *       code is {@code connection_lost}, in an {@code AsobiConnectionException}.
  * </ul>
  *
  * <p>The last two exceptions have {@code mayHaveRun()}. When that is false, the call is safe to repeat.
@@ -43,9 +44,9 @@
  * <p>The client repeats a call only when it is certain that the server did not run it:
  *
  * <ul>
- *   <li>Refused the token, with 401. Gets a new token, and tries once more.
- *   <li>Refused the call for its rate, with 429, or answered {@code not_ready} while starting. Keeps trying for up to
- *       {@code asobi.request-timeout}. A 429 from an extension itself is thrown to you.
+ *   <li>When the server refuses the token with 401, the client gets a new token, and tries once more.
+ *   <li>When the server refuses with 429, or answers {@code not_ready} while starting, the client keeps trying for up
+ *       to {@code asobi.request-timeout}. A 429 from an extension itself is thrown to you.
  * </ul>
  *
  * <p>Calls use the JDK's HTTP client, whatever HTTP library your application has. They use HTTP/1.1 with a known body

@@ -34,6 +34,9 @@ public interface WorldView {
     /**
      * Makes a view for a unit test. It searches as a real one does, has no zones, and is at tick 0.
      *
+     * <p>Values become what the network would make of them, so an {@code Integer} is a {@code Long}. The entities bind
+     * with the default mapper, without your {@code AsobiJsonCustomizer}.
+     *
      * @param selfId the player's id; with no entity of that id, {@link #self()} is empty
      * @param entities everything in view, the player's own entity included, such as from {@link GameEntity#of}
      * @return the view

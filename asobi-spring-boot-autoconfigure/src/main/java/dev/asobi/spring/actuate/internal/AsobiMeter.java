@@ -6,9 +6,9 @@ import java.util.List;
 /**
  * Every meter. Each also has the tag {@code client}: {@code default}, or a fleet's name.
  *
- * <p>Every meter has the tag {@code client}, whose value is a fleet's name or {@code default}. There is no meter for a
- * single bot. Clients that you create with {@code AsobiClientFactory} count under {@code default}, except in the
- * gauges, which leave them out. With several servers, every meter also has the tag {@code server}.
+ * <p>There is no meter for a single bot. Clients that you create with {@code AsobiClientFactory} count under
+ * {@code default}, except in the gauges, which leave them out. With several servers, every meter also has the tag
+ * {@code server}.
  *
  * <p>An observation's timer also has the tag {@code error}, which names the exception. A game can invent frame types
  * and topics, so each {@code type} or {@code topic} tag takes 100 such names and files later ones under {@code other}.
@@ -19,9 +19,6 @@ public enum AsobiMeter {
      * {@code closed}. A {@code failed} client has given up, as it does when its password is refused.
      */
     CONNECTIONS("asobi.connections", "Clients in each state", "state"),
-    /**
-     * The clients that are ready.
-     */
     READY("asobi.ready", "Clients that are ready"),
     /**
      * The sockets that were lost after signing in. The cause is {@code closed}, {@code silent} (nothing came for
@@ -33,53 +30,35 @@ public enum AsobiMeter {
      * this includes the wait for the next one. Matches send no acks.
      */
     ACK_LAG("asobi.ack.lag", "Time from sending an input to the ack that covers it"),
-    /**
-     * The inputs that are waiting for an ack. Each client counts up to 512.
-     */
+    /** The inputs that are waiting for an ack. Each client counts up to 512. */
     ACK_PENDING("asobi.ack.pending", "Inputs that await an ack"),
     /**
      * How long the oldest of those inputs has waited. When acks stop, the lag records nothing, but this keeps
      * rising.
      */
     ACK_OLDEST("asobi.ack.oldest", "Age of the oldest input that awaits an ack"),
-    /**
-     * The round trip of the heartbeat that each client sends to keep its socket open.
-     */
+    /** The round trip of the heartbeat that each client sends to keep its socket open. */
     HEARTBEAT_RTT("asobi.heartbeat.rtt", "Round trip of a heartbeat"),
-    /**
-     * The time from entering a matchmaking queue to being matched. A wait that ends in no match is not recorded.
-     */
+    /** The time from entering a matchmaking queue to being matched. A wait that ends in no match is not recorded. */
     MATCH_WAIT("asobi.match.wait", "Time from a matchmaker ticket to its match"),
-    /**
-     * The time between two states of a match, as a client receives them. It grows when the server falls behind.
-     */
+    /** The time between two states of a match, as a client receives them. It grows when the server falls behind. */
     MATCH_STATE_INTERVAL("asobi.match.state.interval", "Time between two states of a match"),
-    /**
-     * The frames that came {@code in} or went {@code out}, by their type, such as {@code world.tick}.
-     */
+    /** The frames that came {@code in} or went {@code out}, by their type, such as {@code world.tick}. */
     FRAMES("asobi.frames", "Frames sent and received", "direction", "type"),
-    /**
-     * The frames that were not sent, or that did not reach your listeners.
-     */
+    /** The frames that were not sent, or that did not reach your listeners. */
     FRAMES_DROPPED("asobi.frames.dropped", "Frames that were not sent or not delivered", "reason"),
     /**
      * The times that a client missed an update of a zone, which is one square of a world's map. The client then
      * asks for the whole zone again.
      */
     WORLD_GAPS("asobi.world.gaps", "Gaps in a zone's sequence"),
-    /**
-     * The bots that are lent out, in any of the three ways.
-     */
+    /** The bots that are lent out, in any of the three ways. */
     FLEET_LEASED("asobi.fleet.leased", "Bots that a lease or a policy has"),
 
-    /**
-     * The people who were in a match or world when bots arrived there.
-     */
+    /** The people who were in a match or world when bots arrived there. */
     FLEET_SERVED("asobi.fleet.served", "People to whom a policy has brought bots", "policy"),
 
-    /**
-     * How long the first of those people had waited. It is recorded once for each match or world.
-     */
+    /** How long the first of those people had waited. It is recorded once for each match or world. */
     FLEET_WAIT("asobi.fleet.wait", "Time that people waited for a policy's bots", "policy"),
 
     /**
