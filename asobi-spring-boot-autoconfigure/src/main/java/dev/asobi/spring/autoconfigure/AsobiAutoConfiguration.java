@@ -11,11 +11,10 @@ import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
 import dev.asobi.spring.autoconfigure.internal.config.QualifiedBeans;
 import dev.asobi.spring.autoconfigure.internal.config.UnknownProperties;
 import dev.asobi.spring.autoconfigure.internal.server.AsobiLifecycle;
-import dev.asobi.spring.autoconfigure.internal.server.DefaultAsobiServer;
 import dev.asobi.spring.autoconfigure.internal.server.DefaultAsobiServers;
 import dev.asobi.spring.autoconfigure.internal.server.FleetBeansRegistrar;
 import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
-import dev.asobi.spring.autoconfigure.internal.server.ServerAssembly;
+import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
 import dev.asobi.spring.autoconfigure.internal.server.SocketRuntimeHints;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
@@ -23,7 +22,6 @@ import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.listener.internal.ListenerProcessor;
-import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import java.util.Objects;
@@ -41,6 +39,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.type.AnnotatedTypeMetadata;
@@ -72,16 +71,16 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-    ServerAssembly asobiAssembly(
+    ServerFactory asobiServerFactory(
             AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
         UnknownProperties.warn(context.getEnvironment());
         QualifiedBeans.checkCredentials(beans);
-        ServerAssembly assembly = ServerAssembly.in(context, properties, beans);
+        ServerFactory factory = new ServerFactory(properties, beans, context);
         // As if injected, so that a container behind the details outlives the clients.
         for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {
-            context.getBeanFactory().registerDependentBean(details, "asobiAssembly");
+            context.getBeanFactory().registerDependentBean(details, "asobiServerFactory");
         }
-        return assembly;
+        return factory;
     }
 
     @Bean
@@ -91,15 +90,15 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-    AsobiHttp asobiHttp(ServerAssembly assembly) {
-        return assembly.http();
+    AsobiHttp asobiHttp(ServerFactory factory) {
+        return factory.http();
     }
 
     // Not a default candidate, so that it never answers the application's own need for a WebSocketClient.
-    @Bean(name = ServerAssembly.SOCKETS, defaultCandidate = false)
-    @ConditionalOnMissingBean(name = ServerAssembly.SOCKETS)
-    NettyWebSocketClient asobiWebSocketClient(ServerAssembly assembly) {
-        return assembly.newSockets();
+    @Bean(name = ServerFactory.SOCKETS, defaultCandidate = false)
+    @ConditionalOnMissingBean(name = ServerFactory.SOCKETS)
+    NettyWebSocketClient asobiWebSocketClient(ServerFactory factory) {
+        return factory.sockets();
     }
 
     @Bean
@@ -110,27 +109,27 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-    ServerRuntime asobiRuntime(ServerAssembly assembly) {
-        return assembly.runtime();
+    ServerRuntime asobiRuntime(ServerFactory factory) {
+        return factory.runtime();
     }
 
     @Bean
     @ConditionalOnMissingBean
-    AsobiClientFactory asobiClientFactory(ServerAssembly assembly) {
-        return assembly.newClientFactory();
+    AsobiClientFactory asobiClientFactory(ServerFactory factory) {
+        return factory.clients();
     }
 
     @Bean
     @ConditionalOnMissingBean
     @Conditional(OnCredentialsCondition.class)
-    AsobiClient asobiClient(ServerAssembly assembly) {
-        return assembly.newClient();
+    AsobiClient asobiClient(ServerFactory factory) {
+        return factory.client();
     }
 
     @Bean
     @ConditionalOnMissingBean
-    AsobiFleets asobiFleets(ServerAssembly assembly) {
-        return assembly.newFleets();
+    AsobiFleets asobiFleets(ServerFactory factory) {
+        return factory.fleets();
     }
 
     @Bean
@@ -139,33 +138,21 @@ public final class AsobiAutoConfiguration {
     }
 
     @Bean
-    Deployment asobiDeployment(ServerAssembly assembly, ObjectProvider<AsobiClient> clients, AsobiFleets fleets) {
-        return assembly.newDeployment(clients.getIfUnique(), fleets);
+    Deployment asobiDeployment(ServerFactory factory, ObjectProvider<AsobiClient> client, AsobiFleets fleets) {
+        return factory.deploymentOf(client.getIfUnique(), fleets);
     }
 
     @Bean
-    AsobiLifecycle asobiLifecycle(
-            ServerAssembly assembly, Deployment deployment, ConfigurableApplicationContext context) {
-        return assembly.newLifecycle(deployment, context::isClosed);
+    @DependsOn("asobiDeployment")
+    AsobiLifecycle asobiLifecycle(ServerFactory factory) {
+        return factory.lifecycle();
     }
 
     // Named apart from the asobiServer that an application may have for its container. The context closes the parts.
     @Bean(destroyMethod = "")
     @ConditionalOnMissingBean
-    AsobiServer asobiDefaultServer(
-            ServerAssembly assembly,
-            ObjectProvider<AsobiClient> client,
-            ObjectProvider<AsobiClientFactory> clients,
-            ObjectProvider<AsobiFleets> fleets,
-            ObjectProvider<AsobiOps> ops,
-            ObjectProvider<AsobiLifecycle> lifecycle) {
-        return new DefaultAsobiServer(
-                assembly,
-                client::getIfAvailable,
-                clients::getObject,
-                fleets::getObject,
-                ops::getIfAvailable,
-                lifecycle::getObject);
+    AsobiServer asobiDefaultServer(ServerFactory factory, ObjectProvider<AsobiClient> client) {
+        return factory.serverWith(client::getIfAvailable);
     }
 
     static class OnTokenStore implements Condition {

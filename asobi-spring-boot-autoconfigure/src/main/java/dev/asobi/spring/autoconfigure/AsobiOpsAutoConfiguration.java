@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
 import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
-import dev.asobi.spring.autoconfigure.internal.server.ServerAssembly;
+import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOps;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,8 @@ public final class AsobiOpsAutoConfiguration {
     @ConditionalOnMissingBean
     @Conditional(OnSecretOrServiceConnection.class)
     @Nullable
-    AsobiOps asobiOps(ServerAssembly assembly) {
-        return assembly.newOps();
+    AsobiOps asobiOps(ServerFactory factory) {
+        return factory.ops();
     }
 
     static class OnSecretOrServiceConnection implements Condition {

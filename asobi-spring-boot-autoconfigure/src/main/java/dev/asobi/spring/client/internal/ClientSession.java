@@ -3,10 +3,12 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiMatch;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.client.AsobiWorld;
 import dev.asobi.spring.client.Subscription;
 import dev.asobi.spring.client.internal.dispatch.Dispatcher;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
@@ -28,6 +30,7 @@ import dev.asobi.spring.connection.internal.ConnectionListener;
 import dev.asobi.spring.connection.internal.Input;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.Presence;
 import dev.asobi.spring.protocol.WorldAck;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
@@ -35,15 +38,14 @@ import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.ZoneFrame;
 import dev.asobi.spring.recorder.internal.Checkpoint;
 import dev.asobi.spring.recorder.internal.Recorder;
-import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
-import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -60,11 +62,13 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private final ClientSpec spec;
 
-    private final ClientContext context;
+    private final ServerRuntime runtime;
 
     private final TokenSession tokens;
 
     private final Connection connection;
+
+    private final Requests requests;
 
     private final WorldModel world;
 
@@ -102,25 +106,26 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private volatile boolean closed;
 
-    ClientSession(AsobiClient client, ClientSpec spec, ClientContext context, TokenSession tokens, Requests requests) {
-        ClientSettings settings = context.settings();
-        ClientEnvironment environment = context.environment();
+    ClientSession(AsobiClient client, ClientSpec spec, ServerRuntime runtime, TokenSession tokens) {
+        ServerSettings settings = runtime.settings();
+        ClientEnvironment environment = runtime.environment();
         // Whoever wants to know of trouble sooner also has the server asked sooner.
         Duration askAfter = Collections.max(List.of(
                 MIN_SILENCE,
                 Collections.min(List.of(MAX_SILENCE, settings.maxAckLag().multipliedBy(2)))));
         this.client = client;
         this.spec = spec;
-        this.context = context;
+        this.runtime = runtime;
         this.tokens = tokens;
-        this.connection = new Connection(spec.name(), this, spec.group(), tokens, context.connections(), this);
+        this.connection = new Connection(spec.name(), this, spec.group(), tokens, runtime.connections(), this);
+        this.requests = new Requests(spec, runtime, this, this.connection, this::place);
         this.world =
-                new WorldModel(context.connections().json(), context.settings().maxViewSize());
-        this.placement = new Placement(spec.plan(), askAfter, settings.joinsPerMinute(), environment.random());
+                new WorldModel(runtime.connections().json(), runtime.settings().maxViewSize());
+        this.placement = new Placement(spec.plan(), askAfter, settings.limits().joinsPerMinute(), environment.random());
         this.placing = new PlacementDriver(
                 this.placement,
                 this.connection,
-                requests,
+                this.requests,
                 this,
                 environment.random().nextLong(askAfter.toNanos()));
         Lane lane = new Lane(
@@ -128,10 +133,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 environment.workers().lanes(),
                 settings.laneCapacity(),
                 settings.maxLaneSize(),
-                context.laneBudget(),
+                runtime.laneBudget(),
                 environment.scheduler());
-        this.runner =
-                new LaneRunner(client, spec.group(), environment, context.hooks(), lane, this.connection.events());
+        this.runner = new LaneRunner(client, spec.group(), runtime, lane, this.connection.events());
         this.dispatcher = new Dispatcher(
                 client,
                 this.connection,
@@ -144,8 +148,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.connection,
                 this.placement,
                 this.world,
-                () -> context.resyncs().acquire(spec.group().isFleet() ? Priority.NORMAL : Priority.HIGH),
-                settings.paceResyncs());
+                () -> runtime.resyncs().acquire(spec.group().isFleet() ? Priority.NORMAL : Priority.HIGH),
+                settings.limits().resyncs() > 0);
         this.feed = new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placing);
         this.match = new MatchFeed(
                 this.placement,
@@ -155,6 +159,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.recorder = new Recorder(
                 this.connection, this.world, this::checkpoint, environment.scheduler(), settings.recorderMaxSize());
         this.recorder.keep(settings.recorderFrames());
+        FrameTaps taps = runtime.taps();
+        if (taps != null) {
+            this.connection.addTaps(taps.of(client));
+        }
     }
 
     synchronized CompletableFuture<Void> start() {
@@ -169,7 +177,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.connected = connected;
         if (this.state == AsobiState.CLOSED || this.state == AsobiState.FAILED) {
             this.lastFailure = null;
-            this.context.owner().started(this.client, true);
+            this.runtime.clientStarted(
+                    this.client, (loggers) -> this.recorder.print(loggers.of(this.spec.group(), this.spec.name())));
             publish(AsobiState.CONNECTING, null);
             this.connection.start();
         }
@@ -187,7 +196,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     boolean isClosed() {
-        return this.closed || this.context.owner().isClosed();
+        return this.closed || this.runtime.isClosed();
     }
 
     @Override
@@ -296,7 +305,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         publish(state, (state == AsobiState.CLOSED) ? null : cause);
         this.dispatcher.failWaiters(cause);
         if (state != AsobiState.RECONNECTING) {
-            this.context.owner().started(this.client, false);
+            this.runtime.clientStopped(this.client);
             if (this.connected != null) {
                 this.connected.completeExceptionally(cause);
                 this.connected = null;
@@ -374,7 +383,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         }
         String misplaced = this.placement.problem();
         long now = this.connection.now();
-        long limit = this.context.settings().maxAckLag().toNanos();
+        long limit = this.runtime.settings().maxAckLag().toNanos();
         long unacknowledged = this.inputs.oldestAge(now);
         if (misplaced != null || this.runner.lane().stuckFor(now) > limit) {
             return (misplaced != null)
@@ -401,25 +410,36 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         return this.placement.joinsLeft(this.placing.time(this.connection.now()));
     }
 
-    synchronized void place(PlacementEvent event) {
+    private void place(PlacementEvent event) {
         this.placing.on(event);
     }
 
-    synchronized void call(OutgoingFrame frame, CompletableFuture<Frame> reply) {
-        this.connection.call(new Call(frame, null, reply));
+    /** Sets the presence, which is sent again on each new socket since the server forgets it. */
+    CompletableFuture<Presence> setPresence(String status) {
+        OutgoingFrame frame = this.requests.frame("presence.update", Map.of("status", status));
+        return this.requests.submit(
+                frame.type(),
+                (reply) -> {
+                    reply.thenRun(() -> this.presence = frame);
+                    this.connection.call(new Call(frame, null, reply));
+                },
+                Requests.<Presence>reading(Presence.class));
     }
 
-    synchronized void setPresence(OutgoingFrame frame, CompletableFuture<Frame> reply) {
-        reply.thenRun(() -> this.presence = frame);
-        call(frame, reply);
+    Requests requests() {
+        return this.requests;
+    }
+
+    AsobiWorld worldFacet() {
+        return new DefaultAsobiWorld(this, this.requests, this.inputs, this.resyncs, this.world);
+    }
+
+    AsobiMatch matchFacet() {
+        return new DefaultAsobiMatch(this, this.requests, this.inputs, this.match);
     }
 
     synchronized <T> T withInputs(Function<Inputs, T> step) {
         return step.apply(this.inputs);
-    }
-
-    synchronized void resync(Zone zone) {
-        this.resyncs.ask(zone);
     }
 
     synchronized Subscription listen(Listener listener) {
@@ -468,10 +488,6 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         return this.lastFailure;
     }
 
-    WorldView view() {
-        return this.world.view();
-    }
-
     MatchFeed match() {
         return this.match;
     }
@@ -481,10 +497,6 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.connection.isOpen() ? this.playerId : null,
                 Checkpoints.entryTo(this.placement.current()),
                 this.world.keyframes());
-    }
-
-    synchronized void addTaps(ClientEvents taps) {
-        this.connection.addTaps(taps);
     }
 
     Recorder recorder() {

@@ -9,29 +9,29 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** The one implementation of {@link AsobiChat}. */
-record DefaultAsobiChat(Calls calls) implements AsobiChat {
+record DefaultAsobiChat(Requests requests) implements AsobiChat {
 
     private static final int MAX_MESSAGE = 2000;
 
     @Override
     public CompletableFuture<Void> join(String channelId) {
-        return this.calls.chat(channelId, true);
+        return this.requests.chat(channelId, true);
     }
 
     @Override
     public CompletableFuture<Void> leave(String channelId) {
-        return this.calls.chat(channelId, false);
+        return this.requests.chat(channelId, false);
     }
 
     @Override
     public CompletableFuture<Void> send(String channelId, String content) {
-        return this.calls.request(
+        return this.requests.request(
                 "chat.send", Map.of("channel_id", channelId, "content", checked(content)), Void.class);
     }
 
     @Override
     public CompletableFuture<DirectMessageSent> direct(String recipientId, String content) {
-        return this.calls.request(
+        return this.requests.request(
                 "dm.send", Map.of("recipient_id", recipientId, "content", checked(content)), DirectMessageSent.class);
     }
 

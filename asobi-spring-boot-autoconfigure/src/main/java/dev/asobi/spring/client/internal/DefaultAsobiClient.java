@@ -26,8 +26,6 @@ import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.recorder.internal.Recorder;
-import dev.asobi.spring.support.internal.ClientEvents;
-import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.internal.Keyframes;
@@ -40,6 +38,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 import tools.jackson.databind.util.RawValue;
@@ -49,7 +48,7 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     private final ClientSpec spec;
 
-    private final ClientContext context;
+    private final ServerRuntime runtime;
 
     private final TokenSession tokens;
 
@@ -57,19 +56,50 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     private final Requests requests;
 
-    private final Calls calls;
-
     private volatile @Nullable AsobiApi api;
 
-    DefaultAsobiClient(ClientSpec spec, ClientContext context) {
+    public DefaultAsobiClient(ClientSpec spec, ServerRuntime runtime) {
         this.spec = spec;
-        this.context = context;
+        this.runtime = runtime;
         this.tokens =
-                new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), context.auth());
-        this.requests = new Requests(spec, context);
-        this.session = new ClientSession(this, spec, context, this.tokens, this.requests);
-        this.calls = new Calls(this.session, this.requests);
+                new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), runtime.auth());
+        this.session = new ClientSession(this, spec, runtime, this.tokens);
+        this.requests = this.session.requests();
         this.tokens.onSignedOut(this::disconnect);
+        if (!spec.group().isFleet()) {
+            runtime.addDecoratable(this);
+        }
+    }
+
+    /**
+     * Finds the client that a bean is or decorates. A decorator is recognised by having that client's lane, or else its name.
+     *
+     * @return {@code null} for a mock, or any other stand-in
+     */
+    public static @Nullable DefaultAsobiClient unwrap(AsobiClient bean, ServerRuntime runtime) {
+        if (bean instanceof DefaultAsobiClient client) {
+            return client;
+        }
+        List<AsobiClient> clients = runtime.decoratable();
+        // A mock is left untouched, since its test may verify that nothing called it.
+        if (clients.isEmpty() || bean.getClass().getName().contains("$MockitoMock$")) {
+            return null;
+        }
+        DefaultAsobiClient sameLane = onlyMatch(clients, bean, AsobiClient::lane);
+        return (sameLane != null) ? sameLane : onlyMatch(clients, bean, AsobiClient::name);
+    }
+
+    private static @Nullable DefaultAsobiClient onlyMatch(
+            List<AsobiClient> clients, AsobiClient bean, Function<AsobiClient, Object> property) {
+        try {
+            Object value = property.apply(bean);
+            List<AsobiClient> matches = clients.stream()
+                    .filter((client) -> property.apply(client).equals(value))
+                    .toList();
+            return (matches.size() == 1) ? (DefaultAsobiClient) matches.get(0) : null;
+        } catch (RuntimeException unimplemented) {
+            return null;
+        }
     }
 
     @Override
@@ -110,7 +140,7 @@ public final class DefaultAsobiClient implements AsobiClient {
     public CompletableFuture<Void> connect() {
         this.tokens.account().signInAgain();
         CompletableFuture<?> started = hasSocket() ? this.session.start() : this.tokens.tokenAsync();
-        return this.requests.handOver(started.copy(), (done) -> null);
+        return this.requests.toUserFuture(started.copy(), (done) -> null);
     }
 
     /** Opens the socket, unless the player has logged out or been erased. */
@@ -134,12 +164,12 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public <T> CompletableFuture<T> request(String type, Object payload, Class<T> replyType) {
-        return this.calls.request(type, payload, replyType);
+        return this.requests.request(type, payload, replyType);
     }
 
     @Override
     public <T> CompletableFuture<T> request(String type, Object payload, ParameterizedTypeReference<T> replyType) {
-        return this.calls.request(type, payload, replyType.getType());
+        return this.requests.request(type, payload, replyType.getType());
     }
 
     @Override
@@ -164,7 +194,7 @@ public final class DefaultAsobiClient implements AsobiClient {
         // Checked as a payload of its own, since the server wants an object, and then copied in as it was written.
         RawValue written =
                 new RawValue(new String(this.requests.frame("rpc.call", params).payload(), StandardCharsets.UTF_8));
-        return this.calls.request(
+        return this.requests.request(
                 "rpc.call",
                 Map.of("protocol", 1, "method", method, "params", written),
                 (reply) -> Requests.<T>bind(
@@ -204,18 +234,14 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public <T> CompletableFuture<T> next(String topic, ParameterizedTypeReference<T> payloadType) {
-        return this.requests.handOver(
+        return this.requests.toUserFuture(
                 this.session.next(Topics.of(topic)),
                 (heard) -> heard.delivery().<T>require(payloadType.getType(), heard.topic()));
     }
 
     @Override
     public CompletableFuture<Presence> presence(String status) {
-        OutgoingFrame frame = this.requests.frame("presence.update", Map.of("status", status));
-        return this.requests.submit(
-                frame.type(),
-                (reply) -> this.session.setPresence(frame, reply),
-                Requests.<Presence>reading(Presence.class));
+        return this.session.setPresence(status);
     }
 
     @Override
@@ -225,17 +251,17 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public AsobiWorld world() {
-        return new DefaultAsobiWorld(this.calls);
+        return this.session.worldFacet();
     }
 
     @Override
     public AsobiMatch match() {
-        return new DefaultAsobiMatch(this.calls);
+        return this.session.matchFacet();
     }
 
     @Override
     public AsobiChat chat() {
-        return new DefaultAsobiChat(this.calls);
+        return new DefaultAsobiChat(this.requests);
     }
 
     @Override
@@ -247,7 +273,7 @@ public final class DefaultAsobiClient implements AsobiClient {
     public AsobiApi api() {
         AsobiApi api = this.api;
         if (api == null) {
-            api = this.context.auth().http().api(this.tokens);
+            api = this.runtime.auth().http().api(this.tokens);
             this.api = api;
         }
         return api;
@@ -301,17 +327,13 @@ public final class DefaultAsobiClient implements AsobiClient {
         return this.session.runner();
     }
 
-    public ClientSettings settings() {
-        return this.context.settings();
+    public ServerSettings settings() {
+        return this.runtime.settings();
     }
 
     /** Returns the limit on the frames that it sends, or zero if there is none. */
     public int framesPerSecond() {
-        return this.context.connections().settings().framesPerSecond();
-    }
-
-    void addTaps(ClientEvents taps) {
-        this.session.addTaps(taps);
+        return this.runtime.connections().settings().framesPerSecond();
     }
 
     public Recorder recorder() {
@@ -322,21 +344,17 @@ public final class DefaultAsobiClient implements AsobiClient {
         return this.session.checkpoint().zones();
     }
 
-    ClientGroup group() {
-        return this.spec.group();
-    }
-
     public AsobiJson json() {
-        return this.context.connections().json();
+        return this.runtime.connections().json();
     }
 
     public ClientEnvironment environment() {
-        return this.context.environment();
+        return this.runtime.environment();
     }
 
     /** Returns where an HTTP call that returns a future can block. */
     public Executor blockingExecutor() {
-        return this.context.environment().workers().calls();
+        return this.runtime.environment().workers().calls();
     }
 
     /** Returns why the latest attempt to connect failed, until one succeeds. */

@@ -2,7 +2,6 @@ package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
-import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.internal.placement.JoinPlan;
@@ -14,18 +13,15 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The one implementation of {@link AsobiClientFactory}. */
 public final class DefaultAsobiClientFactory implements AsobiClientFactory {
 
-    private final AtomicLong made = new AtomicLong();
+    private final AtomicLong count = new AtomicLong();
 
     private final ServerRuntime runtime;
 
-    private final JoinPlan nowhere;
+    private final JoinPlan emptyPlan;
 
-    private final TokenOwners owners;
-
-    public DefaultAsobiClientFactory(ServerRuntime runtime, TokenOwners owners, Duration resumeWait) {
+    public DefaultAsobiClientFactory(ServerRuntime runtime, Duration resumeWait) {
         this.runtime = runtime;
-        this.owners = owners;
-        this.nowhere = JoinPlan.nowhere(resumeWait);
+        this.emptyPlan = JoinPlan.nowhere(resumeWait);
     }
 
     @Override
@@ -45,20 +41,21 @@ public final class DefaultAsobiClientFactory implements AsobiClientFactory {
 
     @Override
     public String identify(String accessToken) {
-        return this.owners.identify(accessToken);
+        return this.runtime.auth().owners().identify(accessToken);
     }
 
     @Override
     public AsobiClient as(String accessToken) {
-        return create(nextName(), this.owners.credentialsOf(accessToken), false);
+        return create(nextName(), this.runtime.auth().owners().credentialsOf(accessToken), false);
     }
 
     private AsobiClient create(String name, AsobiCredentialsProvider credentials, boolean withSocket) {
-        return this.runtime.create(
-                new ClientSpec(name, this.runtime.group(ClientGroup.DEFAULT), credentials, this.nowhere, withSocket));
+        return new DefaultAsobiClient(
+                new ClientSpec(name, this.runtime.group(ClientGroup.DEFAULT), credentials, this.emptyPlan, withSocket),
+                this.runtime);
     }
 
     private String nextName() {
-        return "client-" + this.made.incrementAndGet();
+        return "client-" + this.count.incrementAndGet();
     }
 }

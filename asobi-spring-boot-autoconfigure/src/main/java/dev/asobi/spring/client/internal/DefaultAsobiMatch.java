@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** The one implementation of {@link AsobiMatch}. */
-record DefaultAsobiMatch(Calls calls) implements AsobiMatch {
+/** The one implementation of {@link AsobiMatch}. It uses the client's parts under the client's lock. */
+record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFeed feed) implements AsobiMatch {
 
     @Override
     public CompletableFuture<MatchmakerQueued> queue(String mode) {
@@ -25,17 +25,17 @@ record DefaultAsobiMatch(Calls calls) implements AsobiMatch {
 
     @Override
     public CompletableFuture<MatchmakerQueued> queue(String mode, Map<String, ?> properties) {
-        return this.calls.join(JoinRequest.byMode(PlaceType.QUEUE, mode, properties), MatchmakerQueued.class);
+        return this.requests.join(JoinRequest.byMode(PlaceType.QUEUE, mode, properties), MatchmakerQueued.class);
     }
 
     @Override
     public CompletableFuture<Void> cancel() {
-        return this.calls.leave(PlaceType.QUEUE, null);
+        return this.requests.leave(PlaceType.QUEUE, null);
     }
 
     @Override
     public CompletableFuture<Void> cancel(String ticketId) {
-        return this.calls.leave(PlaceType.QUEUE, ticketId);
+        return this.requests.leave(PlaceType.QUEUE, ticketId);
     }
 
     @Override
@@ -45,7 +45,7 @@ record DefaultAsobiMatch(Calls calls) implements AsobiMatch {
 
     @Override
     public CompletableFuture<MatchInfo> join(String matchId, Map<String, ?> ctx) {
-        return this.calls.join(JoinRequest.byId(PlaceType.MATCH, matchId, ctx), MatchInfo.class);
+        return this.requests.join(JoinRequest.byId(PlaceType.MATCH, matchId, ctx), MatchInfo.class);
     }
 
     @Override
@@ -55,7 +55,7 @@ record DefaultAsobiMatch(Calls calls) implements AsobiMatch {
 
     @Override
     public CompletableFuture<MatchInfo> findOrCreate(String mode, Map<String, ?> ctx) {
-        return this.calls.join(JoinRequest.byMode(PlaceType.MATCH, mode, ctx), MatchInfo.class);
+        return this.requests.join(JoinRequest.byMode(PlaceType.MATCH, mode, ctx), MatchInfo.class);
     }
 
     @Override
@@ -65,7 +65,7 @@ record DefaultAsobiMatch(Calls calls) implements AsobiMatch {
 
     @Override
     public CompletableFuture<List<MatchInfo>> list(ListFilter filter) {
-        return this.calls.request(
+        return this.requests.request(
                 "match.list",
                 filter.toMap(),
                 (reply) -> reply.payload().as(MatchList.class).matches());
@@ -73,13 +73,15 @@ record DefaultAsobiMatch(Calls calls) implements AsobiMatch {
 
     @Override
     public CompletableFuture<Void> leave() {
-        return this.calls.leave(PlaceType.MATCH, null);
+        return this.requests.leave(PlaceType.MATCH, null);
     }
 
     @Override
     public boolean input(Object input) {
-        OutgoingFrame frame = this.calls.requests().frame(Inputs.MATCH_INPUT, input);
-        return this.calls.session().withInputs((inputs) -> inputs.match(frame, input));
+        OutgoingFrame frame = this.requests.frame(Inputs.MATCH_INPUT, input);
+        synchronized (this.lock) {
+            return this.inputs.match(frame, input);
+        }
     }
 
     @Override
@@ -93,21 +95,21 @@ record DefaultAsobiMatch(Calls calls) implements AsobiMatch {
     }
 
     private Optional<MatchSnapshot> latest() {
-        return Optional.ofNullable(this.calls.session().match().latest());
+        return Optional.ofNullable(this.feed.latest());
     }
 
     @Override
     public CompletableFuture<Void> vote(String voteId, String optionId) {
-        return this.calls.request("vote.cast", Map.of("vote_id", voteId, "option_id", optionId), Void.class);
+        return this.requests.request("vote.cast", Map.of("vote_id", voteId, "option_id", optionId), Void.class);
     }
 
     @Override
     public CompletableFuture<Void> vote(String voteId, List<String> optionIds) {
-        return this.calls.request("vote.cast", Map.of("vote_id", voteId, "option_id", optionIds), Void.class);
+        return this.requests.request("vote.cast", Map.of("vote_id", voteId, "option_id", optionIds), Void.class);
     }
 
     @Override
     public CompletableFuture<Void> veto(String voteId) {
-        return this.calls.request("vote.veto", Map.of("vote_id", voteId), Void.class);
+        return this.requests.request("vote.veto", Map.of("vote_id", voteId), Void.class);
     }
 }

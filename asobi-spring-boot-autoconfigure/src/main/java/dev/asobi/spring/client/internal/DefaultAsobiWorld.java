@@ -3,6 +3,7 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.client.AsobiWorld;
 import dev.asobi.spring.client.ListFilter;
 import dev.asobi.spring.client.internal.input.Inputs;
+import dev.asobi.spring.client.internal.input.Resyncs;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.protocol.GameEntity;
@@ -13,14 +14,17 @@ import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Predictor;
+import dev.asobi.spring.world.internal.WorldModel;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
-/** The one implementation of {@link AsobiWorld}. */
-record DefaultAsobiWorld(Calls calls) implements AsobiWorld {
+/** The one implementation of {@link AsobiWorld}. It uses the client's parts under the client's lock. */
+record DefaultAsobiWorld(Object lock, Requests requests, Inputs inputs, Resyncs resyncs, WorldModel model)
+        implements AsobiWorld {
 
     @Override
     public CompletableFuture<WorldInfo> join(String worldId) {
@@ -29,17 +33,17 @@ record DefaultAsobiWorld(Calls calls) implements AsobiWorld {
 
     @Override
     public CompletableFuture<WorldInfo> join(String worldId, Map<String, ?> ctx) {
-        return this.calls.join(JoinRequest.byId(PlaceType.WORLD, worldId, ctx), WorldInfo.class);
+        return this.requests.join(JoinRequest.byId(PlaceType.WORLD, worldId, ctx), WorldInfo.class);
     }
 
     @Override
     public CompletableFuture<WorldInfo> create(String mode) {
-        return this.calls.join(new JoinRequest(PlaceType.WORLD, "world.create", mode, Map.of()), WorldInfo.class);
+        return this.requests.join(new JoinRequest(PlaceType.WORLD, "world.create", mode, Map.of()), WorldInfo.class);
     }
 
     @Override
     public CompletableFuture<WorldInfo> findOrCreate(String mode) {
-        return this.calls.join(JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()), WorldInfo.class);
+        return this.requests.join(JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()), WorldInfo.class);
     }
 
     @Override
@@ -49,7 +53,7 @@ record DefaultAsobiWorld(Calls calls) implements AsobiWorld {
 
     @Override
     public CompletableFuture<List<WorldInfo>> list(ListFilter filter) {
-        return this.calls.request(
+        return this.requests.request(
                 "world.list",
                 filter.toMap(),
                 (reply) -> reply.payload().as(WorldList.class).worlds());
@@ -57,7 +61,7 @@ record DefaultAsobiWorld(Calls calls) implements AsobiWorld {
 
     @Override
     public CompletableFuture<Void> leave() {
-        return this.calls.leave(PlaceType.WORLD, null);
+        return this.requests.leave(PlaceType.WORLD, null);
     }
 
     @Override
@@ -71,18 +75,20 @@ record DefaultAsobiWorld(Calls calls) implements AsobiWorld {
     }
 
     private OptionalLong input(Object input, OptionalLong seq) {
-        OutgoingFrame frame = this.calls.requests().frame(Inputs.WORLD_INPUT, input);
-        return this.calls.session().withInputs((inputs) -> inputs.world(frame, input, seq));
+        OutgoingFrame frame = this.requests.frame(Inputs.WORLD_INPUT, input);
+        return withInputs((inputs) -> inputs.world(frame, input, seq));
     }
 
     @Override
     public void resync(Zone zone) {
-        this.calls.session().resync(zone);
+        synchronized (this.lock) {
+            this.resyncs.ask(zone);
+        }
     }
 
     @Override
     public WorldView view() {
-        return this.calls.session().view();
+        return this.model.view();
     }
 
     @Override
@@ -93,13 +99,18 @@ record DefaultAsobiWorld(Calls calls) implements AsobiWorld {
 
     @Override
     public <I> Prediction predict(Class<I> inputType, BiFunction<GameEntity, I, GameEntity> step) {
-        ClientSession session = this.calls.session();
         Prediction prediction = new Predictor<>(
                 inputType,
                 step,
-                () -> session.withInputs(Inputs::basis),
-                (closed) -> session.withInputs((inputs) -> inputs.setPredicting(closed, false)));
-        session.withInputs((inputs) -> inputs.setPredicting(prediction, true));
+                () -> withInputs(Inputs::basis),
+                (closed) -> withInputs((inputs) -> inputs.setPredicting(closed, false)));
+        withInputs((inputs) -> inputs.setPredicting(prediction, true));
         return prediction;
+    }
+
+    private <T> T withInputs(Function<Inputs, T> step) {
+        synchronized (this.lock) {
+            return step.apply(this.inputs);
+        }
     }
 }

@@ -1,6 +1,12 @@
 package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.auth.internal.AuthFailures;
+import dev.asobi.spring.client.internal.placement.JoinRequest;
+import dev.asobi.spring.client.internal.placement.Message;
+import dev.asobi.spring.client.internal.placement.PlaceType;
+import dev.asobi.spring.client.internal.placement.PlacementEvent;
+import dev.asobi.spring.connection.internal.Call;
+import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
@@ -12,6 +18,8 @@ import dev.asobi.spring.support.internal.concurrent.CallerContext;
 import dev.asobi.spring.support.internal.logging.LogText;
 import io.micrometer.observation.Observation;
 import java.lang.reflect.Type;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -19,16 +27,66 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Writes and observes calls, and hands their outcomes to users. It is never entered under the client's lock. */
+/**
+ * The requests that a user makes of one client: it writes them, starts them under the client's lock, observes them and
+ * returns their outcomes. It is entered without that lock, since writing a payload runs the user's code.
+ */
 final class Requests {
 
     private final ClientSpec spec;
 
-    private final ClientContext context;
+    private final ServerRuntime runtime;
 
-    Requests(ClientSpec spec, ClientContext context) {
+    private final Object lock;
+
+    private final Connection connection;
+
+    private final Consumer<PlacementEvent> placement;
+
+    Requests(
+            ClientSpec spec,
+            ServerRuntime runtime,
+            Object lock,
+            Connection connection,
+            Consumer<PlacementEvent> placement) {
         this.spec = spec;
-        this.context = context;
+        this.runtime = runtime;
+        this.lock = lock;
+        this.connection = connection;
+        this.placement = placement;
+    }
+
+    <T> CompletableFuture<T> request(String type, Object payload, Function<Frame, @Nullable T> reader) {
+        OutgoingFrame frame = frame(type, payload);
+        return submit(type, (reply) -> this.connection.call(new Call(frame, null, reply)), reader);
+    }
+
+    <T> CompletableFuture<T> request(String type, Object payload, Type replyType) {
+        return request(type, payload, Requests.<T>reading(replyType));
+    }
+
+    <T> CompletableFuture<T> join(JoinRequest request, Class<T> replyType) {
+        Map<String, JsonNode> extras = new LinkedHashMap<>();
+        toJson(request.frame(), request.extras()).forEachEntry(extras::put);
+        JoinRequest plain = new JoinRequest(request.type(), request.frame(), request.target(), extras);
+        return place(plain.message(), (reply) -> new PlacementEvent.Join(plain, reply), replyType);
+    }
+
+    CompletableFuture<Void> leave(PlaceType type, @Nullable String ticket) {
+        return place(type.leave(ticket), (reply) -> new PlacementEvent.Leave(type, ticket, reply), Void.class);
+    }
+
+    CompletableFuture<Void> chat(String channel, boolean join) {
+        Message message = new Message(join ? "chat.join" : "chat.leave", Map.of("channel_id", channel));
+        return place(message, (reply) -> new PlacementEvent.Chat(channel, join, reply), Void.class);
+    }
+
+    /** Has the placement send a message when it sees fit, after checking here that it can be sent at all. */
+    private <T> CompletableFuture<T> place(
+            Message message, Function<CompletableFuture<Frame>, PlacementEvent> event, Class<T> replyType) {
+        frame(message.type(), message.payload());
+        return submit(
+                message.type(), (reply) -> this.placement.accept(event.apply(reply)), Requests.<T>reading(replyType));
     }
 
     /** Writes a frame, and throws what the server would refuse it for. */
@@ -44,12 +102,12 @@ final class Requests {
                     "invalid_payload",
                     "The client sends session.connect itself: a second one would start a second session");
         }
-        return new OutgoingFrame(type, payload, this.context.connections().json());
+        return new OutgoingFrame(type, payload, this.runtime.connections().json());
     }
 
     /** Returns a user's object as JSON, so that none of the user's code is needed to send it later. */
-    JsonNode written(String type, Object payload) {
-        return this.context
+    private JsonNode toJson(String type, Object payload) {
+        return this.runtime
                 .connections()
                 .json()
                 .payload(frame(type, payload).payload())
@@ -59,14 +117,16 @@ final class Requests {
     /**
      * Makes a call for a user, under the user's trace.
      *
-     * @param start begins the call that completes the reply
+     * @param start begins the call that completes the reply, and runs under the client's lock
      */
     <T> CompletableFuture<T> submit(
             String type, Consumer<CompletableFuture<Frame>> start, Function<Frame, @Nullable T> reader) {
         CompletableFuture<Frame> reply = new CompletableFuture<>();
         observe(type, reply);
-        start.accept(reply);
-        return handOver(reply, reader);
+        synchronized (this.lock) {
+            start.accept(reply);
+        }
+        return toUserFuture(reply, reader);
     }
 
     static <T> Function<Frame, @Nullable T> reading(Type type) {
@@ -82,8 +142,8 @@ final class Requests {
      * Returns a future of the user's own, which completes under the user's trace and whose failure is not wrapped. Ending
      * it early calls off the inner one.
      */
-    <S, T> CompletableFuture<T> handOver(CompletableFuture<S> inner, Function<? super S, @Nullable T> reader) {
-        CompletableFuture<T> outer = this.context.environment().newFuture();
+    <S, T> CompletableFuture<T> toUserFuture(CompletableFuture<S> inner, Function<? super S, @Nullable T> reader) {
+        CompletableFuture<T> outer = this.runtime.environment().newFuture();
         inner.whenCompleteAsync(
                 (value, failure) -> {
                     if (failure != null) {
@@ -96,21 +156,20 @@ final class Requests {
                         outer.completeExceptionally(ex);
                     }
                 },
-                CallerContext.carryTo(this.context.environment().workers().futures()));
+                CallerContext.carryTo(this.runtime.environment().workers().futures()));
         outer.whenComplete((value, failure) -> inner.cancel(false));
         return outer;
     }
 
     /** Observes a call that the client makes for itself. This alone may be called under the lock. */
     void observeLater(String type, CompletableFuture<Frame> reply) {
-        if (!this.context.hooks().observations().isNoop()) {
-            this.context.environment().workers().futures().execute(() -> observe(type, reply));
+        if (!this.runtime.observations().isNoop()) {
+            this.runtime.environment().workers().futures().execute(() -> observe(type, reply));
         }
     }
 
     private void observe(String frameType, CompletableFuture<Frame> reply) {
-        Observation observation = Observation.createNotStarted(
-                "asobi.request", this.context.hooks().observations());
+        Observation observation = Observation.createNotStarted("asobi.request", this.runtime.observations());
         if (observation.isNoop()) {
             return;
         }
@@ -132,7 +191,7 @@ final class Requests {
                             .lowCardinalityKeyValue("outcome", outcome(failure))
                             .stop();
                 },
-                this.context.environment().workers().futures());
+                this.runtime.environment().workers().futures());
     }
 
     private static String outcome(@Nullable Throwable failure) {

@@ -2,36 +2,75 @@ package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiErrorHandler;
+import dev.asobi.spring.client.AsobiFrameTap;
+import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.recorder.internal.FrameLoggers;
 import dev.asobi.spring.support.internal.CappedNames;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ClientMeters;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
+import io.micrometer.observation.ObservationRegistry;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.util.function.SingletonSupplier;
 
-/** What an application's clients share, and the maker of them all. */
-public final class ServerRuntime implements ClientContext.Owner, AutoCloseable {
+/**
+ * All that the clients of one server share: the settings, the threads, sign-in and sockets, and the application's beans
+ * that they report to. It also knows which clients are started, so that it can close them.
+ */
+public final class ServerRuntime implements AutoCloseable {
+
+    /** The bean by which the test module fails a test when the application's code throws. */
+    private static final String UNHANDLED_FAILURES = "asobiUnhandledFailures";
 
     private final Map<String, ClientGroup> groups = new ConcurrentHashMap<>();
 
-    /** In the order of their starts, so that a seeded run stops them the same way each time. */
-    private final Set<AsobiClient> started = new LinkedHashSet<>();
+    /** In the order of their starts, so that a seeded run stops them the same way each time. Each has its way to choose a frame logger. */
+    private final Map<AsobiClient, Consumer<FrameLoggers>> started = new LinkedHashMap<>();
 
-    /** The clients that an application's own bean might wrap. */
-    private final Set<DefaultAsobiClient> wrappable = Collections.newSetFromMap(new WeakHashMap<>());
+    /** The clients that an application's own bean might decorate. */
+    private final Set<AsobiClient> decoratable = Collections.newSetFromMap(new WeakHashMap<>());
 
-    private final ClientContext context;
+    private final ServerSettings settings;
+
+    private final ClientEnvironment environment;
+
+    private final AuthContext auth;
+
+    private final ConnectionContext connections;
+
+    private final ServerBeans beans;
+
+    private final Consumer<AsobiStateEvent> publisher;
+
+    private final RateLimiter resyncs;
+
+    private final HeapBudget laneBudget;
+
+    private final ObservationRegistry observations;
+
+    private final ClientMeters.@Nullable Source meters;
+
+    private final SingletonSupplier<Optional<AsobiErrorHandler>> errorHandler;
+
+    private final BiConsumer<String, Throwable> unhandledFailures;
 
     private final @Nullable FrameTaps taps;
 
@@ -39,134 +78,158 @@ public final class ServerRuntime implements ClientContext.Owner, AutoCloseable {
 
     private volatile boolean closed;
 
+    @SuppressWarnings("unchecked")
     public ServerRuntime(
-            ClientSettings settings,
+            ServerSettings settings,
             ClientEnvironment environment,
             AuthContext auth,
             ConnectionContext connections,
-            RateLimiter resyncs,
-            ApplicationHooks hooks) {
-        this.context = new ClientContext(
-                settings,
-                environment,
-                auth,
-                connections,
-                resyncs,
-                new HeapBudget(settings.maxTotalLaneSize()),
-                hooks,
-                this);
-        this.taps = (hooks.taps() != null) ? new FrameTaps(hooks.taps(), hooks.unhandledFailures(), environment) : null;
+            ServerBeans beans,
+            Consumer<AsobiStateEvent> publisher) {
+        this.settings = settings;
+        this.environment = environment;
+        this.auth = auth;
+        this.connections = connections;
+        this.beans = beans;
+        this.publisher = publisher;
+        this.resyncs = new RateLimiter(settings.limits().resyncs(), environment.scheduler());
+        this.laneBudget = new HeapBudget(settings.maxTotalLaneSize());
+        this.observations = observations(beans);
+        this.meters = beans.shared(ClientMeters.Source.class);
+        ListableBeanFactory factory = beans.factory();
+        this.unhandledFailures = factory.containsBean(UNHANDLED_FAILURES)
+                ? factory.getBean(UNHANDLED_FAILURES, BiConsumer.class)
+                : (what, failure) -> {};
+        // The error handler and the taps are looked up when first needed, so that they can themselves depend on a
+        // client.
+        this.errorHandler = SingletonSupplier.of(() -> Optional.ofNullable(beans.shared(AsobiErrorHandler.class)));
+        this.taps = (BeanFactoryUtils.beanNamesForTypeIncludingAncestors(factory, AsobiFrameTap.class).length > 0)
+                ? new FrameTaps(
+                        SingletonSupplier.of(() -> beans.allShared(AsobiFrameTap.class)),
+                        this.unhandledFailures,
+                        environment)
+                : null;
     }
 
+    /** Returns the application's registry, or one that does nothing. */
+    public static ObservationRegistry observations(ServerBeans beans) {
+        return beans.factory().getBeanProvider(ObservationRegistry.class).getIfUnique(() -> ObservationRegistry.NOOP);
+    }
+
+    /** Returns what a fleet's bots, or the clients outside any fleet, share. */
     public ClientGroup group(String name) {
         return this.groups.computeIfAbsent(
                 name,
                 (key) -> new ClientGroup(
                         key,
-                        this.context.hooks().observers().forGroup(key),
-                        new ThrottledLog(
-                                LogFactory.getLog(AsobiClient.class),
-                                environment().scheduler()),
+                        (this.meters != null)
+                                ? this.meters.forServer(this.beans).forGroup(key)
+                                : ClientMeters.OFF,
+                        new ThrottledLog(LogFactory.getLog(AsobiClient.class), this.environment.scheduler()),
                         new CappedNames()));
     }
 
-    public DefaultAsobiClient create(ClientSpec spec) {
-        DefaultAsobiClient client = new DefaultAsobiClient(spec, this.context);
-        if (this.taps != null) {
-            client.addTaps(this.taps.of(client));
-        }
-        if (!spec.group().isFleet()) {
-            synchronized (this) {
-                this.wrappable.add(client);
-            }
-        }
-        return client;
+    synchronized void addDecoratable(AsobiClient client) {
+        this.decoratable.add(client);
     }
 
-    /**
-     * Finds the client that a bean is or decorates, which shows by having that client's lane or else its name.
-     *
-     * @return {@code null} for a mock, or any other stand-in
-     */
-    public @Nullable DefaultAsobiClient behind(AsobiClient bean) {
-        if (bean instanceof DefaultAsobiClient client) {
-            return client;
-        }
-        List<DefaultAsobiClient> clients;
-        synchronized (this) {
-            clients = List.copyOf(this.wrappable);
-        }
-        DefaultAsobiClient sameLane = only(clients, bean, AsobiClient::lane);
-        return (sameLane != null) ? sameLane : only(clients, bean, AsobiClient::name);
-    }
-
-    private static @Nullable DefaultAsobiClient only(
-            List<DefaultAsobiClient> clients, AsobiClient bean, Function<AsobiClient, Object> trait) {
-        // A mock is left untouched, since its test may verify that nothing called it.
-        if (clients.isEmpty() || bean.getClass().getName().contains("$MockitoMock$")) {
-            return null;
-        }
-        try {
-            Object shown = trait.apply(bean);
-            List<DefaultAsobiClient> matches = clients.stream()
-                    .filter((client) -> trait.apply(client).equals(shown))
-                    .toList();
-            return (matches.size() == 1) ? matches.get(0) : null;
-        } catch (RuntimeException unimplemented) {
-            return null;
-        }
+    synchronized List<AsobiClient> decoratable() {
+        return List.copyOf(this.decoratable);
     }
 
     /** Returns the clients that have a socket or are trying for one. */
-    public synchronized List<DefaultAsobiClient> started() {
-        return this.started.stream().map(DefaultAsobiClient.class::cast).toList();
+    public synchronized List<AsobiClient> started() {
+        return List.copyOf(this.started.keySet());
     }
 
-    @Override
-    public void started(AsobiClient client, boolean started) {
+    /** Notes that a client has begun to try for a socket. It runs no user's code, so it can be called under the client's lock. */
+    void clientStarted(AsobiClient client, Consumer<FrameLoggers> chooseLogger) {
         synchronized (this) {
-            if (started) {
-                this.started.add(client);
-            } else {
-                this.started.remove(client);
-            }
-            this.context.laneBudget().setClients(this.started.size());
+            this.started.put(client, chooseLogger);
+            this.laneBudget.setClients(this.started.size());
         }
-        if (started) {
-            chooseLog((DefaultAsobiClient) client);
-        }
+        chooseLogger.accept(this.loggers);
     }
 
-    /** Sets whose frames are printed. */
+    synchronized void clientStopped(AsobiClient client) {
+        this.started.remove(client);
+        this.laneBudget.setClients(this.started.size());
+    }
+
+    /** Sets whose frames are logged. */
     public void logFrames(FrameLoggers loggers) {
-        if (!loggers.equals(this.loggers)) {
-            this.loggers = loggers;
-            started().forEach(this::chooseLog);
+        if (loggers.equals(this.loggers)) {
+            return;
         }
+        this.loggers = loggers;
+        List<Consumer<FrameLoggers>> choosers;
+        synchronized (this) {
+            choosers = List.copyOf(this.started.values());
+        }
+        choosers.forEach((chooser) -> chooser.accept(loggers));
     }
 
-    private void chooseLog(DefaultAsobiClient client) {
-        client.recorder().print(this.loggers.of(client.group(), client.name()));
-    }
-
-    @Override
-    public boolean isClosed() {
-        return this.closed;
-    }
-
-    /** Returns what paces the way in, by its name under {@code asobi.limits}. */
+    /** Returns the limits that a client passes before it is connected, by their names under {@code asobi.limits}. */
     public Map<String, RateLimiter> entryLines() {
         return Map.of(
                 "logins",
-                this.context.auth().logins(),
+                this.auth.logins(),
                 "registrations",
-                this.context.auth().registrations(),
+                this.auth.registrations(),
                 "connects",
-                this.context.connections().connects());
+                this.connections.connects());
+    }
+
+    public void publish(AsobiStateEvent event) {
+        this.publisher.accept(event);
+    }
+
+    /** Returns the application's handler, or {@code null} if failures are to be logged. */
+    public @Nullable AsobiErrorHandler errorHandler() {
+        return this.errorHandler.obtain().orElse(null);
+    }
+
+    /** Fails the current test, if any, for a failure of the application's code that was only logged. */
+    public void reportUnhandled(String what, Throwable failure) {
+        this.unhandledFailures.accept(what, failure);
+    }
+
+    public ObservationRegistry observations() {
+        return this.observations;
     }
 
     public ClientEnvironment environment() {
-        return this.context.environment();
+        return this.environment;
+    }
+
+    ServerSettings settings() {
+        return this.settings;
+    }
+
+    AuthContext auth() {
+        return this.auth;
+    }
+
+    ConnectionContext connections() {
+        return this.connections;
+    }
+
+    RateLimiter resyncs() {
+        return this.resyncs;
+    }
+
+    HeapBudget laneBudget() {
+        return this.laneBudget;
+    }
+
+    @Nullable
+    FrameTaps taps() {
+        return this.taps;
+    }
+
+    /** Once this is true the timers are gone, so nothing may wait on them. */
+    public boolean isClosed() {
+        return this.closed;
     }
 
     @Override
@@ -175,7 +238,7 @@ public final class ServerRuntime implements ClientContext.Owner, AutoCloseable {
             return;
         }
         this.closed = true;
-        started().forEach(DefaultAsobiClient::close);
+        started().forEach(AsobiClient::close);
         if (this.taps != null) {
             this.taps.awaitDelivery();
         }

@@ -199,8 +199,10 @@ final class Members {
         BotIdentities identities = this.spec.identities();
 
         BotSpec bot = this.spec.bots().apply(index);
-        DefaultAsobiClient client = this.runtime.create(new ClientSpec(
-                identities.name(index), this.group, () -> identities.credentials(index), bot.plan(), true));
+        DefaultAsobiClient client = new DefaultAsobiClient(
+                new ClientSpec(
+                        identities.name(index), this.group, () -> identities.credentials(index), bot.plan(), true),
+                this.runtime);
         Bot member = new Bot(client, index, bot);
         if (bot.displayName() != null) {
             member.setDisplayNameOnConnect(bot.displayName(), this.group);

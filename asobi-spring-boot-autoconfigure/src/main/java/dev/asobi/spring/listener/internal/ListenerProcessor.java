@@ -182,7 +182,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                 client,
                 server.localize("it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot"));
         DefaultAsobiClient managed =
-                Objects.requireNonNull(server.own(ServerRuntime.class)).behind(client);
+                DefaultAsobiClient.unwrap(client, Objects.requireNonNull(server.own(ServerRuntime.class)));
         if (managed != null) {
             Assert.isTrue(
                     managed.hasSocket(),

@@ -1,6 +1,6 @@
 package dev.asobi.spring.routine.internal;
 
-import dev.asobi.spring.client.internal.ClientSettings;
+import dev.asobi.spring.client.internal.ServerSettings;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
@@ -48,7 +48,7 @@ final class EventStarter extends Starter implements Listener.Starting {
 
     /** Keeps to a lane's limits, in a lane's way. */
     private void shrink() {
-        ClientSettings limits = this.routines.client().settings();
+        ServerSettings limits = this.routines.client().settings();
         LaneRunner runner = this.routines.runner();
         while (this.backlog.size() > 1
                 && (exceeds(limits) || runner.heldEvents().isOverLimit())) {
@@ -68,7 +68,7 @@ final class EventStarter extends Starter implements Listener.Starting {
         }
     }
 
-    private boolean exceeds(ClientSettings limits) {
+    private boolean exceeds(ServerSettings limits) {
         return this.backlog.size() > limits.laneCapacity() || this.backlogBytes > limits.maxLaneSize();
     }
 
@@ -77,7 +77,7 @@ final class EventStarter extends Starter implements Listener.Starting {
         this.routines.runner().heldEvents().add(bytes);
     }
 
-    private String whyFull(ClientSettings limits) {
+    private String whyFull(ServerSettings limits) {
         return String.format(
                 Locale.ROOT,
                 "the calls that wait for the routine %s are at their limit of %d (asobi.lanes.capacity) or of %,d bytes (asobi.lanes.max-size)",

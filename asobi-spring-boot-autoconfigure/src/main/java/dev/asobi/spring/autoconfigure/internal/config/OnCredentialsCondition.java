@@ -2,7 +2,7 @@ package dev.asobi.spring.autoconfigure.internal.config;
 
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
-import dev.asobi.spring.autoconfigure.internal.server.ServerAssembly;
+import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
 import java.util.Objects;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Condition;
@@ -14,7 +14,7 @@ public class OnCredentialsCondition implements Condition {
 
     @Override
     public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-        return ServerAssembly.hasCredentials(
+        return ServerFactory.hasCredentials(
                 Binder.get(context.getEnvironment()).bindOrCreate("asobi.auth", AsobiProperties.Auth.class),
                 NamedServersRegistrar.beansOf(
                         Objects.requireNonNull(context.getBeanFactory()), context.getEnvironment()));

@@ -3,6 +3,7 @@ package dev.asobi.spring.autoconfigure.internal.extension;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.extension.AsobiExtensions;
@@ -85,7 +86,7 @@ public final class ExtensionFactoryBean<T> implements FactoryBean<T>, BeanFactor
                 () -> this.type.getName()
                         + server().localize(" calls over the socket, but asobi.socket.enabled is false"));
         ServerRuntime runtime = server().own(ServerRuntime.class);
-        AsobiClient undecorated = (runtime != null) ? runtime.behind(client) : null;
+        AsobiClient undecorated = (runtime != null) ? DefaultAsobiClient.unwrap(client, runtime) : null;
         return AsobiExtensions.bind(this.type, (undecorated != null) ? undecorated : client);
     }
 

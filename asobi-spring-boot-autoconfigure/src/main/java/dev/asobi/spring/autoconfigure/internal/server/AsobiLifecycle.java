@@ -34,7 +34,7 @@ public class AsobiLifecycle implements SmartLifecycle {
 
     private final BooleanSupplier closing;
 
-    private List<DefaultAsobiClient> interrupted = List.of();
+    private List<DefaultAsobiClient> toRestart = List.of();
 
     private volatile @Nullable CompletableFuture<Void> running;
 
@@ -59,8 +59,8 @@ public class AsobiLifecycle implements SmartLifecycle {
         if (client != null) {
             client.start();
         }
-        this.interrupted.forEach(DefaultAsobiClient::start);
-        this.interrupted = List.of();
+        this.toRestart.forEach(DefaultAsobiClient::start);
+        this.toRestart = List.of();
         fleets.forEach(DefaultAsobiFleet::start);
         if (this.startupWait != null) {
             try {
@@ -87,7 +87,9 @@ public class AsobiLifecycle implements SmartLifecycle {
         }
         List<DefaultAsobiFleet> fleets = DefaultAsobiFleets.managed(this.deployment.fleets());
         fleets.forEach(DefaultAsobiFleet::stop);
-        List<DefaultAsobiClient> clients = this.runtime.started();
+        List<DefaultAsobiClient> clients = this.runtime.started().stream()
+                .map(DefaultAsobiClient.class::cast)
+                .toList();
         List<CompletableFuture<Void>> lanes = new ArrayList<>(
                 clients.stream().map(DefaultAsobiClient::drainLane).toList());
         if (forGood) {
@@ -99,7 +101,7 @@ public class AsobiLifecycle implements SmartLifecycle {
         if (lanesDrained) {
             await(clients.stream().map(DefaultAsobiClient::drainLane).toList(), "listeners");
         }
-        this.interrupted = clients;
+        this.toRestart = clients;
         this.running = null;
         running.complete(null);
     }

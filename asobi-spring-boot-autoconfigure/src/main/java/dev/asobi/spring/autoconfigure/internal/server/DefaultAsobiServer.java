@@ -5,104 +5,83 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.support.internal.ServerBeans;
+import dev.asobi.spring.support.internal.net.ServerAddress;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** The one implementation of {@link AsobiServer}. Its parts are supplied, since a context may have replaced any of them. */
-public final class DefaultAsobiServer implements AsobiServer {
+/** The one implementation of {@link AsobiServer}. It looks its parts up as beans, since the application may have replaced any of them. */
+final class DefaultAsobiServer implements AsobiServer {
 
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private final ServerAssembly assembly;
+    private final ServerAddress address;
 
     private final Supplier<@Nullable AsobiClient> client;
 
-    private final Supplier<AsobiClientFactory> clients;
+    private final ServerBeans beans;
 
-    private final Supplier<AsobiFleets> fleets;
+    private final Runnable closeFactory;
 
-    private final Supplier<@Nullable AsobiOps> ops;
-
-    private final Supplier<AsobiLifecycle> lifecycle;
-
-    public DefaultAsobiServer(
-            ServerAssembly assembly,
-            Supplier<@Nullable AsobiClient> client,
-            Supplier<AsobiClientFactory> clients,
-            Supplier<AsobiFleets> fleets,
-            Supplier<@Nullable AsobiOps> ops,
-            Supplier<AsobiLifecycle> lifecycle) {
-        this.assembly = assembly;
+    DefaultAsobiServer(
+            ServerAddress address, Supplier<@Nullable AsobiClient> client, ServerBeans beans, Runnable closeFactory) {
+        this.address = address;
         this.client = client;
-        this.clients = clients;
-        this.fleets = fleets;
-        this.ops = ops;
-        this.lifecycle = lifecycle;
-    }
-
-    /** Builds every part now, for a server that no context holds. */
-    static AsobiServer of(ServerAssembly assembly) {
-        try {
-            AsobiClient client = assembly.hasCredentials() ? assembly.newClient() : null;
-            AsobiClientFactory clients = assembly.newClientFactory();
-            AsobiFleets fleets = assembly.newFleets();
-            AsobiOps ops = assembly.newOps();
-            AsobiLifecycle lifecycle = assembly.newLifecycle(assembly.newDeployment(client, fleets), () -> true);
-            return new DefaultAsobiServer(
-                    assembly, () -> client, () -> clients, () -> fleets, () -> ops, () -> lifecycle);
-        } catch (RuntimeException ex) {
-            assembly.close();
-            throw ex;
-        }
+        this.beans = beans;
+        this.closeFactory = closeFactory;
     }
 
     @Override
     public String url() {
-        return this.assembly.url();
+        return this.address.toString();
     }
 
     @Override
     public AsobiClient client() {
-        AsobiClient client = this.client.get();
-        Assert.state(
-                client != null,
-                () -> this.assembly.localize(
-                        "The service has no client of its own: set asobi.auth, or make one with clients()"));
-        return client;
+        return require(
+                this.client.get(), "The service has no client of its own: set asobi.auth, or make one with clients()");
     }
 
     @Override
     public AsobiClientFactory clients() {
-        return this.clients.get();
+        return Objects.requireNonNull(this.beans.own(AsobiClientFactory.class));
     }
 
     @Override
     public AsobiFleets fleets() {
-        return this.fleets.get();
+        return Objects.requireNonNull(this.beans.own(AsobiFleets.class));
     }
 
     @Override
     public AsobiOps ops() {
-        AsobiOps ops = this.ops.get();
-        Assert.state(ops != null, () -> this.assembly.localize("There is no ops secret: set asobi.ops.secret"));
-        return ops;
+        return require(this.beans.own(AsobiOps.class), "There is no ops secret: set asobi.ops.secret");
     }
 
     @Override
     public void start() {
         Assert.state(!this.closed.get(), () -> this + " has been closed");
-        this.lifecycle.get().start();
+        lifecycle().start();
     }
 
     @Override
     public void close() {
         if (this.closed.compareAndSet(false, true)) {
-            this.lifecycle.get().stop(true);
-            this.lifecycle.get().close();
-            this.assembly.close();
+            lifecycle().stop(true);
+            lifecycle().close();
+            this.closeFactory.run();
         }
+    }
+
+    private AsobiLifecycle lifecycle() {
+        return Objects.requireNonNull(this.beans.own(AsobiLifecycle.class));
+    }
+
+    private <T> T require(@Nullable T part, String whenMissing) {
+        Assert.state(part != null, () -> this.beans.localize(whenMissing));
+        return part;
     }
 
     @Override

@@ -24,6 +24,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -38,7 +39,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.util.Assert;
 import tools.jackson.databind.JacksonModule;
 
-/** The one implementation of {@link AsobiServer.Builder}. It refuses whatever the assembly would ignore. */
+/** The one implementation of {@link AsobiServer.Builder}. It refuses whatever the server would ignore. */
 public final class DefaultServerBuilder implements AsobiServer.Builder {
 
     private static final List<Class<?>> BEAN_TYPES = List.of(
@@ -59,7 +60,7 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
             SslBundles.class);
 
     private static final List<String> BEAN_NAMES = Stream.concat(
-                    Stream.of(ServerAssembly.SOCKETS), VirtualTime.BEANS.stream())
+                    Stream.of(ServerFactory.SOCKETS), VirtualTime.BEANS.stream())
             .toList();
 
     private final Map<String, Object> properties = new LinkedHashMap<>();
@@ -132,7 +133,21 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
                 "Remove them, and build one server for each deployment");
         DefaultListableBeanFactory registry = new DefaultListableBeanFactory();
         this.beans.forEach(registry::registerSingleton);
-        return DefaultAsobiServer.of(new ServerAssembly(
-                bound, new ServerBeans(registry, ServerBeans.DEFAULT, Set.of()), (event) -> {}, false));
+        ServerBeans beans = new ServerBeans(registry, ServerBeans.DEFAULT, Set.of());
+        ServerFactory factory = new ServerFactory(bound, beans, null);
+        try {
+            if (ServerFactory.hasCredentials(bound.auth(), beans)) {
+                registry.registerSingleton("client", factory.client());
+            }
+            registry.registerSingleton("clients", factory.clients());
+            registry.registerSingleton("fleets", factory.fleets());
+            Optional.ofNullable(factory.ops()).ifPresent((ops) -> registry.registerSingleton("ops", ops));
+            registry.registerSingleton("deployment", factory.deployment());
+            registry.registerSingleton("lifecycle", factory.lifecycle());
+            return factory.server();
+        } catch (RuntimeException ex) {
+            factory.close();
+            throw ex;
+        }
     }
 }

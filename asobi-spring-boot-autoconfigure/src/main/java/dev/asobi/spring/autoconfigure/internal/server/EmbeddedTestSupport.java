@@ -5,9 +5,7 @@ import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropert
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetails;
 import dev.asobi.spring.support.internal.ServerBeans;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.container.ContainerImageMetadata;
@@ -27,17 +25,9 @@ final class EmbeddedTestSupport {
     /** The annotation's property source. All that comes before it is the test's own. */
     private static final String PROPERTIES = "embeddedAsobiServer";
 
-    private static final String FAILURES = "asobiUnhandledFailures";
-
     private static final String TEST_COMPONENT = "org.springframework.boot.test.context.TestComponent";
 
     private EmbeddedTestSupport() {}
-
-    /** Returns what fails the test, given a description and a cause. Outside a test it does nothing. */
-    @SuppressWarnings("unchecked")
-    static BiConsumer<String, Throwable> unhandledFailures(BeanFactory beans) {
-        return beans.containsBean(FAILURES) ? beans.getBean(FAILURES, BiConsumer.class) : (what, failure) -> {};
-    }
 
     /** Fails if a test would reach a server that the application chose, which may be a real deployment. */
     static void checkUrl(ConfigurableApplicationContext context, ServerBeans beans, AsobiConnectionDetails details) {

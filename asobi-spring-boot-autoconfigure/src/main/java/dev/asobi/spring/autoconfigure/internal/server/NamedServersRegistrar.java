@@ -81,9 +81,11 @@ public class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
 
     private static void register(BeanDefinitionRegistry registry, ServerBeans beans, AsobiProperties properties) {
         Parts parts = new Parts(registry, beans);
-        RootBeanDefinition holder = new RootBeanDefinition(NamedServer.class);
-        holder.getConstructorArgumentValues().addIndexedArgumentValue(0, beans.server());
-        parts.add(parts.holder(), holder);
+        RootBeanDefinition factory = new RootBeanDefinition(ServerFactory.class);
+        factory.setFactoryMethodName("named");
+        factory.setAutowireMode(RootBeanDefinition.AUTOWIRE_CONSTRUCTOR);
+        factory.getConstructorArgumentValues().addIndexedArgumentValue(0, beans.server());
+        parts.add(parts.factoryName(), factory);
         parts.add("runtime", ServerRuntime.class);
         parts.add("deployment", Deployment.class);
         parts.add("lifecycle", AsobiLifecycle.class).setDestroyMethodName("close");
@@ -96,7 +98,7 @@ public class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
         if (parts.lacks(AsobiFleets.class)) {
             parts.add("fleets", AsobiFleets.class);
         }
-        if (parts.lacks(AsobiClient.class) && ServerAssembly.hasCredentials(properties.auth(), beans)) {
+        if (parts.lacks(AsobiClient.class) && ServerFactory.hasCredentials(properties.auth(), beans)) {
             parts.add("client", AsobiClient.class);
         }
         if (parts.lacks(AsobiOps.class) && ConfiguredAccess.mayHaveOps(properties.ops(), beans)) {
@@ -104,9 +106,10 @@ public class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
         }
     }
 
+    /** Defines the beans of one server, each as the result of a method of its {@link ServerFactory}. */
     private record Parts(BeanDefinitionRegistry registry, ServerBeans beans) {
 
-        String holder() {
+        String factoryName() {
             return "asobi.servers." + this.beans.server();
         }
 
@@ -117,9 +120,9 @@ public class NamedServersRegistrar implements ImportBeanDefinitionRegistrar {
         RootBeanDefinition add(String method, Class<?> type) {
             RootBeanDefinition definition = new RootBeanDefinition();
             definition.setTargetType(type);
-            definition.setFactoryBeanName(holder());
+            definition.setFactoryBeanName(factoryName());
             definition.setFactoryMethodName(method);
-            add(holder() + "." + method, definition);
+            add(factoryName() + "." + method, definition);
             return definition;
         }
 

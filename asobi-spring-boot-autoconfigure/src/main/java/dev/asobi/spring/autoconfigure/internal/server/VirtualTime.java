@@ -1,7 +1,7 @@
 package dev.asobi.spring.autoconfigure.internal.server;
 
-import dev.asobi.spring.autoconfigure.internal.config.ConfiguredSettings;
 import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.client.internal.ServerSettings;
 import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.concurrent.Workers;
@@ -64,7 +64,7 @@ public final class VirtualTime implements Scheduler {
         return beans.containsBean(SCHEDULER);
     }
 
-    static ClientEnvironment environment(BeanFactory beans, ConfiguredSettings settings) {
+    static ClientEnvironment environment(BeanFactory beans, ServerSettings settings) {
         VirtualTime time = new VirtualTime(beans);
         // One executor serves for all, since a task that blocks holds up no other.
         Executor executor = (task) -> time.schedule(task, 0);

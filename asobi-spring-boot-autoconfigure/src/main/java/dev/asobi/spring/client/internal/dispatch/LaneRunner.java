@@ -3,8 +3,8 @@ package dev.asobi.spring.client.internal.dispatch;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiStateEvent;
-import dev.asobi.spring.client.internal.ApplicationHooks;
 import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.internal.Frame;
@@ -44,7 +44,7 @@ public final class LaneRunner {
 
     private final ClientEnvironment environment;
 
-    private final ApplicationHooks hooks;
+    private final ServerRuntime runtime;
 
     private final Lane lane;
 
@@ -59,21 +59,15 @@ public final class LaneRunner {
 
     private volatile List<Supplier<CompletableFuture<?>>> onDrain = List.of();
 
-    public LaneRunner(
-            AsobiClient client,
-            ClientGroup group,
-            ClientEnvironment environment,
-            ApplicationHooks hooks,
-            Lane lane,
-            ClientEvents events) {
+    public LaneRunner(AsobiClient client, ClientGroup group, ServerRuntime runtime, Lane lane, ClientEvents events) {
         this.client = client;
         this.group = group;
-        this.environment = environment;
-        this.hooks = hooks;
+        this.environment = runtime.environment();
+        this.runtime = runtime;
         this.lane = lane;
         this.heldEvents = lane.budget().newAccount();
         this.events = events;
-        this.failures = new RecentFailures(environment.scheduler());
+        this.failures = new RecentFailures(this.environment.scheduler());
     }
 
     public RecentFailures failures() {
@@ -116,7 +110,7 @@ public final class LaneRunner {
 
     /** Returns an observation that has the client's tag and has not started. */
     public Observation newObservation(String name) {
-        return Observation.createNotStarted(name, this.hooks.observations())
+        return Observation.createNotStarted(name, this.runtime.observations())
                 .lowCardinalityKeyValue("client", this.group.name())
                 .lowCardinalityKeyValues(this.group.meters().tags());
     }
@@ -206,7 +200,7 @@ public final class LaneRunner {
     /** Publishes an application event. Called on the lane. */
     void publish(AsobiStateEvent event) {
         try {
-            this.hooks.events().accept(event);
+            this.runtime.publish(event);
         } catch (Throwable ex) {
             report(Topics.STATE, null, null, ex);
         }
@@ -216,7 +210,7 @@ public final class LaneRunner {
         this.failures.add(topic, failure);
         this.events.botFailed(topic, method, failure);
         try {
-            AsobiErrorHandler handler = this.hooks.errorHandler().get();
+            AsobiErrorHandler handler = this.runtime.errorHandler();
             if (handler instanceof AsobiErrorHandler.Detailed detailed) {
                 detailed.handle(new AsobiErrorHandler.Failure(this.client, topic, failure, frame, method));
             } else if (handler != null) {
@@ -233,7 +227,7 @@ public final class LaneRunner {
     }
 
     private void reportUnhandled(String logKey, String message, Throwable failure) {
-        this.hooks.unhandledFailures().accept(message, failure);
+        this.runtime.reportUnhandled(message, failure);
         this.group.log().error(logKey, () -> message, failure);
     }
 }

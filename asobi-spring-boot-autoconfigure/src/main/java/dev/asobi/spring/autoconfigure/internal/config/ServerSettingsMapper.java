@@ -2,14 +2,16 @@ package dev.asobi.spring.autoconfigure.internal.config;
 
 import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.positive;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.rate;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.size;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.within;
 
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
-import dev.asobi.spring.client.internal.ClientSettings;
+import dev.asobi.spring.client.internal.ServerSettings;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
 import dev.asobi.spring.recorder.internal.Recorder;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import dev.asobi.spring.support.internal.net.Tls;
@@ -21,42 +23,50 @@ import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.util.unit.DataSize;
 
-/** The checked form of the properties that every client shares. */
-public record ConfiguredSettings(
-        ServerAddress server,
-        @Nullable Tls tls,
-        ConnectionSettings connection,
-        ClientSettings client,
-        int maxReplySize) {
+/** Checks the properties that all clients of a server share, and turns them into its {@link ServerSettings}. */
+public final class ServerSettingsMapper {
 
-    public static ConfiguredSettings of(
-            AsobiProperties properties, AsobiConnectionDetails details, @Nullable SslBundles bundles, int servers) {
+    private ServerSettingsMapper() {}
+
+    public static ServerSettings map(AsobiProperties properties, AsobiConnectionDetails details, ServerBeans beans) {
         ServerAddress server = server(details);
         double minReady = properties.health().minReady();
         check(
                 minReady >= 0 && minReady <= 1,
                 "asobi.health.min-ready is " + minReady,
                 "Give it a share from 0 to 1, such as 0.9");
-        ClientSettings client = new ClientSettings(
-                within("asobi.lanes.capacity", properties.lanes().capacity(), 1, Integer.MAX_VALUE),
-                size("asobi.lanes.max-size", properties.lanes().maxSize()),
-                totalLaneSize(properties.lanes().maxTotalSize(), servers),
-                sizeOrFractionOfHeap("asobi.max-view-size", properties.maxViewSize(), 6, 16),
+        AsobiProperties.Lanes lanes = properties.lanes();
+        return new ServerSettings(
+                server,
+                tls(properties, server, beans.shared(SslBundles.class)),
+                ConfiguredNetwork.proxies(properties.proxy(), server),
+                connection(properties, server),
+                limits(properties.limits()),
+                positive("asobi.token-lifetime", properties.tokenLifetime()),
+                positive("asobi.startup-timeout", properties.startupTimeout()),
                 positive("asobi.health.max-ack-lag", properties.health().maxAckLag()),
-                within("asobi.limits.joins", properties.limits().joins(), 0, 10_000),
-                properties.limits().resyncs() > 0,
+                within("asobi.lanes.max-threads", lanes.maxThreads(), 1, 100_000),
+                within("asobi.lanes.capacity", lanes.capacity(), 1, Integer.MAX_VALUE),
+                size("asobi.lanes.max-size", lanes.maxSize()),
+                totalLaneSize(lanes.maxTotalSize(), beans.each().size()),
+                sizeOrFractionOfHeap("asobi.max-view-size", properties.maxViewSize(), 6, 16),
+                sizeOrFractionOfHeap("asobi.max-reply-size", properties.maxReplySize(), 6, 16),
                 within("asobi.recorder.frames", properties.recorder().frames(), 0, Recorder.MAX_FRAMES),
                 size("asobi.recorder.max-size", properties.recorder().maxSize()));
-        return new ConfiguredSettings(
-                server,
-                tls(properties, server, bundles),
-                connection(properties, server),
-                client,
-                sizeOrFractionOfHeap("asobi.max-reply-size", properties.maxReplySize(), 6, 16));
     }
 
-    private static int sizeOrFractionOfHeap(String name, @Nullable DataSize value, int divisor, long mostMegabytes) {
-        return (value != null) ? size(name, value) : (int) HeapBudget.fractionOfHeap(divisor, mostMegabytes << 20);
+    private static ServerSettings.Limits limits(AsobiProperties.Limits limits) {
+        return new ServerSettings.Limits(
+                rate("asobi.limits.requests", limits.requests()),
+                rate("asobi.limits.logins", limits.logins()),
+                rate("asobi.limits.registrations", limits.registrations()),
+                rate("asobi.limits.connects", limits.connects()),
+                rate("asobi.limits.resyncs", limits.resyncs()),
+                within("asobi.limits.joins", limits.joins(), 0, 10_000));
+    }
+
+    private static int sizeOrFractionOfHeap(String name, @Nullable DataSize value, int divisor, long maxMegabytes) {
+        return (value != null) ? size(name, value) : (int) HeapBudget.fractionOfHeap(divisor, maxMegabytes << 20);
     }
 
     private static long totalLaneSize(@Nullable DataSize value, int servers) {

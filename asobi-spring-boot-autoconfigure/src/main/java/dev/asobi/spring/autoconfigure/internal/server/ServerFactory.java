@@ -1,0 +1,379 @@
+package dev.asobi.spring.autoconfigure.internal.server;
+
+import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+
+import dev.asobi.spring.actuate.internal.Deployment;
+import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.GuestDeviceStore;
+import dev.asobi.spring.auth.internal.AuthContext;
+import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
+import dev.asobi.spring.autoconfigure.AsobiProperties;
+import dev.asobi.spring.autoconfigure.AsobiServer;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredCredentials;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredFleets;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredNetwork;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredPlaces;
+import dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException;
+import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetails;
+import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
+import dev.asobi.spring.autoconfigure.internal.config.ServerSettingsMapper;
+import dev.asobi.spring.autoconfigure.internal.diagnostics.FrameLogging;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.client.AsobiStateEvent;
+import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.client.internal.ClientSpec;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.DefaultAsobiClientFactory;
+import dev.asobi.spring.client.internal.ServerRuntime;
+import dev.asobi.spring.client.internal.ServerSettings;
+import dev.asobi.spring.client.internal.placement.JoinPlan;
+import dev.asobi.spring.connection.internal.ConnectionContext;
+import dev.asobi.spring.connection.internal.ConnectionSettings;
+import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.fleet.BotRecognizer;
+import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
+import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.http.internal.Cookies;
+import dev.asobi.spring.http.internal.ExtraHeaders;
+import dev.asobi.spring.http.internal.JdkTransport;
+import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.internal.DefaultAsobiOps;
+import dev.asobi.spring.ops.internal.OpsAccess;
+import dev.asobi.spring.protocol.AsobiJsonCustomizer;
+import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.FrameDecoder;
+import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ServerBeans;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.SystemThreads;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
+import dev.asobi.spring.transport.internal.NettyWebSocketClient;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.thread.Threading;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.validation.Validator;
+import org.springframework.web.socket.client.WebSocketClient;
+import tools.jackson.databind.JacksonModule;
+
+/**
+ * Builds the parts of one server from its properties, and closes those that hold threads. It is the only wiring there
+ * is: the auto-configuration, {@link NamedServersRegistrar} and {@link DefaultServerBuilder} each make beans of what its
+ * public methods return. One part finds another among those beans, since the application may have replaced it. The
+ * shared parts are built on first use, so that an application's bean can use one part and be used by another.
+ */
+public final class ServerFactory implements AutoCloseable {
+
+    public static final String SOCKETS = "asobiWebSocketClient";
+
+    private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
+
+    private final SingletonSupplier<AsobiJson> json = SingletonSupplier.of(this::buildJson);
+
+    private final SingletonSupplier<ClientEnvironment> environment = SingletonSupplier.of(this::buildEnvironment);
+
+    private final SingletonSupplier<AsobiHttp> http = SingletonSupplier.of(this::buildHttp);
+
+    private final SingletonSupplier<ServerRuntime> runtime = SingletonSupplier.of(this::buildRuntime);
+
+    private final AsobiProperties properties;
+
+    private final ServerBeans beans;
+
+    private final @Nullable ConfigurableApplicationContext context;
+
+    private final AsobiConnectionDetails details;
+
+    private final ServerSettings settings;
+
+    private final ExtraHeaders headers;
+
+    private volatile boolean builtClient;
+
+    private volatile @Nullable DefaultAsobiFleets builtFleets;
+
+    /**
+     * Checks the properties that every client shares.
+     *
+     * @param beans where to find what the application supplies, such as a token store or a frame tap
+     * @param context {@code null} for a server from the builder
+     */
+    public ServerFactory(
+            AsobiProperties properties, ServerBeans beans, @Nullable ConfigurableApplicationContext context) {
+        this.properties = properties;
+        this.beans = beans;
+        this.context = context;
+        this.details = Objects.requireNonNullElseGet(
+                beans.own(AsobiConnectionDetails.class), () -> new PropertiesConnectionDetails(properties));
+        this.settings = ServerSettingsMapper.map(properties, this.details, beans);
+        this.headers = ConfiguredNetwork.headers(
+                properties,
+                this.settings.proxies(),
+                SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)));
+        if (context != null) {
+            EmbeddedTestSupport.checkUrl(context, beans, this.details);
+        }
+    }
+
+    /** Creates the factory of a server under {@code asobi.servers}. */
+    public static ServerFactory named(String name, ConfigurableApplicationContext context, ServerBeans allBeans) {
+        ServerBeans beans = allBeans.of(name);
+        return localizing(beans, () -> {
+            check(
+                    beans.hasOwn(AsobiConnectionDetails.class)
+                            || PropertyValues.isSet(context.getEnvironment(), beans.localize("asobi.url")),
+                    "A further server has no default address, so it needs asobi.url",
+                    "Set asobi.url");
+            check(
+                    !VirtualTime.isIn(context),
+                    "Virtual time runs one server, which would take the calls meant for asobi.url",
+                    "Test several servers in real time");
+            AsobiProperties properties =
+                    NamedServersRegistrar.servers(context.getEnvironment()).get(name);
+            return new ServerFactory(Objects.requireNonNull(properties), beans, context);
+        });
+    }
+
+    /** Says whether a server has a way to sign in, and so a client of its own. */
+    public static boolean hasCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
+        return !ConfiguredCredentials.ways(auth).isEmpty()
+                || beans.hasOwn(AsobiCredentialsProvider.class)
+                || beans.hasOwn(GuestDeviceStore.class);
+    }
+
+    public AsobiServer server() {
+        return serverWith(() -> this.beans.own(AsobiClient.class));
+    }
+
+    /** Takes the client from the caller, since only injection leaves out the beans that are not default candidates. */
+    public AsobiServer serverWith(Supplier<@Nullable AsobiClient> client) {
+        return new DefaultAsobiServer(this.settings.address(), client, this.beans, this::close);
+    }
+
+    public AsobiHttp http() {
+        return this.http.obtain();
+    }
+
+    public ServerRuntime runtime() {
+        return localizing(this.beans, this.runtime::obtain);
+    }
+
+    public NettyWebSocketClient sockets() {
+        ConnectionSettings connection = this.settings.connection();
+        return new NettyWebSocketClient(
+                this.settings.tls(), this.settings.proxies(), connection.maxFrameSize(), connection.requestTimeout());
+    }
+
+    public AsobiClientFactory clients() {
+        return new DefaultAsobiClientFactory(runtime(), this.properties.join().resumeWait());
+    }
+
+    /** Makes the service's own client. */
+    public AsobiClient client() {
+        return localizing(this.beans, () -> {
+            JoinPlan plan = ownPlan();
+            boolean withSocket = this.properties.socket().enabled();
+            check(
+                    withSocket || !ConfiguredPlaces.asksForAnything(plan),
+                    "asobi.join needs a socket, but asobi.socket.enabled is false",
+                    "Remove one of them");
+            AsobiCredentialsProvider credentials = ConfiguredCredentials.provider(
+                    this.properties.auth(),
+                    this.beans.own(AsobiCredentialsProvider.class),
+                    this.beans.own(GuestDeviceStore.class));
+            this.builtClient = true;
+            ClientGroup group = runtime().group(ClientGroup.DEFAULT);
+            return new DefaultAsobiClient(
+                    new ClientSpec(group.name(), group, credentials, plan, withSocket), runtime());
+        });
+    }
+
+    public AsobiFleets fleets() {
+        DefaultAsobiFleets fleets = localizing(
+                this.beans,
+                () -> new DefaultAsobiFleets(
+                        new ConfiguredFleets(this.properties, this::opsByCookies, this::validators).specs(),
+                        runtime(),
+                        SingletonSupplier.of(() -> this.beans.allShared(BotRecognizer.class))));
+        this.builtFleets = fleets;
+        return fleets;
+    }
+
+    /** Returns the operator plane, or {@code null} if there is no secret for it. */
+    public @Nullable AsobiOps ops() {
+        return localizing(this.beans, this::opsAccess)
+                .map((access) -> new DefaultAsobiOps(http(), access))
+                .orElse(null);
+    }
+
+    public Deployment deployment() {
+        return deploymentOf(
+                this.beans.own(AsobiClient.class), Objects.requireNonNull(this.beans.own(AsobiFleets.class)));
+    }
+
+    /** Collects the client and the fleets to run, whether their beans are ours, decorated or replaced. */
+    public Deployment deploymentOf(@Nullable AsobiClient bean, AsobiFleets fleets) {
+        return localizing(this.beans, () -> {
+            check(
+                    bean != null || !ConfiguredPlaces.asksForAnything(ownPlan()),
+                    "asobi.join is for the service's own client, and there is none",
+                    "Set asobi.auth, or move 'join' under a fleet");
+            DefaultAsobiClient client = (bean != null) ? DefaultAsobiClient.unwrap(bean, runtime()) : null;
+            check(
+                    client != null || bean == null || !this.builtClient,
+                    "The AsobiClient bean hides the service's own client, which would neither connect nor get its listeners",
+                    "Have the decorator pass lane() or name() on to the client that it wraps");
+            return new Deployment(
+                    client,
+                    Objects.<AsobiFleets>requireNonNullElse(this.builtFleets, fleets),
+                    ConfiguredAccess.hasOps(this.properties.ops(), this.details, this.beans),
+                    this.settings.address(),
+                    http());
+        });
+    }
+
+    /** Makes what starts and stops the clients. */
+    public AsobiLifecycle lifecycle() {
+        Deployment deployment = Objects.requireNonNull(this.beans.own(Deployment.class));
+        StartupWait wait = (this.properties.startup() == AsobiProperties.Startup.AWAIT)
+                ? new StartupWait(deployment, runtime().environment().scheduler(), this.settings.startupTimeout())
+                : null;
+        return new AsobiLifecycle(runtime(), deployment, wait, () -> this.context == null || this.context.isClosed());
+    }
+
+    /** Runs a step, and has its complaints name this server's properties, as in {@code asobi.servers.eu.url}. */
+    private static <T> T localizing(ServerBeans beans, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (InvalidAsobiPropertiesException ex) {
+            throw beans.isDefault()
+                    ? ex
+                    : new InvalidAsobiPropertiesException(beans.localize(ex.problem()), beans.localize(ex.action()));
+        }
+    }
+
+    private Optional<OpsAccess> opsAccess() {
+        return Optional.ofNullable(ConfiguredAccess.ops(this.properties.ops(), this.details, this.beans));
+    }
+
+    private @Nullable Function<Cookies, AsobiOps> opsByCookies() {
+        OpsAccess access = opsAccess().orElse(null);
+        return (access != null) ? (cookies) -> new DefaultAsobiOps(http(), access.withCookies(cookies)) : null;
+    }
+
+    /** Prefers the primary one, since a web application's validator only wraps that. */
+    private List<Validator> validators() {
+        Validator primary =
+                this.beans.factory().getBeanProvider(Validator.class).getIfUnique();
+        return (primary != null) ? List.of(primary) : this.beans.allShared(Validator.class);
+    }
+
+    private JoinPlan ownPlan() {
+        return ConfiguredPlaces.plan("asobi.join", this.properties.join());
+    }
+
+    private AsobiJson buildJson() {
+        return new AsobiJson((builder) -> {
+            builder.findAndAddModules().addModules(this.beans.allShared(JacksonModule.class));
+            this.beans.allShared(AsobiJsonCustomizer.class).forEach((customizer) -> customizer.customize(builder));
+        });
+    }
+
+    private ClientEnvironment buildEnvironment() {
+        ServerSettings settings = this.settings;
+        if (VirtualTime.isIn(this.beans.factory())) {
+            return VirtualTime.environment(this.beans.factory(), settings);
+        }
+        boolean virtualThreads = this.context != null && Threading.VIRTUAL.isActive(this.context.getEnvironment());
+        SystemThreads threads = new SystemThreads(settings.maxThreads(), virtualThreads);
+        this.closers.push(threads::close);
+        return ClientEnvironment.system(
+                threads,
+                findOrBuildSockets(),
+                new JdkTransport(
+                        settings.connection().requestTimeout(),
+                        settings.maxReplySize(),
+                        settings.tls(),
+                        settings.proxies()));
+    }
+
+    private WebSocketClient findOrBuildSockets() {
+        if (this.beans.isDefault() && this.beans.factory().containsBean(SOCKETS)) {
+            return this.beans.factory().getBean(SOCKETS, WebSocketClient.class);
+        }
+        NettyWebSocketClient sockets = sockets();
+        this.closers.push(sockets::close);
+        return sockets;
+    }
+
+    private AsobiHttp buildHttp() {
+        ClientEnvironment environment = this.environment.obtain();
+        AsobiHttp http = new AsobiHttp(
+                this.settings.address(),
+                this.json.obtain(),
+                this.settings.connection().requestTimeout(),
+                environment.http(),
+                this.headers,
+                ServerRuntime.observations(this.beans),
+                new RateLimiter(this.settings.limits().requests(), environment.scheduler()),
+                environment.scheduler());
+        this.closers.push(http::close);
+        return http;
+    }
+
+    private ServerRuntime buildRuntime() {
+        ClientEnvironment environment = this.environment.obtain();
+        Scheduler scheduler = environment.scheduler();
+        ServerSettings.Limits limits = this.settings.limits();
+        AuthContext auth = new AuthContext(
+                this.settings.address(),
+                http(),
+                ConfiguredAccess.store(this.properties, this.beans),
+                ConfiguredAccess.gate(this.properties, this.beans),
+                new RateLimiter(limits.logins(), scheduler),
+                new RateLimiter(limits.registrations(), scheduler),
+                environment.workers().signIns(),
+                scheduler,
+                environment.random(),
+                this.settings.tokenLifetime(),
+                this.settings.connection().requestTimeout());
+        AsobiJson json = this.json.obtain();
+        ConnectionContext connections = new ConnectionContext(
+                this.settings.connection(),
+                this.headers.around(environment.sockets()),
+                json,
+                new FrameDecoder(json),
+                new RateLimiter(limits.connects(), scheduler),
+                scheduler,
+                environment.random(),
+                environment.workers().dials());
+        ServerRuntime runtime =
+                new ServerRuntime(this.settings, environment, auth, connections, this.beans, this::publish);
+        this.closers.push(runtime::close);
+        FrameLogging.follow(runtime, this.beans);
+        return runtime;
+    }
+
+    private void publish(AsobiStateEvent event) {
+        if (this.context != null && this.context.isActive()) {
+            this.context.publishEvent(event);
+        }
+    }
+
+    @Override
+    public void close() {
+        for (Runnable closer = this.closers.poll(); closer != null; closer = this.closers.poll()) {
+            closer.run();
+        }
+    }
+}

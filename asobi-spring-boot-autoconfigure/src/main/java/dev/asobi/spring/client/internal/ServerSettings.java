@@ -1,0 +1,44 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.connection.internal.ConnectionSettings;
+import dev.asobi.spring.support.internal.net.Proxies;
+import dev.asobi.spring.support.internal.net.ServerAddress;
+import dev.asobi.spring.support.internal.net.Tls;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that all clients of one server share, checked and with their defaults worked out. To add one, declare it
+ * in {@code AsobiProperties}, add it here, and check it in {@code ServerSettingsMapper}. Sizes are in bytes.
+ *
+ * @param tls {@code null} for the JVM's own trust and keys
+ * @param maxAckLag how long input may go unacknowledged, or a lane stay stuck, before a client is not ready
+ * @param tokenLifetime how long the server's access tokens last
+ */
+public record ServerSettings(
+        ServerAddress address,
+        @Nullable Tls tls,
+        Proxies proxies,
+        ConnectionSettings connection,
+        Limits limits,
+        Duration tokenLifetime,
+        Duration startupTimeout,
+        Duration maxAckLag,
+        int maxThreads,
+        int laneCapacity,
+        int maxLaneSize,
+        long maxTotalLaneSize,
+        int maxViewSize,
+        int maxReplySize,
+        int recorderFrames,
+        int recorderMaxSize) {
+
+    /** The rates of {@code asobi.limits}, where zero means no limit. All but a client's joins are per second and shared by the clients. */
+    public record Limits(
+            double requests,
+            double logins,
+            double registrations,
+            double connects,
+            double resyncs,
+            int joinsPerMinute) {}
+}
