@@ -31,7 +31,7 @@ public final class RpcInterface {
 
     private final AsobiExtension extension;
 
-    private final Map<Method, CallShape> calls;
+    private final Map<Method, ExtensionMethod> calls;
 
     private RpcInterface(Class<?> type) {
         this.extension = InterfaceProxies.annotation(type, AsobiExtension.class);
@@ -42,10 +42,10 @@ public final class RpcInterface {
         return INSPECTED.computeIfAbsent(type, RpcInterface::new);
     }
 
-    private static CallShape describe(Class<?> type, Method method, String extension) {
+    private static ExtensionMethod describe(Class<?> type, Method method, String extension) {
         AsobiMethod declared = AnnotatedElementUtils.findMergedAnnotation(method, AsobiMethod.class);
-        CallShape call = new CallShape(type, method, (declared != null) ? declared.value() : "");
-        String prefix = CallShape.requireName(extension) + ".";
+        ExtensionMethod call = new ExtensionMethod(type, method, (declared != null) ? declared.value() : "");
+        String prefix = ExtensionMethod.requireName(extension) + ".";
         Assert.isTrue(!call.name().startsWith(prefix), () -> "@AsobiMethod takes the name without '" + prefix + "'");
         return call;
     }
@@ -67,7 +67,7 @@ public final class RpcInterface {
             }
             CompletableFuture<?> reply = needsSocket()
                     ? managed.rpc(method, params, ParameterizedTypeReference.forType(call.resultType()))
-                    : later(managed, method, params, call);
+                    : callOverHttpAsync(managed, method, params, call);
             if (call.suspends()) {
                 return SuspendingCalls.await(reply, arguments[arguments.length - 1]);
             }
@@ -76,7 +76,8 @@ public final class RpcInterface {
     }
 
     /** Fails the future with the exception itself, as a socket call does. */
-    private CompletableFuture<?> later(DefaultAsobiClient client, String method, Object params, CallShape call) {
+    private CompletableFuture<?> callOverHttpAsync(
+            DefaultAsobiClient client, String method, Object params, ExtensionMethod call) {
         GameData written;
         try {
             // Written now, since the caller is free to change its object once this returns.

@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatusCode;
 
-/** A refusal of the way in, which is a sign-in, the ops credential or a gateway, and not of what was asked. */
+/** A refusal of the caller itself, whatever it asked for: by a sign-in route, the operator check or a gateway. */
 public final class AccessRefusal extends AsobiException {
 
     private final boolean foreign;
@@ -20,7 +20,7 @@ public final class AccessRefusal extends AsobiException {
         this.foreign = foreign;
     }
 
-    /** Says whether a refusal lacks the server's shape, so that it tells nothing of a token or secret that was sent. */
+    /** Says whether a refusal came from a gateway or proxy, and so tells nothing about the token or secret sent. */
     public static boolean isForeign(AsobiException failure) {
         return failure instanceof AccessRefusal refusal && refusal.foreign;
     }

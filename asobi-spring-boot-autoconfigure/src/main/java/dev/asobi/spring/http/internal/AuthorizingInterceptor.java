@@ -19,16 +19,20 @@ import org.springframework.http.client.ClientHttpRequestExecution;
 import org.springframework.http.client.ClientHttpRequestInterceptor;
 import org.springframework.http.client.ClientHttpResponse;
 
-/** Sends a request in its turn with a token, and again only after a refusal that came before any handler ran. */
+/**
+ * Sends a request with a token, within the rate limit. It repeats only what the server refused before any handler
+ * ran: {@code rate_limited} and {@code not_ready} until the timeout, and {@code unauthenticated} once, with a new
+ * token.
+ */
 final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     private static final Pattern HEADER_TEXT = Pattern.compile("[\\x20-\\x7E]+");
 
-    private static final Duration STARTING_PAUSE = Duration.ofMillis(250);
+    private static final Duration NOT_READY_PAUSE = Duration.ofMillis(250);
 
     private final Bearer bearer;
 
-    private final RateLimiter pacer;
+    private final RateLimiter rateLimiter;
 
     private final Scheduler scheduler;
 
@@ -36,9 +40,10 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     private final Failures failures;
 
-    AuthorizingInterceptor(Bearer bearer, RateLimiter pacer, Scheduler scheduler, Duration timeout, Failures failures) {
+    AuthorizingInterceptor(
+            Bearer bearer, RateLimiter rateLimiter, Scheduler scheduler, Duration timeout, Failures failures) {
         this.bearer = bearer;
-        this.pacer = pacer;
+        this.rateLimiter = rateLimiter;
         this.scheduler = scheduler;
         this.timeout = timeout;
         this.failures = failures;
@@ -52,7 +57,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
         boolean renewed = false;
         AsobiException refusal = null;
         while (true) {
-            awaitTurn(request, deadline, refusal);
+            awaitPermit(request, deadline, refusal);
             authorize(request, token);
             ClientHttpResponse response = execution.execute(request, body);
             int status = response.getStatusCode().value();
@@ -62,10 +67,10 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
                 continue;
             }
             if (refusal != null && isRateLimit(refusal)) {
-                this.pacer.refused(AsobiHttp.retryAfter(refusal));
+                this.rateLimiter.refused(AsobiHttp.retryAfter(refusal));
                 continue;
             }
-            this.pacer.admitted();
+            this.rateLimiter.admitted();
             if (renewed || refusal == null || !isRefusedToken(refusal)) {
                 return response;
             }
@@ -103,20 +108,20 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     /** Only extensions wait for the server's migrations, so the pace of other calls is left alone. */
     private void pause(HttpRequest request, long deadline) {
-        this.scheduler.pause(Math.min(STARTING_PAUSE.toNanos(), deadline - this.scheduler.nanoTime()));
+        this.scheduler.pause(Math.min(NOT_READY_PAUSE.toNanos(), deadline - this.scheduler.nanoTime()));
         if (Thread.currentThread().isInterrupted()) {
             throw new AsobiConnectionException(Failures.describe(request) + " was interrupted", false, null);
         }
     }
 
-    private void awaitTurn(HttpRequest request, long deadline, @Nullable AsobiException refusal) {
+    private void awaitPermit(HttpRequest request, long deadline, @Nullable AsobiException refusal) {
         long left = deadline - this.scheduler.nanoTime();
         if (refusal != null && left <= AsobiHttp.retryAfter(refusal).toNanos()) {
             throw refusal;
         }
-        CompletableFuture<Void> turn = this.pacer.acquire(refusal != null ? Priority.HIGH : Priority.NORMAL);
+        CompletableFuture<Void> permit = this.rateLimiter.acquire(refusal != null ? Priority.HIGH : Priority.NORMAL);
         try {
-            this.scheduler.await(turn, left);
+            this.scheduler.await(permit, left);
         } catch (TimeoutException | ExecutionException ex) {
             throw (refusal != null)
                     ? refusal
@@ -129,7 +134,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
             Thread.currentThread().interrupt();
             throw new AsobiConnectionException(Failures.describe(request) + " was interrupted", false, ex);
         } finally {
-            turn.cancel(false);
+            permit.cancel(false);
         }
     }
 }

@@ -24,11 +24,11 @@ import org.springframework.http.client.ClientHttpResponse;
  */
 public final class Cookies implements ClientHttpRequestInterceptor {
 
-    private static final int MOST = 50;
+    private static final int MAX_COOKIES = 50;
 
     private static final Pattern SENDABLE = Pattern.compile("[\\x20-\\x7E]{1,4096}");
 
-    private final List<Kept> kept = new ArrayList<>(0);
+    private final List<StoredCookie> cookies = new ArrayList<>(0);
 
     private final Scheduler clock;
 
@@ -52,20 +52,20 @@ public final class Cookies implements ClientHttpRequestInterceptor {
     public synchronized Cookies copy() {
         long now = this.clock.nanoTime();
         Cookies copy = new Cookies(this.clock);
-        this.kept.stream()
+        this.cookies.stream()
                 .filter((cookie) -> !cookie.hasExpired(now))
-                .forEach((cookie) ->
-                        copy.kept.add(new Kept(cookie.name(), cookie.pair(), cookie.path(), now, Long.MAX_VALUE)));
+                .forEach((cookie) -> copy.cookies.add(
+                        new StoredCookie(cookie.name(), cookie.pair(), cookie.path(), now, Long.MAX_VALUE)));
         return copy;
     }
 
     /** Adds the cookies that are due to a request. */
     public synchronized void addTo(HttpHeaders headers, URI uri) {
         long now = this.clock.nanoTime();
-        this.kept.removeIf((cookie) -> cookie.hasExpired(now));
-        String header = this.kept.stream()
+        this.cookies.removeIf((cookie) -> cookie.hasExpired(now));
+        String header = this.cookies.stream()
                 .filter((cookie) -> cookie.isFor(uri.getRawPath()))
-                .map(Kept::pair)
+                .map(StoredCookie::pair)
                 .collect(Collectors.joining("; "));
         // A request that is sent again still has those of its first try.
         headers.remove(HttpHeaders.COOKIE);
@@ -81,7 +81,7 @@ public final class Cookies implements ClientHttpRequestInterceptor {
             return;
         }
         long now = this.clock.nanoTime();
-        Kept fresh = new Kept(
+        StoredCookie fresh = new StoredCookie(
                 cookie.name(),
                 cookie.name() + "=" + (cookie.wrap() ? '"' + cookie.value() + '"' : cookie.value()),
                 Objects.requireNonNullElse(cookie.path(), "/"),
@@ -89,10 +89,10 @@ public final class Cookies implements ClientHttpRequestInterceptor {
                 (cookie.maxAge() != Cookie.UNDEFINED_MAX_AGE)
                         ? TimeUnit.SECONDS.toNanos(cookie.maxAge())
                         : Long.MAX_VALUE);
-        this.kept.removeIf((old) -> old.hasExpired(now)
+        this.cookies.removeIf((old) -> old.hasExpired(now)
                 || (old.name().equals(fresh.name()) && old.path().equals(fresh.path())));
-        if (this.kept.size() < MOST && SENDABLE.matcher(fresh.pair()).matches()) {
-            this.kept.add(fresh);
+        if (this.cookies.size() < MAX_COOKIES && SENDABLE.matcher(fresh.pair()).matches()) {
+            this.cookies.add(fresh);
         }
     }
 
@@ -119,12 +119,12 @@ public final class Cookies implements ClientHttpRequestInterceptor {
 
     private synchronized void answered(HttpHeaders headers, boolean refused) {
         if (refused) {
-            this.kept.clear();
+            this.cookies.clear();
         }
         headers.getOrEmpty(HttpHeaders.SET_COOKIE).forEach(this::keep);
     }
 
-    private record Kept(String name, String pair, String path, long since, long lifetime) {
+    private record StoredCookie(String name, String pair, String path, long since, long lifetime) {
 
         boolean hasExpired(long now) {
             return now - this.since >= this.lifetime;

@@ -152,7 +152,8 @@ final class DefaultAsobiApi implements AsobiApi {
 
     @Override
     public <T> T routes(Class<T> type) {
-        return type.cast(this.areas.computeIfAbsent(type, (key) -> ExtensionRoutes.create(key, this.gameClient.get())));
+        return type.cast(this.areas.computeIfAbsent(
+                type, (key) -> RouteProxies.createForApplication(key, this.gameClient.get())));
     }
 
     private <T> T area(Class<T> type) {

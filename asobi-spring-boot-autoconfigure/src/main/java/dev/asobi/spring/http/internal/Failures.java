@@ -27,7 +27,7 @@ final class Failures {
     static final String RETRY_AFTER = "retry_after";
 
     /** A refusal is read as a tree. One longer than this is not the server's, and only its status counts. */
-    private static final int LONGEST = 1024 * 1024;
+    private static final int MAX_BODY_BYTES = 1024 * 1024;
 
     static final Pattern SECONDS = Pattern.compile("\\d{1,9}");
 
@@ -44,7 +44,7 @@ final class Failures {
 
     AsobiException of(HttpRequest request, ClientHttpResponse response) throws IOException {
         HttpStatusCode status = response.getStatusCode();
-        byte[] text = response.getBody().readNBytes(LONGEST);
+        byte[] text = response.getBody().readNBytes(MAX_BODY_BYTES);
         JsonNode body = parse(text);
         boolean rpc = "rpc.error".equals(body.path("type").stringValue(""));
         JsonNode error = (rpc ? body.path("payload") : body).path("error");
@@ -59,18 +59,18 @@ final class Failures {
         if (!rpc && delay != null && SECONDS.matcher(delay).matches()) {
             details.putIfAbsent(RETRY_AFTER, Integer.valueOf(delay));
         }
-        String said = error.path("message").stringValue("");
+        String serverMessage = error.path("message").stringValue("");
         if (code.equals("matchmaker.unknown_mode")
                 || (code.equals("world.create_failed") && "not_found".equals(details.get("reason")))) {
-            said = Refusals.NO_SUCH_MODE;
-        } else if (code.equals("validation_failed") && !said.contains("`details")) {
-            said += " See `details`.";
+            serverMessage = Refusals.NO_SUCH_MODE;
+        } else if (code.equals("validation_failed") && !serverMessage.contains("`details")) {
+            serverMessage += " See `details`.";
         }
-        String explanation = Refusals.explain(said, details);
+        String explanation = Refusals.explain(serverMessage, details);
         if (details.get("reason") instanceof String reason && !explanation.contains(reason)) {
             explanation = " (" + LogText.of(reason) + ")" + explanation;
         }
-        boolean foreign = uncoded && !isTheServers(response, text, body);
+        boolean foreign = uncoded && !isUncodedServerError(response, text, body);
         if (foreign) {
             explanation = ", not in Asobi's form, so perhaps by a gateway or proxy"
                     + BodyExcerpt.of(text, request.getHeaders(), secretsOf(request));
@@ -87,7 +87,8 @@ final class Failures {
     }
 
     /** The server gives no code for a bad token, a malformed body, an unknown method or route, or a crash. */
-    private static boolean isTheServers(ClientHttpResponse response, byte[] text, JsonNode body) throws IOException {
+    private static boolean isUncodedServerError(ClientHttpResponse response, byte[] text, JsonNode body)
+            throws IOException {
         return switch (response.getStatusCode().value()) {
             case 401 -> text.length == 0 && !response.getHeaders().containsHeader(HttpHeaders.WWW_AUTHENTICATE);
             case 400, 405 -> text.length == 0;

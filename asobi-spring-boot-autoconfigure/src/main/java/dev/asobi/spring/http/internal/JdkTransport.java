@@ -6,10 +6,8 @@ import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.support.internal.net.Tls;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -32,7 +30,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
-import org.springframework.http.client.AbstractClientHttpRequest;
+import org.springframework.http.client.AbstractBufferingClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
@@ -153,9 +151,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         return failure != null && (type.isInstance(failure) || causedBy(failure.getCause(), type));
     }
 
-    private final class Request extends AbstractClientHttpRequest {
-
-        private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private final class Request extends AbstractBufferingClientHttpRequest {
 
         private final URI uri;
 
@@ -177,12 +173,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         }
 
         @Override
-        protected OutputStream getBodyInternal(HttpHeaders headers) {
-            return this.body;
-        }
-
-        @Override
-        protected ClientHttpResponse executeInternal(HttpHeaders headers) {
+        protected ClientHttpResponse executeInternal(HttpHeaders headers, byte[] body) {
             HttpRequest.Builder request = HttpRequest.newBuilder(this.uri).timeout(JdkTransport.this.timeout);
             headers.forEach((name, values) -> {
                 if (!HttpHeaders.CONTENT_LENGTH.equalsIgnoreCase(name)) {
@@ -194,10 +185,8 @@ public final class JdkTransport implements ClientHttpRequestFactory {
             if (proxyAuthorization != null) {
                 request.setHeader(HttpHeaders.PROXY_AUTHORIZATION, proxyAuthorization);
             }
-            byte[] bytes = this.body.toByteArray();
-            if (bytes.length == 0 && (this.method.equals(HttpMethod.POST) || this.method.equals(HttpMethod.PUT))) {
-                bytes = EMPTY_OBJECT;
-            }
+            boolean needsBody = this.method.equals(HttpMethod.POST) || this.method.equals(HttpMethod.PUT);
+            byte[] bytes = (body.length == 0 && needsBody) ? EMPTY_OBJECT : body;
             if (bytes.length > 0) {
                 request.setHeader(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
             }

@@ -2,20 +2,26 @@ package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.http.internal.wire.BodyField;
 import dev.asobi.spring.http.internal.wire.Changes;
-import dev.asobi.spring.http.internal.wire.Names;
 import dev.asobi.spring.http.internal.wire.ReplyField;
 import dev.asobi.spring.http.internal.wire.StoredValues;
+import dev.asobi.spring.protocol.internal.KeyStyle;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.Advised;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.convert.support.DefaultConversionService;
 import org.springframework.util.Assert;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.support.RestClientAdapter;
+import org.springframework.web.service.annotation.HttpExchange;
 import org.springframework.web.service.invoker.HttpExchangeAdapter;
 import org.springframework.web.service.invoker.HttpExchangeAdapterDecorator;
 import org.springframework.web.service.invoker.HttpRequestValues;
@@ -23,7 +29,10 @@ import org.springframework.web.service.invoker.HttpServiceProxyFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Spring's HTTP interfaces, taught {@link BodyField} and {@link ReplyField}. */
+/**
+ * Implements HTTP interfaces with Spring's proxies. The library's own can use {@link BodyField} and {@link
+ * ReplyField}.
+ */
 final class RouteProxies {
 
     private static final String POINTER = ReplyField.class.getName();
@@ -43,7 +52,7 @@ final class RouteProxies {
 
     <T> T create(Class<T> type, RestClient client) {
         HttpServiceProxyFactory factory = HttpServiceProxyFactory.builderFor(
-                        new Replies(RestClientAdapter.create(client)))
+                        new ReplyFieldAdapter(RestClientAdapter.create(client)))
                 .conversionService(this.conversions)
                 .customArgumentResolver(
                         (argument, parameter, request) -> parameter.hasParameterAnnotation(BodyField.class))
@@ -52,8 +61,34 @@ final class RouteProxies {
         return implement(type, factory);
     }
 
+    /** Implements an application's own {@link HttpExchange} interface, after checking that it can work. */
+    static <T> T createForApplication(Class<T> type, RestClient client) {
+        Assert.isTrue(type.isInterface(), () -> type.getName() + " must be an interface");
+        for (Method method : type.getMethods()) {
+            if (Modifier.isAbstract(method.getModifiers()) && !ReflectionUtils.isObjectMethod(method)) {
+                check(method, type.getName() + "." + method.getName());
+            }
+        }
+        return implement(
+                type,
+                HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client))
+                        .build());
+    }
+
+    private static void check(Method method, String name) {
+        HttpExchange exchange = AnnotatedElementUtils.findMergedAnnotation(method, HttpExchange.class);
+        Assert.isTrue(exchange != null, () -> name + " needs @GetExchange, @PostExchange or the like");
+        Assert.isTrue(!exchange.url().contains("://"), () -> name + " must name a path on the server, not a whole URL");
+        Class<?> result = method.getReturnType();
+        Assert.isTrue(
+                !Future.class.isAssignableFrom(result)
+                        && !CompletionStage.class.isAssignableFrom(result)
+                        && ReactiveAdapterRegistry.getSharedInstance().getAdapter(result) == null,
+                () -> name + " blocks, so return the result itself and not a " + result.getSimpleName());
+    }
+
     /** Spring's own proxy throws from {@code toString()}, which a debugger or a log line would call. */
-    static <T> T implement(Class<T> type, HttpServiceProxyFactory factory) {
+    private static <T> T implement(Class<T> type, HttpServiceProxyFactory factory) {
         T proxy = factory.createClient(type);
         ((Advised) proxy).addAdvice(0, (MethodInterceptor) (call) ->
                 ReflectionUtils.isToStringMethod(call.getMethod()) ? "Asobi routes " + type.getName() : call.proceed());
@@ -87,7 +122,7 @@ final class RouteProxies {
             update.changes().forEach((key, value) -> body.set(key, change(key, value)));
         } else {
             JsonNode value = this.bodies.write(argument);
-            body.set(Names.snakeCase(name), field.stored() ? StoredValues.box(value) : value);
+            body.set(KeyStyle.snakeCase(name), field.stored() ? StoredValues.box(value) : value);
         }
     }
 
@@ -97,9 +132,9 @@ final class RouteProxies {
         return written;
     }
 
-    private final class Replies extends HttpExchangeAdapterDecorator {
+    private final class ReplyFieldAdapter extends HttpExchangeAdapterDecorator {
 
-        Replies(HttpExchangeAdapter delegate) {
+        ReplyFieldAdapter(HttpExchangeAdapter delegate) {
             super(delegate);
         }
 

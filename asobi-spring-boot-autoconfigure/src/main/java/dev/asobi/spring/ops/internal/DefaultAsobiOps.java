@@ -37,46 +37,41 @@ import tools.jackson.databind.node.ObjectNode;
 /** The operator routes of one server. */
 public final class DefaultAsobiOps implements AsobiOps {
 
-    private static final OpsRoute MATCHMAKER = OpsRoute.of("/matchmaker");
-
-    private final OpsCalls calls;
+    private final OpsRequest root;
 
     public DefaultAsobiOps(AsobiHttp http, OpsAccess access) {
-        this.calls = new OpsCalls(http, access);
+        this.root = new OpsRequest(http.authorized(access), http.bodies(), access, "", Map.of());
     }
 
     @Override
     public ServerStats stats() {
-        return this.calls.get(OpsRoute.of("/stats"), ServerStats.class);
+        return route("/stats").get(ServerStats.class);
     }
 
     @Override
     public ServerFeatures features() {
-        return this.calls.get(OpsRoute.of("/features"), ServerFeatures.class);
+        return route("/features").get(ServerFeatures.class);
     }
 
     @Override
     public OpsList<Player> players() {
-        return list(OpsRoute.of("/players"), Player.class, Player::id, SEARCH, "guest");
+        return list(route("/players"), Player.class, Player::id, SEARCH, "guest");
     }
 
     @Override
     public Player player(String playerId) {
-        return this.calls.get(OpsRoute.of("/players/{playerId}", "playerId", playerId), Player.class);
+        return route("/players/{playerId}", playerId).get(Player.class);
     }
 
     @Override
     public GameData exportPlayer(String playerId) {
-        return this.calls.get(OpsRoute.of("/players/{playerId}/export", "playerId", playerId), GameData.class);
+        return route("/players/{playerId}/export", playerId).get(GameData.class);
     }
 
     @Override
     public void erasePlayer(String playerId, String confirmUsername) {
         Assert.notNull(confirmUsername, "'confirmUsername' must not be null");
-        this.calls.post(
-                OpsRoute.of("/players/{playerId}/erase", "playerId", playerId),
-                Map.of("username", confirmUsername),
-                GameData.class);
+        route("/players/{playerId}/erase", playerId).post(Map.of("username", confirmUsername), GameData.class);
     }
 
     @Override
@@ -100,78 +95,72 @@ public final class DefaultAsobiOps implements AsobiOps {
         Assert.isTrue(!inactiveFor.isNegative(), "'inactiveFor' must not be negative");
         Map<String, Object> body = new LinkedHashMap<>(confirmation);
         body.put("inactive_for_seconds", inactiveFor.toSeconds() + ((inactiveFor.getNano() > 0) ? 1 : 0));
-        return this.calls.post(OpsRoute.of("/players/guests/purge"), body, GuestPurge.class);
+        return route("/players/guests/purge").post(body, GuestPurge.class);
     }
 
     @Override
     public OpsList<MatchRecord> matches() {
-        return list(OpsRoute.of("/matches"), MatchRecord.class, MatchRecord::id, SEARCH, "mode", "status");
+        return list(route("/matches"), MatchRecord.class, MatchRecord::id, SEARCH, "mode", "status");
     }
 
     @Override
     public MatchRecord match(String matchId) {
-        return this.calls.get(OpsRoute.of("/matches/{matchId}", "matchId", matchId), MatchRecord.class);
+        return route("/matches/{matchId}", matchId).get(MatchRecord.class);
     }
 
     @Override
     public OpsList<ModeQueue> matchmakerQueues() {
-        return list(MATCHMAKER, ModeQueue.class, ModeQueue::mode);
+        return list(route("/matchmaker"), ModeQueue.class, ModeQueue::mode);
     }
 
     @Override
     public QueueTotals matchmakerTotals() {
-        return this.calls.bodies().read(this.calls.send(HttpMethod.GET, MATCHMAKER, null), "/queue", QueueTotals.class);
+        return this.root.bodies().read(route("/matchmaker").send(HttpMethod.GET, null), "/queue", QueueTotals.class);
     }
 
     @Override
     public OpsList<LeaderboardSummary> leaderboards() {
-        return list(OpsRoute.of("/leaderboards"), LeaderboardSummary.class, LeaderboardSummary::boardId, SEARCH);
+        return list(route("/leaderboards"), LeaderboardSummary.class, LeaderboardSummary::boardId, SEARCH);
     }
 
     @Override
     public OpsList<LeaderboardEntry> leaderboardEntries(String leaderboardId) {
         return list(
-                OpsRoute.of("/leaderboards/{leaderboardId}/entries", "leaderboardId", leaderboardId),
+                route("/leaderboards/{leaderboardId}/entries", leaderboardId),
                 LeaderboardEntry.class,
                 LeaderboardEntry::playerId);
     }
 
     @Override
     public OpsList<ItemDefinition> items() {
-        return list(
-                OpsRoute.of("/economy/items"), ItemDefinition.class, ItemDefinition::id, SEARCH, "category", "rarity");
+        return list(route("/economy/items"), ItemDefinition.class, ItemDefinition::id, SEARCH, "category", "rarity");
     }
 
     @Override
     public ItemDefinition item(String itemDefId) {
-        return this.calls.get(OpsRoute.of("/economy/items/{itemDefId}", "itemDefId", itemDefId), ItemDefinition.class);
+        return route("/economy/items/{itemDefId}", itemDefId).get(ItemDefinition.class);
     }
 
     @Override
     public OpsList<StoreListing> listings() {
         return list(
-                OpsRoute.of("/economy/listings"),
-                StoreListing.class,
-                StoreListing::id,
-                "item_def_id",
-                "currency",
-                "active");
+                route("/economy/listings"), StoreListing.class, StoreListing::id, "item_def_id", "currency", "active");
     }
 
     @Override
     public StoreListing listing(String listingId) {
-        return this.calls.get(OpsRoute.of("/economy/listings/{listingId}", "listingId", listingId), StoreListing.class);
+        return route("/economy/listings/{listingId}", listingId).get(StoreListing.class);
     }
 
     @Override
     public OpsList<ChannelSummary> chatChannels() {
-        return list(OpsRoute.of("/chat/channels"), ChannelSummary.class, ChannelSummary::channelId, SEARCH);
+        return list(route("/chat/channels"), ChannelSummary.class, ChannelSummary::channelId, SEARCH);
     }
 
     @Override
     public OpsList<StoredMessage> chatMessages(String channelId) {
         return list(
-                OpsRoute.of("/chat/channels/{channelId}/messages", "channelId", channelId),
+                route("/chat/channels/{channelId}/messages", channelId),
                 StoredMessage.class,
                 StoredMessage::id,
                 SEARCH,
@@ -181,36 +170,29 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public OpsList<Tournament> tournaments() {
-        return list(OpsRoute.of("/tournaments"), Tournament.class, Tournament::id, SEARCH, "status", "leaderboard_id");
+        return list(route("/tournaments"), Tournament.class, Tournament::id, SEARCH, "status", "leaderboard_id");
     }
 
     @Override
     public Tournament tournament(String tournamentId) {
-        return this.calls.get(
-                OpsRoute.of("/tournaments/{tournamentId}", "tournamentId", tournamentId), Tournament.class);
+        return route("/tournaments/{tournamentId}", tournamentId).get(Tournament.class);
     }
 
     @Override
     public OpsList<Notification> notifications() {
-        return list(
-                OpsRoute.of("/notifications"),
-                Notification.class,
-                Notification::id,
-                SEARCH,
-                "player_id",
-                "type",
-                "read");
+        return list(route("/notifications"), Notification.class, Notification::id, SEARCH, "player_id", "type", "read");
     }
 
     @Override
     public GameData action(HttpMethod method, String extension, String action, Object params) {
-        OpsRoute route = new OpsRoute("/ext/{extension}/{action}", Map.of("extension", extension, "action", action));
-        ObjectNode values = this.calls.bodies().params(params);
+        OpsRequest request =
+                this.root.path("/ext/{extension}/{action}", Map.of("extension", extension, "action", action));
+        ObjectNode values = this.root.bodies().params(params);
         try {
             JsonReply reply = method.equals(HttpMethod.GET)
-                    ? this.calls.send(method, route.query(queryOf(values)), null)
-                    : this.calls.send(method, route, values);
-            return this.calls.bodies().read(reply, "", GameData.class);
+                    ? request.query(queryOf(values)).send(method, null)
+                    : request.send(method, values);
+            return this.root.bodies().read(reply, "", GameData.class);
         } catch (AsobiException ex) {
             throw ex.code().startsWith(extension + ".")
                     ? new AsobiRpcException(ex.code(), String.valueOf(ex.getMessage()), ex.details(), ex.status())
@@ -237,7 +219,18 @@ public final class DefaultAsobiOps implements AsobiOps {
         return query;
     }
 
-    private <T> OpsList<T> list(OpsRoute route, Class<T> type, Function<T, String> key, String... filters) {
-        return new DefaultOpsList<>(this.calls, route, type, key, List.of(filters), Map.of());
+    private OpsRequest route(String path) {
+        return this.root.path(path, Map.of());
+    }
+
+    /** Returns the request for a template with one variable. */
+    private OpsRequest route(String template, String value) {
+        String variable = template.substring(template.indexOf('{') + 1, template.indexOf('}'));
+        Assert.hasLength(value, () -> "'" + variable + "' must not be empty");
+        return this.root.path(template, Map.of(variable, value));
+    }
+
+    private static <T> OpsList<T> list(OpsRequest request, Class<T> type, Function<T, String> key, String... filters) {
+        return new DefaultOpsList<>(request, type, key, List.of(filters), Map.of());
     }
 }

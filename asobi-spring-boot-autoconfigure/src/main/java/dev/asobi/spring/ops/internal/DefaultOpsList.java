@@ -24,23 +24,24 @@ import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
 import org.springframework.util.StringUtils;
 
-/** A list's route, what identifies a row, the filters that the server knows for it, and the query so far. */
+/**
+ * An operator list with its query so far. The server ignores a filter that it does not know or cannot read, and
+ * then lists everything, so filters are checked here.
+ *
+ * @param key what identifies a row
+ * @param filters the filters that the server knows for this list
+ */
 record DefaultOpsList<T>(
-        OpsCalls calls,
-        OpsRoute route,
-        Class<T> type,
-        Function<T, String> key,
-        List<String> filters,
-        Map<String, String> query)
+        OpsRequest request, Class<T> type, Function<T, String> key, List<String> filters, Map<String, String> query)
         implements OpsList<T> {
 
     static final String SEARCH = "q";
 
-    private static final Set<String> FLAGS = Set.of("guest", "active", "read");
+    private static final Set<String> BOOLEAN_FILTERS = Set.of("guest", "active", "read");
 
-    private static final int MAX_FILTER = 64;
+    private static final int MAX_FILTER_BYTES = 64;
 
-    private static final int LARGEST_PAGE = 200;
+    private static final int MAX_PAGE_SIZE = 200;
 
     @Override
     public OpsList<T> search(String text) {
@@ -56,7 +57,7 @@ record DefaultOpsList<T>(
                 fields.contains(field),
                 () -> "This list has no filter '%s': it has %s".formatted(LogText.of(field), fields));
         Assert.isTrue(
-                !FLAGS.contains(field) || "true".equals(value) || "false".equals(value),
+                !BOOLEAN_FILTERS.contains(field) || "true".equals(value) || "false".equals(value),
                 () -> "The filter '" + field + "' must be true or false");
         return filter(field, value);
     }
@@ -68,10 +69,11 @@ record DefaultOpsList<T>(
 
     private OpsList<T> filter(String field, String value) {
         Assert.isTrue(
-                StringUtils.hasLength(value) && value.getBytes(StandardCharsets.UTF_8).length <= MAX_FILTER,
+                StringUtils.hasLength(value) && value.getBytes(StandardCharsets.UTF_8).length <= MAX_FILTER_BYTES,
                 () -> "%s must have 1 to %d bytes, or the server would ignore it and list everything"
                         .formatted(
-                                field.equals(SEARCH) ? "The search text" : "The filter '" + field + "'", MAX_FILTER));
+                                field.equals(SEARCH) ? "The search text" : "The filter '" + field + "'",
+                                MAX_FILTER_BYTES));
         return with(field, value);
     }
 
@@ -109,9 +111,9 @@ record DefaultOpsList<T>(
     }
 
     private OpsPage<T> fetch(int number) {
-        JsonReply reply = this.calls.send(HttpMethod.GET, this.route.query(this.query), null);
-        OpsWindow window = this.calls.bodies().read(reply, "/page", OpsWindow.class);
-        List<T> rows = this.calls
+        JsonReply reply = this.request.query(this.query).send(HttpMethod.GET, null);
+        OpsWindow window = this.request.bodies().read(reply, "/page", OpsWindow.class);
+        List<T> rows = this.request
                 .bodies()
                 .read(
                         reply,
@@ -135,7 +137,7 @@ record DefaultOpsList<T>(
     private DefaultOpsList<T> with(String name, String value) {
         Map<String, String> query = new LinkedHashMap<>(this.query);
         query.put(name, value);
-        return new DefaultOpsList<>(this.calls, this.route, this.type, this.key, this.filters, query);
+        return new DefaultOpsList<>(this.request, this.type, this.key, this.filters, query);
     }
 
     private final class Rows extends Spliterators.AbstractSpliterator<T> {
@@ -156,7 +158,7 @@ record DefaultOpsList<T>(
         @Override
         public boolean tryAdvance(Consumer<? super T> action) {
             while (!this.fetched.hasNext() && this.more) {
-                OpsPage<T> page = page(this.number + 1, LARGEST_PAGE);
+                OpsPage<T> page = page(this.number + 1, MAX_PAGE_SIZE);
                 this.number++;
                 this.more = page.hasNext() && !page.content().isEmpty();
                 this.fetched = page.content().stream()

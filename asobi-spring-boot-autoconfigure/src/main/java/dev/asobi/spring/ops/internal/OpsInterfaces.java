@@ -1,7 +1,7 @@
 package dev.asobi.spring.ops.internal;
 
 import dev.asobi.spring.extension.AsobiMethod;
-import dev.asobi.spring.extension.internal.CallShape;
+import dev.asobi.spring.extension.internal.ExtensionMethod;
 import dev.asobi.spring.extension.internal.InterfaceProxies;
 import dev.asobi.spring.ops.AsobiAction;
 import dev.asobi.spring.ops.AsobiOps;
@@ -38,14 +38,14 @@ final class OpsInterfaces {
     }
 
     private static Action describe(Class<?> type, Method method, String extension) {
-        CallShape.requireName(extension);
+        ExtensionMethod.requireName(extension);
         Assert.isTrue(
                 !AnnotatedElementUtils.hasAnnotation(method, AsobiMethod.class),
                 "an operator action is named with @AsobiAction, not @AsobiMethod");
         AsobiAction declared = AnnotatedElementUtils.findMergedAnnotation(method, AsobiAction.class);
         RequestMethod verb = (declared != null) ? declared.method() : RequestMethod.POST;
         Assert.isTrue(METHODS.contains(verb), () -> "the server has no " + verb + " actions");
-        CallShape call = new CallShape(type, method, (declared != null) ? declared.value() : "");
+        ExtensionMethod call = new ExtensionMethod(type, method, (declared != null) ? declared.value() : "");
         Assert.isTrue(
                 !call.isAsync(), "operator actions block, so return the result itself, with no future and no suspend");
         if (verb == RequestMethod.GET && call.hasNamedParameters()) {
@@ -58,5 +58,5 @@ final class OpsInterfaces {
         return new Action(verb.asHttpMethod(), call);
     }
 
-    private record Action(HttpMethod method, CallShape call) {}
+    private record Action(HttpMethod method, ExtensionMethod call) {}
 }

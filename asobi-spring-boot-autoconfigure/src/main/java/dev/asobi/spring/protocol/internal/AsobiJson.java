@@ -84,7 +84,7 @@ public final class AsobiJson {
 
     /** Wraps a tree, which the caller must not change afterwards. */
     public Payload payload(JsonNode tree) {
-        return new Payload.Tree(tree, this);
+        return Payload.of(this, () -> tree);
     }
 
     /** Wraps JSON text, which the caller must not change afterwards. */

@@ -9,14 +9,18 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a binary {@code world.tick}. Nothing is allocated on a length's word alone: the bytes must be there. */
+/**
+ * Reads a binary {@code world.tick}, which is little-endian: kind, zone, sequence, keyframe flag, tick, a table of
+ * field names, and the updates. Only an add carries an id; other updates name an entity by its slot and generation.
+ * Each length is checked against the bytes that remain before anything is allocated for it.
+ */
 final class BinaryTickReader {
 
     private static final int SEQUENCED = 1;
 
-    private static final int FAREWELL = 2;
+    private static final int ZONE_EXIT = 2;
 
-    private static final int SMALLEST_RECORD = 5;
+    private static final int MIN_RECORD_BYTES = 5;
 
     private static final WorldTick.Op[] OPS = {WorldTick.Op.ADD, WorldTick.Op.UPDATE, WorldTick.Op.REMOVE};
 
@@ -39,7 +43,7 @@ final class BinaryTickReader {
 
     private ZoneFrame frame() {
         int kind = u8();
-        expect(kind == SEQUENCED || kind == FAREWELL, "is of an unknown kind");
+        expect(kind == SEQUENCED || kind == ZONE_EXIT, "is of an unknown kind");
         this.zone = new Zone(this.in.getInt(), this.in.getInt());
         long frameSeq = this.in.getLong();
         boolean keyframe = u8() != 0;
@@ -50,7 +54,7 @@ final class BinaryTickReader {
             names[index] = text(u8());
         }
         int count = u16();
-        expect(count * SMALLEST_RECORD <= this.in.remaining(), "holds fewer records than it says");
+        expect(count * MIN_RECORD_BYTES <= this.in.remaining(), "holds fewer records than it says");
         WorldTick.Update[] updates = new WorldTick.Update[count];
         int[] slots = new int[count];
         FieldMap.Builder fields = new FieldMap.Builder();
@@ -68,7 +72,7 @@ final class BinaryTickReader {
         }
         expect(!this.in.hasRemaining(), "has bytes left over");
         return new ZoneFrame(
-                new WorldTick(this.zone, (kind == FAREWELL) ? null : frameSeq, keyframe, tick, List.of(updates)),
+                new WorldTick(this.zone, (kind == ZONE_EXIT) ? null : frameSeq, keyframe, tick, List.of(updates)),
                 slots,
                 this.in.limit());
     }

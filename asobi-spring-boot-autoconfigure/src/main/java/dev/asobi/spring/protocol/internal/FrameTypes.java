@@ -37,7 +37,14 @@ import dev.asobi.spring.protocol.WorldTerrain;
 import dev.asobi.spring.protocol.WorldTick;
 import java.util.Map;
 
-/** The frames that the server defines, and the record of each. A game adds types of its own. */
+/**
+ * The frames that the server defines, and the record of each. A game adds types of its own.
+ *
+ * <p>To add a frame type, write its record in {@code dev.asobi.spring.protocol} and add one entry here. Listener
+ * checks, meters and native hints all read this table, and the decoder needs no change. Tests then ask for a sample
+ * of the frame and for its row in {@code docs/listeners.md}. Only a frame that moves the player needs more, which
+ * is a case in placement's {@code Places}.
+ */
 public final class FrameTypes {
 
     public static final Map<String, Class<?>> RECORDS = Map.ofEntries(

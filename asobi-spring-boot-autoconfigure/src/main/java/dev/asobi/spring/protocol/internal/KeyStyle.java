@@ -9,7 +9,7 @@ import org.springframework.util.StringUtils;
 import tools.jackson.databind.PropertyNamingStrategies;
 
 /** The usual ways to spell a key of a game's JSON. */
-enum KeyStyle {
+public enum KeyStyle {
     SNAKE("[a-z0-9_]+", KeyStyle::snakeCase),
 
     CAMEL("[a-z][a-zA-Z0-9]*", (name) -> name),
@@ -50,7 +50,8 @@ enum KeyStyle {
         return keys.stream().filter(this.keys.asMatchPredicate()).count();
     }
 
-    private static String snakeCase(String name) {
+    /** Returns the name that Jackson gives a property, so that a parameter and a record component agree. */
+    public static String snakeCase(String name) {
         return PropertyNamingStrategies.SNAKE_CASE.nameForField(null, null, name);
     }
 }

@@ -111,6 +111,7 @@ public abstract class Payload implements GameData {
         return json().toString();
     }
 
+    /** A slice of received JSON text. */
     static final class Text extends Payload {
 
         private final byte[] bytes;
@@ -152,7 +153,7 @@ public abstract class Payload implements GameData {
             if (state == null) {
                 try (JsonParser parser = this.json.parser(this.bytes, this.offset, this.length)) {
                     parser.nextToken();
-                    state = MatchStates.read(parser, this, this.json);
+                    state = MatchStateReader.read(parser, this, this.json);
                 }
                 this.state = new WeakReference<>(state);
             }
@@ -184,33 +185,7 @@ public abstract class Payload implements GameData {
         }
     }
 
-    static final class Tree extends Payload {
-
-        private final JsonNode tree;
-
-        Tree(JsonNode tree, AsobiJson json) {
-            super(json);
-            this.tree = tree;
-        }
-
-        @Override
-        @Nullable
-        Object read(JsonMapper mapper, JavaType type) {
-            // Through tokens, since treeToValue would hand out this very tree.
-            return mapper.readValue(mapper.treeAsTokens(this.tree), type);
-        }
-
-        @Override
-        public boolean isNull() {
-            return this.tree.isNull();
-        }
-
-        @Override
-        public JsonNode json() {
-            return this.tree.deepCopy();
-        }
-    }
-
+    /** A value that is already in memory: plain maps and lists, or a tree. Each reader gets its own copy. */
     private static final class Decoded extends Payload {
 
         private final Supplier<? extends @Nullable Object> plain;
@@ -243,7 +218,10 @@ public abstract class Payload implements GameData {
 
         @Override
         public JsonNode json() {
-            return this.json.protocol().valueToTree(this.plain.get());
+            Object value = this.plain.get();
+            return (value instanceof JsonNode tree)
+                    ? tree.deepCopy()
+                    : this.json.protocol().valueToTree(value);
         }
     }
 }

@@ -49,17 +49,17 @@ public final class Refusals {
         String code = (error != null) ? error.code() : Objects.requireNonNullElse(refusal.reason(), "unknown");
         String reason = Objects.requireNonNullElse(refusal.reason(), code);
         Map<String, @Nullable Object> details = (error != null) ? error.details() : Map.of();
-        String said = (error != null) ? Objects.requireNonNullElse(error.message(), "") : "";
+        String serverMessage = (error != null) ? Objects.requireNonNullElse(error.message(), "") : "";
         if (reason.equals("unknown_mode") || (reason.equals("not_found") && BY_MODE.contains(requestType))) {
-            said = NO_SUCH_MODE + ((request != null) ? modeOf(request, frame.payload().json) : "");
+            serverMessage = NO_SUCH_MODE + ((request != null) ? modeOf(request, frame.payload().json) : "");
         } else if (code.equals("ws.request_failed") && refusal.reason() != null) {
             // All that the server says here is to see the reason.
-            said = "";
-        } else if (details.containsKey("refused_reason") && !said.contains("`details")) {
-            said += " See `details.refused_reason`.";
+            serverMessage = "";
+        } else if (details.containsKey("refused_reason") && !serverMessage.contains("`details")) {
+            serverMessage += " See `details.refused_reason`.";
         }
         String message = "The server refused %s (%s)%s"
-                .formatted(LogText.of(requestType), LogText.of(reason), explain(said, details));
+                .formatted(LogText.of(requestType), LogText.of(reason), explain(serverMessage, details));
         return frame.type().equals("rpc.error")
                 ? new AsobiRpcException(code, message, details, null)
                 : new AsobiException(code, reason, message, details, null, null);
@@ -74,8 +74,8 @@ public final class Refusals {
      * Returns the end of a refusal's message, on the socket or over HTTP: what the server said, with the detail itself
      * where it says to see one.
      */
-    public static String explain(String said, Map<String, @Nullable Object> details) {
-        Matcher pointer = SEE_DETAILS.matcher(said);
+    public static String explain(String serverMessage, Map<String, @Nullable Object> details) {
+        Matcher pointer = SEE_DETAILS.matcher(serverMessage);
         String explanation = pointer.replaceAll((see) -> {
             Object detail = (see.group(1) != null) ? details.get(see.group(1)) : details;
             return (detail == null || details.isEmpty()) ? "" : Matcher.quoteReplacement(": " + detail);

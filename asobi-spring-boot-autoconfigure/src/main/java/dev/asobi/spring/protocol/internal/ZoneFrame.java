@@ -15,7 +15,7 @@ public final class ZoneFrame {
 
     private final long heapSize;
 
-    private volatile @Nullable Object outcomes;
+    private volatile @Nullable Object transitions;
 
     ZoneFrame(WorldTick tick, int @Nullable [] slots, int size) {
         this.tick = tick;
@@ -50,12 +50,12 @@ public final class ZoneFrame {
         return Objects.requireNonNull(this.slots)[update];
     }
 
-    /** Returns what the world layer noted about applying this frame, so that the note lives as long as the frame. */
-    public @Nullable Object outcomes() {
-        return this.outcomes;
+    /** Returns the world layer's cached results of applying this frame. They are kept here to share its lifetime. */
+    public @Nullable Object transitions() {
+        return this.transitions;
     }
 
-    public void outcomes(Object outcomes) {
-        this.outcomes = outcomes;
+    public void transitions(Object transitions) {
+        this.transitions = transitions;
     }
 }

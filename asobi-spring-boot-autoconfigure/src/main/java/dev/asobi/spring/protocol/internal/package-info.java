@@ -1,4 +1,4 @@
-/** The JSON and binary codecs. Not public API. */
+/** Reads and writes frames and the game's JSON. New frame types go in {@code FrameTypes}. Not public API. */
 @NullMarked
 package dev.asobi.spring.protocol.internal;
 

@@ -25,7 +25,7 @@ final class SharedTransitions {
     private SharedTransitions() {}
 
     static Transition apply(ZoneTable before, ZoneFrame frame, AsobiJson json) {
-        Transition[] notes = (frame.outcomes() instanceof Transition[] noted) ? noted : NONE;
+        Transition[] notes = (frame.transitions() instanceof Transition[] noted) ? noted : NONE;
         for (Transition note : notes) {
             if (note.before() == before) {
                 return note;
@@ -38,7 +38,7 @@ final class SharedTransitions {
         // The first note is the one that most clients want, so a full list gives up its last.
         Transition[] more = Arrays.copyOf(notes, Math.min(notes.length + 1, MAX_NOTES));
         more[more.length - 1] = transition;
-        frame.outcomes(more);
+        frame.transitions(more);
         return transition;
     }
 

@@ -85,7 +85,7 @@ public class FrameBenchmark {
     @Benchmark
     @OperationsPerInvocation(FRAMES)
     public void applyFirst(Blackhole sink) {
-        this.decoded.forEach((frame) -> requireNonNull(frame.zoneFrame()).outcomes("forgotten"));
+        this.decoded.forEach((frame) -> requireNonNull(frame.zoneFrame()).transitions("forgotten"));
         applyAgain(sink);
     }
 

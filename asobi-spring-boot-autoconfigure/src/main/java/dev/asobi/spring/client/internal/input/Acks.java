@@ -7,34 +7,38 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 
 /**
- * Follows world input to its ack, and measures the lag only where the ack means what it seems to. No I/O.
+ * Follows world input to its ack, and measures the lag only where the ack is known to name one of the client's
+ * stamps.
  *
- * <p>A game can ack numbers of its own, and those look like stamps from a server that is falling behind. So when acks
- * name a number that was never sent, or stay behind, the counter leaps and the lags are held back. A server that acks
- * stamps follows the leap, and a game that counts for itself walks into the gap.
+ * <p>The server acks the highest stamp that it has applied, but a game's script can ack numbers of its own, and
+ * those look like stamps from a server that is falling behind. So when acks name a number that was never sent, or
+ * stay behind, the next stamp jumps ahead by {@link #STAMP_JUMP} and lags go unreported. Acks of stamps follow the
+ * jump. A game's own numbers land in the skipped range.
  */
 final class Acks {
 
-    static final long LEAP = 10_000;
+    static final long STAMP_JUMP = 10_000;
 
     /** An ack normally leaves only input that is still on the wire. */
-    private static final long BEHIND = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long MAX_NORMAL_LAG = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** How long an ack that is probably lost is still waited for. */
     private static final long LOST_AFTER = TimeUnit.SECONDS.toNanos(1);
 
-    private static final int MAX_HELD = 1024;
+    private static final int MAX_UNREPORTED = 1024;
 
-    /** On a slow line acks never catch up with the input, so this many lags are held before the doubt is put to the test. */
-    private static final int HELD_UNTIL_DOUBT = 10;
+    /**
+     * On a slow link acks never catch up with the input, so the stamp also jumps once this many lags are unreported.
+     */
+    private static final int UNREPORTED_BEFORE_JUMP = 10;
 
     private static final long NONE = -1;
 
     final InputStamps stamps = new InputStamps();
 
-    private final List<Long> held = new ArrayList<>(0);
+    private final List<Long> unreportedLags = new ArrayList<>(0);
 
-    private final LongConsumer hold = this::hold;
+    private final LongConsumer deferLag = this::deferLag;
 
     private final long maxAckLag;
 
@@ -48,16 +52,16 @@ final class Acks {
 
     private long highestSent = NONE;
 
-    private long beforeLeap = NONE;
+    private long beforeJump = NONE;
 
-    private long afterLeap = NONE;
+    private long afterJump = NONE;
 
     private int strays;
 
-    /** Whether the acks were on time when the doubt arose, so that they count while it lasts. */
+    /** Whether acks were on time when the numbering became suspect. If so, any ack counts as progress meanwhile. */
     private boolean wasOnTime;
 
-    private boolean hasHeard;
+    private boolean hasAck;
 
     private long lastAck;
 
@@ -74,10 +78,11 @@ final class Acks {
     }
 
     long nextStamp() {
-        if (this.afterLeap == NONE && (this.numbering == Numbering.DOUBTED || this.numbering == Numbering.GAMES_OWN)) {
-            this.beforeLeap = this.stamps.highest();
-            this.stamps.saw(this.beforeLeap + LEAP);
-            this.afterLeap = this.stamps.highest() + 1;
+        if (this.afterJump == NONE
+                && (this.numbering == Numbering.SUSPECT || this.numbering == Numbering.GAME_DEFINED)) {
+            this.beforeJump = this.stamps.highest();
+            this.stamps.saw(this.beforeJump + STAMP_JUMP);
+            this.afterJump = this.stamps.highest() + 1;
         }
         return this.stamps.next();
     }
@@ -85,7 +90,7 @@ final class Acks {
     /** Notes a stamp that the user chose, which is the game's own numbering if it has one. */
     void chosen(long stamp) {
         this.stamps.saw(stamp);
-        this.numbering = Numbering.PROVEN;
+        this.numbering = Numbering.CONFIRMED;
     }
 
     void sent(long stamp, Object input, long now) {
@@ -93,7 +98,7 @@ final class Acks {
         this.lowestSent = (this.lowestSent == NONE) ? stamp : Math.min(this.lowestSent, stamp);
         this.highestSent = Math.max(this.highestSent, stamp);
         this.lastSent = now;
-        if (this.numbering != Numbering.GAMES_OWN) {
+        if (this.numbering != Numbering.GAME_DEFINED) {
             this.stamps.sent(stamp, now, input);
         }
     }
@@ -112,60 +117,62 @@ final class Acks {
         }
         boolean isStray = isStray(seq);
         boolean isOnTime = this.stamps.oldestAge(now) <= this.maxAckLag;
-        this.stamps.acknowledged(seq, isStray ? (unknown) -> {} : this.hold, now);
-        this.hasHeard = true;
+        this.stamps.acknowledged(seq, isStray ? (unknown) -> {} : this.deferLag, now);
+        this.hasAck = true;
         this.lastAck = now;
         if (this.numbering == Numbering.ASSUMED) {
             boolean isBehind = seq != this.highestSent
-                    && (this.stamps.oldestAge(now) > BEHIND || this.held.size() >= HELD_UNTIL_DOUBT);
+                    && (this.stamps.oldestAge(now) > MAX_NORMAL_LAG
+                            || this.unreportedLags.size() >= UNREPORTED_BEFORE_JUMP);
             if (this.lowestSent != NONE && (isStray || isBehind)) {
-                this.numbering = Numbering.DOUBTED;
+                this.numbering = Numbering.SUSPECT;
                 this.wasOnTime = isOnTime;
             }
-        } else if (this.numbering != Numbering.PROVEN) {
-            judge(seq, isStray);
+        } else if (this.numbering != Numbering.CONFIRMED) {
+            updateNumbering(seq, isStray);
         }
         if (isCertain(seq)) {
-            this.held.forEach(this.onLag::accept);
-            this.held.clear();
+            this.unreportedLags.forEach(this.onLag::accept);
+            this.unreportedLags.clear();
         }
     }
 
     /** Says whether a number was never sent as a stamp. */
     boolean isStray(long seq) {
-        return seq < this.lowestSent || seq > this.highestSent || (seq > this.beforeLeap && seq < this.afterLeap);
+        return seq < this.lowestSent || seq > this.highestSent || (seq > this.beforeJump && seq < this.afterJump);
     }
 
     /** Says whether the ack that was just read is known to name a stamp. */
     boolean isCertain(long seq) {
-        return this.numbering == Numbering.PROVEN || (this.numbering == Numbering.ASSUMED && seq == this.highestSent);
+        return this.numbering == Numbering.CONFIRMED
+                || (this.numbering == Numbering.ASSUMED && seq == this.highestSent);
     }
 
     boolean areGamesOwn() {
-        return this.numbering == Numbering.GAMES_OWN;
+        return this.numbering == Numbering.GAME_DEFINED;
     }
 
-    private void judge(long seq, boolean isStray) {
-        if (this.afterLeap == NONE) {
-            boolean hasCaughtUp = this.numbering == Numbering.DOUBTED && seq == this.highestSent;
+    private void updateNumbering(long seq, boolean isStray) {
+        if (this.afterJump == NONE) {
+            boolean hasCaughtUp = this.numbering == Numbering.SUSPECT && seq == this.highestSent;
             this.numbering = hasCaughtUp ? Numbering.ASSUMED : this.numbering;
         } else if (!isStray) {
-            this.numbering = (seq >= this.afterLeap) ? Numbering.PROVEN : this.numbering;
-        } else if (++this.strays > 1 && this.numbering == Numbering.DOUBTED) {
+            this.numbering = (seq >= this.afterJump) ? Numbering.CONFIRMED : this.numbering;
+        } else if (++this.strays > 1 && this.numbering == Numbering.SUSPECT) {
             // One can be an earlier socket's stamp.
-            this.numbering = Numbering.GAMES_OWN;
-            this.held.clear();
+            this.numbering = Numbering.GAME_DEFINED;
+            this.unreportedLags.clear();
             this.stamps.writeOff(Long.MAX_VALUE);
             this.onOwnNumbers.run();
         }
-        if (this.numbering != Numbering.PROVEN && seq > this.highestSent) {
-            this.afterLeap = NONE;
+        if (this.numbering != Numbering.CONFIRMED && seq > this.highestSent) {
+            this.afterJump = NONE;
         }
     }
 
-    private void hold(long lag) {
-        if (this.held.size() < MAX_HELD) {
-            this.held.add(lag);
+    private void deferLag(long lag) {
+        if (this.unreportedLags.size() < MAX_UNREPORTED) {
+            this.unreportedLags.add(lag);
         }
     }
 
@@ -173,11 +180,11 @@ final class Acks {
     long oldestAge(long now) {
         writeOffLost(now);
         long age = this.stamps.oldestAge(now);
-        return isExcused() ? Math.min(age, now - this.lastAck) : age;
+        return isLagSuspended() ? Math.min(age, now - this.lastAck) : age;
     }
 
-    boolean hasHeardSince(long time) {
-        return this.hasHeard && this.lastAck - time > 0;
+    boolean hasAckSince(long time) {
+        return this.hasAck && this.lastAck - time > 0;
     }
 
     int pending(long now) {
@@ -185,8 +192,9 @@ final class Acks {
         return this.stamps.pending();
     }
 
-    private boolean isExcused() {
-        return this.numbering == Numbering.DOUBTED && this.wasOnTime;
+    /** Says whether input is given the benefit of any recent ack, because the numbering is being tested. */
+    private boolean isLagSuspended() {
+        return this.numbering == Numbering.SUSPECT && this.wasOnTime;
     }
 
     private void writeOffLost(long now) {
@@ -194,8 +202,8 @@ final class Acks {
             this.stamps.writeOff(this.lostUpTo);
             this.lostUpTo = NONE;
         }
-        // Without more input, the doubt can never be settled.
-        if (isExcused() && Math.min(now - this.lastAck, now - this.lastSent) >= this.maxAckLag / 2) {
+        // The test needs more input, so stop waiting once both input and acks have paused.
+        if (isLagSuspended() && Math.min(now - this.lastAck, now - this.lastSent) >= this.maxAckLag / 2) {
             this.stamps.writeOff(Long.MAX_VALUE);
         }
     }
@@ -203,20 +211,24 @@ final class Acks {
     /** Starts afresh in another world, which may be another game's. */
     void worldChanged() {
         this.stamps.writeOff(Long.MAX_VALUE);
-        this.held.clear();
+        this.unreportedLags.clear();
         this.numbering = Numbering.ASSUMED;
         this.lowestSent = NONE;
         this.highestSent = NONE;
-        this.afterLeap = NONE;
+        this.afterJump = NONE;
         this.lostUpTo = NONE;
         this.strays = 0;
     }
 
     /** Whose numbers the acks carry. */
     private enum Numbering {
+        /** The client's stamps, as far as is known. */
         ASSUMED,
-        DOUBTED,
-        PROVEN,
-        GAMES_OWN
+        /** Perhaps not: a jump will tell. */
+        SUSPECT,
+        /** The stamps that were sent: acks followed a jump, or the user chose the stamps. */
+        CONFIRMED,
+        /** The game's own numbers, which say nothing about lag. */
+        GAME_DEFINED
     }
 }

@@ -172,7 +172,7 @@ public final class Inputs {
     }
 
     public boolean hasHadAckSince(long time) {
-        return this.acks.hasHeardSince(time);
+        return this.acks.hasAckSince(time);
     }
 
     public @Nullable Duration lastLag() {

@@ -20,7 +20,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Asks for keyframes until every zone is whole. The server refuses in silence, so its limits are kept here. */
+/**
+ * Asks for keyframes until no zone has a gap. The server drops resyncs beyond its limit without an answer, so the
+ * client sends at most two in 10.5 seconds, and asks again for a zone that has had no keyframe after two seconds.
+ */
 public final class Resyncs {
 
     private static final int PER_WINDOW = 2;
@@ -42,31 +45,31 @@ public final class Resyncs {
 
     private final WorldModel world;
 
-    private final Supplier<CompletableFuture<Void>> turns;
+    private final Supplier<CompletableFuture<Void>> permits;
 
     private final RateWindow window;
 
-    /** The timer or the turn that it waits for. */
+    /** The timer or the permit that it waits for. */
     private @Nullable Future<?> waiting;
 
-    private boolean waitsForTurn;
+    private boolean awaitsPermit;
 
     /**
      * Creates the resyncs of one client.
      *
-     * @param turns gives a turn within the limit that all clients share
+     * @param permits gives a permit within the limit that all clients share
      */
     public Resyncs(
             Connection connection,
             Placement placement,
             WorldModel world,
-            Supplier<CompletableFuture<Void>> turns,
-            boolean paced) {
+            Supplier<CompletableFuture<Void>> permits,
+            boolean rateLimited) {
         this.connection = connection;
         this.placement = placement;
         this.world = world;
-        this.turns = turns;
-        this.window = new RateWindow(paced ? PER_WINDOW : 0, WINDOW);
+        this.permits = permits;
+        this.window = new RateWindow(rateLimited ? PER_WINDOW : 0, WINDOW);
     }
 
     public void ask(Zone zone) {
@@ -82,7 +85,7 @@ public final class Resyncs {
     }
 
     public void advance() {
-        if (this.waitsForTurn
+        if (this.awaitsPermit
                 || (this.asked.isEmpty() && this.world.needingResync().isEmpty())
                 || !this.placement.isIn(PlaceType.WORLD)) {
             return;
@@ -93,11 +96,11 @@ public final class Resyncs {
             this.waiting = this.connection.schedule(delay, this::advance);
             return;
         }
-        CompletableFuture<Void> turn = this.turns.get();
-        this.waiting = turn;
-        this.waitsForTurn = true;
-        turn.thenRun(() -> this.connection.schedule(0, () -> {
-            if (this.waiting == turn) {
+        CompletableFuture<Void> permit = this.permits.get();
+        this.waiting = permit;
+        this.awaitsPermit = true;
+        permit.thenRun(() -> this.connection.schedule(0, () -> {
+            if (this.waiting == permit) {
                 stopWaiting();
                 send();
                 advance();
@@ -146,6 +149,6 @@ public final class Resyncs {
             this.waiting.cancel(false);
         }
         this.waiting = null;
-        this.waitsForTurn = false;
+        this.awaitsPermit = false;
     }
 }

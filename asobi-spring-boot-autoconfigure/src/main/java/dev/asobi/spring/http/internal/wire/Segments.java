@@ -15,10 +15,10 @@ import tools.jackson.databind.ValueDeserializer;
 public final class Segments {
 
     /** The width of the server's columns. It crashes on more. */
-    private static final int LONGEST = 255;
+    private static final int MAX_LENGTH = 255;
 
     /** Goes before a name of one or two dots, which a proxy would resolve even if escaped. No other name gives it. */
-    private static final String DOTS = "%7E";
+    private static final String DOTS_PREFIX = "%7E";
 
     private Segments() {}
 
@@ -28,11 +28,11 @@ public final class Segments {
         Assert.isTrue(
                 StandardCharsets.UTF_8.newEncoder().canEncode(name),
                 () -> "'" + what + "' holds half of a surrogate pair");
-        String segment = spell(name);
+        String segment = escape(name);
         Assert.isTrue(
-                segment.length() <= LONGEST,
+                segment.length() <= MAX_LENGTH,
                 () -> "'%s' takes %d bytes once escaped, and the server holds %d"
-                        .formatted(what, segment.length(), LONGEST));
+                        .formatted(what, segment.length(), MAX_LENGTH));
         return segment;
     }
 
@@ -40,16 +40,17 @@ public final class Segments {
     public static String decode(String segment) {
         try {
             String name = StringUtils.uriDecode(
-                    segment.startsWith(DOTS) ? segment.substring(DOTS.length()) : segment, StandardCharsets.UTF_8);
-            return spell(name).equals(segment) ? name : segment;
+                    segment.startsWith(DOTS_PREFIX) ? segment.substring(DOTS_PREFIX.length()) : segment,
+                    StandardCharsets.UTF_8);
+            return escape(name).equals(segment) ? name : segment;
         } catch (IllegalArgumentException ex) {
             return segment;
         }
     }
 
-    private static String spell(String name) {
+    private static String escape(String name) {
         if (name.equals(".") || name.equals("..")) {
-            return DOTS + name;
+            return DOTS_PREFIX + name;
         }
         // Some proxies end a segment at a semicolon.
         return UriUtils.encodePathSegment(name, StandardCharsets.UTF_8).replace(";", "%3B");

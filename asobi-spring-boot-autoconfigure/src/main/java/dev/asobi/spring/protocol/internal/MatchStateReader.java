@@ -9,10 +9,13 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
-/** Finds the tick and the entities in a game's match state, where it has them. */
-final class MatchStates {
+/**
+ * Finds the tick and the entities in a match state. The game defines a state's shape, so this goes by convention:
+ * {@code tick}, and {@code entities} or else {@code players}, as a list or as a map by id.
+ */
+final class MatchStateReader {
 
-    private MatchStates() {}
+    private MatchStateReader() {}
 
     /** Reads a state from a parser that is at its first token. */
     static MatchState read(JsonParser parser, GameData state, AsobiJson json) {
@@ -24,7 +27,7 @@ final class MatchStates {
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             JsonToken value = parser.nextToken();
             if (name.equals("entities") || (name.equals("players") && entities == null)) {
-                entities = readRoster(parser, json);
+                entities = readEntities(parser, json);
             } else if (name.equals("tick") && value.isNumeric()) {
                 tick = parser.getNumberValue().longValue();
             } else {
@@ -34,7 +37,7 @@ final class MatchStates {
         return new MatchState(tick, (entities != null) ? entities : List.of(), state);
     }
 
-    private static List<GameEntity> readRoster(JsonParser parser, AsobiJson json) {
+    private static List<GameEntity> readEntities(JsonParser parser, AsobiJson json) {
         List<GameEntity> entities = new ArrayList<>();
         FieldMap.Builder builder = new FieldMap.Builder();
         if (parser.hasToken(JsonToken.START_OBJECT)) {
