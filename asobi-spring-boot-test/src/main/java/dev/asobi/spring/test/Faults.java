@@ -108,14 +108,19 @@ public final class Faults {
 
     /**
      * Ends a world or match with {@code world.finished} or {@code match.finished} and this result. As on a real server,
-     * a finished world's players cannot join another for five seconds.
+     * a finished world goes on ticking to the sockets that were in it, and its players cannot join another for five
+     * seconds.
      */
     public void finish(String worldOrMatchId, Object result) {
         JsonNode json = Json.tree(result);
         this.backend.run(() -> running(worldOrMatchId).finish(json));
     }
 
-    /** Ends a world or match without a word: its frames stop, and sockets stay open. */
+    /**
+     * Crashes a world or match: its frames stop, sockets stay open, and nobody is told. As on a real server, an empty one
+     * takes its place. A world keeps its id unless the matchmaker made it, and stays down after its sixth crash in a
+     * minute. A match gets a new id.
+     */
     public void crash(String worldOrMatchId) {
         this.backend.run(() -> running(worldOrMatchId).crash());
     }

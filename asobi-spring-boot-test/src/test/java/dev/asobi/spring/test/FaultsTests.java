@@ -134,6 +134,24 @@ class FaultsTests {
                 .isEqualTo("already_in_world");
     }
 
+    @Test
+    void aFinishedWorldGoesOnTickingToItsSockets() {
+        this.faults.finish(enterMeadow(), Map.of());
+        this.peer.awaitPayload("world.finished");
+        this.peer.input(1, Map.of("dx", 5));
+        assertThat(this.peer.awaitPayload("world.ack").path("seq").asLong()).isEqualTo(1);
+    }
+
+    @Test
+    void aCrashedMatchIsReplacedByAnEmptyOne() {
+        String match = this.peer.request("match.find_or_create", Map.of("mode", "arena")).at("/payload/match_id").asString();
+        this.faults.crash(match);
+        assertThat(this.peer.request("match.list", Map.of()).at("/payload/matches")).singleElement().satisfies((listed) -> {
+            assertThat(listed.path("match_id").asString()).isNotEqualTo(match);
+            assertThat(listed.path("player_count").asInt()).isZero();
+        });
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aWorldCanBeLostInSilence(boolean crash) {
@@ -147,7 +165,7 @@ class FaultsTests {
         this.peer.input(1, Map.of("dx", 5));
         await().during(Duration.ofMillis(400)).until(() -> this.peer.received().size() == heard);
         assertThat(this.state.worldOf(this.ada.id())).isEmpty();
-        assertThat(enterMeadow().equals(world)).isEqualTo(!crash);
+        assertThat(enterMeadow()).isEqualTo(world);
     }
 
     @Test

@@ -39,7 +39,7 @@ public final class Match implements Place {
 
     private final Backend backend;
 
-    private final Mailbox mailbox = new Mailbox(this::restart);
+    private final Mailbox mailbox = new Mailbox(this::crash);
 
     private final Votes votes;
 
@@ -76,7 +76,7 @@ public final class Match implements Place {
                 ? backend.scripts().startReadOnly(mode.script(), api).ask(Callback.PHASES, Script.UNREADABLE_CONFIG)
                 : MissingNode.getInstance();
         this.phases = new Phases(declared, this.script);
-        this.timer = backend.timers().after(WAIT_MILLIS, this::crash);
+        this.timer = backend.timers().after(WAIT_MILLIS, this::discard);
         this.mailbox.handle(() -> {});
     }
 
@@ -89,11 +89,18 @@ public final class Match implements Place {
     public void finish(JsonNode result) {
         stop();
         broadcast("match.finished", Json.object("match_id", this.id).set("result", result));
-        this.timer = this.backend.timers().after(LINGER_MILLIS, this::crash);
+        this.timer = this.backend.timers().after(LINGER_MILLIS, this::discard);
     }
 
+    /** Its players hear nothing, and an empty match with a new id takes its place. */
     @Override
     public void crash() {
+        discard();
+        this.backend.matches().create(this.mode);
+    }
+
+    /** Ends the match for good, and tells nobody. */
+    void discard() {
         stop();
         this.seats.clear();
         this.backend.matches().remove(this);
@@ -110,8 +117,7 @@ public final class Match implements Place {
                     .filter((session) -> session.match == this)
                     .forEach((session) -> session.match = null);
             this.script.update(Callback.LEAVE, playerId, this.script.state());
-            if (this.seats.isEmpty()) {
-                crash();
+            if (this.seats.isEmpty()) { discard();
             }
         });
     }
@@ -266,11 +272,7 @@ public final class Match implements Place {
         }
     }
 
-    /** Its players hear nothing, and an empty match with a new id takes its place. */
-    private void restart() {
-        crash();
-        this.backend.matches().create(this.mode);
-    }
+    
 
     private void stop() {
         this.running = false;

@@ -67,7 +67,7 @@ public final class Matches {
     }
 
     void clear() {
-        List.copyOf(this.matches.values()).forEach(Match::crash);
+        List.copyOf(this.matches.values()).forEach(Match::discard);
     }
 
     private void list(Command command) {

@@ -15,7 +15,7 @@ public interface Place {
     /** Tells the players that it has finished, with this result. */
     void finish(JsonNode result);
 
-    /** Ends it without a word to anyone. */
+    /** Loses its state and its players, who are not told, and starts it again as the real server's supervisor does. */
     void crash();
 
     /** Takes a player out without telling it. */

@@ -39,7 +39,7 @@ public final class World implements Place {
 
     private final WorldRules rules;
 
-    private final Mailbox mailbox = new Mailbox(this::restart);
+    private final Mailbox mailbox = new Mailbox(this::crash);
 
     private final Script script;
 
@@ -108,15 +108,23 @@ public final class World implements Place {
         return visible;
     }
 
-    /** Unlike a world that finishes by itself, this one falls silent. */
+    /** Its zones go on ticking to the sockets that were in it, as on the real server. */
     @Override
     public void finish(JsonNode result) {
-        end(result);
-        stopZones();
+        this.running = false;
+        this.ending.cancel();
+        broadcast("world.finished", Json.object("world_id", this.id).set("result", result));
+        this.ending = this.backend.timers().after(LINGER_MILLIS, this::remove);
     }
 
     @Override
     public void crash() {
+        discard();
+        this.backend.worlds().restart(this);
+    }
+
+    /** Ends the world for good, and tells nobody. */
+    void discard() {
         remove();
         stopZones();
     }
@@ -171,11 +179,11 @@ public final class World implements Place {
                 return;
             }
             if (this.rules.emptyGrace() == 0) {
-                end(Json.object("status", "empty"));
+                finish(Json.object("status", "empty"));
             } else {
                 this.ending = this.backend
                         .timers()
-                        .after(this.rules.emptyGrace(), () -> end(Json.object("status", "empty_grace_expired")));
+                        .after(this.rules.emptyGrace(), () -> finish(Json.object("status", "empty_grace_expired")));
             }
         });
     }
@@ -350,7 +358,7 @@ public final class World implements Place {
         if (this.script.update(Callback.POST_TICK, this.tick, before)) {
             JsonNode result = this.script.result(Callback.POST_TICK);
             if (result != null) {
-                end(result);
+                finish(result);
                 return;
             }
             if (Lua.isTrue(this.script.field("_vote"))) {
@@ -386,7 +394,7 @@ public final class World implements Place {
             broadcast("world.phase_changed", info);
         }
         if (this.phases.isComplete()) {
-            end(Json.object("status", "phases_complete"));
+            finish(Json.object("status", "phases_complete"));
         }
     }
 
@@ -395,17 +403,8 @@ public final class World implements Place {
         this.members.keySet().forEach((playerId) -> this.backend.sessions().push(playerId, frame));
     }
 
-    private void end(JsonNode result) {
-        this.running = false;
-        this.ending.cancel();
-        broadcast("world.finished", Json.object("world_id", this.id).set("result", result));
-        this.ending = this.backend.timers().after(LINGER_MILLIS, this::remove);
-    }
 
-    private void restart() {
-        crash();
-        this.backend.worlds().restart(this);
-    }
+    
 
     private void remove() {
         this.running = false;

@@ -106,7 +106,7 @@ public final class Worlds {
     void clear() {
         Stream.concat(this.worlds.values().stream(), this.ticking.stream())
                 .toList()
-                .forEach(World::crash);
+                .forEach(World::discard);
     }
 
     private void list(Command command) {
