@@ -1,7 +1,7 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Session;
+import dev.asobi.spring.test.internal.net.Session;
 import java.time.Duration;
 import java.util.List;
 

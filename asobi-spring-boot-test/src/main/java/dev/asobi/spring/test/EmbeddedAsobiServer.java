@@ -1,14 +1,14 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Chat;
-import dev.asobi.spring.test.internal.Frame;
-import dev.asobi.spring.test.internal.Json;
 import dev.asobi.spring.test.internal.Settings;
-import dev.asobi.spring.test.internal.Timing;
-import dev.asobi.spring.test.internal.VirtualNetwork;
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.ScriptFailures;
+import dev.asobi.spring.test.internal.net.Chat;
+import dev.asobi.spring.test.internal.net.Frame;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.VirtualNetwork;
+import dev.asobi.spring.test.internal.time.TimeSettings;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -60,7 +60,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     private final BotFailures botFailures = new BotFailures();
 
-    private EmbeddedAsobiServer(Settings settings, Timing timing) {
+    private EmbeddedAsobiServer(Settings settings, TimeSettings timing) {
         this.backend = new Backend(settings, timing);
         this.players = new TestPlayers(this.backend);
     }
@@ -200,7 +200,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalStateException in real time
      */
     public Map<String, Object> clientBeans() {
-        return this.backend.virtual("clientBeans").clientBeans();
+        return this.backend.virtual("clientBeans").clientBeans(random());
     }
 
     /**
@@ -403,9 +403,9 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         this.backend.run(() -> {
             this.backend.stubs().clear();
             this.backend.playbacks().clear();
-            this.backend.tampering().clear();
+            this.backend.worldFaults().clear();
             faults().resume();
-            this.backend.ledger().clear();
+            this.backend.activity().clear();
             this.backend.scripts().failures().clear();
             Optional.ofNullable(this.backend.virtual()).ifPresent(VirtualNetwork::restoreDelay);
         });
@@ -565,7 +565,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             Arguments.require(
                     this.game == null || this.matchDuration == null,
                     "matchDuration is for the built-in modes: a game's own script decides how long its matches last");
-            Timing timing = Timing.of(this.virtualTime, this.seed, this.networkDelay, this.blockingLimit);
+            TimeSettings timing = TimeSettings.of(this.virtualTime, this.seed, this.networkDelay, this.blockingLimit);
             Arguments.require(!this.virtualTime || this.port == 0, "A server in virtual time has no port");
             return new EmbeddedAsobiServer(
                     new Settings(

@@ -1,7 +1,7 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Json;
-import dev.asobi.spring.test.internal.Refusal;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.Refusal;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

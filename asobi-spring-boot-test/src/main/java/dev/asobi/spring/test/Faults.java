@@ -1,10 +1,10 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Json;
-import dev.asobi.spring.test.internal.Place;
-import dev.asobi.spring.test.internal.Session;
-import dev.asobi.spring.test.internal.World;
+import dev.asobi.spring.test.internal.game.Place;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.Session;
+import dev.asobi.spring.test.internal.world.World;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -82,19 +82,19 @@ public final class Faults {
      * that zone changes again.
      */
     public void loseNextTick(String playerId) {
-        this.backend.run(() -> this.backend.tampering().loseNextTick(playerId));
+        this.backend.run(() -> this.backend.worldFaults().loseNextTick(playerId));
     }
 
     /** Delays a player's {@code world.ack} frames from now on, keeping their order. Zero ends the delay. */
     public void delayAcks(String playerId, Duration delay) {
         long millis = millis(delay);
-        this.backend.run(() -> this.backend.tampering().delayAcks(playerId, millis));
+        this.backend.run(() -> this.backend.worldFaults().delayAcks(playerId, millis));
     }
 
     /** Delays every player's {@code world.ack} frames from now on, keeping their order. Zero ends all delays. */
     public void delayAcks(Duration delay) {
         long millis = millis(delay);
-        this.backend.run(() -> this.backend.tampering().delayAcks(millis));
+        this.backend.run(() -> this.backend.worldFaults().delayAcks(millis));
     }
 
     /**

@@ -1,9 +1,9 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Json;
-import dev.asobi.spring.test.internal.Reply;
-import dev.asobi.spring.test.internal.Stubs;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.Reply;
+import dev.asobi.spring.test.internal.rest.Stubs;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;

@@ -1,8 +1,8 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Json;
-import dev.asobi.spring.test.internal.PuppetSocket;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.puppet.PuppetSocket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,7 @@ public final class Puppet {
         this.backend = backend;
         this.id = player.id();
         this.name = player.username();
-        this.socket = new PuppetSocket(backend);
+        this.socket = backend.newPuppetSocket();
     }
 
     /** Returns the player id, which is also the id of its entity. */
@@ -203,7 +203,7 @@ public final class Puppet {
     public Puppet connect() {
         if (!isConnected()) {
             requireRunning(this.backend);
-            this.socket = this.backend.call(() -> new PuppetSocket(this.backend));
+            this.socket = this.backend.call(this.backend::newPuppetSocket);
         }
         if (!read(PuppetSocket::isAuthenticated)) {
             request(

@@ -1,7 +1,7 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Json;
-import dev.asobi.spring.test.internal.Request;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.Request;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;

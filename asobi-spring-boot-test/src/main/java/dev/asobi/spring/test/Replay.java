@@ -1,8 +1,8 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Playback;
-import dev.asobi.spring.test.internal.TapeFile;
+import dev.asobi.spring.test.internal.replay.Playback;
+import dev.asobi.spring.test.internal.replay.TapeFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Json;
+import dev.asobi.spring.test.internal.net.Json;
 import tools.jackson.databind.JsonNode;
 
 /** One call of an {@link RpcHandler}. */

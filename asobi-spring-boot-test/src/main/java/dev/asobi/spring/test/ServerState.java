@@ -1,11 +1,11 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Account;
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Ledger;
-import dev.asobi.spring.test.internal.Match;
-import dev.asobi.spring.test.internal.Session;
-import dev.asobi.spring.test.internal.World;
+import dev.asobi.spring.test.internal.match.Match;
+import dev.asobi.spring.test.internal.net.ActivityLog;
+import dev.asobi.spring.test.internal.net.Session;
+import dev.asobi.spring.test.internal.rest.Account;
+import dev.asobi.spring.test.internal.world.World;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,7 +84,7 @@ public final class ServerState {
      * {@code crossing_rate_limited}. Stubs are not counted.
      */
     public Map<String, Long> refusals() {
-        return this.backend.ledger().refusals();
+        return this.backend.activity().refusals();
     }
 
     /** Returns the count for one of the {@link #refusals()}. */
@@ -102,27 +102,27 @@ public final class ServerState {
 
     /** Returns the number of accounts registered over HTTP. */
     public long registrations() {
-        return this.backend.ledger().total(Ledger.Event.REGISTRATION);
+        return this.backend.activity().total(ActivityLog.Event.REGISTRATION);
     }
 
     /** Returns the number of sign-ins granted by password, as a guest or through OAuth. Registering is not one. */
     public long signIns() {
-        return this.backend.ledger().total(Ledger.Event.SIGN_IN);
+        return this.backend.activity().total(ActivityLog.Event.SIGN_IN);
     }
 
     /** Returns the number of token refreshes granted. */
     public long refreshes() {
-        return this.backend.ledger().total(Ledger.Event.REFRESH);
+        return this.backend.activity().total(ActivityLog.Event.REFRESH);
     }
 
     /** Returns the number of {@code session.connect} frames accepted. */
     public long connects() {
-        return this.backend.ledger().total(Ledger.Event.CONNECT);
+        return this.backend.activity().total(ActivityLog.Event.CONNECT);
     }
 
     /** Returns the number of joins answered with {@code world.joined} or {@code match.joined}. */
     public long joins() {
-        return this.backend.ledger().total(Ledger.Event.JOIN);
+        return this.backend.activity().total(ActivityLog.Event.JOIN);
     }
 
     private Optional<World> world(String playerId) {

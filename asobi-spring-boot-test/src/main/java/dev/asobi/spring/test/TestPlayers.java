@@ -1,8 +1,8 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Refusal;
-import dev.asobi.spring.test.internal.Tokens;
+import dev.asobi.spring.test.internal.net.Refusal;
+import dev.asobi.spring.test.internal.rest.Tokens;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.Json;
-import dev.asobi.spring.test.internal.Ledger;
+import dev.asobi.spring.test.internal.net.ActivityLog;
+import dev.asobi.spring.test.internal.net.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,16 +23,16 @@ public final class Traffic {
 
     private final Backend backend;
 
-    private final Ledger ledger;
+    private final ActivityLog activity;
 
     Traffic(Backend backend) {
         this.backend = backend;
-        this.ledger = backend.ledger();
+        this.activity = backend.activity();
     }
 
     /** Returns a player's frames. */
     public List<ReceivedFrame> frames(String playerId) {
-        return this.ledger.frames(playerId).stream()
+        return this.activity.frames(playerId).stream()
                 .map(Json::parse)
                 .map(ReceivedFrame::new)
                 .toList();
@@ -61,7 +61,7 @@ public final class Traffic {
 
     /** Returns the HTTP requests, stubbed ones and socket handshakes included. */
     public List<ReceivedRequest> requests() {
-        return this.ledger.requests().stream().map(ReceivedRequest::new).toList();
+        return this.activity.requests().stream().map(ReceivedRequest::new).toList();
     }
 
     /** Returns the HTTP requests with this method and this whole path. */

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.model.Container;
 import com.github.dockerjava.api.model.Network;
-import dev.asobi.spring.test.internal.Peer;
+import dev.asobi.spring.test.internal.RawClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ class AsobiContainerDockerTests {
     }
 
     private static int register(AsobiContainer asobi) {
-        return Peer.post(
+        return RawClient.post(
                         asobi.getUrl() + "/api/v1/auth/register",
                         "",
                         Map.of("username", "ada", "password", "correct horse"))

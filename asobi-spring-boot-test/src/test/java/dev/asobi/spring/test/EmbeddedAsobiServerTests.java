@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.asobi.spring.test.internal.Peer;
+import dev.asobi.spring.test.internal.RawClient;
 import java.net.ConnectException;
 import java.net.Socket;
 import java.net.http.HttpResponse;
@@ -34,7 +34,7 @@ class EmbeddedAsobiServerTests {
     private final TestPlayer ada = this.server.newPlayer();
 
     @AutoClose
-    private final Peer peer = Peer.connected(this.server.url(), this.ada.accessToken());
+    private final RawClient peer = RawClient.connected(this.server.url(), this.ada.accessToken());
 
     @Test
     void aRestartKeepsThePortAndTokensAndLosesWorlds() {
@@ -45,7 +45,7 @@ class EmbeddedAsobiServerTests {
                 .asString();
         IntStream.range(0, 20).forEach(i -> this.server.restart());
         assertThat(this.peer.awaitClose()).isEqualTo(1006);
-        try (Peer again = Peer.connected(url, this.ada.accessToken())) {
+        try (RawClient again = RawClient.connected(url, this.ada.accessToken())) {
             assertThat(again.request("world.join", Map.of("world_id", world))
                             .at("/payload/reason")
                             .asString())
@@ -73,7 +73,7 @@ class EmbeddedAsobiServerTests {
 
     @Test
     void aThrowawayPlayerCanSignInAndHidesItsSecrets() {
-        assertThat(Peer.json(post(
+        assertThat(RawClient.json(post(
                                         "/auth/login",
                                         Map.of("username", this.ada.username(), "password", this.ada.password()))
                                 .body())
@@ -93,9 +93,9 @@ class EmbeddedAsobiServerTests {
 
     @Test
     void oauthKnowsAPlayerByItsToken() {
-        JsonNode first = Peer.json(
+        JsonNode first = RawClient.json(
                 post("/auth/oauth", Map.of("provider", "google", "token", "t1")).body());
-        JsonNode second = Peer.json(
+        JsonNode second = RawClient.json(
                 post("/auth/oauth", Map.of("provider", "google", "token", "t1")).body());
         assertThat(first.path("created").asBoolean()).isTrue();
         assertThat(second.has("created")).isFalse();
@@ -122,7 +122,7 @@ class EmbeddedAsobiServerTests {
                                 "{\"text\":\"{\"}",
                                 large,
                                 "{\"binary\":\"AQID\"}")
-                        .map(Peer::json)
+                        .map(RawClient::json)
                         .toList());
         assertThatIllegalStateException()
                 .isThrownBy(() -> this.server.pushText("nobody", ""))
@@ -160,7 +160,9 @@ class EmbeddedAsobiServerTests {
                 .isEqualTo("quests");
         HttpResponse<String> refused = post("/rpc/quests.claim", Map.of("params", Map.of()));
         assertThat(refused.statusCode()).isEqualTo(409);
-        assertThat(Peer.json(refused.body()).at("/payload/error/details/player").asString())
+        assertThat(RawClient.json(refused.body())
+                        .at("/payload/error/details/player")
+                        .asString())
                 .isEqualTo(this.ada.id());
         assertThat(this.server.state().refusals()).isEqualTo(Map.of("quests.none", 1L));
     }
@@ -177,8 +179,8 @@ class EmbeddedAsobiServerTests {
         call("quests.slow", Map.of());
         String heartbeat = this.peer.send("session.heartbeat", Map.of());
         assertThat(entered.await(10, TimeUnit.SECONDS)).isTrue();
-        try (Peer other =
-                Peer.connected(this.server.url(), this.server.newPlayer().accessToken())) {
+        try (RawClient other =
+                RawClient.connected(this.server.url(), this.server.newPlayer().accessToken())) {
             other.request("dm.send", Map.of("recipient_id", this.ada.id(), "content", "hi"));
         }
         assertThat(this.peer.received()).hasSize(1);
@@ -193,7 +195,7 @@ class EmbeddedAsobiServerTests {
     void anOpsActionNeedsTheSecret() {
         this.server.opsAction("post", "quests", "define", params -> params);
         HttpResponse<String> response =
-                Peer.post(this.server.url() + "/api/v1/ops/ext/quests/define", "sesame", Map.of("goal", 3));
+                RawClient.post(this.server.url() + "/api/v1/ops/ext/quests/define", "sesame", Map.of("goal", 3));
         assertThat(response.statusCode()).isEqualTo(201);
         assertThat(response.body()).isEqualTo("{\"goal\":3}");
         assertThat(post("/ops/ext/quests/define", Map.of()).statusCode()).isEqualTo(403);
@@ -228,8 +230,8 @@ class EmbeddedAsobiServerTests {
 
     @Test
     void aDemoMatchEndsInItsTime() {
-        try (Peer other =
-                Peer.connected(this.server.url(), this.server.newPlayer().accessToken())) {
+        try (RawClient other =
+                RawClient.connected(this.server.url(), this.server.newPlayer().accessToken())) {
             this.peer.request("matchmaker.add", Map.of("mode", "demo"));
             assertThat(this.server.state().queuedPlayers()).containsExactly(this.ada.id());
             other.request("matchmaker.add", Map.of("mode", "demo"));
@@ -260,7 +262,7 @@ class EmbeddedAsobiServerTests {
     }
 
     private HttpResponse<String> post(String path, Object body) {
-        return Peer.post(this.server.url() + "/api/v1" + path, this.ada.accessToken(), body);
+        return RawClient.post(this.server.url() + "/api/v1" + path, this.ada.accessToken(), body);
     }
 
     record Reward(String questKey) {}

@@ -3,7 +3,7 @@ package dev.asobi.spring.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.asobi.spring.test.internal.Peer;
+import dev.asobi.spring.test.internal.RawClient;
 import java.util.Map;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -34,13 +34,13 @@ class EmbeddedAsobiTests {
 
     @Test
     void appliesItsAttributes() {
-        assertThat(Peer.post(
+        assertThat(RawClient.post(
                                 this.server.url() + "/api/v1/auth/guest",
                                 "",
                                 Map.of("device_id", "d", "device_secret", "s"))
                         .body())
                 .contains("guest.disabled");
-        try (Peer peer = new Peer(this.server.url())) {
+        try (RawClient peer = new RawClient(this.server.url())) {
             assertThat(peer.awaitClose()).isEqualTo(1000);
         }
     }
@@ -57,7 +57,7 @@ class EmbeddedAsobiTests {
         TestContext second = new TestContextManager(AlsoPlain.class).getTestContext();
         assertThat(second.getApplicationContext().getBean(EmbeddedAsobiServer.class))
                 .isSameAs(shared);
-        Peer.connected(shared.url(), shared.newPlayer().accessToken()).close();
+        RawClient.connected(shared.url(), shared.newPlayer().accessToken()).close();
         second.markApplicationContextDirty(HierarchyMode.EXHAUSTIVE);
         assertThat(shared.isRunning()).isFalse();
     }

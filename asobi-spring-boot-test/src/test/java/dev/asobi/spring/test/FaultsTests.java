@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.awaitility.Awaitility.await;
 
-import dev.asobi.spring.test.internal.Peer;
+import dev.asobi.spring.test.internal.RawClient;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -30,12 +30,12 @@ class FaultsTests {
     private final TestPlayer ada = this.server.newPlayer();
 
     @AutoClose
-    private final Peer peer = Peer.connected(this.server.url(), this.ada.accessToken());
+    private final RawClient peer = RawClient.connected(this.server.url(), this.ada.accessToken());
 
     @Test
     void cutDropsOnePlayerOrAll() {
         TestPlayer bo = this.server.newPlayer();
-        try (Peer other = Peer.connected(this.server.url(), bo.accessToken())) {
+        try (RawClient other = RawClient.connected(this.server.url(), bo.accessToken())) {
             enterMeadow();
             this.faults.cut(this.ada.id());
             assertThat(this.state.connectedPlayers()).containsExactly(bo.id());
@@ -52,7 +52,7 @@ class FaultsTests {
         enterMeadow();
         this.faults.goSilent(this.ada.id());
         this.peer.close();
-        try (Peer again = Peer.connected(this.server.url(), this.ada.accessToken())) {
+        try (RawClient again = RawClient.connected(this.server.url(), this.ada.accessToken())) {
             again.settle();
             assertThat(this.state.openSockets()).isEqualTo(2);
             assertThat(this.state.worldOf(this.ada.id())).isPresent();
@@ -68,7 +68,7 @@ class FaultsTests {
         String heartbeat = this.peer.send("session.heartbeat", Map.of());
         this.server.push(this.ada.id(), "held", Map.of());
         CompletableFuture<HttpResponse<String>> probe =
-                Peer.http(HttpRequest.newBuilder(URI.create(this.server.url() + "/ready")));
+                RawClient.http(HttpRequest.newBuilder(URI.create(this.server.url() + "/ready")));
         await().during(Duration.ofMillis(300))
                 .until(() -> !probe.isDone() && this.peer.received().size() == 1);
         this.faults.resume();
@@ -80,13 +80,13 @@ class FaultsTests {
     @Test
     void tokensExpireWhileTheSocketLives() {
         this.faults.expireAccessTokens(this.ada.id());
-        try (Peer again = new Peer(this.server.url())) {
+        try (RawClient again = new RawClient(this.server.url())) {
             assertThat(again.request("session.connect", Map.of("token", this.ada.accessToken()))
                             .at("/payload/reason")
                             .asString())
                     .isEqualTo("invalid_token");
         }
-        String next = Peer.json(refresh(this.ada.refreshToken()).body())
+        String next = RawClient.json(refresh(this.ada.refreshToken()).body())
                 .path("refresh_token")
                 .asString();
         this.faults.expireAllTokens();
@@ -144,12 +144,17 @@ class FaultsTests {
 
     @Test
     void aCrashedMatchIsReplacedByAnEmptyOne() {
-        String match = this.peer.request("match.find_or_create", Map.of("mode", "arena")).at("/payload/match_id").asString();
+        String match = this.peer
+                .request("match.find_or_create", Map.of("mode", "arena"))
+                .at("/payload/match_id")
+                .asString();
         this.faults.crash(match);
-        assertThat(this.peer.request("match.list", Map.of()).at("/payload/matches")).singleElement().satisfies((listed) -> {
-            assertThat(listed.path("match_id").asString()).isNotEqualTo(match);
-            assertThat(listed.path("player_count").asInt()).isZero();
-        });
+        assertThat(this.peer.request("match.list", Map.of()).at("/payload/matches"))
+                .singleElement()
+                .satisfies((listed) -> {
+                    assertThat(listed.path("match_id").asString()).isNotEqualTo(match);
+                    assertThat(listed.path("player_count").asInt()).isZero();
+                });
     }
 
     @ParameterizedTest
@@ -198,6 +203,6 @@ class FaultsTests {
     }
 
     private HttpResponse<String> refresh(String token) {
-        return Peer.post(this.server.url() + "/api/v1/auth/refresh", "", Map.of("refresh_token", token));
+        return RawClient.post(this.server.url() + "/api/v1/auth/refresh", "", Map.of("refresh_token", token));
     }
 }

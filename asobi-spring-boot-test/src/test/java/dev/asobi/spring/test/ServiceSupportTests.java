@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.asobi.spring.test.internal.Peer;
+import dev.asobi.spring.test.internal.RawClient;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -58,9 +58,9 @@ class ServiceSupportTests extends TestGame {
     @Test
     void anUnservedRouteSaysToStubIt() {
         this.server = EmbeddedAsobiServer.builder().start();
-        HttpResponse<String> response = Peer.post(this.server.url() + "/api/v1/store/purchase", "", Map.of());
+        HttpResponse<String> response = RawClient.post(this.server.url() + "/api/v1/store/purchase", "", Map.of());
         assertThat(response.statusCode()).isEqualTo(404);
-        assertThat(Peer.json(response.body()).at("/error/message").asString())
+        assertThat(RawClient.json(response.body()).at("/error/message").asString())
                 .contains("server.stub(\"POST\", \"/api/v1/store/purchase\")");
     }
 
@@ -97,10 +97,10 @@ class ServiceSupportTests extends TestGame {
         this.server = EmbeddedAsobiServer.builder().game(this.folder).start();
         String auth = this.server.url() + "/api/v1/auth/";
         String secret = Base64.getEncoder().encodeToString(new byte[32]);
-        assertThat(Peer.post(auth + "register", "", Map.of("username", "ada", "password", secret))
+        assertThat(RawClient.post(auth + "register", "", Map.of("username", "ada", "password", secret))
                         .body())
                 .contains(withPassword);
-        assertThat(Peer.post(auth + "guest", "", Map.of("device_id", "d", "device_secret", secret))
+        assertThat(RawClient.post(auth + "guest", "", Map.of("device_id", "d", "device_secret", secret))
                         .body())
                 .contains(asGuest);
     }

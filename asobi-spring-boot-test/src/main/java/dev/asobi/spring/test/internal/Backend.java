@@ -1,52 +1,78 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.Scripts;
+import dev.asobi.spring.test.internal.match.Matches;
+import dev.asobi.spring.test.internal.match.Matchmaker;
+import dev.asobi.spring.test.internal.net.ActivityLog;
+import dev.asobi.spring.test.internal.net.Chat;
+import dev.asobi.spring.test.internal.net.Ids;
+import dev.asobi.spring.test.internal.net.Limits;
+import dev.asobi.spring.test.internal.net.Network;
+import dev.asobi.spring.test.internal.net.OrderedSocket;
+import dev.asobi.spring.test.internal.net.Sessions;
+import dev.asobi.spring.test.internal.net.SocketHandler;
+import dev.asobi.spring.test.internal.net.TcpServer;
+import dev.asobi.spring.test.internal.net.Transport;
+import dev.asobi.spring.test.internal.net.VirtualNetwork;
+import dev.asobi.spring.test.internal.net.WorldFaults;
+import dev.asobi.spring.test.internal.puppet.PuppetSocket;
+import dev.asobi.spring.test.internal.replay.Playbacks;
+import dev.asobi.spring.test.internal.rest.Accounts;
+import dev.asobi.spring.test.internal.rest.AuthRoutes;
+import dev.asobi.spring.test.internal.rest.CoreRoutes;
+import dev.asobi.spring.test.internal.rest.Extensions;
+import dev.asobi.spring.test.internal.rest.OpsRoutes;
+import dev.asobi.spring.test.internal.rest.PlayerRoutes;
+import dev.asobi.spring.test.internal.rest.Router;
+import dev.asobi.spring.test.internal.rest.Stubs;
+import dev.asobi.spring.test.internal.rest.Tokens;
+import dev.asobi.spring.test.internal.time.LoopTimers;
+import dev.asobi.spring.test.internal.time.ServerLoop;
+import dev.asobi.spring.test.internal.time.ServerThread;
 import dev.asobi.spring.test.internal.time.Simulation;
+import dev.asobi.spring.test.internal.time.TimeSettings;
+import dev.asobi.spring.test.internal.time.Timers;
+import dev.asobi.spring.test.internal.time.VirtualLoop;
+import dev.asobi.spring.test.internal.world.Worlds;
 import io.netty.channel.EventLoop;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The server's parts, and their life. The parts may be used only inside {@link #call} or {@link #run}, except for the
- * settings and the ledger.
+ * Builds the server's parts, starts and stops them, and hands them to the public test API. No part knows of this class.
+ * The parts may be used only inside {@link #call} or {@link #run}, except for the settings and the activity log.
  */
 public final class Backend {
 
     private static final long CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final Map<String, Consumer<Command>> commands = new HashMap<>();
-
-    private final Network network = new Network();
+    private final Network network;
 
     private final Sessions sessions = new Sessions();
 
     private final Stubs stubs = new Stubs();
 
-    private final Tampering tampering = new Tampering();
+    private final WorldFaults worldFaults = new WorldFaults();
 
-    private final Worlds worlds = new Worlds(this);
+    private final Worlds worlds;
 
-    private final Matches matches = new Matches(this);
+    private final Matches matches;
 
-    private final Matchmaker matchmaker = new Matchmaker(this);
+    private final Matchmaker matchmaker;
 
-    private final Chat chat = new Chat(this);
+    private final Chat chat;
 
-    private final Playbacks playbacks = new Playbacks(this);
-
-    private final Router router = new Router(this);
+    private final Playbacks playbacks;
 
     private final Settings settings;
 
@@ -54,17 +80,17 @@ public final class Backend {
 
     private final @Nullable VirtualNetwork virtual;
 
+    private final @Nullable TcpServer tcp;
+
     private final RandomGenerator clientRandom;
 
     private final Timers timers;
-
-    private final Ids ids;
 
     private final Accounts accounts;
 
     private final Scripts scripts;
 
-    private final Ledger ledger;
+    private final ActivityLog activity;
 
     private final Limits limits;
 
@@ -74,64 +100,137 @@ public final class Backend {
 
     private volatile int port;
 
-    private volatile boolean running;
-
-    public Backend(Settings settings, Timing timing) {
+    public Backend(Settings settings, TimeSettings timing) {
         this(settings, timing, LoopTimers::new);
     }
 
     Backend(Settings settings, Function<EventLoop, Timers> clock) {
-        this(settings, Timing.of(false, null, null, null), clock);
+        this(settings, TimeSettings.of(false, null, null, null), clock);
     }
 
-    private Backend(Settings settings, Timing timing, Function<EventLoop, Timers> clock) {
-        if (timing.virtual()) {
-            Simulation simulation = new Simulation(timing.blockingLimit());
-            VirtualLoop loop = new VirtualLoop(simulation);
-            this.loop = loop;
-            this.virtual = new VirtualNetwork(this, loop, simulation, timing.networkDelay());
-        } else {
-            this.loop = new ServerThread(clock);
-            this.virtual = null;
-        }
+    private Backend(Settings settings, TimeSettings timing, Function<EventLoop, Timers> clock) {
+        this.loop =
+                timing.virtual() ? new VirtualLoop(new Simulation(timing.blockingLimit())) : new ServerThread(clock);
         // Apart from the server's, so that what a client draws changes no id.
         this.clientRandom = new Random(settings.random().nextLong());
         this.settings = settings;
         this.port = settings.port();
         this.timers = this.loop.timers();
-        this.ids = new Ids(this.timers, settings.random());
-        this.accounts = new Accounts(this.ids, settings.random(), clock());
-        this.scripts = new Scripts(settings.game(), settings.random(), this.timers::epochMillis, this.timers::now);
-        this.ledger = new Ledger(settings.historySize());
-        this.limits = new Limits(settings, this.timers);
-        this.tokens =
-                new Tokens(settings, this.timers, (timing.seed() != null) ? settings.random() : new SecureRandom());
-        this.extensions = new Extensions(this.loop.workers(), this.loop, this.ledger);
-        this.worlds.addTo(this.commands);
-        this.matches.addTo(this.commands);
-        this.matchmaker.addTo(this.commands);
-        this.chat.addTo(this.commands);
-        new CoreRoutes(this.extensions).addTo(this.router);
-        new AuthRoutes(this).addTo(this.router);
-        new PlayerRoutes(this).addTo(this.router);
-        new OpsRoutes(this).addTo(this.router);
+        RandomGenerator random = settings.random();
+        Game game = settings.game();
+        Ids ids = new Ids(this.timers, random);
+        this.activity = new ActivityLog(settings.historySize());
+        this.limits = new Limits(settings.limits(), settings.addressLimits(), this.timers);
+        this.tokens = new Tokens(
+                settings.accessTokenLifetime(), this.timers, (timing.seed() != null) ? random : new SecureRandom());
+        this.accounts = new Accounts(this.tokens, this.sessions, ids, random, clock());
+        this.extensions = new Extensions(this.loop.workers(), this.loop, this.activity);
+        this.playbacks = new Playbacks(this.accounts, this.sessions, this.timers);
+        this.scripts = new Scripts(game, random, this.timers::epochMillis, this.timers::now);
+        this.chat = new Chat(
+                this.sessions,
+                this.timers,
+                (id) -> accounts().get(id) != null,
+                (world, player) -> worlds().isMember(world, player));
+        CommonApi api = new CommonApi(ids, this.sessions, this.chat);
+        this.worlds = new Worlds(
+                game,
+                this.timers,
+                this.sessions,
+                this.scripts,
+                api,
+                ids,
+                random,
+                this.limits,
+                this.activity,
+                settings.binaryWire());
+        this.matches = new Matches(
+                game,
+                this.worlds,
+                this.timers,
+                this.sessions,
+                this.scripts,
+                api,
+                ids,
+                random,
+                this.limits,
+                this.activity);
+        this.matchmaker = new Matchmaker(game, this.worlds, this.matches, this.timers, this.sessions, ids, random);
+        this.network = new Network(this.loop, newRouter(ids)::handle, newSocketHandlers());
+        this.virtual = (this.loop instanceof VirtualLoop time)
+                ? new VirtualNetwork(this.network, time, timing.networkDelay())
+                : null;
+        this.tcp = (this.loop instanceof ServerThread thread) ? new TcpServer(thread, this.network) : null;
+    }
+
+    private Router newRouter(Ids ids) {
+        Router router = new Router(this.stubs, this.limits, this.tokens, this.accounts, this.activity, ids);
+        Game game = this.settings.game();
+        boolean guests = this.settings.guestSignIn() && game.admitsGuests();
+        new CoreRoutes(this.extensions).addTo(router);
+        new AuthRoutes(this.accounts, this.tokens, this.activity, guests, game.registration()).addTo(router);
+        new PlayerRoutes(this.accounts, clock()).addTo(router);
+        new OpsRoutes(
+                        this.settings.opsSecret(),
+                        this.accounts,
+                        this.sessions,
+                        this.matchmaker,
+                        this.extensions,
+                        this.timers)
+                .addTo(router);
+        return router;
+    }
+
+    private Function<Transport, SocketHandler> newSocketHandlers() {
+        Dispatcher dispatcher = new Dispatcher(
+                this.timers,
+                this.tokens,
+                this.sessions,
+                this.activity,
+                this.extensions,
+                this.playbacks,
+                this.worlds,
+                this.worldFaults,
+                this.settings.binaryWire());
+        dispatcher.register(this.worlds::addTo, this.worlds::dropped);
+        dispatcher.register(this.matches::addTo, this.matches::dropped);
+        dispatcher.register(this.chat::addTo, this.chat::dropped);
+        // A ticket outlasts its player's socket.
+        dispatcher.register(this.matchmaker::addTo, (session) -> {});
+        return (wire) -> {
+            OrderedSocket link = new OrderedSocket(wire);
+            return new SocketHandler(
+                    link,
+                    dispatcher.open(link),
+                    this.timers,
+                    this.sessions,
+                    this.activity,
+                    this.limits,
+                    this.settings.idleTimeout());
+        };
+    }
+
+    public PuppetSocket newPuppetSocket() {
+        return new PuppetSocket(this.network, this.timers, this.settings.idleTimeout(), this.settings.historySize());
     }
 
     public synchronized void start() {
-        if (this.running) {
+        if (isRunning()) {
             return;
         }
-        this.port = this.loop.listen(this.port, this);
+        if (this.tcp != null) {
+            this.port = this.tcp.listen(this.port);
+        }
         run(this.matchmaker::start);
-        this.running = true;
+        this.network.startListening();
     }
 
     /** Stops as a crash would: only what the real server keeps in its database is left. */
     public synchronized void stop() {
-        if (!this.running) {
+        if (!isRunning()) {
             return;
         }
-        this.running = false;
+
         run(() -> {
             this.network.closeAll();
             this.matchmaker.clear();
@@ -139,7 +238,9 @@ public final class Backend {
             this.matches.clear();
             this.limits.clear();
         });
-        this.loop.awaitPortFree();
+        if (this.tcp != null) {
+            this.tcp.awaitPortFree();
+        }
     }
 
     public synchronized void close() {
@@ -148,7 +249,7 @@ public final class Backend {
     }
 
     public boolean isRunning() {
-        return this.running;
+        return this.network.isListening();
     }
 
     public int port() {
@@ -162,7 +263,7 @@ public final class Backend {
     }
 
     public String url() {
-        return "http://" + ((this.virtual != null) ? VirtualNetwork.HOST : ServerThread.HOST + ":" + port());
+        return "http://" + ((this.virtual != null) ? VirtualNetwork.HOST : TcpServer.HOST + ":" + port());
     }
 
     public <T extends @Nullable Object> T call(Supplier<T> task) {
@@ -199,19 +300,6 @@ public final class Backend {
         return true;
     }
 
-    void dropped(Session session) {
-        this.sessions.remove(session);
-        this.worlds.dropped(session);
-        this.matches.dropped(session);
-        this.chat.dropped(session);
-    }
-
-    void erase(Account account) {
-        this.accounts.remove(account);
-        this.tokens.expireAll(account.id::equals);
-        this.sessions.of(account.id).forEach(session -> session.link.close(1000, ""));
-    }
-
     public Settings settings() {
         return this.settings;
     }
@@ -239,8 +327,8 @@ public final class Backend {
         return this.virtual;
     }
 
-    public Ledger ledger() {
-        return this.ledger;
+    public ActivityLog activity() {
+        return this.activity;
     }
 
     public Network network() {
@@ -287,43 +375,15 @@ public final class Backend {
         return this.stubs;
     }
 
-    public Tampering tampering() {
-        return this.tampering;
+    public WorldFaults worldFaults() {
+        return this.worldFaults;
     }
 
     public Scripts scripts() {
         return this.scripts;
     }
 
-    Game game() {
-        return this.settings.game();
-    }
-
     public RandomGenerator random() {
         return this.settings.random();
-    }
-
-    Ids ids() {
-        return this.ids;
-    }
-
-    ServerLoop loop() {
-        return this.loop;
-    }
-
-    Router router() {
-        return this.router;
-    }
-
-    Timers timers() {
-        return this.timers;
-    }
-
-    Limits limits() {
-        return this.limits;
-    }
-
-    Map<String, Consumer<Command>> commands() {
-        return this.commands;
     }
 }

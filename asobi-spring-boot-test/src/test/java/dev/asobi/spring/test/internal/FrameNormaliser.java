@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.net.Json;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

@@ -2,6 +2,7 @@ package dev.asobi.spring.test.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.asobi.spring.test.internal.net.Json;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -34,7 +35,7 @@ class HttpRecordingTests {
             Pattern.compile("h2c.*|preflight|.*Accept.*|health|stats|export.*|purge.*|guests only");
 
     @AutoClose
-    private final Stage stage = new Stage(false);
+    private final ManualClockServer stage = new ManualClockServer(false);
 
     private final Map<String, String> aliases = new HashMap<>();
 
@@ -46,7 +47,7 @@ class HttpRecordingTests {
         List.of("cy_k1", "di_k1").forEach(this.stage::register);
         this.aliases.put("ACCESS_15", this.stage.newToken());
         List<JsonNode> exchanges = Stream.of("auth", "guest", "players", "rpc", "probes", "ops")
-                .flatMap(file -> Stage.recording("http/" + file).stream()
+                .flatMap(file -> ManualClockServer.recording("http/" + file).stream()
                         .filter(line -> !file.equals("ops")
                                 || line.at("/request/path").asString().matches(".*/ops/(stats|players|ext).*")))
                 .filter(line ->
@@ -61,14 +62,14 @@ class HttpRecordingTests {
         String note = exchange.path("note").asString();
         JsonNode request = exchange.path("request");
         if (note.equals("unlink")) {
-            Peer.post(
+            RawClient.post(
                     this.stage.backend.url() + "/api/v1/auth/link",
                     this.aliases.get("ACCESS_1"),
                     Map.of("provider", "discord", "token", "t"));
         } else if (note.equals("erase: username missing")) {
             this.aliases.put(request.path("path").asString().split("/")[5], this.stage.register("fay_k1"));
         }
-        HttpResponse<String> response = Peer.http(build(request)).join();
+        HttpResponse<String> response = RawClient.http(build(request)).join();
         JsonNode recorded = exchange.path("response");
         this.softly
                 .assertThat(response.statusCode())
@@ -78,12 +79,13 @@ class HttpRecordingTests {
                 .assertThat(response.headers().firstValue("content-type").orElse(""))
                 .as(note)
                 .isEqualTo(recorded.at("/headers/content-type").asString(""));
-        JsonNode body = Peer.json(response.body().isEmpty() ? "null" : response.body());
+        JsonNode body = RawClient.json(response.body().isEmpty() ? "null" : response.body());
         learn(recorded.path("body"), body);
         this.softly
                 .assertThat(mask("", body))
                 .as(note)
-                .isEqualTo(mask("", Peer.json(substitute(recorded.path("body").toString()))));
+                .isEqualTo(
+                        mask("", RawClient.json(substitute(recorded.path("body").toString()))));
     }
 
     private HttpRequest.Builder build(JsonNode request) {

@@ -1,10 +1,11 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.time.Timers;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /** A clock that moves only when a test moves it. */
-final class ManualTimers implements Timers {
+public final class ManualTimers implements Timers {
 
     private final PriorityQueue<Task> tasks =
             new PriorityQueue<>(Comparator.comparingLong(Task::at).thenComparingLong(Task::order));

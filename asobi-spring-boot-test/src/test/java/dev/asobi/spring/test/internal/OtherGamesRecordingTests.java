@@ -14,7 +14,8 @@ import tools.jackson.databind.JsonNode;
 class OtherGamesRecordingTests {
 
     @AutoClose
-    private final Stage stage = new Stage(true, Game.load(Path.of("..", "fixtures", "other-games")));
+    private final ManualClockServer stage =
+            new ManualClockServer(true, Game.load(Path.of("..", "fixtures", "other-games")));
 
     private final SocketReplay replay = new SocketReplay(this.stage, "other-games");
 
@@ -41,7 +42,7 @@ class OtherGamesRecordingTests {
 
     @Test
     void asking() {
-        Peer other = this.replay.other();
+        RawClient other = this.replay.other();
         this.replay
                 .at(
                         2300,
@@ -53,7 +54,7 @@ class OtherGamesRecordingTests {
 
     @Test
     void pair() {
-        Peer other = this.replay.other();
+        RawClient other = this.replay.other();
         this.replay
                 .at(663, () -> other.request("match.join", Map.of("match_id", this.replay.latest("match_id"))))
                 .at(1167, () -> other.request("match.leave", Map.of()))

@@ -2,6 +2,7 @@ package dev.asobi.spring.test.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.asobi.spring.test.internal.net.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -20,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 class SocketRecordingTests {
 
     @AutoClose
-    private final Stage stage = new Stage(true);
+    private final ManualClockServer stage = new ManualClockServer(true);
 
     private final SocketReplay replay = new SocketReplay(this.stage, "socket");
 
@@ -53,7 +54,7 @@ class SocketRecordingTests {
     @ParameterizedTest
     @CsvSource({"world-walk, 0, 6108", "world-walk-binary, 2, 6061"})
     void walk(String recording, long latency, long otherLeavesAt) {
-        Peer other = this.replay.other();
+        RawClient other = this.replay.other();
         this.replay
                 .withLatency(latency)
                 .at(450, () -> joinWorld(other))
@@ -78,7 +79,7 @@ class SocketRecordingTests {
 
     @Test
     void matchHalfOpen() {
-        Peer other = this.replay.other();
+        RawClient other = this.replay.other();
         this.replay
                 .at(90, () -> other.request("match.join", Map.of("match_id", this.replay.latest("match_id"))))
                 .at(887, () -> this.stage.cut(this.replay.peer("a")))
@@ -97,7 +98,7 @@ class SocketRecordingTests {
                 .leavingOut(frame -> is(frame, "session.heartbeat")
                         && frame.path("cid").asString().startsWith("p"))
                 .at(465, () -> {
-                    Peer peer = this.replay.peer("a");
+                    RawClient peer = this.replay.peer("a");
                     peer.sendText("{");
                     peer.sendText("[]");
                     peer.sendBytes(new byte[] {1});
@@ -107,29 +108,32 @@ class SocketRecordingTests {
                         1670,
                         () -> IntStream.range(0, 63)
                                 .forEach(i -> this.replay.peer("a").send("session.heartbeat", Map.of())))
-                .at(2878, () -> Peer.post(api + "/auth/logout", this.replay.alias("ACCESS_1"), Map.of()))
+                .at(2878, () -> RawClient.post(api + "/auth/logout", this.replay.alias("ACCESS_1"), Map.of()))
                 .at(
                         13_220,
-                        () -> Peer.post(
+                        () -> RawClient.post(
                                 api + "/players/me/erase",
                                 this.replay.alias("ACCESS_2"),
-                                Map.of("password", Stage.PASSWORD)))
+                                Map.of("password", ManualClockServer.PASSWORD)))
                 .verify("session");
         assertThat(this.replay.peer("a").payloads("session.heartbeat")).hasSize(1 + 60);
     }
 
     @Test
     void connectLimit() {
-        List<Peer> admitted = Stream.generate(this.stage::open).limit(60).toList();
-        Peer refused = this.stage.open();
+        List<RawClient> admitted = Stream.generate(this.stage::open).limit(60).toList();
+        RawClient refused = this.stage.open();
         this.stage.settle();
         assertThat(admitted).allSatisfy(peer -> assertThat(peer.received()).isEmpty());
         assertThat(refused.received())
                 .containsExactly(Json.object(
-                        "closed", Stage.recording("socket/connect-limit").get(1).path("closed")));
+                        "closed",
+                        ManualClockServer.recording("socket/connect-limit")
+                                .get(1)
+                                .path("closed")));
     }
 
-    private void joinWorld(Peer peer) {
+    private void joinWorld(RawClient peer) {
         peer.request("world.join", Map.of("world_id", this.replay.latest("world_id")));
     }
 

@@ -2,6 +2,7 @@ package dev.asobi.spring.test.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.asobi.spring.test.internal.net.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -24,11 +25,11 @@ final class SocketReplay {
 
     private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-    private final Stage stage;
+    private final ManualClockServer stage;
 
     private final String folder;
 
-    private final Map<String, Peer> peers = new LinkedHashMap<>();
+    private final Map<String, RawClient> peers = new LinkedHashMap<>();
 
     private final Map<String, List<JsonNode>> expected = new LinkedHashMap<>();
 
@@ -49,7 +50,7 @@ final class SocketReplay {
 
     private long clockAt;
 
-    SocketReplay(Stage stage, String folder) {
+    SocketReplay(ManualClockServer stage, String folder) {
         this.folder = folder;
         this.stage = stage;
         this.otherToken = stage.newToken();
@@ -57,7 +58,7 @@ final class SocketReplay {
     }
 
     /** Connects the player whose socket was not recorded. */
-    Peer other() {
+    RawClient other() {
         return this.stage.connect(this.otherToken);
     }
 
@@ -78,7 +79,7 @@ final class SocketReplay {
         return this;
     }
 
-    Peer peer(String name) {
+    RawClient peer(String name) {
         return this.peers.computeIfAbsent(name, key -> this.stage.open());
     }
 
@@ -92,7 +93,7 @@ final class SocketReplay {
     }
 
     void verify(String name) {
-        for (JsonNode line : Stage.recording(this.folder + "/" + name)) {
+        for (JsonNode line : ManualClockServer.recording(this.folder + "/" + name)) {
             long ms = line.path("ms").asLong();
             new TreeSet<>(this.cues.keySet()).headSet(ms).forEach(due -> {
                 advanceTo(due);
@@ -175,7 +176,7 @@ final class SocketReplay {
 
     private JsonNode translate(JsonNode frame) {
         if (!frame.has("binary")) {
-            return Peer.json(substitute(frame.toString()));
+            return RawClient.json(substitute(frame.toString()));
         }
         String bytes =
                 new String(Base64.getDecoder().decode(frame.path("binary").asString()), StandardCharsets.ISO_8859_1);

@@ -47,7 +47,7 @@ public enum Callback {
         return this == VOTE_REQUESTED || this == THINK;
     }
 
-    /** Whether the clock calls it, whatever the players do. */
+    /** Whether a timer calls it, whatever the players do. */
     boolean isPeriodic() {
         return switch (this) {
             case TICK, GET_STATE, VOTE_REQUESTED, ZONE_TICK, POST_TICK, THINK -> true;

@@ -22,13 +22,13 @@ import tools.jackson.databind.node.MissingNode;
 /** The table {@code game} of one kind of script. A misused function raises no error, but returns {@code {error = ...}}. */
 public final class GameApi {
 
-    /** What the server has, and the embedded one too in the scripts where it applies. */
+    /** The real server's functions that the embedded one has too, in the kinds of script where they apply. */
     private static final List<String> SERVED = names(
             "id log broadcast send chat.send match.set_joinable bots.add bots.remove zone.spawn zone.despawn zone.apply",
             "spatial.query_radius spatial.query_rect spatial.neighbours_radius spatial.neighbours_rect",
             "spatial.nearest spatial.in_range spatial.distance terrain.get_chunk terrain.preload");
 
-    /** What needs the server's database. */
+    /** The functions that need the real server's database. */
     private static final List<String> UNSERVED = names(
             "economy.grant economy.debit economy.balance economy.purchase notify notify_many",
             "leaderboard.submit leaderboard.top leaderboard.rank leaderboard.around",

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A running script, and the state that its callbacks hand on. A callback that fails is reported and leaves no trace.
+ * A running script, and the state that each callback passes to the next. A callback that fails is reported and its writes are undone.
  * Arguments are Lua's values, or JSON to be converted.
  */
 public final class Script {
@@ -24,7 +24,7 @@ public final class Script {
 
     final LuaVm vm;
 
-    Object state = Lua.NIL;
+    public Object state = Lua.NIL;
 
     private final Scripts scripts;
 
@@ -188,7 +188,7 @@ public final class Script {
         return JsonNodeFactory.instance.objectNode();
     }
 
-    ScriptCrash crash(Callback callback, String cause) {
+    public ScriptCrash crash(Callback callback, String cause) {
         report(callback, cause + ", which crashes the match, world or zone");
         return new ScriptCrash();
     }

@@ -7,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** What has gone wrong in the game's scripts, and which of it a test has yet to answer for. Safe on any thread. */
+/** What has gone wrong in the game's scripts, and which of it will fail the current test. Safe on any thread. */
 public final class ScriptFailures {
 
     static final int LIMIT = 1000;
@@ -38,7 +38,7 @@ public final class ScriptFailures {
         return failures;
     }
 
-    /** Empties the list. What was not expected is still to be answered for. */
+    /** Empties the list. What was not expected still fails the test. */
     public synchronized void clear() {
         this.listed.clear();
     }
@@ -56,7 +56,7 @@ public final class ScriptFailures {
         return this.expectations.stream().anyMatch(failure.toString()::contains);
     }
 
-    /** The line is 0 where none is to blame. */
+    /** The line is 0 if it is unknown. */
     public record Failure(String file, int line, String callback, String message) {
 
         @Override

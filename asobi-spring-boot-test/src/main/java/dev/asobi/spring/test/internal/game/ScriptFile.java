@@ -15,7 +15,7 @@ public final class ScriptFile {
 
     private static final Pattern MODULE = Pattern.compile("[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*");
 
-    /** Stopping an endless loop takes a while, so one that has been stopped is given far less from then on. */
+    /** Stopping an endless loop takes a while, so one that has been stopped gets a much lower limit from then on. */
     private static final int RUNAWAY_DIVISOR = 100;
 
     final String path;

@@ -63,7 +63,7 @@ public final class Scripts {
         return new Script(this, file, newSandbox(file));
     }
 
-    void report(ScriptFailures.Failure failure, boolean isNews) {
+    public void report(ScriptFailures.Failure failure, boolean isNews) {
         this.failures.add(failure, isNews && this.failTests);
     }
 

@@ -16,17 +16,17 @@ final class Carrier extends Thread {
     final Simulation simulation;
 
     /** The futures that the current task has made, any of which it may be waiting for. */
-    private final List<CompletableFuture<?>> made = new ArrayList<>();
+    private final List<CompletableFuture<?>> createdFutures = new ArrayList<>();
 
     /** What ends its wait, while it is blocked in a task. */
     @Nullable
     Task resumption;
 
     /** Whether it is blocked on something that the simulation did not make, and so may wake without the turn. */
-    boolean strayed;
+    boolean blockedExternally;
 
     /** An interrupt that came while it was blocked, kept until its turn. */
-    boolean interruptDue;
+    boolean interruptPending;
 
     /** Set when it took too long, after which it is a thread like any other. */
     volatile boolean abandoned;
@@ -39,7 +39,7 @@ final class Carrier extends Thread {
 
     @Override
     public void run() {
-        this.simulation.carry(this);
+        this.simulation.runCarrier(this);
     }
 
     /** Takes effect in the order of the simulation's tasks, and not when the operating system gets round to it. */
@@ -50,15 +50,15 @@ final class Carrier extends Thread {
         }
     }
 
-    void made(CompletableFuture<?> future) {
-        this.made.add(future);
-        if (this.made.size() % PRUNE_EVERY == 0) {
-            this.made.removeIf(CompletableFuture::isDone);
+    void trackFuture(CompletableFuture<?> future) {
+        this.createdFutures.add(future);
+        if (this.createdFutures.size() % PRUNE_EVERY == 0) {
+            this.createdFutures.removeIf(CompletableFuture::isDone);
         }
     }
 
     void forgetFutures() {
-        this.made.clear();
+        this.createdFutures.clear();
     }
 
     /**
@@ -72,6 +72,10 @@ final class Carrier extends Thread {
                 || (owner == CompletableFuture.class
                         && blocker instanceof ForkJoinPool.ManagedBlocker waiter
                         && !waiter.isReleasable());
-        return parked ? this.made.stream().filter(future -> !future.isDone()).toList() : List.of();
+        return parked
+                ? this.createdFutures.stream()
+                        .filter(future -> !future.isDone())
+                        .toList()
+                : List.of();
     }
 }

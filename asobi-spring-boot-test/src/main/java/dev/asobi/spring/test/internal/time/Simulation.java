@@ -38,11 +38,11 @@ public final class Simulation implements Executor {
 
     private final ReentrantLock driving = new ReentrantLock(true);
 
-    private final Agenda agenda = new Agenda();
+    private final TaskQueue queue = new TaskQueue();
 
     private final Set<Carrier> carriers = new LinkedHashSet<>();
 
-    private final Deque<Carrier> spares = new ArrayDeque<>();
+    private final Deque<Carrier> idleCarriers = new ArrayDeque<>();
 
     private final Duration blockingLimit;
 
@@ -52,7 +52,7 @@ public final class Simulation implements Executor {
 
     private volatile boolean closed;
 
-    private @Nullable Drive drive;
+    private @Nullable ExternalWait drive;
 
     private int started;
 
@@ -62,12 +62,12 @@ public final class Simulation implements Executor {
     }
 
     public long nanoTime() {
-        return this.agenda.now();
+        return this.queue.now();
     }
 
     public synchronized Future<?> schedule(Runnable action, long delayNanos) {
         Task task = new Task(action);
-        this.agenda.add(task, delayNanos);
+        this.queue.add(task, delayNanos);
         return task;
     }
 
@@ -81,7 +81,7 @@ public final class Simulation implements Executor {
         Carrier carrier = currentCarrier();
         if (carrier != null) {
             synchronized (this) {
-                carrier.made(future);
+                carrier.trackFuture(future);
             }
         }
         return future;
@@ -118,7 +118,7 @@ public final class Simulation implements Executor {
         Carrier carrier = currentCarrier();
         if (carrier != null) {
             block(carrier, future, nanos);
-        } else if (nanos < Agenda.FOREVER) {
+        } else if (nanos < TaskQueue.FOREVER) {
             drive(future, nanos);
         } else if (!drive(future, MAX_UNTIMED_WAIT.toNanos())) {
             throw new IllegalStateException("The future has not completed in " + MAX_UNTIMED_WAIT.toMinutes()
@@ -131,7 +131,7 @@ public final class Simulation implements Executor {
         synchronized (this) {
             this.closed = true;
             this.carriers.forEach(this::deferInterrupt);
-            this.spares.forEach(LockSupport::unpark);
+            this.idleCarriers.forEach(LockSupport::unpark);
         }
         try {
             sleep(0);
@@ -147,7 +147,7 @@ public final class Simulation implements Executor {
     }
 
     private boolean drive(CompletableFuture<?> future, long nanos) throws InterruptedException {
-        long deadline = this.agenda.after(nanos);
+        long deadline = this.queue.after(nanos);
         // Another driver may complete the future, and go on for long after that.
         while (!this.driving.tryLock(WATCH_INTERVAL, TimeUnit.NANOSECONDS)) {
             if (future.isDone()) {
@@ -155,7 +155,7 @@ public final class Simulation implements Executor {
             }
         }
         try {
-            Drive drive = new Drive(future, deadline);
+            ExternalWait drive = new ExternalWait(future, deadline);
             synchronized (this) {
                 this.drive = drive;
                 passTurn();
@@ -167,7 +167,7 @@ public final class Simulation implements Executor {
         }
     }
 
-    private void watch(Drive drive) throws InterruptedException {
+    private void watch(ExternalWait drive) throws InterruptedException {
         long seenSteps = -1;
         long seenAt = 0;
         while (this.turn != null) {
@@ -177,7 +177,7 @@ public final class Simulation implements Executor {
                 seenSteps = this.steps;
                 seenAt = System.nanoTime();
             } else {
-                unstick(seenSteps, System.nanoTime() - seenAt);
+                handleStuckCarrier(seenSteps, System.nanoTime() - seenAt);
             }
         }
         if (drive.interrupted) {
@@ -189,7 +189,11 @@ public final class Simulation implements Executor {
         }
     }
 
-    private synchronized void unstick(long seenSteps, long stuckFor) {
+    /**
+     * Deals with a task that has made no progress. One that waits indirectly for the simulation's futures gives up the
+     * turn, and any other fails the test once it passes the blocking limit.
+     */
+    private synchronized void handleStuckCarrier(long seenSteps, long stuckFor) {
         Carrier carrier = this.turn;
         if (carrier == null || this.steps != seenSteps) {
             return;
@@ -198,7 +202,7 @@ public final class Simulation implements Executor {
         if (!awaited.isEmpty()) {
             Task resumption = new Task(carrier);
             carrier.resumption = resumption;
-            carrier.strayed = true;
+            carrier.blockedExternally = true;
             awaited.forEach(future -> future.whenComplete((value, failure) -> resume(carrier, resumption)));
             passTurn();
         } else if (stuckFor > this.blockingLimit.toNanos() && !DEBUGGING) {
@@ -226,34 +230,34 @@ public final class Simulation implements Executor {
             LockSupport.unpark((this.drive != null) ? this.drive.driver : null);
             return;
         }
-        Carrier carrier = (next.resumes != null) ? next.resumes : this.spares.poll();
+        Carrier carrier = (next.resumes != null) ? next.resumes : this.idleCarriers.poll();
         if (carrier == null) {
             carrier = new Carrier(this, ++this.started);
             this.carriers.add(carrier);
             carrier.start();
         } else if (next.resumes != null) {
-            this.agenda.take();
+            this.queue.take();
             next.run();
             carrier.resumption = null;
-            carrier.strayed = false;
+            carrier.blockedExternally = false;
         }
         this.turn = carrier;
         LockSupport.unpark(carrier);
     }
 
     private @Nullable Task nextTask() {
-        Drive drive = this.drive;
+        ExternalWait drive = this.drive;
         if (drive == null || drive.interrupted || drive.stepsAtOneTime > MAX_STEPS_AT_ONE_TIME) {
             return null;
         }
-        long before = this.agenda.now();
-        Task next = this.agenda.next(drive, drive.deadline);
-        drive.stepsAtOneTime = (this.agenda.now() == before) ? drive.stepsAtOneTime + 1 : 0;
+        long before = this.queue.now();
+        Task next = this.queue.next(drive, drive.deadline);
+        drive.stepsAtOneTime = (this.queue.now() == before) ? drive.stepsAtOneTime + 1 : 0;
         return next;
     }
 
-    /** A carrier's life. */
-    void carry(Carrier carrier) {
+    /** The loop of a carrier's thread: it waits for the turn, and runs tasks for as long as it has it. */
+    void runCarrier(Carrier carrier) {
         do {
             while (this.turn != carrier) {
                 if (this.closed && retire(carrier)) {
@@ -274,24 +278,24 @@ public final class Simulation implements Executor {
     }
 
     private synchronized boolean retire(Carrier carrier) {
-        return this.spares.remove(carrier) && this.carriers.remove(carrier);
+        return this.idleCarriers.remove(carrier) && this.carriers.remove(carrier);
     }
 
     /** Returns the next task, or passes the turn on if that is not this carrier's to run. */
     private synchronized @Nullable Task take(Carrier carrier) {
         carrier.forgetFutures();
-        carrier.interruptDue = false;
+        carrier.interruptPending = false;
         if (carrier.abandoned) {
             return null;
         }
         Task next = nextTask();
         if (next != null && next.resumes == null) {
-            this.agenda.take();
+            this.queue.take();
             this.steps++;
             return next;
         }
         passTurn();
-        this.spares.push(carrier);
+        this.idleCarriers.push(carrier);
         return null;
     }
 
@@ -301,7 +305,7 @@ public final class Simulation implements Executor {
         CompletableFuture<Void> ended = new CompletableFuture<>();
         synchronized (this) {
             carrier.resumption = resumption;
-            this.agenda.add(resumption, nanos);
+            this.queue.add(resumption, nanos);
             // Unlike a plain callback, anyOf is taken off a long-lived future when the wait ends.
             CompletableFuture.anyOf(future, ended).whenComplete((value, failure) -> {
                 if (!ended.isDone()) {
@@ -317,8 +321,8 @@ public final class Simulation implements Executor {
                 // They may never be done, and would pass for what the task waits for the next time that it is stuck.
                 carrier.forgetFutures();
             }
-            if (carrier.interruptDue) {
-                carrier.interruptDue = false;
+            if (carrier.interruptPending) {
+                carrier.interruptPending = false;
                 throw new InterruptedException();
             }
         }
@@ -328,28 +332,28 @@ public final class Simulation implements Executor {
         if (!resumption.cancel(false)) {
             return;
         }
-        if (carrier.strayed) {
+        if (carrier.blockedExternally) {
             // It may be running already, so no other task may start before it has the turn.
-            this.agenda.addFirst(new Task(carrier));
+            this.queue.addFirst(new Task(carrier));
         } else {
-            this.agenda.add(new Task(carrier), 0);
+            this.queue.add(new Task(carrier), 0);
         }
     }
 
     /** Says whether the carrier is blocked, in which case it meets the interrupt in its next turn. */
     synchronized boolean deferInterrupt(Carrier carrier) {
         Task resumption = carrier.resumption;
-        if (resumption == null || carrier.strayed) {
+        if (resumption == null || carrier.blockedExternally) {
             return false;
         }
-        carrier.interruptDue = true;
+        carrier.interruptPending = true;
         resume(carrier, resumption);
         return true;
     }
 
     private void regainTurn(Carrier carrier) {
         synchronized (this) {
-            // Under the lock, so that it cannot be taken for a stray from here on.
+            // Under the lock, so that it cannot be taken for externally blocked from here on.
             this.steps++;
             Task resumption = carrier.resumption;
             if (resumption == null) {
@@ -372,7 +376,7 @@ public final class Simulation implements Executor {
     }
 
     /** One wait of a thread from outside. As a supplier, it says whether the future is done. */
-    private static final class Drive implements BooleanSupplier {
+    private static final class ExternalWait implements BooleanSupplier {
 
         final Thread driver = Thread.currentThread();
 
@@ -384,7 +388,7 @@ public final class Simulation implements Executor {
 
         volatile long stepsAtOneTime;
 
-        Drive(CompletableFuture<?> future, long deadline) {
+        ExternalWait(CompletableFuture<?> future, long deadline) {
             this.future = future;
             this.deadline = deadline;
         }

@@ -28,7 +28,7 @@ final class VirtualFuture<T> extends CompletableFuture<T> {
 
     @Override
     public T get() throws InterruptedException, ExecutionException {
-        this.simulation.await(this, Agenda.FOREVER);
+        this.simulation.await(this, TaskQueue.FOREVER);
         return super.get();
     }
 
@@ -44,7 +44,7 @@ final class VirtualFuture<T> extends CompletableFuture<T> {
         try {
             while (!isDone()) {
                 try {
-                    this.simulation.await(this, Agenda.FOREVER);
+                    this.simulation.await(this, TaskQueue.FOREVER);
                 } catch (InterruptedException ex) {
                     interrupted = true;
                 }

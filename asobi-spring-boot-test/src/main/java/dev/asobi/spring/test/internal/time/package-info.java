@@ -1,4 +1,5 @@
-/** Virtual time: a clock that jumps from task to task, and threads that take turns. It knows nothing of Asobi. */
+/** The server's loop and timers, in real or virtual time. Virtual time is a clock that jumps from task to task, and
+ * threads that run one at a time. It knows nothing of Asobi. */
 @NullMarked
 package dev.asobi.spring.test.internal.time;
 

@@ -2,7 +2,7 @@ package dev.asobi.spring.test.internal.game;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.asobi.spring.test.internal.Peer;
+import dev.asobi.spring.test.internal.RawClient;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -55,6 +55,6 @@ class BallotTests {
     }
 
     private static JsonNode json(String text) {
-        return Peer.json(text.replace('\'', '"'));
+        return RawClient.json(text.replace('\'', '"'));
     }
 }

@@ -3,7 +3,7 @@ package dev.asobi.spring.test.internal.lua;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.asobi.spring.test.internal.Peer;
+import dev.asobi.spring.test.internal.RawClient;
 import java.nio.charset.StandardCharsets;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -24,7 +24,7 @@ class LuaTests {
         if (json.equals("error")) {
             assertThatExceptionOfType(LuaError.class).isThrownBy(() -> run("return " + expression));
         } else {
-            assertThat(run("return " + expression)).isEqualTo(Peer.json(json));
+            assertThat(run("return " + expression)).isEqualTo(RawClient.json(json));
         }
     }
 
@@ -51,7 +51,7 @@ class LuaTests {
             math.randomseed(1) local a = math.random() math.randomseed(1) return a == math.random()     | false
             """)
     void aProgramRuns(String program, String json) {
-        assertThat(run(program)).isEqualTo(Peer.json(json));
+        assertThat(run(program)).isEqualTo(RawClient.json(json));
     }
 
     @Test
@@ -73,7 +73,7 @@ class LuaTests {
 
     @Test
     void jsonLosesItsNullsAndEmptyObjects() {
-        JsonNode json = Peer.json("{\"a\":null,\"b\":{},\"c\":[1,2.0,\"é\"],\"d\":{\"e\":true}}");
+        JsonNode json = RawClient.json("{\"a\":null,\"b\":{},\"c\":[1,2.0,\"é\"],\"d\":{\"e\":true}}");
         assertThat(LuaJson.toJson(LuaJson.toLua(this.vm, json)))
                 .hasToString("{\"a\":\"null\",\"b\":[],\"c\":[1,2.0,\"é\"],\"d\":{\"e\":true}}");
     }

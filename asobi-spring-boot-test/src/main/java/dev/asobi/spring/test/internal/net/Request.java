@@ -1,0 +1,46 @@
+package dev.asobi.spring.test.internal.net;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/** An HTTP request. The path is as sent, the query is decoded, and header names match in any case. */
+public record Request(String method, String path, Map<String, String> query, Map<String, String> headers, String body) {
+
+    public boolean declaresJson() {
+        return this.headers.getOrDefault("content-type", "").startsWith("application/json");
+    }
+
+    /** The body, or the missing node when it is not JSON or not declared as JSON. */
+    public JsonNode json() {
+        return declaresJson() ? Json.parse(this.body.getBytes(StandardCharsets.UTF_8)) : MissingNode.getInstance();
+    }
+
+    /** A string field of the body that must be there. */
+    public String required(String field) {
+        String value = Json.text(json(), field);
+        if (value == null) {
+            throw ErrorCode.MISSING_FIELD.refusal();
+        }
+        return value;
+    }
+
+    @Nullable
+    public String bearer() {
+        String value = this.headers.getOrDefault("authorization", "");
+        return value.startsWith("Bearer ") ? value.substring("Bearer ".length()) : null;
+    }
+
+    /** A segment of the path, counted back from the last, which is 0. */
+    public String segmentFromEnd(int index) {
+        String[] segments = this.path.split("/", -1);
+        return segments[segments.length - 1 - index];
+    }
+
+    @Override
+    public String toString() {
+        return this.method + " " + this.path;
+    }
+}

@@ -1,0 +1,193 @@
+package dev.asobi.spring.test.internal.net;
+
+import dev.asobi.spring.test.internal.time.Timers;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * The limits on one socket. The real server closes one that has not authenticated in 10 seconds or has been idle, and
+ * refuses frames of over 64 KiB and those beyond 60 a second.
+ */
+public final class SocketHandler {
+
+    private static final Logger logger = System.getLogger(SocketHandler.class.getName());
+
+    private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(true);
+
+    private static final int MAX_FRAME_BYTES = 65_536;
+
+    private static final int FRAMES_PER_SECOND = 60;
+
+    private static final long AUTH_TIMEOUT_MILLIS = 10_000;
+
+    private final Sessions sessions;
+
+    private final ActivityLog activity;
+
+    private final Limits limits;
+
+    private final long idleMillis;
+
+    private final Protocol protocol;
+
+    private final Timers timers;
+
+    private final OrderedSocket link;
+
+    private Timers.Timer authTimeout = Timers.Timer.NONE;
+
+    private Timers.Timer idleTimeout = Timers.Timer.NONE;
+
+    private long lastFrameAt;
+
+    private long windowStart;
+
+    private int framesInWindow;
+
+    public SocketHandler(
+            OrderedSocket link,
+            Protocol protocol,
+            Timers timers,
+            Sessions sessions,
+            ActivityLog activity,
+            Limits limits,
+            Duration idleTimeout) {
+        this.link = link;
+        this.protocol = protocol;
+        this.timers = timers;
+        this.sessions = sessions;
+        this.activity = activity;
+        this.limits = limits;
+        this.idleMillis = idleTimeout.toMillis();
+    }
+
+    void opened() {
+        this.sessions.opened(this.link);
+        this.lastFrameAt = this.timers.now();
+        this.windowStart = this.lastFrameAt;
+        this.authTimeout = this.timers.after(AUTH_TIMEOUT_MILLIS, () -> {
+            this.activity.refused("idle_auth_timeout");
+            this.link.close(1008, "idle_auth_timeout");
+        });
+        closeIfIdle();
+    }
+
+    /** Counts the socket against its address, and closes it if that has too many. */
+    void limitConnects() {
+        if (!this.limits.admits(Limits.Limit.CONNECT)) {
+            this.activity.refused("connect_rate_limited");
+            this.link.close(1008, "rate_limited");
+        }
+    }
+
+    public void received(boolean text, byte[] bytes) {
+        onFrame(() -> handle(text, bytes));
+    }
+
+    void pinged(byte[] bytes) {
+        onFrame(() -> done(() -> this.link.reply(Frame.pong(bytes))));
+    }
+
+    void ponged() {
+        onFrame(() -> DONE);
+    }
+
+    void closeRequested() {
+        onFrame(() -> done(() -> this.link.close(1000, "")));
+    }
+
+    private void onFrame(Supplier<CompletableFuture<?>> task) {
+        this.lastFrameAt = this.timers.now();
+        this.link.enqueue(task);
+    }
+
+    /** Hears that the wire has ended, in a task of its own. */
+    void closed() {
+        this.authTimeout.cancel();
+        this.idleTimeout.cancel();
+        this.sessions.closed(this.link);
+        this.protocol.endSession();
+    }
+
+    private void closeIfIdle() {
+        long left = this.lastFrameAt + this.idleMillis - this.timers.now();
+        if (left > 0) {
+            this.idleTimeout = this.timers.after(left, this::closeIfIdle);
+        } else {
+            this.link.close(1000, "");
+        }
+    }
+
+    private CompletableFuture<?> handle(boolean text, byte[] bytes) {
+        JsonNode frame = MissingNode.getInstance();
+        try {
+            frame = admit(text, bytes);
+            CompletableFuture<?> handled = this.protocol.handle(frame, bytes);
+            if (this.protocol.isAuthenticated()) {
+                this.authTimeout.cancel();
+            }
+            return handled;
+        } catch (Refusal refusal) {
+            refuse(frame, refusal);
+        } catch (RuntimeException ex) {
+            logger.log(Level.WARNING, "The embedded Asobi server failed to handle a frame", ex);
+            refuse(frame, ErrorCode.INTERNAL.refusal());
+        }
+        return DONE;
+    }
+
+    /** What is refused here is refused before its cid is read. */
+    private JsonNode admit(boolean text, byte[] bytes) {
+        if (text && bytes.length > MAX_FRAME_BYTES) {
+            throw ErrorCode.PAYLOAD_TOO_LARGE.refusal();
+        }
+        long now = this.timers.now();
+        if (now - this.windowStart >= 1000) {
+            this.windowStart = now;
+            this.framesInWindow = 0;
+        }
+        if (++this.framesInWindow > FRAMES_PER_SECOND && this.limits.areEnforced()) {
+            throw ErrorCode.RATE_LIMITED.refusal();
+        }
+        if (!text) {
+            throw ErrorCode.failed("binary_uplink_unsupported");
+        }
+        JsonNode frame = Json.parse(bytes);
+        if (frame.isMissingNode()) {
+            throw ErrorCode.INVALID_JSON.refusal();
+        }
+        if (!frame.path("type").isString()) {
+            throw ErrorCode.INVALID_MESSAGE.refusal();
+        }
+        return frame;
+    }
+
+    private void refuse(JsonNode frame, Refusal refusal) {
+        // Every client that enters a world draws this answer, so it would hide the refusals that a test looks for.
+        if (!Command.isResumeProbe(frame)) {
+            this.activity.refused(refusal.reason());
+        }
+        this.link.reply(Command.answer(frame, refusal.envelope()));
+    }
+
+    private static CompletableFuture<?> done(Runnable task) {
+        task.run();
+        return DONE;
+    }
+
+    /** Takes the frames of one socket that have passed its limits. */
+    public interface Protocol {
+
+        /** Handles a frame or throws a {@link Refusal}. The next frame waits for the future. */
+        CompletableFuture<?> handle(JsonNode frame, byte[] bytes);
+
+        boolean isAuthenticated();
+
+        void endSession();
+    }
+}

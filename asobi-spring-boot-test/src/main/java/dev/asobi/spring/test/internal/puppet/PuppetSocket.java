@@ -1,0 +1,191 @@
+package dev.asobi.spring.test.internal.puppet;
+
+import dev.asobi.spring.test.internal.net.Frame;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.MemoryTransport;
+import dev.asobi.spring.test.internal.net.Network;
+import dev.asobi.spring.test.internal.time.Timers;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One socket of a puppet, and all that it has heard. It speaks the protocol as any client does, and runs as the server. */
+public final class PuppetSocket implements MemoryTransport.Client {
+
+    private final Map<String, CompletableFuture<JsonNode>> calls = new HashMap<>();
+
+    private final Deque<JsonNode> events = new ArrayDeque<>();
+
+    private final PuppetView view = new PuppetView();
+
+    private final int historySize;
+
+    private final MemoryTransport wire;
+
+    private final Timers.Timer heartbeat;
+
+    private JsonNode matchState = MissingNode.getInstance();
+
+    private @Nullable String worldId;
+
+    private @Nullable String matchId;
+
+    private @Nullable String ticketId;
+
+    /** The refusal of a frame that the server did not read far enough to find its cid. */
+    private @Nullable JsonNode discarded;
+
+    private boolean authenticated;
+
+    private boolean worldFinished;
+
+    private long sent;
+
+    public PuppetSocket(Network network, Timers timers, Duration idleTimeout, int historySize) {
+        this.historySize = historySize;
+        this.wire = new MemoryTransport(network, this);
+        long interval = Math.max(1, idleTimeout.toMillis() / 3);
+        this.heartbeat = timers.every(interval, () -> send(Frame.envelope("session.heartbeat", Json.object())));
+    }
+
+    /** Sends a frame that is answered. The future holds the whole answer, which may be a refusal. */
+    public CompletableFuture<JsonNode> call(String type, JsonNode payload) {
+        String cid = Long.toString(++this.sent);
+        CompletableFuture<JsonNode> answer = new CompletableFuture<>();
+        this.calls.put(cid, answer);
+        JsonNode refusal = send(Frame.envelope(type, payload).put("cid", cid));
+        if (refusal != null) {
+            this.calls.remove(cid);
+            answer.complete(refusal);
+        }
+        return answer;
+    }
+
+    /** Sends a frame that only a refusal answers, and returns that refusal if it came at once. */
+    public @Nullable JsonNode tell(String type, JsonNode payload) {
+        ObjectNode frame = Frame.envelope(type, payload);
+        return send(type.equals("world.input") ? frame.put("seq", ++this.sent) : frame);
+    }
+
+    private @Nullable JsonNode send(ObjectNode frame) {
+        this.discarded = null;
+        this.wire.receive(true, Json.bytes(frame));
+        return this.discarded;
+    }
+
+    @Override
+    public void receive(boolean text, byte[] bytes) {
+        JsonNode frame = text ? Json.parse(bytes) : MissingNode.getInstance();
+        String type = frame.path("type").stringValue("");
+        JsonNode payload = frame.path("payload");
+        switch (type) {
+            case "world.tick" -> this.view.apply(payload);
+            case "match.state" -> this.matchState = payload;
+            case "world.ack", "session.heartbeat", "" -> {}
+            default -> {
+                track(type, payload);
+                this.events.add(frame);
+                if (this.events.size() > this.historySize) {
+                    this.events.remove();
+                }
+            }
+        }
+        CompletableFuture<JsonNode> call = this.calls.remove(frame.path("cid").stringValue(""));
+        if (call != null) {
+            call.complete(frame);
+        } else if (type.equals("error")) {
+            this.discarded = frame;
+        }
+    }
+
+    private void track(String type, JsonNode payload) {
+        switch (type) {
+            case "session.connected" -> this.authenticated = true;
+            case "world.joined" -> this.worldId = Json.text(payload, "world_id");
+            case "match.joined" -> enterMatch(Json.text(payload, "match_id"));
+            case "matchmaker.queued" -> this.ticketId = Json.text(payload, "ticket_id");
+            case "matchmaker.removed", "match.matchmaker_expired", "match.matchmaker_failed" -> this.ticketId = null;
+            case "match.matched" -> {
+                this.ticketId = null;
+                if (payload.has("player_ids")) {
+                    this.worldId = Json.text(payload, "match_id");
+                } else {
+                    enterMatch(Json.text(payload, "match_id"));
+                }
+            }
+            case "world.left", "world.finished" -> {
+                this.worldId = null;
+                this.worldFinished |= type.equals("world.finished");
+                this.view.clear();
+            }
+            case "match.left", "match.finished" -> this.matchId = null;
+            default -> {}
+        }
+    }
+
+    private void enterMatch(@Nullable String id) {
+        this.matchId = id;
+        this.matchState = MissingNode.getInstance();
+    }
+
+    @Override
+    public void closed(int code, String reason) {
+        this.heartbeat.cancel();
+        this.worldId = null;
+        this.matchId = null;
+        this.ticketId = null;
+        this.calls.values().forEach(call -> call.complete(MissingNode.getInstance()));
+    }
+
+    public void cut() {
+        this.wire.cut();
+    }
+
+    public boolean isOpen() {
+        return this.wire.isOpen();
+    }
+
+    public boolean isAuthenticated() {
+        return this.authenticated;
+    }
+
+    /** A finished world keeps ticking to its sockets, so the next one needs a new socket. */
+    public boolean hearsFinishedWorld() {
+        return this.worldFinished;
+    }
+
+    public @Nullable String worldId() {
+        return this.worldId;
+    }
+
+    public @Nullable String matchId() {
+        return this.matchId;
+    }
+
+    public @Nullable String ticketId() {
+        return this.ticketId;
+    }
+
+    public Map<String, JsonNode> entities() {
+        return (this.worldFinished || !isOpen()) ? Map.of() : this.view.entities();
+    }
+
+    public JsonNode matchState() {
+        return this.matchState.deepCopy();
+    }
+
+    public List<JsonNode> received(String type) {
+        return this.events.stream()
+                .filter(frame -> frame.path("type").stringValue("").equals(type))
+                .<JsonNode>map(frame -> frame.path("payload").deepCopy())
+                .toList();
+    }
+}

@@ -1,0 +1,83 @@
+package dev.asobi.spring.test.internal.rest;
+
+import dev.asobi.spring.test.internal.net.Json;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A player's stored record. */
+public final class Account {
+
+    static final String GUEST = "guest";
+
+    private static final DateTimeFormatter UNPADDED_SECONDS =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:s'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private static final String ABSENT = "undefined";
+
+    final String id;
+
+    final Instant insertedAt;
+
+    /** The player's id at each provider; a guest's is its device id. */
+    final Map<String, String> identities = new HashMap<>();
+
+    Instant updatedAt;
+
+    String username;
+
+    @Nullable
+    String password;
+
+    @Nullable
+    String deviceSecret;
+
+    @Nullable
+    String displayName;
+
+    @Nullable
+    String avatarUrl;
+
+    JsonNode metadata = Json.object();
+
+    Account(String id, String username, Instant now) {
+        this.insertedAt = now;
+        this.updatedAt = now;
+        this.id = id;
+        this.username = username;
+    }
+
+    public String id() {
+        return this.id;
+    }
+
+    public String username() {
+        return this.username;
+    }
+
+    public @Nullable String deviceId() {
+        return this.identities.get(GUEST);
+    }
+
+    boolean isGuest() {
+        return this.password == null && this.identities.containsKey(GUEST);
+    }
+
+    ObjectNode profile() {
+        return Json.object()
+                .put("id", this.id)
+                .put("username", this.username)
+                .put("display_name", Objects.requireNonNullElse(this.displayName, ABSENT))
+                .put("avatar_url", Objects.requireNonNullElse(this.avatarUrl, ABSENT))
+                .put("inserted_at", UNPADDED_SECONDS.format(this.insertedAt))
+                .put("updated_at", UNPADDED_SECONDS.format(this.updatedAt))
+                .set("metadata", this.metadata);
+    }
+}

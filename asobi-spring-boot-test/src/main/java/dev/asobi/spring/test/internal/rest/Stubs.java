@@ -1,0 +1,41 @@
+package dev.asobi.spring.test.internal.rest;
+
+import dev.asobi.spring.test.internal.net.Reply;
+import dev.asobi.spring.test.internal.net.Request;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Replies that a test has put in front of the routes. The newest that matches wins. */
+public final class Stubs {
+
+    /** The count of a stub that is never used up. */
+    public static final long ALWAYS = Long.MAX_VALUE;
+
+    private final Deque<Stub> stubs = new ArrayDeque<>();
+
+    public void add(Predicate<Request> matcher, Reply reply, long times) {
+        this.stubs.addFirst(new Stub(matcher, reply, new AtomicLong(times)));
+    }
+
+    public void clear() {
+        this.stubs.clear();
+    }
+
+    @Nullable
+    Reply take(Request request) {
+        for (Stub stub : this.stubs) {
+            if (stub.matcher().test(request)) {
+                if (stub.left().decrementAndGet() == 0) {
+                    this.stubs.remove(stub);
+                }
+                return stub.reply();
+            }
+        }
+        return null;
+    }
+
+    private record Stub(Predicate<Request> matcher, Reply reply, AtomicLong left) {}
+}
