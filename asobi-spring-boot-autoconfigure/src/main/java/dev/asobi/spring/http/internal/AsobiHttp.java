@@ -8,6 +8,7 @@ import dev.asobi.spring.support.internal.net.ServerAddress;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -78,10 +79,11 @@ public final class AsobiHttp implements AutoCloseable {
         this.anonymousForGame = binding(builder, json.game());
     }
 
+    // Its replacement adds the default converters in later versions, and cannot turn them off in Spring Boot 4.0.0.
+    @SuppressWarnings("removal")
     private static RestClient binding(RestClient.Builder builder, JsonMapper mapper) {
         return builder.clone()
-                .configureMessageConverters(
-                        (converters) -> converters.disableDefaults().addCustomConverter(new JsonBodyConverter(mapper)))
+                .messageConverters(List.of(new JsonBodyConverter(mapper)))
                 .build();
     }
 

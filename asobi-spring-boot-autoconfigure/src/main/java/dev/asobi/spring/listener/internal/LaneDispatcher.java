@@ -8,11 +8,13 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import kotlin.Unit;
+import kotlin.coroutines.Continuation;
 import kotlin.coroutines.CoroutineContext;
 import kotlinx.coroutines.CancellableContinuation;
 import kotlinx.coroutines.CoroutineDispatcher;
 import kotlinx.coroutines.CoroutineStart;
 import kotlinx.coroutines.Delay;
+import kotlinx.coroutines.DelayKt;
 import kotlinx.coroutines.DisposableHandle;
 import kotlinx.coroutines.GlobalScope;
 import kotlinx.coroutines.future.FutureKt;
@@ -59,6 +61,13 @@ final class LaneDispatcher extends CoroutineDispatcher implements Delay {
     @Override
     public void dispatch(CoroutineContext context, Runnable task) {
         this.lane.execute(task);
+    }
+
+    /** Abstract in the coroutines library of Spring Boot 4.0. It ends in {@link #scheduleResumeAfterDelay}. */
+    @Override
+    @SuppressWarnings("deprecation")
+    public @Nullable Object delay(long millis, Continuation<? super Unit> continuation) {
+        return DelayKt.delay(millis, continuation);
     }
 
     @Override

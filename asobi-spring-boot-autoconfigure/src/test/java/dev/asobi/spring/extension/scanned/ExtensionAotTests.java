@@ -21,6 +21,7 @@ import dev.asobi.spring.test.RpcCall;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -37,7 +38,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aot.generate.DefaultGenerationContext;
 import org.springframework.aot.generate.FileSystemGeneratedFiles;
-import org.springframework.aot.generate.NameGenerator;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.predicate.RuntimeHintsPredicates;
@@ -76,8 +76,7 @@ class ExtensionAotTests {
         AnnotationConfigApplicationContext source = new AnnotationConfigApplicationContext();
         TestPropertyValues.of(properties).applyTo(source);
         source.register(Application.class);
-        DefaultGenerationContext generation = new DefaultGenerationContext(
-                new NameGenerator(ClassName.get(Application.class)), new FileSystemGeneratedFiles((kind) -> directory));
+        DefaultGenerationContext generation = generationContext(directory);
         String initializer = new ApplicationContextAotGenerator()
                 .processAheadOfTime(source, generation)
                 .reflectionName();
@@ -86,6 +85,20 @@ class ExtensionAotTests {
         compile(directory);
         assertThat(runGenerated(directory, initializer, properties))
                 .isEqualTo(List.of("daily", "weekly", "default eu"));
+    }
+
+    /** By reflection, since Spring 7.1 renamed the first parameter's type, and this test runs on 7.0 too. */
+    private static DefaultGenerationContext generationContext(Path directory) throws ReflectiveOperationException {
+        Constructor<?> constructor = Stream.of(DefaultGenerationContext.class.getConstructors())
+                .filter((candidate) -> candidate.getParameterCount() == 2)
+                .findFirst()
+                .orElseThrow();
+        Object names = constructor
+                .getParameterTypes()[0]
+                .getConstructor(ClassName.class)
+                .newInstance(ClassName.get(Application.class));
+        return (DefaultGenerationContext)
+                constructor.newInstance(names, new FileSystemGeneratedFiles((kind) -> directory));
     }
 
     private static void assertHints(RuntimeHints hints) {
