@@ -2,6 +2,7 @@ package dev.asobi.spring.recorder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiPlace;
@@ -205,6 +206,19 @@ class TapeReplayTests {
                 .verify();
         assertThat(bot.world().view().self().orElseThrow().x()).isEqualTo(305);
         assertThat(bot.world().view().get("hare").orElseThrow().text("op")).isEqualTo("run");
+    }
+
+    /** That release recorded a {@link Chaser} on the binary wire, through a reconnect. Never write the file again. */
+    @Test
+    void aTapeOfReleaseA107b7cStillPlays() {
+        AsobiClient bot = dog(this.now, Chaser.class, MEADOW, "asobi.wire=binary");
+        this.now
+                .server()
+                .replay(Path.of("src/test/resources/stored/a107b7c/tape.jsonl"))
+                .verify();
+        assertThat(bot.world().view().entities())
+                .extracting(GameEntity::x, GameEntity::y)
+                .containsExactlyInAnyOrder(tuple(335.0, 312.59375), tuple(356.0, 313.0));
     }
 
     @AsobiBot("dogs")

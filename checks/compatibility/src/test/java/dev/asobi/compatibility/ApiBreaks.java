@@ -27,7 +27,7 @@ import javassist.Modifier;
 import javassist.NotFoundException;
 import javassist.bytecode.AnnotationDefaultAttribute;
 
-/** Finds the changes to a released type that break a program's source or its binary, and that are not exempt. */
+/** Finds the changes to a documented type that break a program's source or its binary, and that are not exempt. */
 final class ApiBreaks {
 
     private final List<String> found = new ArrayList<>();
@@ -41,7 +41,7 @@ final class ApiBreaks {
         this.released = type.getOldClass().orElseThrow();
     }
 
-    static List<String> between(Library released, Library today) throws IOException, NotFoundException {
+    static List<String> between(Library released, Library today, String manual) throws IOException, NotFoundException {
         List<ApiBreaks> types = compare(released, today).stream()
                 .filter((type) ->
                         type.getOldClass().filter(ApiBreaks::isPublished).isPresent())
@@ -50,11 +50,14 @@ final class ApiBreaks {
         if (types.isEmpty()) {
             throw new IllegalStateException("Found no public type in " + released.jar());
         }
-        Exemptions exemptions = new Exemptions(
-                released.sources(), types.stream().map((type) -> type.released).toList());
+        List<CtClass> publicTypes = types.stream().map((type) -> type.released).toList();
+        Exemptions exemptions = new Exemptions(released.sources(), publicTypes);
+        DocumentedNames documented = new DocumentedNames(manual, publicTypes, exemptions);
         List<String> breaks = new ArrayList<>();
         for (ApiBreaks type : types) {
-            breaks.addAll(type.find(exemptions));
+            if (documented.includes(type.released)) {
+                breaks.addAll(type.find(exemptions, documented));
+            }
         }
         return breaks;
     }
@@ -86,7 +89,7 @@ final class ApiBreaks {
         }
     }
 
-    private List<String> find(Exemptions exemptions) throws IOException {
+    private List<String> find(Exemptions exemptions, DocumentedNames documented) throws IOException {
         CtClass today = this.type.getNewClass().orElse(null);
         if (today == null) {
             return List.of(this.released.getName() + ": CLASS_REMOVED");
@@ -100,15 +103,25 @@ final class ApiBreaks {
                 .filter((parent) -> parent.getChangeStatus() == JApiChangeStatus.REMOVED)
                 .filter((parent) -> !isInternal(parent.getFullyQualifiedName()))
                 .forEach((parent) -> report(" as " + parent.getFullyQualifiedName(), parent));
-        this.type.getFields().forEach((field) -> report("." + field.getName(), field));
+        this.type.getFields().stream()
+                .filter((field) ->
+                        field.getOldFieldOptional().filter(documented::includes).isPresent())
+                .forEach((field) -> report("." + field.getName(), field));
         for (JApiMethod method : this.type.getMethods()) {
-            if (this.released.isAnnotation() && method.getNewMethod().isPresent()) {
-                checkDefault(method);
+            CtMethod old = method.getOldMethod().orElse(null);
+            if (old != null && !documented.includes(old) && !isNowRequired(method)) {
+                continue;
+            }
+            if (isNowRequired(method)) {
+                add("." + method.getName() + "()", "ATTRIBUTE_NOW_REQUIRED");
             }
             if (method.getChangeStatus() != JApiChangeStatus.NEW || !(mayGainMethods || this.released.isAnnotation())) {
                 reportWithParameters("." + method.getName(), method);
                 report("." + method.getName() + parametersOf(method), method.getReturnType());
             }
+        }
+        if (!documented.isNamed(this.released)) {
+            return this.found;
         }
         boolean grew = Exemptions.isRecord(this.released) && checkComponents(today);
         for (JApiConstructor constructor : this.type.getConstructors()) {
@@ -121,11 +134,10 @@ final class ApiBreaks {
     }
 
     /** To japicmp an attribute is a method like any other, with or without a default. */
-    private void checkDefault(JApiMethod attribute) {
-        if (attribute.getNewMethod().filter(ApiBreaks::isRequired).isPresent()
-                && attribute.getOldMethod().filter(ApiBreaks::isRequired).isEmpty()) {
-            add("." + attribute.getName() + "()", "ATTRIBUTE_NOW_REQUIRED");
-        }
+    private boolean isNowRequired(JApiMethod attribute) {
+        return this.released.isAnnotation()
+                && attribute.getNewMethod().filter(ApiBreaks::isRequired).isPresent()
+                && attribute.getOldMethod().filter(ApiBreaks::isRequired).isEmpty();
     }
 
     /** Returns whether the record gained components. japicmp would not see two of one type change places. */

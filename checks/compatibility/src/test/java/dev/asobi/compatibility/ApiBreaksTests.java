@@ -72,9 +72,41 @@ class ApiBreaksTests {
         assertThat(breaks(released, today)).anyMatch((found) -> found.contains(change));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            `Api`            | class A {}                                 | class B {}                             | false
+            A in prose       | class A {}                                 | class B {}                             | false
+            `A`              | class A {}                                 | class B {}                             | true
+            ```java A a; ``` | class A {}                                 | class B {}                             | true
+            `A`              | class A { public void m() {} }             | class A {}                             | false
+            `m()`            | class A { public void m() {} }             | class A {}                             | false
+            `A.m()`          | class A { public void m() {} }             | class A {}                             | true
+            `Api.a().m()`    | A a(); class A { public void m() {} }      | A a(); class A {}                      | true
+            `Api.a()` `m`    | Iterable<A> a(); enum A { M }              | Iterable<A> a(); enum A {}             | true
+            `Api.a()`        | A a(); class A { public A(int x) {} }      | A a(); class A { A(int x) {} }         | false
+            `B.m()`          | class A { public void m() {} } class B extends A {} | class A {} class B extends A {} | true
+            `Api.on(() -> )` | void on(A a); interface A { void m(); }    | void on(A a); interface A { int m(); } | true
+            `A`              | OURS interface A { void m(); }             | OURS interface A {}                    | false
+            `@A(1)`          | @interface A { int value(); }              | @interface A {}                        | true
+            `@A`             | @interface A { int n() default 1; }        | @interface A {}                        | false
+            `@A`             | @interface A { int n() default 1; }        | @interface A { int n(); }              | true
+            `A`              | enum A { X, Y }                            | enum A { X }                           | false
+            `A` `x-y`        | enum A { X, X_Y }                          | enum A { X }                           | true
+            """)
+    void holdsOnlyWhatTheManualShows(String manual, String released, String today, boolean held) throws Exception {
+        assertThat(!breaks(released, today, manual).isEmpty()).isEqualTo(held);
+    }
+
+    /** With a manual that shows everything. */
     private List<String> breaks(String released, String today) throws Exception {
+        return breaks(released, today, "`Api Hidden " + released + "`");
+    }
+
+    private List<String> breaks(String released, String today, String manual) throws Exception {
         return ApiBreaks.between(
-                library("released", released, "public class Hidden {}"), library("today", today, "class Hidden {}"));
+                library("released", released, "public class Hidden {}"),
+                library("today", today, "class Hidden {}"),
+                manual);
     }
 
     /** The internal class breaks in every row, and must never count. */

@@ -6,45 +6,59 @@ import static org.springframework.test.util.ReflectionTestUtils.invokeMethod;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Compares the build of a release with today's. */
+/** Compares the build of each release with today's. */
 class ReleaseTests {
 
     private static final String AUTOCONFIGURE = "asobi-spring-boot-autoconfigure";
 
-    private final Path released = build("build.released");
-
-    private final Path today = build("build.today");
+    private final Path today = builds().resolve("today");
 
     @ParameterizedTest
-    @ValueSource(strings = {AUTOCONFIGURE, "asobi-spring-boot-test"})
-    void thePublicApiStillWorks(String module) throws Exception {
-        assertThat(ApiBreaks.between(
-                        Library.builtIn(this.released.resolve(module)), Library.builtIn(this.today.resolve(module))))
+    @MethodSource("releases")
+    void whatTheManualShowedStillWorks(String release) throws Exception {
+        Path released = builds().resolve(release);
+        String manual = DocumentedNames.manualIn(released);
+        List<String> breaks = new ArrayList<>();
+        for (String module : List.of(AUTOCONFIGURE, "asobi-spring-boot-test")) {
+            breaks.addAll(ApiBreaks.between(
+                    Library.builtIn(released.resolve(module)), Library.builtIn(this.today.resolve(module)), manual));
+        }
+        breaks.addAll(removed("property", properties(released), properties(this.today)));
+        breaks.addAll(removed("meter", meters(released), meters(this.today)));
+        String accepted = Files.readString(Path.of("accepted-breaks"));
+        String changelog = Files.readString(this.today.resolve("CHANGELOG.md"));
+        assertThat(AcceptedBreaks.problems(breaks, release, accepted, changelog))
+                .as("the breaks of " + release)
                 .isEmpty();
     }
 
-    @Test
-    void everyPropertyIsStillBound() {
-        assertThat(properties(this.released)).isNotEmpty().isSubsetOf(properties(this.today));
+    static String[] releases() {
+        return property("releases").split(",");
     }
 
-    @Test
-    void everyMeterKeepsItsNameAndTags() throws Exception {
-        assertThat(meters(this.released)).isNotEmpty().isSubsetOf(meters(this.today));
+    private static Path builds() {
+        return Path.of(property("builds"));
     }
 
-    private static Path build(String property) {
-        return Path.of(Objects.requireNonNull(
-                System.getProperty(property), property + " is not set. Use checks/compatibility/run"));
+    private static String property(String name) {
+        return Objects.requireNonNull(System.getProperty(name), name + " is not set. Use checks/compatibility/run");
+    }
+
+    private static List<String> removed(String kind, List<String> released, List<String> today) {
+        assertThat(released).isNotEmpty();
+        return released.stream()
+                .filter((name) -> !today.contains(name))
+                .map((name) -> kind + " " + name + ": REMOVED")
+                .toList();
     }
 
     /** A property that is deprecated at the level "error" is listed, but no longer bound. */

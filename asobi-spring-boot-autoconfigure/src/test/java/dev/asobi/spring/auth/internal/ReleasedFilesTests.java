@@ -15,11 +15,14 @@ import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
 import org.springframework.util.FileSystemUtils;
 
 /**
  * Opens the files that an application on release 3ea6cdc wrote when it signed in to an embedded server, as a guest and
- * with a password. Users hold files like them, so they must never be edited or written again.
+ * with a password, and H2's dump of the table that one on a107b7c wrote. Users hold files like them, so they must never be edited or written again.
  */
 class ReleasedFilesTests {
 
@@ -66,11 +69,37 @@ class ReleasedFilesTests {
                         "c9fe9c4a"));
     }
 
+    @Test
+    void anAccountFindsItsRowInTheTableWhole() {
+        EmbeddedDatabase database = new EmbeddedDatabaseBuilder()
+                .setType(EmbeddedDatabaseType.H2)
+                .generateUniqueName(true)
+                .addScript("stored/a107b7c/asobi_tokens.sql")
+                .build();
+        try {
+            assertFinds(
+                    AsobiTokenStore.jdbc(database),
+                    AsobiCredentials.password("warden", "pässword-of-the-fixture"),
+                    new Tokens(
+                            "01a2c55f-fa2b-7000-8f33-80db83c02134",
+                            "warden",
+                            "OBL1YGWEC+gDEStFu7d9z6IS28SulvEThlrhfKCiOzQ=",
+                            "crC4ywkEBTWRL+xfPF4qTd+f9pCy1Ep0g7uORTPVoB4=",
+                            Instant.parse("2026-12-30T05:15:31.254311952Z"),
+                            "67e3e43c"));
+        } finally {
+            database.shutdown();
+        }
+    }
+
     private void assertFinds(AsobiCredentials credentials, Tokens expected) {
+        assertFinds(AsobiTokenStore.directory(this.directory.resolve("tokens")), credentials, expected);
+    }
+
+    private static void assertFinds(AsobiTokenStore store, AsobiCredentials credentials, Tokens expected) {
         Identity identity = Identity.of(() -> credentials);
         Key key = new Key(SERVER, requireNonNull(identity.storedAs()));
-        assertThat(AsobiTokenStore.directory(this.directory.resolve("tokens")).load(key))
-                .contains(expected);
+        assertThat(store.load(key)).contains(expected);
         assertThat(identity.check(expected.refreshToken())).isEqualTo(expected.check());
     }
 
