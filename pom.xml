@@ -31,7 +31,15 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
-    <spring-boot.version>4.2.0</spring-boot.version>
+    <!--
+      The libraries are built on the oldest Spring Boot that they support. Its versions end up in the published POMs, and
+      Gradle takes the highest version that anyone asks for, so anything newer would lift an application's libraries.
+    -->
+    <spring-boot.version>4.0.0</spring-boot.version>
+    <!-- For the sample, the benchmarks and the profile latest-boot. -->
+    <latest-spring-boot.version>4.2.0</latest-spring-boot.version>
+    <!-- As in that Spring Boot's BOM, which gives no versions to plugins. -->
+    <jackson-module-kotlin.version>3.0.2</jackson-module-kotlin.version>
     <archunit.version>1.5.1</archunit.version>
     <hdrhistogram.version>2.2.2</hdrhistogram.version>
     <jqwik.version>1.9.3</jqwik.version>
@@ -42,6 +50,10 @@
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
     <!-- Tests are over before the optimising compiler pays for itself. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- The profile slow adds the tests with this tag. -->
+    <excludedGroups>slow</excludedGroups>
+    <!-- The profile release builds the Javadoc. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Only the sample has something to run. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
   </properties>
@@ -102,6 +114,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -112,7 +131,9 @@
           <version>3.6.1</version>
           <configuration>
             <!-- The tests on real sockets spend most of their time waiting. -->
-            <forkCount>2</forkCount>
+            <forkCount>3</forkCount>
+            <!-- Each class's log goes to target/surefire-reports, so that failures stand out on the console. -->
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <!-- These name a server for the contract suite alone. Spring would read them in every other test too. -->
             <excludedEnvironmentVariables>ASOBI_URL,ASOBI_OPS_SECRET</excludedEnvironmentVariables>
             <environmentVariables>
@@ -124,7 +145,7 @@
         <plugin>
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-maven-plugin</artifactId>
-          <version>${spring-boot.version}</version>
+          <version>${latest-spring-boot.version}</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -214,6 +235,27 @@
       </modules>
     </profile>
     <profile>
+      <!-- Adds the tests that are tagged "slow", and the Kotlin tests. -->
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <id>release</id>
+      <properties>
+        <maven.javadoc.skip>false</maven.javadoc.skip>
+      </properties>
+    </profile>
+    <profile>
+      <!-- For testing only. Never publish with it. -->
+      <id>latest-boot</id>
+      <properties>
+        <spring-boot.version>${latest-spring-boot.version}</spring-boot.version>
+        <jackson-module-kotlin.version>3.1.8</jackson-module-kotlin.version>
+      </properties>
+    </profile>
+    <profile>
       <!-- On unless -Dquick is given. -->
       <id>checks</id>
       <activation>
@@ -301,6 +343,7 @@
       <id>fault-run</id>
       <properties>
         <test>FaultRunTests</test>
+        <excludedGroups/>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <faults.bots>200</faults.bots>
         <faults.seconds>600</faults.seconds>

@@ -198,18 +198,11 @@
 
   <profiles>
     <profile>
-      <!-- On unless -Dquick is given. The compiler is slow, so it runs only in `verify`. These tests have a JVM of their
-           own, so that all the others run without Jackson's Kotlin module. -->
-      <id>kotlin</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
+      <!-- The Kotlin compiler is slow. These tests have a JVM of their own, so that all the others run without
+        Jackson's Kotlin module. -->
+      <id>slow</id>
       <properties>
-        <!-- As in Spring Boot's BOM, which gives no versions to plugins. -->
         <kotlin.version>2.4.21</kotlin.version>
-        <jackson-module-kotlin.version>3.1.8</jackson-module-kotlin.version>
         <kotlin.test.classes>${project.build.directory}/kotlin-test-classes</kotlin.test.classes>
       </properties>
       <build>

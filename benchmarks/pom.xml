@@ -14,6 +14,7 @@
   <description>What a frame and a bot cost, next to bare Netty and to Node.</description>
 
   <properties>
+    <spring-boot.version>${latest-spring-boot.version}</spring-boot.version>
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>

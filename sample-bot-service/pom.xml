@@ -14,6 +14,7 @@
   <description>Wolves chase sheep: a runnable service built on the starter.</description>
 
   <properties>
+    <spring-boot.version>${latest-spring-boot.version}</spring-boot.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <spring-boot.run.skip>false</spring-boot.run.skip>

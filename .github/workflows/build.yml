@@ -19,6 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         java: [17, 25]
+        profiles: ['slow,release', 'slow,latest-boot']
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
@@ -26,7 +27,20 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
-      - run: mvn verify
+      - run: mvn verify -P${{ matrix.profiles }}
+
+  gradle:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      # The runner's image has Gradle.
+      - run: checks/outside-install/run gradle
 
   compatibility:
     runs-on: ubuntu-latest

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,6 +21,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** The inspector in a real browser. The game runs in virtual time, so it stands still while the page is read. */
 @ExtendWith(Browser.Installed.class)
+@Tag("slow")
 class InspectorBrowserTests {
 
     private final EmbeddedAsobiServer server =

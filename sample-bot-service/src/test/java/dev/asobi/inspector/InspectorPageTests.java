@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.openqa.selenium.Keys;
@@ -19,6 +20,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** Single controls of the inspector, over one game. They watch the guard that cannot move, in zone 1, 1. */
 @ExtendWith(Browser.Installed.class)
+@Tag("slow")
 class InspectorPageTests {
 
     private static EmbeddedAsobiServer server;

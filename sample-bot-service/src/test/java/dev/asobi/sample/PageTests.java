@@ -11,6 +11,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -66,6 +67,7 @@ class PageTests {
     @ParameterizedTest
     @CsvSource({"/, #groups tr", "/actuator/asobiui, #fleets li"})
     @Order(2)
+    @Tag("slow")
     @ExtendWith(Browser.Installed.class)
     void ackLagIsThatOfTheLastSecondsAndAStallIsNamed(String path, String rows, Browser browser) {
         server.faults().delayAcks(Duration.ofMillis(700));
@@ -99,6 +101,7 @@ class PageTests {
     /** Goes last, since it stops the service. */
     @Test
     @Order(3)
+    @Tag("slow")
     @ExtendWith(Browser.Installed.class)
     void theHomePageLinksToTheInspectorAndDimsWithoutTheService(Browser browser) {
         browser.open(url("/"));

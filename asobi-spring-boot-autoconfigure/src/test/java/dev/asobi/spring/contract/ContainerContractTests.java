@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract against {@link AsobiContainer#demo()}. */
+@ValueSource(strings = {"json", "binary"})
 class ContainerContractTests extends ContractTests {
 
     @AutoClose

@@ -36,12 +36,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.web.util.UriComponentsBuilder;
 
-/** Gives each test of the contract an application of its own, throwaway players and a faulty network. */
+/** Gives each test of the contract an application of its own, throwaway players and a faulty network. A subclass names its wires. */
 @ParameterizedClass(name = "{0} wire")
-@ValueSource(strings = {"json", "binary"})
 abstract class ContractFixture {
 
     /** A real server admits about one new player a second. */

@@ -7,27 +7,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.api.AutoClose;
 
-/** The contract against the embedded server, which must support all of it. */
-class EmbeddedContractTests extends ContractTests {
+/**
+ * The contract against the embedded server, which must support all of it. These tests mostly wait, so each wire has a class
+ * and a server of its own, and Surefire runs the two side by side.
+ */
+abstract class EmbeddedContractTests extends ContractTests {
 
     private static final Set<String> CLAIMS = ConcurrentHashMap.newKeySet();
 
-    @AutoClose
-    private static final EmbeddedAsobiServer SERVER = EmbeddedAsobiServer.builder()
-            .addressLimits(false)
-            .opsSecret("sesame")
-            .start()
-            .rpc("quests.claim", EmbeddedContractTests::claim);
-
-    @Override
-    Server server() {
+    static Server describe(EmbeddedAsobiServer server) {
         return new Server(
-                SERVER.url(), "sesame", Set.of(), List.of("asobi.limits.logins=0", "asobi.limits.registrations=0"));
+                server.url(), "sesame", Set.of(), List.of("asobi.limits.logins=0", "asobi.limits.registrations=0"));
     }
 
-    private static Reward claim(RpcCall call) {
+    static Reward claim(RpcCall call) {
         String quest = call.params().path("quest_key").asString();
         if (!CLAIMS.add(call.playerId() + quest)) {
             throw new ExtensionRefusal(409, "quests.already_claimed", "Claimed before", Map.of("quest_key", quest));

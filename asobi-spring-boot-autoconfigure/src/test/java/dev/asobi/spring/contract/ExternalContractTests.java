@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.util.EnumSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.StringUtils;
 
 /** The contract against a running server, which needs only the match {@code demo}. The players it registers stay there. */
+@ValueSource(strings = {"json", "binary"})
 class ExternalContractTests extends ContractTests {
 
     @Override

@@ -9,8 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The contract against the checkout of sdk_demo_backend that the system property {@code asobi.sdk-demo-backend} names. */
+@ValueSource(strings = {"json", "binary"})
 class SdkDemoContainerContractTests extends ContractTests {
 
     private static final Optional<AsobiContainer> ASOBI = Optional.ofNullable(

@@ -16,6 +16,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -24,6 +25,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** Bots play through faults picked from a seed, and must come out whole. The {@code fault-run} profile is the long form. */
 @ExtendWith(OutputCaptureExtension.class)
+@Tag("slow")
 class FaultRunTests {
 
     private static final int BOTS = Integer.getInteger("faults.bots", 28);

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -29,6 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** What only a process of its own shows: the exit code, and a signal. */
 @Timeout(180)
+@Tag("slow")
 class LoadProcessTests {
 
     @AutoClose
