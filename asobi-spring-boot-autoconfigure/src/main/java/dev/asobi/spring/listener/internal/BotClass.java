@@ -102,7 +102,7 @@ final class BotClass implements BotInitializer {
         bot.addInstance(instance);
         Supplier<Object> bean = () -> instance;
         for (AnnotatedMethod method : this.methods) {
-            ListenerProcessor.checking(method.method(), () -> method.checkInvocableOn(instance.getClass()));
+            ListenerProcessor.check(method.method(), () -> method.checkInvocableOn(instance.getClass()));
             method.attach(bot.client(), bot, bean, this.locomotion);
         }
         // The proxy, if there is one, has none of the fields that a private callback uses.

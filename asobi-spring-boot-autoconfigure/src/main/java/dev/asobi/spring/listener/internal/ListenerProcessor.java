@@ -15,6 +15,7 @@ import dev.asobi.spring.support.internal.ServerBeans;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +29,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanInitializationException;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -76,23 +79,23 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         List<AnnotatedMethod> methods = methodsOf(type);
         AsobiBot bot = AnnotatedElementUtils.findMergedAnnotation(type, AsobiBot.class);
         if (bot == null) {
-            methods.forEach((method) -> checking(method.method(), () -> attachShared(beanName, method)));
+            methods.forEach((method) -> check(method.method(), () -> attachShared(beanName, method)));
             return;
         }
         for (AnnotatedMethod method : methods) {
-            checking(
+            check(
                     method.method(),
                     () -> Assert.isTrue(
                             method.fleet().isEmpty() && method.server().isEmpty(),
                             "it cannot name a fleet or a server, since an @AsobiBot hears its own bot"));
         }
         refuseAsync(type, methods);
-        checking("@AsobiBot " + type.getName(), () -> {
+        check("@AsobiBot " + type.getName(), () -> {
             String fleet = resolve(bot.fleet());
             addInitializer(
                     server(resolve(bot.server())),
                     fleet,
-                    new BotClass(this.beans, beanName, type, methods, Locomotions.of(this.beans, fleet)));
+                    new BotClass(this.beans, beanName, type, methods, locomotion(fleet)));
         });
     }
 
@@ -100,7 +103,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Stream<Method> async = AnnotatedElementUtils.hasAnnotation(bot, Async.class)
                 ? methods.stream().map(AnnotatedMethod::method)
                 : annotated(bot, Async.class).keySet().stream();
-        async.forEach((method) -> checking(method, () -> {
+        async.forEach((method) -> check(method, () -> {
             throw new IllegalArgumentException(
                     "@Async would take it off its bot's lane: return a CompletionStage, or take a Routine and use call");
         }));
@@ -129,7 +132,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private static <A extends Annotation> void forEach(Class<?> type, Class<A> annotation, BiConsumer<Method, A> step) {
         annotated(type, annotation)
-                .forEach((method, all) -> all.forEach((one) -> checking(method, () -> step.accept(method, one))));
+                .forEach((method, all) -> all.forEach((one) -> check(method, () -> step.accept(method, one))));
     }
 
     /** Returns all of a method's annotations, composed ones too. Those of an override replace those that it overrides. */
@@ -165,7 +168,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
-        Supplier<Locomotion> locomotion = Locomotions.of(this.beans, method.fleet());
+        Supplier<Locomotion> locomotion = locomotion(method.fleet());
         ServerBeans server = server(method.server());
         if (!method.fleet().isEmpty()) {
             addInitializer(server, method.fleet(), (bot) -> {
@@ -209,15 +212,43 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         return Objects.requireNonNullElse(this.beans.resolveEmbeddedValue(text), "");
     }
 
-    static void checking(Method method, Runnable step) {
-        checking("The method " + ClassUtils.getQualifiedMethodName(method), step);
+    /** Runs a step of start-up, and names the method in its failure. */
+    static void check(Method method, Runnable step) {
+        check("The method " + ClassUtils.getQualifiedMethodName(method), step);
     }
 
-    private static void checking(String what, Runnable step) {
+    private static void check(String what, Runnable step) {
         try {
             step.run();
         } catch (IllegalArgumentException | IllegalStateException | NoUniqueBeanDefinitionException ex) {
             throw new BeanInitializationException(what + " cannot work: " + ex.getMessage());
         }
+    }
+
+    /**
+     * Finds a fleet's locomotion when it first walks, since a routine that never walks needs none.
+     *
+     * @param fleet empty for the service's own client
+     */
+    private Supplier<Locomotion> locomotion(String fleet) {
+        return SingletonSupplier.of(() -> findLocomotion(this.beans, fleet));
+    }
+
+    private static Locomotion findLocomotion(ListableBeanFactory beans, String fleet) {
+        Collection<Locomotion> named = fleet.isEmpty()
+                ? List.of()
+                : BeanFactoryAnnotationUtils.qualifiedBeansOfType(beans, Locomotion.class, fleet)
+                        .values();
+        Locomotion found = (named.size() == 1)
+                ? named.iterator().next()
+                : beans.getBeanProvider(Locomotion.class).getIfUnique();
+        Assert.state(found != null, () -> {
+            List<String> names = List.of(beans.getBeanNamesForType(Locomotion.class));
+            return names.isEmpty()
+                    ? "moveTo and follow need a Locomotion bean, which says how to take a step in your game"
+                    : "Cannot choose among the Locomotion beans %s: make one @Primary%s"
+                            .formatted(names, fleet.isEmpty() ? "" : ", or give one @Qualifier(\"" + fleet + "\")");
+        });
+        return found;
     }
 }
