@@ -44,7 +44,22 @@ import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
-/** Auto-configuration for the service's own client, its fleets and their listeners. */
+/**
+ * Auto-configuration for the service's own client, its fleets and their listeners.
+ *
+ * <p>A {@code WebSocketClient} bean named {@code asobiWebSocketClient} replaces Netty. TLS and any proxy are then
+ * yours to set up, the cookies that a handshake sets are not kept, and a send that blocks holds up other clients.
+ *
+ * <p>You can wrap the {@code AsobiClient} bean, with an aspect or a class of your own, around the starter's client or
+ * around one from the factory. The client inside is then started, reported in health and given the listeners. The
+ * starter finds it through the wrapper's {@code lane()} or {@code name()}, so delegate at least one of those two, or
+ * start-up fails. Listeners and extension interfaces use the client inside, so their calls do not pass through the
+ * wrapper.
+ *
+ * <p>With Spring's AOT processing, these are fixed at build time: whether the service has its own client, whether
+ * there is a token store, whether {@code AsobiOps} exists, and which fleets exist. Build with some value for
+ * {@code asobi.ops.secret} if you will set one at run time.
+ */
 @AutoConfiguration(after = SslAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "asobi.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(AsobiProperties.class)

@@ -32,6 +32,40 @@ import org.testcontainers.utility.MountableFile;
  * </pre>
  *
  * <p>The published images enforce the default rate limits. The older one, {@code asobi_lua}, has no extensions.
+ *
+ * <p>There are three ways to choose the game:
+ *
+ * <ul>
+ *   <li>{@code AsobiContainer.demo()} plays the embedded server's five built-in modes on
+ *       {@code ghcr.io/widgrensit/asobi}.
+ *   <li>{@code new AsobiContainer().withGame(directory)}, or {@code .withClasspathGame(path)}, plays your own game on
+ *       that image, or on the one given to the constructor.
+ *   <li>{@code AsobiContainer.sdkDemoBackend(checkout)} uses {@code ghcr.io/widgrensit/asobi_lua}, and plays the
+ *       scripts in a clone of {@code widgrensit/sdk_demo_backend}. It has matches only, so ack lag stays empty.
+ * </ul>
+ *
+ * <p>{@code withOpsSecret}, {@code withBinaryWire} and {@code withPostgresImage} change the other settings. The server
+ * admits about one new player a second, so keep fleets small.
+ *
+ * <p>According to Asobi's guide, the image {@code asobi} comes with first-party extensions such as quests. Whether it
+ * admits guests is not known. The older image {@code asobi_lua} is not rebuilt any more, and has neither extensions
+ * nor guest sign-in.
+ *
+ * <p>Asobi answers {@code /ready} before its migrations have run, so the container also waits for a player route to
+ * answer. If the server exits, as it does on a broken script, {@code start()} fails at once with the last 100 lines of
+ * its log.
+ *
+ * <p>Neither published image has ever been run with this project. {@code AsobiContainer} and the Compose support have
+ * met only images that were built from Asobi's source under those names.
+ *
+ * <p>With {@code spring-boot-docker-compose} on the class path, an application that is started beside a compose file
+ * needs no {@code asobi.url}. The starter recognises a service by the image {@code ghcr.io/widgrensit/asobi} or
+ * {@code ghcr.io/widgrensit/asobi_lua}, and reads its {@code ASOBI_PORT} and its {@code ASOBI_OPS_SECRET} or
+ * {@code ASOBI_OPS_SECRET_FILE}.
+ *
+ * <p>For any other image, give the service the label {@code org.springframework.boot.service-connection: asobi}. A
+ * plain {@code GenericContainer} is recognised in the same way, with {@code @ServiceConnection(name = "asobi")} in
+ * place of the label.
  */
 public class AsobiContainer extends GenericContainer<AsobiContainer> {
 

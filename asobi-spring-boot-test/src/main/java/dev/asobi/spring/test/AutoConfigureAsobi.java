@@ -13,6 +13,8 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
  * test gets the clients, the operator plane and the extension interfaces. Add {@link EmbeddedAsobi} for a server.
  *
  * <p>A slice scans for only some components, so import the listeners and bots that the test needs.
+ *
+ * <p>Fleets that the properties name still connect. Give them {@code size=0} to keep them out.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

@@ -26,6 +26,11 @@ import tools.jackson.databind.node.MissingNode;
  * <p>A method returns once the server has taken the frame, and throws an {@link IllegalStateException} with the reason if
  * the server refuses it. What a frame changes is seen with the next broadcast. The limits on a socket and on a player
  * apply, but not those on an address, nor the network's delay. Jackson writes payloads, with snake_case property names.
+ *
+ * <p>Asking the server for the same name again returns the same puppet. A puppet works in virtual and in real time.
+ *
+ * <p>{@code self()} is Jackson's missing node until the first broadcast. Faults apply to a puppet as to any player,
+ * and one that has lost its socket stays away until {@code connect()}.
  */
 public final class Puppet {
 

@@ -5,6 +5,19 @@ import dev.asobi.spring.test.internal.game.ScriptFailures;
 /**
  * Something that went wrong in a game's script while it was being played.
  *
+ * <p>A callback that raises an error behaves as on the real server. All that it wrote to tables and variables is
+ * undone, what it had sent stays sent, and the game goes on. A callback that returns nothing where it must return its
+ * state crashes the match, world or zone, and the players are not told. A world then starts again, empty and under the
+ * same id.
+ *
+ * <p>Each such error fails the test when the test ends, and is listed by {@code state().scriptErrors()}. To provoke
+ * one on purpose, call {@code expectScriptError} with a part of its text, which reads like
+ * {@code match.lua:12: in handle_input: dug upwards!}.
+ *
+ * <p>Mistakes that the real server ignores or only logs also count as errors. Examples are {@code _finished} without a
+ * {@code _result} table, and a {@code _vote} in a world, which Asobi 0.97 never starts. An error that recurs on every
+ * tick fails only the first test that sees it.
+ *
  * @param file the script's path from the game's folder
  * @param line the line, or 0 if none is to blame
  * @param callback what the server had called, such as {@code handle_input}

@@ -1,6 +1,53 @@
 /**
  * Servers to test against: {@link dev.asobi.spring.test.EmbeddedAsobiServer}, an in-process stand-in that needs no
  * Docker, and {@code AsobiContainer}, which runs the real one.
+ *
+ * <p>A server from {@code EmbeddedAsobiServer.builder()} listens on the loopback address, and has no ops secret unless you give it one. In virtual time it has no port, so only clients on its clock can reach it. Jackson writes every payload and result that a test gives the server, with snake_case property names.
+ *
+ * <p>The embedded server follows Asobi 0.97. Asobi's examples {@code world-walkers} and {@code world-spawns}, and the
+ * modes of {@code sdk_demo_backend}, play on it unchanged. These are its known differences from the real server, whose
+ * Lua engine is Luerl:
+ *
+ * <ul>
+ *   <li>Economy, storage, social, leaderboard, listing and most ops routes over HTTP. Real: served. Embedded: answer
+ *       404 with the code {@code embedded.not_served}, until they are stubbed.
+ *   <li>{@code game.economy}, {@code leaderboard}, {@code storage} and {@code notify}, and extensions. Real: served,
+ *       if installed. Embedded: only as the test supplies them.
+ *   <li>Global and group chat channels. Real: open by configuration or membership. Embedded: closed, until
+ *       {@code allowChannel} opens them.
+ *   <li>Sign-in by OAuth. Real: checked with the provider. Embedded: the token itself is the identity. One that starts
+ *       with {@code invalid} is refused, and so is a Steam token that is not hexadecimal.
+ *   <li>Terrain. Real: a script can name a provider. Embedded: {@code terrain_provider} is a script error, and no
+ *       {@code world.terrain} is sent.
+ *   <li>A missing required callback, or a Lua bot's script that does not load. Real: an error at each call; the bot
+ *       falls back to chasing. Embedded: fails at start.
+ *   <li>A callback that runs too long. Real: stopped after 50 ms to 5 s, depending on the callback.
+ *       {@code handle_input} is never stopped. Embedded: stopped after 10,000 statements for each of those
+ *       milliseconds, and {@code handle_input} after 5 million. From then on, that callback gets a hundredth as many.
+ *   <li>Memory and recursion. Real: about 40 MB for each call. Embedded: strings of up to 40 MB, and calls as deep as
+ *       the thread's stack allows.
+ *   <li>Integers. Real: grow without limit. Embedded: wrap at 64 bits.
+ *   <li>Lua's library. Real: Luerl's. Embedded: the same without {@code debug}, {@code math.frexp}, the rarer
+ *       functions of {@code bit32} and {@code utf8}, and some fields of {@code os.date}. Error messages are worded
+ *       differently, and so are {@code %e} and {@code %g} in {@code string.format}. The last digit of a result of
+ *       {@code math} can differ.
+ *   <li>{@code <const>} on a local variable; {@code \z} in a string. Real: work. Embedded: the first is a syntax error
+ *       at start, and the second skips one character too many.
+ *   <li>{@code string.gmatch}; {@code %f} or a back reference in a pattern; {@code %1} in the replacement for a
+ *       pattern without captures; a {@code local function} that calls itself. Real: fail with Luerl 1.5.0. Asobi's
+ *       release pins 1.5.1, where they are untested. Embedded: work.
+ *   <li>A function or a cycle in what a script sends. Real: drops the frame or the socket, or sends {@code "nil"}.
+ *       Embedded: a script error.
+ *   <li>An entity's field named {@code id} or {@code op}. Real: sent as a duplicate key. Embedded: left out.
+ *   <li>Changed scripts. Real: reloaded while running. Embedded: read once.
+ *   <li>{@code persistent} worlds. Real: zones are stored in the database. Embedded: an unloaded zone is kept until
+ *       the server stops.
+ *   <li>Zones. Real: tick in parallel, so their frames interleave. Embedded: tick in turn, in a fixed order.
+ *   <li>{@code world.list} and {@code match.list}. Real: up to half a second old. Embedded: current.
+ *   <li>{@code game.log}, {@code game.zone.apply}. Real: limited in rate and in size. Embedded: {@code game.log} is
+ *       not limited, and an effect can have any size.
+ *   <li>The cookie {@code session_id}. Real: set by any reply. Embedded: set by the socket's handshake.
+ * </ul>
  */
 @NullMarked
 package dev.asobi.spring.test;
