@@ -93,14 +93,14 @@ class ArchitectureTests {
         slices().assignedFrom(new SliceAssignment() {
                     @Override
                     public SliceIdentifier getIdentifierOf(JavaClass type) {
-                        return type.getPackageName().startsWith("dev.asobi.spring.client.internal")
+                        return type.getPackageName().matches("dev.asobi.spring.(client|connection).internal.*")
                                 ? SliceIdentifier.of(type.getName().split("\\$")[0])
                                 : SliceIdentifier.ignore();
                     }
 
                     @Override
                     public String getDescription() {
-                        return "the top-level classes of client.internal";
+                        return "the top-level classes of client.internal and connection.internal";
                     }
                 })
                 .should()

@@ -1,13 +1,11 @@
 package dev.asobi.spring.autoconfigure;
 
-import dev.asobi.spring.actuate.internal.AckLags;
 import dev.asobi.spring.actuate.internal.AsobiEndpoint;
 import dev.asobi.spring.actuate.internal.AsobiGauges;
 import dev.asobi.spring.actuate.internal.AsobiHealthIndicator;
 import dev.asobi.spring.actuate.internal.AsobiUiEndpoint;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.GroupMeters;
-import dev.asobi.spring.actuate.internal.MeterAckLags;
 import dev.asobi.spring.autoconfigure.internal.diagnostics.SecretSanitizer;
 import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
 import dev.asobi.spring.support.internal.ClientMeters;
@@ -109,11 +107,6 @@ public final class AsobiActuatorAutoConfiguration {
         }
 
         @Bean
-        AckLags asobiAckLags(MeterRegistry registry) {
-            return new MeterAckLags(registry);
-        }
-
-        @Bean
         SmartInitializingSingleton asobiGauges(MeterRegistry registry, ServerBeans beans) {
             return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).register());
         }
@@ -126,12 +119,8 @@ public final class AsobiActuatorAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint
         @ConditionalOnMissingBean(name = "asobiEndpoint")
-        AsobiEndpoint asobiEndpoint(
-                ServerBeans beans, ObjectProvider<AckLags> lags, ObjectProvider<EndpointAccessResolver> access) {
-            return new AsobiEndpoint(
-                    beans,
-                    lags.getIfAvailable(() -> AckLags.NONE),
-                    access.getIfAvailable(() -> (id, defaultAccess) -> defaultAccess));
+        AsobiEndpoint asobiEndpoint(ServerBeans beans, ObjectProvider<EndpointAccessResolver> access) {
+            return new AsobiEndpoint(beans, access.getIfAvailable(() -> (id, defaultAccess) -> defaultAccess));
         }
 
         @Bean

@@ -56,8 +56,8 @@ public final class AsobiLoadAutoConfiguration {
     @Lazy(false)
     @Conditional(OnNoMerge.class)
     LoadRunner asobiLoad(
-            AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, SampleCollector tally) {
-        return ConfiguredLoad.runner(load, properties, beans, tally);
+            AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, SampleCollector collector) {
+        return ConfiguredLoad.runner(load, properties, beans, collector);
     }
 
     @Bean
@@ -79,14 +79,14 @@ public final class AsobiLoadAutoConfiguration {
     static class TimersConfiguration {
 
         @Bean
-        LoadTimers asobiLoadTimers(AsobiLoadProperties load, SampleCollector tally) {
-            return new LoadTimers(load.timers(), tally);
+        LoadTimers asobiLoadTimers(AsobiLoadProperties load, SampleCollector collector) {
+            return new LoadTimers(load.timers(), collector);
         }
 
         @Bean
         SmartInitializingSingleton asobiLoadTimersCheck(LoadTimers timers, ObjectProvider<MeterRegistry> registries) {
             return () -> check(
-                    timers.hears(registries.getIfUnique()),
+                    timers.receivesFrom(registries.getIfUnique()),
                     "asobi.load.timers cannot hear the application's MeterRegistry",
                     "Let Spring Boot's metrics auto-configuration combine the registries: mark none of yours as primary");
         }

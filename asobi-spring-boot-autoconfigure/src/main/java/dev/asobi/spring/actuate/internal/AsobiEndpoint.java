@@ -5,6 +5,7 @@ import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
 import dev.asobi.spring.actuate.internal.BotListing.Query;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.recorder.internal.Tape;
 import dev.asobi.spring.support.internal.ClientGroup;
@@ -36,17 +37,15 @@ public class AsobiEndpoint {
 
     private static final int OVERVIEW_BOTS = 100;
 
-    private static final int PAGE = 1000;
+    private static final int PAGE_SIZE = 1000;
 
     private final ServerBeans beans;
 
-    private final AckLags lags;
-
     private final boolean writable;
 
-    public AsobiEndpoint(ServerBeans beans, AckLags lags, EndpointAccessResolver access) {
+    public AsobiEndpoint(ServerBeans beans, EndpointAccessResolver access) {
         this.beans = beans;
-        this.lags = lags;
+
         this.writable = access.accessFor(EndpointId.of("asobi"), Access.READ_ONLY) == Access.UNRESTRICTED;
     }
 
@@ -65,7 +64,7 @@ public class AsobiEndpoint {
     @ReadOperation
     public @Nullable Map<String, Object> fleet(
             @Selector String name, @Nullable Integer offset, @Nullable String server) {
-        Query query = Query.of(null, null, offset, PAGE);
+        Query query = Query.of(null, null, offset, PAGE_SIZE);
         return find(name, server)
                 .map((fleet) -> report(server(server), fleet, query))
                 .orElse(null);
@@ -89,7 +88,7 @@ public class AsobiEndpoint {
             @Selector String name, @Selector int index, @Selector String part, @Nullable String server) {
         return find(name, index, server)
                 .filter((client) -> part.equals("tape"))
-                .map((client) -> checked(() -> {
+                .map((client) -> withBadRequest(() -> {
                     Tape tape = client.recorder().tape();
                     Assert.notNull(
                             tape,
@@ -102,7 +101,7 @@ public class AsobiEndpoint {
 
     @WriteOperation
     public Map<String, Object> resize(@Selector String name, int size, @Nullable String server) {
-        return checked(() -> {
+        return withBadRequest(() -> {
             AsobiFleet fleet = deployment(server(server)).fleets().get(name);
             fleet.resize(size);
             return ClientReport.of(fleet, fleet.bots(), fleet.readyCount());
@@ -111,7 +110,7 @@ public class AsobiEndpoint {
 
     @WriteOperation
     public Map<String, Object> record(@Selector String name, @Selector int index, int frames, @Nullable String server) {
-        return checked(() -> {
+        return withBadRequest(() -> {
             DefaultAsobiClient client = find(name, index, server)
                     .orElseThrow(() -> new IllegalArgumentException("This process runs no such bot"));
             client.recorder().keep(frames);
@@ -120,7 +119,7 @@ public class AsobiEndpoint {
     }
 
     private ServerBeans server(@Nullable String name) {
-        return checked(() -> this.beans.of(Objects.requireNonNullElse(name, "")));
+        return withBadRequest(() -> this.beans.of(Objects.requireNonNullElse(name, "")));
     }
 
     private static Deployment deployment(ServerBeans server) {
@@ -152,7 +151,7 @@ public class AsobiEndpoint {
         AsobiClient client = deployment.socketClient();
         if (client != null) {
             Map<String, Object> own = BotListing.entry(client);
-            putIfKnown(own, "ackLag", this.lags.of(server, ClientGroup.DEFAULT));
+            putIfKnown(own, "ackLag", ackLag(server, ClientGroup.DEFAULT));
             report.put("client", own);
             clients.add(client);
         }
@@ -162,7 +161,7 @@ public class AsobiEndpoint {
             clients.addAll(fleet.bots());
         }
         report.put("fleets", fleets);
-        putIfKnown(report, "unreachable", BotListing.outage(clients));
+        putIfKnown(report, "unreachable", BotListing.outageReason(clients));
         return report;
     }
 
@@ -170,13 +169,21 @@ public class AsobiEndpoint {
         List<AsobiClient> bots = fleet.bots();
         BotListing listing = new BotListing(bots);
         Map<String, Object> report = ClientReport.of(fleet, bots, listing.ready());
-        putIfKnown(report, "ackLag", this.lags.of(server, fleet.name()));
+        putIfKnown(report, "ackLag", ackLag(server, fleet.name()));
         report.put("oldestInputMs", listing.oldestInputMillis());
         listing.addPage(report, query);
         return report;
     }
 
-    private static <T> T checked(Supplier<T> step) {
+    private static @Nullable Map<String, Number> ackLag(ServerBeans server, String group) {
+        return Objects.requireNonNull(server.own(ServerRuntime.class))
+                .group(group)
+                .meters()
+                .ackLag();
+    }
+
+    /** Turns a bad argument into a 400 response. */
+    private static <T> T withBadRequest(Supplier<T> step) {
         try {
             return step.get();
         } catch (IllegalArgumentException ex) {

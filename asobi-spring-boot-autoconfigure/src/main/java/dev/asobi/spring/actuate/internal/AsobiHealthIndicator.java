@@ -12,7 +12,7 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 /** Up when the service's client is ready and enough of each fleet is. With no sockets, it asks the server. */
 public final class AsobiHealthIndicator implements HealthIndicator {
 
-    private static final int MAX_NAMED = 10;
+    private static final int MAX_LISTED_BOTS = 10;
 
     private final Deployment deployment;
 
@@ -65,7 +65,7 @@ public final class AsobiHealthIndicator implements HealthIndicator {
             String problem = bot.status().problem();
             if (problem == null) {
                 ready++;
-            } else if (notReady.size() < MAX_NAMED) {
+            } else if (notReady.size() < MAX_LISTED_BOTS) {
                 notReady.put(bot.name(), problem);
             }
         }

@@ -17,10 +17,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Some clients at one moment, each of which has been asked for its status once. */
+/** A searchable, paged list of clients. It reads each status once, since that takes the client's lock. */
 final class BotListing {
 
-    private static final Duration RECENT = Duration.ofMinutes(1);
+    private static final Duration RECENT_FAILURE_AGE = Duration.ofMinutes(1);
 
     private final List<Row> rows;
 
@@ -38,26 +38,26 @@ final class BotListing {
     }
 
     private static @Nullable Failure recentFailure(AsobiClient client) {
-        if (!(client instanceof DefaultAsobiClient managed)) {
+        if (!(client instanceof DefaultAsobiClient actual)) {
             return null;
         }
-        return managed.runner().failures().newestFirst().stream()
+        return actual.runner().failures().newestFirst().stream()
                 .findFirst()
                 .filter((failure) -> failure.time()
-                        .plus(RECENT)
-                        .isAfter(managed.environment().scheduler().instant()))
+                        .plus(RECENT_FAILURE_AGE)
+                        .isAfter(actual.environment().scheduler().instant()))
                 .orElse(null);
     }
 
     /** Says why a server cannot be reached, if some of its clients have tried and none has a socket. */
-    static @Nullable String outage(List<AsobiClient> clients) {
+    static @Nullable String outageReason(List<AsobiClient> clients) {
         if (clients.stream().anyMatch((client) -> client.state() == AsobiState.CONNECTED)) {
             return null;
         }
         for (AsobiClient client : clients) {
             AsobiException failure =
-                    (client instanceof DefaultAsobiClient managed && client.state() != AsobiState.CLOSED)
-                            ? managed.lastFailure()
+                    (client instanceof DefaultAsobiClient actual && client.state() != AsobiState.CLOSED)
+                            ? actual.lastFailure()
                             : null;
             if (failure != null && isOutage(failure)) {
                 return failure.getMessage();
@@ -91,7 +91,7 @@ final class BotListing {
         List<Row> found = new ArrayList<>(this.rows);
         found.removeIf((row) -> !search.isEmpty() && !row.mentions(search));
         if (query.troubleFirst()) {
-            found.sort(Comparator.comparingInt(Row::rank));
+            found.sort(Comparator.comparingInt(Row::troubleRank));
         }
         report.put("found", found.size());
         report.put(
@@ -120,7 +120,7 @@ final class BotListing {
             AsobiStatus status,
             @Nullable Failure failure) {
 
-        int rank() {
+        int troubleRank() {
             return !this.status.ready() ? 0 : (this.failure != null) ? 1 : 2;
         }
 
@@ -129,8 +129,8 @@ final class BotListing {
                             this.client.name(),
                             this.status.problem(),
                             (this.failure != null) ? this.failure.message() : null)
-                    .anyMatch((said) ->
-                            said != null && said.toLowerCase(Locale.ROOT).contains(text));
+                    .anyMatch((field) ->
+                            field != null && field.toLowerCase(Locale.ROOT).contains(text));
         }
 
         Map<String, Object> report() {

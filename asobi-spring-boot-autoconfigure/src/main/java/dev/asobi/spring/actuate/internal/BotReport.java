@@ -29,7 +29,7 @@ final class BotReport {
 
     private static final int MAX_ENTITIES = 2000;
 
-    private static final int MAX_FRAME = 4096;
+    private static final int MAX_FRAME_LENGTH = 4096;
 
     private BotReport() {}
 
@@ -117,7 +117,7 @@ final class BotReport {
         report.put("time", frame.time().toString());
         report.put("kind", ClientReport.lowerCase(frame.kind()));
         putIfKnown(report, "type", frame.type());
-        int end = Math.min(text.length(), MAX_FRAME);
+        int end = Math.min(text.length(), MAX_FRAME_LENGTH);
         report.put(
                 "text",
                 text.substring(0, (end < text.length() && Character.isLowSurrogate(text.charAt(end))) ? end - 1 : end));

@@ -35,7 +35,7 @@ public record Deployment(
                         Stream.ofNullable(socketClient()),
                         this.fleets.all().stream().flatMap((fleet) -> fleet.bots().stream()))
                 .forEach((each) -> {
-                    String id = (each instanceof DefaultAsobiClient managed) ? managed.knownPlayerId() : null;
+                    String id = (each instanceof DefaultAsobiClient actual) ? actual.knownPlayerId() : null;
                     if (id != null) {
                         names.put(id, each.name());
                     }

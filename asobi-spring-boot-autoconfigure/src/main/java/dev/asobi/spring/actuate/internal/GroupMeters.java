@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.noop.NoopMeter;
 import java.nio.ByteBuffer;
 import java.util.EnumMap;
 import java.util.Map;
@@ -77,6 +78,13 @@ public final class GroupMeters implements ClientMeters {
     @Override
     public KeyValues tags() {
         return KeyValues.of(this.server, Tag::getKey, Tag::getValue);
+    }
+
+    @Override
+    public @Nullable Map<String, Number> ackLag() {
+        return (this.ackLag instanceof NoopMeter)
+                ? null
+                : Map.of("count", this.ackLag.count(), "totalMs", this.ackLag.totalTime(TimeUnit.MILLISECONDS));
     }
 
     private Counter counter(AsobiMeter meter, String... tags) {
@@ -155,17 +163,17 @@ public final class GroupMeters implements ClientMeters {
                 counter(AsobiMeter.FLEET_UNMET, name));
     }
 
-    private record PolicyMeters(Counter helped, Timer waits, Counter missed) implements Policy {
+    private record PolicyMeters(Counter servedPeople, Timer waits, Counter unmetPeople) implements Policy {
 
         @Override
         public void served(int people, long waitNanos) {
-            this.helped.increment(people);
+            this.servedPeople.increment(people);
             this.waits.record(waitNanos, TimeUnit.NANOSECONDS);
         }
 
         @Override
         public void unmet(int people) {
-            this.missed.increment(people);
+            this.unmetPeople.increment(people);
         }
     }
 

@@ -18,18 +18,18 @@ public final class LoadTimers extends SimpleMeterRegistry {
 
     private final List<String> names;
 
-    private final SampleCollector tally;
+    private final SampleCollector collector;
 
-    public LoadTimers(List<String> names, SampleCollector tally) {
+    public LoadTimers(List<String> names, SampleCollector collector) {
         this.names = names;
-        this.tally = tally;
+        this.collector = collector;
     }
 
-    /** Says whether what is recorded in a registry reaches this one. */
-    public boolean hears(@Nullable MeterRegistry registry) {
+    /** Says whether a registry is this one, or a composite that forwards to it. */
+    public boolean receivesFrom(@Nullable MeterRegistry registry) {
         return equals(registry)
                 || (registry instanceof CompositeMeterRegistry composite
-                        && composite.getRegistries().stream().anyMatch(this::hears));
+                        && composite.getRegistries().stream().anyMatch(this::receivesFrom));
     }
 
     @Override
@@ -42,7 +42,7 @@ public final class LoadTimers extends SimpleMeterRegistry {
             @Override
             protected void recordNonNegative(long amount, TimeUnit unit) {
                 super.recordNonNegative(amount, unit);
-                LoadTimers.this.tally.time(id.getName(), unit.toNanos(amount));
+                LoadTimers.this.collector.time(id.getName(), unit.toNanos(amount));
             }
         };
     }

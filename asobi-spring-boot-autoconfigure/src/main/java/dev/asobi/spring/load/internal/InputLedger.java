@@ -7,11 +7,11 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * Accounts for every world input of one bot, so that a server that stops answering looks bad and not quiet.
+ * Measures the ack lag of every world input of one bot, corrected for coordinated omission.
  *
- * <p>The client's own account forgets what a lost socket leaves, and a bot that waits for the server stops sending. Here
- * an input waits until the bot is served again, and so does each input that the bot would have sent meanwhile at its
- * usual pace. No I/O, and not thread-safe.
+ * <p>The client itself forgets its pending inputs when a socket is lost, and a bot that waits for the server stops sending,
+ * so a stall would leave almost no samples. Here an input waits until the bot is served again, and so does each input that
+ * the bot would have sent meanwhile at its mean interval. No I/O, and not thread-safe.
  */
 final class InputLedger {
 
@@ -20,12 +20,12 @@ final class InputLedger {
 
     private final Deque<Inputs> waiting = new ArrayDeque<>(4);
 
-    /** Settled by acks that may yet turn out to carry the game's own numbers. */
-    private final List<Settled> held = new ArrayList<>(0);
+    /** Covered by acks that may yet turn out to carry the game's own numbers. */
+    private final List<Acknowledged> provisional = new ArrayList<>(0);
 
-    private final Pace pace = new Pace();
+    private final MeanInterval intervals = new MeanInterval();
 
-    private final SampleCollector tally;
+    private final SampleCollector collector;
 
     private long lastSent;
 
@@ -33,10 +33,10 @@ final class InputLedger {
 
     private boolean isSending;
 
-    private boolean isCutOff;
+    private boolean isInOutage;
 
-    InputLedger(SampleCollector tally) {
-        this.tally = tally;
+    InputLedger(SampleCollector collector) {
+        this.collector = collector;
     }
 
     void sent(long stamp, long now) {
@@ -45,7 +45,7 @@ final class InputLedger {
             return;
         }
         if (this.isSending && !addUnsent(now)) {
-            this.pace.add(now - this.lastSent);
+            this.intervals.add(now - this.lastSent);
         }
         add(new Inputs(stamp, now, now, 1, 1));
         this.isSending = true;
@@ -54,9 +54,9 @@ final class InputLedger {
     /** Adds what a stall has kept the bot from sending, and says whether there was any. */
     private boolean addUnsent(long now) {
         Inputs newest = this.waiting.peekLast();
-        long count = (newest != null || this.isCutOff) ? this.pace.missedIn(now - this.lastSent) : 0;
+        long count = (newest != null || this.isInOutage) ? this.intervals.missedIn(now - this.lastSent) : 0;
         if (count > 0) {
-            long step = this.pace.usual();
+            long step = this.intervals.mean();
             long stamp = (newest != null) ? newest.stamp() : -1;
             add(new Inputs(stamp, this.lastSent + step, this.lastSent + count * step, count, 0));
         }
@@ -77,12 +77,12 @@ final class InputLedger {
         for (Iterator<Inputs> each = this.waiting.iterator(); each.hasNext(); ) {
             Inputs inputs = each.next();
             if (inputs.stamp() <= seq) {
-                this.held.add(new Settled(inputs, now));
+                this.provisional.add(new Acknowledged(inputs, now));
                 each.remove();
             }
         }
-        if (isCertain || this.held.size() >= MAX_ENTRIES) {
-            recordHeld();
+        if (isCertain || this.provisional.size() >= MAX_ENTRIES) {
+            recordProvisional();
         }
     }
 
@@ -94,35 +94,35 @@ final class InputLedger {
 
     void gameAcksOwnNumbers() {
         this.waiting.clear();
-        this.held.clear();
+        this.provisional.clear();
         this.isSending = false;
     }
 
-    /** Notes a move that loses acks on a healthy server too. It excuses only what was not late already. */
+    /** Notes a change of zone that loses acks on a healthy server too. Only inputs that were already late are recorded. */
     void mayBeLost(long now) {
-        if (!this.isCutOff) {
-            recordWaiting(Pace.STALL, now);
+        if (!this.isInOutage) {
+            recordWaiting(MeanInterval.STALL_THRESHOLD, now);
             this.waiting.clear();
         }
     }
 
     /** Notes that the bot has left its world. If that is for want of a socket, its inputs wait on. */
     void leftWorld(long now) {
-        if (!this.isCutOff) {
-            end(Pace.STALL, now);
+        if (!this.isInOutage) {
+            end(MeanInterval.STALL_THRESHOLD, now);
         }
     }
 
     void socketLost(long now) {
-        this.lastSent = (this.waiting.isEmpty() && !this.isCutOff) ? now : this.lastSent;
-        this.isCutOff = this.isSending;
+        this.lastSent = (this.waiting.isEmpty() && !this.isInOutage) ? now : this.lastSent;
+        this.isInOutage = this.isSending;
     }
 
     /** Notes that the bot has a socket and is where it should be, or no longer tries to be. */
     void outageOver(long now) {
-        if (this.isCutOff) {
+        if (this.isInOutage) {
             end(0, now);
-            this.isCutOff = false;
+            this.isInOutage = false;
         }
     }
 
@@ -131,16 +131,16 @@ final class InputLedger {
         this.highestAck = -1;
     }
 
-    private void end(long excused, long now) {
-        countOverdue(excused, now);
+    private void end(long minWait, long now) {
+        countOverdue(minWait, now);
         this.waiting.clear();
         this.isSending = false;
     }
 
     /** Counts the inputs that have waited longer than a limit, with their wait so far, and never again. */
     void countOverdue(long limit, long now) {
-        recordHeld();
-        this.tally.count(Figure.UNANSWERED, recordWaiting(limit, now));
+        recordProvisional();
+        this.collector.count(Figure.UNANSWERED, recordWaiting(limit, now));
     }
 
     /** Returns how many of the inputs that it recorded were really sent. */
@@ -163,23 +163,23 @@ final class InputLedger {
 
     boolean isStalled(long now) {
         Inputs oldest = this.waiting.peekFirst();
-        return oldest != null && now - oldest.first() > Pace.STALL;
+        return oldest != null && now - oldest.first() > MeanInterval.STALL_THRESHOLD;
     }
 
-    private void recordHeld() {
-        this.held.forEach((settled) -> record(settled.inputs(), settled.at()));
-        this.held.clear();
+    private void recordProvisional() {
+        this.provisional.forEach((entry) -> record(entry.inputs(), entry.at()));
+        this.provisional.clear();
     }
 
-    /** Any later ack settles an input, so all of its wait is the server's delay. It goes to the stage that had most of it. */
+    /** Any later ack covers an input, so all of its wait is the server's delay. It goes to the stage that had most of it. */
     private void record(Inputs inputs, long until) {
         long step = (inputs.last() - inputs.first()) / Math.max(1, inputs.count() - 1);
         long wait = until - inputs.first();
-        this.tally.at(until - wait / 2).times(Figure.ACK_LAG, wait, step, inputs.count());
+        this.collector.forStageAt(until - wait / 2).times(Figure.ACK_LAG, wait, step, inputs.count());
     }
 
     /**
-     * Inputs at even steps from one time to another, which the ack of a stamp settles.
+     * Inputs at even steps from one time to another, which the ack of a stamp covers.
      *
      * @param sent how many of them the bot really sent
      */
@@ -190,5 +190,5 @@ final class InputLedger {
         }
     }
 
-    private record Settled(Inputs inputs, long at) {}
+    private record Acknowledged(Inputs inputs, long at) {}
 }

@@ -55,14 +55,14 @@ public record LoadPlan(
                 .toList();
     }
 
-    boolean limits(Figure figure) {
+    boolean hasThresholdOn(Figure figure) {
         return parsedThresholds().stream()
                 .anyMatch((threshold) -> threshold.statistic().figure().equals(figure));
     }
 
     /** Says whether a threshold needs what only the operator plane tells. */
     public boolean needsOps() {
-        return limits(Figure.SERVER_MEMORY) || limits(Figure.SERVER_RUN_QUEUE);
+        return hasThresholdOn(Figure.SERVER_MEMORY) || hasThresholdOn(Figure.SERVER_RUN_QUEUE);
     }
 
     /** Returns the second of the run at which a stage's ramp begins, or for one past the last, at which the run ends. */

@@ -38,7 +38,7 @@ final class LoadRun {
 
     private final LoadTarget target;
 
-    private final SampleCollector tally;
+    private final SampleCollector collector;
 
     private final Scheduler scheduler;
 
@@ -49,33 +49,33 @@ final class LoadRun {
     private final long origin;
 
     /** How many seconds of the plan had passed before this process began. */
-    private final long missed;
+    private final long missedSeconds;
 
     private Measurements point = new Measurements(0);
 
     private long second;
 
     /** Creates a run that begins at {@code start}, and ends early if {@code stop} completes. */
-    LoadRun(LoadPlan plan, LoadTarget target, SampleCollector tally, Instant start, CompletableFuture<Void> stop) {
+    LoadRun(LoadPlan plan, LoadTarget target, SampleCollector collector, Instant start, CompletableFuture<Void> stop) {
         this.plan = plan;
         this.target = target;
-        this.tally = tally;
+        this.collector = collector;
         this.scheduler = target.runtime().environment().scheduler();
         this.stop = stop;
         this.start = start;
         Duration late = Duration.between(start, this.scheduler.instant());
         this.origin = this.scheduler.nanoTime() - late.toNanos();
-        this.missed = late.toSeconds();
+        this.missedSeconds = late.toSeconds();
     }
 
     Recording record() {
-        if (this.missed < 0) {
+        if (this.missedSeconds < 0) {
             logger.info("The load run begins at " + this.start);
         }
         if (awaitStep(0)) {
-            try (Sampler sampler = new Sampler(this.target, this.tally)) {
-                this.target.runtime().group(this.plan.fleet()).probes().set(sampler::newProbe);
-                this.tally.beginRun(this.scheduler::nanoTime);
+            try (Sampler sampler = new Sampler(this.target, this.collector)) {
+                this.target.runtime().group(this.plan.fleet()).loadMonitors().set(sampler::newMonitor);
+                this.collector.beginRun(this.scheduler::nanoTime);
                 for (int index = 0; index < this.plan.stages().size() && this.endedBy.isEmpty(); index++) {
                     runStage(index, sampler);
                 }
@@ -100,35 +100,35 @@ final class LoadRun {
         LoadPlan.Stage stage = this.plan.stages().get(index);
         long length = stage.rampSeconds() + stage.holdSeconds();
         Measurements measured = new Measurements(0);
-        boolean goesOn = true;
-        for (long into = 0; into < length && goesOn; into++) {
-            sampler.askServer();
-            goesOn = playSecond(index, into);
-            boolean isHold = into >= stage.rampSeconds();
+        boolean continues = true;
+        for (long elapsed = 0; elapsed < length && continues; elapsed++) {
+            sampler.requestServerStats();
+            continues = runSecond(index, elapsed);
+            boolean isHold = elapsed >= stage.rampSeconds();
             sampler.read();
-            if (isHold && (into == length - 1 || !goesOn)) {
+            if (isHold && (elapsed == length - 1 || !continues)) {
                 sampler.endHold(measured);
             }
-            Measurements latest = this.tally.collect();
+            Measurements latest = this.collector.collect();
             if (isHold) {
                 measured.append(latest);
             } else {
                 measured.appendRamp(latest);
             }
-            chart(latest);
-            if (++this.second % SECONDS_PER_PROGRESS == 0 && this.second > this.missed) {
+            addToTimeline(latest);
+            if (++this.second % SECONDS_PER_PROGRESS == 0 && this.second > this.missedSeconds) {
                 showProgress(index, isHold, latest);
             }
         }
         if (measured.seconds() > 0) {
-            endStage(index, measured, goesOn);
+            endStage(index, measured, continues);
         }
     }
 
     /** Follows the ramp for a second, and says whether the run goes on. */
-    private boolean playSecond(int index, long into) {
+    private boolean runSecond(int index, long elapsed) {
         for (int step = 1; step <= STEPS_PER_SECOND; step++) {
-            int size = this.plan.sizeAt(index, into + (double) step / STEPS_PER_SECOND);
+            int size = this.plan.sizeAt(index, elapsed + (double) step / STEPS_PER_SECOND);
             if (!resize(size) || !awaitStep(this.second * STEPS_PER_SECOND + step)) {
                 return false;
             }
@@ -138,7 +138,7 @@ final class LoadRun {
 
     private boolean resize(int size) {
         try {
-            if (size != this.target.fleet().size() && this.second >= this.missed) {
+            if (size != this.target.fleet().size() && this.second >= this.missedSeconds) {
                 this.target.fleet().resize(size);
             }
             return true;
@@ -160,7 +160,7 @@ final class LoadRun {
         return this.endedBy.isEmpty();
     }
 
-    private void chart(Measurements latest) {
+    private void addToTimeline(Measurements latest) {
         this.point.append(latest);
         if (this.point.seconds() == this.plan.secondsPerPoint()) {
             this.timeline.add(this.point.pack());
@@ -168,27 +168,28 @@ final class LoadRun {
         }
     }
 
-    private void endStage(int index, Measurements measured, boolean isWhole) {
-        List<ValidityWarning> doubts = new ArrayList<>(ValidityWarning.about(measured, this.plan));
-        if (!isWhole) {
-            doubts.add(new ValidityWarning("The hold was cut short after %d s.".formatted(measured.seconds()), true));
+    private void endStage(int index, Measurements measured, boolean isComplete) {
+        List<ValidityWarning> warnings = new ArrayList<>(ValidityWarning.forStage(measured, this.plan));
+        if (!isComplete) {
+            warnings.add(new ValidityWarning("The hold was cut short after %d s.".formatted(measured.seconds()), true));
         }
-        if (this.missed
+        if (this.missedSeconds
                 > this.plan.startOf(index) + this.plan.stages().get(index).rampSeconds()) {
-            doubts.add(new ValidityWarning(
+            warnings.add(new ValidityWarning(
                     "The application was ready %d s after asobi.load.start-at, when the hold had begun."
-                            .formatted(this.missed),
+                            .formatted(this.missedSeconds),
                     true));
         }
-        this.stages.add(new Recording.Stage(measured.pack(), doubts));
+        this.stages.add(new Recording.Stage(measured.pack(), warnings));
         addLateSamples();
         List<Verdict> verdicts = IntStream.rangeClosed(0, index)
-                .mapToObj((each) -> this.stages.get(each).judge(this.plan, each).verdict())
+                .mapToObj((each) ->
+                        this.stages.get(each).evaluate(this.plan, each).verdict())
                 .toList();
         logger.info("Stage %d of %d: %s"
-                .formatted(index + 1, this.plan.stages().size(), Summary.word(verdicts.get(index))));
+                .formatted(index + 1, this.plan.stages().size(), Summary.label(verdicts.get(index))));
         boolean isLast = index == this.plan.stages().size() - 1;
-        if (!verdicts.stream().allMatch(Verdict.PASSED::equals) && this.plan.stopOnFailure() && isWhole && !isLast) {
+        if (!verdicts.stream().allMatch(Verdict.PASSED::equals) && this.plan.stopOnFailure() && isComplete && !isLast) {
             this.endedBy.add(Recording.STOPPED_ON_FAILURE + (index + 1) + ", since a stage failed by its own figures.");
         }
     }
@@ -198,7 +199,7 @@ final class LoadRun {
         for (int index = 0; index < this.stages.size(); index++) {
             Recording.Stage stage = this.stages.get(index);
             Measurements measured = stage.measured().unpack();
-            measured.merge(this.tally.collectLate(index));
+            measured.merge(this.collector.collectLate(index));
             this.stages.set(index, new Recording.Stage(measured.pack(), stage.doubts()));
         }
     }

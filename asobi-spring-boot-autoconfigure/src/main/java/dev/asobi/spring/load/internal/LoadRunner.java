@@ -23,7 +23,7 @@ public final class LoadRunner implements AsobiLoad {
 
     private final LoadTarget target;
 
-    private final SampleCollector tally;
+    private final SampleCollector collector;
 
     private final @Nullable Instant startAt;
 
@@ -34,10 +34,14 @@ public final class LoadRunner implements AsobiLoad {
     private volatile CompletableFuture<Void> reported = CompletableFuture.completedFuture(null);
 
     public LoadRunner(
-            LoadPlan plan, LoadTarget target, SampleCollector tally, @Nullable Instant startAt, ReportFolder folder) {
+            LoadPlan plan,
+            LoadTarget target,
+            SampleCollector collector,
+            @Nullable Instant startAt,
+            ReportFolder folder) {
         this.plan = plan;
         this.target = target;
-        this.tally = tally;
+        this.collector = collector;
         this.startAt = startAt;
         this.folder = folder.ofShard(target.shardIndex(), target.shardCount());
         this.scheduler = target.runtime().environment().scheduler();
@@ -54,19 +58,19 @@ public final class LoadRunner implements AsobiLoad {
         return run(false);
     }
 
-    /** Runs, and prints the summary before a closing application is let go. */
+    /** Runs, and prints the summary before {@link #stop} lets the application close. */
     public LoadResult run(boolean printsSummary) {
         CompletableFuture<Void> reported = begin();
         try {
             this.target.fleet().resize(0);
             Instant start = Objects.requireNonNullElseGet(this.startAt, this.scheduler::instant);
-            LoadResult result = write(new LoadRun(this.plan, this.target, this.tally, start, this.stop).record());
+            LoadResult result = write(new LoadRun(this.plan, this.target, this.collector, start, this.stop).record());
             if (printsSummary) {
                 System.out.println(this.folder.summary(result));
             }
             return result;
         } finally {
-            this.target.runtime().group(this.plan.fleet()).probes().set(() -> ClientEvents.NONE);
+            this.target.runtime().group(this.plan.fleet()).loadMonitors().set(() -> ClientEvents.NONE);
             this.target.fleet().resize(0);
             reported.complete(null);
         }

@@ -22,11 +22,11 @@ public final class Measurements {
     /** The bot-seconds that the plan asked for. The run's own counts have a colon, which no timer's name has. */
     public static final String PLANNED = "run:planned";
 
-    /** The bot-seconds spent waiting in a line for a first socket, with a detail for each line. */
-    static final String HELD_BACK = "run:held-back";
+    /** The bot-seconds spent in a rate limiter before a first socket, with a detail for each limiter. */
+    static final String AWAITING_PERMIT = "run:held-back";
 
-    /** The beats of schedules that were due, skipped ones included. */
-    static final String BEATS = "run:beats";
+    /** The runs of schedules that were due, skipped ones included. */
+    static final String SCHEDULED_RUNS = "run:beats";
 
     /** The milliseconds of the generator's long pauses. */
     static final String PAUSED = "run:paused";

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a run measured, from which its result and its reports follow. It is stored in {@code report.json}.
+ * All that a run measured, from which its result and its reports follow. It is stored in {@code report.json},
+ * whose keys are the components of this record and of those in it, so none of them may be renamed.
  *
  * @param urls the addresses that the shards loaded, which reports from before {@code bot-failures} do not have
  * @param shard the shard that measured it, or {@code null} once the shards are merged
@@ -36,11 +37,11 @@ public record Recording(
     /** How the entry of {@link #endedBy} for {@code stop-on-failure} begins. Stored reports have this text. */
     static final String STOPPED_ON_FAILURE = "It stopped after stage ";
 
-    public LoadResult judge() {
+    public LoadResult evaluate() {
         List<LoadResult.Stage> judged = new ArrayList<>();
         for (Stage stage : this.stages) {
-            LoadResult.Stage result = stage.judge(this.plan, judged.size());
-            if (lacksBotFailures()) {
+            LoadResult.Stage result = stage.evaluate(this.plan, judged.size());
+            if (predatesBotFailures()) {
                 Figure.BOT_FAILURES
                         .statistics()
                         .forEach((each) -> result.figures().remove(each.toString()));
@@ -49,17 +50,17 @@ public record Recording(
         }
         List<Verdict> verdicts = judged.stream().map(LoadResult.Stage::verdict).toList();
         boolean hasFailed = !verdicts.stream().allMatch(Verdict.PASSED::equals);
-        List<String> doubts = Stream.concat(
+        List<String> warnings = Stream.concat(
                         this.endedBy.stream().filter((why) -> !(hasFailed && why.contains(STOPPED_ON_FAILURE))),
                         neverConnected().stream())
                 .toList();
-        Verdict verdict =
-                verdict(verdicts.contains(Verdict.BREACHED), verdicts.contains(Verdict.UNTRUSTED) || !doubts.isEmpty());
-        return new LoadResult(verdict, largestPassed(judged), List.copyOf(judged), doubts);
+        Verdict verdict = verdict(
+                verdicts.contains(Verdict.BREACHED), verdicts.contains(Verdict.UNTRUSTED) || !warnings.isEmpty());
+        return new LoadResult(verdict, largestPassed(judged), List.copyOf(judged), warnings);
     }
 
     /** Says whether a release that did not count them wrote this, so that none counted does not mean none. */
-    boolean lacksBotFailures() {
+    boolean predatesBotFailures() {
         return this.urls.isEmpty();
     }
 
@@ -92,14 +93,14 @@ public record Recording(
                 + (reasons.isEmpty() ? "" : " Attempts failed with: " + String.join(", ", reasons) + "."));
     }
 
-    private static Verdict verdict(boolean isBreached, boolean isDoubted) {
-        return isBreached ? Verdict.BREACHED : isDoubted ? Verdict.UNTRUSTED : Verdict.PASSED;
+    private static Verdict verdict(boolean isBreached, boolean hasWarnings) {
+        return isBreached ? Verdict.BREACHED : hasWarnings ? Verdict.UNTRUSTED : Verdict.PASSED;
     }
 
     /** What one stage measured, and why that may not be valid. */
     public record Stage(Measurements.Packed measured, List<ValidityWarning> doubts) {
 
-        public LoadResult.Stage judge(LoadPlan plan, int index) {
+        public LoadResult.Stage evaluate(LoadPlan plan, int index) {
             Measurements measured = this.measured.unpack();
             List<Threshold> thresholds = plan.parsedThresholds();
             List<LoadResult.Check> checks = thresholds.stream()

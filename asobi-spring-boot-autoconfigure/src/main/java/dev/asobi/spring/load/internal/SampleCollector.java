@@ -38,8 +38,8 @@ public final class SampleCollector {
         this.endedStages.add(new EndedStage(now, new SampleCollector()));
     }
 
-    /** Returns the tally of the stage that was running at a time, which is this one unless that stage has ended. */
-    SampleCollector at(long nanoTime) {
+    /** Returns the collector of the stage that was running at a time, which is this one unless that stage has ended. */
+    SampleCollector forStageAt(long nanoTime) {
         for (EndedStage stage : this.endedStages) {
             if (nanoTime - stage.end() < 0) {
                 return stage.late();
@@ -55,7 +55,7 @@ public final class SampleCollector {
 
     /** Records a sample of a Micrometer timer that has just stopped, for the stage in which it was started. */
     public void time(String name, long nanos) {
-        at(this.clock.getAsLong() - nanos).record(name, nanos / 1000, 1);
+        forStageAt(this.clock.getAsLong() - nanos).record(name, nanos / 1000, 1);
     }
 
     void time(Figure figure, long nanos) {

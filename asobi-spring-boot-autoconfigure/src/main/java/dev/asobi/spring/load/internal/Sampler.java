@@ -17,115 +17,116 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToLongFunction;
 
-/** Takes the readings of one run that no bot reports: of the fleet, the lines, the server and the generator itself. */
+/** Takes the readings of one run that no bot reports: of the fleet, the rate limiters, the server and the generator itself. */
 final class Sampler implements AutoCloseable {
 
-    private static final long PULSE = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long PAUSE_CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** Anything shorter is the ordinary lateness of a timer. */
     private static final long LONG_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private final Set<BotProbe> probes = ConcurrentHashMap.newKeySet();
+    private final Set<BotMonitor> monitors = ConcurrentHashMap.newKeySet();
 
     private final Map<String, Long> refusals = new HashMap<>();
 
-    private final AtomicBoolean isAskingServer = new AtomicBoolean();
+    private final AtomicBoolean isRequestingStats = new AtomicBoolean();
 
     private final LoadTarget target;
 
-    private final SampleCollector tally;
+    private final SampleCollector collector;
 
     private final Scheduler scheduler;
 
-    /** Kept from the last reading, since the timer's thread must not copy a large fleet at every pulse. */
+    /** Kept from the last reading, since the timer's thread must not copy a large fleet at every pause check. */
     private volatile List<AsobiClient> bots = List.of();
 
     private volatile boolean closed;
 
-    private int pulses;
+    private int nextLane;
 
     private long lastReading;
 
     private long lastCpu;
 
-    Sampler(LoadTarget target, SampleCollector tally) {
+    Sampler(LoadTarget target, SampleCollector collector) {
         this.target = target;
-        this.tally = tally;
+        this.collector = collector;
         this.scheduler = target.runtime().environment().scheduler();
         this.lastReading = this.scheduler.nanoTime();
         this.lastCpu = cpuTime();
-        target.runtime().entryLines().forEach((name, line) -> this.refusals.put(name, line.refusals()));
-        schedulePulse();
+        target.runtime().entryLines().forEach((name, limiter) -> this.refusals.put(name, limiter.refusals()));
+        schedulePauseCheck();
     }
 
-    ClientEvents newProbe() {
-        return new BotProbe(
-                this.tally,
+    ClientEvents newMonitor() {
+        return new BotMonitor(
+                this.collector,
                 this.scheduler::nanoTime,
                 this.target.heartbeatInterval().toNanos(),
-                this.probes);
+                this.monitors);
     }
 
     /** A timer that fires late shows a collection, a throttled container and a busy machine alike. */
-    private void schedulePulse() {
-        long due = this.scheduler.nanoTime() + PULSE;
-        this.scheduler.schedule(() -> pulse(due), PULSE);
+    private void schedulePauseCheck() {
+        long due = this.scheduler.nanoTime() + PAUSE_CHECK_INTERVAL;
+        this.scheduler.schedule(() -> checkPause(due), PAUSE_CHECK_INTERVAL);
     }
 
-    private void pulse(long due) {
+    private void checkPause(long due) {
         if (this.closed) {
             return;
         }
         long now = this.scheduler.nanoTime();
-        this.tally.time(Figure.GENERATOR_PAUSE, now - due);
+        this.collector.time(Figure.GENERATOR_PAUSE, now - due);
         if (now - due >= LONG_PAUSE) {
-            this.tally.count(Measurements.PAUSED, TimeUnit.NANOSECONDS.toMillis(now - due));
+            this.collector.count(Measurements.PAUSED, TimeUnit.NANOSECONDS.toMillis(now - due));
         }
         List<AsobiClient> bots = this.bots;
-        if (!bots.isEmpty() && bots.get(Math.floorMod(this.pulses++, bots.size())) instanceof DefaultAsobiClient bot) {
-            bot.lane().offer(() -> this.tally.time(Figure.LANE_DELAY, this.scheduler.nanoTime() - now));
+        if (!bots.isEmpty()
+                && bots.get(Math.floorMod(this.nextLane++, bots.size())) instanceof DefaultAsobiClient bot) {
+            bot.lane().offer(() -> this.collector.time(Figure.LANE_DELAY, this.scheduler.nanoTime() - now));
         }
-        schedulePulse();
+        schedulePauseCheck();
     }
 
     /** Takes the readings that end a second. */
     void read() {
         this.bots = this.target.fleet().bots();
-        this.tally.count(Measurements.PLANNED, this.bots.size());
-        this.tally.count(Figure.READY, this.target.fleet().readyCount());
-        if (2 * this.probes.stream().filter(BotProbe::isCutOff).count() > this.bots.size()) {
-            this.tally.count(Measurements.OUTAGE, 1);
+        this.collector.count(Measurements.PLANNED, this.bots.size());
+        this.collector.count(Figure.READY, this.target.fleet().readyCount());
+        if (2 * this.monitors.stream().filter(BotMonitor::isInOutage).count() > this.bots.size()) {
+            this.collector.count(Measurements.OUTAGE, 1);
         }
-        readLines();
+        readRateLimiters();
         if (this.target.inRealTime()) {
             readCpu();
         }
     }
 
     /** Call it as a second begins, so that the answer falls within that second. */
-    void askServer() {
+    void requestServerStats() {
         AsobiOps ops = this.target.ops();
-        if (ops != null && this.isAskingServer.compareAndSet(false, true)) {
+        if (ops != null && this.isRequestingStats.compareAndSet(false, true)) {
             this.target.runtime().environment().workers().calls().execute(() -> readServer(ops));
         }
     }
 
-    private void readLines() {
-        long inLine = 0;
+    private void readRateLimiters() {
+        long totalWaiting = 0;
         long newcomers =
-                this.probes.stream().filter((bot) -> !bot.hasConnected()).count();
-        for (var line : this.target.runtime().entryLines().entrySet()) {
-            String name = line.getKey();
-            long refused = line.getValue().refusals();
-            this.tally.count(
+                this.monitors.stream().filter((bot) -> !bot.hasConnected()).count();
+        for (var limiter : this.target.runtime().entryLines().entrySet()) {
+            String name = limiter.getKey();
+            long refused = limiter.getValue().refusals();
+            this.collector.count(
                     Figure.REFUSALS, "rate_limited (" + name + ")", refused - this.refusals.getOrDefault(name, 0L));
             this.refusals.put(name, refused);
-            // Bots that come back after an outage line up too, but that is the server's doing.
-            long waiting = Math.min(newcomers, line.getValue().waiting());
-            this.tally.count(Measurements.HELD_BACK + "/" + name, waiting);
-            inLine += waiting;
+            // Bots that come back after an outage wait for permits too, but that is the server's doing.
+            long waiting = Math.min(newcomers, limiter.getValue().waiting());
+            this.collector.count(Measurements.AWAITING_PERMIT + "/" + name, waiting);
+            totalWaiting += waiting;
         }
-        this.tally.count(Measurements.HELD_BACK, Math.min(newcomers, inLine));
+        this.collector.count(Measurements.AWAITING_PERMIT, Math.min(newcomers, totalWaiting));
     }
 
     private void readCpu() {
@@ -135,7 +136,7 @@ final class Sampler implements AutoCloseable {
             long cpu = cpuTime();
             double cores = (double) (cpu - this.lastCpu) / (now - this.lastReading);
             if (cpu > 0) {
-                this.tally.level(
+                this.collector.level(
                         Figure.GENERATOR_CPU,
                         Math.min(100, 100 * cores / Runtime.getRuntime().availableProcessors()),
                         1);
@@ -157,8 +158,8 @@ final class Sampler implements AutoCloseable {
     private void readServer(AsobiOps ops) {
         try {
             ServerStats stats = ops.stats();
-            this.tally.level(Figure.SERVER_MEMORY, (double) stats.memoryTotal(), 1);
-            this.tally.level(Figure.SERVER_RUN_QUEUE, stats.runQueue(), 1);
+            this.collector.level(Figure.SERVER_MEMORY, (double) stats.memoryTotal(), 1);
+            this.collector.level(Figure.SERVER_RUN_QUEUE, stats.runQueue(), 1);
         } catch (AsobiException ex) {
             this.target
                     .runtime()
@@ -168,7 +169,7 @@ final class Sampler implements AutoCloseable {
                             "load stats",
                             () -> "The load run cannot read the server's memory and run queue. " + ex.getMessage());
         } finally {
-            this.isAskingServer.set(false);
+            this.isRequestingStats.set(false);
         }
     }
 
@@ -177,10 +178,10 @@ final class Sampler implements AutoCloseable {
         Map<Figure, Long> limits = new HashMap<>();
         ToLongFunction<Figure> limit = (figure) -> limits.computeIfAbsent(figure, (key) -> {
             double medianMillis = new Statistic(key, "p50").in(stage).orElse(0);
-            return Math.max(Pace.STALL, Math.round(2 * medianMillis * 1e6));
+            return Math.max(MeanInterval.STALL_THRESHOLD, Math.round(2 * medianMillis * 1e6));
         });
-        this.probes.forEach((bot) -> bot.countOverdue(limit));
-        this.tally.endStage(this.scheduler.nanoTime());
+        this.monitors.forEach((bot) -> bot.countOverdue(limit));
+        this.collector.endStage(this.scheduler.nanoTime());
     }
 
     @Override

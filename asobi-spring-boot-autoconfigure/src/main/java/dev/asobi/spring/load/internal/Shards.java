@@ -40,7 +40,7 @@ public final class Shards {
                 all.stream().mapToInt((shard) -> shard.timeline().size()).max().orElse(0);
         return new Recording(
                 first.plan(),
-                all.stream().anyMatch(Recording::lacksBotFailures)
+                all.stream().anyMatch(Recording::predatesBotFailures)
                         ? List.of()
                         : all.stream()
                                 .flatMap((shard) -> shard.urls().stream())
@@ -70,8 +70,11 @@ public final class Shards {
             if (shard == null) {
                 throw new InvalidPlanException(file + " is itself a merged report", "Move it away");
             }
-            String twin = names.put(shard, file);
-            check(twin == null, "%s and %s are both reports of shard %d".formatted(twin, file, shard), "Move one away");
+            String duplicate = names.put(shard, file);
+            check(
+                    duplicate == null,
+                    "%s and %s are both reports of shard %d".formatted(duplicate, file, shard),
+                    "Move one away");
             shards.put(shard, recording);
         });
         return shards;
@@ -94,14 +97,14 @@ public final class Shards {
     }
 
     private static Recording.Stage stage(Collection<Recording> shards, int index) {
-        List<ValidityWarning> doubts = new ArrayList<>();
+        List<ValidityWarning> warnings = new ArrayList<>();
         for (Recording shard : shards) {
-            for (ValidityWarning doubt : shard.stages().get(index).doubts()) {
-                doubts.add(new ValidityWarning(named(shard, doubt.text()), doubt.explainsBreach()));
+            for (ValidityWarning warning : shard.stages().get(index).doubts()) {
+                warnings.add(new ValidityWarning(named(shard, warning.text()), warning.explainsBreach()));
             }
         }
         return new Recording.Stage(
-                sum(shards.stream().map((shard) -> shard.stages().get(index).measured())), doubts);
+                sum(shards.stream().map((shard) -> shard.stages().get(index).measured())), warnings);
     }
 
     private static Measurements.Packed sum(Stream<Measurements.Packed> parts) {

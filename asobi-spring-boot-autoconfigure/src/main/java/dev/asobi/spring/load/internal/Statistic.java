@@ -63,7 +63,7 @@ public record Statistic(Figure figure, String name) {
 
     @Override
     public String toString() {
-        boolean goesWithoutSaying = this.figure.kind() == Kind.SHARE || (this.figure.kind() == Kind.COUNT && !isRate());
-        return this.figure.name() + (goesWithoutSaying ? "" : "." + this.name);
+        boolean isImplied = this.figure.kind() == Kind.SHARE || (this.figure.kind() == Kind.COUNT && !isRate());
+        return this.figure.name() + (isImplied ? "" : "." + this.name);
     }
 }

@@ -7,7 +7,7 @@ final class TickRate {
 
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
 
-    private final SampleCollector tally;
+    private final SampleCollector collector;
 
     private long highest;
 
@@ -20,12 +20,12 @@ final class TickRate {
     /** How many seconds from {@link #fromTime} on have their reading already. */
     private long counted;
 
-    TickRate(SampleCollector tally) {
-        this.tally = tally;
+    TickRate(SampleCollector collector) {
+        this.collector = collector;
     }
 
-    /** Only a tick's first frame counts. Keyframes and farewells carry 0, and so never do. */
-    void heard(long tick, long now) {
+    /** Only a tick's first frame counts. Keyframes and the frames for a zone that the bot leaves carry 0, and never count. */
+    void tickReceived(long tick, long now) {
         if (tick <= this.highest) {
             return;
         }
@@ -44,7 +44,7 @@ final class TickRate {
         this.counted = 0;
     }
 
-    /** Counts a silence as no ticks. A world in which nothing moves is silent too, so call it only when acks are owed. */
+    /** Counts a silence as no ticks. A world in which nothing moves is silent too, so call it only while acks are overdue. */
     void countSilence(long now) {
         long span = now - this.fromTime;
         if (this.highest > 0 && span > 2 * this.lastSpan) {
@@ -55,7 +55,9 @@ final class TickRate {
     /** Gives each second that has no reading yet to the stage in which it ended. */
     private void record(double rate, long now) {
         for (long seconds = (now - this.fromTime) / SECOND; this.counted < seconds; this.counted++) {
-            this.tally.at(this.fromTime + (this.counted + 1) * SECOND).level(Figure.TICK_RATE, rate, 1);
+            this.collector
+                    .forStageAt(this.fromTime + (this.counted + 1) * SECOND)
+                    .level(Figure.TICK_RATE, rate, 1);
         }
     }
 

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** The last frames, within a count and a size, and a few checkpoints among them. Not thread-safe. */
 final class FrameRing {
 
-    /** A checkpoint is due after each such part of the ring. A tape lacks what precedes the oldest one. */
-    private static final int PARTS = 16;
+    /** About how many checkpoints a full ring has. A tape begins at the oldest, and lacks the frames before it. */
+    private static final int CHECKPOINTS = 16;
 
-    /** What a client sends after a gap this long is seldom an answer to what came before it. */
-    private static final Duration LULL = Duration.ofMillis(20);
+    /** A checkpoint is best taken after a gap this long, so that it does not part a frame from the reaction to it. */
+    private static final Duration QUIET_GAP = Duration.ofMillis(20);
 
     private final Deque<RecordedFrame> frames = new ArrayDeque<>();
 
@@ -25,7 +25,7 @@ final class FrameRing {
 
     private int capacity;
 
-    /** Of the frames, and of all checkpoints but the newest, whose tables the view has just had. */
+    /** The heap of the frames and checkpoints. The newest checkpoint shares its tables with the view, so it is left out. */
     private long size;
 
     private int framesSinceMark;
@@ -65,9 +65,9 @@ final class FrameRing {
     private boolean isMarkDue(RecordedFrame next) {
         double share =
                 Math.max((double) this.framesSinceMark / this.capacity, (double) this.sizeSinceMark / this.maxSize);
-        boolean followsLull = next.kind() == RecordedFrame.Kind.RECEIVED
-                && !this.frames.getLast().time().plus(LULL).isAfter(next.time());
-        return share * PARTS >= (followsLull ? 1 : 4);
+        boolean followsGap = next.kind() == RecordedFrame.Kind.RECEIVED
+                && !this.frames.getLast().time().plus(QUIET_GAP).isAfter(next.time());
+        return share * CHECKPOINTS >= (followsGap ? 1 : 4);
     }
 
     private void trim() {

@@ -17,7 +17,7 @@ import org.apache.commons.logging.Log;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** One client's flight recorder. While it neither keeps nor prints frames, the client's socket does not know of it. */
+/** One client's flight recorder. It listens to the client's events only while it keeps or prints frames. */
 public final class Recorder {
 
     public static final int MAX_FRAMES = 1_000_000;
@@ -36,9 +36,9 @@ public final class Recorder {
 
     private @Nullable Log log;
 
-    private long count;
+    private long frameCount;
 
-    private int socket;
+    private int socketCount;
 
     /**
      * Creates a recorder that is off.
@@ -64,7 +64,7 @@ public final class Recorder {
                 this.ring.resize(frames);
             } else {
                 this.ring = (frames > 0) ? new FrameRing(frames, this.maxSize) : null;
-                connect();
+                updateListener();
             }
         }
     }
@@ -73,12 +73,12 @@ public final class Recorder {
     public void print(@Nullable Log log) {
         synchronized (this.connection.lock()) {
             this.log = log;
-            connect();
+            updateListener();
         }
     }
 
-    private void connect() {
-        this.connection.setRecorder((this.ring != null || this.log != null) ? new Tap() : ClientEvents.NONE);
+    private void updateListener() {
+        this.connection.setRecorder((this.ring != null || this.log != null) ? new FrameListener() : ClientEvents.NONE);
     }
 
     /** Returns how many frames it may keep. */
@@ -98,7 +98,7 @@ public final class Recorder {
     /** Returns the number of the last frame that it recorded, or 0. */
     public long lastNumber() {
         synchronized (this.connection.lock()) {
-            return this.count;
+            return this.frameCount;
         }
     }
 
@@ -109,15 +109,15 @@ public final class Recorder {
                 return null;
             }
             FrameRing.Mark mark = this.ring.oldestMark();
-            mark = (mark != null) ? mark : new FrameRing.Mark(this.count + 1, this.checkpoint.get());
+            mark = (mark != null) ? mark : new FrameRing.Mark(this.frameCount + 1, this.checkpoint.get());
             return new Tape(
                     this.connection.name(), mark.checkpoint(), this.ring.from(mark.number()), this.clock.instant());
         }
     }
 
-    private void note(Kind kind, @Nullable String type, String text) {
+    private void record(Kind kind, @Nullable String type, String text) {
         Instant now = this.clock.instant();
-        RecordedFrame frame = new RecordedFrame(++this.count, now, this.socket, kind, type, text);
+        RecordedFrame frame = new RecordedFrame(++this.frameCount, now, this.socketCount, kind, type, text);
         if (this.ring != null) {
             this.ring.add(frame, this.checkpoint);
         }
@@ -126,16 +126,16 @@ public final class Recorder {
         }
     }
 
-    private final class Tap implements ClientEvents {
+    private final class FrameListener implements ClientEvents {
 
         @Override
         public void socketOpened() {
-            Recorder.this.socket++;
+            Recorder.this.socketCount++;
         }
 
         @Override
         public void frameSent(String type, String text, int maskedBytes) {
-            note(Kind.SENT, type, text);
+            record(Kind.SENT, type, text);
         }
 
         @Override
@@ -143,15 +143,15 @@ public final class Recorder {
             if (binary && type != null) {
                 // Its slots mean nothing without all the frames before it, so it is kept with ids, as text.
                 Frame frame = Recorder.this.connection.decoder().decode(content, true);
-                note(Kind.RECEIVED, type, TickText.of(Recorder.this.world.withIds(frame)));
+                record(Kind.RECEIVED, type, TickText.of(Recorder.this.world.withIds(frame)));
                 return;
             }
             byte[] bytes = new byte[content.remaining()];
             content.get(content.position(), bytes);
             if (binary) {
-                note(Kind.UNREADABLE_BINARY, null, Base64.getEncoder().encodeToString(bytes));
+                record(Kind.UNREADABLE_BINARY, null, Base64.getEncoder().encodeToString(bytes));
             } else {
-                note(
+                record(
                         (type != null) ? Kind.RECEIVED : Kind.UNREADABLE_TEXT,
                         type,
                         new String(bytes, StandardCharsets.UTF_8));
@@ -160,7 +160,7 @@ public final class Recorder {
 
         @Override
         public void socketClosed(String reason) {
-            note(Kind.CLOSED, null, reason);
+            record(Kind.CLOSED, null, reason);
         }
     }
 }

@@ -6,9 +6,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Keeps the set of tag values that a game can feed finite: past the cap, a new name becomes {@code other}. */
 public final class CappedNames {
 
-    public static final int CAP = 100;
+    private static final int MAX_NAMES = 100;
 
-    private static final int LONGEST = 100;
+    private static final int MAX_LENGTH = 100;
 
     private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
@@ -17,7 +17,7 @@ public final class CappedNames {
             return name;
         }
         synchronized (this) {
-            if (this.seen.size() >= CAP || name.length() > LONGEST) {
+            if (this.seen.size() >= MAX_NAMES || name.length() > MAX_LENGTH) {
                 return "other";
             }
             this.seen.add(name);

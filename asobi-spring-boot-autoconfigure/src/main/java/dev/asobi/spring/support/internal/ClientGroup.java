@@ -9,14 +9,14 @@ import java.util.function.Supplier;
  * The clients that share a meter tag and a log: a fleet, or the service's own client with those that the factory makes.
  *
  * @param requestTypes caps the request types that become tag values
- * @param probes makes the probe of each new client, which is none outside a load run
+ * @param loadMonitors makes the listener with which a load run measures each new client; outside a run it gives none
  */
 public record ClientGroup(
         String name,
         ClientMeters meters,
         ThrottledLog log,
         CappedNames requestTypes,
-        AtomicReference<Supplier<ClientEvents>> probes) {
+        AtomicReference<Supplier<ClientEvents>> loadMonitors) {
 
     public static final String DEFAULT = "default";
 
@@ -26,7 +26,7 @@ public record ClientGroup(
 
     /** Returns where a new client reports. Outside a load run all of the group's clients share it. */
     public ClientEvents newEvents() {
-        return this.meters.and(Objects.requireNonNull(this.probes.get()).get());
+        return this.meters.and(Objects.requireNonNull(this.loadMonitors.get()).get());
     }
 
     public boolean isFleet() {

@@ -1,6 +1,8 @@
 package dev.asobi.spring.support.internal;
 
 import io.micrometer.common.KeyValues;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The meters that a group's clients share, behind an interface because Micrometer's core is optional. */
 public interface ClientMeters extends ClientEvents {
@@ -10,6 +12,11 @@ public interface ClientMeters extends ClientEvents {
     /** Returns what the group's observations are tagged with, besides its name. */
     default KeyValues tags() {
         return KeyValues.empty();
+    }
+
+    /** Returns the {@code count} and {@code totalMs} of {@code asobi.ack.lag}, or {@code null} if it is not measured. */
+    default @Nullable Map<String, Number> ackLag() {
+        return null;
     }
 
     /** Returns the meters of a fleet's {@code backfill} or {@code populate}. */

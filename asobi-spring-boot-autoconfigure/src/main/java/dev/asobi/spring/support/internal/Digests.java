@@ -5,7 +5,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** Names text by its SHA-256. */
+/** SHA-256 of text, for keys and file names that must not reveal it. */
 public final class Digests {
 
     private Digests() {}

@@ -18,7 +18,7 @@ import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketSession;
 
 /** Upgrades a new connection, then gives its place in the pipeline to a {@link MessageReader}. */
-final class Handshake extends OpeningStep {
+final class Handshake extends HttpExchangeHandler {
 
     private final NettySession session;
 

@@ -103,7 +103,7 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
             };
             Consumer<Channel> first = (proxy == null)
                     ? upgrade
-                    : (channel) -> new Tunnel(
+                    : (channel) -> new ProxyTunnel(
                                     host + ":" + port,
                                     proxy,
                                     this.proxies.authorization(),

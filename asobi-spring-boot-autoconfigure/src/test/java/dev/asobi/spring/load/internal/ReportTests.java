@@ -48,36 +48,36 @@ class ReportTests {
             300 | line      | UNTRUSTED | Raise the server's rate_limits.auth with asobi.limits.logins
             300 | dead line | BREACHED  | did not keep its size
             """)
-    void aDoubtVoidsAPassAndOnlyTheBreachThatItCouldCause(long lag, String trouble, Verdict verdict, String doubt) {
-        LoadResult result = recording(PLAN, 0, 1, (tally) -> {
-                    tally.time(Figure.ACK_LAG, lag * 1_000_000);
-                    cause(trouble, tally);
+    void aDoubtVoidsAPassAndOnlyTheBreachThatItCouldCause(long lag, String trouble, Verdict verdict, String warning) {
+        LoadResult result = recording(PLAN, 0, 1, (collector) -> {
+                    collector.time(Figure.ACK_LAG, lag * 1_000_000);
+                    cause(trouble, collector);
                 })
-                .judge();
+                .evaluate();
 
         assertThat(result.verdict()).isEqualTo(verdict);
         assertThat(result.largestPassed()).isEqualTo((verdict == Verdict.PASSED) ? 10 : 0);
         assertThat(result.stages().get(0).doubts())
-                .hasSize((doubt != null) ? 1 : 0)
-                .allMatch((text) -> text.contains(doubt));
+                .hasSize((warning != null) ? 1 : 0)
+                .allMatch((text) -> text.contains(warning));
     }
 
-    private static void cause(String trouble, SampleCollector tally) {
-        tally.count(Measurements.PLANNED, 10);
-        tally.count(Figure.READY, (trouble.equals("unready") || trouble.endsWith("line")) ? 5 : 10);
+    private static void cause(String trouble, SampleCollector collector) {
+        collector.count(Measurements.PLANNED, 10);
+        collector.count(Figure.READY, (trouble.equals("unready") || trouble.endsWith("line")) ? 5 : 10);
         switch (trouble) {
-            case "cpu" -> tally.level(Figure.GENERATOR_CPU, 95, 1);
-            case "pauses" -> tally.count(Measurements.PAUSED, 100);
-            case "lanes" -> tally.time(Figure.LANE_DELAY, 1_000_000_000);
+            case "cpu" -> collector.level(Figure.GENERATOR_CPU, 95, 1);
+            case "pauses" -> collector.count(Measurements.PAUSED, 100);
+            case "lanes" -> collector.time(Figure.LANE_DELAY, 1_000_000_000);
             case "beats" -> {
-                tally.count(Measurements.BEATS, 100);
-                tally.count(Figure.SKIPPED_BEATS, 25);
+                collector.count(Measurements.SCHEDULED_RUNS, 100);
+                collector.count(Figure.SKIPPED_BEATS, 25);
             }
             case "line", "dead line" -> {
-                tally.count(Measurements.HELD_BACK, 5);
-                tally.count(Measurements.HELD_BACK + "/logins", 5);
-                tally.time(Figure.CONNECT, 1000);
-                tally.count(Figure.FAILED_CONNECTS, trouble.equals("line") ? 0 : 5);
+                collector.count(Measurements.AWAITING_PERMIT, 5);
+                collector.count(Measurements.AWAITING_PERMIT + "/logins", 5);
+                collector.time(Figure.CONNECT, 1000);
+                collector.count(Figure.FAILED_CONNECTS, trouble.equals("line") ? 0 : 5);
             }
             default -> {}
         }
@@ -85,30 +85,30 @@ class ReportTests {
 
     @Test
     void twoShardsMergeToTheFiguresOfOneRunOverTheSameSamples() {
-        Consumer<SampleCollector> quick = (tally) -> samples(tally, 9000, 100);
-        Consumer<SampleCollector> slow = (tally) -> samples(tally, 300, 2000);
+        Consumer<SampleCollector> quick = (collector) -> samples(collector, 9000, 100);
+        Consumer<SampleCollector> slow = (collector) -> samples(collector, 300, 2000);
         write(recording(PLAN, 0, 2, quick));
         write(recording(PLAN, 1, 2, slow));
 
         LoadResult merged = new ReportFolder(this.path).merge();
 
-        assertThat(merged).isEqualTo(recording(PLAN, 0, 1, quick.andThen(slow)).judge());
+        assertThat(merged).isEqualTo(recording(PLAN, 0, 1, quick.andThen(slow)).evaluate());
         assertThat(merged.stages().get(0).figures()).containsEntry("ack-lag.count", 9300d);
         assertThat(this.path.resolve("report.html"))
                 .content()
                 .contains("merged from 2 shards", "ws://node-0, ws://node-1");
     }
 
-    private static void samples(SampleCollector tally, int count, long longestMillis) {
+    private static void samples(SampleCollector collector, int count, long longestMillis) {
         new SplittableRandom(count)
                 .longs(count, 0, longestMillis * 1_000_000)
-                .forEach((lag) -> tally.time(Figure.ACK_LAG, lag));
-        tally.count(Figure.REFUSALS, "world_full", count);
+                .forEach((lag) -> collector.time(Figure.ACK_LAG, lag));
+        collector.count(Figure.REFUSALS, "world_full", count);
     }
 
     @Test
     void aPassWithNoThresholdsSaysSo() {
-        assertThat(Summary.of(recording(plan(" "), 0, 1, (tally) -> {}).judge()))
+        assertThat(Summary.of(recording(plan(" "), 0, 1, (collector) -> {}).evaluate()))
                 .startsWith("Load run: passed. Every stage of up to 10 bots passed, but no thresholds were set.");
     }
 
@@ -121,19 +121,19 @@ class ReportTests {
     void theFirstFindingNamesTheStageAndItsThreshold(long lag, String trouble, String finding) {
         LoadPlan plan = new LoadPlan("walkers", PLAN.stages(), List.of("p99<250ms", "max<500ms"), List.of(), false);
 
-        LoadResult result = recording(plan, 0, 1, (tally) -> {
-                    tally.time(Figure.ACK_LAG, lag * 1_000_000);
-                    cause(trouble, tally);
+        LoadResult result = recording(plan, 0, 1, (collector) -> {
+                    collector.time(Figure.ACK_LAG, lag * 1_000_000);
+                    cause(trouble, collector);
                 })
-                .judge();
+                .evaluate();
 
         assertThat(Summary.findings(result)).containsExactly(finding, "No stage passed.");
     }
 
     @Test
     void oneStrugglingShardIsNamed() {
-        write(recording(PLAN, 0, 2, (tally) -> cause("none", tally)));
-        write(recording(PLAN, 1, 2, (tally) -> cause("cpu", tally)));
+        write(recording(PLAN, 0, 2, (collector) -> cause("none", collector)));
+        write(recording(PLAN, 1, 2, (collector) -> cause("cpu", collector)));
 
         assertThat(new ReportFolder(this.path).merge().stages().get(0).doubts())
                 .singleElement()
@@ -162,19 +162,19 @@ class ReportTests {
 
     @Test
     void aReportThatCountedNoBotFailuresDoesNotClaimThatThereWereNone() {
-        Recording run = recording(PLAN, 0, 1, (tally) -> {});
+        Recording run = recording(PLAN, 0, 1, (collector) -> {});
         Recording old = new Recording(PLAN, List.of(), START, 0, 1, run.stages(), run.timeline(), List.of());
 
-        assertThat(run.judge().stages().get(0).figures()).containsEntry("bot-failures", 0d);
-        assertThat(old.judge().stages().get(0).figures()).doesNotContainKey("bot-failures");
+        assertThat(run.evaluate().stages().get(0).figures()).containsEntry("bot-failures", 0d);
+        assertThat(old.evaluate().stages().get(0).figures()).doesNotContainKey("bot-failures");
     }
 
     @Test
     void aMergeRefusesByNameWhatIsNotOneWholeRun() throws IOException {
         assertRefused("holds a report.json");
-        write(recording(PLAN, 0, 3, (tally) -> {}));
+        write(recording(PLAN, 0, 3, (collector) -> {}));
         assertRefused("no report of shard 1, shard 2");
-        write(recording(plan("p99 < 1s"), 1, 3, (tally) -> {}));
+        write(recording(plan("p99 < 1s"), 1, 3, (collector) -> {}));
         assertRefused("Shard 1 ran a different plan: its asobi.load.thresholds is [ack-lag.p99 < 1s]");
         Path copy = Files.createDirectory(this.path.resolve("copy")).resolve("report.json");
         Files.copy(this.path.resolve("shard-0/report.json"), copy);
@@ -193,11 +193,11 @@ class ReportTests {
 
     @Test
     void theThreeReportsAgreeAndKeepTheGamesTextAsText() throws Exception {
-        write(recording(PLAN, 0, 1, (tally) -> {
-            tally.time(Figure.ACK_LAG, 300_000_000);
-            tally.count(Figure.REFUSALS, "<script>alert(1)</script>", 1);
-            tally.count(Figure.BOT_FAILURES, "<script>alert(2)</script>", 1);
-            tally.count(Figure.BYTES_IN, 4_500_000);
+        write(recording(PLAN, 0, 1, (collector) -> {
+            collector.time(Figure.ACK_LAG, 300_000_000);
+            collector.count(Figure.REFUSALS, "<script>alert(1)</script>", 1);
+            collector.count(Figure.BOT_FAILURES, "<script>alert(2)</script>", 1);
+            collector.count(Figure.BYTES_IN, 4_500_000);
         }));
 
         JsonNode json = new JsonMapper().readTree(this.path.resolve("report.json"));
@@ -233,10 +233,10 @@ class ReportTests {
     }
 
     private static Recording recording(LoadPlan plan, int shard, int shards, Consumer<SampleCollector> samples) {
-        SampleCollector tally = new SampleCollector();
-        samples.accept(tally);
-        Measurements measured = tally.collect();
-        Recording.Stage stage = new Recording.Stage(measured.pack(), ValidityWarning.about(measured, plan));
+        SampleCollector collector = new SampleCollector();
+        samples.accept(collector);
+        Measurements measured = collector.collect();
+        Recording.Stage stage = new Recording.Stage(measured.pack(), ValidityWarning.forStage(measured, plan));
         return new Recording(
                 plan,
                 List.of("ws://node-" + shard),

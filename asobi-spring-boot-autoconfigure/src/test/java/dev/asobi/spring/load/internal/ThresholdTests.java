@@ -71,15 +71,15 @@ class ThresholdTests {
             rpc.count < 1              | false | no samples
             """)
     void checksAFigure(String typed, boolean held, String measured) {
-        SampleCollector tally = new SampleCollector();
-        tally.times(Figure.ACK_LAG, 100_000_000, 1_000_000, 100);
-        tally.level(Figure.SERVER_RUN_QUEUE, 5, 1);
-        tally.count(Figure.FRAMES_IN, 1234);
-        tally.count(Figure.READY, 9996);
-        tally.count(Measurements.PLANNED, 10_000);
+        SampleCollector collector = new SampleCollector();
+        collector.times(Figure.ACK_LAG, 100_000_000, 1_000_000, 100);
+        collector.level(Figure.SERVER_RUN_QUEUE, 5, 1);
+        collector.count(Figure.FRAMES_IN, 1234);
+        collector.count(Figure.READY, 9996);
+        collector.count(Measurements.PLANNED, 10_000);
         Threshold threshold = plan(typed).parsedThresholds().get(0);
 
-        assertThat(threshold.check(tally.collect())).isEqualTo(new Check(threshold.toString(), held, measured));
+        assertThat(threshold.check(collector.collect())).isEqualTo(new Check(threshold.toString(), held, measured));
     }
 
     @Test

@@ -48,7 +48,7 @@ public final class ConfiguredLoad {
     private ConfiguredLoad() {}
 
     public static LoadRunner runner(
-            AsobiLoadProperties load, AsobiProperties all, ServerBeans beans, SampleCollector tally) {
+            AsobiLoadProperties load, AsobiProperties all, ServerBeans beans, SampleCollector collector) {
         return explaining(() -> {
             LoadPlan plan = plan(load);
             Instant startAt = startAt(load);
@@ -73,7 +73,7 @@ public final class ConfiguredLoad {
             return new LoadRunner(
                     plan,
                     target,
-                    tally,
+                    collector,
                     startAt,
                     new ReportFolder(PropertyValues.path(
                             PropertyValues.required("asobi.load.report", load.report(), "A load run"))));

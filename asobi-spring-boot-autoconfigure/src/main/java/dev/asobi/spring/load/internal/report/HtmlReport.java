@@ -49,7 +49,7 @@ final class HtmlReport {
                 <title>Load run of %s: %s</title><style>%s</style></head><body>
                 """.formatted(
                 escape(this.plan.fleet()),
-                Summary.word(this.result.verdict()),
+                Summary.label(this.result.verdict()),
                 new ClassPathResource("report.css", HtmlReport.class).getContentAsString(StandardCharsets.UTF_8)));
         verdict();
         thresholds();
@@ -73,7 +73,7 @@ final class HtmlReport {
                                 .formatted(this.recording.shard(), count);
         String urls = String.join(", ", this.recording.urls());
         this.html.append("<header class=\"%s\"><h1>%s</h1>"
-                .formatted(style(this.result.verdict()), StringUtils.capitalize(Summary.word(this.result.verdict()))));
+                .formatted(style(this.result.verdict()), StringUtils.capitalize(Summary.label(this.result.verdict()))));
         Summary.findings(this.result)
                 .forEach((finding) -> this.html.append("<p class=\"finding\">%s</p>".formatted(escape(finding))));
         this.html.append("<p>The fleet <b>%s</b> against %s, from %s%s. %s</p>"
@@ -84,8 +84,8 @@ final class HtmlReport {
                         shards,
                         generator()));
         for (int i = 0; i < this.result.stages().size(); i++) {
-            for (String doubt : stage(i).doubts()) {
-                this.html.append("<p class=\"doubt\"><b>Stage %s: </b>%s</p>".formatted(i + 1, escape(doubt)));
+            for (String warning : stage(i).doubts()) {
+                this.html.append("<p class=\"doubt\"><b>Stage %s: </b>%s</p>".formatted(i + 1, escape(warning)));
             }
         }
         this.html.append("</header>\n");
@@ -93,15 +93,15 @@ final class HtmlReport {
 
     private String generator() {
         List<Recording.Stage> stages = this.recording.stages();
-        List<String> behind = IntStream.range(0, stages.size())
+        List<String> lagging = IntStream.range(0, stages.size())
                 .filter((index) -> stages.get(index).doubts().stream().anyMatch(ValidityWarning::concernsGenerator))
                 .mapToObj((index) -> String.valueOf(index + 1))
                 .toList();
-        if (behind.isEmpty()) {
+        if (lagging.isEmpty()) {
             return stages.isEmpty() ? "No hold was measured." : "The generator kept up.";
         }
         return "<b class=\"doubt\">The generator did not keep up in %s %s.</b>"
-                .formatted((behind.size() == 1) ? "stage" : "stages", String.join(", ", behind));
+                .formatted((lagging.size() == 1) ? "stage" : "stages", String.join(", ", lagging));
     }
 
     /** Gives each stage a table of its own, so that on a narrow screen they stack and none is out of sight. */
@@ -117,7 +117,7 @@ final class HtmlReport {
                             Chart.clock(planned.holdSeconds())));
             if (i < this.result.stages().size()) {
                 Verdict verdict = stage(i).verdict();
-                verdictRow(style(verdict), Summary.word(verdict));
+                verdictRow(style(verdict), Summary.label(verdict));
                 for (LoadResult.Check check : stage(i).checks()) {
                     stageRow(
                             check.threshold(),

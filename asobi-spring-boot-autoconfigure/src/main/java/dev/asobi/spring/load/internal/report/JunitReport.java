@@ -7,7 +7,7 @@ import dev.asobi.spring.load.internal.LoadPlan;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes a result as JUnit XML: a breach is a failure, a doubt is an error, and a stage that did not run is skipped. */
+/** Writes a result as JUnit XML: a breach is a failure, a validity warning is an error, and a stage that did not run is skipped. */
 final class JunitReport {
 
     private JunitReport() {}

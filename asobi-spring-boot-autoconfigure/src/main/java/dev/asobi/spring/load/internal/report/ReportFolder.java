@@ -51,7 +51,7 @@ public record ReportFolder(Path path) {
     }
 
     public LoadResult write(Recording recording) {
-        LoadResult result = recording.judge();
+        LoadResult result = recording.evaluate();
         Map<String, Object> json = new LinkedHashMap<>();
         json.put("version", VERSION);
         json.put("passed", result.passed());
@@ -103,7 +103,7 @@ public record ReportFolder(Path path) {
             Recording recording = MAPPER.treeToValue(json.required("recording"), Recording.class);
             // Unpacked here, where damage can still be put down to its file.
             recording.timeline().forEach(Measurements.Packed::unpack);
-            recording.judge();
+            recording.evaluate();
             return recording;
         } catch (RuntimeException ex) {
             throw new InvalidPlanException(

@@ -13,15 +13,15 @@ public final class Summary {
     private Summary() {}
 
     public static String of(LoadResult result) {
-        StringBuilder text = new StringBuilder("Load run: %s.".formatted(word(result.verdict())));
+        StringBuilder text = new StringBuilder("Load run: %s.".formatted(label(result.verdict())));
         findings(result).forEach((finding) -> text.append(' ').append(finding));
         text.append(System.lineSeparator());
         for (LoadResult.Stage stage : result.stages()) {
-            text.append("  %s: %s%n".formatted(bots(stage.size()), word(stage.verdict())));
+            text.append("  %s: %s%n".formatted(bots(stage.size()), label(stage.verdict())));
             stage.checks()
                     .forEach((check) ->
                             text.append("    %-6s %s%n".formatted(check.held() ? "ok" : "FAILED", of(check))));
-            stage.doubts().forEach((doubt) -> text.append("    %s%n".formatted(doubt)));
+            stage.doubts().forEach((warning) -> text.append("    %s%n".formatted(warning)));
         }
         return text.toString();
     }
@@ -30,7 +30,7 @@ public final class Summary {
         return "%s (%s)".formatted(check.threshold(), check.measured());
     }
 
-    public static String word(Verdict verdict) {
+    public static String label(Verdict verdict) {
         return switch (verdict) {
             case PASSED -> "passed";
             case BREACHED -> "threshold breached";

@@ -17,22 +17,25 @@ import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Measures one bot. It keeps each wait that is open, since a wait that never ends must count too. */
-final class BotProbe implements ClientEvents {
+/**
+ * Turns one bot's events into a load run's samples. It tracks each sign-in, connect, call and input from its start, so that
+ * one that the server never answers is measured too. Otherwise a stalled server would give few samples, all of them good.
+ */
+final class BotMonitor implements ClientEvents {
 
     private final Map<Figure, Long> waits = new LinkedHashMap<>(4);
 
     private final List<OpenCall> calls = new ArrayList<>(2);
 
-    private final Pace states = new Pace();
+    private final MeanInterval stateIntervals = new MeanInterval();
 
-    private final SampleCollector tally;
+    private final SampleCollector collector;
 
     private final LongSupplier clock;
 
     private final long heartbeatInterval;
 
-    private final Set<BotProbe> started;
+    private final Set<BotMonitor> started;
 
     private final InputLedger inputs;
 
@@ -42,10 +45,10 @@ final class BotProbe implements ClientEvents {
 
     private @Nullable Long lostAt;
 
-    /** When the bot first called or dialled the server after it last heard from it. */
-    private @Nullable Long askedAt;
+    /** When the bot first sent a call or opened a socket since the last frame that it received. */
+    private @Nullable Long awaitingSince;
 
-    private long lastHeard;
+    private long lastReceived;
 
     private boolean isStateGapCounted;
 
@@ -60,13 +63,13 @@ final class BotProbe implements ClientEvents {
     private volatile boolean hasConnected;
 
     /** Creates a probe that is a member of {@code started} from its bot's start to its stop. */
-    BotProbe(SampleCollector tally, LongSupplier clock, long heartbeatInterval, Set<BotProbe> started) {
-        this.tally = tally;
+    BotMonitor(SampleCollector collector, LongSupplier clock, long heartbeatInterval, Set<BotMonitor> started) {
+        this.collector = collector;
         this.clock = clock;
         this.heartbeatInterval = heartbeatInterval;
         this.started = started;
-        this.inputs = new InputLedger(tally);
-        this.ticks = new TickRate(tally);
+        this.inputs = new InputLedger(collector);
+        this.ticks = new TickRate(collector);
     }
 
     boolean hasConnected() {
@@ -99,15 +102,17 @@ final class BotProbe implements ClientEvents {
         countMissedHeartbeats(now);
     }
 
-    /** Says whether the bot cannot reach the server, or has heard nothing for a second although it is owed an answer. */
-    synchronized boolean isCutOff() {
+    /** Says whether the bot cannot reach the server, or has heard nothing for a second although an answer is due. */
+    synchronized boolean isInOutage() {
         long now = now();
-        Long asked = this.askedAt;
+        Long since = this.awaitingSince;
         Long state = this.lastState;
-        boolean isOwed = (asked != null && now - asked > Pace.STALL)
-                || (state != null && this.states.missedIn(now - state) > 0)
+        boolean isOverdue = (since != null && now - since > MeanInterval.STALL_THRESHOLD)
+                || (state != null && this.stateIntervals.missedIn(now - state) > 0)
                 || this.inputs.isStalled(now);
-        return this.lostAt != null || this.isUnreachable || (isOwed && now - this.lastHeard > Pace.STALL);
+        return this.lostAt != null
+                || this.isUnreachable
+                || (isOverdue && now - this.lastReceived > MeanInterval.STALL_THRESHOLD);
     }
 
     @Override
@@ -127,20 +132,20 @@ final class BotProbe implements ClientEvents {
     @Override
     public synchronized void socketOpening() {
         this.waits.putIfAbsent(Figure.CONNECT, now());
-        asked();
+        startAwaiting();
     }
 
-    private void asked() {
-        if (this.askedAt == null) {
-            this.askedAt = now();
+    private void startAwaiting() {
+        if (this.awaitingSince == null) {
+            this.awaitingSince = now();
         }
     }
 
     @Override
     public synchronized void attemptFailed(Throwable cause) {
-        this.askedAt = null;
+        this.awaitingSince = null;
         this.isUnreachable = isNoAnswer(cause);
-        this.tally.count(Figure.FAILED_CONNECTS, this.isUnreachable ? Measurements.NO_ANSWER : reason(cause), 1);
+        this.collector.count(Figure.FAILED_CONNECTS, this.isUnreachable ? Measurements.NO_ANSWER : reason(cause), 1);
     }
 
     private static String reason(Throwable failure) {
@@ -164,14 +169,14 @@ final class BotProbe implements ClientEvents {
     private void finish(Figure figure) {
         Long since = this.waits.remove(figure);
         if (since != null) {
-            this.tally.at(since).time(figure, now() - since);
+            this.collector.forStageAt(since).time(figure, now() - since);
         }
     }
 
     @Override
     public synchronized void socketLost() {
         long now = now();
-        this.tally.count(Figure.RECONNECTS, 1);
+        this.collector.count(Figure.RECONNECTS, 1);
         this.inputs.socketLost(now);
         this.lostAt = now;
         this.isOffline = true;
@@ -202,8 +207,8 @@ final class BotProbe implements ClientEvents {
 
     @Override
     public void frameSent(String type, String text, int maskedBytes) {
-        this.tally.count(Figure.FRAMES_OUT, 1);
-        this.tally.count(Figure.BYTES_OUT, text.getBytes(StandardCharsets.UTF_8).length + maskedBytes);
+        this.collector.count(Figure.FRAMES_OUT, 1);
+        this.collector.count(Figure.BYTES_OUT, text.getBytes(StandardCharsets.UTF_8).length + maskedBytes);
     }
 
     @Override
@@ -214,10 +219,10 @@ final class BotProbe implements ClientEvents {
     }
 
     synchronized void frameReceived(String type, int bytes) {
-        this.tally.count(Figure.FRAMES_IN, 1);
-        this.tally.count(Figure.BYTES_IN, bytes);
-        this.lastHeard = now();
-        this.askedAt = null;
+        this.collector.count(Figure.FRAMES_IN, 1);
+        this.collector.count(Figure.BYTES_IN, bytes);
+        this.lastReceived = now();
+        this.awaitingSince = null;
         this.isUnreachable = false;
         switch (type) {
             case "session.connected" -> connected(now());
@@ -237,8 +242,8 @@ final class BotProbe implements ClientEvents {
         if (this.isInMatch) {
             Long last = this.lastState;
             if (last != null && !countMissedStates(now) && !this.isStateGapCounted) {
-                this.tally.time(Figure.STATE_INTERVAL, now - last);
-                this.states.add(now - last);
+                this.collector.time(Figure.STATE_INTERVAL, now - last);
+                this.stateIntervals.add(now - last);
             }
             this.lastState = now;
             this.isStateGapCounted = false;
@@ -248,15 +253,15 @@ final class BotProbe implements ClientEvents {
     /** One long interval would hide among many short ones, so each state that was due in it counts. */
     private boolean countMissedStates(long now) {
         long gap = (this.lastState != null) ? now - this.lastState : 0;
-        long missed = this.states.missedIn(gap);
-        this.tally.times(Figure.STATE_INTERVAL, gap, this.states.usual(), missed);
+        long missed = this.stateIntervals.missedIn(gap);
+        this.collector.times(Figure.STATE_INTERVAL, gap, this.stateIntervals.mean(), missed);
         return missed > 0;
     }
 
     private void countMissedHeartbeats(long now) {
         if (this.lostAt != null) {
             long outage = now - this.lostAt;
-            this.tally.times(Figure.HEARTBEAT, outage, this.heartbeatInterval, outage / this.heartbeatInterval);
+            this.collector.times(Figure.HEARTBEAT, outage, this.heartbeatInterval, outage / this.heartbeatInterval);
             // The next stage is charged only with its own part of the outage.
             this.lostAt = now;
         }
@@ -274,7 +279,7 @@ final class BotProbe implements ClientEvents {
         if (figure != null) {
             OpenCall call = new OpenCall(figure, now());
             this.calls.add(call);
-            asked();
+            startAwaiting();
             reply.whenComplete((answer, failure) -> ended(call, failure));
         }
     }
@@ -287,25 +292,25 @@ final class BotProbe implements ClientEvents {
             unanswered(call, now());
         } else if (failure == null || !call.figure().equals(Figure.JOIN)) {
             // A refused join is quick, and would flatter the time that it takes to get in.
-            this.tally.at(call.since()).time(call.figure(), now() - call.since());
+            this.collector.forStageAt(call.since()).time(call.figure(), now() - call.since());
         }
     }
 
     private void unanswered(OpenCall call, long now) {
-        SampleCollector stage = this.tally.at(call.since());
+        SampleCollector stage = this.collector.forStageAt(call.since());
         stage.time(call.figure(), now - call.since());
         stage.count(Figure.UNANSWERED, 1);
     }
 
     @Override
     public void refused(String reason) {
-        this.tally.count(Figure.REFUSALS, reason, 1);
+        this.collector.count(Figure.REFUSALS, reason, 1);
     }
 
     @Override
     public void frameDropped(DropReason reason) {
         if (reason == DropReason.DISCONNECTED || reason == DropReason.NOT_JOINED || reason == DropReason.OVER_LIMIT) {
-            this.tally.count(Figure.DROPPED_INPUTS, 1);
+            this.collector.count(Figure.DROPPED_INPUTS, 1);
         }
     }
 
@@ -336,7 +341,7 @@ final class BotProbe implements ClientEvents {
 
     @Override
     public synchronized void worldTicked(long tick) {
-        this.ticks.heard(tick, now());
+        this.ticks.tickReceived(tick, now());
     }
 
     @Override
@@ -354,8 +359,8 @@ final class BotProbe implements ClientEvents {
 
     @Override
     public void scheduleDue(boolean skipped) {
-        this.tally.count(Measurements.BEATS, 1);
-        this.tally.count(Figure.SKIPPED_BEATS, skipped ? 1 : 0);
+        this.collector.count(Measurements.SCHEDULED_RUNS, 1);
+        this.collector.count(Figure.SKIPPED_BEATS, skipped ? 1 : 0);
     }
 
     @Override
@@ -365,7 +370,7 @@ final class BotProbe implements ClientEvents {
             return;
         }
         String source = (method != null) ? method.getDeclaringClass().getSimpleName() + "." + method.getName() : topic;
-        this.tally.count(Figure.BOT_FAILURES, source + " threw " + reason(cause), 1);
+        this.collector.count(Figure.BOT_FAILURES, source + " threw " + reason(cause), 1);
     }
 
     private long now() {

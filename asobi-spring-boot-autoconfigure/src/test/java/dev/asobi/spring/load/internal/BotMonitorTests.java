@@ -10,9 +10,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
-class BotProbeTests {
+class BotMonitorTests {
 
-    private final SampleCollector tally = new SampleCollector();
+    private final SampleCollector collector = new SampleCollector();
 
     private final Measurements measured = new Measurements(0);
 
@@ -20,8 +20,8 @@ class BotProbeTests {
 
     private long stamp;
 
-    private final BotProbe probe = new BotProbe(
-            this.tally,
+    private final BotMonitor monitor = new BotMonitor(
+            this.collector,
             () -> TimeUnit.MILLISECONDS.toNanos(this.millis),
             TimeUnit.SECONDS.toNanos(10),
             new HashSet<>());
@@ -31,7 +31,7 @@ class BotProbeTests {
         play(100);
         send();
         this.millis += 10_000;
-        this.probe.inputAcknowledged(this.stamp, true);
+        this.monitor.inputAcknowledged(this.stamp, true);
 
         assertThat(figure(Figure.ACK_LAG, "count")).isEqualTo(201);
         assertThat(figure(Figure.ACK_LAG, "p75")).isCloseTo(5000, withinPercentage(3));
@@ -51,12 +51,12 @@ class BotProbeTests {
     void inputWaitsThroughALostSocketUntilTheBotIsBack() {
         play(10);
         send();
-        this.probe.socketLost();
-        this.probe.leftWorld();
+        this.monitor.socketLost();
+        this.monitor.leftWorld();
         this.millis += 30_000;
-        this.probe.frameReceived("session.connected", 1);
-        this.probe.acksMayBeLost();
-        this.probe.placed(true, false);
+        this.monitor.frameReceived("session.connected", 1);
+        this.monitor.acksMayBeLost();
+        this.monitor.placed(true, false);
         this.millis += 30_000;
         endHold();
 
@@ -84,7 +84,7 @@ class BotProbeTests {
         this.millis += 3000;
         send();
         this.millis += 200;
-        this.probe.acksMayBeLost();
+        this.monitor.acksMayBeLost();
         this.millis += 60_000;
         endHold();
 
@@ -96,8 +96,8 @@ class BotProbeTests {
     void aGamesOwnNumbersLeaveNoSamples() {
         send();
         send();
-        this.probe.inputAcknowledged(1, false);
-        this.probe.gameAcksOwnNumbers();
+        this.monitor.inputAcknowledged(1, false);
+        this.monitor.gameAcksOwnNumbers();
         this.millis += 60_000;
         endHold();
 
@@ -108,8 +108,8 @@ class BotProbeTests {
     void aSilentWorldHasNoTickRateOnlyWhileItOwesAcks() {
         for (int tick = 1; tick <= 61; tick++) {
             this.millis += 50;
-            this.probe.worldTicked(tick);
-            this.probe.worldTicked(0);
+            this.monitor.worldTicked(tick);
+            this.monitor.worldTicked(0);
         }
         this.millis += 5000;
         endHold();
@@ -124,12 +124,12 @@ class BotProbeTests {
     @Test
     void eachMatchStateThatWasDueCountsButNotTheTimeBetweenMatches() {
         for (int match = 0; match < 2; match++) {
-            this.probe.placed(false, false);
+            this.monitor.placed(false, false);
             this.millis += 60_000;
-            this.probe.placed(true, true);
+            this.monitor.placed(true, true);
             for (int state = 0; state <= 15; state++) {
                 this.millis += 100;
-                this.probe.frameReceived("match.state", 1);
+                this.monitor.frameReceived("match.state", 1);
             }
         }
         this.millis += 3000;
@@ -143,10 +143,10 @@ class BotProbeTests {
     void callsCountWhenNeverAnsweredAndJoinsNotWhenRefused() {
         CompletableFuture<Void> timedOut = new CompletableFuture<>();
         CompletableFuture<Void> refused = new CompletableFuture<>();
-        this.probe.called("rpc.call", timedOut);
-        this.probe.called("rpc.call", new CompletableFuture<>());
-        this.probe.called("world.join", refused);
-        this.probe.frameReceived("matchmaker.queued", 1);
+        this.monitor.called("rpc.call", timedOut);
+        this.monitor.called("rpc.call", new CompletableFuture<>());
+        this.monitor.called("world.join", refused);
+        this.monitor.frameReceived("matchmaker.queued", 1);
         refused.completeExceptionally(new AsobiException("world_full", "Full"));
         this.millis += 10_000;
         timedOut.completeExceptionally(new AsobiTimeoutException("Late", true, null));
@@ -163,16 +163,16 @@ class BotProbeTests {
     @Test
     void whatOneStageWasChargedIsNotChargedAgain() {
         CompletableFuture<Void> lost = new CompletableFuture<>();
-        this.probe.worldTicked(1);
+        this.monitor.worldTicked(1);
         play(10);
         send();
-        this.probe.called("session.heartbeat", lost);
-        this.probe.frameReceived("matchmaker.queued", 1);
+        this.monitor.called("session.heartbeat", lost);
+        this.monitor.frameReceived("matchmaker.queued", 1);
         this.millis += 9000;
         endHold();
-        this.probe.inputAcknowledged(this.stamp, true);
-        this.probe.frameReceived("match.matched", 1);
-        this.probe.worldTicked(21);
+        this.monitor.inputAcknowledged(this.stamp, true);
+        this.monitor.frameReceived("match.matched", 1);
+        this.monitor.worldTicked(21);
         this.millis += 10_000;
         endHold();
         this.millis += 6000;
@@ -187,18 +187,18 @@ class BotProbeTests {
 
     @Test
     void anOutageOverSeveralStagesChargesEachWithItsOwnPart() {
-        this.probe.placed(true, true);
+        this.monitor.placed(true, true);
         for (int state = 0; state <= 10; state++) {
             this.millis += 100;
-            this.probe.frameReceived("match.state", 1);
+            this.monitor.frameReceived("match.state", 1);
         }
-        this.probe.socketLost();
+        this.monitor.socketLost();
         for (int stage = 0; stage < 3; stage++) {
             this.millis += 20_000;
             endHold();
         }
-        this.probe.frameReceived("session.connected", 1);
-        this.probe.frameReceived("match.state", 1);
+        this.monitor.frameReceived("session.connected", 1);
+        this.monitor.frameReceived("match.state", 1);
 
         assertThat(figure(Figure.HEARTBEAT, "count")).isEqualTo(6);
         assertThat(figure(Figure.HEARTBEAT, "max")).isEqualTo(20_000);
@@ -209,22 +209,22 @@ class BotProbeTests {
     @Test
     void whatEndsAfterItsStageStillCountsForThatStage() {
         CompletableFuture<Void> lost = new CompletableFuture<>();
-        this.tally.beginRun(() -> TimeUnit.MILLISECONDS.toNanos(this.millis));
-        this.probe.called("session.heartbeat", lost);
-        this.probe.socketOpening();
+        this.collector.beginRun(() -> TimeUnit.MILLISECONDS.toNanos(this.millis));
+        this.monitor.called("session.heartbeat", lost);
+        this.monitor.socketOpening();
         send();
         this.millis += 900;
         endHold();
-        this.tally.endStage(TimeUnit.MILLISECONDS.toNanos(this.millis));
+        this.collector.endStage(TimeUnit.MILLISECONDS.toNanos(this.millis));
         this.millis += 100;
-        this.probe.inputAcknowledged(this.stamp, true);
-        this.probe.frameReceived("session.connected", 1);
+        this.monitor.inputAcknowledged(this.stamp, true);
+        this.monitor.frameReceived("session.connected", 1);
         this.millis += 24_000;
         lost.completeExceptionally(new AsobiTimeoutException("Late", true, null));
-        this.tally.time("shop.checkout", TimeUnit.SECONDS.toNanos(25));
+        this.collector.time("shop.checkout", TimeUnit.SECONDS.toNanos(25));
 
-        assertThat(this.tally.collect().pack().histograms()).isEmpty();
-        Measurements late = this.tally.collectLate(0);
+        assertThat(this.collector.collect().pack().histograms()).isEmpty();
+        Measurements late = this.collector.collectLate(0);
         assertThat(late.pack().histograms()).containsOnlyKeys("heartbeat", "connect", "ack-lag", "shop.checkout");
         assertThat(late.count("unanswered")).isEqualTo(1);
     }
@@ -234,20 +234,20 @@ class BotProbeTests {
         for (int i = 0; i < inputs; i++) {
             send();
             this.millis += 100;
-            this.probe.inputAcknowledged(this.stamp, true);
+            this.monitor.inputAcknowledged(this.stamp, true);
         }
     }
 
     private void send() {
-        this.probe.inputSent(++this.stamp);
+        this.monitor.inputSent(++this.stamp);
     }
 
     private void endHold() {
-        this.probe.countOverdue((figure) -> Pace.STALL);
+        this.monitor.countOverdue((figure) -> MeanInterval.STALL_THRESHOLD);
     }
 
     private double figure(Figure figure, String statistic) {
-        this.measured.append(this.tally.collect());
+        this.measured.append(this.collector.collect());
         return new Statistic(figure, statistic).in(this.measured).orElse(Double.NaN);
     }
 }

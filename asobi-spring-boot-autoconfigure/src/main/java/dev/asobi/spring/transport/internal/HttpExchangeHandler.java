@@ -21,7 +21,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.web.client.RestClientResponseException;
 
 /** One HTTP exchange on the way to an open socket. Whatever goes wrong in it fails the opening. */
-abstract class OpeningStep extends SimpleChannelInboundHandler<FullHttpResponse> {
+abstract class HttpExchangeHandler extends SimpleChannelInboundHandler<FullHttpResponse> {
 
     private static final int MAX_REFUSAL = 1 << 20;
 
@@ -33,7 +33,7 @@ abstract class OpeningStep extends SimpleChannelInboundHandler<FullHttpResponse>
 
     private @Nullable ScheduledFuture<?> deadline;
 
-    OpeningStep(String name, Duration timeout, CompletableFuture<?> opened) {
+    HttpExchangeHandler(String name, Duration timeout, CompletableFuture<?> opened) {
         this.name = name;
         this.timeout = timeout;
         this.opened = opened;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 
 /** Asks a proxy for a tunnel to the server, then leaves the pipeline as that of a new connection. */
-final class Tunnel extends OpeningStep {
+final class ProxyTunnel extends HttpExchangeHandler {
 
     private final String target;
 
@@ -27,7 +27,7 @@ final class Tunnel extends OpeningStep {
 
     private final Consumer<Channel> next;
 
-    Tunnel(
+    ProxyTunnel(
             String target,
             InetSocketAddress proxy,
             @Nullable String authorization,
