@@ -5,8 +5,8 @@ import dev.asobi.spring.auth.AsobiCredentials.OAuth;
 import dev.asobi.spring.auth.AsobiCredentials.Password;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.auth.SignIn;
-import dev.asobi.spring.auth.internal.AuthApi.Admission;
-import dev.asobi.spring.auth.internal.TokenSession.End;
+import dev.asobi.spring.auth.internal.AuthApi.SignInReply;
+import dev.asobi.spring.auth.internal.TokenSession.EndCause;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
@@ -44,11 +44,11 @@ public final class AccountChanges {
         Password credentials = AsobiCredentials.password(username, password);
         return authorized((bearer) -> {
             try {
-                Admission reply = paced(() -> this.authenticator.api().upgrade(bearer, credentials));
+                SignInReply reply = rateLimited(() -> this.authenticator.api().upgrade(bearer, credentials));
                 this.authenticator.upgraded(credentials, reply);
                 return reply.signIn();
             } catch (AsobiException ex) {
-                if (AuthFailures.leavesDoubt(ex)) {
+                if (AuthFailures.mayHaveRun(ex)) {
                     this.authenticator.upgraded(credentials, null);
                 }
                 throw ex;
@@ -58,17 +58,19 @@ public final class AccountChanges {
 
     public void link(String provider, String token) {
         OAuth identity = new OAuth(provider, token);
-        authorized((bearer) -> paced(done(() -> this.authenticator.api().link(bearer, identity))));
+        authorized((bearer) ->
+                rateLimited(asSupplier(() -> this.authenticator.api().link(bearer, identity))));
     }
 
     public void unlink(String provider) {
         Assert.hasText(provider, "The provider must not be empty");
-        authorized((bearer) -> paced(done(() -> this.authenticator.api().unlink(bearer, provider))));
+        authorized((bearer) ->
+                rateLimited(asSupplier(() -> this.authenticator.api().unlink(bearer, provider))));
     }
 
     /** Ends the session here, then on the server. If that fails the session has still ended, and a second call repeats it. */
     public void logOut() {
-        inTurn(() -> this.session.exclusively(done(this::signOutAndRevoke)));
+        locked(() -> this.session.exclusively(asSupplier(this::signOutAndRevoke)));
     }
 
     /** Erases an account that has no password. */
@@ -83,7 +85,7 @@ public final class AccountChanges {
 
     /** Removes the stored device and logs out, so that the next sign-in makes a new guest. */
     public void forgetGuestDevice() {
-        inTurn(() -> this.session.exclusively(done(() -> {
+        locked(() -> this.session.exclusively(asSupplier(() -> {
             Grant held = this.authenticator.heldOrStored();
             GuestDeviceStore devices = (held != null && held.identity().isGuest())
                     ? held.identity().devices()
@@ -103,9 +105,9 @@ public final class AccountChanges {
         })));
     }
 
-    /** Lifts a logout, but never an erase. Does not block. */
+    /** Allows a sign-in after a logout, but never after an erase. Does not block. */
     public void signInAgain() {
-        this.session.liftLogout();
+        this.session.clearLogout();
     }
 
     private void signOutAndRevoke() {
@@ -115,11 +117,11 @@ public final class AccountChanges {
                 this.unrevoked = held;
             }
         } finally {
-            this.session.signOut(End.LOGGED_OUT);
+            this.session.signOut(EndCause.LOGGED_OUT);
         }
         Grant grant = this.unrevoked;
         if (grant != null) {
-            paced(done(() -> this.authenticator.api().logOut(grant.accessToken(), grant.refreshToken())));
+            rateLimited(asSupplier(() -> this.authenticator.api().logOut(grant.accessToken(), grant.refreshToken())));
             this.unrevoked = null;
         }
     }
@@ -135,25 +137,25 @@ public final class AccountChanges {
         }
     }
 
-    // Not paced: erasing has a limit of its own, by the minute, whose refusal goes to the caller.
+    // Not rate-limited here: erasing has a limit of its own, by the minute, whose refusal goes to the caller.
     private void requestErasure(@Nullable String password) {
         authorized((bearer) -> {
             try {
                 this.authenticator.api().erase(bearer, password);
             } catch (AsobiException ex) {
-                if (AuthFailures.leavesDoubt(ex)) {
+                if (AuthFailures.mayHaveRun(ex)) {
                     this.authenticator.mayBeErased();
                 }
                 throw ex;
             }
-            this.session.signOut(End.ERASED);
+            this.session.signOut(EndCause.ERASED);
             return true;
         });
     }
 
     /** Runs a change with the session's token, and once more with a new one if that is refused. */
     private <T> T authorized(Function<String, T> change) {
-        return inTurn(() -> {
+        return locked(() -> {
             String bearer = this.session.token();
             try {
                 return this.session.exclusively(() -> change.apply(bearer));
@@ -168,7 +170,7 @@ public final class AccountChanges {
         });
     }
 
-    private <T> T inTurn(Supplier<T> change) {
+    private <T> T locked(Supplier<T> change) {
         this.changing.lock();
         try {
             return change.get();
@@ -177,17 +179,17 @@ public final class AccountChanges {
         }
     }
 
-    private <T> T paced(Supplier<T> call) {
-        RateLimiter pacer = this.context.logins();
+    private <T> T rateLimited(Supplier<T> call) {
+        RateLimiter limiter = this.context.logins();
         long deadline =
                 this.context.scheduler().nanoTime() + this.context.timeout().toNanos();
         while (true) {
             this.session.await(
-                    pacer.acquire(Priority.HIGH),
+                    limiter.acquire(Priority.HIGH),
                     Duration.ofNanos(deadline - this.context.scheduler().nanoTime()),
                     "a turn under the server's sign-in limit");
             try {
-                return TokenRequest.reporting(pacer, call);
+                return TokenRequest.callAndReport(limiter, call);
             } catch (AsobiException ex) {
                 if (!AuthFailures.hasStatus(ex, 429) || this.context.scheduler().nanoTime() - deadline >= 0) {
                     throw ex;
@@ -196,7 +198,7 @@ public final class AccountChanges {
         }
     }
 
-    private static Supplier<Boolean> done(Runnable action) {
+    private static Supplier<Boolean> asSupplier(Runnable action) {
         return () -> {
             action.run();
             return true;

@@ -29,35 +29,35 @@ final class AuthApi {
         this.gate = gate;
     }
 
-    Admission login(Password credentials) {
-        return read(post(AUTH + "login", null, fieldsOf(credentials)), Admission.class);
+    SignInReply login(Password credentials) {
+        return read(post(AUTH + "login", null, fieldsOf(credentials)), SignInReply.class);
     }
 
-    Admission register(Password credentials) {
+    SignInReply register(Password credentials) {
         Map<String, String> fields = new HashMap<>(fieldsOf(credentials));
         if (credentials.displayName() != null) {
             fields.put("display_name", credentials.displayName());
         }
-        return read(post(AUTH + "register", null, gated(fields)), Admission.class)
+        return read(post(AUTH + "register", null, gated(fields)), SignInReply.class)
                 .asCreated();
     }
 
-    Admission guest(GuestDevice device) {
+    SignInReply guest(GuestDevice device) {
         return read(
                 post(AUTH + "guest", null, gated(Map.of("device_id", device.id(), "device_secret", device.secret()))),
-                Admission.class);
+                SignInReply.class);
     }
 
-    Admission oauth(OAuth credentials) {
-        return read(post(AUTH + "oauth", null, gated(fieldsOf(credentials))), Admission.class);
+    SignInReply oauth(OAuth credentials) {
+        return read(post(AUTH + "oauth", null, gated(fieldsOf(credentials))), SignInReply.class);
     }
 
-    Rotation refresh(String refreshToken) {
-        return read(post(AUTH + "refresh", null, Map.of("refresh_token", refreshToken)), Rotation.class);
+    RefreshReply refresh(String refreshToken) {
+        return read(post(AUTH + "refresh", null, Map.of("refresh_token", refreshToken)), RefreshReply.class);
     }
 
-    Admission upgrade(String bearer, Password credentials) {
-        return read(post(AUTH + "guest/upgrade", bearer, fieldsOf(credentials)), Admission.class);
+    SignInReply upgrade(String bearer, Password credentials) {
+        return read(post(AUTH + "guest/upgrade", bearer, fieldsOf(credentials)), SignInReply.class);
     }
 
     void link(String bearer, OAuth credentials) {
@@ -132,11 +132,11 @@ final class AuthApi {
         }
     }
 
-    record Admission(
+    record SignInReply(
             String playerId, String username, String accessToken, String refreshToken, boolean guest, boolean created) {
 
-        Admission asCreated() {
-            return new Admission(this.playerId, this.username, this.accessToken, this.refreshToken, this.guest, true);
+        SignInReply asCreated() {
+            return new SignInReply(this.playerId, this.username, this.accessToken, this.refreshToken, this.guest, true);
         }
 
         SignIn signIn() {
@@ -149,11 +149,11 @@ final class AuthApi {
         }
     }
 
-    record Rotation(String accessToken, String refreshToken) {
+    record RefreshReply(String accessToken, String refreshToken) {
 
         @Override
         public String toString() {
-            return "Rotation[hidden]";
+            return "RefreshReply[hidden]";
         }
     }
 }

@@ -37,7 +37,8 @@ public final class AuthFailures {
 
     private AuthFailures() {}
 
-    // By code, since a proxy in mid-deployment answers 404 or 403 too.
+    // Whether a retry cannot help. It goes by code and not by status, since a proxy in mid-deployment answers 404 or
+    // 403 too.
     static boolean isFinal(Throwable failure) {
         if (!(unwrap(failure) instanceof AsobiException refusal) || hasStatus(refusal, 429) || isServerError(refusal)) {
             return false;
@@ -67,7 +68,7 @@ public final class AuthFailures {
     }
 
     /** Returns whether the server may have done what a failed call asked. */
-    static boolean leavesDoubt(AsobiException failure) {
+    static boolean mayHaveRun(AsobiException failure) {
         if (failure instanceof AsobiTimeoutException timeout) {
             return timeout.mayHaveRun();
         }

@@ -13,6 +13,9 @@ public final class AuthRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources().registerPattern("dev/asobi/spring/auth/schema.sql");
         new BindingReflectionHintsRegistrar()
                 .registerReflectionHints(
-                        hints.reflection(), AuthApi.Secrets.class, AuthApi.Admission.class, AuthApi.Rotation.class);
+                        hints.reflection(),
+                        AuthApi.Secrets.class,
+                        AuthApi.SignInReply.class,
+                        AuthApi.RefreshReply.class);
     }
 }

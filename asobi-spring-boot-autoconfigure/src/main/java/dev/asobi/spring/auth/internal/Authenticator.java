@@ -6,8 +6,8 @@ import dev.asobi.spring.auth.AsobiCredentials.OAuth;
 import dev.asobi.spring.auth.AsobiCredentials.Password;
 import dev.asobi.spring.auth.AsobiCredentials.Token;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
-import dev.asobi.spring.auth.internal.AuthApi.Admission;
-import dev.asobi.spring.auth.internal.AuthApi.Rotation;
+import dev.asobi.spring.auth.internal.AuthApi.RefreshReply;
+import dev.asobi.spring.auth.internal.AuthApi.SignInReply;
 import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiException;
@@ -36,12 +36,12 @@ final class Authenticator {
 
     private volatile boolean storeRead;
 
-    private volatile boolean eraseInDoubt;
+    private volatile boolean possiblyErased;
 
     Authenticator(AsobiCredentialsProvider provider, AuthContext context) {
         this.provider = provider;
         this.context = context;
-        this.stored = new StoredGrant(context.vault(), context.scheduler());
+        this.stored = new StoredGrant(context.store(), context.scheduler());
         this.cookies = new Cookies(context.scheduler());
     }
 
@@ -61,7 +61,8 @@ final class Authenticator {
     boolean isUsable(Grant candidate, @Nullable String refused) {
         long age = this.context.scheduler().nanoTime() - candidate.issuedAt();
         return !candidate.accessToken().equals(refused)
-                && (!candidate.ages() || age < this.context.tokenLifetime().toNanos());
+                && (!candidate.hasKnownExpiry()
+                        || age < this.context.tokenLifetime().toNanos());
     }
 
     /** Gets tokens other than those held. */
@@ -75,7 +76,7 @@ final class Authenticator {
     /** Returns the tokens held, or else those stored, without calling the server. */
     @Nullable
     Grant heldOrStored() {
-        if (this.grant == null && !this.storeRead && this.context.vault().hasStore()) {
+        if (this.grant == null && !this.storeRead && this.context.store().hasStore()) {
             restore(identity());
         }
         return this.grant;
@@ -95,7 +96,7 @@ final class Authenticator {
     }
 
     /** Notes an upgrade, whose reply is null if it was lost. From now on the guest's device would make a new guest. */
-    void upgraded(Password credentials, @Nullable Admission reply) {
+    void upgraded(Password credentials, @Nullable SignInReply reply) {
         Grant held = this.grant;
         if (held != null) {
             this.upgrade = new Upgrade(held.identity().credentials(), credentials, reply != null);
@@ -104,13 +105,13 @@ final class Authenticator {
             if (held != null) {
                 this.stored.delete(held.identity());
             }
-            admit(new Identity(credentials, null), reply);
+            signedIn(new Identity(credentials, null), reply);
         }
     }
 
     /** Notes an erase whose reply was lost. A sign-in could now bring the account back, so only a refresh is tried. */
     void mayBeErased() {
-        this.eraseInDoubt = true;
+        this.possiblyErased = true;
     }
 
     private CompletableFuture<Grant> refresh(TokenRequest request, Grant held, @Nullable String refused) {
@@ -125,35 +126,36 @@ final class Authenticator {
 
     // After a lost reply the same token is sent again: it either works, or is refused and leads to a sign-in.
     private Grant rotate(Grant held) {
-        Grant instead = this.stored.supersede(held);
-        if (instead != null) {
-            this.grant = instead;
-            return instead;
+        Grant newer = this.stored.findReplacement(held);
+        if (newer != null) {
+            this.grant = newer;
+            return newer;
         }
         try {
             String refreshToken = Objects.requireNonNull(held.refreshToken());
-            Rotation tokens = this.context.database().confirmingRefusal(() -> api().refresh(refreshToken));
-            this.eraseInDoubt = false;
-            return keep(new Grant(held.identity(), held.signIn(), tokens.accessToken(), tokens.refreshToken(), now()));
+            RefreshReply tokens = this.context.database().callChecking401(() -> api().refresh(refreshToken));
+            this.possiblyErased = false;
+            return saveAndUse(
+                    new Grant(held.identity(), held.signIn(), tokens.accessToken(), tokens.refreshToken(), now()));
         } catch (AsobiException ex) {
             if (!AuthFailures.hasStatus(ex, 401) || AccessRefusal.isForeign(ex)) {
                 throw ex;
             }
             this.stored.delete(held.identity());
-            Grant spent = held.withoutRefreshToken();
-            this.grant = spent;
-            return spent;
+            Grant expired = held.withoutRefreshToken();
+            this.grant = expired;
+            return expired;
         }
     }
 
     private CompletableFuture<Grant> signIn(TokenRequest request, @Nullable String refused) {
-        if (this.eraseInDoubt) {
+        if (this.possiblyErased) {
             return CompletableFuture.failedFuture(AuthFailures.erased());
         }
-        return request.begin(() -> restore(identity())).thenCompose((identity) -> {
+        return request.run(() -> restore(identity())).thenCompose((identity) -> {
             Grant restored = this.grant;
             if (restored == null || restored.refreshToken() == null) {
-                return present(request, identity, refused);
+                return signInAs(request, identity, refused);
             }
             return isUsable(restored, refused)
                     ? CompletableFuture.completedFuture(restored)
@@ -170,31 +172,33 @@ final class Authenticator {
         return identity;
     }
 
-    private CompletableFuture<Grant> present(TokenRequest request, Identity identity, @Nullable String refused) {
+    /** Signs in with the password that a guest was upgraded to, if it was, and otherwise as the provider says. */
+    private CompletableFuture<Grant> signInAs(TokenRequest request, Identity identity, @Nullable String refused) {
         Upgrade known = this.upgrade;
         if (known == null || !known.from().equals(identity.credentials())) {
-            return presentAsGiven(request, identity, refused);
+            return signInWithGiven(request, identity, refused);
         }
         return logIn(request, known.to())
                 .exceptionallyCompose((failure) -> (!known.confirmed() && AuthFailures.isFinal(failure))
-                        ? presentAsGiven(request, identity, refused)
+                        ? signInWithGiven(request, identity, refused)
                         : CompletableFuture.failedFuture(failure));
     }
 
-    private CompletableFuture<Grant> presentAsGiven(TokenRequest request, Identity identity, @Nullable String refused) {
+    private CompletableFuture<Grant> signInWithGiven(
+            TokenRequest request, Identity identity, @Nullable String refused) {
         AsobiCredentials credentials = identity.credentials();
         if (credentials instanceof Password password) {
             return password.register() ? logInOrRegister(request, password) : logIn(request, password);
         }
         if (credentials instanceof Guest guest) {
-            return request.call(this.context.logins(), () -> admit(identity, api().guest(guest.device())));
+            return request.call(this.context.logins(), () -> signedIn(identity, api().guest(guest.device())));
         }
         if (credentials instanceof OAuth oauth) {
-            return request.call(this.context.logins(), () -> admit(identity, api().oauth(oauth)));
+            return request.call(this.context.logins(), () -> signedIn(identity, api().oauth(oauth)));
         }
         String token = ((Token) credentials).accessToken();
         if (token.equals(refused)) {
-            return request.begin(() -> {
+            return request.run(() -> {
                 this.context.database().requireUp();
                 this.grant = null;
                 throw (this.provider instanceof TokenOwners.CallerToken caller)
@@ -202,29 +206,28 @@ final class Authenticator {
                         : AuthFailures.tokenRefused();
             });
         }
-        return CompletableFuture.completedFuture(keep(new Grant(identity, null, token, null, now())));
+        return CompletableFuture.completedFuture(saveAndUse(new Grant(identity, null, token, null, now())));
     }
 
     private CompletableFuture<Grant> logIn(TokenRequest request, Password credentials) {
         return request.call(
-                this.context.logins(),
-                () -> this.context.database().confirmingRefusal(() -> admitByLogin(credentials)));
+                this.context.logins(), () -> this.context.database().callChecking401(() -> logInNow(credentials)));
     }
 
-    private Grant admitByLogin(Password credentials) {
-        return admit(new Identity(credentials, null), api().login(credentials));
+    private Grant logInNow(Password credentials) {
+        return signedIn(new Identity(credentials, null), api().login(credentials));
     }
 
     private CompletableFuture<Grant> logInOrRegister(TokenRequest request, Password credentials) {
         // This refusal needs no confirming, since the registration shows whether the database is up.
-        CompletableFuture<Grant> login = request.call(this.context.logins(), () -> admitByLogin(credentials));
+        CompletableFuture<Grant> login = request.call(this.context.logins(), () -> logInNow(credentials));
         return onRefusal(login, "auth.invalid_credentials", () -> register(request, credentials));
     }
 
     private CompletableFuture<Grant> register(TokenRequest request, Password credentials) {
         CompletableFuture<Grant> registration = request.call(
                 this.context.registrations(),
-                () -> admit(new Identity(credentials, null), api().register(credentials)));
+                () -> signedIn(new Identity(credentials, null), api().register(credentials)));
         // Another instance of this service may have registered the name since the login.
         return onRefusal(
                 registration,
@@ -241,12 +244,12 @@ final class Authenticator {
                 AuthFailures.hasCode(failure, code) ? next.get() : CompletableFuture.failedFuture(failure));
     }
 
-    private Grant admit(Identity identity, Admission reply) {
-        return keep(new Grant(identity, reply.signIn(), reply.accessToken(), reply.refreshToken(), now()));
+    private Grant signedIn(Identity identity, SignInReply reply) {
+        return saveAndUse(new Grant(identity, reply.signIn(), reply.accessToken(), reply.refreshToken(), now()));
     }
 
     // Stored before it is used: the refresh token that it replaces is already spent.
-    private Grant keep(Grant next) {
+    private Grant saveAndUse(Grant next) {
         this.stored.save(next);
         this.grant = next;
         return next;

@@ -35,7 +35,7 @@ final class DatabaseHealth {
     }
 
     /** Makes a call that is safe to repeat, and lets its 401 through only if the database was up. */
-    <T> T confirmingRefusal(Supplier<T> call) {
+    <T> T callChecking401(Supplier<T> call) {
         for (boolean repeated = false; ; repeated = true) {
             long start = this.clock.nanoTime();
             try {

@@ -17,7 +17,8 @@ record Grant(
         @Nullable String refreshToken,
         long issuedAt) {
 
-    boolean ages() {
+    /** Returns whether the expiry is known, which it is not for a given token. */
+    boolean hasKnownExpiry() {
         return this.signIn != null;
     }
 

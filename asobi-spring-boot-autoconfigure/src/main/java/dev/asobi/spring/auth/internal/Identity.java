@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /**
- * Credentials with nothing left to look up.
+ * Credentials that are ready to send: a stored guest's device has been loaded.
  *
  * @param devices where a guest's device came from
  */
@@ -52,7 +52,7 @@ record Identity(AsobiCredentials credentials, @Nullable GuestDeviceStore devices
         return this.credentials instanceof Guest;
     }
 
-    /** Ties stored tokens to the secret, or else a right name with a wrong password would be let in. */
+    /** Returns a short HMAC that ties stored tokens to the secret. Without it, a right name with a wrong password would get them. */
     String check(String refreshToken) {
         String secret = (this.credentials instanceof Guest guest)
                 ? guest.device().secret()

@@ -12,7 +12,7 @@ final class StoredGrant {
 
     private static final long POLL = TimeUnit.MILLISECONDS.toNanos(50);
 
-    private final TokenVault vault;
+    private final GuardedTokenStore store;
 
     private final Scheduler scheduler;
 
@@ -25,14 +25,14 @@ final class StoredGrant {
     /** The refresh token of the first save to fail since one succeeded. A save that timed out can still take effect. */
     private volatile @Nullable String unconfirmed;
 
-    StoredGrant(TokenVault vault, Scheduler scheduler) {
-        this.vault = vault;
+    StoredGrant(GuardedTokenStore store, Scheduler scheduler) {
+        this.store = store;
         this.scheduler = scheduler;
     }
 
     @Nullable
     Grant load(Identity identity) {
-        Grant stored = this.vault.load(identity);
+        Grant stored = this.store.load(identity);
         if (stored != null) {
             this.seen = stored.refreshToken();
         }
@@ -40,7 +40,7 @@ final class StoredGrant {
     }
 
     void save(Grant grant) {
-        if (this.vault.save(grant)) {
+        if (this.store.save(grant)) {
             this.seen = grant.refreshToken();
             this.unconfirmed = null;
         } else if (this.unconfirmed == null) {
@@ -52,7 +52,7 @@ final class StoredGrant {
     void delete(Identity identity) {
         String known = this.seen;
         if (known != null) {
-            this.vault.delete(identity, known);
+            this.store.delete(identity, known);
         }
     }
 
@@ -63,7 +63,7 @@ final class StoredGrant {
      * first, or those held without their refresh token if that process has saved none
      */
     @Nullable
-    Grant supersede(Grant held) {
+    Grant findReplacement(Grant held) {
         String mine = Objects.requireNonNull(held.refreshToken());
         String known = this.seen;
         long deadline = this.scheduler.nanoTime() + MAX_WAIT;
@@ -76,7 +76,7 @@ final class StoredGrant {
                 return stored;
             }
             boolean shared = stored != null && mine.equals(stored.refreshToken());
-            if (!waiting && (!shared || mine.equals(this.claimed) || this.vault.claim(held.identity(), mine))) {
+            if (!waiting && (!shared || mine.equals(this.claimed) || this.store.claim(held.identity(), mine))) {
                 this.claimed = mine;
                 return null;
             }

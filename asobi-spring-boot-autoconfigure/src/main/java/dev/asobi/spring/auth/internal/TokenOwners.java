@@ -26,17 +26,17 @@ public final class TokenOwners {
     /** The code of a refused token that a caller gave, as against the service's own. */
     public static final String INVALID_TOKEN = "auth.invalid_token";
 
-    static final Duration KEPT_FOR = Duration.ofSeconds(10);
+    static final Duration CACHE_TIME = Duration.ofSeconds(10);
 
-    static final int MAX_KEPT = 10_000;
+    public static final int MAX_CACHED = 10_000;
 
     /** Far longer than the server's tokens, and short enough for its limit on a header. */
     private static final Pattern TOKEN = Pattern.compile("\\p{Graph}{1,2048}");
 
     /** It sorts before every other id, so the caller comes second in the channel's. */
-    private static final String NOBODY = "00000000-0000-0000-0000-000000000000";
+    private static final String NIL_UUID = "00000000-0000-0000-0000-000000000000";
 
-    private static final Pattern CHANNEL = Pattern.compile("dm:" + NOBODY + ":([\\w-]+)");
+    private static final Pattern CHANNEL = Pattern.compile("dm:" + NIL_UUID + ":([\\w-]+)");
 
     /** The oldest first. */
     private final Map<String, Owner> known = new LinkedHashMap<>();
@@ -47,10 +47,10 @@ public final class TokenOwners {
 
     private final DatabaseHealth database;
 
-    private final int mostKept;
+    private final int maxCached;
 
-    TokenOwners(AsobiHttp http, Scheduler clock, int mostKept) {
-        this.mostKept = mostKept;
+    public TokenOwners(AsobiHttp http, Scheduler clock, int maxCached) {
+        this.maxCached = maxCached;
         this.http = http;
         this.clock = clock;
         this.database = new DatabaseHealth(http, clock);
@@ -67,11 +67,11 @@ public final class TokenOwners {
         long now = this.clock.nanoTime();
         synchronized (this) {
             Owner owner = this.known.get(digest);
-            if (owner != null && owner.holdsAt(now)) {
+            if (owner != null && owner.isFreshAt(now)) {
                 return owner.playerId();
             }
         }
-        String playerId = this.database.confirmingRefusal(() -> ask(caller));
+        String playerId = this.database.callChecking401(() -> ask(caller));
         remember(digest, new Owner(playerId, now));
         return playerId;
     }
@@ -93,7 +93,7 @@ public final class TokenOwners {
         JsonReply reply = this.http
                 .authorized(caller)
                 .get()
-                .uri("/api/v1/dm/{playerId}/history?limit=1", Map.of("playerId", NOBODY))
+                .uri("/api/v1/dm/{playerId}/history?limit=1", Map.of("playerId", NIL_UUID))
                 .retrieve()
                 .body(JsonReply.class);
         Matcher channel = CHANNEL.matcher(this.http.bodies().<String>read(reply, "/channel_id", String.class));
@@ -106,7 +106,7 @@ public final class TokenOwners {
     private synchronized void remember(String digest, Owner owner) {
         this.known.remove(digest);
         Iterator<Owner> oldest = this.known.values().iterator();
-        while (oldest.hasNext() && (!oldest.next().holdsAt(owner.since()) || this.known.size() >= this.mostKept)) {
+        while (oldest.hasNext() && (!oldest.next().isFreshAt(owner.since()) || this.known.size() >= this.maxCached)) {
             oldest.remove();
         }
         this.known.put(digest, owner);
@@ -122,8 +122,8 @@ public final class TokenOwners {
 
     private record Owner(String playerId, long since) {
 
-        boolean holdsAt(long now) {
-            return now - this.since < KEPT_FOR.toNanos();
+        boolean isFreshAt(long now) {
+            return now - this.since < CACHE_TIME.toNanos();
         }
     }
 

@@ -10,48 +10,48 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One trip to the server for a token: steps that run one after another and hold no thread while they wait in line. */
+/** One attempt to get a token: steps that run one after another, and hold no thread while they wait for a permit. */
 final class TokenRequest {
 
-    private final SignInWork work;
+    private final SignInExecutor executor;
 
     private final boolean urgent;
 
-    private final CompletableFuture<Void> over = new CompletableFuture<>();
+    private final CompletableFuture<Void> finished = new CompletableFuture<>();
 
     private boolean background;
 
     private boolean abandoned;
 
-    private @Nullable CompletableFuture<Void> turn;
+    private @Nullable CompletableFuture<Void> permit;
 
-    TokenRequest(SignInWork work, boolean urgent, boolean background) {
-        this.work = work;
+    TokenRequest(SignInExecutor executor, boolean urgent, boolean background) {
+        this.executor = executor;
         this.urgent = urgent;
         this.background = background;
     }
 
     /** Runs a step that makes no rate-limited call. */
-    <T> CompletableFuture<T> begin(Supplier<T> step) {
+    <T> CompletableFuture<T> run(Supplier<T> step) {
         return submit(step, this.urgent);
     }
 
-    /** Makes a call in its turn, and again for as long as it is refused for rate. */
-    <T> CompletableFuture<T> call(RateLimiter pacer, Supplier<T> call) {
+    /** Makes a call once it has a permit, and again for as long as it is refused for rate. */
+    <T> CompletableFuture<T> call(RateLimiter limiter, Supplier<T> call) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        queue(pacer, call, result, this.urgent);
+        queue(limiter, call, result, this.urgent);
         return result;
     }
 
-    /** Someone now waits for the result. */
-    void hurry() {
+    /** Raises a background refresh to normal priority, since a caller now waits for it. */
+    void raisePriority() {
         synchronized (this) {
             if (!this.background) {
                 return;
             }
             this.background = false;
         }
-        leaveLine();
+        cancelPermit();
     }
 
     /** Cancels the steps not yet begun. A call on its way is left to finish, since its tokens must not be lost. */
@@ -59,51 +59,51 @@ final class TokenRequest {
         synchronized (this) {
             this.abandoned = true;
         }
-        leaveLine();
+        cancelPermit();
     }
 
-    CompletableFuture<Void> over() {
-        return this.over;
+    CompletableFuture<Void> finished() {
+        return this.finished;
     }
 
-    /** Makes one call and tells the pacer how it went. */
-    static <T> T reporting(RateLimiter pacer, Supplier<T> call) {
+    /** Makes one call and tells the limiter how it went. */
+    static <T> T callAndReport(RateLimiter limiter, Supplier<T> call) {
         try {
             T value = call.get();
-            pacer.admitted();
+            limiter.admitted();
             return value;
         } catch (AsobiException ex) {
             if (AuthFailures.hasStatus(ex, 429)) {
-                pacer.refused(AsobiHttp.retryAfter(ex));
+                limiter.refused(AsobiHttp.retryAfter(ex));
             } else if (ex.status() != null) {
-                pacer.admitted();
+                limiter.admitted();
             }
             throw ex;
         }
     }
 
-    private <T> void queue(RateLimiter pacer, Supplier<T> call, CompletableFuture<T> result, boolean first) {
-        CompletableFuture<Void> next = joinLine(pacer, first);
+    private <T> void queue(RateLimiter limiter, Supplier<T> call, CompletableFuture<T> result, boolean first) {
+        CompletableFuture<Void> next = acquirePermit(limiter, first);
         if (next == null) {
             result.cancel(false);
             return;
         }
-        next.whenComplete((ignored, left) -> {
-            if (left != null) {
-                queue(pacer, call, result, first);
+        next.whenComplete((ignored, cancelled) -> {
+            if (cancelled != null) {
+                queue(limiter, call, result, first);
             } else {
-                attempt(pacer, call, result);
+                attempt(limiter, call, result);
             }
         });
     }
 
-    private <T> void attempt(RateLimiter pacer, Supplier<T> call, CompletableFuture<T> result) {
+    private <T> void attempt(RateLimiter limiter, Supplier<T> call, CompletableFuture<T> result) {
         // Ahead of requests not yet begun, so that the first bots play while the last still wait.
-        submit(() -> reporting(pacer, call), true).whenComplete((value, failure) -> {
+        submit(() -> callAndReport(limiter, call), true).whenComplete((value, failure) -> {
             if (failure == null) {
                 result.complete(value);
             } else if (AuthFailures.hasStatus(failure, 429)) {
-                queue(pacer, call, result, true);
+                queue(limiter, call, result, true);
             } else {
                 result.completeExceptionally(failure);
             }
@@ -112,7 +112,7 @@ final class TokenRequest {
 
     private <T> CompletableFuture<T> submit(Supplier<T> step, boolean ahead) {
         try {
-            return this.work.submit(
+            return this.executor.submit(
                     () -> {
                         if (isAbandoned()) {
                             throw new CancellationException();
@@ -125,18 +125,18 @@ final class TokenRequest {
         }
     }
 
-    private synchronized @Nullable CompletableFuture<Void> joinLine(RateLimiter pacer, boolean first) {
+    private synchronized @Nullable CompletableFuture<Void> acquirePermit(RateLimiter limiter, boolean first) {
         if (this.abandoned) {
             return null;
         }
-        this.turn = pacer.acquire(this.background ? Priority.LOW : (first ? Priority.HIGH : Priority.NORMAL));
-        return this.turn;
+        this.permit = limiter.acquire(this.background ? Priority.LOW : (first ? Priority.HIGH : Priority.NORMAL));
+        return this.permit;
     }
 
-    private void leaveLine() {
+    private void cancelPermit() {
         CompletableFuture<Void> waiting;
         synchronized (this) {
-            waiting = this.turn;
+            waiting = this.permit;
         }
         if (waiting != null) {
             waiting.cancel(false);

@@ -23,8 +23,9 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's standing with the server: hands out its token and sends at most one request at a time for a new one, since
- * a refresh token sent twice kills its family. Futures complete on any thread, never under this object's lock.
+ * Hands out one client's access token, and renews it before it expires or once it is refused. It sends at most one request
+ * at a time, since the server revokes all of a sign-in's tokens when one refresh token is sent twice. Futures complete on
+ * any thread, never under this object's lock.
  */
 public final class TokenSession implements Bearer {
 
@@ -50,7 +51,7 @@ public final class TokenSession implements Bearer {
 
     private @Nullable Future<?> refreshTimer;
 
-    private @Nullable End end;
+    private @Nullable EndCause end;
 
     private boolean refreshDue;
 
@@ -58,7 +59,7 @@ public final class TokenSession implements Bearer {
 
     private boolean changingAccount;
 
-    /** Creates a session, which does nothing until asked for a token. An urgent one goes first in the pacers' lines. */
+    /** Creates a session, which does nothing until asked for a token. An urgent one goes first in the rate limiters' queues. */
     public TokenSession(String name, AsobiCredentialsProvider provider, boolean urgent, AuthContext context) {
         this.name = name;
         this.urgent = urgent;
@@ -120,7 +121,7 @@ public final class TokenSession implements Bearer {
 
     /** Returns whether a logout or erase has ended the session. */
     public synchronized boolean isSignedOut() {
-        return this.end == End.LOGGED_OUT || this.end == End.ERASED;
+        return this.end == EndCause.LOGGED_OUT || this.end == EndCause.ERASED;
     }
 
     /** Adds a callback for when a logout or erase ends the session. */
@@ -128,14 +129,14 @@ public final class TokenSession implements Bearer {
         this.signedOutCallbacks.add(callback);
     }
 
-    /** Leaves the pacers' lines, fails those who wait and stops refreshing, until a token is next asked for. */
+    /** Leaves the rate limiters' queues, fails those who wait and stops refreshing, until a token is next asked for. */
     public void suspend() {
         stop();
     }
 
     /** Stops for good. The tokens stay valid and stored. */
     public void close() {
-        endWith(End.CLOSED);
+        endWith(EndCause.CLOSED);
         stop();
     }
 
@@ -143,7 +144,7 @@ public final class TokenSession implements Bearer {
     <T> T exclusively(Supplier<T> change) {
         TokenRequest current;
         synchronized (this) {
-            if (this.end == End.CLOSED) {
+            if (this.end == EndCause.CLOSED) {
                 throw this.end.failure();
             }
             this.changingAccount = true;
@@ -152,7 +153,7 @@ public final class TokenSession implements Bearer {
         try {
             if (current != null) {
                 current.abandon();
-                await(current.over().copy(), this.context.timeout().multipliedBy(2), "a sign-in to finish");
+                await(current.finished().copy(), this.context.timeout().multipliedBy(2), "a sign-in to finish");
             }
             return change.get();
         } finally {
@@ -165,10 +166,10 @@ public final class TokenSession implements Bearer {
     }
 
     /** Ends the session after a logout or erase. */
-    void signOut(End cause) {
-        boolean news = endWith(cause);
+    void signOut(EndCause cause) {
+        boolean changed = endWith(cause);
         this.authenticator.discard();
-        if (news) {
+        if (changed) {
             for (Runnable callback : this.signedOutCallbacks) {
                 try {
                     callback.run();
@@ -180,8 +181,8 @@ public final class TokenSession implements Bearer {
         stop();
     }
 
-    synchronized void liftLogout() {
-        if (this.end == End.LOGGED_OUT) {
+    synchronized void clearLogout() {
+        if (this.end == EndCause.LOGGED_OUT) {
             this.end = null;
         }
     }
@@ -227,24 +228,24 @@ public final class TokenSession implements Bearer {
     }
 
     private void advance() {
-        nextMove().run();
+        nextAction().run();
     }
 
     /** Decides under the lock what is then done outside it. */
-    private synchronized Runnable nextMove() {
+    private synchronized Runnable nextAction() {
         boolean awaited = !this.waiters.isEmpty();
         if (this.end != null || this.changingAccount || !(awaited || this.refreshDue)) {
             return () -> {};
         }
         if (this.request != null) {
-            return awaited ? this.request::hurry : () -> {};
+            return awaited ? this.request::raisePriority : () -> {};
         }
         Grant grant = this.authenticator.grant();
         if (awaited && grant != null && this.authenticator.isUsable(grant, this.refused)) {
             List<CompletableFuture<String>> served = takeWaiters();
             return () -> served.forEach((waiter) -> waiter.complete(grant.accessToken()));
         }
-        TokenRequest next = new TokenRequest(this.context.work(), this.urgent, !awaited);
+        TokenRequest next = new TokenRequest(this.context.executor(), this.urgent, !awaited);
         String stale = this.refused;
         this.request = next;
         return () -> this.authenticator.renew(next, stale).whenComplete((fresh, failure) -> {
@@ -265,7 +266,7 @@ public final class TokenSession implements Bearer {
             scheduleRefresh();
             served = takeWaiters();
         }
-        done.over().complete(null);
+        done.finished().complete(null);
         served.forEach((waiter) -> waiter.complete(fresh.accessToken()));
     }
 
@@ -274,19 +275,19 @@ public final class TokenSession implements Bearer {
             synchronized (this) {
                 this.request = null;
             }
-            done.over().complete(null);
+            done.finished().complete(null);
             return;
         }
         AsobiException failure = AuthFailures.translate(thrown);
         if (failure.code().equals(AuthFailures.ERASED)) {
-            signOut(End.ERASED);
+            signOut(EndCause.ERASED);
         }
         List<CompletableFuture<String>> served;
-        boolean unnoticed;
+        boolean inBackground;
         synchronized (this) {
             this.request = null;
             served = takeWaiters();
-            unnoticed = served.isEmpty() && this.refreshDue;
+            inBackground = served.isEmpty() && this.refreshDue;
             if (failure.code().equals(AuthFailures.TOKEN_REFUSED)
                     || failure.code().equals(AuthFailures.DATABASE_UNAVAILABLE)) {
                 this.refused = null;
@@ -297,9 +298,9 @@ public final class TokenSession implements Bearer {
                 refreshIn(RefreshTimes.afterFailure(this.context.tokenLifetime(), this.context.random()));
             }
         }
-        done.over().complete(null);
+        done.finished().complete(null);
         served.forEach((waiter) -> waiter.completeExceptionally(failure));
-        if (unnoticed) {
+        if (inBackground) {
             logBackgroundFailure(failure);
         }
     }
@@ -314,18 +315,18 @@ public final class TokenSession implements Bearer {
         }
     }
 
-    /** Returns whether this ended the session, or ended it more firmly than before. */
-    private synchronized boolean endWith(End cause) {
-        boolean news = this.end == null || cause.compareTo(this.end) > 0;
-        if (news) {
+    /** Returns whether this ended the session, or replaced its cause with a more permanent one. */
+    private synchronized boolean endWith(EndCause cause) {
+        boolean changed = this.end == null || cause.compareTo(this.end) > 0;
+        if (changed) {
             this.end = cause;
         }
-        return news;
+        return changed;
     }
 
     private void stop() {
         TokenRequest current;
-        End cause;
+        EndCause cause;
         List<CompletableFuture<String>> dropped;
         synchronized (this) {
             this.suspended = true;
@@ -348,7 +349,7 @@ public final class TokenSession implements Bearer {
     private void scheduleRefresh() {
         cancelRefresh();
         Grant grant = this.authenticator.grant();
-        if (grant != null && grant.ages() && !this.suspended) {
+        if (grant != null && grant.hasKnownExpiry() && !this.suspended) {
             long age = this.context.scheduler().nanoTime() - grant.issuedAt();
             refreshIn(RefreshTimes.untilRefresh(this.context.tokenLifetime(), age, this.context.random()));
         }
@@ -388,8 +389,8 @@ public final class TokenSession implements Bearer {
         return taken;
     }
 
-    /** Why a session gives no more tokens, the firmest last. */
-    enum End {
+    /** Why a session gives no more tokens, from the least permanent to the most. */
+    enum EndCause {
         LOGGED_OUT,
         ERASED,
         CLOSED;

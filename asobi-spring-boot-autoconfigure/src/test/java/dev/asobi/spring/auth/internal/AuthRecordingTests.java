@@ -7,8 +7,8 @@ import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentials.OAuth;
 import dev.asobi.spring.auth.AsobiCredentials.Password;
 import dev.asobi.spring.auth.GuestDevice;
-import dev.asobi.spring.auth.internal.AuthApi.Admission;
-import dev.asobi.spring.auth.internal.AuthApi.Rotation;
+import dev.asobi.spring.auth.internal.AuthApi.RefreshReply;
+import dev.asobi.spring.auth.internal.AuthApi.SignInReply;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.test.HttpStub;
 import dev.asobi.spring.test.ReceivedRequest;
@@ -170,10 +170,10 @@ class AuthRecordingTests {
             return null;
         }
         if (!reply.has("player_id")) {
-            return new Rotation(text(reply, "access_token"), text(reply, "refresh_token"));
+            return new RefreshReply(text(reply, "access_token"), text(reply, "refresh_token"));
         }
         boolean created = reply.has("created") || text(request, "path").endsWith("/register");
-        return new Admission(
+        return new SignInReply(
                 text(reply, "player_id"),
                 text(reply, "username"),
                 text(reply, "access_token"),

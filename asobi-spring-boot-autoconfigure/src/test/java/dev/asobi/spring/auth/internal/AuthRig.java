@@ -85,17 +85,17 @@ final class AuthRig implements AutoCloseable {
                 new RateLimiter(0, this.timer),
                 this.timer);
         return new AuthContext(
-                address,
                 http,
-                this.store,
                 () -> null,
                 this.logins,
                 this.registrations,
-                this::runCounted,
                 this.clock,
                 new Random(),
                 LIFETIME,
-                this.timeout);
+                this.timeout,
+                new SignInExecutor(this::runCounted),
+                new GuardedTokenStore(address, this.store, this::runCounted, this.clock, LIFETIME, this.timeout),
+                new TokenOwners(http, this.clock, TokenOwners.MAX_CACHED));
     }
 
     TokenSession session(AsobiCredentials credentials) {

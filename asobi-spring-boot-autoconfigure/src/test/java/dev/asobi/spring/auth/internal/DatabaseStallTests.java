@@ -86,7 +86,7 @@ class DatabaseStallTests {
     @Test
     void aSlowRefusalIsRepeatedSinceTheStallMayJustHaveEnded() {
         int[] calls = {0};
-        String result = this.rig.context().database().confirmingRefusal(() -> {
+        String result = this.rig.context().database().callChecking401(() -> {
             if (calls[0]++ == 0) {
                 this.rig.clock.advance(Duration.ofSeconds(5));
                 throw AuthFailures.tokenRefused();

@@ -46,7 +46,7 @@ class MassSignInTests {
         try (AuthRig rig = new AuthRig()) {
             assertThat(new HashSet<>(signIn("new, no limits", size, rig))).hasSize(size);
             // A thread that has just finished may not yet be back in the pool.
-            assertThat(rig.blocking.getLargestPoolSize()).isLessThanOrEqualTo(2 * SignInWork.MAX_RUNNING);
+            assertThat(rig.blocking.getLargestPoolSize()).isLessThanOrEqualTo(2 * SignInExecutor.MAX_RUNNING);
         }
     }
 

@@ -21,7 +21,7 @@ class TokenOwnersTests {
         TokenOwners owners = this.rig.context().owners();
         owners.identify(ada.accessToken());
         this.rig.server.faults().expireAllTokens();
-        this.rig.clock.advance(TokenOwners.KEPT_FOR.minusMillis(1));
+        this.rig.clock.advance(TokenOwners.CACHE_TIME.minusMillis(1));
         assertThat(owners.identify(ada.accessToken())).isEqualTo(ada.id());
         this.rig.clock.advance(Duration.ofMillis(1));
         assertThat(AuthRig.failureOf(() -> owners.identify(ada.accessToken())).code())

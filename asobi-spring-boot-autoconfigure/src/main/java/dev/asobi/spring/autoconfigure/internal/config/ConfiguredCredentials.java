@@ -21,32 +21,36 @@ public final class ConfiguredCredentials {
 
     private ConfiguredCredentials() {}
 
-    /** Returns the ways to sign in that the properties begin to describe. */
-    public static List<String> ways(AsobiProperties.Auth auth) {
-        List<String> ways = new ArrayList<>();
-        addIfAny(ways, "username", auth.username(), auth.password());
-        addIfAny(ways, "token", auth.token(), null);
-        addIfAny(ways, "guest.device-file", auth.guest().deviceFile(), null);
-        addIfAny(ways, "guest.device-id", auth.guest().deviceId(), auth.guest().deviceSecret());
-        addIfAny(ways, "oauth", auth.oauth().provider(), auth.oauth().token());
-        return ways;
+    /** Returns the methods to sign in that the properties begin to describe. */
+    public static List<String> methods(AsobiProperties.Auth auth) {
+        List<String> methods = new ArrayList<>();
+        addIfAny(methods, "username", auth.username(), auth.password());
+        addIfAny(methods, "token", auth.token(), null);
+        addIfAny(methods, "guest.device-file", auth.guest().deviceFile(), null);
+        addIfAny(
+                methods,
+                "guest.device-id",
+                auth.guest().deviceId(),
+                auth.guest().deviceSecret());
+        addIfAny(methods, "oauth", auth.oauth().provider(), auth.oauth().token());
+        return methods;
     }
 
-    private static void addIfAny(List<String> ways, String way, @Nullable String first, @Nullable String second) {
+    private static void addIfAny(List<String> methods, String method, @Nullable String first, @Nullable String second) {
         if (StringUtils.hasText(first) || StringUtils.hasText(second)) {
-            ways.add(PREFIX + way);
+            methods.add(PREFIX + method);
         }
     }
 
     public static AsobiCredentialsProvider provider(
             AsobiProperties.Auth auth, @Nullable AsobiCredentialsProvider bean, @Nullable GuestDeviceStore devices) {
-        List<String> ways = ways(auth);
+        List<String> methods = methods(auth);
         if (bean != null) {
-            ways.add("an AsobiCredentialsProvider bean");
+            methods.add("an AsobiCredentialsProvider bean");
         }
         check(
-                ways.size() <= 1,
-                "There is more than one way to sign in: " + String.join(" and ", ways),
+                methods.size() <= 1,
+                "There is more than one way to sign in: " + String.join(" and ", methods),
                 "Keep exactly one");
         if (bean != null) {
             return bean;
@@ -54,7 +58,9 @@ public final class ConfiguredCredentials {
         AsobiCredentials credentials;
         try {
             credentials = credentials(
-                    auth, ways.isEmpty() ? "guest.device-file" : ways.get(0).substring(PREFIX.length()), devices);
+                    auth,
+                    methods.isEmpty() ? "guest.device-file" : methods.get(0).substring(PREFIX.length()),
+                    devices);
         } catch (IllegalArgumentException ex) {
             throw new InvalidAsobiPropertiesException("asobi.auth is not valid: " + ex.getMessage(), "Correct it");
         }
@@ -62,12 +68,12 @@ public final class ConfiguredCredentials {
     }
 
     private static AsobiCredentials credentials(
-            AsobiProperties.Auth auth, String way, @Nullable GuestDeviceStore devices) {
+            AsobiProperties.Auth auth, String method, @Nullable GuestDeviceStore devices) {
         check(
-                way.equals("username") || !auth.register(),
+                method.equals("username") || !auth.register(),
                 "asobi.auth.register is for a username and password",
                 "Remove it");
-        return switch (way) {
+        return switch (method) {
             case "username" -> password(auth);
             case "token" ->
                 AsobiCredentials.token(

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ConfiguredPolicies {
 
     /** A match waits this long for its players, and by default a ticket for its match. */
-    private static final Duration SERVERS_PATIENCE = Duration.ofSeconds(60);
+    private static final Duration SERVER_MAX_WAIT = Duration.ofSeconds(60);
 
     private static final Log logger = LogFactory.getLog(AsobiAutoConfiguration.class);
 
@@ -65,16 +65,16 @@ final class ConfiguredPolicies {
                 "Set one of them to a mode");
         String mode = Objects.requireNonNull((queue != null) ? queue : match).strip();
         String kind = (queue != null) ? ".queue" : ".match";
-        String rival = this.backfilled.put(mode + kind, prefix + kind);
+        String duplicate = this.backfilled.put(mode + kind, prefix + kind);
         check(
-                rival == null,
+                duplicate == null,
                 "%s and %s both fill %s, and would send twice the bots"
-                        .formatted(rival, prefix + kind, LogText.of(mode)),
+                        .formatted(duplicate, prefix + kind, LogText.of(mode)),
                 "Keep one");
         Duration after = backfill.after().isZero()
                 ? Duration.ZERO
                 : PropertyValues.positive(prefix + ".after", backfill.after());
-        boolean inTime = after.compareTo(SERVERS_PATIENCE) < 0;
+        boolean inTime = after.compareTo(SERVER_MAX_WAIT) < 0;
         if (!after.isZero() && after.toMillis() < 100) {
             logger.warn("%s.after is %d ms, since a number with no unit is in milliseconds"
                     .formatted(prefix, after.toMillis()));

@@ -16,7 +16,7 @@ public final class PropertyValues {
 
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+}");
 
-    private static final Duration LONGEST = Duration.ofDays(3650);
+    private static final Duration MAX_DURATION = Duration.ofDays(3650);
 
     /** Matches the property and the environment variable alike. A join's context can hold a code. */
     private static final Pattern SECRET = Pattern.compile(
@@ -47,17 +47,17 @@ public final class PropertyValues {
         return value;
     }
 
-    public static String required(String name, @Nullable String value, String by) {
+    public static String required(String name, @Nullable String value, String neededBy) {
         String text = text(name, value);
         if (text == null) {
-            throw new InvalidAsobiPropertiesException(by + " needs " + name, "Set " + name);
+            throw new InvalidAsobiPropertiesException(neededBy + " needs " + name, "Set " + name);
         }
         return text;
     }
 
     public static Duration positive(String name, Duration value) {
         check(
-                value.compareTo(LONGEST) <= 0 && value.toMillis() > 0,
+                value.compareTo(MAX_DURATION) <= 0 && value.toMillis() > 0,
                 name + " must be from 1ms to ten years",
                 "Give it a value such as 500ms or 10s");
         return value;
@@ -71,7 +71,7 @@ public final class PropertyValues {
         return (int) value;
     }
 
-    /** Checks a size. One with no unit is in bytes, so a forgotten unit falls below the least. */
+    /** Checks a size. One with no unit is in bytes, so a forgotten unit falls below the minimum of 1KB. */
     static int size(String name, DataSize value) {
         return within(name + " (in bytes)", value.toBytes(), 1024, 1 << 30);
     }

@@ -4,8 +4,12 @@ import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropert
 
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
+import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.auth.internal.AuthContext;
+import dev.asobi.spring.auth.internal.GuardedTokenStore;
+import dev.asobi.spring.auth.internal.SignInExecutor;
+import dev.asobi.spring.auth.internal.TokenOwners;
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.autoconfigure.AsobiServer;
@@ -51,11 +55,13 @@ import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.concurrent.SystemThreads;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -146,7 +152,7 @@ public final class ServerFactory implements AutoCloseable {
 
     /** Says whether a server has a way to sign in, and so a client of its own. */
     public static boolean hasCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
-        return !ConfiguredCredentials.ways(auth).isEmpty()
+        return !ConfiguredCredentials.methods(auth).isEmpty()
                 || beans.hasOwn(AsobiCredentialsProvider.class)
                 || beans.hasOwn(GuestDeviceStore.class);
     }
@@ -335,18 +341,22 @@ public final class ServerFactory implements AutoCloseable {
         ClientEnvironment environment = this.environment.obtain();
         Scheduler scheduler = environment.scheduler();
         ServerSettings.Limits limits = this.settings.limits();
+        Executor signIns = environment.workers().signIns();
+        Duration lifetime = this.settings.tokenLifetime();
+        Duration timeout = this.settings.connection().requestTimeout();
+        AsobiTokenStore store = ConfiguredAccess.store(this.properties, this.beans);
         AuthContext auth = new AuthContext(
-                this.settings.address(),
                 http(),
-                ConfiguredAccess.store(this.properties, this.beans),
                 ConfiguredAccess.gate(this.properties, this.beans),
                 new RateLimiter(limits.logins(), scheduler),
                 new RateLimiter(limits.registrations(), scheduler),
-                environment.workers().signIns(),
                 scheduler,
                 environment.random(),
-                this.settings.tokenLifetime(),
-                this.settings.connection().requestTimeout());
+                lifetime,
+                timeout,
+                new SignInExecutor(signIns),
+                new GuardedTokenStore(this.settings.address(), store, signIns, scheduler, lifetime, timeout),
+                new TokenOwners(http(), scheduler, TokenOwners.MAX_CACHED));
         AsobiJson json = this.json.obtain();
         ConnectionContext connections = new ConnectionContext(
                 this.settings.connection(),

@@ -13,31 +13,31 @@ import org.jspecify.annotations.Nullable;
  * Runs the blocking steps of sign-ins a few at a time, so that a large fleet takes neither a thread nor a connection for
  * each bot, whatever the executor allows. A session has at most one step waiting.
  */
-final class SignInWork {
+public final class SignInExecutor {
 
-    /** A loop beyond the threads would hold its step until the others had run out of work. */
+    /** No more than there are threads: a further drain loop would sit in the executor, holding its step, until another ended. */
     static final int MAX_RUNNING = Workers.SIGN_IN_THREADS;
 
     private final Executor executor;
 
-    private final Deque<Runnable> first = new ArrayDeque<>();
+    private final Deque<Runnable> urgent = new ArrayDeque<>();
 
     private final Deque<Runnable> ordinary = new ArrayDeque<>();
 
     private int running;
 
-    SignInWork(Executor executor) {
+    public SignInExecutor(Executor executor) {
         this.executor = executor;
     }
 
-    <T> CompletableFuture<T> submit(Supplier<T> step, boolean ahead) {
-        return CompletableFuture.supplyAsync(step, (task) -> enqueue(task, ahead));
+    <T> CompletableFuture<T> submit(Supplier<T> step, boolean isUrgent) {
+        return CompletableFuture.supplyAsync(step, (task) -> enqueue(task, isUrgent));
     }
 
-    private void enqueue(Runnable task, boolean ahead) {
+    private void enqueue(Runnable task, boolean isUrgent) {
         synchronized (this) {
             if (this.running == MAX_RUNNING) {
-                (ahead ? this.first : this.ordinary).add(task);
+                (isUrgent ? this.urgent : this.ordinary).add(task);
                 return;
             }
             this.running++;
@@ -59,7 +59,7 @@ final class SignInWork {
     }
 
     private synchronized @Nullable Runnable next() {
-        Runnable task = (this.first.isEmpty() ? this.ordinary : this.first).poll();
+        Runnable task = (this.urgent.isEmpty() ? this.ordinary : this.urgent).poll();
         if (task == null) {
             this.running--;
         }

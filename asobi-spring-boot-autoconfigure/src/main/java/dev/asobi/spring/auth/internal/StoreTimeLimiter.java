@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * Puts a time limit on calls to the token store. A call that passes it runs on, and until it ends, other calls fail at once
  * apart from one trial a minute. A store that hangs therefore delays only the first sign-ins.
  */
-final class StoreCalls {
+final class StoreTimeLimiter {
 
     private static final Duration TRIAL_INTERVAL = Duration.ofMinutes(1);
 
@@ -29,7 +29,7 @@ final class StoreCalls {
 
     private long nextTrial;
 
-    StoreCalls(Executor executor, Scheduler scheduler, Duration timeout) {
+    StoreTimeLimiter(Executor executor, Scheduler scheduler, Duration timeout) {
         this.executor = executor;
         this.scheduler = scheduler;
         this.timeout = timeout;
@@ -57,13 +57,6 @@ final class StoreCalls {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("Interrupted while waiting for the store", ex);
         }
-    }
-
-    void run(Runnable call) {
-        call(() -> {
-            call.run();
-            return true;
-        });
     }
 
     private synchronized boolean mayCall() {

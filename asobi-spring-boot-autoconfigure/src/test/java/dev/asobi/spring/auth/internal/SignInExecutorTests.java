@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SignInWorkTests {
+class SignInExecutorTests {
 
     /** A loop with no thread would hold its step until every other loop had run out of work. */
     @Test
     void noStepWaitsBehindTheLoopsForAThread() {
         List<Runnable> loops = new ArrayList<>();
         List<Integer> ran = new ArrayList<>();
-        SignInWork work = new SignInWork(loops::add);
+        SignInExecutor work = new SignInExecutor(loops::add);
         IntStream.range(0, 100).forEach((step) -> work.submit(() -> ran.add(step), false));
 
         assertThat(loops).hasSize(Workers.SIGN_IN_THREADS);
