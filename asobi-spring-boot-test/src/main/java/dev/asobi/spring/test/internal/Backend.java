@@ -2,6 +2,7 @@ package dev.asobi.spring.test.internal;
 
 import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Game;
+import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Scripts;
 import dev.asobi.spring.test.internal.match.Matches;
 import dev.asobi.spring.test.internal.match.Matchmaker;
@@ -120,7 +121,7 @@ public final class Backend {
         Game game = settings.game();
         Ids ids = new Ids(this.timers, random);
         this.activity = new ActivityLog(settings.historySize());
-        this.limits = new Limits(settings.limits(), settings.addressLimits(), this.timers);
+        this.limits = new Limits(settings.limits(), settings.addressLimits(), this.timers, this.activity);
         this.tokens = new Tokens(
                 settings.accessTokenLifetime(), this.timers, (timing.seed() != null) ? random : new SecureRandom());
         this.accounts = new Accounts(this.tokens, this.sessions, ids, random, clock());
@@ -133,28 +134,11 @@ public final class Backend {
                 (id) -> accounts().get(id) != null,
                 (world, player) -> worlds().isMember(world, player));
         CommonApi api = new CommonApi(ids, this.sessions, this.chat);
+        Lobby lobby = new Lobby(game, this.limits, this.activity);
         this.worlds = new Worlds(
-                game,
-                this.timers,
-                this.sessions,
-                this.scripts,
-                api,
-                ids,
-                random,
-                this.limits,
-                this.activity,
-                settings.binaryWire());
+                lobby, this.timers, this.sessions, this.scripts, api, ids, random, this.limits, settings.binaryWire());
         this.matches = new Matches(
-                game,
-                this.worlds,
-                this.timers,
-                this.sessions,
-                this.scripts,
-                api,
-                ids,
-                random,
-                this.limits,
-                this.activity);
+                lobby, this.worlds, this.timers, this.sessions, this.scripts, api, ids, random, this.activity);
         this.matchmaker = new Matchmaker(game, this.worlds, this.matches, this.timers, this.sessions, ids, random);
         this.network = new Network(this.loop, newRouter(ids)::handle, newSocketHandlers());
         this.virtual = (this.loop instanceof VirtualLoop time)

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Command;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Json;
@@ -22,10 +23,32 @@ public final class Lobby {
 
     private static final Logger logger = System.getLogger(Lobby.class.getName());
 
-    private Lobby() {}
+    private final Game game;
 
-    public static void countJoin(Limits limits, Command command) {
-        if (!limits.admits(Limits.Limit.JOIN, command.playerId())) {
+    private final Limits limits;
+
+    private final ActivityLog activity;
+
+    public Lobby(Game game, Limits limits, ActivityLog activity) {
+        this.game = game;
+        this.limits = limits;
+        this.activity = activity;
+    }
+
+    /** Refuses to start one more of something that has reached its limit, unless limits are off. */
+    public void requireBelow(long count, int limit, String reason) {
+        ErrorCode.require(count < limit || !this.limits.areEnforced(), reason);
+    }
+
+    /** Seats the command's player, or throws a {@link Refusal}. */
+    public void seat(Command command, Place place, JsonNode context) {
+        place.join(command.playerId(), context);
+        this.activity.count(ActivityLog.Event.JOIN);
+    }
+
+    /** Counts an attempt to join against the player's limit, whether or not the join then succeeds. */
+    public void countJoin(Command command) {
+        if (!this.limits.admits(Limits.Limit.JOIN, command.playerId())) {
             throw ErrorCode.JOIN_RATE_LIMITED.refusal();
         }
     }
@@ -73,12 +96,13 @@ public final class Lobby {
         }
     }
 
-    /** Finds a mode that is played in the given kind of place. */
-    public static Mode mode(Game game, String name, boolean world) {
-        Mode mode = game.mode(name);
+    /** Finds a mode that is played in the given kind of place, and that allows quick play if the player asks for that. */
+    public Mode mode(String name, boolean world, boolean quickPlay) {
+        Mode mode = this.game.mode(name);
         if (mode == null || (mode.world() != null) != world) {
             throw ErrorCode.failed((mode == null) ? "not_found" : "wrong_mode_type");
         }
+        ErrorCode.require(!quickPlay || mode.quickPlay(), "quick_play_disabled");
         return mode;
     }
 

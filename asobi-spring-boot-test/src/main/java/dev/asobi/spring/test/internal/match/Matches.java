@@ -1,7 +1,6 @@
 package dev.asobi.spring.test.internal.match;
 
 import dev.asobi.spring.test.internal.game.CommonApi;
-import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.ScriptCrash;
@@ -12,7 +11,6 @@ import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
-import dev.asobi.spring.test.internal.net.Limits;
 import dev.asobi.spring.test.internal.net.Refusal;
 import dev.asobi.spring.test.internal.net.Session;
 import dev.asobi.spring.test.internal.net.Sessions;
@@ -43,7 +41,7 @@ public final class Matches {
     /** When each socket may next be told that its input goes nowhere, which is once in five seconds. */
     private final Map<Session, Long> nextHintAt = new HashMap<>();
 
-    private final Game game;
+    private final Lobby lobby;
     private final Worlds worlds;
     private final Timers timers;
     private final Sessions sessions;
@@ -51,11 +49,11 @@ public final class Matches {
     private final CommonApi commonApi;
     private final Ids ids;
     private final RandomGenerator random;
-    private final Limits limits;
+
     private final ActivityLog activity;
 
     public Matches(
-            Game game,
+            Lobby lobby,
             Worlds worlds,
             Timers timers,
             Sessions sessions,
@@ -63,9 +61,8 @@ public final class Matches {
             CommonApi commonApi,
             Ids ids,
             RandomGenerator random,
-            Limits limits,
             ActivityLog activity) {
-        this.game = game;
+        this.lobby = lobby;
         this.worlds = worlds;
         this.timers = timers;
         this.sessions = sessions;
@@ -73,7 +70,7 @@ public final class Matches {
         this.commonApi = commonApi;
         this.ids = ids;
         this.random = random;
-        this.limits = limits;
+
         this.activity = activity;
     }
 
@@ -134,17 +131,14 @@ public final class Matches {
 
     private void findOrCreate(Command command) {
         String name = command.selector("mode");
-        Lobby.countJoin(this.limits, command);
+        this.lobby.countJoin(command);
         JsonNode context = Lobby.context(command);
-        Mode mode = Lobby.mode(this.game, name, false);
-        ErrorCode.require(mode.quickPlay(), "quick_play_disabled");
+        Mode mode = this.lobby.mode(name, false, true);
         Match fullest = this.matches.values().stream()
                 .filter((match) -> match.mode.name().equals(name) && match.isOpen())
                 .max(Comparator.comparingInt(Match::size))
                 .orElseGet(() -> {
-                    ErrorCode.require(
-                            this.matches.size() < Lobby.MAX_PLACES || !this.limits.areEnforced(),
-                            "match_capacity_reached");
+                    this.lobby.requireBelow(this.matches.size(), Lobby.MAX_PLACES, "match_capacity_reached");
                     return Lobby.started(create(mode));
                 });
         seat(command, fullest, context);
@@ -155,13 +149,12 @@ public final class Matches {
         if (match == null) {
             throw ErrorCode.MATCH_NOT_FOUND.refusal();
         }
-        Lobby.countJoin(this.limits, command);
+        this.lobby.countJoin(command);
         seat(command, match, Lobby.context(command));
     }
 
     private void seat(Command command, Match match, JsonNode context) {
-        match.join(command.playerId(), context);
-        this.activity.count(ActivityLog.Event.JOIN);
+        this.lobby.seat(command, match, context);
         command.reply("match.joined", match.info());
     }
 

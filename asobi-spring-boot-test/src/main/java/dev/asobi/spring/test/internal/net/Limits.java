@@ -12,7 +12,10 @@ public final class Limits {
 
     private final boolean enforced;
 
-    public Limits(boolean enforced, boolean perAddress, Timers timers) {
+    private final ActivityLog activity;
+
+    public Limits(boolean enforced, boolean perAddress, Timers timers, ActivityLog activity) {
+        this.activity = activity;
         this.enforced = enforced;
         for (Limit limit : Limit.values()) {
             if (enforced && (perAddress || !limit.perAddress)) {
@@ -27,8 +30,17 @@ public final class Limits {
         return (window != null) ? window.check("") : null;
     }
 
-    public boolean admits(Limit limit) {
+    boolean admits(Limit limit) {
         return admits(limit, "");
+    }
+
+    /** Says whether a player and the server both have room for a call, and records a refusal for this reason if not. */
+    public boolean admits(Limit perPlayer, String playerId, Limit perServer, String reason) {
+        boolean admitted = admits(perPlayer, playerId) && admits(perServer);
+        if (!admitted) {
+            this.activity.refused(reason);
+        }
+        return admitted;
     }
 
     public boolean admits(Limit limit, String playerId) {

@@ -2,19 +2,18 @@ package dev.asobi.spring.test.internal.world;
 
 import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Coords;
-import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.ScriptCrash;
 import dev.asobi.spring.test.internal.game.Scripts;
 import dev.asobi.spring.test.internal.game.WorldRules;
 import dev.asobi.spring.test.internal.game.ZoneScript;
-import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Command;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Limits;
+import dev.asobi.spring.test.internal.net.Limits.Limit;
 import dev.asobi.spring.test.internal.net.Session;
 import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.time.Timers;
@@ -47,7 +46,7 @@ public final class Worlds {
     /** Where each socket's input goes. As on the real server, leaving a world does not clear this. */
     private final Map<Session, Route> routes = new HashMap<>();
 
-    private final Game game;
+    private final Lobby lobby;
     private final Timers timers;
     private final Sessions sessions;
     private final Scripts scripts;
@@ -55,11 +54,11 @@ public final class Worlds {
     private final Ids ids;
     private final RandomGenerator random;
     private final Limits limits;
-    private final ActivityLog activity;
+
     private final boolean binaryWire;
 
     public Worlds(
-            Game game,
+            Lobby lobby,
             Timers timers,
             Sessions sessions,
             Scripts scripts,
@@ -67,9 +66,8 @@ public final class Worlds {
             Ids ids,
             RandomGenerator random,
             Limits limits,
-            ActivityLog activity,
             boolean binaryWire) {
-        this.game = game;
+        this.lobby = lobby;
         this.timers = timers;
         this.sessions = sessions;
         this.scripts = scripts;
@@ -77,7 +75,7 @@ public final class Worlds {
         this.ids = ids;
         this.random = random;
         this.limits = limits;
-        this.activity = activity;
+
         this.binaryWire = binaryWire;
     }
 
@@ -136,7 +134,7 @@ public final class Worlds {
     }
 
     Zones newZones(World world, WorldRules rules) {
-        return new Zones(this.timers, this.ids, this.random, this.limits, this.activity, this.binaryWire, world, rules);
+        return new Zones(this.timers, this.ids, this.random, this.limits, this.binaryWire, world, rules);
     }
 
     void route(Session session, World world, @Nullable Zone zone) {
@@ -196,9 +194,8 @@ public final class Worlds {
 
     private void enter(Command command, boolean find) {
         String name = command.selector("mode");
-        Lobby.countJoin(this.limits, command);
-        Mode mode = Lobby.mode(this.game, name, true);
-        ErrorCode.require(!find || mode.quickPlay(), "quick_play_disabled");
+        this.lobby.countJoin(command);
+        Mode mode = this.lobby.mode(name, true, find);
         World world = this.worlds.values().stream()
                 .filter((candidate) -> find && candidate.mode.name().equals(name) && candidate.hasRoom())
                 .findFirst()
@@ -210,10 +207,8 @@ public final class Worlds {
         long created = this.worlds.values().stream()
                 .filter((world) -> playerId.equals(world.origin.creator()))
                 .count();
-        if (this.limits.areEnforced()) {
-            ErrorCode.require(this.worlds.size() < Lobby.MAX_PLACES, "world_capacity_reached");
-            ErrorCode.require(created < MAX_CREATED_PER_PLAYER, "player_world_limit_reached");
-        }
+        this.lobby.requireBelow(this.worlds.size(), Lobby.MAX_PLACES, "world_capacity_reached");
+        this.lobby.requireBelow(created, MAX_CREATED_PER_PLAYER, "player_world_limit_reached");
         return Lobby.started(create(mode, this.ids.next(), new World.Origin(playerId, false, List.of())));
     }
 
@@ -222,7 +217,7 @@ public final class Worlds {
         if (world == null) {
             throw ErrorCode.WORLD_NOT_FOUND.refusal();
         }
-        Lobby.countJoin(this.limits, command);
+        this.lobby.countJoin(command);
         seat(command, world, Lobby.context(command));
     }
 
@@ -231,8 +226,7 @@ public final class Worlds {
         if (current != null && current != world) {
             throw ErrorCode.ALREADY_IN_WORLD.refusal();
         }
-        world.join(command.playerId(), context);
-        this.activity.count(ActivityLog.Event.JOIN);
+        this.lobby.seat(command, world, context);
         command.reply("world.joined", world.info());
     }
 
@@ -263,13 +257,10 @@ public final class Worlds {
             return;
         }
 
-        if (this.limits.admits(Limits.Limit.PLAYER_RESYNC, command.playerId())
-                && this.limits.admits(Limits.Limit.SERVER_RESYNC)) {
+        if (this.limits.admits(Limit.PLAYER_RESYNC, command.playerId(), Limit.SERVER_RESYNC, "resync_rate_limited")) {
             world.resync(
                     command.playerId(),
                     new Coords(zone.path(0).intValue(), zone.path(1).intValue()));
-        } else {
-            this.activity.refused("resync_rate_limited");
         }
     }
 

@@ -7,9 +7,9 @@ import dev.asobi.spring.test.internal.game.Script;
 import dev.asobi.spring.test.internal.game.ScriptCrash;
 import dev.asobi.spring.test.internal.game.Spawner;
 import dev.asobi.spring.test.internal.game.WorldRules;
-import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Limits;
+import dev.asobi.spring.test.internal.net.Limits.Limit;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -42,7 +42,7 @@ final class Zones {
     private final Ids ids;
     private final RandomGenerator random;
     private final Limits limits;
-    private final ActivityLog activity;
+
     private final boolean binaryWire;
 
     final World world;
@@ -58,7 +58,6 @@ final class Zones {
             Ids ids,
             RandomGenerator random,
             Limits limits,
-            ActivityLog activity,
             boolean binaryWire,
             World world,
             WorldRules rules) {
@@ -66,7 +65,7 @@ final class Zones {
         this.ids = ids;
         this.random = random;
         this.limits = limits;
-        this.activity = activity;
+
         this.binaryWire = binaryWire;
         this.world = world;
         this.rules = rules;
@@ -197,9 +196,7 @@ final class Zones {
 
     private boolean sendPlayer(String playerId, ObjectNode entity) {
 
-        if (!this.limits.admits(Limits.Limit.PLAYER_CROSSING, playerId)
-                || !this.limits.admits(Limits.Limit.SERVER_CROSSING)) {
-            this.activity.refused("crossing_rate_limited");
+        if (!this.limits.admits(Limit.PLAYER_CROSSING, playerId, Limit.SERVER_CROSSING, "crossing_rate_limited")) {
             return false;
         }
         afterTick(() -> this.world.move(playerId, entity));
