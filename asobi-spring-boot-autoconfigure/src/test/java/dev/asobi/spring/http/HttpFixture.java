@@ -21,18 +21,26 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An embedded server and an HTTP client for it. */
-public final class HttpFixture implements AutoCloseable {
+public class HttpFixture implements AutoCloseable {
 
     public static final String SECRET = "test-ops-secret-0123456789abcdef0123";
 
-    public final EmbeddedAsobiServer server =
-            EmbeddedAsobiServer.builder().opsSecret(SECRET).start();
+    public final EmbeddedAsobiServer server;
 
     public final AsobiJson json = new AsobiJson();
 
-    private final TimerThread timer = new TimerThread();
+    public final TimerThread timer = new TimerThread();
 
-    public final AsobiHttp http = client(this.server.url(), Duration.ofSeconds(10), ObservationRegistry.NOOP);
+    public final AsobiHttp http;
+
+    public HttpFixture() {
+        this(EmbeddedAsobiServer.builder().opsSecret(SECRET));
+    }
+
+    public HttpFixture(EmbeddedAsobiServer.Builder server) {
+        this.server = server.start();
+        this.http = client(this.server.url(), Duration.ofSeconds(10), ObservationRegistry.NOOP);
+    }
 
     public AsobiHttp client(String url, Duration timeout, ObservationRegistry observations) {
         return client(url, this.json, timeout, observations, pacer(0));

@@ -6,14 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiTokenStore;
+import dev.asobi.spring.http.HttpFixture;
 import dev.asobi.spring.http.internal.AsobiHttp;
-import dev.asobi.spring.http.internal.ExtraHeaders;
-import dev.asobi.spring.http.internal.JdkTransport;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.TestClock;
 import dev.asobi.spring.support.internal.concurrent.TimerThread;
-import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
@@ -30,18 +27,14 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** An embedded server and what sessions need to reach it. Set the fields before asking for a context. */
-final class AuthRig implements AutoCloseable {
+/** Adds what token sessions need to reach the server. Set the fields before asking for a context. */
+final class AuthRig extends HttpFixture {
 
     static final String PASSWORD = "correct-horse";
 
     static final String AUTH = "/api/v1/auth/";
 
     static final Duration LIFETIME = Duration.ofMinutes(60);
-
-    final EmbeddedAsobiServer server;
-
-    final TimerThread timer = new TimerThread();
 
     /** Ages tokens and fires background refreshes. */
     final TestClock clock = new TestClock();
@@ -69,21 +62,13 @@ final class AuthRig implements AutoCloseable {
     }
 
     AuthRig(EmbeddedAsobiServer.Builder builder) {
-        this.server = builder.start();
+        super(builder);
         this.observations.observationConfig().observationHandler(new CallCounter());
     }
 
     AuthContext context() {
         ServerAddress address = ServerAddress.parse(this.server.url());
-        AsobiHttp http = new AsobiHttp(
-                address,
-                new AsobiJson(),
-                this.timeout,
-                new JdkTransport(this.timeout, 1 << 20, null, Proxies.NONE),
-                ExtraHeaders.NONE,
-                this.observations,
-                new RateLimiter(0, this.timer),
-                this.timer);
+        AsobiHttp http = client(this.server.url(), this.timeout, this.observations);
         return new AuthContext(
                 http,
                 () -> null,
@@ -152,9 +137,9 @@ final class AuthRig implements AutoCloseable {
 
     @Override
     public void close() {
-        this.timer.close();
+
         this.blocking.shutdownNow();
-        this.server.close();
+        super.close();
     }
 
     private void runCounted(Runnable step) {
