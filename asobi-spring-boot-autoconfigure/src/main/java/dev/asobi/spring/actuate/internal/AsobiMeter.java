@@ -12,6 +12,9 @@ import java.util.List;
  *
  * <p>An observation's timer also has the tag {@code error}, which names the exception. A game can invent frame types
  * and topics, so each {@code type} or {@code topic} tag takes 100 such names and files later ones under {@code other}.
+ *
+ * <p>A new meter gets a constant here and a row in the manual. {@link GroupMeters} records it from a client's events, or
+ * {@link AsobiGauges} reads it when scraped.
  */
 public enum AsobiMeter {
     /**
