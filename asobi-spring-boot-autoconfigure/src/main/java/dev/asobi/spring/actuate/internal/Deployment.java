@@ -1,8 +1,8 @@
 package dev.asobi.spring.actuate.internal;
 
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
-import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import java.util.HashMap;
@@ -11,17 +11,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the application is configured to run against its server.
+ * The clients that the application runs on one server, once its own beans have decorated or replaced ours. The lifecycle
+ * starts them, and Actuator reports on them.
  *
  * @param client the service's own client
  * @param operator whether it has an ops secret
  */
 public record Deployment(
-        @Nullable DefaultAsobiClient client,
-        AsobiFleets fleets,
-        boolean operator,
-        ServerAddress server,
-        AsobiHttp http) {
+        @Nullable DefaultAsobiClient client, AsobiFleets fleets, boolean operator, ServerRuntime runtime) {
+
+    public ServerAddress server() {
+        return this.runtime.settings().address();
+    }
 
     /** Returns the service's own client, if it has a socket. */
     public @Nullable DefaultAsobiClient socketClient() {
@@ -54,6 +55,6 @@ public record Deployment(
 
     /** Asks the server whether it is ready, and throws an {@link AsobiException} if not. */
     public void probe() {
-        this.http.anonymous().get().uri("/ready").retrieve().toBodilessEntity();
+        this.runtime.auth().http().anonymous().get().uri("/ready").retrieve().toBodilessEntity();
     }
 }

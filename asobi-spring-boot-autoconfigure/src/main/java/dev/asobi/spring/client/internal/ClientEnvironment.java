@@ -10,7 +10,7 @@ import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.web.socket.client.WebSocketClient;
 
 /**
- * All that clients take from the world outside: time, threads, chance and the network. Nothing else may be a source of
+ * All that clients take from the world outside: time, threads, randomness and the network. Nothing else may be a source of
  * these, so that a test can replace them all.
  *
  * @param random safe to share between threads
@@ -22,7 +22,7 @@ public record ClientEnvironment(
         WebSocketClient sockets,
         ClientHttpRequestFactory http) {
 
-    /** Returns the machine's own time and chance. */
+    /** Returns the machine's own clock and random numbers. */
     public static ClientEnvironment system(
             SystemThreads threads, WebSocketClient sockets, ClientHttpRequestFactory http) {
         return new ClientEnvironment(

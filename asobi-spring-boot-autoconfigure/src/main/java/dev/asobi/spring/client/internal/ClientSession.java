@@ -51,12 +51,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Wires one client's parts, and keeps its state. Its monitor is the client's lock, under which no user's code runs. */
+/**
+ * Creates one client's parts, passes the connection's events to them, and keeps the client's state. Its monitor is the
+ * client's lock, under which no user's code runs.
+ */
 final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
-    private static final Duration MIN_SILENCE = Duration.ofMillis(200);
+    private static final Duration MIN_PROBE_DELAY = Duration.ofMillis(200);
 
-    private static final Duration MAX_SILENCE = Duration.ofSeconds(10);
+    private static final Duration MAX_PROBE_DELAY = Duration.ofSeconds(10);
 
     private final AsobiClient client;
 
@@ -74,7 +77,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private final Placement placement;
 
-    private final PlacementDriver placing;
+    private final PlacementDriver placementDriver;
 
     private final LaneRunner runner;
 
@@ -86,9 +89,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private final Resyncs resyncs;
 
-    private final WorldFeed feed;
+    private final WorldFeed worldFeed;
 
-    private final MatchFeed match;
+    private final MatchFeed matchFeed;
 
     private final Recorder recorder;
 
@@ -109,25 +112,25 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     ClientSession(AsobiClient client, ClientSpec spec, ServerRuntime runtime, TokenSession tokens) {
         ServerSettings settings = runtime.settings();
         ClientEnvironment environment = runtime.environment();
-        // Whoever wants to know of trouble sooner also has the server asked sooner.
-        Duration askAfter = Collections.max(List.of(
-                MIN_SILENCE,
-                Collections.min(List.of(MAX_SILENCE, settings.maxAckLag().multipliedBy(2)))));
+        // Probe after twice max-ack-lag of silence, between 200 ms and 10 s.
+        Duration probeAfter = Collections.max(List.of(
+                MIN_PROBE_DELAY,
+                Collections.min(List.of(MAX_PROBE_DELAY, settings.maxAckLag().multipliedBy(2)))));
         this.client = client;
         this.spec = spec;
         this.runtime = runtime;
         this.tokens = tokens;
         this.connection = new Connection(spec.name(), this, spec.group(), tokens, runtime.connections(), this);
         this.requests = new Requests(spec, runtime, this, this.connection, this::place);
-        this.world =
-                new WorldModel(runtime.connections().json(), runtime.settings().maxViewSize());
-        this.placement = new Placement(spec.plan(), askAfter, settings.limits().joinsPerMinute(), environment.random());
-        this.placing = new PlacementDriver(
+        this.world = new WorldModel(runtime.connections().json(), settings.maxViewSize());
+        this.placement =
+                new Placement(spec.plan(), probeAfter, settings.limits().joinsPerMinute(), environment.random());
+        this.placementDriver = new PlacementDriver(
                 this.placement,
                 this.connection,
                 this.requests,
                 this,
-                environment.random().nextLong(askAfter.toNanos()));
+                environment.random().nextLong(probeAfter.toNanos()));
         Lane lane = new Lane(
                 spec.name(),
                 environment.workers().lanes(),
@@ -150,10 +153,11 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.world,
                 () -> runtime.resyncs().acquire(spec.group().isFleet() ? Priority.NORMAL : Priority.HIGH),
                 settings.limits().resyncs() > 0);
-        this.feed = new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placing);
-        this.match = new MatchFeed(
+        this.worldFeed =
+                new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placementDriver);
+        this.matchFeed = new MatchFeed(
                 this.placement,
-                this.placing,
+                this.placementDriver,
                 this.runner.play(),
                 new MatchTimes(this.connection.events(), this.connection::now));
         this.recorder = new Recorder(
@@ -165,6 +169,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         }
     }
 
+    /** Begins to connect, unless that is under way or done, and completes once connected. */
     synchronized CompletableFuture<Void> start() {
         if (isClosed()) {
             return CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"));
@@ -185,12 +190,12 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         return connected;
     }
 
-    synchronized void stop(boolean forGood) {
-        this.closed |= forGood;
+    synchronized void stop(boolean permanently) {
+        this.closed |= permanently;
         AsobiException cause = new AsobiConnectionException(this.spec.name() + " was disconnected", false, null);
         socketLost(AsobiState.CLOSED, cause);
         this.connection.stop(cause);
-        if (forGood) {
+        if (permanently) {
             this.runner.play().close();
         }
     }
@@ -211,7 +216,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             this.connection.call(new Call(this.presence, null, new CompletableFuture<>()));
         }
         this.dispatcher.dispatch(reply, true);
-        this.placing.run(new PlacementEvent.SocketOpened(samePlayer));
+        this.placementDriver.run(new PlacementEvent.SocketOpened(samePlayer));
         publish(AsobiState.CONNECTED, null);
         if (this.connected != null) {
             this.connected.complete(null);
@@ -225,7 +230,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         if (zoneFrame != null) {
             if (!this.placement.hearsFinishedWorld()) {
                 this.connection.events().worldTicked(zoneFrame.tick().tick());
-                this.feed.tick(frame, zoneFrame.tick());
+                this.worldFeed.tick(frame, zoneFrame.tick());
             }
             return;
         }
@@ -238,25 +243,27 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         }
         try {
             if (intent != null) {
-                this.placing.run(new PlacementEvent.Answered(intent, (refusal == null) ? frame : null, refusal));
+                this.placementDriver.run(
+                        new PlacementEvent.Answered(intent, (refusal == null) ? frame : null, refusal));
             } else {
-                follow(frame);
+                route(frame);
             }
-            this.match.received(frame, Objects.requireNonNull(this.playerId));
+            this.matchFeed.received(frame, Objects.requireNonNull(this.playerId));
             if (intent == null || !intent.isHidden()) {
                 this.dispatcher.dispatch(frame, answered != null);
             }
         } catch (AsobiException ex) {
             this.connection.malformed(frame.type() + ": " + ex.getMessage(), null);
         }
-        this.placing.announce();
+        this.placementDriver.announce();
     }
 
-    private void follow(Frame frame) {
+    /** Passes on a frame that answers no request of the placement: an ack to the inputs, or news of a place to the placement. */
+    private void route(Frame frame) {
         if (frame.type().equals("world.ack")) {
             this.inputs.acknowledged(frame.payload().as(WorldAck.class).seq());
         } else if (Placement.follows(frame.type())) {
-            this.placing.run(new PlacementEvent.Received(frame));
+            this.placementDriver.run(new PlacementEvent.Received(frame));
         }
     }
 
@@ -273,7 +280,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     @Override
     public void replacing() {
-        this.placing.on(new PlacementEvent.SocketLost(null));
+        this.placementDriver.on(new PlacementEvent.SocketLost(null));
         this.inputs.socketLost();
     }
 
@@ -296,11 +303,11 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     private void socketLost(AsobiState state, AsobiException cause) {
         if (state == AsobiState.CLOSED) {
             this.connection.events().stopped();
-            this.match.stopped();
+            this.matchFeed.stopped();
         } else if (this.state == AsobiState.CONNECTED) {
             this.connection.events().socketLost();
         }
-        this.placing.run(new PlacementEvent.SocketLost(cause));
+        this.placementDriver.run(new PlacementEvent.SocketLost(cause));
         this.inputs.socketLost();
         publish(state, (state == AsobiState.CLOSED) ? null : cause);
         this.dispatcher.failWaiters(cause);
@@ -314,7 +321,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     private void selfMissing(@Nullable Long since) {
-        this.placing.on(new PlacementEvent.SelfMissing((since != null) ? this.placing.time(since) : null));
+        this.placementDriver.on(
+                new PlacementEvent.SelfMissing((since != null) ? this.placementDriver.time(since) : null));
     }
 
     @Override
@@ -328,12 +336,12 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             this.runner.play().cleared(clear.type());
             this.inputs.clear(clear.type());
             if (clear.type() == PlaceType.WORLD) {
-                this.feed.clear();
+                this.worldFeed.clear();
             } else {
-                this.match.clear();
+                this.matchFeed.clear();
             }
         } else if (effect instanceof Effect.RequestKeyframe) {
-            this.feed.requestKeyframe();
+            this.worldFeed.requestKeyframe();
         } else if (effect instanceof Effect.Warn warning) {
             this.spec.group().log().warn(warning.kind(), () -> this.spec.name() + " " + warning.text());
         }
@@ -347,8 +355,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         publish(this.state, cause);
     }
 
+    /** Brings the parts up to date with the state and the place, and tells listeners if either has changed. */
     private void publish(AsobiState state, @Nullable AsobiException cause) {
-        this.feed.announce();
+        this.worldFeed.announce();
         this.runner.play().placed(this.placement.isIn(PlaceType.WORLD), this.placement.isIn(PlaceType.MATCH));
         AsobiState previous = this.state;
         boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
@@ -394,7 +403,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             return null;
         }
         boolean isIgnored = !this.inputs.hasHadAckSince(now - limit)
-                && this.placement.isConfirmedSince(this.placing.time(now - unacknowledged));
+                && this.placement.isConfirmedSince(this.placementDriver.time(now - unacknowledged));
         return "input has gone unacknowledged for longer than asobi.health.max-ack-lag"
                 + (isIgnored
                         ? ", though the server says that the player is in its world. Most likely another process has"
@@ -407,11 +416,11 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     synchronized int joinsLeft() {
-        return this.placement.joinsLeft(this.placing.time(this.connection.now()));
+        return this.placement.joinsLeft(this.placementDriver.time(this.connection.now()));
     }
 
     private void place(PlacementEvent event) {
-        this.placing.on(event);
+        this.placementDriver.on(event);
     }
 
     /** Sets the presence, which is sent again on each new socket since the server forgets it. */
@@ -435,7 +444,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     AsobiMatch matchFacet() {
-        return new DefaultAsobiMatch(this, this.requests, this.inputs, this.match);
+        return new DefaultAsobiMatch(this, this.requests, this.inputs, this.matchFeed);
     }
 
     synchronized <T> T withInputs(Function<Inputs, T> step) {
@@ -488,15 +497,27 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         return this.lastFailure;
     }
 
-    MatchFeed match() {
-        return this.match;
+    MatchFeed matchFeed() {
+        return this.matchFeed;
     }
 
     synchronized Checkpoint checkpoint() {
         return new Checkpoint(
                 this.connection.isOpen() ? this.playerId : null,
-                Checkpoints.entryTo(this.placement.current()),
+                entryTo(this.placement.current()),
                 this.world.keyframes());
+    }
+
+    /** Returns the frame that puts a replay in a place. A world with no id has none: the server resumed the player with keyframes alone, as a replay then will. */
+    private static Checkpoint.@Nullable Entry entryTo(@Nullable AsobiPlace place) {
+        if (place == null || place.id() == null) {
+            return null;
+        }
+        return switch (place.kind()) {
+            case WORLD -> new Checkpoint.Entry("world.joined", "world_id", place.id(), place.mode());
+            case MATCH -> new Checkpoint.Entry("match.joined", "match_id", place.id(), place.mode());
+            case QUEUE -> new Checkpoint.Entry("matchmaker.queued", "ticket_id", place.id(), place.mode());
+        };
     }
 
     Recorder recorder() {

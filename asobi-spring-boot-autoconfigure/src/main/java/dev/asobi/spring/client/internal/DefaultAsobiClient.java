@@ -217,7 +217,7 @@ public final class DefaultAsobiClient implements AsobiClient {
         return this.session.listen(listener);
     }
 
-    /** Runs a task on the lane at a fixed rate while the client is in its place, skipping the beats that find one waiting. */
+    /** Runs a task on the lane at a fixed rate while the client is in its place, skipping a run while the last still waits. */
     public void every(Duration first, Duration period, Listener.Handler task) {
         this.session.every(first, period, task);
     }
@@ -314,7 +314,7 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     /** Returns the client's match, or {@code null} unless it is in one that has started. */
     public @Nullable MatchSnapshot startedMatch() {
-        MatchSnapshot match = this.session.match().latest();
+        MatchSnapshot match = this.session.matchFeed().latest();
         return (match != null && match.hasStarted()) ? match : null;
     }
 
@@ -362,7 +362,7 @@ public final class DefaultAsobiClient implements AsobiClient {
         return this.session.lastFailure();
     }
 
-    /** Takes no more events or beats, cancels its routines, and completes once the lane has run those it holds. */
+    /** Takes no more events or scheduled runs, cancels its routines, and completes once the lane has run those it holds. */
     public CompletableFuture<Void> drainLane() {
         return this.session.runner().drain();
     }

@@ -170,7 +170,7 @@ public final class ServerRuntime implements AutoCloseable {
     }
 
     /** Returns the limits that a client passes before it is connected, by their names under {@code asobi.limits}. */
-    public Map<String, RateLimiter> entryLines() {
+    public Map<String, RateLimiter> connectLimiters() {
         return Map.of(
                 "logins",
                 this.auth.logins(),
@@ -202,11 +202,11 @@ public final class ServerRuntime implements AutoCloseable {
         return this.environment;
     }
 
-    ServerSettings settings() {
+    public ServerSettings settings() {
         return this.settings;
     }
 
-    AuthContext auth() {
+    public AuthContext auth() {
         return this.auth;
     }
 

@@ -54,7 +54,7 @@ final class Sampler implements AutoCloseable {
         this.scheduler = target.runtime().environment().scheduler();
         this.lastReading = this.scheduler.nanoTime();
         this.lastCpu = cpuTime();
-        target.runtime().entryLines().forEach((name, limiter) -> this.refusals.put(name, limiter.refusals()));
+        target.runtime().connectLimiters().forEach((name, limiter) -> this.refusals.put(name, limiter.refusals()));
         schedulePauseCheck();
     }
 
@@ -115,7 +115,7 @@ final class Sampler implements AutoCloseable {
         long totalWaiting = 0;
         long newcomers =
                 this.monitors.stream().filter((bot) -> !bot.hasConnected()).count();
-        for (var limiter : this.target.runtime().entryLines().entrySet()) {
+        for (var limiter : this.target.runtime().connectLimiters().entrySet()) {
             String name = limiter.getKey();
             long refused = limiter.getValue().refusals();
             this.collector.count(

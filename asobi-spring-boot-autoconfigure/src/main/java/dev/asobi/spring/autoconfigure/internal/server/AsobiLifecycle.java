@@ -2,7 +2,6 @@ package dev.asobi.spring.autoconfigure.internal.server;
 
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
-import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.support.internal.concurrent.SystemThreads;
@@ -22,25 +21,23 @@ public class AsobiLifecycle implements SmartLifecycle {
     /** Before the web server takes requests, and after it has finished them. */
     private static final int PHASE = DEFAULT_PHASE - 4096;
 
-    private static final Duration DRAIN_STEP = Duration.ofSeconds(5);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(5);
 
     private static final Log logger = LogFactory.getLog(AsobiLifecycle.class);
-
-    private final ServerRuntime runtime;
 
     private final Deployment deployment;
 
     private final @Nullable StartupWait startupWait;
 
+    /** Says whether a stop is final, and not one that a start may follow. */
     private final BooleanSupplier closing;
 
+    /** The clients that the last stop disconnected. */
     private List<DefaultAsobiClient> toRestart = List.of();
 
     private volatile @Nullable CompletableFuture<Void> running;
 
-    AsobiLifecycle(
-            ServerRuntime runtime, Deployment deployment, @Nullable StartupWait startupWait, BooleanSupplier closing) {
-        this.runtime = runtime;
+    AsobiLifecycle(Deployment deployment, @Nullable StartupWait startupWait, BooleanSupplier closing) {
         this.deployment = deployment;
         this.startupWait = startupWait;
         this.closing = closing;
@@ -80,19 +77,19 @@ public class AsobiLifecycle implements SmartLifecycle {
         stop(this.closing.getAsBoolean());
     }
 
-    void stop(boolean forGood) {
+    void stop(boolean isFinal) {
         CompletableFuture<Void> running = this.running;
         if (running == null) {
             return;
         }
         List<DefaultAsobiFleet> fleets = DefaultAsobiFleets.managed(this.deployment.fleets());
         fleets.forEach(DefaultAsobiFleet::stop);
-        List<DefaultAsobiClient> clients = this.runtime.started().stream()
+        List<DefaultAsobiClient> clients = this.deployment.runtime().started().stream()
                 .map(DefaultAsobiClient.class::cast)
                 .toList();
         List<CompletableFuture<Void>> lanes = new ArrayList<>(
                 clients.stream().map(DefaultAsobiClient::drainLane).toList());
-        if (forGood) {
+        if (isFinal) {
             fleets.forEach((fleet) -> lanes.addAll(fleet.retire()));
         }
         boolean lanesDrained = await(lanes, "listeners");
@@ -116,14 +113,16 @@ public class AsobiLifecycle implements SmartLifecycle {
     }
 
     private boolean await(List<CompletableFuture<Void>> steps, String what) {
-        this.runtime
+        this.deployment
+                .runtime()
                 .environment()
                 .scheduler()
-                .awaitDone(CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new)), DRAIN_STEP.toNanos());
+                .awaitDone(
+                        CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new)), DRAIN_TIMEOUT.toNanos());
         long unfinished = steps.stream().filter((step) -> !step.isDone()).count();
         if (unfinished > 0) {
             logger.warn("Stopping although the %s of %d clients have not finished within %d s"
-                    .formatted(what, unfinished, DRAIN_STEP.toSeconds()));
+                    .formatted(what, unfinished, DRAIN_TIMEOUT.toSeconds()));
         }
         return unfinished == 0;
     }

@@ -243,18 +243,16 @@ public final class ServerFactory implements AutoCloseable {
                     client,
                     Objects.<AsobiFleets>requireNonNullElse(this.builtFleets, fleets),
                     ConfiguredAccess.hasOps(this.properties.ops(), this.details, this.beans),
-                    this.settings.address(),
-                    http());
+                    runtime());
         });
     }
 
     /** Makes what starts and stops the clients. */
     public AsobiLifecycle lifecycle() {
         Deployment deployment = Objects.requireNonNull(this.beans.own(Deployment.class));
-        StartupWait wait = (this.properties.startup() == AsobiProperties.Startup.AWAIT)
-                ? new StartupWait(deployment, runtime().environment().scheduler(), this.settings.startupTimeout())
-                : null;
-        return new AsobiLifecycle(runtime(), deployment, wait, () -> this.context == null || this.context.isClosed());
+        StartupWait wait =
+                (this.properties.startup() == AsobiProperties.Startup.AWAIT) ? new StartupWait(deployment) : null;
+        return new AsobiLifecycle(deployment, wait, () -> this.context == null || this.context.isClosed());
     }
 
     /** Runs a step, and has its complaints name this server's properties, as in {@code asobi.servers.eu.url}. */

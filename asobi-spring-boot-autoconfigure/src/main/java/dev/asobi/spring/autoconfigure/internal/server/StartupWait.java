@@ -26,10 +26,10 @@ public class StartupWait {
 
     private final Duration timeout;
 
-    StartupWait(Deployment deployment, Scheduler scheduler, Duration timeout) {
+    StartupWait(Deployment deployment) {
         this.deployment = deployment;
-        this.scheduler = scheduler;
-        this.timeout = timeout;
+        this.scheduler = deployment.runtime().environment().scheduler();
+        this.timeout = deployment.runtime().settings().startupTimeout();
     }
 
     void await() {
@@ -54,7 +54,7 @@ public class StartupWait {
             if (failed != null) {
                 throw failure(failed.name() + " has given up", failed.lastFailure());
             }
-            if (isOver(deadline)) {
+            if (hasTimedOut(deadline)) {
                 throw failure(
                         clients.get(0).name() + " did not connect in time",
                         clients.get(0).lastFailure());
@@ -78,7 +78,7 @@ public class StartupWait {
                 }
                 return;
             } catch (AsobiException ex) {
-                if (TokenSession.isFinal(ex) || isOver(deadline)) {
+                if (TokenSession.isFinal(ex) || hasTimedOut(deadline)) {
                     throw failure("The server could not be used", ex);
                 }
             }
@@ -86,7 +86,7 @@ public class StartupWait {
         }
     }
 
-    private boolean isOver(long deadline) {
+    private boolean hasTimedOut(long deadline) {
         return this.scheduler.nanoTime() - deadline >= 0
                 || Thread.currentThread().isInterrupted();
     }
