@@ -15,7 +15,10 @@ import dev.asobi.spring.world.internal.TickResult;
 import dev.asobi.spring.world.internal.WorldModel;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a client's ticks to its view, and tells the other parts what each means. Callers hold the client's lock. */
+/**
+ * Applies a client's ticks to its view, and passes the consequences to input, resyncs, placement and the listeners.
+ * Callers hold the client's lock.
+ */
 final class WorldFeed {
 
     private final ClientSpec spec;
@@ -34,7 +37,7 @@ final class WorldFeed {
 
     private @Nullable Zone lastZone;
 
-    /** The zone whose next keyframe only answers a question of the client's own. */
+    /** The zone whose next keyframe placement asked for as a probe. Listeners do not get that frame. */
     private @Nullable Zone probedZone;
 
     WorldFeed(
@@ -64,7 +67,7 @@ final class WorldFeed {
             this.inputs.mayBeLost();
             this.dispatcher.leftOwnZone();
         } else if (outcome == TickResult.Outcome.KEYFRAME) {
-            // A zone that the player leaves before its first broadcast there may have nothing to bid farewell to.
+            // A zone that the player leaves before its first broadcast there may have nothing to remove in a zone exit.
             if (before.self().isEmpty()) {
                 this.inputs.mayBeLost();
             }
@@ -112,6 +115,7 @@ final class WorldFeed {
                 .anyMatch((update) -> update.id().equals(self));
     }
 
+    /** Asks for the last zone's keyframe, which shows that the player is still in the world. */
     void requestKeyframe() {
         if (this.lastZone != null) {
             this.probedZone = this.lastZone;

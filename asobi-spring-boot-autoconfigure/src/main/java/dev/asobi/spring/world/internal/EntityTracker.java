@@ -25,12 +25,12 @@ public final class EntityTracker {
 
     private final Map<String, Departure> departures = new LinkedHashMap<>();
 
-    private Snapshot last = Snapshot.EMPTY;
+    private WorldSnapshot last = WorldSnapshot.EMPTY;
 
     /** Reports what differs from the last view given, and the departures whose grace has run out. */
     public void advance(WorldView now, long nanoTime, BiConsumer<String, EntityChange> topicAndChange) {
-        Snapshot before = this.last;
-        Snapshot after = (Snapshot) now;
+        WorldSnapshot before = this.last;
+        WorldSnapshot after = (WorldSnapshot) now;
         this.last = after;
         if (after != before) {
             Set<String> ids = new LinkedHashSet<>();

@@ -23,12 +23,12 @@ public final class FixedViews {
                     byId.put(entity.id(), (Entity) entity), () -> "Two entities have the id '" + entity.id() + "'");
         }
         int[] slots = new int[byId.size()];
-        Arrays.fill(slots, Roster.NO_SLOT);
+        Arrays.fill(slots, EntityIndex.NO_SLOT);
         ZoneFeed feed = new ZoneFeed(null);
         feed.table = new ZoneTable(
-                new Roster(byId.keySet().toArray(String[]::new), slots),
+                new EntityIndex(byId.keySet().toArray(String[]::new), slots),
                 byId.values().toArray(Entity[]::new),
                 0);
-        return Snapshot.EMPTY.seenBy(selfId).with(feed, Claims.NONE, 0, 0);
+        return WorldSnapshot.EMPTY.seenBy(selfId).with(feed, EntityOwners.NONE, 0, 0);
     }
 }

@@ -8,14 +8,16 @@ import java.util.Map;
 import java.util.WeakHashMap;
 
 /**
- * Applies a frame once for all the clients that hold the same table. The result is noted on the frame, which the decoder
- * shares by content, and is reused only for that very table. Tables refer to no frame, so notes die with their frame.
+ * Applies a frame once for all the clients that hold the same table. The result is cached on the frame, which the
+ * decoder shares by content, and is reused only for that very table. Tables refer to no frame, so the cache is
+ * collected with its frame.
  *
- * <p>A race between threads can lose a note. That costs a second application, and the next frame joins the two again.
+ * <p>A race between threads can lose an entry. The frame is then applied twice, and the next frame merges the two
+ * tables.
  */
 final class SharedTransitions {
 
-    private static final int MAX_NOTES = 8;
+    private static final int MAX_CACHED = 8;
 
     private static final Transition[] NONE = {};
 
@@ -25,27 +27,27 @@ final class SharedTransitions {
     private SharedTransitions() {}
 
     static Transition apply(ZoneTable before, ZoneFrame frame, AsobiJson json) {
-        Transition[] notes = (frame.transitions() instanceof Transition[] noted) ? noted : NONE;
-        for (Transition note : notes) {
-            if (note.before() == before) {
-                return note;
+        Transition[] cached = (frame.transitions() instanceof Transition[] stored) ? stored : NONE;
+        for (Transition candidate : cached) {
+            if (candidate.before() == before) {
+                return candidate;
             }
         }
         Transition transition = TableEditor.apply(before, frame, json);
         transition = frame.tick().keyframe()
                 ? transition.endingIn(canonical(transition.after()))
-                : converge(transition, notes);
-        // The first note is the one that most clients want, so a full list gives up its last.
-        Transition[] more = Arrays.copyOf(notes, Math.min(notes.length + 1, MAX_NOTES));
+                : converge(transition, cached);
+        // The first entry is the one that most clients want, so a full list gives up its last.
+        Transition[] more = Arrays.copyOf(cached, Math.min(cached.length + 1, MAX_CACHED));
         more[more.length - 1] = transition;
         frame.transitions(more);
         return transition;
     }
 
-    private static Transition converge(Transition transition, Transition[] notes) {
-        for (Transition note : notes) {
-            if (note.after().equals(transition.after())) {
-                return transition.endingIn(note.after());
+    private static Transition converge(Transition transition, Transition[] cached) {
+        for (Transition candidate : cached) {
+            if (candidate.after().equals(transition.after())) {
+                return transition.endingIn(candidate.after());
             }
         }
         return transition;

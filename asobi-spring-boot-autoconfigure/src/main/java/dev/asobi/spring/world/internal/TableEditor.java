@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out, once, what one frame makes of one table. */
 final class TableEditor {
 
-    private static final int BYTES_PER_POSITION = ZoneTable.BYTES_PER_POSITION + Roster.BYTES_PER_POSITION;
+    private static final int BYTES_PER_POSITION = ZoneTable.BYTES_PER_POSITION + EntityIndex.BYTES_PER_POSITION;
 
     private final ZoneTable before;
 
@@ -44,7 +44,7 @@ final class TableEditor {
 
     private long discarded;
 
-    private boolean rosterChanged;
+    private boolean indexChanged;
 
     private boolean complete = true;
 
@@ -57,7 +57,7 @@ final class TableEditor {
             capacity += (update.op() == WorldTick.Op.ADD) ? 1 : 0;
         }
         this.entities = before.copyEntities(capacity);
-        this.slots = before.roster().copySlots(capacity);
+        this.slots = before.index().copySlots(capacity);
         this.used = before.size();
         this.live = before.size();
     }
@@ -72,7 +72,7 @@ final class TableEditor {
         List<WorldTick.Update> named = this.frame.isBinary() ? new ArrayList<>(updates.size()) : null;
         for (int index = 0; index < updates.size(); index++) {
             WorldTick.Update update = updates.get(index);
-            int slot = (named != null) ? this.frame.slot(index) : Roster.NO_SLOT;
+            int slot = (named != null) ? this.frame.slot(index) : EntityIndex.NO_SLOT;
             String id = (update.op() == WorldTick.Op.ADD) ? add(update, slot) : change(update, slot);
             if (named != null && id != null) {
                 named.add(new WorldTick.Update(update.op(), id, update.fields()));
@@ -90,7 +90,7 @@ final class TableEditor {
                         this.frame,
                         this.json);
         long arrays =
-                (long) this.before.size() * (this.rosterChanged ? BYTES_PER_POSITION : ZoneTable.BYTES_PER_POSITION);
+                (long) this.before.size() * (this.indexChanged ? BYTES_PER_POSITION : ZoneTable.BYTES_PER_POSITION);
         return new Transition(
                 this.before,
                 table(),
@@ -102,44 +102,44 @@ final class TableEditor {
     private String add(WorldTick.Update update, int slot) {
         String id = update.id();
         int position = positionOf(id);
-        if (position == Roster.ABSENT || this.entities[position] == null) {
+        if (position == EntityIndex.ABSENT || this.entities[position] == null) {
 
             this.live++;
         }
-        if (position == Roster.ABSENT) {
+        if (position == EntityIndex.ABSENT) {
             position = this.used++;
-            this.slots[position] = Roster.NO_SLOT;
+            this.slots[position] = EntityIndex.NO_SLOT;
             this.addedById.put(id, position);
         }
-        if (slot != Roster.NO_SLOT) {
+        if (slot != EntityIndex.NO_SLOT) {
             int holder = positionOfSlot(slot);
-            if (holder != Roster.ABSENT) {
-                this.slots[holder] = Roster.NO_SLOT;
+            if (holder != EntityIndex.ABSENT) {
+                this.slots[holder] = EntityIndex.NO_SLOT;
             }
             this.slots[position] = slot;
             this.addedBySlot.put(slot, position);
         }
         set(position, Entity.of(update, this.json));
         this.added.add(id);
-        this.rosterChanged = true;
+        this.indexChanged = true;
         return id;
     }
 
     /** Updates or removes an entity, and returns its id, or {@code null} if the table does not hold it. */
     private @Nullable String change(WorldTick.Update update, int slot) {
-        int position = (slot == Roster.NO_SLOT) ? positionOf(update.id()) : positionOfSlot(slot);
-        Entity entity = (position == Roster.ABSENT) ? null : this.entities[position];
+        int position = (slot == EntityIndex.NO_SLOT) ? positionOf(update.id()) : positionOfSlot(slot);
+        Entity entity = (position == EntityIndex.ABSENT) ? null : this.entities[position];
         boolean removal = update.op() == WorldTick.Op.REMOVE;
         if (entity == null) {
             // Removing an unknown id leaves the table right. An unknown slot may stand for an entity that it holds.
-            this.complete &= removal && slot == Roster.NO_SLOT;
+            this.complete &= removal && slot == EntityIndex.NO_SLOT;
             return null;
         }
         if (removal) {
             set(position, null);
-            this.slots[position] = Roster.NO_SLOT;
+            this.slots[position] = EntityIndex.NO_SLOT;
             this.live--;
-            this.rosterChanged = true;
+            this.indexChanged = true;
         } else {
             set(position, entity.after(update));
         }
@@ -154,14 +154,14 @@ final class TableEditor {
     }
 
     private int positionOf(String id) {
-        int position = this.before.roster().positionOf(id);
-        return (position != Roster.ABSENT) ? position : this.addedById.getOrDefault(id, Roster.ABSENT);
+        int position = this.before.index().positionOf(id);
+        return (position != EntityIndex.ABSENT) ? position : this.addedById.getOrDefault(id, EntityIndex.ABSENT);
     }
 
     private int positionOfSlot(int slot) {
         Integer rebound = this.addedBySlot.isEmpty() ? null : this.addedBySlot.get(slot);
-        int position = (rebound != null) ? rebound : this.before.roster().positionOfSlot(slot);
-        return (position != Roster.ABSENT && this.slots[position] == slot) ? position : Roster.ABSENT;
+        int position = (rebound != null) ? rebound : this.before.index().positionOfSlot(slot);
+        return (position != EntityIndex.ABSENT && this.slots[position] == slot) ? position : EntityIndex.ABSENT;
     }
 
     private ZoneTable table() {
@@ -181,11 +181,11 @@ final class TableEditor {
                 + this.made
                 - this.discarded
                 + (long) (count - this.before.size()) * BYTES_PER_POSITION;
-        if (!this.rosterChanged) {
-            return new ZoneTable(this.before.roster(), kept, heapSize);
+        if (!this.indexChanged) {
+            return new ZoneTable(this.before.index(), kept, heapSize);
         }
         String[] ids = new String[count];
         Arrays.setAll(ids, (position) -> kept[position].id());
-        return new ZoneTable(new Roster(ids, Arrays.copyOf(this.slots, count)), kept, heapSize);
+        return new ZoneTable(new EntityIndex(ids, Arrays.copyOf(this.slots, count)), kept, heapSize);
     }
 }

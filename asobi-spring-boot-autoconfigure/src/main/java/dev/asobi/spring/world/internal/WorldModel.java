@@ -16,7 +16,13 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One client's world: follows each zone's sequence and publishes the view. Only {@link #view()} is thread-safe. */
+/**
+ * One client's world: follows each zone's sequence and publishes the view. Only {@link #view()} is thread-safe.
+ *
+ * <p>The server sends each zone as a keyframe and then numbered deltas. A skipped number means that a frame was
+ * lost, which only another keyframe repairs. A frame with a zone and no number is a zone exit: the zone has gone
+ * out of the player's range. A binary delta names entities by slot, and only a binary keyframe binds all the slots.
+ */
 public final class WorldModel {
 
     static final int MAX_ZONES = 256;
@@ -38,14 +44,14 @@ public final class WorldModel {
 
     private boolean mayNeedResync;
 
-    private volatile Snapshot view = Snapshot.EMPTY;
+    private volatile WorldSnapshot view = WorldSnapshot.EMPTY;
 
-    private Claims claims = Claims.NONE;
+    private EntityOwners owners = EntityOwners.NONE;
 
     private @Nullable String playerId;
 
     /** The zone that last added the player outside a keyframe: any other copy that a keyframe shows is out of date. */
-    private @Nullable ZoneFeed home;
+    private @Nullable ZoneFeed ownZone;
 
     private long frames;
 
@@ -80,7 +86,7 @@ public final class WorldModel {
 
         this.frames++;
         if (tick.zone() != null && sequence == null) {
-            return farewell(find(tick.zone()), frame);
+            return zoneExit(find(tick.zone()), frame);
         }
         ZoneFeed feed = open(tick.zone());
         if (feed.leftOutSize > 0 && !tick.keyframe()) {
@@ -90,7 +96,7 @@ public final class WorldModel {
             feed.leftOutSize = 0;
             feed.sequence = (sequence != null) ? sequence : 0;
             feed.needsResync = false;
-            feed.took(true, frame.isBinary());
+            feed.updateSlots(true, frame.isBinary());
             return advance(feed, ZoneTable.EMPTY, frame).with(Outcome.KEYFRAME);
         }
         if (tick.zone() == null || sequence == null) {
@@ -123,7 +129,7 @@ public final class WorldModel {
         boolean skipped = sequence != feed.sequence + 1;
         feed.sequence = sequence;
         TickResult result = advance(feed, table, frame);
-        feed.took(false, frame.isBinary());
+        feed.updateSlots(false, frame.isBinary());
         boolean lacksSlots = frame.isBinary() && feed.slots != ZoneFeed.Slots.BOUND;
         if (feed.leftOutSize > 0) {
             return result;
@@ -147,13 +153,13 @@ public final class WorldModel {
                         update.op() == WorldTick.Op.ADD && update.id().equals(this.playerId));
     }
 
-    private TickResult farewell(@Nullable ZoneFeed feed, ZoneFrame frame) {
+    private TickResult zoneExit(@Nullable ZoneFeed feed, ZoneFrame frame) {
 
         TickResult result =
                 ignore(feed, frame).with((feed != null && feed.table != null) ? Outcome.APPLIED : Outcome.IGNORED);
         if (feed != null) {
             close(feed);
-            readmit();
+            resyncZonesThatFit();
         }
         return result;
     }
@@ -173,12 +179,12 @@ public final class WorldModel {
         this.size += feed.table.heapSize() - before.heapSize();
         long superseded = (feed.table == before) ? 0 : (keyframe ? before.heapSize() : transition.superseded());
         if (!keyframe && this.playerId != null && transition.added().contains(this.playerId)) {
-            this.home = feed;
+            this.ownZone = feed;
         }
-        String settled =
-                (keyframe && this.playerId != null && tableOf(this.home).has(this.playerId)) ? this.playerId : null;
-        this.claims = this.claims.after(feed, before, transition.added(), keyframe, this.feeds, settled);
-        this.view = this.view.with(feed, this.claims, frame.tick().tick(), superseded);
+        String pinnedId =
+                (keyframe && this.playerId != null && tableOf(this.ownZone).has(this.playerId)) ? this.playerId : null;
+        this.owners = this.owners.after(feed, before, transition.added(), keyframe, this.feeds, pinnedId);
+        this.view = this.view.with(feed, this.owners, frame.tick().tick(), superseded);
         return (evicted == 0) ? result : new TickResult(result.outcome(), result.resolved(), evicted);
     }
 
@@ -209,8 +215,8 @@ public final class WorldModel {
         feed.needsResync = false;
     }
 
-    /** Asks again for the zones left out that now fit. Only a farewell leads here, so the asking cannot loop. */
-    private void readmit() {
+    /** Asks again for the zones left out that now fit. Only a zone exit leads here, so the asking cannot loop. */
+    private void resyncZonesThatFit() {
         long room = this.maxSize - this.size;
         for (ZoneFeed feed : this.feeds) {
             if (feed.leftOutSize > 0 && feed.leftOutSize <= room) {
@@ -271,7 +277,7 @@ public final class WorldModel {
         this.mayNeedResync = this.feeds.stream().anyMatch((feed) -> feed.needsResync);
         Set<Zone> zones = new LinkedHashSet<>();
         for (ZoneFeed feed : this.feeds) {
-            boolean outOfView = !feed.holdsEntities() && this.frames - feed.lastHeard > FRAMES_BEFORE_GIVING_UP;
+            boolean outOfView = !feed.holdsEntities() && this.frames - feed.lastFrameAt > FRAMES_BEFORE_GIVING_UP;
             if (feed.needsResync && feed.zone != null && !outOfView) {
                 zones.add(feed.zone);
             }
@@ -283,8 +289,8 @@ public final class WorldModel {
     public void clear() {
         this.feeds.clear();
         reindex();
-        this.claims = Claims.NONE;
-        this.home = null;
+        this.owners = EntityOwners.NONE;
+        this.ownZone = null;
 
         this.size = 0;
         this.view = this.view.cleared();
@@ -312,17 +318,17 @@ public final class WorldModel {
         ZoneFeed feed = find(zone);
         if (feed == null) {
             if (this.feeds.size() == MAX_ZONES) {
-                // Empty zones send no farewell, so a traveller collects them. They go first.
+                // The server sends no exit for an empty zone, so a moving player accumulates them. Drop them first.
                 close(Collections.min(
                         this.feeds,
                         Comparator.comparing(ZoneFeed::holdsEntities)
-                                .thenComparingLong((candidate) -> candidate.lastHeard)));
+                                .thenComparingLong((candidate) -> candidate.lastFrameAt)));
             }
             feed = new ZoneFeed(zone);
             this.feeds.add(feed);
             reindex();
         }
-        feed.lastHeard = this.frames;
+        feed.lastFrameAt = this.frames;
         return feed;
     }
 
@@ -336,7 +342,7 @@ public final class WorldModel {
         ZoneTable before = tableOf(feed);
         feed.table = null;
         this.size -= before.heapSize();
-        this.claims = this.claims.after(feed, before, List.of(), false, this.feeds, null);
-        this.view = this.view.with(feed, this.claims, 0, before.heapSize());
+        this.owners = this.owners.after(feed, before, List.of(), false, this.feeds, null);
+        this.view = this.view.with(feed, this.owners, 0, before.heapSize());
     }
 }

@@ -3,7 +3,7 @@ package dev.asobi.spring.world.internal;
 import dev.asobi.spring.protocol.Zone;
 import org.jspecify.annotations.Nullable;
 
-/** One client's place in one zone's sequence. */
+/** What one client knows of one zone: its table, and how far its sequence has come. */
 final class ZoneFeed {
 
     /** Null for a server older than zoned frames. */
@@ -25,7 +25,7 @@ final class ZoneFeed {
     long leftOutSize;
 
     /** The client's count of frames when this zone last sent one. */
-    long lastHeard;
+    long lastFrameAt;
 
     ZoneFeed(@Nullable Zone zone) {
         this.zone = zone;
@@ -36,7 +36,7 @@ final class ZoneFeed {
     }
 
     /** Notes a frame that the table has taken. */
-    void took(boolean keyframe, boolean binary) {
+    void updateSlots(boolean keyframe, boolean binary) {
         if (binary) {
             this.slots = keyframe ? Slots.BOUND : this.slots;
         } else if (keyframe && this.slots == Slots.ASKED_FOR) {
@@ -53,7 +53,7 @@ final class ZoneFeed {
         BOUND,
 
         /**
-         * A frame came as text. It bound no slots, and the server may since have dealt them all afresh. The server means
+         * A frame came as text. It bound no slots, and the server may since have reassigned them all. The server means
          * to send a keyframe next, but forgets that if the zone is still for one broadcast.
          */
         IN_DOUBT,

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class ZoneTable {
 
-    static final ZoneTable EMPTY = new ZoneTable(new Roster(new String[0], new int[0]), new Entity[0], 0);
+    static final ZoneTable EMPTY = new ZoneTable(new EntityIndex(new String[0], new int[0]), new Entity[0], 0);
 
     /** What each entity adds to the arrays of one version of a table: its reference and its coordinates. */
     static final int BYTES_PER_POSITION = 20;
 
-    private final Roster roster;
+    private final EntityIndex index;
 
     private final Entity[] entities;
 
@@ -23,8 +23,8 @@ final class ZoneTable {
 
     private volatile double @Nullable [] coordinates;
 
-    ZoneTable(Roster roster, Entity[] entities, long heapSize) {
-        this.roster = roster;
+    ZoneTable(EntityIndex index, Entity[] entities, long heapSize) {
+        this.index = index;
         this.entities = entities;
         this.heapSize = heapSize;
     }
@@ -34,8 +34,8 @@ final class ZoneTable {
         return this.heapSize;
     }
 
-    Roster roster() {
-        return this.roster;
+    EntityIndex index() {
+        return this.index;
     }
 
     int size() {
@@ -48,12 +48,12 @@ final class ZoneTable {
 
     @Nullable
     Entity get(String id) {
-        int position = this.roster.positionOf(id);
-        return (position == Roster.ABSENT) ? null : this.entities[position];
+        int position = this.index.positionOf(id);
+        return (position == EntityIndex.ABSENT) ? null : this.entities[position];
     }
 
     boolean has(String id) {
-        return this.roster.positionOf(id) != Roster.ABSENT;
+        return this.index.positionOf(id) != EntityIndex.ABSENT;
     }
 
     @Nullable
@@ -77,15 +77,15 @@ final class ZoneTable {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof ZoneTable table && size() == table.size() && isWithin(table));
+        return this == other || (other instanceof ZoneTable table && size() == table.size() && isSubsetOf(table));
     }
 
-    private boolean isWithin(ZoneTable other) {
+    private boolean isSubsetOf(ZoneTable other) {
         for (int position = 0; position < size(); position++) {
             Entity entity = this.entities[position];
-            int there = other.roster.positionOf(entity.id());
-            if (there == Roster.ABSENT
-                    || this.roster.slotAt(position) != other.roster.slotAt(there)
+            int there = other.index.positionOf(entity.id());
+            if (there == EntityIndex.ABSENT
+                    || this.index.slotAt(position) != other.index.slotAt(there)
                     || !entity.isInterchangeableWith(other.entities[there])) {
                 return false;
             }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class EntityTrackerTests {
 
-    private final Hearer me = new Hearer();
+    private final TickReceiver me = new TickReceiver();
 
     private final EntityTracker tracker = new EntityTracker();
 

@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 
 class SharingTests {
 
-    private final Hearer first = new Hearer();
+    private final TickReceiver first = new TickReceiver();
 
-    private final Hearer second = this.first.neighbour();
+    private final TickReceiver second = this.first.neighbour();
 
     @Test
     void botsThatJoinedAtDifferentTimesShareFromTheNextFrame() {
@@ -41,7 +41,7 @@ class SharingTests {
 
     @Test
     void applicationsDoNotShareSinceTheyBindDifferently() {
-        Hearer stranger = new Hearer();
+        TickReceiver stranger = new TickReceiver();
         this.first.keyframe(0, 1, "a b 1");
         stranger.keyframe(0, 1, "a b 1");
 
@@ -50,7 +50,8 @@ class SharingTests {
 
     @Test
     void theSameBytesOnDifferentTablesGiveEachBotItsOwnView() {
-        List<Hearer> bots = Stream.generate(this.first::neighbour).limit(20).toList();
+        List<TickReceiver> bots =
+                Stream.generate(this.first::neighbour).limit(20).toList();
         for (int index = 0; index < bots.size(); index++) {
             bots.get(index).keyframe(0, 0, "a b 1", "a own " + index);
         }
@@ -76,7 +77,7 @@ class SharingTests {
 
     @Test
     void listenersShareABinaryFramesResolvedTick() {
-        for (Hearer bot : List.of(this.first, this.second)) {
+        for (TickReceiver bot : List.of(this.first, this.second)) {
             bot.binary(new BinaryTick(0, 0L, true).add(1, 0, "b", 1));
             bot.binary(new BinaryTick(0, 1L, false).update(1, 0, 9));
         }

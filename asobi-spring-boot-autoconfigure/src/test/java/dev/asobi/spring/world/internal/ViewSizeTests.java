@@ -12,7 +12,7 @@ import org.springframework.util.StringUtils;
 /** A view with room for two crowds of 100, and not for three. */
 class ViewSizeTests {
 
-    private final Hearer me = new Hearer(55_000);
+    private final TickReceiver me = new TickReceiver(55_000);
 
     @Test
     void aKeyframeThatDoesNotFitIsLeftOutAndNotAskedForAgain() {
@@ -45,12 +45,12 @@ class ViewSizeTests {
     void aZoneLeftOutIsAskedForOnceThereIsRoomAndNotAgainIfItHasGrown() {
         fill();
 
-        this.me.farewell(0);
+        this.me.zoneExit(0);
         assertThat(this.me.model.needingResync()).extracting(Zone::x).containsOnly(2);
         this.me.keyframe(2, 7, crowd("c", 200));
         assertThat(this.me.model.needingResync()).isEmpty();
 
-        this.me.farewell(1);
+        this.me.zoneExit(1);
         this.me.keyframe(2, 8, crowd("c", 200));
         assertThat(this.me.delta(2, 9, "u c1 5")).isEqualTo(Outcome.APPLIED);
         assertThat(this.me.positions()).hasSize(200).containsEntry("c1", 5);

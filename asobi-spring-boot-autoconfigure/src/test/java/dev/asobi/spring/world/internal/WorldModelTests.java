@@ -17,7 +17,7 @@ class WorldModelTests {
 
     private static final Zone ZERO = new Zone(0, 0);
 
-    private final Hearer me = new Hearer();
+    private final TickReceiver me = new TickReceiver();
 
     @Test
     void appliesDeltasAndLeavesEarlierViewsAlone() {
@@ -63,8 +63,8 @@ class WorldModelTests {
         this.me.model.damaged(ZERO);
         assertThat(this.me.model.needingResync()).containsExactly(ZERO);
 
-        assertThat(this.me.farewell(0, "r b")).isEqualTo(Outcome.APPLIED);
-        assertThat(this.me.farewell(0, "r b")).isEqualTo(Outcome.IGNORED);
+        assertThat(this.me.zoneExit(0, "r b")).isEqualTo(Outcome.APPLIED);
+        assertThat(this.me.zoneExit(0, "r b")).isEqualTo(Outcome.IGNORED);
 
         assertThat(this.me.view().zones()).isEmpty();
         assertThat(this.me.positions()).isEmpty();
@@ -115,7 +115,7 @@ class WorldModelTests {
 
         this.me.delta(2, 1, "a b 400");
         assertThat(this.me.positions()).isEqualTo(Map.of("b", 400));
-        this.me.farewell(2, "r b");
+        this.me.zoneExit(2, "r b");
         assertThat(this.me.positions()).isEqualTo(Map.of("b", 200));
         this.me.delta(0, 2, "r b");
         assertThat(this.me.positions()).isEqualTo(Map.of("b", 200));
@@ -128,7 +128,7 @@ class WorldModelTests {
         this.me.delta(1, 1, "a me 200");
         assertThat(this.me.positions()).isEqualTo(Map.of("me", 200));
 
-        this.me.farewell(0, "r me");
+        this.me.zoneExit(0, "r me");
         this.me.keyframe(0, 0, "a me 1");
         assertThat(this.me.positions()).isEqualTo(Map.of("me", 200));
     }

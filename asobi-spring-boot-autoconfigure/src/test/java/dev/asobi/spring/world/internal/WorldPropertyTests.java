@@ -30,14 +30,14 @@ class WorldPropertyTests {
                 .mapToObj((zone) -> new Feed(zone, binary))
                 .toList();
         Map<String, Integer> truth = play(feeds, random);
-        Hearer first = new Hearer();
+        TickReceiver first = new TickReceiver();
 
-        for (Hearer bot : List.of(first, first.neighbour(), first.neighbour())) {
+        for (TickReceiver bot : List.of(first, first.neighbour(), first.neighbour())) {
             Map<String, Integer> told = new HashMap<>();
             EntityTracker tracker = new EntityTracker();
             BiConsumer<String, EntityChange> events = (topic, change) -> tell(told, topic, change);
             long now = 0;
-            for (Consumer<Hearer> frame : interleave(feeds, random, lossy)) {
+            for (Consumer<TickReceiver> frame : interleave(feeds, random, lossy)) {
                 frame.accept(bot);
                 now += random.nextInt(100_000_000);
                 tracker.advance(bot.view(), now, events);
@@ -92,20 +92,20 @@ class WorldPropertyTests {
     }
 
     /** Subscribes to each zone at a random point, and then repeats frames, and perhaps loses some. */
-    private static List<Consumer<Hearer>> interleave(List<Feed> feeds, Random random, boolean lossy) {
-        List<Deque<Consumer<Hearer>>> queues = new ArrayList<>();
+    private static List<Consumer<TickReceiver>> interleave(List<Feed> feeds, Random random, boolean lossy) {
+        List<Deque<Consumer<TickReceiver>>> queues = new ArrayList<>();
         for (Feed feed : feeds) {
-            Deque<Consumer<Hearer>> queue = new ArrayDeque<>();
+            Deque<Consumer<TickReceiver>> queue = new ArrayDeque<>();
             int quietFrom = feed.deltas.size() - WorldModel.FRAMES_BEFORE_RESYNC;
             int joined = random.nextInt(quietFrom);
             for (int index = joined; index < feed.deltas.size(); index++) {
-                Consumer<Hearer> frame = ((index == joined) ? feed.keyframes : feed.deltas).get(index);
+                Consumer<TickReceiver> frame = ((index == joined) ? feed.keyframes : feed.deltas).get(index);
                 int copies = (lossy && index < quietFrom && random.nextInt(6) == 0) ? 0 : 1 + random.nextInt(5) / 4;
                 queue.addAll(Collections.nCopies(copies, frame));
             }
             queues.add(queue);
         }
-        List<Consumer<Hearer>> order = new ArrayList<>();
+        List<Consumer<TickReceiver>> order = new ArrayList<>();
         while (!queues.isEmpty()) {
             order.add(queues.get(random.nextInt(queues.size())).remove());
             queues.removeIf(Deque::isEmpty);
@@ -116,9 +116,9 @@ class WorldPropertyTests {
     /** The server's side of one zone. */
     private static final class Feed {
 
-        private final List<Consumer<Hearer>> deltas = new ArrayList<>();
+        private final List<Consumer<TickReceiver>> deltas = new ArrayList<>();
 
-        private final List<Consumer<Hearer>> keyframes = new ArrayList<>();
+        private final List<Consumer<TickReceiver>> keyframes = new ArrayList<>();
 
         private final Map<String, Integer> positions = new HashMap<>();
 
@@ -173,7 +173,7 @@ class WorldPropertyTests {
             this.bytes = new BinaryTick(this.zone, sequence + 1, false);
         }
 
-        Consumer<Hearer> keyframe() {
+        Consumer<TickReceiver> keyframe() {
             long sequence = this.deltas.size();
             BinaryTick all = new BinaryTick(this.zone, sequence, true);
             this.slots.forEach((id, slot) -> all.add(slot, this.generations.get(slot), id, this.positions.get(id)));

@@ -1,6 +1,5 @@
 package dev.asobi.spring.client.internal.input;
 
-import dev.asobi.spring.world.internal.InputStamps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

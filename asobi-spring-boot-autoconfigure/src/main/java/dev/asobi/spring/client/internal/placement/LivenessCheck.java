@@ -35,7 +35,7 @@ final class LivenessCheck {
     }
 
     void begin(long now) {
-        activity(now);
+        recordActivity(now);
         this.lastProbeAt = now;
         this.hasStarted = false;
         this.confirmedAt = -1;
@@ -47,7 +47,7 @@ final class LivenessCheck {
         this.unanswered = 0;
     }
 
-    void activity(long now) {
+    void recordActivity(long now) {
         this.lastActivityAt = now;
         this.hasStarted = true;
         this.isConfirmed = true;

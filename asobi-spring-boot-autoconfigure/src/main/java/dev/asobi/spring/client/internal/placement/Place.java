@@ -254,7 +254,7 @@ final class Place {
     void check(long oldestInput, long now) {
         if (this.hadActivity) {
             this.hadActivity = false;
-            this.liveness.activity(now);
+            this.liveness.recordActivity(now);
         }
         if (!(this.state instanceof In in)) {
             return;
@@ -271,7 +271,7 @@ final class Place {
     /** Notes a keyframe or a match's state. Outside a match, a state shows that an earlier socket holds a seat. */
     void stateReceived(long now) {
         if (isPresent()) {
-            this.liveness.activity(now);
+            this.liveness.recordActivity(now);
             return;
         }
         this.isSeatHeld = true;

@@ -1,4 +1,4 @@
-package dev.asobi.spring.world.internal;
+package dev.asobi.spring.client.internal.input;
 
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import java.util.ArrayDeque;
@@ -8,7 +8,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a client's world inputs and tracks those that no ack has covered. Not thread-safe. */
-public final class InputStamps {
+final class InputStamps {
 
     static final int MAX_PENDING = 512;
 
@@ -24,20 +24,20 @@ public final class InputStamps {
     private @Nullable Sent overflow;
 
     /** Returns a stamp above every one seen, or the server's greatest once that is reached. */
-    public long next() {
+    long next() {
         this.highest = Math.min(this.highest + 1, OutgoingFrame.MAX_SEQ);
         return this.highest;
     }
 
     /** Jumps past a stamp from elsewhere. One that the server would ignore is ignored. */
-    public void saw(long stamp) {
+    void saw(long stamp) {
         if (stamp <= OutgoingFrame.MAX_SEQ) {
             this.highest = Math.max(this.highest, stamp);
         }
     }
 
     /** Notes that an input went out. One stamped no higher than an earlier ack will get none, so it is not awaited. */
-    public void sent(long stamp, long nanoTime, @Nullable Object input) {
+    void sent(long stamp, long nanoTime, @Nullable Object input) {
         saw(stamp);
         if (stamp <= this.highestAcknowledged) {
             return;
@@ -52,7 +52,7 @@ public final class InputStamps {
     }
 
     /** Settles every input stamped {@code seq} or lower, and reports how long each one waited. */
-    public void acknowledged(long seq, LongConsumer lagNanos, long nanoTime) {
+    void acknowledged(long seq, LongConsumer lagNanos, long nanoTime) {
         if (seq > OutgoingFrame.MAX_SEQ) {
             return;
         }
@@ -74,41 +74,41 @@ public final class InputStamps {
     }
 
     /** Returns how many inputs await an ack, up to the 512 that are kept. */
-    public int pending() {
+    int pending() {
         return this.pending.size();
     }
 
     /** Returns how many nanoseconds the oldest unacknowledged input has waited, or 0 if there is none. */
-    public long oldestAge(long nanoTime) {
+    long oldestAge(long nanoTime) {
         Sent oldest = (this.overflow != null) ? this.overflow : this.pending.peek();
         return (oldest == null) ? 0 : Math.max(0, nanoTime - oldest.nanoTime());
     }
 
     /** Stops waiting for the acks of the inputs stamped {@code seq} or lower. */
-    public void writeOff(long seq) {
+    void writeOff(long seq) {
         this.pending.removeIf((sent) -> sent.stamp() <= seq);
         this.overflow = (this.overflow != null && this.overflow.stamp() > seq) ? this.overflow : null;
     }
 
     /** Returns the highest stamp given out or seen. */
-    public long highest() {
+    long highest() {
         return this.highest;
     }
 
     /** Stops waiting for acks, on a socket that has had none. The counter keeps its place. */
-    public void forget() {
+    void forget() {
         this.pending.clear();
         this.overflow = null;
         this.highestAcknowledged = -1;
     }
 
     /** Sets whether inputs sent from now on are kept for {@link #pendingInputs()}. */
-    public void keepInputs(boolean keepInputs) {
+    void keepInputs(boolean keepInputs) {
         this.keepInputs = keepInputs;
     }
 
     /** Returns a copy of the kept inputs that await an ack, oldest first. */
-    public List<Object> pendingInputs() {
+    List<Object> pendingInputs() {
         List<Object> inputs = new ArrayList<>(this.pending.size());
         for (Sent sent : this.pending) {
             if (sent.input() != null) {

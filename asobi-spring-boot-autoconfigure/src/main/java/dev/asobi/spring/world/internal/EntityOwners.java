@@ -9,19 +9,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which zone to believe for each id that is in more than one. Immutable. It follows the order in which one client heard
- * the adds, so it is kept apart from the tables, which are shared.
+ * Which zone's copy to show of an entity that is in several, as it is while it crosses a border. Immutable. It
+ * follows the order in which one client received the adds, so it is kept apart from the tables, which are shared.
  *
- * <p>The newer add wins. A keyframe does not say how old its adds are, though, and may show a motionless old copy: so its
- * claim yields to a zone where the entity then changes.
+ * <p>The newer add wins. A keyframe does not say how old its adds are, though, and may show a motionless old copy:
+ * so its claim yields to a zone where the entity then changes.
  */
-final class Claims {
+final class EntityOwners {
 
-    static final Claims NONE = new Claims(Map.of());
+    static final EntityOwners NONE = new EntityOwners(Map.of());
 
     private final Map<String, Claim> byId;
 
-    private Claims(Map<String, Claim> byId) {
+    private EntityOwners(Map<String, Claim> byId) {
         this.byId = byId;
     }
 
@@ -39,19 +39,19 @@ final class Claims {
      * Returns the claims after a zone's table has changed or gone.
      *
      * @param added the ids that the frame added
-     * @param settled an id that a keyframe may not take from another zone
+     * @param pinnedId an id that a keyframe may not take from another zone
      */
-    Claims after(
+    EntityOwners after(
             ZoneFeed feed,
             ZoneTable before,
             List<String> added,
             boolean keyframe,
             List<ZoneFeed> feeds,
-            @Nullable String settled) {
+            @Nullable String pinnedId) {
         Map<String, Claim> changed = null;
         if (!this.byId.isEmpty()) {
             for (Map.Entry<String, Claim> entry : this.byId.entrySet()) {
-                Claim claim = entry.getValue().review(entry.getKey(), feed, before);
+                Claim claim = entry.getValue().afterChange(entry.getKey(), feed, before);
                 if (claim != entry.getValue()) {
                     changed = put(changed, entry.getKey(), claim);
                 }
@@ -60,21 +60,23 @@ final class Claims {
         for (int index = 0; index < added.size(); index++) {
             String id = added.get(index);
             // A keyframe that repeats what the zone held makes nothing newer.
-            Claim rivals = (keyframe && before.has(id)) ? null : rivals(id, feed, feeds);
-            if (rivals != null) {
+            Claim otherClaim = (keyframe && before.has(id)) ? null : otherClaim(id, feed, feeds);
+            if (otherClaim != null) {
                 changed = put(
                         changed,
                         id,
-                        (keyframe && id.equals(settled)) ? rivals.trailedBy(feed) : rivals.ledBy(feed, !keyframe));
+                        (keyframe && id.equals(pinnedId))
+                                ? otherClaim.withLast(feed)
+                                : otherClaim.withFirst(feed, !keyframe));
             }
         }
         if (changed == null) {
             return this;
         }
-        return changed.isEmpty() ? NONE : new Claims(changed);
+        return changed.isEmpty() ? NONE : new EntityOwners(changed);
     }
 
-    private @Nullable Claim rivals(String id, ZoneFeed feed, List<ZoneFeed> feeds) {
+    private @Nullable Claim otherClaim(String id, ZoneFeed feed, List<ZoneFeed> feeds) {
         for (int index = 0; index < feeds.size(); index++) {
             ZoneFeed other = feeds.get(index);
             if (other != feed && other.table != null && other.table.has(id)) {
@@ -86,18 +88,18 @@ final class Claims {
     }
 
     private Map<String, Claim> put(@Nullable Map<String, Claim> changed, String id, Claim claim) {
-        Map<String, Claim> claims = (changed != null) ? changed : new HashMap<>(this.byId);
+        Map<String, Claim> owners = (changed != null) ? changed : new HashMap<>(this.byId);
         if (claim.newestFirst().size() > 1) {
-            claims.put(id, claim);
+            owners.put(id, claim);
         } else {
-            claims.remove(id);
+            owners.remove(id);
         }
-        return claims;
+        return owners;
     }
 
     private record Claim(List<ZoneFeed> newestFirst, boolean certain) {
 
-        Claim review(String id, ZoneFeed feed, ZoneTable before) {
+        Claim afterChange(String id, ZoneFeed feed, ZoneTable before) {
             int rank = this.newestFirst.indexOf(feed);
             if (rank < 0) {
                 return this;
@@ -106,16 +108,16 @@ final class Claims {
             if (now == null) {
                 return new Claim(without(feed), this.certain);
             }
-            return (rank > 0 && !this.certain && !now.equals(before.get(id))) ? ledBy(feed, false) : this;
+            return (rank > 0 && !this.certain && !now.equals(before.get(id))) ? withFirst(feed, false) : this;
         }
 
-        Claim ledBy(ZoneFeed feed, boolean certain) {
+        Claim withFirst(ZoneFeed feed, boolean certain) {
             List<ZoneFeed> order = without(feed);
             order.add(0, feed);
             return new Claim(order, certain);
         }
 
-        Claim trailedBy(ZoneFeed feed) {
+        Claim withLast(ZoneFeed feed) {
             List<ZoneFeed> order = without(feed);
             order.add(feed);
             return new Claim(order, false);

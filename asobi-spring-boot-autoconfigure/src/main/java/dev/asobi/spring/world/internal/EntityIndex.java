@@ -6,7 +6,7 @@ import java.util.Arrays;
  * Where each id and binary slot is in a zone's table. Immutable, and shared by a table's versions until an entity comes
  * or goes. The indexes are open-addressed arrays of position + 1, so building one allocates nothing for each entity.
  */
-final class Roster {
+final class EntityIndex {
 
     static final int NO_SLOT = -1;
 
@@ -26,7 +26,7 @@ final class Roster {
     private final int[] bySlot;
 
     /** Takes ownership of the arrays. A slot includes its generation. */
-    Roster(String[] ids, int[] slots) {
+    EntityIndex(String[] ids, int[] slots) {
         this.ids = ids;
         this.slots = slots;
         int capacity = Integer.highestOneBit(Math.max(1, ids.length)) * 4;

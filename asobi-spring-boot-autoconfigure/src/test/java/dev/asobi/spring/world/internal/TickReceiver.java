@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A player named {@code me} that hears hand-written frames. Zones are [x, 0], and an update reads {@code "a wolf 5"}. */
-final class Hearer {
+public final class TickReceiver {
 
     final WorldModel model;
 
@@ -27,19 +27,19 @@ final class Hearer {
 
     private Frame heard;
 
-    Hearer() {
+    public TickReceiver() {
         this(Long.MAX_VALUE);
     }
 
-    Hearer(long maxSize) {
+    public TickReceiver(long maxSize) {
         this(new AsobiJson(), maxSize);
     }
 
-    private Hearer(AsobiJson json, long maxSize) {
+    private TickReceiver(AsobiJson json, long maxSize) {
         this(json, new FrameDecoder(json), maxSize);
     }
 
-    private Hearer(AsobiJson json, FrameDecoder decoder, long maxSize) {
+    private TickReceiver(AsobiJson json, FrameDecoder decoder, long maxSize) {
         this.json = json;
         this.decoder = decoder;
         this.model = new WorldModel(json, maxSize);
@@ -47,11 +47,11 @@ final class Hearer {
     }
 
     /** Returns another client of the same application. */
-    Hearer neighbour() {
-        return new Hearer(this.json, this.decoder, Long.MAX_VALUE);
+    TickReceiver neighbour() {
+        return new TickReceiver(this.json, this.decoder, Long.MAX_VALUE);
     }
 
-    TickResult.Outcome keyframe(int zone, long sequence, String... updates) {
+    public TickResult.Outcome keyframe(int zone, long sequence, String... updates) {
         return payload("'zone':[" + zone + ",0],'frame_seq':" + sequence + ",'kf':true,'tick':0", updates);
     }
 
@@ -60,12 +60,12 @@ final class Hearer {
                 "'zone':[" + zone + ",0],'frame_seq':" + sequence + ",'kf':false,'tick':" + 3 * sequence, updates);
     }
 
-    TickResult.Outcome farewell(int zone, String... updates) {
+    TickResult.Outcome zoneExit(int zone, String... updates) {
         return payload("'zone':[" + zone + ",0],'tick':0", updates);
     }
 
     TickResult.Outcome payload(String head, String... updates) {
-        String list = Stream.of(updates).map(Hearer::update).collect(Collectors.joining(","));
+        String list = Stream.of(updates).map(TickReceiver::update).collect(Collectors.joining(","));
         return hear(WireSamples.text(
                 this.decoder, "{'payload':{" + head + ",'updates':[" + list + "]},'type':'world.tick'}"));
     }
@@ -93,7 +93,7 @@ final class Hearer {
         return this.heard.payload().as(WorldTick.class);
     }
 
-    WorldView view() {
+    public WorldView view() {
         return this.model.view();
     }
 

@@ -17,9 +17,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link WorldView}. Of a {@link ZoneFeed} it uses only the identity and the zone. */
-final class Snapshot implements WorldView, Lane.State {
+final class WorldSnapshot implements WorldView, Lane.State {
 
-    static final Snapshot EMPTY = new Snapshot(null, new ZoneFeed[0], new ZoneTable[0], Claims.NONE, 0, 0, null);
+    static final WorldSnapshot EMPTY =
+            new WorldSnapshot(null, new ZoneFeed[0], new ZoneTable[0], EntityOwners.NONE, 0, 0, null);
 
     private final @Nullable String playerId;
 
@@ -27,7 +28,7 @@ final class Snapshot implements WorldView, Lane.State {
 
     private final ZoneTable[] tables;
 
-    private final Claims claims;
+    private final EntityOwners owners;
 
     private final long tick;
 
@@ -37,18 +38,18 @@ final class Snapshot implements WorldView, Lane.State {
     private final @Nullable Self self;
 
     /** Takes {@code self} if it is known to be unchanged, and otherwise looks for it. */
-    private Snapshot(
+    private WorldSnapshot(
             @Nullable String playerId,
             ZoneFeed[] feeds,
             ZoneTable[] tables,
-            Claims claims,
+            EntityOwners owners,
             long tick,
             long superseded,
             @Nullable Self self) {
         this.playerId = playerId;
         this.feeds = feeds;
         this.tables = tables;
-        this.claims = claims;
+        this.owners = owners;
         this.tick = tick;
         this.superseded = superseded;
         this.self = (self != null || playerId == null) ? self : locate(playerId);
@@ -64,14 +65,14 @@ final class Snapshot implements WorldView, Lane.State {
         return null;
     }
 
-    Snapshot seenBy(@Nullable String playerId) {
-        return new Snapshot(playerId, this.feeds, this.tables, this.claims, this.tick, this.superseded, null);
+    WorldSnapshot seenBy(@Nullable String playerId) {
+        return new WorldSnapshot(playerId, this.feeds, this.tables, this.owners, this.tick, this.superseded, null);
     }
 
     /** Returns the view that follows this one when the world is forgotten. */
-    Snapshot cleared() {
-        return new Snapshot(
-                this.playerId, EMPTY.feeds, EMPTY.tables, Claims.NONE, 0, this.superseded + heapSize(), null);
+    WorldSnapshot cleared() {
+        return new WorldSnapshot(
+                this.playerId, EMPTY.feeds, EMPTY.tables, EntityOwners.NONE, 0, this.superseded + heapSize(), null);
     }
 
     private long heapSize() {
@@ -84,11 +85,11 @@ final class Snapshot implements WorldView, Lane.State {
 
     @Override
     public long bytesNotIn(Lane.State later) {
-        return Math.min(heapSize(), Math.max(0, ((Snapshot) later).superseded - this.superseded));
+        return Math.min(heapSize(), Math.max(0, ((WorldSnapshot) later).superseded - this.superseded));
     }
 
     /** Returns this view with the table that a zone now has, or without the zone if it has none. */
-    Snapshot with(ZoneFeed feed, Claims claims, long tick, long superseded) {
+    WorldSnapshot with(ZoneFeed feed, EntityOwners owners, long tick, long superseded) {
         int index = indexOf(feed);
         ZoneFeed[] feeds = this.feeds;
         ZoneTable[] tables;
@@ -104,12 +105,12 @@ final class Snapshot implements WorldView, Lane.State {
             tables = Arrays.copyOf(this.tables, feeds.length);
             tables[index] = feed.table;
         }
-        boolean sameSelf = this.self != null && this.self.feed() != feed && claims == this.claims;
-        return new Snapshot(
+        boolean sameSelf = this.self != null && this.self.feed() != feed && owners == this.owners;
+        return new WorldSnapshot(
                 this.playerId,
                 feeds,
                 tables,
-                claims,
+                owners,
                 Math.max(this.tick, tick),
                 this.superseded + superseded,
                 sameSelf ? this.self : null);
@@ -135,12 +136,12 @@ final class Snapshot implements WorldView, Lane.State {
     }
 
     /** Collects the ids of this view's entities that may look different in another, skipping the tables they share. */
-    void collectDifferences(Snapshot other, Set<String> ids) {
+    void collectDifferences(WorldSnapshot other, Set<String> ids) {
         for (int index = 0; index < this.tables.length; index++) {
             int there = other.indexOf(this.feeds[index]);
             ZoneTable mine = this.tables[index];
             ZoneTable theirs = (there < 0) ? ZoneTable.EMPTY : other.tables[there];
-            boolean aligned = mine.roster() == theirs.roster();
+            boolean aligned = mine.index() == theirs.index();
             for (int position = 0; mine != theirs && position < mine.size(); position++) {
                 Entity entity = mine.at(position);
                 if (entity != (aligned ? theirs.at(position) : theirs.get(entity.id()))) {
@@ -148,8 +149,8 @@ final class Snapshot implements WorldView, Lane.State {
                 }
             }
         }
-        if (this.claims != other.claims) {
-            ids.addAll(this.claims.ids());
+        if (this.owners != other.owners) {
+            ids.addAll(this.owners.ids());
         }
     }
 
@@ -164,7 +165,7 @@ final class Snapshot implements WorldView, Lane.State {
 
     private @Nullable Entity visible(int index, String id) {
         Entity entity = this.tables[index].get(id);
-        return (entity == null || this.claims.hides(this.feeds[index], id)) ? null : entity;
+        return (entity == null || this.owners.hides(this.feeds[index], id)) ? null : entity;
     }
 
     @Override
@@ -194,7 +195,7 @@ final class Snapshot implements WorldView, Lane.State {
                 if (distance < least) {
                     Entity entity = this.tables[index].at(position);
                     if (entity != self.entity()
-                            && !this.claims.hides(this.feeds[index], entity.id())
+                            && !this.owners.hides(this.feeds[index], entity.id())
                             && filter.test(entity)) {
                         nearest = entity;
                         least = distance;
@@ -224,7 +225,7 @@ final class Snapshot implements WorldView, Lane.State {
                 // By the root, so that the edge agrees with GameEntity.distanceTo.
                 if (Math.sqrt(squaredDistance(coordinates, position, x, y)) <= radius) {
                     Entity entity = this.tables[index].at(position);
-                    if (entity != except && !this.claims.hides(this.feeds[index], entity.id())) {
+                    if (entity != except && !this.owners.hides(this.feeds[index], entity.id())) {
                         found.add(entity);
                     }
                 }
@@ -249,7 +250,7 @@ final class Snapshot implements WorldView, Lane.State {
         for (int index = 0; index < this.tables.length; index++) {
             for (int position = 0; position < this.tables[index].size(); position++) {
                 Entity entity = this.tables[index].at(position);
-                if (!this.claims.hides(this.feeds[index], entity.id())) {
+                if (!this.owners.hides(this.feeds[index], entity.id())) {
                     all.add(entity);
                 }
             }

@@ -1,10 +1,12 @@
-package dev.asobi.spring.world.internal;
+package dev.asobi.spring.client.internal.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.world.Prediction;
+import dev.asobi.spring.world.internal.Predictor;
+import dev.asobi.spring.world.internal.TickReceiver;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -59,7 +61,7 @@ class InputStampsTests {
 
     @Test
     void predictionReplaysKeptInputsOfItsTypeUntilTheyAreAcknowledged() {
-        Hearer me = new Hearer();
+        TickReceiver me = new TickReceiver();
         AtomicInteger closes = new AtomicInteger();
         Prediction prediction = new Predictor<>(
                 Integer.class,
