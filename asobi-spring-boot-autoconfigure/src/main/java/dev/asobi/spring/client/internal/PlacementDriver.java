@@ -109,10 +109,8 @@ final class PlacementDriver {
     private void apply(Effect effect) {
         if (effect instanceof Effect.Send send) {
             send(send.message(), send.intent());
-        } else if (effect instanceof Effect.Finish finish && finish.failure() != null) {
-            finish.caller().completeExceptionally(finish.failure());
         } else if (effect instanceof Effect.Finish finish) {
-            finish.caller().complete(finish.reply());
+            finish.caller().finish(finish.reply(), finish.failure());
         } else if (effect instanceof Effect.SetCause set) {
             this.cause = set.cause();
         } else if (effect instanceof Effect.ReplaceSocket) {
@@ -132,8 +130,8 @@ final class PlacementDriver {
                 on(new PlacementEvent.Answered(intent, null, unanswered));
             }
         });
-        if (intent instanceof Intent.Join join && join.caller() != null) {
-            call.unless(join.caller());
+        if (intent instanceof Intent.Join join && join.caller() instanceof FutureCaller caller) {
+            call.unless(caller.future());
         }
         if (intent.isClientsOwn()) {
             this.requests.observeLater(message.type(), reply);

@@ -1,6 +1,7 @@
 package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.auth.internal.AuthFailures;
+import dev.asobi.spring.client.internal.placement.Caller;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.Message;
 import dev.asobi.spring.client.internal.placement.PlaceType;
@@ -69,24 +70,26 @@ final class Requests {
         Map<String, JsonNode> extras = new LinkedHashMap<>();
         toJson(request.frame(), request.extras()).forEachEntry(extras::put);
         JoinRequest plain = new JoinRequest(request.type(), request.frame(), request.target(), extras);
-        return place(plain.message(), (reply) -> new PlacementEvent.Join(plain, reply), replyType);
+        return place(plain.message(), (caller) -> new PlacementEvent.Join(plain, caller), replyType);
     }
 
     CompletableFuture<Void> leave(PlaceType type, @Nullable String ticket) {
-        return place(type.leave(ticket), (reply) -> new PlacementEvent.Leave(type, ticket, reply), Void.class);
+        return place(type.leave(ticket), (caller) -> new PlacementEvent.Leave(type, ticket, caller), Void.class);
     }
 
     CompletableFuture<Void> chat(String channel, boolean join) {
         Message message = new Message(join ? "chat.join" : "chat.leave", Map.of("channel_id", channel));
-        return place(message, (reply) -> new PlacementEvent.Chat(channel, join, reply), Void.class);
+        return place(message, (caller) -> new PlacementEvent.Chat(channel, join, caller), Void.class);
     }
 
     /** Has the placement send a message when it sees fit, after checking here that it can be sent at all. */
     private <T> CompletableFuture<T> place(
-            Message message, Function<CompletableFuture<Frame>, PlacementEvent> event, Class<T> replyType) {
+            Message message, Function<Caller, PlacementEvent> event, Class<T> replyType) {
         frame(message.type(), message.payload());
         return submit(
-                message.type(), (reply) -> this.placement.accept(event.apply(reply)), Requests.<T>reading(replyType));
+                message.type(),
+                (reply) -> this.placement.accept(event.apply(new FutureCaller(reply))),
+                Requests.<T>reading(replyType));
     }
 
     /** Writes a frame, and throws what the server would refuse it for. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
@@ -14,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -78,7 +76,7 @@ final class Channels {
         return (now != null) ? now : before;
     }
 
-    void join(String name, CompletableFuture<Frame> caller) {
+    void join(String name, Caller caller) {
         Channel channel = this.channels.computeIfAbsent(name, (key) -> new Channel());
         if (channel.joined) {
             this.effects.accept(new Effect.Finish(caller, null, null));
@@ -90,7 +88,7 @@ final class Channels {
         }
     }
 
-    void leave(String name, @Nullable CompletableFuture<Frame> caller) {
+    void leave(String name, @Nullable Caller caller) {
         if (caller != null) {
             this.wanted = this.wanted.stream()
                     .filter((other) -> !name.equals(resolve(other)))
@@ -199,7 +197,7 @@ final class Channels {
 
     private static final class Channel {
 
-        final List<CompletableFuture<Frame>> callers = new ArrayList<>(0);
+        final List<Caller> callers = new ArrayList<>(0);
 
         Intent.@Nullable JoinChannel pending;
 

@@ -2,7 +2,6 @@ package dev.asobi.spring.client.internal.placement;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What a state machine wants done. */
@@ -13,9 +12,7 @@ public sealed interface Effect {
 
     /** Give a user's call its outcome, which is a failure, a reply or nothing. */
     record Finish(
-            CompletableFuture<Frame> caller,
-            @Nullable Frame reply,
-            @Nullable AsobiException failure) implements Effect {}
+            Caller caller, @Nullable Frame reply, @Nullable AsobiException failure) implements Effect {}
 
     /** Forget the view, the input and all else that belonged to the place of this kind. */
     record Clear(PlaceType type) implements Effect {}

@@ -1,13 +1,11 @@
 package dev.asobi.spring.client.internal.placement;
 
-import dev.asobi.spring.protocol.internal.Frame;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Why a frame was sent. It is kept until its socket ends, so that an answer that comes after its timeout is still
- * understood. A {@code caller} is the future that a user waits on, and is handed back in {@link Effect.Finish}.
+ * understood. A {@code caller} is present if a user waits for the outcome.
  */
 public sealed interface Intent {
 
@@ -21,10 +19,10 @@ public sealed interface Intent {
             JoinRequest request,
             int leaveCount,
             int retries,
-            @Nullable CompletableFuture<Frame> caller) implements Intent {}
+            @Nullable Caller caller) implements Intent {}
 
     /** To leave a place that the client has already given up. */
-    record Leave(@Nullable CompletableFuture<Frame> caller) implements Intent {}
+    record Leave(@Nullable Caller caller) implements Intent {}
 
     /**
      * To learn whether the player is in a place.

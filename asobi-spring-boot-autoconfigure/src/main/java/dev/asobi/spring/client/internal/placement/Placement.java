@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.LongStream;
@@ -43,7 +42,7 @@ public final class Placement {
     private final Resumption resumption;
 
     /** Users who have cancelled a ticket that is still on its way, and so has no id to cancel by. */
-    private final List<CompletableFuture<Frame>> cancelling = new ArrayList<>(0);
+    private final List<Caller> cancelling = new ArrayList<>(0);
 
     private boolean isOpen;
 
@@ -168,14 +167,14 @@ public final class Placement {
         }
     }
 
-    private void join(JoinRequest request, CompletableFuture<Frame> caller, long now) {
+    private void join(JoinRequest request, Caller caller, long now) {
         this.places.all.forEach(Place::unsuspend);
         this.places.matchRefusal = null;
         this.userJoins.add(
                 new Intent.Join(request, this.places.of(request.type()).leaveCount(), 0, caller), now);
     }
 
-    private void leave(Place place, @Nullable String named, CompletableFuture<Frame> caller) {
+    private void leave(Place place, @Nullable String named, Caller caller) {
         String ticket = (named != null) ? named : place.id();
         this.userJoins.cancel(
                 place.type, new AsobiException("cancelled", "The join was called off by a later leave or cancel"));
@@ -193,7 +192,7 @@ public final class Placement {
         }
     }
 
-    private void removeTicket(String ticket, @Nullable CompletableFuture<Frame> caller) {
+    private void removeTicket(String ticket, @Nullable Caller caller) {
         this.effects.add(new Effect.Send(PlaceType.QUEUE.leave(ticket), new Intent.Leave(caller)));
     }
 

@@ -2,7 +2,6 @@ package dev.asobi.spring.client.internal.placement;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Placement} hears. A {@code caller} is handed back in {@link Effect.Finish}. */
@@ -34,11 +33,11 @@ public sealed interface PlacementEvent {
     record Due(long oldestInput) implements PlacementEvent {}
 
     /** The user joins. */
-    record Join(JoinRequest request, CompletableFuture<Frame> caller) implements PlacementEvent {}
+    record Join(JoinRequest request, Caller caller) implements PlacementEvent {}
 
     /** The user leaves, or gives up a ticket: the one named, or else the latest. */
-    record Leave(PlaceType type, @Nullable String ticket, CompletableFuture<Frame> caller) implements PlacementEvent {}
+    record Leave(PlaceType type, @Nullable String ticket, Caller caller) implements PlacementEvent {}
 
     /** The user joins a chat channel, or leaves it. */
-    record Chat(String channel, boolean join, CompletableFuture<Frame> caller) implements PlacementEvent {}
+    record Chat(String channel, boolean join, Caller caller) implements PlacementEvent {}
 }

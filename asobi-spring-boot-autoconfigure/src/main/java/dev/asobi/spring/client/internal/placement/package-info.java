@@ -1,7 +1,6 @@
 /**
  * Where a player is and how it gets back, as state machines: events go in with the time, and effects come out. Nothing
- * here has a lock, a clock or a socket, and the future of a caller is only carried, never completed. Times are
- * nanoseconds since the client was made. Not public API.
+ * here has a lock, a future, a clock or a socket. Times are nanoseconds since the client was made. Not public API.
  */
 @NullMarked
 package dev.asobi.spring.client.internal.placement;

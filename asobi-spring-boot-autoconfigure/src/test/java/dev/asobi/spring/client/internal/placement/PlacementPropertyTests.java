@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -52,7 +51,7 @@ class PlacementPropertyTests {
 
         int worlds;
 
-        final List<CompletableFuture<Frame>> callers = new ArrayList<>();
+        final List<Caller> callers = new ArrayList<>();
 
         int replacements;
 
@@ -81,8 +80,8 @@ class PlacementPropertyTests {
             }
         }
 
-        CompletableFuture<Frame> newCaller() {
-            CompletableFuture<Frame> caller = new CompletableFuture<>();
+        Caller newCaller() {
+            Caller caller = new PlacementRig.TestCaller();
             this.callers.add(caller);
             return caller;
         }

@@ -191,4 +191,13 @@ final class PlacementRig {
     <E extends Effect> List<E> all(Class<E> type) {
         return this.effects.stream().filter(type::isInstance).map(type::cast).toList();
     }
+
+    /** Stands for one call. Tests read its outcome from the effects. */
+    static final class TestCaller implements Caller {
+
+        @Override
+        public void finish(Frame reply, AsobiException failure) {
+            throw new AssertionError("Placement must not finish a call itself");
+        }
+    }
 }

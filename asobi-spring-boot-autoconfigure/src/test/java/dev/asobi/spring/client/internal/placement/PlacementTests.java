@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,9 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The rules of getting back, with default settings. Where a recording has the server's answer, it is the one given. */
 class PlacementTests {
 
-    private static final CompletableFuture<Frame> JOIN_CALLER = new CompletableFuture<>();
+    private static final Caller JOIN_CALLER = new PlacementRig.TestCaller();
 
-    private static final CompletableFuture<Frame> LEAVE_CALLER = new CompletableFuture<>();
+    private static final Caller LEAVE_CALLER = new PlacementRig.TestCaller();
 
     private static final Duration MINUTE = Duration.ofMinutes(1);
 
@@ -360,8 +359,9 @@ class PlacementTests {
     @Test
     void aChannelIsJoinedOnceHoweverOftenItIsAskedFor() {
         PlacementRig rig =
-                inWorld("world:{id}").on(new PlacementEvent.Chat("world:w", true, new CompletableFuture<>()));
-        rig.answer(frame("chat.joined", "")).on(new PlacementEvent.Chat("world:w", true, new CompletableFuture<>()));
+                inWorld("world:{id}").on(new PlacementEvent.Chat("world:w", true, new PlacementRig.TestCaller()));
+        rig.answer(frame("chat.joined", ""))
+                .on(new PlacementEvent.Chat("world:w", true, new PlacementRig.TestCaller()));
         assertThat(rig.count("chat.join")).isEqualTo(1);
         assertThat(rig.all(Effect.Finish.class)).hasSize(2);
         rig.on(new PlacementEvent.Chat("world:w", false, LEAVE_CALLER))
