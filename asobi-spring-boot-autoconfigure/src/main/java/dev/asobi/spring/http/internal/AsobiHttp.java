@@ -35,7 +35,7 @@ public final class AsobiHttp implements AutoCloseable {
 
     private final Scheduler scheduler;
 
-    private final Failures failures;
+    private final ErrorDecoder errors;
 
     private final Bodies bodies;
 
@@ -55,7 +55,7 @@ public final class AsobiHttp implements AutoCloseable {
         this.timeout = timeout;
         this.requests = requests;
         this.scheduler = scheduler;
-        this.failures = new Failures(json, headers.proxySecrets());
+        this.errors = new ErrorDecoder(json, headers.proxySecrets());
         this.bodies = new Bodies(json);
         this.proxies = new RouteProxies(this.bodies);
         this.saveWrites = new SaveWrites(scheduler);
@@ -72,7 +72,7 @@ public final class AsobiHttp implements AutoCloseable {
                 })
                 .defaultHeader(HttpHeaders.ACCEPT, MediaType.APPLICATION_JSON_VALUE)
                 .defaultStatusHandler((status) -> !status.is2xxSuccessful(), (request, response) -> {
-                    throw this.failures.of(request, response);
+                    throw this.errors.of(request, response);
                 })
                 .observationRegistry(observations);
         this.anonymous = binding(builder, json.protocol());
@@ -87,7 +87,7 @@ public final class AsobiHttp implements AutoCloseable {
                 .build();
     }
 
-    /** Returns a client for the server's root that sends no token, keeps no pace and never retries. */
+    /** Returns a client for the server's root that sends no token, has no rate limit and never retries. */
     public RestClient anonymous() {
         return this.anonymous;
     }
@@ -97,7 +97,7 @@ public final class AsobiHttp implements AutoCloseable {
         return this.anonymous.mutate().requestInterceptor(cookies).build();
     }
 
-    /** Returns a paced client that sends the bearer's token, and repeats only what the server provably did not run. */
+    /** Returns a rate-limited client that sends the bearer's token, and repeats only what the server provably did not run. */
     public RestClient authorized(Bearer bearer) {
         return authorized(this.anonymous, bearer);
     }
@@ -105,7 +105,7 @@ public final class AsobiHttp implements AutoCloseable {
     private RestClient authorized(RestClient client, Bearer bearer) {
         return client.mutate()
                 .requestInterceptor(
-                        new AuthorizingInterceptor(bearer, this.requests, this.scheduler, this.timeout, this.failures))
+                        new AuthorizingInterceptor(bearer, this.requests, this.scheduler, this.timeout, this.errors))
                 .requestInterceptor(Objects.requireNonNullElseGet(bearer.cookies(), () -> new Cookies(this.scheduler)))
                 .build();
     }
@@ -127,14 +127,14 @@ public final class AsobiHttp implements AutoCloseable {
     /** Returns the delay that a reply's headers name, or zero. */
     public static Duration retryAfter(HttpHeaders headers) {
         String delay = headers.getFirst(HttpHeaders.RETRY_AFTER);
-        return (delay != null && Failures.SECONDS.matcher(delay).matches())
+        return (delay != null && ErrorDecoder.SECONDS.matcher(delay).matches())
                 ? Duration.ofSeconds(Long.parseLong(delay))
                 : Duration.ZERO;
     }
 
     /** Returns the delay that a refusal named, or zero. */
     public static Duration retryAfter(AsobiException ex) {
-        return (ex.details().get(Failures.RETRY_AFTER) instanceof Number seconds && seconds.intValue() > 0)
+        return (ex.details().get(ErrorDecoder.RETRY_AFTER) instanceof Number seconds && seconds.intValue() > 0)
                 ? Duration.ofSeconds(seconds.intValue())
                 : Duration.ZERO;
     }

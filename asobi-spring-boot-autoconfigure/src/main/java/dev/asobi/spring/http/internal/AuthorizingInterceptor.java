@@ -38,15 +38,15 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
 
     private final Duration timeout;
 
-    private final Failures failures;
+    private final ErrorDecoder errors;
 
     AuthorizingInterceptor(
-            Bearer bearer, RateLimiter rateLimiter, Scheduler scheduler, Duration timeout, Failures failures) {
+            Bearer bearer, RateLimiter rateLimiter, Scheduler scheduler, Duration timeout, ErrorDecoder errors) {
         this.bearer = bearer;
         this.rateLimiter = rateLimiter;
         this.scheduler = scheduler;
         this.timeout = timeout;
-        this.failures = failures;
+        this.errors = errors;
     }
 
     @Override
@@ -61,7 +61,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
             authorize(request, token);
             ClientHttpResponse response = execution.execute(request, body);
             int status = response.getStatusCode().value();
-            refusal = (status == 401 || status == 429 || status == 503) ? this.failures.of(request, response) : null;
+            refusal = (status == 401 || status == 429 || status == 503) ? this.errors.of(request, response) : null;
             if (refusal != null && refusal.code().equals("not_ready")) {
                 pause(request, deadline);
                 continue;
@@ -110,7 +110,7 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
     private void pause(HttpRequest request, long deadline) {
         this.scheduler.pause(Math.min(NOT_READY_PAUSE.toNanos(), deadline - this.scheduler.nanoTime()));
         if (Thread.currentThread().isInterrupted()) {
-            throw new AsobiConnectionException(Failures.describe(request) + " was interrupted", false, null);
+            throw new AsobiConnectionException(ErrorDecoder.describe(request) + " was interrupted", false, null);
         }
     }
 
@@ -126,13 +126,13 @@ final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
             throw (refusal != null)
                     ? refusal
                     : new AsobiTimeoutException(
-                            Failures.describe(request) + " waited " + this.timeout.toMillis()
+                            ErrorDecoder.describe(request) + " waited " + this.timeout.toMillis()
                                     + " ms for its turn under asobi.limits.requests",
                             false,
                             null);
         } catch (InterruptedException ex) {
             Thread.currentThread().interrupt();
-            throw new AsobiConnectionException(Failures.describe(request) + " was interrupted", false, ex);
+            throw new AsobiConnectionException(ErrorDecoder.describe(request) + " was interrupted", false, ex);
         } finally {
             permit.cancel(false);
         }

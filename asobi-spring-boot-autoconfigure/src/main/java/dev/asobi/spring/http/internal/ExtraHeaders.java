@@ -104,7 +104,7 @@ public final class ExtraHeaders {
 
         @Override
         public String toString() {
-            return Failures.describe(this);
+            return ErrorDecoder.describe(this);
         }
     }
 }

@@ -193,7 +193,7 @@ public final class JdkTransport implements ClientHttpRequestFactory {
             request.method(
                     this.method.name(),
                     (bytes.length > 0) ? BodyPublishers.ofByteArray(bytes) : BodyPublishers.noBody());
-            return send(request.build(), Failures.describe(this));
+            return send(request.build(), ErrorDecoder.describe(this));
         }
     }
 

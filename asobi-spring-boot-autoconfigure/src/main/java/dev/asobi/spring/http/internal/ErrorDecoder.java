@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** Turns a refusal, in any of the shapes that the server or a proxy gives it, into an exception. */
-final class Failures {
+final class ErrorDecoder {
 
     static final String RETRY_AFTER = "retry_after";
 
@@ -37,7 +37,7 @@ final class Failures {
 
     private final List<String> proxySecrets;
 
-    Failures(AsobiJson json, List<String> proxySecrets) {
+    ErrorDecoder(AsobiJson json, List<String> proxySecrets) {
         this.json = json;
         this.proxySecrets = proxySecrets;
     }
