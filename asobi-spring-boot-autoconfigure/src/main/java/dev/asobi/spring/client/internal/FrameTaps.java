@@ -5,13 +5,12 @@ import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.AsobiFrameTap.Event;
 import dev.asobi.spring.client.AsobiFrameTap.Kind;
 import dev.asobi.spring.support.internal.ClientEvents;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -26,11 +25,12 @@ final class FrameTaps {
 
     private static final long MAX_BYTES = HeapBudget.fractionOfHeap(8, 32 << 20);
 
-    private static final int EVENT_BYTES = 200;
+    private static final int EVENT_OVERHEAD_BYTES = 200;
 
-    private static final long LAST_WAIT = TimeUnit.SECONDS.toNanos(5);
+    private static final long SHUTDOWN_TIMEOUT = TimeUnit.SECONDS.toNanos(5);
 
-    private final Deque<Event> waiting = new ArrayDeque<>();
+    private final Backlog<Event> waiting =
+            new Backlog<>(Integer.MAX_VALUE, MAX_BYTES, new HeapBudget(Long.MAX_VALUE).newAccount(), (event) -> false);
 
     private final Supplier<List<AsobiFrameTap>> taps;
 
@@ -41,8 +41,6 @@ final class FrameTaps {
     private final Executor executor;
 
     private final ThrottledLog log;
-
-    private long bytes;
 
     /** Complete whenever no thread is delivering. */
     private CompletableFuture<Void> delivery = CompletableFuture.completedFuture(null);
@@ -70,16 +68,13 @@ final class FrameTaps {
         synchronized (this) {
             current = this.delivery;
         }
-        this.scheduler.awaitDone(current, LAST_WAIT);
+        this.scheduler.awaitDone(current, SHUTDOWN_TIMEOUT);
     }
 
     private synchronized boolean offer(Event event) {
-        // One frame alone always fits, however large asobi.max-frame-size lets it be.
-        if (this.bytes + sizeOf(event) > MAX_BYTES && !this.waiting.isEmpty()) {
+        if (this.waiting.offer(event, sizeOf(event), null) == Backlog.Outcome.FULL) {
             return false;
         }
-        this.bytes += sizeOf(event);
-        this.waiting.add(event);
         if (!this.delivering) {
             this.delivering = true;
             this.delivery = CompletableFuture.runAsync(this::deliver, this.executor);
@@ -90,7 +85,6 @@ final class FrameTaps {
     private synchronized @Nullable Event next() {
         Event event = this.waiting.poll();
         this.delivering = event != null;
-        this.bytes -= (event != null) ? sizeOf(event) : 0;
         return event;
     }
 
@@ -120,7 +114,7 @@ final class FrameTaps {
     private static long sizeOf(Event event) {
         String text = event.text();
         ByteBuffer bytes = event.bytes();
-        return EVENT_BYTES + ((text != null) ? text.length() : 0) + ((bytes != null) ? bytes.remaining() : 0);
+        return EVENT_OVERHEAD_BYTES + ((text != null) ? text.length() : 0) + ((bytes != null) ? bytes.remaining() : 0);
     }
 
     private final class ClientTap implements ClientEvents {

@@ -3,23 +3,21 @@ package dev.asobi.spring.listener.internal;
 import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
-import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.protocol.AsobiFrame;
-import dev.asobi.spring.support.internal.concurrent.HeapBudget;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** One client's calls of a method whose work goes on after it has returned. It bounds them, and reports how they end. */
 final class UnfinishedCalls implements Listener.Starting {
 
-    private final List<Call> calls = new CopyOnWriteArrayList<>();
+    /** Changed on the lane, and guarded by this object because the timer and the shutdown read it. */
+    private final Backlog<Call> calls;
 
     private final DefaultAsobiClient client;
 
@@ -35,6 +33,12 @@ final class UnfinishedCalls implements Listener.Starting {
         this.client = client;
         this.method = invocation.method();
         this.invocation = invocation;
+        // A call that has begun is never shed.
+        this.calls = new Backlog<>(
+                client.settings().laneCapacity(),
+                Long.MAX_VALUE,
+                client.runner().heldEvents(),
+                (call) -> false);
         this.cancelsOnStop = invocation.signature().returnStyle() == ReturnStyle.SUSPENDS;
         client.runner().onDrain(this::drain);
     }
@@ -45,19 +49,13 @@ final class UnfinishedCalls implements Listener.Starting {
     }
 
     @Override
-    public boolean isBusy() {
+    public synchronized boolean isBusy() {
         return !this.calls.isEmpty();
     }
 
     @Override
     public void handle(Delivery event, String topic) throws Throwable {
-        if (this.calls.size() >= this.client.settings().laneCapacity()) {
-            drop(event, topic, this::whyFull);
-            return;
-        }
-        HeapBudget.Account held = this.client.runner().heldEvents();
-        if (isBusy() && held.isOverLimit()) {
-            drop(event, topic, this.client.lane().budget()::whyFull);
+        if (!checkRoom(event, topic)) {
             return;
         }
         long start = now();
@@ -68,56 +66,60 @@ final class UnfinishedCalls implements Listener.Starting {
             return;
         }
         Call call = new Call(result, new CompletableFuture<>());
-        this.calls.add(call);
-        long bytes = event.frame().heapSize();
-        held.add(bytes);
+        synchronized (this) {
+            this.calls.add(call, event.frame().heapSize());
+        }
         result.whenCompleteAsync(
                 (value, failure) -> {
-                    this.calls.remove(call);
-                    held.add(-bytes);
+                    synchronized (this) {
+                        this.calls.remove(call);
+                    }
                     end(topic, frame, (failure != null) ? AuthFailures.unwrap(failure) : null, start);
                     call.reported().complete(null);
                 },
                 this.client.lane()::force);
-        if (isCalledOff()) {
+        if (isCancelledByStop()) {
             result.cancel(false);
         }
     }
 
-    private void drop(Delivery event, String topic, Supplier<String> why) {
-        LaneRunner runner = this.client.runner();
-        if (event.isSheddable()) {
-            runner.reportShed();
-            return;
+    /** Says whether there is room for another call, and reports the event as dropped if there is not. */
+    private boolean checkRoom(Delivery event, String topic) {
+        if (this.calls.hasRoom()) {
+            return true;
         }
-        runner.reportFull(topic, event.frame(), this.method, why);
+        if (event.isSheddable()) {
+            this.client.runner().reportShed(1);
+        } else {
+            String subject =
+                    "the unfinished calls of " + ClassUtils.getQualifiedMethodName(this.method) + " are at their";
+            this.client.runner().reportFull(topic, event.frame(), this.method, this.calls.whyFull(subject));
+        }
+        return false;
     }
 
-    private String whyFull() {
-        return "%s has %d unfinished calls, which is the limit (asobi.lanes.capacity)"
-                .formatted(
-                        ClassUtils.getQualifiedMethodName(this.method),
-                        this.client.settings().laneCapacity());
+    private synchronized List<Call> calls() {
+        return this.calls.toList();
     }
 
     private void end(String topic, AsobiFrame frame, @Nullable Throwable failure, long start) {
-        boolean calledOff = failure instanceof CancellationException && isCalledOff();
-        this.client.runner().ran(topic, frame, this.method, calledOff ? null : failure, now() - start);
+        boolean cancelledByStop = failure instanceof CancellationException && isCancelledByStop();
+        this.client.runner().ran(topic, frame, this.method, cancelledByStop ? null : failure, now() - start);
     }
 
-    private boolean isCalledOff() {
+    private boolean isCancelledByStop() {
         return this.cancelsOnStop && this.client.runner().isDraining();
     }
 
     private CompletableFuture<?> drain() {
         if (this.cancelsOnStop) {
-            this.calls.forEach((call) -> call.result().cancel(false));
+            calls().forEach((call) -> call.result().cancel(false));
         }
         return this.client
                 .lane()
                 .last(() -> {})
                 .thenCompose((emptied) -> CompletableFuture.allOf(
-                        this.calls.stream().map(Call::reported).toArray(CompletableFuture<?>[]::new)));
+                        calls().stream().map(Call::reported).toArray(CompletableFuture<?>[]::new)));
     }
 
     private long now() {

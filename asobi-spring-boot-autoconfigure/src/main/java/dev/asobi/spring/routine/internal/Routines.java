@@ -6,6 +6,7 @@ import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.routine.Locomotion;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.world.WorldView;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ public final class Routines implements PlayState.Watcher {
     @Override
     public void placeLeft(int leaveCount) {
         Runnable update = () -> this.leaveCountOnLane.accumulateAndGet(leaveCount, Math::max);
-        if (lane().offer(update) == Lane.Outcome.FULL) {
+        if (lane().offer(update) == Backlog.Outcome.FULL) {
             update.run();
         }
     }

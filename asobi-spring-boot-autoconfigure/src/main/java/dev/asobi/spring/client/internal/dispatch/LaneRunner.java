@@ -10,6 +10,7 @@ import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.logging.LogText;
@@ -117,30 +118,28 @@ public final class LaneRunner {
 
     /** Queues a task that holds an event, and says whether it and all before it are still to run. */
     boolean offer(Delivery delivery, Runnable task) {
-        String topic = delivery.frame().type();
-        Lane.Outcome outcome = this.lane.offer(task, delivery.frame().heapSize(), (Lane.State) delivery.view());
-        if (outcome == Lane.Outcome.QUEUED) {
-            return true;
+        Backlog.Outcome outcome = this.lane.offer(task, delivery.frame().heapSize(), (Lane.State) delivery.view());
+        if (outcome != Backlog.Outcome.QUEUED) {
+            reportShed(this.lane.takeShed());
         }
-        for (int shed = this.lane.takeShed(); shed > 0; shed--) {
-            reportShed();
+        if (outcome == Backlog.Outcome.FULL) {
+            reportFull(delivery.frame().type(), delivery.frame(), null, this.lane::whyFull);
         }
-        if (outcome == Lane.Outcome.FULL) {
-            reportFull(topic, delivery.frame(), null, this.lane::whyFull);
-        }
-        return false;
+        return outcome == Backlog.Outcome.QUEUED;
     }
 
-    /** Reports that a tick, an ack or a state has made way for a newer one. */
-    public void reportShed() {
-        this.events.frameDropped(ClientEvents.DropReason.SHED);
-        this.group
-                .log()
-                .warnOnce(
-                        "shed",
-                        () ->
-                                "The listeners of %s have fallen behind, so their oldest ticks, acks and states are skipped. The view stays exact"
-                                        .formatted(this.client.name()));
+    /** Reports that so many ticks, acks or states have made way for newer ones. */
+    public void reportShed(int count) {
+        for (int i = 0; i < count; i++) {
+            this.events.frameDropped(ClientEvents.DropReason.SHED);
+            this.group
+                    .log()
+                    .warnOnce(
+                            "shed",
+                            () ->
+                                    "The listeners of %s have fallen behind, so their oldest ticks, acks and states are skipped. The view stays exact"
+                                            .formatted(this.client.name()));
+        }
     }
 
     /** Reports that there was no room for an event. */

@@ -1,7 +1,7 @@
 package dev.asobi.spring.client.internal.dispatch;
 
 import dev.asobi.spring.support.internal.ClientEvents;
-import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public final class Schedules {
             Schedules.this.events.scheduleDue(isSkipped);
             if (!isSkipped && !Schedules.this.runner.isDraining()) {
                 this.busy = true;
-                if (Schedules.this.runner.lane().offer(this) == Lane.Outcome.FULL) {
+                if (Schedules.this.runner.lane().offer(this) == Backlog.Outcome.FULL) {
                     this.busy = false;
                 }
             }

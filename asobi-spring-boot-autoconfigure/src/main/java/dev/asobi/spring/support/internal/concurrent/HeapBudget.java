@@ -24,9 +24,9 @@ public final class HeapBudget {
         setClients(1);
     }
 
-    /** Returns the given fraction of the JVM's heap, up to a most, in bytes. */
-    public static long fractionOfHeap(int divisor, long most) {
-        return Math.min(most, Runtime.getRuntime().maxMemory() / divisor);
+    /** Returns the given fraction of the JVM's heap, in bytes, but no more than {@code max}. */
+    public static long fractionOfHeap(int divisor, long max) {
+        return Math.min(max, Runtime.getRuntime().maxMemory() / divisor);
     }
 
     public void setClients(int clients) {
@@ -69,8 +69,8 @@ public final class HeapBudget {
             }
         }
 
-        public long bytes() {
-            return this.bytes;
+        HeapBudget budget() {
+            return HeapBudget.this;
         }
 
         /** Says whether it holds more than its share while the rest of the budget is used up. */

@@ -1,7 +1,6 @@
 package dev.asobi.spring.support.internal.concurrent;
 
-import java.util.Locale;
-import java.util.Objects;
+import dev.asobi.spring.support.internal.concurrent.Backlog.Outcome;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -17,7 +16,7 @@ public final class Lane implements Executor {
     public static final String MDC_KEY = "asobi.client";
 
     /** Tasks run before the thread is handed to another lane. */
-    private static final int BATCH = 32;
+    private static final int MAX_TASKS_PER_RUN = 32;
 
     private static final Log logger = LogFactory.getLog(Lane.class);
 
@@ -27,27 +26,13 @@ public final class Lane implements Executor {
 
     private final Executor pool;
 
-    private final int capacity;
-
-    private final long maxBytes;
+    private final Backlog<Runnable> tasks;
 
     private final HeapBudget budget;
 
-    private final HeapBudget.Account account;
-
     private final Scheduler clock;
 
-    private @Nullable Entry head;
-
-    private @Nullable Entry tail;
-
-    private int count;
-
-    /** Whether the last task that did not fit was over the shared budget, and not over this lane's own limits. */
-    private volatile boolean limitedByBudget;
-
-    private int shed;
-
+    /** Whether a thread is running the lane, is about to, or has borrowed it. */
     private boolean active;
 
     private long lastProgress;
@@ -59,11 +44,10 @@ public final class Lane implements Executor {
 
     public Lane(String name, Executor pool, int capacity, long maxBytes, HeapBudget budget, Scheduler clock) {
         this.budget = budget;
-        this.account = budget.newAccount();
+        this.tasks = new Backlog<>(capacity, maxBytes, budget.newAccount(), Sheddable.class::isInstance);
         this.name = name;
         this.pool = pool;
-        this.capacity = capacity;
-        this.maxBytes = maxBytes;
+
         this.clock = clock;
     }
 
@@ -80,14 +64,10 @@ public final class Lane implements Executor {
      * @param state what it keeps alive together with its neighbours
      */
     public Outcome offer(Runnable task, long size, @Nullable State state) {
-        Outcome outcome = Outcome.QUEUED;
+        Outcome outcome;
         boolean start;
         synchronized (this) {
-            Entry offered = append(task, size, state);
-            while (this.tail == offered && this.count > 1 && (isOverOwnLimits() || this.account.isOverLimit())) {
-                this.limitedByBudget = !isOverOwnLimits();
-                outcome = (removeSheddableOrLast() instanceof Sheddable) ? Outcome.SHED : Outcome.FULL;
-            }
+            outcome = this.tasks.offer(task, size, state);
             start = activate();
         }
         if (start) {
@@ -97,43 +77,29 @@ public final class Lane implements Executor {
         return outcome;
     }
 
-    private boolean isOverOwnLimits() {
-        return this.count > this.capacity || this.account.bytes() > this.maxBytes;
+    /** Returns how many tasks were shed since the last call. One large task can cost many small ones. */
+    public synchronized int takeShed() {
+        return this.tasks.takeShed();
     }
 
     public HeapBudget budget() {
         return this.budget;
     }
 
-    /** Returns how many tasks were shed since the last call. One large task can cost many small ones. */
-    public synchronized int takeShed() {
-        int shed = this.shed;
-        this.shed = 0;
-        return shed;
-    }
-
     /** Says why the lane turns tasks away, and which properties would give it room. */
-    public String whyFull() {
-        if (this.limitedByBudget) {
-            return this.budget.whyFull();
-        }
-        return String.format(
-                Locale.ROOT,
-                "the lane of %s is at its limit of %d events (asobi.lanes.capacity) or of %,d bytes (asobi.lanes.max-size)",
-                this.name,
-                this.capacity,
-                this.maxBytes);
+    public synchronized String whyFull() {
+        return this.tasks.whyFull("the lane of " + this.name + " is at its").get();
     }
 
     @Override
     public void execute(Runnable task) {
-        if (offer(CallerContext.carry(named(task))) == Outcome.FULL) {
+        if (offer(CallerContext.carry(withClientName(task))) == Outcome.FULL) {
             throw new RejectedExecutionException("The task was refused: " + whyFull());
         }
     }
 
     /** A caller's context can bring the caller's whole MDC, in place of the lane's. */
-    private Runnable named(Runnable task) {
+    private Runnable withClientName(Runnable task) {
         return () -> {
             MDC.put(MDC_KEY, this.name);
             task.run();
@@ -149,7 +115,7 @@ public final class Lane implements Executor {
     public void force(Runnable task) {
         boolean start;
         synchronized (this) {
-            append(task, 0, null);
+            this.tasks.add(task, 0);
             start = activate();
         }
         if (start) {
@@ -164,7 +130,7 @@ public final class Lane implements Executor {
     public void lend(Loan loan) {
         synchronized (this) {
             if (!activate()) {
-                append(loan, 0, null);
+                this.tasks.add(loan, 0);
                 return;
             }
         }
@@ -174,7 +140,7 @@ public final class Lane implements Executor {
     /** Ends a loan. */
     public void giveBack() {
         synchronized (this) {
-            if (this.head == null) {
+            if (this.tasks.isEmpty()) {
                 this.active = false;
                 return;
             }
@@ -197,54 +163,10 @@ public final class Lane implements Executor {
         return true;
     }
 
-    private Entry append(Runnable task, long size, @Nullable State state) {
-        Entry last = this.tail;
-        Entry entry = new Entry(task, size, (state == null && last != null) ? last.state : state);
-        this.count++;
-        this.account.add(size);
-        link(last, entry);
-        this.tail = entry;
-        return entry;
-    }
-
-    private Runnable removeSheddableOrLast() {
-        Entry previous = null;
-        Entry entry = Objects.requireNonNull(this.head);
-        while (!(entry.task instanceof Sheddable) && entry.next != null) {
-            previous = entry;
-            entry = entry.next;
-        }
-        remove(previous, entry);
-        this.shed += (entry.task instanceof Sheddable) ? 1 : 0;
-        return entry.task;
-    }
-
-    private void remove(@Nullable Entry previous, Entry entry) {
-        this.count--;
-        this.account.add(-entry.size - entry.outdated);
-        link(previous, entry.next);
-        if (entry.next == null) {
-            this.tail = previous;
-        }
-    }
-
-    private void link(@Nullable Entry first, @Nullable Entry second) {
-        if (first == null) {
-            this.head = second;
-            return;
-        }
-        first.next = second;
-        long before = first.outdated;
-        first.outdated = (first.state != null && second != null && second.state != null)
-                ? first.state.bytesNotIn(second.state)
-                : 0;
-        this.account.add(first.outdated - before);
-    }
-
     private void drain() {
         MDC.put(MDC_KEY, this.name);
         try {
-            for (int ran = 0; ran < BATCH; ran++) {
+            for (int ran = 0; ran < MAX_TASKS_PER_RUN; ran++) {
                 Runnable task = next();
                 if (task == null) {
                     return;
@@ -265,14 +187,12 @@ public final class Lane implements Executor {
     }
 
     private synchronized @Nullable Runnable next() {
-        Entry entry = this.head;
-        this.active = entry != null;
-        if (entry == null) {
-            return null;
+        Runnable task = this.tasks.poll();
+        this.active = task != null;
+        if (task != null) {
+            this.lastProgress = this.clock.nanoTime();
         }
-        remove(null, entry);
-        this.lastProgress = this.clock.nanoTime();
-        return entry.task;
+        return task;
     }
 
     /** A task that a later one of its kind makes up for. */
@@ -286,34 +206,5 @@ public final class Lane implements Executor {
 
         /** Returns the bytes of this version that a later one does not share. */
         long bytesNotIn(State later);
-    }
-
-    private static final class Entry {
-
-        private final Runnable task;
-
-        private final long size;
-
-        private final @Nullable State state;
-
-        /** The bytes of its state that the next entry's does not share. */
-        private long outdated;
-
-        private @Nullable Entry next;
-
-        Entry(Runnable task, long size, @Nullable State state) {
-            this.task = task;
-            this.size = size;
-            this.state = state;
-        }
-    }
-
-    /** What became of an offer. */
-    public enum Outcome {
-        QUEUED,
-        /** A sheddable task was lost: an older one, or the one offered. */
-        SHED,
-        /** The task was turned away. */
-        FULL
     }
 }

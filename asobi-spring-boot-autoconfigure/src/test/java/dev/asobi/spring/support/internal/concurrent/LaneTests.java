@@ -3,7 +3,7 @@ package dev.asobi.spring.support.internal.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.support.TestClock;
-import dev.asobi.spring.support.internal.concurrent.Lane.Outcome;
+import dev.asobi.spring.support.internal.concurrent.Backlog.Outcome;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
