@@ -102,8 +102,8 @@ public final class AsobiActuatorAutoConfiguration {
     static class MetricsConfiguration {
 
         @Bean
-        ClientMeters.Source asobiMeters(MeterRegistry registry) {
-            return (server) -> (group) -> new GroupMeters(registry, server, group);
+        ClientMeters.Factory asobiMeters(MeterRegistry registry) {
+            return (server, group) -> new GroupMeters(registry, server, group);
         }
 
         @Bean

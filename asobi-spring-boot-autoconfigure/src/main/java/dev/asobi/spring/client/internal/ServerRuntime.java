@@ -66,7 +66,7 @@ public final class ServerRuntime implements AutoCloseable {
 
     private final ObservationRegistry observations;
 
-    private final ClientMeters.@Nullable Source meters;
+    private final ClientMeters.@Nullable Factory meters;
 
     private final SingletonSupplier<Optional<AsobiErrorHandler>> errorHandler;
 
@@ -95,7 +95,7 @@ public final class ServerRuntime implements AutoCloseable {
         this.resyncs = new RateLimiter(settings.limits().resyncs(), environment.scheduler());
         this.laneBudget = new HeapBudget(settings.maxTotalLaneSize());
         this.observations = observations(beans);
-        this.meters = beans.shared(ClientMeters.Source.class);
+        this.meters = beans.shared(ClientMeters.Factory.class);
         ListableBeanFactory factory = beans.factory();
         this.unhandledFailures = factory.containsBean(UNHANDLED_FAILURES)
                 ? factory.getBean(UNHANDLED_FAILURES, BiConsumer.class)
@@ -122,9 +122,7 @@ public final class ServerRuntime implements AutoCloseable {
                 name,
                 (key) -> new ClientGroup(
                         key,
-                        (this.meters != null)
-                                ? this.meters.forServer(this.beans).forGroup(key)
-                                : ClientMeters.OFF,
+                        (this.meters != null) ? this.meters.create(this.beans, key) : ClientMeters.OFF,
                         new ThrottledLog(LogFactory.getLog(AsobiClient.class), this.environment.scheduler()),
                         new CappedNames()));
     }

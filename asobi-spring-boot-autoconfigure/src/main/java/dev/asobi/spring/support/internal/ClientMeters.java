@@ -36,13 +36,6 @@ public interface ClientMeters extends ClientEvents {
     @FunctionalInterface
     interface Factory {
 
-        ClientMeters forGroup(String group);
-    }
-
-    /** Supplies the meters of each server. */
-    @FunctionalInterface
-    interface Source {
-
-        Factory forServer(ServerBeans server);
+        ClientMeters create(ServerBeans server, String group);
     }
 }
