@@ -6,8 +6,10 @@ import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.support.internal.net.Tls;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -30,7 +32,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
-import org.springframework.http.client.AbstractBufferingClientHttpRequest;
+import org.springframework.http.client.AbstractClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
@@ -151,7 +153,10 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         return failure != null && (type.isInstance(failure) || causedBy(failure.getCause(), type));
     }
 
-    private final class Request extends AbstractBufferingClientHttpRequest {
+    /** Spring's own buffering request is not public in Spring Boot 4.0. */
+    private final class Request extends AbstractClientHttpRequest {
+
+        private final ByteArrayOutputStream output = new ByteArrayOutputStream();
 
         private final URI uri;
 
@@ -173,7 +178,13 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         }
 
         @Override
-        protected ClientHttpResponse executeInternal(HttpHeaders headers, byte[] body) {
+        protected OutputStream getBodyInternal(HttpHeaders headers) {
+            return this.output;
+        }
+
+        @Override
+        protected ClientHttpResponse executeInternal(HttpHeaders headers) {
+            byte[] body = this.output.toByteArray();
             HttpRequest.Builder request = HttpRequest.newBuilder(this.uri).timeout(JdkTransport.this.timeout);
             headers.forEach((name, values) -> {
                 if (!HttpHeaders.CONTENT_LENGTH.equalsIgnoreCase(name)) {
