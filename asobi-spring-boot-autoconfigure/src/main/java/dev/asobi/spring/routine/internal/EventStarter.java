@@ -4,7 +4,6 @@ import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
-import dev.asobi.spring.support.internal.concurrent.Lane;
 import java.lang.reflect.Method;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ final class EventStarter extends Starter implements Listener.Starting {
     public void handle(Delivery event, String topic) {
         Call call = new Call(event, topic, this.routines.leaveCountOnLane());
         LaneRunner runner = this.routines.runner();
-        Backlog.Outcome outcome = this.backlog.offer(call, event.frame().heapSize(), (Lane.State) event.view());
+        Backlog.Outcome outcome = this.backlog.offer(call, event.frame().heapSize(), (Backlog.State) event.view());
         runner.reportShed(this.backlog.takeShed());
         if (outcome == Backlog.Outcome.FULL) {
             String subject = "the calls that wait for the routine " + name() + " are at their";

@@ -3,7 +3,7 @@ package dev.asobi.spring.world.internal;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Entity;
-import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.world.WorldView;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link WorldView}. Of a {@link ZoneFeed} it uses only the identity and the zone. */
-final class WorldSnapshot implements WorldView, Lane.State {
+final class WorldSnapshot implements WorldView, Backlog.State {
 
     static final WorldSnapshot EMPTY =
             new WorldSnapshot(null, new ZoneFeed[0], new ZoneTable[0], EntityOwners.NONE, 0, 0, null);
@@ -84,7 +84,7 @@ final class WorldSnapshot implements WorldView, Lane.State {
     }
 
     @Override
-    public long bytesNotIn(Lane.State later) {
+    public long bytesNotIn(Backlog.State later) {
         return Math.min(heapSize(), Math.max(0, ((WorldSnapshot) later).superseded - this.superseded));
     }
 

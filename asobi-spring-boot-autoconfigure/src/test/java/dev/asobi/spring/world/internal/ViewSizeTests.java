@@ -3,7 +3,7 @@ package dev.asobi.spring.world.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.protocol.Zone;
-import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.world.internal.TickResult.Outcome;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -84,7 +84,7 @@ class ViewSizeTests {
     @Test
     void anOldViewKeepsAliveWhatHasChangedSince() {
         this.me.keyframe(0, 0, crowd("a", 100));
-        Lane.State first = state();
+        Backlog.State first = state();
         this.me.keyframe(1, 0, crowd("b", 100));
         assertThat(first.bytesNotIn(state())).isZero();
 
@@ -95,8 +95,8 @@ class ViewSizeTests {
         assertThat(first.bytesNotIn(state())).as("its one zone").isBetween(20_000L, 25_000L);
     }
 
-    private Lane.State state() {
-        return (Lane.State) this.me.view();
+    private Backlog.State state() {
+        return (Backlog.State) this.me.view();
     }
 
     private void fill() {

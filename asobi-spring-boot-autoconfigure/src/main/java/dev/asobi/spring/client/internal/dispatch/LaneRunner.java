@@ -118,7 +118,7 @@ public final class LaneRunner {
 
     /** Queues a task that holds an event, and says whether it and all before it are still to run. */
     boolean offer(Delivery delivery, Runnable task) {
-        Backlog.Outcome outcome = this.lane.offer(task, delivery.frame().heapSize(), (Lane.State) delivery.view());
+        Backlog.Outcome outcome = this.lane.offer(task, delivery.frame().heapSize(), (Backlog.State) delivery.view());
         if (outcome != Backlog.Outcome.QUEUED) {
             reportShed(this.lane.takeShed());
         }

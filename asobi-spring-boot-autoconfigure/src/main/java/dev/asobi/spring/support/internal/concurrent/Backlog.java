@@ -52,7 +52,7 @@ public final class Backlog<T> {
      * @param size the bytes that the item alone keeps alive
      * @param state what it keeps alive together with its neighbours
      */
-    public Outcome offer(T item, long size, Lane.@Nullable State state) {
+    public Outcome offer(T item, long size, @Nullable State state) {
         Outcome outcome = Outcome.QUEUED;
         Entry<T> offered = append(item, size, state);
         while (this.tail == offered && this.count > 1 && isOverLimit(this.count)) {
@@ -130,7 +130,7 @@ public final class Backlog<T> {
         return true;
     }
 
-    private Entry<T> append(T item, long size, Lane.@Nullable State state) {
+    private Entry<T> append(T item, long size, @Nullable State state) {
         Entry<T> last = this.tail;
         Entry<T> entry = new Entry<>(item, size, (state == null && last != null) ? last.state : state);
         this.count++;
@@ -184,14 +184,14 @@ public final class Backlog<T> {
 
         private final long size;
 
-        private final Lane.@Nullable State state;
+        private final @Nullable State state;
 
         /** The bytes of its state that the next entry's does not share. */
         private long outdated;
 
         private @Nullable Entry<T> next;
 
-        Entry(T item, long size, Lane.@Nullable State state) {
+        Entry(T item, long size, @Nullable State state) {
             this.item = item;
             this.size = size;
             this.state = state;
@@ -205,5 +205,12 @@ public final class Backlog<T> {
         SHED,
         /** The item was turned away. */
         FULL
+    }
+
+    /** One version of something large that changes bit by bit, as a world's view does. */
+    public interface State {
+
+        /** Returns the bytes of this version that a later one does not share. */
+        long bytesNotIn(State later);
     }
 }

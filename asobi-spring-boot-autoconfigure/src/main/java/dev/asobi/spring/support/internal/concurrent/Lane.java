@@ -1,6 +1,7 @@
 package dev.asobi.spring.support.internal.concurrent;
 
 import dev.asobi.spring.support.internal.concurrent.Backlog.Outcome;
+import dev.asobi.spring.support.internal.concurrent.Backlog.State;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -200,11 +201,4 @@ public final class Lane implements Executor {
 
     /** A task that only wakes the thread which borrows the lane. */
     public interface Loan extends Runnable {}
-
-    /** One version of something large that changes bit by bit, as a world's view does. */
-    public interface State {
-
-        /** Returns the bytes of this version that a later one does not share. */
-        long bytesNotIn(State later);
-    }
 }

@@ -82,10 +82,10 @@ class LaneTests {
     }
 
     /** Takes 60 bytes, and shares none of them with another version. */
-    private record View(int version) implements Lane.State {
+    private record View(int version) implements Backlog.State {
 
         @Override
-        public long bytesNotIn(Lane.State later) {
+        public long bytesNotIn(Backlog.State later) {
             return equals(later) ? 0 : 60;
         }
     }
