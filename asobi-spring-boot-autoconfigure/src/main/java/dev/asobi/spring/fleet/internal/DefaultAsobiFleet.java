@@ -167,10 +167,30 @@ public final class DefaultAsobiFleet implements AsobiFleet {
                     scheduler.repeat(this.members::replaceClosed, ProgressLogger.INTERVAL, Members.REPLACE_INTERVAL),
                     scheduler.repeat(this::sweep, BotPool.INTERVAL, BotPool.INTERVAL));
             FleetPolicy.Context context = new FleetPolicy.Context(
-                    this.spec, this.runtime.group(name()), this.pool, this.localBots, this.runtime.environment());
+                    this.members.spec(),
+                    this.runtime.group(name()),
+                    this.pool,
+                    this.localBots,
+                    this.runtime.environment());
             this.policyStops = this.spec.policies().stream()
+                    .filter((policy) -> context.spec().shardIndex() != FleetSpec.NO_SHARD)
                     .map((policy) -> policy.start(context))
                     .toList();
+        }
+    }
+
+    /**
+     * Replaces the bots with those of another shard, or with none for {@link FleetSpec#NO_SHARD}. It runs the bots'
+     * constructors, so the timer must not call it.
+     */
+    public void assignShard(int index) {
+        if (index != this.members.spec().shardIndex()) {
+            boolean wasRunning = !this.timers.isEmpty();
+            stop();
+            this.members.assignShard(index);
+            if (wasRunning) {
+                start();
+            }
         }
     }
 

@@ -42,8 +42,6 @@ final class Members {
 
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
-    private final FleetSpec spec;
-
     private final ServerRuntime runtime;
 
     private final LocalBots localBots;
@@ -58,6 +56,8 @@ final class Members {
 
     /** For each index that has dismissed bots still open, the closing of them all. */
     private final Map<Integer, CompletableFuture<Void>> leaving = new ConcurrentHashMap<>();
+
+    private volatile FleetSpec spec;
 
     private volatile List<Bot> bots = List.of();
 
@@ -102,6 +102,18 @@ final class Members {
 
     void addInitializer(BotInitializer initializer) {
         this.initializers.add(initializer);
+    }
+
+    FleetSpec spec() {
+        return this.spec;
+    }
+
+    /** Dismisses every bot, and makes those of another shard. */
+    void assignShard(int index) {
+        synchronized (this) {
+            this.spec = this.spec.withShard(index);
+        }
+        change(IntUnaryOperator.identity(), Set.copyOf(this.bots));
     }
 
     void resize(int size) {
@@ -153,7 +165,9 @@ final class Members {
         int size = newSize.applyAsInt(this.size);
         List<Bot> before = this.bots;
         Map<Integer, Bot> staying = new TreeMap<>();
-        int share = (size - this.spec.shardIndex() + this.spec.shardCount() - 1) / this.spec.shardCount();
+        int share = (this.spec.shardIndex() == FleetSpec.NO_SHARD)
+                ? 0
+                : (size - this.spec.shardIndex() + this.spec.shardCount() - 1) / this.spec.shardCount();
         before.stream()
                 .sorted(Comparator.comparing((bot) -> bot.holder == null))
                 .limit(share)
