@@ -105,6 +105,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
 
     private @Nullable OutgoingFrame presence;
 
+    /** Completes when the match that is under way is over. It lasts through a reconnect. */
+    private @Nullable CompletableFuture<Void> matchOver;
+
     private boolean inPlace;
 
     private volatile boolean closed;
@@ -174,7 +177,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         if (isClosed()) {
             return CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"));
         }
-        this.runner.setDraining(false);
+        this.runner.resume();
         if (this.state == AsobiState.CONNECTED) {
             return CompletableFuture.completedFuture(null);
         }
@@ -368,6 +371,25 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             this.dispatcher.publish(new AsobiStateEvent(this.client, previous, state, inPlace, cause));
             this.schedules.setRunning(inPlace);
         }
+        CompletableFuture<Void> matchOver = this.matchOver;
+        if (matchOver != null && !isInMatch()) {
+            this.matchOver = null;
+            matchOver.complete(null);
+        }
+    }
+
+    synchronized CompletableFuture<Void> whenMatchOver() {
+        if (this.matchOver == null && this.matchFeed.isUnderWay() && isInMatch()) {
+            this.matchOver = new CompletableFuture<>();
+        }
+        return (this.matchOver != null) ? this.matchOver.copy() : CompletableFuture.completedFuture(null);
+    }
+
+    private boolean isInMatch() {
+        return this.state != AsobiState.CLOSED
+                && this.state != AsobiState.FAILED
+                && commitments().stream()
+                        .anyMatch((place) -> place.kind() == AsobiPlace.Kind.MATCH && place.id() != null);
     }
 
     synchronized AsobiStatus status() {

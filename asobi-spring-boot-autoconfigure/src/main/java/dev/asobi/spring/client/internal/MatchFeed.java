@@ -25,6 +25,8 @@ final class MatchFeed {
 
     private List<String> roster = List.of();
 
+    private boolean isUnderWay;
+
     MatchFeed(Placement placement, PlacementDriver placing, PlayState play, MatchTimes times) {
         this.placement = placement;
         this.placing = placing;
@@ -42,22 +44,25 @@ final class MatchFeed {
                     this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
                 }
             }
-            case "match.joined" ->
-                seated(playerId, frame.payload().as(MatchInfo.class).players());
+            case "match.joined" -> {
+                MatchInfo match = frame.payload().as(MatchInfo.class);
+                seated(playerId, match.players(), !"waiting".equals(match.status()));
+            }
             case "matchmaker.queued" -> this.times.queued();
             case "matchmaker.removed", "match.matchmaker_expired", "match.matchmaker_failed" -> this.times.leftQueue();
             case "match.matched" -> {
                 this.times.matched();
                 if (!frame.payload().json().has("player_ids")) {
-                    seated(playerId, frame.payload().as(Matched.class).players());
+                    seated(playerId, frame.payload().as(Matched.class).players(), true);
                 }
             }
             default -> {}
         }
     }
 
-    private void seated(String playerId, List<String> roster) {
+    private void seated(String playerId, List<String> roster, boolean isUnderWay) {
         if (this.placement.isIn(PlaceType.MATCH)) {
+            this.isUnderWay |= isUnderWay;
             this.roster = List.copyOf(roster);
             if (!hasStarted()) {
                 this.latest = new MatchSnapshot(playerId, this.roster, null);
@@ -81,6 +86,11 @@ final class MatchFeed {
         return latest != null && latest.hasStarted();
     }
 
+    /** Says whether the client is in a match that no longer waits for players, even if its first state is still to come. */
+    boolean isUnderWay() {
+        return this.isUnderWay || hasStarted();
+    }
+
     /** Returns {@code null} outside a match. */
     @Nullable
     MatchSnapshot latest() {
@@ -93,6 +103,7 @@ final class MatchFeed {
 
     void clear() {
         this.times.leftMatch();
+        this.isUnderWay = false;
         this.latest = null;
         this.roster = List.of();
     }

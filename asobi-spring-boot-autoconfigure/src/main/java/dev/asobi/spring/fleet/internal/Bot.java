@@ -34,6 +34,8 @@ public final class Bot {
 
     private final List<Runnable> destroyCallbacks = new ArrayList<>(1);
 
+    private @Nullable CompletableFuture<Void> released;
+
     private int initialized;
 
     private boolean retired;
@@ -122,7 +124,7 @@ public final class Bot {
             steps = List.copyOf(this.destroyCallbacks);
             this.destroyCallbacks.clear();
         }
-        this.client.drainLane();
+        this.client.runner().stop();
         return steps.isEmpty()
                 ? CompletableFuture.completedFuture(null)
                 : this.client.lane().last(() -> steps.forEach(Runnable::run));
@@ -148,6 +150,26 @@ public final class Bot {
             sent.set(false);
             String message = "%s could not set its display name, and will try again when it next connects or moves. %s";
             fleet.log().warn("display name", () -> message.formatted(this.client.name(), ex.getMessage()));
+        }
+    }
+
+    /** Completes once no lease or policy has the bot, perhaps under the fleet's lock. */
+    public synchronized CompletableFuture<Void> whenReleased() {
+        if (this.holder != null && this.released == null) {
+            this.released = new CompletableFuture<>();
+        }
+        return (this.released != null) ? this.released.copy() : CompletableFuture.completedFuture(null);
+    }
+
+    void release() {
+        CompletableFuture<Void> released;
+        synchronized (this) {
+            this.holder = null;
+            released = this.released;
+            this.released = null;
+        }
+        if (released != null) {
+            released.complete(null);
         }
     }
 

@@ -144,7 +144,7 @@ public final class BotPool {
                     ReturningBot back = new ReturningBot(bot.client);
                     back.leave();
                     this.returns.put(bot, back);
-                    bot.holder = null;
+                    bot.release();
                 }
             }
         }

@@ -192,7 +192,7 @@ final class Members {
         }
         for (Bot bot : before) {
             if (!staying.containsKey(bot.index())) {
-                bot.holder = null;
+                bot.release();
                 effects.add(dismiss(bot));
             }
         }

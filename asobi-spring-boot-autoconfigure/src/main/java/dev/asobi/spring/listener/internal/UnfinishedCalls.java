@@ -3,6 +3,7 @@ package dev.asobi.spring.listener.internal;
 import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** One client's calls of a method whose work goes on after it has returned. It bounds them, and reports how they end. */
-final class UnfinishedCalls implements Listener.Starting {
+final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
 
     /** Changed on the lane, and guarded by this object because the timer and the shutdown read it. */
     private final Backlog<Call> calls;
@@ -25,7 +26,7 @@ final class UnfinishedCalls implements Listener.Starting {
 
     private final Invocation invocation;
 
-    /** A coroutine would resume on the lane of a bot that is gone. Other work is left to finish. */
+    /** A coroutine would resume on the lane of a bot that is gone. Other work is left to finish, until a shutdown runs out of time. */
     private final boolean cancelsOnStop;
 
     UnfinishedCalls(Invocation invocation) {
@@ -40,7 +41,7 @@ final class UnfinishedCalls implements Listener.Starting {
                 client.runner().heldEvents(),
                 (call) -> false);
         this.cancelsOnStop = invocation.signature().returnStyle() == ReturnStyle.SUSPENDS;
-        client.runner().onDrain(this::drain);
+        client.runner().track(this);
     }
 
     @Override
@@ -104,22 +105,29 @@ final class UnfinishedCalls implements Listener.Starting {
 
     private void end(String topic, AsobiFrame frame, @Nullable Throwable failure, long start) {
         boolean cancelledByStop = failure instanceof CancellationException && isCancelledByStop();
-        this.client.runner().ran(topic, frame, this.method, cancelledByStop ? null : failure, now() - start);
+        LaneRunner runner = this.client.runner();
+        if (cancelledByStop) {
+            failure = runner.isCancelled() ? runner.cancellation(topic, null) : null;
+        }
+        runner.ran(topic, frame, this.method, failure, now() - start);
     }
 
     private boolean isCancelledByStop() {
-        return this.cancelsOnStop && this.client.runner().isDraining();
+        return this.cancelsOnStop
+                ? this.client.runner().isStopped()
+                : this.client.runner().isCancelled();
     }
 
-    private CompletableFuture<?> drain() {
-        if (this.cancelsOnStop) {
-            calls().forEach((call) -> call.result().cancel(false));
+    @Override
+    public CompletableFuture<?> whenDone() {
+        return CompletableFuture.allOf(calls().stream().map(Call::reported).toArray(CompletableFuture<?>[]::new));
+    }
+
+    @Override
+    public void stop() {
+        if (isCancelledByStop()) {
+            calls().forEach((call) -> call.result().cancel(true));
         }
-        return this.client
-                .lane()
-                .last(() -> {})
-                .thenCompose((emptied) -> CompletableFuture.allOf(
-                        calls().stream().map(Call::reported).toArray(CompletableFuture<?>[]::new)));
     }
 
     private long now() {

@@ -2,6 +2,7 @@ package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.support.internal.concurrent.CallerContext;
@@ -122,7 +123,11 @@ final class RunningRoutine implements Routine, Runnable {
 
     private void exit(@Nullable Throwable failure) {
         try {
-            end((this.isCancelled && Cancellation.isCauseOf(failure)) ? null : failure, this.thread.heldFor());
+            if (this.isCancelled && Cancellation.isCauseOf(failure)) {
+                LaneRunner runner = this.routines.runner();
+                failure = (this.event != null && runner.isCancelled()) ? runner.cancellation(this.topic, null) : null;
+            }
+            end(failure, this.thread.heldFor());
         } finally {
             MDC.clear();
             this.thread.exit();

@@ -165,7 +165,7 @@ public final class Dispatcher {
         this.waiters.offer(delivery);
         Listener[] listeners = this.listeners;
         if (hasListener(listeners, delivery)) {
-            queue(delivery, () -> run(listeners, delivery));
+            queue(delivery, new LaneRunner.QueuedEvent(delivery, () -> run(listeners, delivery)));
         }
     }
 

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs the application's code on one client's lane, and reports what fails or does not fit. */
 public final class LaneRunner {
 
+    private static final String SHUTDOWN = "shutdown";
+
     private static final int MAX_PENDING_REPORTS = 1024;
 
     private static final int MAX_PENDING_BYTES = 4 << 20;
@@ -55,10 +57,12 @@ public final class LaneRunner {
 
     private final RecentFailures failures;
 
-    /** Set while the application stops, so that the lane can empty. */
-    private volatile boolean draining;
+    private volatile Phase phase = Phase.RUNNING;
 
-    private volatile List<Supplier<CompletableFuture<?>>> onDrain = List.of();
+    private volatile List<Work> work = List.of();
+
+    /** The thread that is in a listener or a schedule. Guarded by this object, so that no interrupt reaches other code. */
+    private @Nullable Thread listenerThread;
 
     public LaneRunner(AsobiClient client, ClientGroup group, ServerRuntime runtime, Lane lane, ClientEvents events) {
         this.client = client;
@@ -88,25 +92,93 @@ public final class LaneRunner {
         return this.play;
     }
 
-    public void setDraining(boolean draining) {
-        this.draining = draining;
-        this.play.setStopping(draining);
+    /** Takes events and runs schedules and routines again, after a drain. */
+    public void resume() {
+        setPhase(Phase.RUNNING);
+    }
+
+    private void setPhase(Phase phase) {
+        synchronized (this) {
+            if (phase == Phase.RUNNING || phase.compareTo(this.phase) > 0) {
+                this.phase = phase;
+            }
+        }
+        this.play.setStopping(isDraining());
     }
 
     public boolean isDraining() {
-        return this.draining;
+        return this.phase != Phase.RUNNING;
     }
 
-    /** Adds a step that winds up work which has left the lane, and says when that is done. */
-    public synchronized void onDrain(Supplier<CompletableFuture<?>> step) {
-        this.onDrain = Stream.concat(this.onDrain.stream(), Stream.of(step)).toList();
+    /** Says whether listeners' routines and coroutines are to be cancelled. */
+    public boolean isStopped() {
+        return this.phase.compareTo(Phase.STOPPED) >= 0;
     }
 
-    /** Takes no more events, and completes once those that it has taken are dealt with. */
+    public boolean isCancelled() {
+        return this.phase == Phase.CANCELLED;
+    }
+
+    /** Adds work that outlives its task on the lane, so that a drain waits for it. */
+    public synchronized void track(Work work) {
+        this.work = Stream.concat(this.work.stream(), Stream.of(work)).toList();
+    }
+
+    /**
+     * Takes no more events or scheduled runs, and ends the routines that run while the client is in play. It completes
+     * once the queued events are handled, and the routines, futures and coroutines of listeners and schedules have ended.
+     * It runs no user's code, so it can be called under a lock.
+     */
     public CompletableFuture<Void> drain() {
-        setDraining(true);
-        CompletableFuture<?>[] steps = this.onDrain.stream().map(Supplier::get).toArray(CompletableFuture<?>[]::new);
-        return this.lane.last(() -> {}).thenCompose((emptied) -> CompletableFuture.allOf(steps));
+        setPhase(Phase.DRAINING);
+        return this.lane
+                .last(() -> {})
+                .thenCompose((emptied) -> CompletableFuture.allOf(
+                        this.work.stream().map(Work::whenDone).toArray(CompletableFuture<?>[]::new)));
+    }
+
+    /** Drains a bot that leaves its fleet. Its routines and coroutines are cancelled, which is no failure. */
+    public void stop() {
+        setPhase(Phase.STOPPED);
+        this.work.forEach(Work::stop);
+    }
+
+    /**
+     * Cancels what a drain has not finished, and completes once the error handler has had each event that was not
+     * handled. The queued ones are reported off the lane, which a listener may never give up.
+     */
+    public CompletableFuture<Void> cancel() {
+        setPhase(Phase.CANCELLED);
+        List<QueuedEvent> queued = this.lane.remove(QueuedEvent.class);
+        synchronized (this) {
+            if (this.listenerThread != null) {
+                this.listenerThread.interrupt();
+            }
+        }
+        return CompletableFuture.runAsync(
+                        () -> {
+                            this.work.forEach(Work::stop);
+                            queued.forEach((event) -> reportCancelled(
+                                    event.delivery(), event.delivery().frame().type(), null));
+                        },
+                        this.environment.workers().futures())
+                .thenCompose((reported) -> drain());
+    }
+
+    /** Reports an event that a listener will never get, unless a later one of its kind would have made up for it. */
+    public void reportCancelled(Delivery delivery, String topic, @Nullable Method method) {
+        if (!delivery.isSheddable() && !topic.equals(Topics.SCHEDULED)) {
+            report(topic, delivery.frame(), method, cancellation(topic, null));
+        }
+    }
+
+    /** Returns the failure of work that {@link #cancel()} has ended. */
+    public AsobiException cancellation(String topic, @Nullable Throwable cause) {
+        return new AsobiException(
+                SHUTDOWN,
+                "The time to shut down ran out before %s had handled %s"
+                        .formatted(this.client.name(), LogText.of(topic)),
+                cause);
     }
 
     /** Returns an observation that has the client's tag and has not started. */
@@ -165,12 +237,19 @@ public final class LaneRunner {
 
     /** Runs a listener or a schedule. Called on the lane. */
     public void run(Listener.Handler handler, Delivery delivery, String topic) {
+        if (!enterListener(topic)) {
+            reportCancelled(delivery, topic, handler.method());
+            return;
+        }
         long start = this.environment.scheduler().nanoTime();
         Throwable failure = null;
         try {
             handler.handle(delivery, topic);
         } catch (Throwable ex) {
             failure = ex;
+        }
+        if (exitListener() && failure != null) {
+            failure = cancellation(topic, failure);
         }
         if (failure != null || !(handler instanceof Listener.Starting)) {
             ran(
@@ -181,6 +260,22 @@ public final class LaneRunner {
                     this.environment.scheduler().nanoTime() - start);
             this.play.mayHaveChanged();
         }
+    }
+
+    /** Says whether a listener may run. Those of the client's state always do, so that they hear it close. */
+    private synchronized boolean enterListener(String topic) {
+        this.listenerThread = isCancelled() ? null : Thread.currentThread();
+        return !isCancelled() || topic.equals(Topics.STATE);
+    }
+
+    /** Says whether the listener was interrupted by {@link #cancel()}, and keeps that from the error handler. */
+    private synchronized boolean exitListener() {
+        boolean wasInterrupted = this.listenerThread != null && isCancelled();
+        this.listenerThread = null;
+        if (wasInterrupted) {
+            Thread.interrupted();
+        }
+        return wasInterrupted;
     }
 
     /** Reports the end of a listener, a schedule or a routine. Called on the lane. */
@@ -226,7 +321,37 @@ public final class LaneRunner {
     }
 
     private void reportUnhandled(String logKey, String message, Throwable failure) {
-        this.runtime.reportUnhandled(message, failure);
+        // A test context is also stopped between test classes, and what that cancels must not fail the next.
+        if (!(failure instanceof AsobiException cancelled && cancelled.code().equals(SHUTDOWN))) {
+            this.runtime.reportUnhandled(message, failure);
+        }
         this.group.log().error(logKey, () -> message, failure);
+    }
+
+    /** The calls of one method that go on after their task on the lane. */
+    public interface Work {
+
+        /** Completes once the calls that it has taken have ended. Called on the lane. */
+        CompletableFuture<?> whenDone();
+
+        /** Cancels what the runner's phase no longer allows. Called on any thread. */
+        void stop();
+    }
+
+    /** The task that gives an event to its listeners. */
+    record QueuedEvent(Delivery delivery, Runnable listeners) implements Runnable {
+
+        @Override
+        public void run() {
+            this.listeners.run();
+        }
+    }
+
+    /** Each phase ends more than the one before it. */
+    private enum Phase {
+        RUNNING,
+        DRAINING,
+        STOPPED,
+        CANCELLED
     }
 }

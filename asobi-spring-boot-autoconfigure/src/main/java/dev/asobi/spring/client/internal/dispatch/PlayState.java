@@ -44,9 +44,9 @@ public final class PlayState {
         return this.leaveCount;
     }
 
-    /** Says whether the client or its application is stopping, so that nothing may go on waiting. */
-    public boolean isStopping() {
-        return this.isStopping || this.isClosed;
+    /** Says whether the client is closed for good, so that nothing may go on waiting. */
+    public boolean isClosed() {
+        return this.isClosed;
     }
 
     public @Nullable Watcher watcher() {
@@ -113,7 +113,7 @@ public final class PlayState {
     private void update() {
         // A world that a player stays in during a match is its lobby.
         PlaceType place = this.hasMatchStarted ? PlaceType.MATCH : (this.hasSpawned ? PlaceType.WORLD : null);
-        PlaceType playingIn = isStopping() ? null : place;
+        PlaceType playingIn = (this.isStopping || this.isClosed) ? null : place;
         if (playingIn != this.playingIn) {
             this.playingIn = playingIn;
             this.epoch = (playingIn != null) ? ++this.lastEpoch : NONE;

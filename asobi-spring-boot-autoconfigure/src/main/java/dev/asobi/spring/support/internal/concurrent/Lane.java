@@ -2,6 +2,7 @@ package dev.asobi.spring.support.internal.concurrent;
 
 import dev.asobi.spring.support.internal.concurrent.Backlog.Outcome;
 import dev.asobi.spring.support.internal.concurrent.Backlog.State;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -136,6 +137,16 @@ public final class Lane implements Executor {
             }
         }
         loan.run();
+    }
+
+    /** Takes the waiting tasks of one type off the lane, and returns them in their order. */
+    public synchronized <T extends Runnable> List<T> remove(Class<T> type) {
+        List<T> removed = this.tasks.toList().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
+        removed.forEach(this.tasks::remove);
+        return removed;
     }
 
     /** Ends a loan. */
