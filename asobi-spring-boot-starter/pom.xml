@@ -45,6 +45,13 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- That project has no tests to run. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skipTests>true</skipTests>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- The starter has no code, but Maven Central asks for these two jars all the same. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

@@ -90,7 +90,7 @@ class ManualTests {
                 assertThat(property.path("description").asString())
                         .as("the description of " + name)
                         .isNotBlank();
-                declared.put(name, property.path("defaultValue").asString());
+                declared.put(name, property.path("defaultValue").asString(""));
             }
         }
         Map<String, String> documented = new TreeMap<>();
