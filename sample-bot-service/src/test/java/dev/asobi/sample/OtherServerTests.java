@@ -72,7 +72,7 @@ class OtherServerTests {
             String unchecked = this.server.newPlayer().accessToken();
             this.server.stop();
             assertThat(sample.postAs(unchecked, "/admin/claims", claim).status())
-                    .isEqualTo(500);
+                    .isEqualTo(503);
         }
     }
 
