@@ -57,6 +57,10 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
  *   <li>Only an HTTP client, or only an ops secret: {@code UP} when the server's {@code /ready} route answers.
  *   <li>None of these: {@code UNKNOWN}.
  * </ul>
+ *
+ * <p>Health is also {@code DOWN} while the server refuses the ops secret. The tokens of an {@code AsobiOpsTokenProvider} are
+ * not tried, since one may rightly lack the capability to read. Health waits half a second for a server's answer, and then
+ * gives the one before, so a frozen server shows once {@code asobi.request-timeout} has passed.
  */
 @AutoConfiguration(
         after = AsobiAutoConfiguration.class,

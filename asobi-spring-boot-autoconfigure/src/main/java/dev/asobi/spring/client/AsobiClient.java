@@ -51,6 +51,9 @@ public interface AsobiClient extends AutoCloseable {
     /** {@return the name in logs and Actuator: {@code default}, a bot's {@code wolves-7}, or what the factory was given} */
     String name();
 
+    /** {@return the name of its server under {@code asobi.servers}, or {@code default}} */
+    String server();
+
     /**
      * {@return the player's id} A client without a socket signs in to learn it.
      *
@@ -158,6 +161,19 @@ public interface AsobiClient extends AutoCloseable {
      * skip, it drops the new event and reports {@code lane_full}. At most 1,024 such reports wait at a time.
      */
     Executor lane();
+
+    /**
+     * Hands an event that was kept, as by an {@link AsobiErrorHandler.Detailed}, to this client's listeners again. All the
+     * listeners of its topic get it, with the current view, including those that handled it before. Nothing is sent to the
+     * server, and neither the view nor a call of {@code next} is affected. A listener that fails is reported to the error
+     * handler as usual.
+     *
+     * @param type the frame's type
+     * @param json the frame's payload, as JSON text
+     * @return a future that completes once the listeners have been called, which may be before their routines and futures
+     *     end. It fails with {@code invalid_payload}, {@code no_listener}, {@code lane_full} or {@code closed} if none was.
+     */
+    CompletableFuture<Void> redeliver(String type, String json);
 
     /** {@return the calls for worlds} */
     AsobiWorld world();

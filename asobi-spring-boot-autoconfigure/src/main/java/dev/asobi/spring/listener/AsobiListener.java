@@ -59,6 +59,14 @@ import org.springframework.aot.hint.annotation.Reflective;
  * then run as far as their first wait. A listener of the departure itself, such as one of {@code match.finished},
  * is not cancelled by that departure.
  *
+ * <h2>Retries</h2>
+ *
+ * <p>With {@code @EnableResilientMethods}, Spring's {@code @Retryable} repeats a method that returns {@code void} or a
+ * reactive type, and only the last failure goes to the error handler. A {@code void} method holds its lane between
+ * attempts, so later events stay in order. Those delays are in real time, even in a test in virtual time. A routine is
+ * cancelled by an {@link Error}, so it needs {@code @Retryable(Exception.class)} or narrower. Start-up fails for any
+ * other use.
+ *
  * <h2>Kotlin</h2>
  *
  * <p>The payload goes to the parameter that has no default value, or to the first if every candidate has one. Any
@@ -96,7 +104,11 @@ public @interface AsobiListener {
      */
     String fleet() default "";
 
-    /** {@return the name under {@code asobi.servers} of the server whose client or fleet is meant, or a placeholder} Not for an {@link AsobiBot} class. */
+    /**
+     * {@return the name under {@code asobi.servers} of the server whose client or fleet is meant, or a placeholder}
+     * {@code *} means every server that has such a client or fleet, and the method is then called from several lanes at
+     * once. Not for an {@link AsobiBot} class.
+     */
     String server() default "";
 
     /**

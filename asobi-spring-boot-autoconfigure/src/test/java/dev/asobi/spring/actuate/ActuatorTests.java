@@ -100,12 +100,12 @@ class ActuatorTests {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"asobi.ops.secret=abc", "asobi.auth.token=abc"})
+    @ValueSource(strings = {"asobi.ops.secret=embedded-ops-secret", "asobi.auth.token=abc"})
     void aServiceWithNoSocketAsksTheServer(String way) {
         ConfigurableApplicationContext context = this.clients.start(List.of(), way, "asobi.socket.enabled=false");
-        assertThat(health(context).getStatus()).isEqualTo(Status.UP);
-        this.server.stub("GET", "/ready").status(503).once();
-        assertThat(health(context).getStatus()).isEqualTo(Status.DOWN);
+        await().until(() -> health(context).getStatus().equals(Status.UP));
+        this.server.stub("GET", "/ready").status(503).always();
+        await().until(() -> health(context).getStatus().equals(Status.DOWN));
         assertThat(this.server.traffic().requests("GET", "/ws")).isEmpty();
     }
 
@@ -137,6 +137,7 @@ class ActuatorTests {
         AsobiClient client = this.clients.ready(
                 List.of(Observed.class),
                 "asobi.join.world=meadow",
+                "asobi.ops.secret=embedded-ops-secret",
                 "asobi.fleets.extras.size=0",
                 "asobi.fleets.extras.secret=extras-secret",
                 "asobi.fleets.extras.populate.world=meadow");

@@ -222,6 +222,26 @@ class SeveralServersTests {
     }
 
     @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void oneListenerHearsEveryServerThatHasItsClientAndFailuresNameTheServer(CapturedOutput output) {
+        Set<String> heard = ConcurrentHashMap.newKeySet();
+        ApplicationContextRunner everywhere = this.runner.withBean(Everywhere.class, () -> new Everywhere(heard));
+        everywhere.run(
+                (context) -> assertThat(context).getFailure().hasMessageContaining("no server has the fleet 'wolves'"));
+        everywhere
+                .withPropertyValues(
+                        "asobi.auth.token=" + this.home.newPlayer().accessToken(),
+                        "asobi.servers.eu.auth.token=" + this.eu.newPlayer().accessToken(),
+                        "asobi.servers.eu.fleets.wolves.size=1",
+                        "asobi.servers.eu.fleets.wolves.secret=bots",
+                        "asobi.servers.asia.url=" + this.eu.url())
+                .run((context) -> await().untilAsserted(() -> {
+                    assertThat(heard).containsExactlyInAnyOrder("default default", "eu default", "eu wolves-0");
+                    assertThat(output).contains("[default] default could not handle", "[eu] default could not handle");
+                }));
+    }
+
+    @Test
     void aListenerThatNamesNoServerDoesNotHearAFurtherOne() {
         this.runner
                 .withPropertyValues("asobi.servers.eu.auth.token=abc")
@@ -398,6 +418,20 @@ class SeveralServersTests {
             @Qualifier("eu") QuestAdmin euAdmin) {}
 
     record NeedsOps(AsobiOps ops) {}
+
+    record Everywhere(Set<String> heard) {
+
+        @AsobiListener(value = "client.state", server = "*", fleet = "wolves")
+        void bots(AsobiClient client) {
+            this.heard.add(client.server() + " " + client.name());
+        }
+
+        @AsobiListener(value = "client.state", server = "*")
+        void own(AsobiClient client) {
+            this.heard.add(client.server() + " " + client.name());
+            throw new IllegalStateException("The database is down");
+        }
+    }
 
     record Ears(Set<String> heard) {
 

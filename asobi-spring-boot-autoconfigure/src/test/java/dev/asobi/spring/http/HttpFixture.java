@@ -72,7 +72,7 @@ public class HttpFixture implements AutoCloseable {
     }
 
     public static AsobiOps ops(AsobiHttp http, String secret) {
-        return new DefaultAsobiOps(http, OpsAccess.ofSecret(secret, "asobi.ops.secret", () -> null));
+        return new DefaultAsobiOps(http, OpsAccess.ofSecret(secret, () -> secret, "asobi.ops.secret", () -> null));
     }
 
     public HttpStub next() {

@@ -3,6 +3,7 @@ package dev.asobi.spring.actuate.internal;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ServerBeans;
@@ -32,6 +33,12 @@ public final class AsobiGauges {
     }
 
     public void register() {
+        if (this.deployment.needsCheck()) {
+            gauge(
+                    AsobiMeter.SERVER_UP,
+                    () -> (this.deployment.check().result().problem() == null) ? 1 : 0,
+                    ClientGroup.DEFAULT);
+        }
         AsobiClient client = this.deployment.socketClient();
         if (client != null) {
             register(ClientGroup.DEFAULT, () -> List.of(client));
@@ -51,6 +58,14 @@ public final class AsobiGauges {
                     group,
                     ClientReport.lowerCase(state));
         }
+        gauge(
+                AsobiMeter.EVENTS_WAITING,
+                () -> clients.get().stream()
+                        .mapToLong((client) -> (client instanceof DefaultAsobiClient actual)
+                                ? actual.runner().waitingEvents()
+                                : 0)
+                        .sum(),
+                group);
         Supplier<Stream<AsobiStatus>> statuses = () -> clients.get().stream().map(AsobiClient::status);
         gauge(AsobiMeter.READY, () -> statuses.get().filter(AsobiStatus::ready).count(), group);
         gauge(

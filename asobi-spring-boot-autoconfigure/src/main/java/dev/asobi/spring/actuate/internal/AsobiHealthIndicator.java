@@ -2,14 +2,13 @@ package dev.asobi.spring.actuate.internal;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.fleet.AsobiFleet;
-import dev.asobi.spring.protocol.AsobiException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
-/** Up when the service's client is ready and enough of each fleet is. With no sockets, it asks the server. */
+/** Up when the service's client is ready and enough of each fleet is. With no sockets, or with an ops secret, it asks the server. */
 public final class AsobiHealthIndicator implements HealthIndicator {
 
     private static final int MAX_LISTED_BOTS = 10;
@@ -29,14 +28,15 @@ public final class AsobiHealthIndicator implements HealthIndicator {
                 Health.up().withDetail("url", this.deployment.server().toString());
         if (this.deployment.hasSockets()) {
             reportSockets(health);
-        } else if (this.deployment.isHttpOnly()) {
-            try {
-                this.deployment.probe();
-            } catch (AsobiException ex) {
-                health.down().withDetail("problem", String.valueOf(ex.getMessage()));
-            }
-        } else {
+        } else if (!this.deployment.isHttpOnly()) {
             health.unknown().withDetail("problem", "no client, fleet or ops secret is configured");
+        }
+        if (this.deployment.needsCheck()) {
+            ServerCheck.Result result = this.deployment.check().result();
+            // Sockets show by themselves whether the server can be reached.
+            if (result.problem() != null && (result.isSecretRefused() || this.deployment.isHttpOnly())) {
+                health.down().withDetail("problem", result.problem());
+            }
         }
         return health.build();
     }

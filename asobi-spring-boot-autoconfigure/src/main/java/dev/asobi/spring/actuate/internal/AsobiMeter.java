@@ -23,6 +23,15 @@ public enum AsobiMeter {
      */
     CONNECTIONS("asobi.connections", "Clients in each state", "state"),
     READY("asobi.ready", "Clients that are ready"),
+
+    /**
+     * One while the server answers over HTTP and accepts the ops secret, and otherwise zero. Only a service with an ops
+     * secret, or with a client and no socket, has it. Reading it asks the server.
+     */
+    SERVER_UP("asobi.server.up", "Whether the server answers and accepts the ops secret"),
+
+    /** The tasks on the clients' lanes, the events that wait for a listener's routine, and the unfinished calls of listeners. */
+    EVENTS_WAITING("asobi.events.waiting", "Events that wait for listeners"),
     /**
      * The sockets that were lost after signing in. The cause is {@code closed}, {@code silent} (nothing came for
      * {@code asobi.heartbeat.timeout}), {@code error} or {@code frame_too_large}.

@@ -3,7 +3,6 @@ package dev.asobi.spring.actuate.internal;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
-import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,7 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param operator whether it has an ops secret
  */
 public record Deployment(
-        @Nullable DefaultAsobiClient client, AsobiFleets fleets, boolean operator, ServerRuntime runtime) {
+        @Nullable DefaultAsobiClient client,
+        AsobiFleets fleets,
+        boolean operator,
+        ServerRuntime runtime,
+        ServerCheck check) {
 
     public ServerAddress server() {
         return this.runtime.settings().address();
@@ -44,6 +47,11 @@ public record Deployment(
         return names;
     }
 
+    /** Says whether it depends on something that no socket would show. */
+    boolean needsCheck() {
+        return isHttpOnly() || this.check.hasSecret();
+    }
+
     public boolean hasSockets() {
         return socketClient() != null || !this.fleets.all().isEmpty();
     }
@@ -51,10 +59,5 @@ public record Deployment(
     /** Says whether it talks to the server, but only over HTTP. */
     public boolean isHttpOnly() {
         return !hasSockets() && (this.client != null || this.operator);
-    }
-
-    /** Asks the server whether it is ready, and throws an {@link AsobiException} if not. */
-    public void probe() {
-        this.runtime.auth().http().anonymous().get().uri("/ready").retrieve().toBodilessEntity();
     }
 }

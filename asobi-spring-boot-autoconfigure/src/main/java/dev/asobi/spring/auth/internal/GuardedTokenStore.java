@@ -39,13 +39,14 @@ public final class GuardedTokenStore {
             Executor blocking,
             Scheduler clock,
             Duration lifetime,
-            Duration timeout) {
+            Duration timeout,
+            String logPrefix) {
         this.calls = new StoreTimeLimiter(blocking, clock, timeout.dividedBy(2));
         this.server = server;
         this.store = store;
         this.clock = clock;
         this.lifetime = lifetime;
-        this.log = new ThrottledLog(LogFactory.getLog(GuardedTokenStore.class), clock);
+        this.log = new ThrottledLog(LogFactory.getLog(GuardedTokenStore.class), clock, logPrefix);
     }
 
     boolean hasStore() {

@@ -136,6 +136,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 environment.random().nextLong(probeAfter.toNanos()));
         Lane lane = new Lane(
                 spec.name(),
+                runtime.logPrefix().isEmpty() ? null : runtime.name(),
                 environment.workers().lanes(),
                 settings.laneCapacity(),
                 settings.maxLaneSize(),
@@ -491,6 +492,12 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             this.dispatcher.await(topics, heard);
         }
         return heard;
+    }
+
+    synchronized CompletableFuture<Void> redeliver(Frame frame) {
+        return isClosed()
+                ? CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"))
+                : this.dispatcher.redeliver(frame);
     }
 
     synchronized void every(Duration offset, Duration period, Listener.Handler task) {

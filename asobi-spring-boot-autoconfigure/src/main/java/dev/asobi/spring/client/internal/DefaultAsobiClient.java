@@ -23,13 +23,17 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Presence;
 import dev.asobi.spring.protocol.RpcResult;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.Frame;
+import dev.asobi.spring.protocol.internal.MalformedFrameException;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.internal.Keyframes;
 import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -41,6 +45,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.util.RawValue;
 
 /** The one implementation of {@link AsobiClient}, with what fleets, listeners and the lifecycle need besides. */
@@ -105,6 +112,11 @@ public final class DefaultAsobiClient implements AsobiClient {
     @Override
     public String name() {
         return this.spec.name();
+    }
+
+    @Override
+    public String server() {
+        return this.runtime.name();
     }
 
     @Override
@@ -211,6 +223,32 @@ public final class DefaultAsobiClient implements AsobiClient {
         return listen(new Listener(
                 Topics.of(topic),
                 (delivery, heardAs) -> handler.accept(delivery.<T>require(payloadType.getType(), heardAs))));
+    }
+
+    @Override
+    public CompletableFuture<Void> redeliver(String type, String json) {
+        CompletableFuture<Void> called;
+        try {
+            called = this.session.redeliver(keptFrame(type, json));
+        } catch (AsobiException ex) {
+            called = CompletableFuture.failedFuture(ex);
+        }
+        return this.requests.toUserFuture(called, (done) -> null);
+    }
+
+    private Frame keptFrame(String type, String payload) {
+        JsonMapper mapper = json().protocol();
+        try {
+            // Read by itself first, so that it cannot reach outside the envelope.
+            mapper.readValue(payload, JsonNode.class);
+            byte[] text = mapper.writeValueAsBytes(Map.of("type", type, "payload", new RawValue(payload)));
+            return this.runtime.connections().decoder().decode(ByteBuffer.wrap(text), false);
+        } catch (JacksonException | MalformedFrameException ex) {
+            throw new AsobiException(
+                    "invalid_payload",
+                    "Cannot read the payload of " + LogText.of(type) + ": " + LogText.of(ex.getMessage()),
+                    ex);
+        }
     }
 
     public Subscription listen(Listener listener) {
@@ -382,6 +420,6 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public String toString() {
-        return "AsobiClient " + name();
+        return "AsobiClient " + this.runtime.logPrefix() + name();
     }
 }

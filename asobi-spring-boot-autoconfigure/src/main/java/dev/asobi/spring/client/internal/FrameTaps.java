@@ -50,12 +50,13 @@ final class FrameTaps {
     FrameTaps(
             Supplier<List<AsobiFrameTap>> taps,
             BiConsumer<String, Throwable> unhandledFailures,
-            ClientEnvironment environment) {
+            ClientEnvironment environment,
+            String logPrefix) {
         this.unhandledFailures = unhandledFailures;
         this.taps = taps;
         this.scheduler = environment.scheduler();
         this.executor = environment.workers().lanes();
-        this.log = new ThrottledLog(LogFactory.getLog(AsobiFrameTap.class), this.scheduler);
+        this.log = new ThrottledLog(LogFactory.getLog(AsobiFrameTap.class), this.scheduler, logPrefix);
     }
 
     ClientEvents of(AsobiClient client) {

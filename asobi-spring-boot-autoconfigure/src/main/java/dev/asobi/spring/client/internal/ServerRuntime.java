@@ -107,7 +107,8 @@ public final class ServerRuntime implements AutoCloseable {
                 ? new FrameTaps(
                         SingletonSupplier.of(() -> beans.allShared(AsobiFrameTap.class)),
                         this.unhandledFailures,
-                        environment)
+                        environment,
+                        beans.logPrefix())
                 : null;
     }
 
@@ -123,7 +124,8 @@ public final class ServerRuntime implements AutoCloseable {
                 (key) -> new ClientGroup(
                         key,
                         (this.meters != null) ? this.meters.create(this.beans, key) : ClientMeters.OFF,
-                        new ThrottledLog(LogFactory.getLog(AsobiClient.class), this.environment.scheduler()),
+                        new ThrottledLog(
+                                LogFactory.getLog(AsobiClient.class), this.environment.scheduler(), logPrefix()),
                         new CappedNames()));
     }
 
@@ -190,6 +192,15 @@ public final class ServerRuntime implements AutoCloseable {
     /** Fails the current test, if any, for a failure of the application's code that was only logged. */
     public void reportUnhandled(String what, Throwable failure) {
         this.unhandledFailures.accept(what, failure);
+    }
+
+    /** Returns the server's name. */
+    public String name() {
+        return this.beans.server();
+    }
+
+    public String logPrefix() {
+        return this.beans.logPrefix();
     }
 
     public ObservationRegistry observations() {

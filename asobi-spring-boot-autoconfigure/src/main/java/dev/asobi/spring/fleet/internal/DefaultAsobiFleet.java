@@ -163,7 +163,10 @@ public final class DefaultAsobiFleet implements AsobiFleet {
             this.members.start();
             Scheduler scheduler = this.runtime.environment().scheduler();
             this.timers = List.of(
-                    scheduler.repeat(new ProgressLogger(this), ProgressLogger.INTERVAL, ProgressLogger.INTERVAL),
+                    scheduler.repeat(
+                            new ProgressLogger(this, this.runtime.logPrefix()),
+                            ProgressLogger.INTERVAL,
+                            ProgressLogger.INTERVAL),
                     scheduler.repeat(this.members::replaceClosed, ProgressLogger.INTERVAL, Members.REPLACE_INTERVAL),
                     scheduler.repeat(this::sweep, BotPool.INTERVAL, BotPool.INTERVAL));
             FleetPolicy.Context context = new FleetPolicy.Context(

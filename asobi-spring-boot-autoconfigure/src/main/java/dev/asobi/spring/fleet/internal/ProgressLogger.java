@@ -16,6 +16,8 @@ final class ProgressLogger implements Runnable {
 
     private final DefaultAsobiFleet fleet;
 
+    private final String prefix;
+
     private int seconds;
 
     /** Counting asks every bot, so a fleet that is all ready is counted less often. */
@@ -30,7 +32,8 @@ final class ProgressLogger implements Runnable {
     /** A bot or two between matches is not worth a line, so only the first arrival and the slow ones are announced. */
     private boolean announce = true;
 
-    ProgressLogger(DefaultAsobiFleet fleet) {
+    ProgressLogger(DefaultAsobiFleet fleet, String prefix) {
+        this.prefix = prefix;
         this.fleet = fleet;
     }
 
@@ -45,8 +48,9 @@ final class ProgressLogger implements Runnable {
         this.seconds++;
         if (ready >= total) {
             if (this.announce && total > 0) {
-                logger.info(
-                        "Fleet %s: all %d bots are ready after %d s".formatted(this.fleet.name(), total, this.seconds));
+                logger.info(this.prefix
+                        + "Fleet %s: all %d bots are ready after %d s"
+                                .formatted(this.fleet.name(), total, this.seconds));
             }
             this.announce = false;
             this.seconds = 0;
@@ -68,7 +72,8 @@ final class ProgressLogger implements Runnable {
                                             * (this.seconds - this.secondsAtFewest)
                                             / (ready - this.fewest))
                     : "";
-            logger.info("Fleet %s: %d of %d bots are ready%s".formatted(this.fleet.name(), ready, total, estimate));
+            logger.info(this.prefix
+                    + "Fleet %s: %d of %d bots are ready%s".formatted(this.fleet.name(), ready, total, estimate));
         }
     }
 }

@@ -27,6 +27,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.OrderUtils;
 import org.springframework.format.datetime.standard.DurationFormatterUtils;
@@ -67,7 +68,7 @@ final class AnnotatedMethod {
         this.topics = topics;
         this.options = options;
         this.period = period;
-        if (signature.takes(Source.ROUTINE) || (topics == null && period.isZero())) {
+        if (isRoutine()) {
             Assert.isTrue(
                     signature.returnStyle() == ReturnStyle.RETURNS,
                     "it must return void and not suspend, since a routine waits through its Routine");
@@ -174,6 +175,14 @@ final class AnnotatedMethod {
                     () -> "it can take %s, but not %s"
                             .formatted(description, argument.type().getTypeName()));
         }
+    }
+
+    void checkRetryable(Class<?> owner, ListableBeanFactory beans) {
+        RetryCheck.check(owner, this.signature, isRoutine(), beans);
+    }
+
+    private boolean isRoutine() {
+        return this.signature.takes(Source.ROUTINE) || (this.topics == null && this.period.isZero());
     }
 
     Method method() {

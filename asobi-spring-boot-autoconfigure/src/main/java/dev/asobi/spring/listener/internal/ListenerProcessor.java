@@ -77,6 +77,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private void process(String beanName, Class<?> type) {
         List<AnnotatedMethod> methods = methodsOf(type);
+        methods.forEach((method) -> check(method.method(), () -> method.checkRetryable(type, this.beans)));
         AsobiBot bot = AnnotatedElementUtils.findMergedAnnotation(type, AsobiBot.class);
         if (bot == null) {
             methods.forEach((method) -> check(method.method(), () -> attachShared(beanName, method)));
@@ -169,7 +170,41 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
         Supplier<Locomotion> locomotion = locomotion(method.fleet());
-        ServerBeans server = server(method.server());
+        servers(method).forEach((server) -> attachShared(server, method, bean, locomotion));
+    }
+
+    /** Returns the server that a method names, or for {@code *} all that have its client or fleet. */
+    private List<ServerBeans> servers(AnnotatedMethod method) {
+        if (!method.server().equals("*")) {
+            return List.of(server(method.server()));
+        }
+        List<ServerBeans> servers = server("").each().stream()
+                .filter((server) -> hasTarget(server, method.fleet()))
+                .toList();
+        Assert.notEmpty(
+                servers,
+                () -> method.fleet().isEmpty()
+                        ? "no server has a client with a socket: set asobi.auth, or name a fleet"
+                        : "no server has the fleet '" + method.fleet() + "'");
+        return servers;
+    }
+
+    private static boolean hasTarget(ServerBeans server, String fleet) {
+        if (!fleet.isEmpty()) {
+            return Objects.requireNonNull(server.own(AsobiFleets.class)).all().stream()
+                    .anyMatch((each) -> each.name().equals(fleet));
+        }
+        AsobiClient client = server.own(AsobiClient.class);
+        if (client == null) {
+            return false;
+        }
+        DefaultAsobiClient managed =
+                DefaultAsobiClient.unwrap(client, Objects.requireNonNull(server.own(ServerRuntime.class)));
+        return managed == null || managed.hasSocket();
+    }
+
+    private static void attachShared(
+            ServerBeans server, AnnotatedMethod method, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
         if (!method.fleet().isEmpty()) {
             addInitializer(server, method.fleet(), (bot) -> {
                 method.attach(bot.client(), bot, bean, locomotion);

@@ -8,6 +8,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.StringUtils;
@@ -27,9 +28,11 @@ public record OpsAccess(
 
     private static final int MAX_NAME = 64;
 
-    public static OpsAccess ofSecret(String secret, String property, AsobiOperatorProvider operators) {
+    /** Creates the access of a secret, which is read again from {@code configured} whenever the server refuses it. */
+    public static OpsAccess ofSecret(
+            String secret, Supplier<@Nullable String> configured, String property, AsobiOperatorProvider operators) {
         return new OpsAccess(
-                () -> secret,
+                new OpsSecret(secret, configured),
                 "Either " + property + " is not the server's ops secret, or the server has none",
                 operators,
                 null);
@@ -60,6 +63,10 @@ public record OpsAccess(
     @Override
     public String renew(String refused) {
         return token();
+    }
+
+    <T extends @Nullable Object> T call(Supplier<T> call) {
+        return (this.tokens instanceof OpsSecret secret) ? secret.call(call) : call.get();
     }
 
     void nameOperator(HttpHeaders headers) {

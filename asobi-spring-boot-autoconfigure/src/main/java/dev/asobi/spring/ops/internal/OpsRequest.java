@@ -46,6 +46,10 @@ record OpsRequest(RestClient client, Bodies bodies, OpsAccess access, String tem
 
     @Nullable
     JsonReply send(HttpMethod method, @Nullable Object body) {
+        return this.access.<@Nullable JsonReply>call(() -> sendOnce(method, body));
+    }
+
+    private @Nullable JsonReply sendOnce(HttpMethod method, @Nullable Object body) {
         RestClient.RequestBodySpec request = this.client
                 .method(method)
                 .uri("/api/v1/ops" + this.template, this.variables)
@@ -53,7 +57,7 @@ record OpsRequest(RestClient client, Bodies bodies, OpsAccess access, String tem
         try {
             return ((body != null) ? request.body(body) : request).retrieve().body(JsonReply.class);
         } catch (AsobiException ex) {
-            throw (ex.code().equals("forbidden") && !AccessRefusal.isForeign(ex)) ? withLikelyCauses(ex) : ex;
+            throw OpsSecret.isRefusal(ex) ? withLikelyCauses(ex) : ex;
         }
     }
 

@@ -6,7 +6,6 @@ import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.support.internal.concurrent.CallerContext;
-import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.concurrent.Workers;
 import dev.asobi.spring.world.WorldView;
 import java.time.Duration;
@@ -392,7 +391,7 @@ final class RunningRoutine implements Routine, Runnable {
         this.timer = (nanos < MAX_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
         this.wasInterrupted = Thread.interrupted();
         // A context that holds only the client's name is cheaper to make again than to keep.
-        if (Map.of(Lane.MDC_KEY, this.routines.client().name()).equals(MDC.getCopyOfContextMap())) {
+        if (this.routines.client().lane().isOwnLogContext()) {
             MDC.clear();
         }
         thread.leave();
@@ -415,7 +414,7 @@ final class RunningRoutine implements Routine, Runnable {
 
     private void takeLane() {
         this.thread.enter();
-        MDC.put(Lane.MDC_KEY, this.routines.client().name());
+        this.routines.client().lane().putLogContext();
     }
 
     private void throwIfCancelled() {

@@ -42,6 +42,11 @@ public record ServerBeans(ListableBeanFactory factory, String server, Set<String
                 .toList();
     }
 
+    /** Returns what this server's lines in the log begin with, which is nothing if it is the only one. */
+    public String logPrefix() {
+        return this.others.isEmpty() ? "" : "[" + this.server + "] ";
+    }
+
     public boolean isDefault() {
         return this.server.equals(DEFAULT);
     }

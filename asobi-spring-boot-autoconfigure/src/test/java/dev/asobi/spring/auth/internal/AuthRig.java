@@ -79,7 +79,7 @@ final class AuthRig extends HttpFixture {
                 LIFETIME,
                 this.timeout,
                 new SignInExecutor(this::runCounted),
-                new GuardedTokenStore(address, this.store, this::runCounted, this.clock, LIFETIME, this.timeout),
+                new GuardedTokenStore(address, this.store, this::runCounted, this.clock, LIFETIME, this.timeout, ""),
                 new TokenOwners(http, this.clock, TokenOwners.MAX_CACHED));
     }
 

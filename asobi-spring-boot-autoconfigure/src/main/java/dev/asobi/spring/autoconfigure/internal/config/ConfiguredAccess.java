@@ -14,6 +14,7 @@ import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.Objects;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
@@ -74,10 +75,30 @@ public final class ConfiguredAccess {
                     "Keep one");
             return OpsAccess.ofTokens(tokens, operators(beans));
         }
+        return (secret(ops, details) != null) ? opsBySecret(ops, details, beans, operators(beans)) : null;
+    }
+
+    /** Returns the access of the ops secret, or {@code null} if there is none or a provider of tokens takes its place. */
+    public static @Nullable OpsAccess opsBySecret(
+            AsobiProperties.Ops ops,
+            AsobiConnectionDetails details,
+            ServerBeans beans,
+            AsobiOperatorProvider operators) {
         String secret = secret(ops, details);
-        return (secret != null)
-                ? OpsAccess.ofSecret(secret, beans.localize("asobi.ops.secret"), operators(beans))
-                : null;
+        if (secret == null || beans.hasOwn(AsobiOpsTokenProvider.class)) {
+            return null;
+        }
+        String property = beans.localize("asobi.ops.secret");
+        return OpsAccess.ofSecret(secret, () -> currentSecret(property, details, beans), property, operators);
+    }
+
+    private static @Nullable String currentSecret(String property, AsobiConnectionDetails details, ServerBeans beans) {
+        String given = (details instanceof PropertiesConnectionDetails) ? null : details.getOpsSecret();
+        ConfigurableEnvironment environment =
+                beans.factory().getBeanProvider(ConfigurableEnvironment.class).getIfUnique();
+        return (StringUtils.hasText(given) || environment == null)
+                ? given
+                : PropertyValues.text(property, PropertyValues.readAgain(environment, property));
     }
 
     static @Nullable String secretOf(AsobiProperties.Ops ops) {

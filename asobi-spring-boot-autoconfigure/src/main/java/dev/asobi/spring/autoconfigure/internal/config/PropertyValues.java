@@ -7,6 +7,10 @@ import java.time.Duration;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.ConfigTreePropertySource;
+import org.springframework.core.env.AbstractEnvironment;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
@@ -29,6 +33,23 @@ public final class PropertyValues {
     public static boolean isSet(Environment environment, String name) {
         return StringUtils.hasText(
                 Binder.get(environment).bind(name, String.class).orElse(""));
+    }
+
+    /** Reads a property as it is now. Boot reads each file of a config tree only once, though Kubernetes replaces them. */
+    static @Nullable String readAgain(ConfigurableEnvironment environment, String name) {
+        ConfigurableEnvironment fresh = new AbstractEnvironment() {};
+        environment.getPropertySources().stream()
+                .filter((source) -> !ConfigurationPropertySources.isAttachedConfigurationPropertySource(source))
+                .forEach((source) -> fresh.getPropertySources()
+                        .addLast(
+                                (source instanceof ConfigTreePropertySource tree)
+                                        ? new ConfigTreePropertySource(
+                                                tree.getName(),
+                                                tree.getSource(),
+                                                ConfigTreePropertySource.Option.AUTO_TRIM_TRAILING_NEW_LINE)
+                                        : source));
+        ConfigurationPropertySources.attach(fresh);
+        return Binder.get(fresh).bind(name, String.class).orElse(null);
     }
 
     public static boolean isSecret(String name) {

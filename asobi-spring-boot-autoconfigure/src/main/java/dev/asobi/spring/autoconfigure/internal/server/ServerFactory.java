@@ -3,6 +3,7 @@ package dev.asobi.spring.autoconfigure.internal.server;
 import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.actuate.internal.Deployment;
+import dev.asobi.spring.actuate.internal.ServerCheck;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
@@ -243,8 +244,14 @@ public final class ServerFactory implements AutoCloseable {
                     client,
                     Objects.<AsobiFleets>requireNonNullElse(this.builtFleets, fleets),
                     ConfiguredAccess.hasOps(this.properties.ops(), this.details, this.beans),
-                    runtime());
+                    runtime(),
+                    serverCheck());
         });
+    }
+
+    private ServerCheck serverCheck() {
+        OpsAccess access = ConfiguredAccess.opsBySecret(this.properties.ops(), this.details, this.beans, () -> null);
+        return new ServerCheck(runtime(), (access != null) ? new DefaultAsobiOps(http(), access) : null);
     }
 
     /** Makes what starts and stops the clients. */
@@ -353,7 +360,8 @@ public final class ServerFactory implements AutoCloseable {
                 lifetime,
                 timeout,
                 new SignInExecutor(signIns),
-                new GuardedTokenStore(this.settings.address(), store, signIns, scheduler, lifetime, timeout),
+                new GuardedTokenStore(
+                        this.settings.address(), store, signIns, scheduler, lifetime, timeout, this.beans.logPrefix()),
                 new TokenOwners(http(), scheduler, TokenOwners.MAX_CACHED));
         AsobiJson json = this.json.obtain();
         ConnectionContext connections = new ConnectionContext(

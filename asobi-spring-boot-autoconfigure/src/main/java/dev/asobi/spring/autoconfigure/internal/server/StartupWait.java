@@ -72,7 +72,7 @@ public class StartupWait {
     private void awaitHttp(@Nullable DefaultAsobiClient client, long deadline) {
         while (true) {
             try {
-                this.deployment.probe();
+                this.deployment.check().requireReady();
                 if (client != null) {
                     client.signIn();
                 }

@@ -7,6 +7,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.world.EntityChange;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.EntityTracker;
@@ -174,6 +175,20 @@ public final class Dispatcher {
         if (!this.runner.isDraining() && !this.runner.offer(delivery, task) && this.listenerEntities != null) {
             scheduleRecheck();
         }
+    }
+
+    /** Offers a kept event to the listeners alone, and completes once they have been called. A refusal is the caller's to handle. */
+    public CompletableFuture<Void> redeliver(Frame frame) {
+        Delivery delivery = Topics.DERIVED.contains(frame.type())
+                ? new Delivery(this.client, frame, this.world.view(), Delivery.Audience.NAMED_ONLY, null, null)
+                : new Aliases().delivery(this.client, frame, false, this.world.view());
+        Listener[] listeners = this.listeners;
+        if (!hasListener(listeners, delivery)) {
+            throw new AsobiException(
+                    "no_listener",
+                    "No listener of %s hears %s".formatted(this.client.name(), LogText.of(frame.type())));
+        }
+        return this.runner.submit(delivery, () -> run(listeners, delivery));
     }
 
     public void publish(AsobiStateEvent event) {

@@ -88,6 +88,11 @@ public final class LaneRunner {
         return this.heldEvents;
     }
 
+    /** Returns how many events wait on the lane, for a routine, or for a listener's result. */
+    public int waitingEvents() {
+        return this.lane.size() + this.heldEvents.items();
+    }
+
     public PlayState play() {
         return this.play;
     }
@@ -198,6 +203,26 @@ public final class LaneRunner {
             reportFull(delivery.frame().type(), delivery.frame(), null, this.lane::whyFull);
         }
         return outcome == Backlog.Outcome.QUEUED;
+    }
+
+    /** Queues a task for a caller who still has the event, and so is told of a refusal in place of the error handler. */
+    CompletableFuture<Void> submit(Delivery delivery, Runnable task) {
+        if (isDraining()) {
+            throw new AsobiException("closed", this.client.name() + " takes no more events");
+        }
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        Backlog.Outcome outcome = this.lane.offer(
+                () -> {
+                    task.run();
+                    done.complete(null);
+                },
+                delivery.frame().heapSize(),
+                (Backlog.State) delivery.view());
+        reportShed(this.lane.takeShed());
+        if (outcome == Backlog.Outcome.FULL) {
+            throw new AsobiException("lane_full", "The event was refused: " + this.lane.whyFull());
+        }
+        return done;
     }
 
     /** Reports that so many ticks, acks or states have made way for newer ones. */
@@ -323,7 +348,7 @@ public final class LaneRunner {
     private void reportUnhandled(String logKey, String message, Throwable failure) {
         // A test context is also stopped between test classes, and what that cancels must not fail the next.
         if (!(failure instanceof AsobiException cancelled && cancelled.code().equals(SHUTDOWN))) {
-            this.runtime.reportUnhandled(message, failure);
+            this.runtime.reportUnhandled(this.runtime.logPrefix() + message, failure);
         }
         this.group.log().error(logKey, () -> message, failure);
     }

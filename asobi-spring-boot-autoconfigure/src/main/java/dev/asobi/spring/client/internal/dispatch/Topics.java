@@ -18,6 +18,10 @@ public final class Topics {
     /** What a run of a schedule is reported as. */
     public static final String SCHEDULED = "scheduled";
 
+    /** The topics that the client works out, and that are no frames. */
+    static final List<String> DERIVED =
+            List.of(STATE, SPAWNED, GONE, EntityTracker.APPEARED, EntityTracker.CHANGED, EntityTracker.GONE);
+
     private static final Pattern VALID = Pattern.compile("\\*|[^*,\\s]+(\\.\\*)?");
 
     private final String[] exact;

@@ -171,7 +171,7 @@ abstract class Policy {
     }
 
     void info(String text) {
-        logger.info(this + " " + text);
+        logger.info(this.fleet.log().prefix() + this + " " + text);
     }
 
     void warnOnce(String kind, String text) {

@@ -88,6 +88,10 @@ public final class Backlog<T> {
         removeFirstOrLast(item::equals);
     }
 
+    int size() {
+        return this.count;
+    }
+
     public boolean isEmpty() {
         return this.head == null;
     }
@@ -134,6 +138,7 @@ public final class Backlog<T> {
         Entry<T> last = this.tail;
         Entry<T> entry = new Entry<>(item, size, (state == null && last != null) ? last.state : state);
         this.count++;
+        this.account.count(1);
         addBytes(size);
         link(last, entry);
         this.tail = entry;
@@ -158,6 +163,7 @@ public final class Backlog<T> {
 
     private void unlink(@Nullable Entry<T> previous, Entry<T> entry) {
         this.count--;
+        this.account.count(-1);
         addBytes(-entry.size - entry.outdated);
         link(previous, entry.next);
         if (entry.next == null) {

@@ -57,6 +57,9 @@ public final class HeapBudget {
 
         private long excess;
 
+        /** Not volatile, since only a gauge reads it from another thread, and every event writes it. */
+        private int items;
+
         private Account() {}
 
         /** Adds bytes, or gives them back if the number is negative. */
@@ -67,6 +70,15 @@ public final class HeapBudget {
                 HeapBudget.this.borrowed.addAndGet(excess - this.excess);
                 this.excess = excess;
             }
+        }
+
+        void count(int delta) {
+            this.items += delta;
+        }
+
+        /** Returns how many items its backlogs hold. On another thread, the number may be slightly out of date. */
+        public int items() {
+            return this.items;
         }
 
         HeapBudget budget() {

@@ -3,6 +3,7 @@ package dev.asobi.spring.support.internal.concurrent;
 import dev.asobi.spring.support.internal.concurrent.Backlog.Outcome;
 import dev.asobi.spring.support.internal.concurrent.Backlog.State;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -15,7 +16,10 @@ import org.slf4j.MDC;
 public final class Lane implements Executor {
 
     /** The logging context key that holds the client's name while its lane runs. */
-    public static final String MDC_KEY = "asobi.client";
+    private static final String MDC_KEY = "asobi.client";
+
+    /** The key that holds the server's name, if the application has several. */
+    private static final String SERVER_MDC_KEY = "asobi.server";
 
     /** Tasks run before the thread is handed to another lane. */
     private static final int MAX_TASKS_PER_RUN = 32;
@@ -25,6 +29,8 @@ public final class Lane implements Executor {
     private final Runnable drain = this::drain;
 
     private final String name;
+
+    private final @Nullable String server;
 
     private final Executor pool;
 
@@ -41,10 +47,19 @@ public final class Lane implements Executor {
 
     /** Creates a lane that shares no budget with others. */
     public Lane(String name, Executor pool, int capacity, long maxBytes, Scheduler clock) {
-        this(name, pool, capacity, maxBytes, new HeapBudget(Long.MAX_VALUE), clock);
+        this(name, null, pool, capacity, maxBytes, new HeapBudget(Long.MAX_VALUE), clock);
     }
 
-    public Lane(String name, Executor pool, int capacity, long maxBytes, HeapBudget budget, Scheduler clock) {
+    /** Creates a lane, whose server is {@code null} if the application has only one. */
+    public Lane(
+            String name,
+            @Nullable String server,
+            Executor pool,
+            int capacity,
+            long maxBytes,
+            HeapBudget budget,
+            Scheduler clock) {
+        this.server = server;
         this.budget = budget;
         this.tasks = new Backlog<>(capacity, maxBytes, budget.newAccount(), Sheddable.class::isInstance);
         this.name = name;
@@ -84,6 +99,26 @@ public final class Lane implements Executor {
         return this.tasks.takeShed();
     }
 
+    public synchronized int size() {
+        return this.tasks.size();
+    }
+
+    /** Names the client, and its server, in this thread's logging context. */
+    public void putLogContext() {
+        MDC.put(MDC_KEY, this.name);
+        if (this.server != null) {
+            MDC.put(SERVER_MDC_KEY, this.server);
+        }
+    }
+
+    /** Says whether this thread's logging context holds only what {@link #putLogContext()} puts there. */
+    public boolean isOwnLogContext() {
+        return ((this.server != null)
+                        ? Map.of(MDC_KEY, this.name, SERVER_MDC_KEY, this.server)
+                        : Map.of(MDC_KEY, this.name))
+                .equals(MDC.getCopyOfContextMap());
+    }
+
     public HeapBudget budget() {
         return this.budget;
     }
@@ -103,7 +138,7 @@ public final class Lane implements Executor {
     /** A caller's context can bring the caller's whole MDC, in place of the lane's. */
     private Runnable withClientName(Runnable task) {
         return () -> {
-            MDC.put(MDC_KEY, this.name);
+            putLogContext();
             task.run();
         };
     }
@@ -176,7 +211,7 @@ public final class Lane implements Executor {
     }
 
     private void drain() {
-        MDC.put(MDC_KEY, this.name);
+        putLogContext();
         try {
             for (int ran = 0; ran < MAX_TASKS_PER_RUN; ran++) {
                 Runnable task = next();
@@ -194,6 +229,9 @@ public final class Lane implements Executor {
             }
         } finally {
             MDC.remove(MDC_KEY);
+            if (this.server != null) {
+                MDC.remove(SERVER_MDC_KEY);
+            }
         }
         this.pool.execute(this.drain);
     }

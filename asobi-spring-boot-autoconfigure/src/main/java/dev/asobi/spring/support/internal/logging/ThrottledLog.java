@@ -22,38 +22,46 @@ public final class ThrottledLog {
 
     private final Scheduler clock;
 
-    public ThrottledLog(Log logger, Scheduler clock) {
+    private final String prefix;
+
+    /** @param prefix what each line begins with */
+    public ThrottledLog(Log logger, Scheduler clock, String prefix) {
+        this.prefix = prefix;
         this.clock = clock;
         this.logger = logger;
+    }
+
+    public String prefix() {
+        return this.prefix;
     }
 
     public void warn(String kind, Supplier<String> message) {
         String suffix = admit(kind, true);
         if (suffix != null) {
-            this.logger.warn(message.get() + suffix);
+            this.logger.warn(this.prefix + message.get() + suffix);
         } else if (this.logger.isDebugEnabled()) {
-            this.logger.debug(message.get());
+            this.logger.debug(this.prefix + message.get());
         }
     }
 
     public void warnOnce(String kind, Supplier<String> message) {
         if (admit(kind, false) != null) {
-            this.logger.warn(message.get());
+            this.logger.warn(this.prefix + message.get());
         }
     }
 
     public void errorOnce(String kind, Supplier<String> message) {
         if (admit(kind, false) != null) {
-            this.logger.error(message.get());
+            this.logger.error(this.prefix + message.get());
         }
     }
 
     public void error(String kind, Supplier<String> message, @Nullable Throwable cause) {
         String suffix = admit(kind, true);
         if (suffix != null) {
-            this.logger.error(message.get() + suffix, cause);
+            this.logger.error(this.prefix + message.get() + suffix, cause);
         } else if (this.logger.isDebugEnabled()) {
-            this.logger.debug(message.get(), cause);
+            this.logger.debug(this.prefix + message.get(), cause);
         }
     }
 

@@ -48,7 +48,7 @@ class HeapBudgetTests {
     }
 
     private Lane newLane() {
-        return new Lane("bot", this.pool::add, 1000, 10_000, this.budget, new TestClock());
+        return new Lane("bot", null, this.pool::add, 1000, 10_000, this.budget, new TestClock());
     }
 
     private static int fill(Lane lane) {
