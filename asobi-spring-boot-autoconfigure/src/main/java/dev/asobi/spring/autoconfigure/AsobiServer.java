@@ -57,7 +57,10 @@ public interface AsobiServer extends AutoCloseable {
     /** Connects the service's own client and the fleets, unless that is done. It blocks if {@code asobi.startup} is {@code await}. */
     void start();
 
-    /** Lets listeners and requests finish, then closes every client and ends the threads. */
+    /**
+     * Lets listeners, matches, leases and requests finish, then closes every client and ends the threads. It takes at most
+     * {@code spring.lifecycle.timeout-per-shutdown-phase}, which a builder accepts as a property too.
+     */
     @Override
     void close();
 

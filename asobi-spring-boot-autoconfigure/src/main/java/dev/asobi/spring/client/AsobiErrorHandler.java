@@ -6,7 +6,7 @@ import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bean that is told when a listener, schedule or routine throws, a payload does not bind, or a full lane drops an event.
+ * A bean that is told when a listener, schedule or routine throws, a payload does not bind, a full lane drops an event, or a shutdown runs out of time for one.
  *
  * <p>Without such a bean, each kind of failure is logged at most once a minute.
  */
@@ -19,7 +19,7 @@ public interface AsobiErrorHandler {
      * @param client whose listener it was
      * @param topic the event's topic, {@code scheduled} or {@code routine}
      * @param failure what was thrown, or an {@link AsobiException} with the code {@code payload_mismatch},
-     *     {@code constraint_violation}, {@code lane_full} or {@code too_many_routines}
+     *     {@code constraint_violation}, {@code lane_full}, {@code too_many_routines} or {@code shutdown}
      */
     void handle(AsobiClient client, String topic, Throwable failure);
 
@@ -45,7 +45,7 @@ public interface AsobiErrorHandler {
      *
      * <p>A schedule has no frame. Nor has a {@code lane_full} report, once the reports that wait for the handler hold
      * 4 MB of frames. There is no method for a handler that was added with {@link AsobiClient#on}, or for an event
-     * that a full lane dropped.
+     * that never left the lane's queue.
      *
      * @param client whose listener it was
      * @param topic the event's topic, {@code scheduled} or {@code routine}

@@ -121,6 +121,16 @@ class KotlinTests {
     }
 
     @Test
+    fun aShutdownWaitsForACoroutineAndCancelsItAtTheLimit() {
+        start(Suspending::class.java)
+        push("world.slow")
+        assertThat(during(100)).containsExactly("began")
+        clients.contextOf(client).close()
+        // A test's work has 1.6 seconds, which is time for the delay and not for the timeout after it.
+        assertThat(log.entries).hasSize(2).endsWith("AsobiException in slow")
+    }
+
+    @Test
     fun theManualsMerchantAnswers() {
         start(Merchant::class.java, *ONE_BOT)
         server.rpc("quests.claim") { mapOf("quest_key" to it.params().path("quest_key").asString(), "times" to 1) }

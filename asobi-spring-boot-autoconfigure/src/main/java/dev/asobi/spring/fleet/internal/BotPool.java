@@ -54,6 +54,11 @@ public final class BotPool {
     BotLease lease(int count) {
         Assert.isTrue(count >= 1, () -> "A lease takes at min 1 bot, not " + count);
         synchronized (this.members) {
+            if (!this.members.isRunning()) {
+                throw new AsobiException(
+                        "too_few_bots",
+                        "Fleet %s cannot lease bots while it is stopped or stopping".formatted(this.fleet));
+            }
             List<Bot> idle = idle(0, (bot) -> true);
             if (idle.size() < count) {
                 throw new AsobiException("too_few_bots", tooFew(count, idle.size()));
@@ -145,6 +150,18 @@ public final class BotPool {
                     back.leave();
                     this.returns.put(bot, back);
                     bot.release();
+                }
+            }
+        }
+    }
+
+    /** Takes back every bot that a policy has. */
+    void recall() {
+        synchronized (this.members) {
+            for (Bot bot : bots()) {
+                Object holder = bot.holder;
+                if (holder != null && !(holder instanceof Lease)) {
+                    giveBack(holder, List.of(bot));
                 }
             }
         }

@@ -202,13 +202,22 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         this.pool.sweep();
     }
 
-    /** Stops reporting and starting new bots, and calls the policies' bots back. Whoever calls this disconnects the clients. */
+    /** Stops reporting and starting new bots, and calls back the policies' bots that are in no match. Whoever calls this disconnects the clients. */
     public void stop() {
         this.members.stop();
         this.policyStops.forEach(Runnable::run);
         this.policyStops = List.of();
         this.timers.forEach((timer) -> timer.cancel(false));
         this.timers = List.of();
+    }
+
+    /** Calls back the bots that stopped policies have left to finish their matches. */
+    public void recall() {
+        this.pool.recall();
+    }
+
+    public List<Bot> members() {
+        return this.members.bots();
     }
 
     /** Runs every bot's destroy callbacks. */

@@ -5,13 +5,9 @@ import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.support.internal.concurrent.SystemThreads;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
@@ -21,25 +17,28 @@ public class AsobiLifecycle implements SmartLifecycle {
     /** Before the web server takes requests, and after it has finished them. */
     private static final int PHASE = DEFAULT_PHASE - 4096;
 
-    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(5);
-
-    private static final Log logger = LogFactory.getLog(AsobiLifecycle.class);
-
     private final Deployment deployment;
 
     private final @Nullable StartupWait startupWait;
+
+    private final ShutdownLimit shutdownLimit;
 
     /** Says whether a stop is final, and not one that a start may follow. */
     private final BooleanSupplier closing;
 
     /** The clients that the last stop disconnected. */
-    private List<DefaultAsobiClient> toRestart = List.of();
+    private volatile List<DefaultAsobiClient> toRestart = List.of();
 
     private volatile @Nullable CompletableFuture<Void> running;
 
-    AsobiLifecycle(Deployment deployment, @Nullable StartupWait startupWait, BooleanSupplier closing) {
+    AsobiLifecycle(
+            Deployment deployment,
+            @Nullable StartupWait startupWait,
+            ShutdownLimit shutdownLimit,
+            BooleanSupplier closing) {
         this.deployment = deployment;
         this.startupWait = startupWait;
+        this.shutdownLimit = shutdownLimit;
         this.closing = closing;
     }
 
@@ -77,54 +76,40 @@ public class AsobiLifecycle implements SmartLifecycle {
         stop(this.closing.getAsBoolean());
     }
 
+    /** Stops on a thread of its own, so that several servers share the one time limit. */
+    @Override
+    public void stop(Runnable callback) {
+        Runnable stop = () -> {
+            try {
+                stop();
+            } finally {
+                callback.run();
+            }
+        };
+        if (this.deployment.runtime().environment().scheduler() instanceof VirtualTime) {
+            // There is one server, and its time moves only while the test's thread waits for it.
+            stop.run();
+        } else {
+            SystemThreads.runOnce("asobi-shutdown", stop);
+        }
+    }
+
     void stop(boolean isFinal) {
         CompletableFuture<Void> running = this.running;
         if (running == null) {
             return;
         }
-        List<DefaultAsobiFleet> fleets = DefaultAsobiFleets.managed(this.deployment.fleets());
-        fleets.forEach(DefaultAsobiFleet::stop);
-        List<DefaultAsobiClient> clients = this.deployment.runtime().started().stream()
-                .map(DefaultAsobiClient.class::cast)
-                .toList();
-        List<CompletableFuture<Void>> lanes = new ArrayList<>(
-                clients.stream().map(DefaultAsobiClient::drainLane).toList());
-        if (isFinal) {
-            fleets.forEach((fleet) -> lanes.addAll(fleet.retire()));
+        try {
+            this.toRestart = new Shutdown(this.deployment, this.shutdownLimit, isFinal).run();
+        } finally {
+            this.running = null;
+            running.complete(null);
         }
-        boolean lanesDrained = await(lanes, "listeners");
-        await(clients.stream().map(DefaultAsobiClient::drainSocket).toList(), "requests");
-        clients.forEach(DefaultAsobiClient::disconnect);
-        if (lanesDrained) {
-            await(clients.stream().map(DefaultAsobiClient::drainLane).toList(), "listeners");
-        }
-        this.toRestart = clients;
-        this.running = null;
-        running.complete(null);
     }
 
     /** Retires the bots of a context that was stopped before it was closed. */
     public void close() {
-        await(
-                DefaultAsobiFleets.managed(this.deployment.fleets()).stream()
-                        .flatMap((fleet) -> fleet.retire().stream())
-                        .toList(),
-                "destroy callbacks");
-    }
-
-    private boolean await(List<CompletableFuture<Void>> steps, String what) {
-        this.deployment
-                .runtime()
-                .environment()
-                .scheduler()
-                .awaitDone(
-                        CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new)), DRAIN_TIMEOUT.toNanos());
-        long unfinished = steps.stream().filter((step) -> !step.isDone()).count();
-        if (unfinished > 0) {
-            logger.warn("Stopping although the %s of %d clients have not finished within %d s"
-                    .formatted(what, unfinished, DRAIN_TIMEOUT.toSeconds()));
-        }
-        return unfinished == 0;
+        new Shutdown(this.deployment, this.shutdownLimit, true).retireBots();
     }
 
     @Override

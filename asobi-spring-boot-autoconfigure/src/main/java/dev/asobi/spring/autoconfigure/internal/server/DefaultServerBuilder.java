@@ -36,6 +36,7 @@ import org.springframework.boot.context.properties.bind.handler.NoUnboundElement
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.MutablePropertySources;
 import org.springframework.util.Assert;
 import tools.jackson.databind.JacksonModule;
 
@@ -74,7 +75,7 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
     @Override
     public AsobiServer.Builder property(String name, Object value) {
         Assert.isTrue(
-                name.startsWith("asobi."),
+                name.startsWith("asobi.") || name.equals(ShutdownLimit.PROPERTY),
                 () -> "The property '%s' must begin with 'asobi.'".formatted(LogText.of(name)));
         Assert.notNull(value, () -> LogText.of(name) + " must not be null");
         this.properties.put(name, value);
@@ -117,12 +118,14 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
 
     @Override
     public AsobiServer build() {
-        LookalikeNames.check(List.of(new MapPropertySource("builder", this.properties)));
-        AsobiProperties bound = new Binder(new MapConfigurationPropertySource(this.properties))
-                .bindOrCreate(
-                        "asobi",
-                        Bindable.of(AsobiProperties.class),
-                        new NoUnboundElementsBindHandler(new ExactValuesBindHandler(BindHandler.DEFAULT)));
+        MutablePropertySources sources = new MutablePropertySources();
+        sources.addFirst(new MapPropertySource("builder", this.properties));
+        LookalikeNames.check(sources.stream().toList());
+        Binder binder = new Binder(new MapConfigurationPropertySource(this.properties));
+        AsobiProperties bound = binder.bindOrCreate(
+                "asobi",
+                Bindable.of(AsobiProperties.class),
+                new NoUnboundElementsBindHandler(new ExactValuesBindHandler(BindHandler.DEFAULT)));
         check(
                 bound.enabled(),
                 "asobi.enabled switches the auto-configuration off, and means nothing here",
@@ -143,7 +146,7 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
             registry.registerSingleton("fleets", factory.fleets());
             Optional.ofNullable(factory.ops()).ifPresent((ops) -> registry.registerSingleton("ops", ops));
             registry.registerSingleton("deployment", factory.deployment());
-            registry.registerSingleton("lifecycle", factory.lifecycle());
+            registry.registerSingleton("lifecycle", factory.lifecycleWith(ShutdownLimit.of(binder, sources)));
             return factory.server();
         } catch (RuntimeException ex) {
             factory.close();

@@ -66,8 +66,10 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.validation.Validator;
 import org.springframework.web.socket.client.WebSocketClient;
@@ -256,10 +258,16 @@ public final class ServerFactory implements AutoCloseable {
 
     /** Makes what starts and stops the clients. */
     public AsobiLifecycle lifecycle() {
+        ConfigurableEnvironment environment =
+                Objects.requireNonNull(this.context).getEnvironment();
+        return lifecycleWith(ShutdownLimit.of(Binder.get(environment), environment.getPropertySources()));
+    }
+
+    AsobiLifecycle lifecycleWith(ShutdownLimit limit) {
         Deployment deployment = Objects.requireNonNull(this.beans.own(Deployment.class));
         StartupWait wait =
                 (this.properties.startup() == AsobiProperties.Startup.AWAIT) ? new StartupWait(deployment) : null;
-        return new AsobiLifecycle(deployment, wait, () -> this.context == null || this.context.isClosed());
+        return new AsobiLifecycle(deployment, wait, limit, () -> this.context == null || this.context.isClosed());
     }
 
     /** Runs a step, and has its complaints name this server's properties, as in {@code asobi.servers.eu.url}. */

@@ -13,6 +13,7 @@ import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running policy, which sends a fleet's idle bots to where the people are. It holds the bots that it has at work.
@@ -54,7 +56,12 @@ abstract class Policy {
 
     private final ClientMeters.Policy meters;
 
+    /** Set while it only watches the matches that its bots are finishing. */
+    private volatile boolean stopping;
+
     private volatile boolean stopped;
+
+    private volatile @Nullable Future<?> timer;
 
     Policy(PolicySpec spec, FleetPolicy.Context fleet) {
         this.spec = spec;
@@ -73,24 +80,44 @@ abstract class Policy {
     /** Removes the listeners that it has given to bots. */
     void unsubscribe() {}
 
+    /** Says whether a bot is in a match, which it finishes when the policy stops. */
+    boolean isPlaying(Bot bot) {
+        return !bot.client().whenMatchOver().isDone();
+    }
+
     /** Starts polling, and returns what stops it. */
     final Runnable start() {
         this.pool.reclaim();
-        Future<?> timer = this.clock.repeat(this::scheduleReconcile, INTERVAL, INTERVAL);
-        return () -> {
-            timer.cancel(false);
+        this.timer = this.clock.repeat(this::scheduleReconcile, INTERVAL, INTERVAL);
+        return this::stop;
+    }
+
+    private void stop() {
+        this.stopping = true;
+        // At once, so that no ticket is left on the server when the sockets close.
+        this.pool.giveBack(
+                this,
+                bots().stream()
+                        .filter((bot) -> bot.isHeldBy(this) && !isPlaying(bot))
+                        .toList());
+        if (bots().stream().noneMatch((bot) -> bot.isHeldBy(this))) {
             this.stopped = true;
-            // At once, so that no ticket is left on the server when the sockets close.
-            this.pool.giveBack(this, bots());
+            Objects.requireNonNull(this.timer).cancel(false);
             this.localBots.lane().execute(this::unsubscribe);
-        };
+        }
     }
 
     private void scheduleReconcile() {
         if (this.reconcileScheduled.compareAndSet(false, true)) {
             run(() -> {
                 this.reconcileScheduled.set(false);
-                reconcile();
+                if (this.stopping) {
+                    this.places.review();
+                    this.places.recount();
+                    stop();
+                } else {
+                    reconcile();
+                }
             });
         }
     }
@@ -106,12 +133,12 @@ abstract class Policy {
 
     /** Takes from {@code min} to {@code max} bots that have a join left, or none. */
     List<Bot> takeToJoin(int min, int max) {
-        return this.pool.take(this, min, max, true, (bot) -> true);
+        return this.stopping ? List.of() : this.pool.take(this, min, max, true, (bot) -> true);
     }
 
     /** Takes so many of the eligible bots, or none. */
     List<Bot> takeToQueue(int count, Predicate<Bot> eligible) {
-        return this.pool.take(this, count, count, false, eligible);
+        return this.stopping ? List.of() : this.pool.take(this, count, count, false, eligible);
     }
 
     int idleCount(Predicate<Bot> eligible) {
@@ -155,6 +182,9 @@ abstract class Policy {
     }
 
     void unmet(int people) {
+        if (this.stopping) {
+            return;
+        }
         this.meters.unmet(people);
         warn("too few", "has too few idle bots for the people who want them. Raise the fleet's size");
     }

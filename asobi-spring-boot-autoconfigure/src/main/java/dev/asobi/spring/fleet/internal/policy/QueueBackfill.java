@@ -1,5 +1,6 @@
 package dev.asobi.spring.fleet.internal.policy;
 
+import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.fleet.internal.Bot;
 import dev.asobi.spring.fleet.internal.FleetPolicy;
 import dev.asobi.spring.http.internal.Cookies;
@@ -59,6 +60,13 @@ final class QueueBackfill extends Policy {
             this.queues.put(node, queue);
             queue.reconcile();
         }
+    }
+
+    /** The matchmaker's matches can be worlds. */
+    @Override
+    boolean isPlaying(Bot bot) {
+        return super.isPlaying(bot)
+                || bot.client().commitments().stream().anyMatch((place) -> place.kind() == AsobiPlace.Kind.WORLD);
     }
 
     @Override

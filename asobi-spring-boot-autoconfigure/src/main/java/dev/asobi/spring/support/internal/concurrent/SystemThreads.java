@@ -83,9 +83,14 @@ public final class SystemThreads implements AutoCloseable {
 
     /** Every other thread is a daemon, so a service with no web server would end with its main method. */
     public static void keepAliveUntil(CompletableFuture<?> stopped) {
-        Thread keepAlive = new Thread(stopped::join, "asobi-keep-alive");
-        keepAlive.setDaemon(false);
-        keepAlive.start();
+        runOnce("asobi-keep-alive", stopped::join);
+    }
+
+    /** Runs a task on a new thread, which keeps the JVM running. */
+    public static void runOnce(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(false);
+        thread.start();
     }
 
     public Scheduler timer() {

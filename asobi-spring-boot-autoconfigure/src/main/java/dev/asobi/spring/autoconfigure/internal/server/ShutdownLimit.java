@@ -1,0 +1,41 @@
+package dev.asobi.spring.autoconfigure.internal.server;
+
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.env.OriginTrackedMapPropertySource;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.PropertySources;
+
+/**
+ * How long a shutdown may take.
+ *
+ * @param waitsForMatches whether matches and leases are given that time, as well as listeners
+ */
+record ShutdownLimit(Duration timeout, boolean waitsForMatches) {
+
+    static final String PROPERTY = "spring.lifecycle.timeout-per-shutdown-phase";
+
+    private static final Duration SPRING_DEFAULT = Duration.ofSeconds(30);
+
+    /** A test ends with matches under way that nobody will finish, and its suite should not wait for them. */
+    private static final ShutdownLimit IN_TESTS = new ShutdownLimit(Duration.ofSeconds(2), false);
+
+    /** Reads Spring's limit. A test has that only if it sets it itself, and not through the application's files. */
+    static ShutdownLimit of(Binder binder, PropertySources sources) {
+        Duration timeout = binder.bind(PROPERTY, Duration.class).orElse(SPRING_DEFAULT);
+        boolean isSetInCode = sources.stream()
+                .anyMatch((source) -> source instanceof MapPropertySource
+                        && !(source instanceof OriginTrackedMapPropertySource)
+                        && source.containsProperty(PROPERTY));
+        return (isSetInCode || !isInTest()) ? new ShutdownLimit(timeout, true) : IN_TESTS;
+    }
+
+    /** Looks at the stack, as Spring Boot's DevTools do, since a test need use nothing of ours. */
+    private static boolean isInTest() {
+        return StackWalker.getInstance()
+                .walk((frames) -> frames.anyMatch((frame) -> Stream.of(
+                                "org.junit.", "org.testng.", "io.cucumber.", "io.kotest.", "org.springframework.test.")
+                        .anyMatch(frame.getClassName()::startsWith)));
+    }
+}
