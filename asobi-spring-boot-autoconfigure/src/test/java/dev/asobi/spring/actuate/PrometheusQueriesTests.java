@@ -37,7 +37,8 @@ class PrometheusQueriesTests {
     private static final Pattern SERIES = Pattern.compile("asobi_\\w+");
 
     /** A label in a matcher, in a grouping, in a legend or in a summary. */
-    private static final Pattern LABELS = Pattern.compile("(\\w+)(?:=|!=|=~)\"|(?:by|without) \\(([^)]+)\\)|\\{\\{(\\w+)}}|\\$labels\\.(\\w+)");
+    private static final Pattern LABELS =
+            Pattern.compile("(\\w+)(?:=|!=|=~)\"|(?:by|without) \\(([^)]+)\\)|\\{\\{(\\w+)}}|\\$labels\\.(\\w+)");
 
     @RegisterExtension
     final Clients clients = new Clients();
@@ -47,9 +48,19 @@ class PrometheusQueriesTests {
         JsonNode dashboard = JSON.readTree(Path.of("../docs/grafana/dashboard.json"));
         JsonNode alerts = JSON.valueToTree(new Yaml().load(Files.readString(Path.of("../docs/prometheus/alerts.yml"))));
         List<String> queries = new ArrayList<>();
-        dashboard.findParents("expr").forEach((target) -> queries.add(target.get("expr").asString() + target.get("legendFormat").asString()));
-        alerts.findParents("expr").forEach((rule) -> queries.add(rule.get("expr").asString() + " " + rule.at("/annotations/summary").asString()));
-        dashboard.at("/templating/list").valueStream().skip(1).forEach((variable) -> queries.add(variable.get("query").asString().replace("__name__=~", "")));
+        dashboard
+                .findParents("expr")
+                .forEach((target) -> queries.add(target.get("expr").asString()
+                        + target.get("legendFormat").asString()));
+        alerts.findParents("expr")
+                .forEach((rule) -> queries.add(rule.get("expr").asString() + " "
+                        + rule.at("/annotations/summary").asString()));
+        dashboard
+                .at("/templating/list")
+                .valueStream()
+                .skip(1)
+                .forEach((variable) ->
+                        queries.add(variable.get("query").asString().replace("__name__=~", "")));
         AsobiClient client = this.clients.ready(
                 "asobi.join.world=meadow",
                 "asobi.ops.secret=any",
@@ -61,7 +72,8 @@ class PrometheusQueriesTests {
         await().untilAsserted(() -> {
             Map<String, Set<String>> series = series(this.clients.meters(client));
             assertThat(queries).isNotEmpty().allSatisfy((query) -> {
-                List<String> names = SERIES.matcher(query).results().map(MatchResult::group).toList();
+                List<String> names =
+                        SERIES.matcher(query).results().map(MatchResult::group).toList();
                 assertThat(names).isNotEmpty().isSubsetOf(series.keySet());
                 // Prometheus adds the job, and a second server adds the server.
                 Set<String> labels = new HashSet<>(Set.of("job", "server"));
@@ -85,7 +97,8 @@ class PrometheusQueriesTests {
         Map<String, Set<String>> series = new HashMap<>();
         for (Meter meter : registry.getMeters()) {
             for (String suffix : suffixes(meter)) {
-                Set<String> labels = series.computeIfAbsent(meter.getId().getName().replace('.', '_') + suffix, (name) -> new HashSet<>());
+                Set<String> labels = series.computeIfAbsent(
+                        meter.getId().getName().replace('.', '_') + suffix, (name) -> new HashSet<>());
                 meter.getId().getTags().forEach((tag) -> labels.add(tag.getKey()));
             }
         }
@@ -105,8 +118,14 @@ class PrometheusQueriesTests {
     /** The CI script has promtool check their syntax. */
     private static void writeForPromtool(JsonNode dashboard) {
         List<Map<String, String>> rules = dashboard.findValuesAsString("expr").stream()
-                .map((query) -> Map.of("record", "panel" + Integer.toHexString(query.hashCode()), "expr", query.replace("$__rate_interval", "1m")))
+                .map((query) -> Map.of(
+                        "record",
+                        "panel" + Integer.toHexString(query.hashCode()),
+                        "expr",
+                        query.replace("$__rate_interval", "1m")))
                 .toList();
-        JSON.writeValue(Path.of("target/dashboard-rules.json"), Map.of("groups", List.of(Map.of("name", "dashboard", "rules", rules))));
+        JSON.writeValue(
+                Path.of("target/dashboard-rules.json"),
+                Map.of("groups", List.of(Map.of("name", "dashboard", "rules", rules))));
     }
 }
