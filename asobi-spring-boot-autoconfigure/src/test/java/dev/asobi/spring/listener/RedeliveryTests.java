@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.routine.Routine;
@@ -63,6 +64,17 @@ class RedeliveryTests {
                 this.clients.meters(client).get("asobi.events.waiting").gauge().value() == 0);
         client.close();
         assertThat(failure(client.redeliver("quests.completed", "{}")).code()).isEqualTo("closed");
+        assertThat(this.clients.contextOf(client).getBean(Rewards.class).kept).isEmpty();
+    }
+
+    @Test
+    void aShutdownThatRunsOutOfTimeLeavesTheEventWithItsCaller() {
+        AsobiClient client = this.clients.ready(List.of(Rewards.class));
+        CompletableFuture<Void> release = holdLane(client);
+        CompletableFuture<Void> redelivered = client.redeliver("quests.completed", "{}");
+        ((DefaultAsobiClient) client).runner().cancel();
+        release.complete(null);
+        assertThat(failure(redelivered).code()).isEqualTo("closed");
         assertThat(this.clients.contextOf(client).getBean(Rewards.class).kept).isEmpty();
     }
 

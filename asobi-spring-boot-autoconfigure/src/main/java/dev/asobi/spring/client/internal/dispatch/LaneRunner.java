@@ -155,6 +155,7 @@ public final class LaneRunner {
     public CompletableFuture<Void> cancel() {
         setPhase(Phase.CANCELLED);
         List<QueuedEvent> queued = this.lane.remove(QueuedEvent.class);
+        this.lane.remove(Redelivery.class).forEach((kept) -> kept.done().completeExceptionally(closed()));
         synchronized (this) {
             if (this.listenerThread != null) {
                 this.listenerThread.interrupt();
@@ -208,21 +209,20 @@ public final class LaneRunner {
     /** Queues a task for a caller who still has the event, and so is told of a refusal in place of the error handler. */
     CompletableFuture<Void> submit(Delivery delivery, Runnable task) {
         if (isDraining()) {
-            throw new AsobiException("closed", this.client.name() + " takes no more events");
+            throw closed();
         }
         CompletableFuture<Void> done = new CompletableFuture<>();
         Backlog.Outcome outcome = this.lane.offer(
-                () -> {
-                    task.run();
-                    done.complete(null);
-                },
-                delivery.frame().heapSize(),
-                (Backlog.State) delivery.view());
+                new Redelivery(task, done), delivery.frame().heapSize(), (Backlog.State) delivery.view());
         reportShed(this.lane.takeShed());
         if (outcome == Backlog.Outcome.FULL) {
             throw new AsobiException("lane_full", "The event was refused: " + this.lane.whyFull());
         }
         return done;
+    }
+
+    private AsobiException closed() {
+        return new AsobiException("closed", this.client.name() + " takes no more events");
     }
 
     /** Reports that so many ticks, acks or states have made way for newer ones. */
@@ -378,5 +378,14 @@ public final class LaneRunner {
         DRAINING,
         STOPPED,
         CANCELLED
+    }
+
+    private record Redelivery(Runnable listeners, CompletableFuture<Void> done) implements Runnable {
+
+        @Override
+        public void run() {
+            this.listeners.run();
+            this.done.complete(null);
+        }
     }
 }
