@@ -4,7 +4,9 @@ tests:
   - interval: 1m
     input_series:
       - { series: 'asobi_ready{client="sheep"}', values: 100x20 }
+      - { series: 'asobi_standby{client="sheep"}', values: 0x20 }
       - { series: 'asobi_ready{client="wolves"}', values: 50x20 }
+      - { series: 'asobi_standby{client="wolves"}', values: 0x20 }
       - { series: 'asobi_connections{client="sheep",state="connected"}', values: 100x20 }
       - { series: 'asobi_connections{client="wolves",state="connected"}', values: 99x20 }
       - { series: 'asobi_connections{client="sheep",state="failed"}', values: 0x20 }

@@ -4,7 +4,7 @@ groups:
       - alert: AsobiClientsNotReady
         # Longer than a new fleet of a few hundred takes to register.
         for: 10m
-        expr: asobi_ready / sum without (state) (asobi_connections) < 0.9
+        expr: (asobi_ready + asobi_standby) / sum without (state) (asobi_connections) < 0.9
         labels: { severity: warning }
         annotations:
           summary: Fewer than 90% of the clients of {{ $labels.client }}{{ with $labels.server }} on {{ . }}{{ end }} are ready.

@@ -14,6 +14,7 @@ import org.springframework.util.unit.DataSize;
  * @param enabled Whether to configure Asobi at all.
  * @param url URL of the server: http(s) or ws(s), with or without a path prefix, a trailing slash or /ws.
  * @param fleets Fleets of bots, by name.
+ * @param exclusive Whether only one of the application's processes at a time runs a player's listeners, schedules and routines.
  * @param startup Whether start-up waits for the server.
  * @param startupTimeout How long start-up waits when 'startup' is 'await'.
  * @param wire Encoding of world ticks to ask the server for.
@@ -35,6 +36,7 @@ public record AsobiProperties(
         @DefaultValue Join join,
         @DefaultValue Map<String, Fleet> fleets,
         @DefaultValue Shard shard,
+        @DefaultValue("true") boolean exclusive,
         @DefaultValue TokenStore tokenStore,
         @DefaultValue("background") Startup startup,
         @DefaultValue("30s") Duration startupTimeout,

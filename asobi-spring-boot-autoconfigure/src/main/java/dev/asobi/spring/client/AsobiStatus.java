@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param pendingInputs how many inputs await an ack
  * @param oldestInput how long the oldest of those has waited
  * @param ackLag how long the latest acknowledged input waited
+ * @param standby whether another process has this player. The client is then not ready, and only its listeners of
+ *     {@code client.state} run. A fleet's bots, apart from the first, stay {@code CONNECTING} with no socket.
  */
 public record AsobiStatus(
         AsobiState state,
@@ -35,7 +37,8 @@ public record AsobiStatus(
         @Nullable AsobiPlace place,
         int pendingInputs,
         Duration oldestInput,
-        @Nullable Duration ackLag) {
+        @Nullable Duration ackLag,
+        boolean standby) {
 
     /** {@return whether it is authenticated, is where it should be, and has neither input nor its lane stuck} */
     public boolean ready() {

@@ -14,4 +14,10 @@ public interface AsobiFrame {
 
     /** {@return the payload, an empty object if there was none} */
     GameData payload();
+
+    /**
+     * {@return whether a process that has since crashed may have handled this event} A standby that takes over handles
+     * the events that it heard after the other's last sign of life.
+     */
+    boolean redelivered();
 }

@@ -111,6 +111,8 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
                 .registerShutdownHook(false)
                 .properties(
                         "asobi.url=" + server().url(),
+                        // In real time, each start would wait for an older process to answer.
+                        "asobi.exclusive=" + server().isVirtualTime(),
                         "asobi.limits.connects=0",
                         "asobi.limits.logins=0",
                         "asobi.limits.registrations=0",

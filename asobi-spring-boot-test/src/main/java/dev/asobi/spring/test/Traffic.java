@@ -2,6 +2,7 @@ package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.net.ActivityLog;
+import dev.asobi.spring.test.internal.net.Command;
 import dev.asobi.spring.test.internal.net.Json;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ public final class Traffic {
     public List<ReceivedFrame> frames(String playerId) {
         return this.activity.frames(playerId).stream()
                 .map(Json::parse)
+                // Every application sends one, so it would hide the direct message that a test looks for.
+                .filter((frame) -> !Command.isOwnerSignal(frame))
                 .map(ReceivedFrame::new)
                 .toList();
     }

@@ -67,6 +67,10 @@ public final class AsobiGauges {
                         .sum(),
                 group);
         Supplier<Stream<AsobiStatus>> statuses = () -> clients.get().stream().map(AsobiClient::status);
+        gauge(
+                AsobiMeter.STANDBY,
+                () -> statuses.get().filter(AsobiStatus::standby).count(),
+                group);
         gauge(AsobiMeter.READY, () -> statuses.get().filter(AsobiStatus::ready).count(), group);
         gauge(
                 AsobiMeter.ACK_PENDING,

@@ -1,6 +1,7 @@
 package dev.asobi.spring.actuate.internal;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.fleet.AsobiFleet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +47,7 @@ public final class AsobiHealthIndicator implements HealthIndicator {
         if (client != null) {
             Map<String, Object> report = ClientReport.of(client);
             health.withDetail("client", report);
-            if (report.containsKey("problem")) {
+            if (report.containsKey("problem") && !report.containsKey("standby")) {
                 health.down();
             }
         }
@@ -61,18 +62,25 @@ public final class AsobiHealthIndicator implements HealthIndicator {
         List<AsobiClient> bots = fleet.bots();
         Map<String, String> notReady = new LinkedHashMap<>();
         int ready = 0;
+        int standby = 0;
         for (AsobiClient bot : bots) {
-            String problem = bot.status().problem();
+            AsobiStatus status = bot.status();
+            String problem = status.problem();
             if (problem == null) {
                 ready++;
+            } else if (status.standby()) {
+                standby++;
             } else if (notReady.size() < MAX_LISTED_BOTS) {
                 notReady.put(bot.name(), problem);
             }
         }
-        if (!bots.isEmpty() && (double) ready / bots.size() < this.minReady) {
+        if (!bots.isEmpty() && (double) (ready + standby) / bots.size() < this.minReady) {
             health.down();
         }
         Map<String, Object> report = ClientReport.of(fleet, bots, ready);
+        if (standby > 0) {
+            report.put("standby", standby);
+        }
         if (!notReady.isEmpty()) {
             report.put("notReady", notReady);
         }

@@ -23,6 +23,7 @@ public enum AsobiMeter {
      */
     CONNECTIONS("asobi.connections", "Clients in each state", "state"),
     READY("asobi.ready", "Clients that are ready"),
+    STANDBY("asobi.standby", "Clients whose player another process has"),
 
     /**
      * One while the server answers over HTTP and accepts the ops secret, and otherwise zero. Only a service with an ops

@@ -25,6 +25,9 @@ final class ClientReport {
         report.put("name", client.name());
         report.put("state", lowerCase(status.state()));
         report.put("ready", status.ready());
+        if (status.standby()) {
+            report.put("standby", true);
+        }
         putIfKnown(report, "problem", status.problem());
         AsobiPlace place = status.place();
         if (place != null) {

@@ -19,6 +19,7 @@ import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.client.internal.dispatch.Waiters;
 import dev.asobi.spring.client.internal.input.Inputs;
 import dev.asobi.spring.client.internal.input.Resyncs;
+import dev.asobi.spring.client.internal.ownership.Signal;
 import dev.asobi.spring.client.internal.placement.Effect;
 import dev.asobi.spring.client.internal.placement.Intent;
 import dev.asobi.spring.client.internal.placement.PlaceType;
@@ -42,7 +43,6 @@ import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -55,11 +55,7 @@ import org.jspecify.annotations.Nullable;
  * Creates one client's parts, passes the connection's events to them, and keeps the client's state. Its monitor is the
  * client's lock, under which no user's code runs.
  */
-final class ClientSession implements ConnectionListener, PlacementDriver.Host {
-
-    private static final Duration MIN_PROBE_DELAY = Duration.ofMillis(200);
-
-    private static final Duration MAX_PROBE_DELAY = Duration.ofSeconds(10);
+final class ClientSession implements ConnectionListener, PlacementDriver.Host, ClientRole.Host {
 
     private final AsobiClient client;
 
@@ -108,6 +104,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     /** Completes when the match that is under way is over. It lasts through a reconnect. */
     private @Nullable CompletableFuture<Void> matchOver;
 
+    /** {@code null} if the client acts whatever other processes do. */
+    private @Nullable ClientRole role;
+
     private boolean inPlace;
 
     private volatile boolean closed;
@@ -115,10 +114,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     ClientSession(AsobiClient client, ClientSpec spec, ServerRuntime runtime, TokenSession tokens) {
         ServerSettings settings = runtime.settings();
         ClientEnvironment environment = runtime.environment();
-        // Probe after twice max-ack-lag of silence, between 200 ms and 10 s.
-        Duration probeAfter = Collections.max(List.of(
-                MIN_PROBE_DELAY,
-                Collections.min(List.of(MAX_PROBE_DELAY, settings.maxAckLag().multipliedBy(2)))));
+        Duration probeAfter = settings.probeAfter();
         this.client = client;
         this.spec = spec;
         this.runtime = runtime;
@@ -165,7 +161,12 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.runner.play(),
                 new MatchTimes(this.connection.events(), this.connection::now));
         this.recorder = new Recorder(
-                this.connection, this.world, this::checkpoint, environment.scheduler(), settings.recorderMaxSize());
+                this.connection,
+                this.world,
+                this::checkpoint,
+                environment.scheduler(),
+                settings.recorderMaxSize(),
+                (player, content) -> player.equals(this.playerId) && Signal.parse(content) != null);
         this.recorder.keep(settings.recorderFrames());
         FrameTaps taps = runtime.taps();
         if (taps != null) {
@@ -174,7 +175,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     }
 
     /** Begins to connect, unless that is under way or done, and completes once connected. */
-    synchronized CompletableFuture<Void> start() {
+    @Override
+    public synchronized CompletableFuture<Void> start() {
         if (isClosed()) {
             return CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"));
         }
@@ -194,7 +196,40 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         return connected;
     }
 
-    synchronized void stop(boolean permanently) {
+    /** Leaves it to a group's ownership when the client acts, and unless it is the link, when it connects. */
+    synchronized ClientRole joinGroup(Ownership ownership, boolean isLink) {
+        ClientRole role = new ClientRole(
+                this,
+                this.spec,
+                this.runtime.settings(),
+                this.connection,
+                this.placement,
+                this.dispatcher,
+                ownership,
+                isLink);
+        this.role = role;
+        this.dispatcher.setGate(role::admits);
+        this.connection.defer(!isLink
+                && (this.connection.isDeferred()
+                        || this.state == AsobiState.CLOSED
+                        || this.state == AsobiState.FAILED));
+        roleChanged();
+        if (this.connection.isOpen()) {
+            this.connection.schedule(0, role::connected);
+        }
+        return role;
+    }
+
+    @Override
+    public void roleChanged() {
+        ClientRole role = Objects.requireNonNull(this.role);
+        this.runner.play().setStandby(!role.isActive());
+        this.schedules.setRunning(this.inPlace && role.isActive());
+        this.placementDriver.on(new PlacementEvent.Paused(!role.mayJoin()));
+    }
+
+    @Override
+    public synchronized void stop(boolean permanently) {
         this.closed |= permanently;
         AsobiException cause = new AsobiConnectionException(this.spec.name() + " was disconnected", false, null);
         socketLost(AsobiState.CLOSED, cause);
@@ -204,7 +239,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         }
     }
 
-    boolean isClosed() {
+    @Override
+    public boolean isClosed() {
         return this.closed || this.runtime.isClosed();
     }
 
@@ -220,6 +256,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             this.connection.call(new Call(this.presence, null, new CompletableFuture<>()));
         }
         this.dispatcher.dispatch(reply, true);
+        if (this.role != null) {
+            this.role.connected();
+            this.placementDriver.run(new PlacementEvent.Paused(!this.role.mayJoin()));
+        }
         this.placementDriver.run(new PlacementEvent.SocketOpened(samePlayer));
         publish(AsobiState.CONNECTED, null);
         if (this.connected != null) {
@@ -236,6 +276,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.connection.events().worldTicked(zoneFrame.tick().tick());
                 this.worldFeed.tick(frame, zoneFrame.tick());
             }
+            return;
+        }
+        if (frame.type().equals("dm.message") && ClientRole.takeSignal(frame, this.playerId, this.role)) {
             return;
         }
         if (refusal != null && answered != null && answered.purpose() == null) {
@@ -286,6 +329,13 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     public void replacing() {
         this.placementDriver.on(new PlacementEvent.SocketLost(null));
         this.inputs.socketLost();
+        roleLostSocket(false);
+    }
+
+    private void roleLostSocket(boolean gaveUp) {
+        if (this.role != null) {
+            this.role.socketLost(gaveUp);
+        }
     }
 
     @Override
@@ -315,6 +365,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.inputs.socketLost();
         publish(state, (state == AsobiState.CLOSED) ? null : cause);
         this.dispatcher.failWaiters(cause);
+        roleLostSocket(state != AsobiState.RECONNECTING);
         if (state != AsobiState.RECONNECTING) {
             this.runtime.clientStopped(this.client);
             if (this.connected != null) {
@@ -363,6 +414,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     private void publish(AsobiState state, @Nullable AsobiException cause) {
         this.worldFeed.announce();
         this.runner.play().placed(this.placement.isIn(PlaceType.WORLD), this.placement.isIn(PlaceType.MATCH));
+        if (this.role != null) {
+            this.role.placed();
+        }
         AsobiState previous = this.state;
         boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
         this.connection.events().placed(inPlace, this.placement.isIn(PlaceType.MATCH));
@@ -370,7 +424,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
             this.state = state;
             this.inPlace = inPlace;
             this.dispatcher.publish(new AsobiStateEvent(this.client, previous, state, inPlace, cause));
-            this.schedules.setRunning(inPlace);
+            this.schedules.setRunning(inPlace && (this.role == null || this.role.isActive()));
         }
         CompletableFuture<Void> matchOver = this.matchOver;
         if (matchOver != null && !isInMatch()) {
@@ -401,13 +455,17 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
                 this.placement.current(),
                 this.inputs.pending(now),
                 Duration.ofNanos(this.inputs.oldestAge(now)),
-                this.inputs.lastLag());
+                this.inputs.lastLag(),
+                this.role != null && this.role.isStandby());
     }
 
     /** Says why the client is not ready, or returns {@code null} if it is. */
     synchronized @Nullable String problem() {
         if (this.state == AsobiState.CLOSED) {
             return this.tokens.isSignedOut() ? "closed: logged out or erased" : "closed";
+        }
+        if (this.role != null && this.role.isTheProblem()) {
+            return this.role.problem();
         }
         if (this.state != AsobiState.CONNECTED) {
             AsobiException failure = this.lastFailure;
@@ -416,22 +474,13 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         String misplaced = this.placement.problem();
         long now = this.connection.now();
         long limit = this.runtime.settings().maxAckLag().toNanos();
-        long unacknowledged = this.inputs.oldestAge(now);
         if (misplaced != null || this.runner.lane().stuckFor(now) > limit) {
             return (misplaced != null)
                     ? misplaced
                     : "a listener has held its lane for longer than asobi.health.max-ack-lag";
         }
-        if (unacknowledged <= limit) {
-            return null;
-        }
-        boolean isIgnored = !this.inputs.hasHadAckSince(now - limit)
-                && this.placement.isConfirmedSince(this.placementDriver.time(now - unacknowledged));
-        return "input has gone unacknowledged for longer than asobi.health.max-ack-lag"
-                + (isIgnored
-                        ? ", though the server says that the player is in its world. Most likely another process has"
-                                + " signed in as the same player, and gets its acks. A stalled zone looks the same"
-                        : "");
+        return this.inputs.problem(
+                now, limit, (since) -> this.placement.isConfirmedSince(this.placementDriver.time(since)));
     }
 
     synchronized List<AsobiPlace> commitments() {
@@ -508,16 +557,18 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
         this.dispatcher.watchPlay(watcher);
     }
 
-    synchronized CompletableFuture<Void> whenIdle() {
+    @Override
+    public synchronized CompletableFuture<Void> whenIdle() {
         return this.connection.whenIdle();
     }
 
-    AsobiState state() {
+    @Override
+    public AsobiState state() {
         return this.state;
     }
 
-    @Nullable
-    String playerId() {
+    @Override
+    public @Nullable String playerId() {
         return this.playerId;
     }
 
@@ -533,27 +584,16 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host {
     synchronized Checkpoint checkpoint() {
         return new Checkpoint(
                 this.connection.isOpen() ? this.playerId : null,
-                entryTo(this.placement.current()),
+                this.placementDriver.replayEntry(),
                 this.world.keyframes());
-    }
-
-    /** Returns the frame that puts a replay in a place. A world with no id has none: the server resumed the player with keyframes alone, as a replay then will. */
-    private static Checkpoint.@Nullable Entry entryTo(@Nullable AsobiPlace place) {
-        if (place == null || place.id() == null) {
-            return null;
-        }
-        return switch (place.kind()) {
-            case WORLD -> new Checkpoint.Entry("world.joined", "world_id", place.id(), place.mode());
-            case MATCH -> new Checkpoint.Entry("match.joined", "match_id", place.id(), place.mode());
-            case QUEUE -> new Checkpoint.Entry("matchmaker.queued", "ticket_id", place.id(), place.mode());
-        };
     }
 
     Recorder recorder() {
         return this.recorder;
     }
 
-    LaneRunner runner() {
+    @Override
+    public LaneRunner runner() {
         return this.runner;
     }
 }

@@ -41,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -359,6 +360,18 @@ public final class DefaultAsobiClient implements AsobiClient {
     /** Returns the newest prediction that is open, if any. */
     public Optional<Prediction> prediction() {
         return this.session.withInputs(Inputs::prediction);
+    }
+
+    /**
+     * Leaves it to a group's ownership when this client acts. Call it before the client starts.
+     *
+     * @param position its place in its shard
+     * @param isBusy says whether it has to finish something in this process before another may have it
+     */
+    public void joinGroup(Ownership ownership, int position, BooleanSupplier isBusy) {
+        boolean isLink =
+                position == 0 && (ownership.usesSignals() || !this.spec.group().isFleet());
+        ownership.add(this.session.joinGroup(ownership, isLink), position, isBusy);
     }
 
     public LaneRunner runner() {

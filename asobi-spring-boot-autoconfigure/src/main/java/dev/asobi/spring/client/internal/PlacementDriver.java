@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.internal.placement.Effect;
 import dev.asobi.spring.client.internal.placement.Intent;
 import dev.asobi.spring.client.internal.placement.Message;
@@ -11,6 +12,7 @@ import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
+import dev.asobi.spring.recorder.internal.Checkpoint;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -58,6 +60,19 @@ final class PlacementDriver {
     /** Returns a time of the scheduler's as the placement counts it. */
     long time(long nanoTime) {
         return nanoTime - this.origin;
+    }
+
+    /** Returns the frame that puts a replay in the current place. A world with no id has none: the server resumed the player with keyframes alone, as a replay then will. */
+    Checkpoint.@Nullable Entry replayEntry() {
+        AsobiPlace place = this.placement.current();
+        if (place == null || place.id() == null) {
+            return null;
+        }
+        return switch (place.kind()) {
+            case WORLD -> new Checkpoint.Entry("world.joined", "world_id", place.id(), place.mode());
+            case MATCH -> new Checkpoint.Entry("match.joined", "match_id", place.id(), place.mode());
+            case QUEUE -> new Checkpoint.Entry("matchmaker.queued", "ticket_id", place.id(), place.mode());
+        };
     }
 
     void recordActivity(PlaceType type) {

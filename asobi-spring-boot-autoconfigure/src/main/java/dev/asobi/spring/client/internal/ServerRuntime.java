@@ -64,6 +64,8 @@ public final class ServerRuntime implements AutoCloseable {
 
     private final HeapBudget laneBudget;
 
+    private final Ownerships ownerships;
+
     private final ObservationRegistry observations;
 
     private final ClientMeters.@Nullable Factory meters;
@@ -94,6 +96,7 @@ public final class ServerRuntime implements AutoCloseable {
         this.publisher = publisher;
         this.resyncs = new RateLimiter(settings.limits().resyncs(), environment.scheduler());
         this.laneBudget = new HeapBudget(settings.maxTotalLaneSize());
+        this.ownerships = new Ownerships(environment);
         this.observations = observations(beans);
         this.meters = beans.shared(ClientMeters.Factory.class);
         ListableBeanFactory factory = beans.factory();
@@ -201,6 +204,10 @@ public final class ServerRuntime implements AutoCloseable {
 
     public String logPrefix() {
         return this.beans.logPrefix();
+    }
+
+    public Ownerships ownerships() {
+        return this.ownerships;
     }
 
     public ObservationRegistry observations() {

@@ -5,6 +5,8 @@ import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import dev.asobi.spring.support.internal.net.Tls;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,16 @@ public record ServerSettings(
         int maxReplySize,
         int recorderFrames,
         int recorderMaxSize) {
+
+    private static final Duration MIN_PROBE_DELAY = Duration.ofMillis(200);
+
+    private static final Duration MAX_PROBE_DELAY = Duration.ofSeconds(10);
+
+    /** Returns how long a place may be silent before it is probed: twice {@link #maxAckLag}, within limits. */
+    Duration probeAfter() {
+        return Collections.max(
+                List.of(MIN_PROBE_DELAY, Collections.min(List.of(MAX_PROBE_DELAY, this.maxAckLag.multipliedBy(2)))));
+    }
 
     /** The rates of {@code asobi.limits}, where zero means no limit. All but a client's joins are per second and shared by the clients. */
     public record Limits(

@@ -58,6 +58,8 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
 
     private boolean started;
 
+    private boolean deferred;
+
     private boolean open;
 
     private boolean binaryWire;
@@ -82,8 +84,23 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
     public void start() {
         if (!this.started) {
             this.started = true;
+            if (!this.deferred) {
+                firstAttempt();
+            }
+        }
+    }
+
+    /** Has a start take calls but open no socket, or ends that wait. Only a stopped connection can be deferred. */
+    public void defer(boolean deferred) {
+        boolean isDue = this.started && this.deferred && !deferred;
+        this.deferred = deferred;
+        if (isDue) {
             firstAttempt();
         }
+    }
+
+    public boolean isDeferred() {
+        return this.deferred;
     }
 
     private void firstAttempt() {

@@ -5,6 +5,7 @@ import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.fleet.BotLease;
 import dev.asobi.spring.http.players.ProfileUpdate;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.ClientGroup;
@@ -82,6 +83,15 @@ public final class Bot {
         if (this.client.commitments().stream().anyMatch((place) -> place.kind() == AsobiPlace.Kind.QUEUE)) {
             this.client.match().cancel();
         }
+    }
+
+    /** Says whether it has to finish in this process: it is under a lease, in a match, or queued for one by a policy. */
+    boolean isBusy() {
+        Object holder = this.holder;
+        return holder instanceof BotLease
+                || this.client.commitments().stream()
+                        .anyMatch((place) -> place.kind() == AsobiPlace.Kind.MATCH
+                                || (holder != null && place.kind() == AsobiPlace.Kind.QUEUE));
     }
 
     public boolean isConnected() {

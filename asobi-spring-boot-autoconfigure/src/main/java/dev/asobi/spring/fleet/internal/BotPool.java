@@ -40,6 +40,9 @@ public final class BotPool {
 
     private final Scheduler clock;
 
+    /** Set while another process is the active one, so that no new work starts here. */
+    private volatile boolean isStandby;
+
     BotPool(String fleet, Members members, Scheduler clock) {
         this.fleet = fleet;
         this.members = members;
@@ -69,7 +72,14 @@ public final class BotPool {
         }
     }
 
+    void setStandby(boolean isStandby) {
+        this.isStandby = isStandby;
+    }
+
     private String tooFew(int count, int idle) {
+        if (this.isStandby) {
+            return "Fleet %s cannot lease bots here, since another process is the active one".formatted(this.fleet);
+        }
         List<Bot> bots = bots();
         long leased = leased();
         long unready = bots.stream()
@@ -124,7 +134,8 @@ public final class BotPool {
 
     private boolean isIdle(Bot bot) {
         ReturningBot back = this.returns.get(bot);
-        return bot.holder == null
+        return !this.isStandby
+                && bot.holder == null
                 && (back == null || back.ticket == null)
                 && bot.client.isReady()
                 && bot.client.commitments().isEmpty();

@@ -3,6 +3,7 @@ package dev.asobi.spring.fleet.internal;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.Ownership;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.BotLease;
@@ -160,6 +161,12 @@ public final class DefaultAsobiFleet implements AsobiFleet {
     /** Starts the bots. Only the application's lifecycle calls this and {@link #stop()}, one at a time. */
     public void start() {
         if (this.timers.isEmpty()) {
+            FleetSpec shard = this.members.spec();
+            Ownership ownership = this.runtime
+                    .ownerships()
+                    .start("%s/%d/%d".formatted(name(), shard.shardIndex(), shard.shardCount()), new Policies());
+            this.pool.setStandby(false);
+            this.members.setOwnership(ownership);
             this.members.start();
             Scheduler scheduler = this.runtime.environment().scheduler();
             this.timers = List.of(
@@ -169,6 +176,14 @@ public final class DefaultAsobiFleet implements AsobiFleet {
                             ProgressLogger.INTERVAL),
                     scheduler.repeat(this.members::replaceClosed, ProgressLogger.INTERVAL, Members.REPLACE_INTERVAL),
                     scheduler.repeat(this::sweep, BotPool.INTERVAL, BotPool.INTERVAL));
+            if (ownership == null) {
+                startPolicies();
+            }
+        }
+    }
+
+    private synchronized void startPolicies() {
+        if (this.members.isRunning() && this.policyStops.isEmpty()) {
             FleetPolicy.Context context = new FleetPolicy.Context(
                     this.members.spec(),
                     this.runtime.group(name()),
@@ -197,6 +212,11 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         }
     }
 
+    private synchronized void stopPolicies() {
+        this.policyStops.forEach(Runnable::run);
+        this.policyStops = List.of();
+    }
+
     private void sweep() {
         this.localBots.identify();
         this.pool.sweep();
@@ -205,8 +225,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
     /** Stops reporting and starting new bots, and calls back the policies' bots that are in no match. Whoever calls this disconnects the clients. */
     public void stop() {
         this.members.stop();
-        this.policyStops.forEach(Runnable::run);
-        this.policyStops = List.of();
+        stopPolicies();
         this.timers.forEach((timer) -> timer.cancel(false));
         this.timers = List.of();
     }
@@ -226,6 +245,24 @@ public final class DefaultAsobiFleet implements AsobiFleet {
     }
 
     int localSize() {
-        return this.members.bots().size();
+        return (int) this.members.bots().stream()
+                .filter((bot) -> !bot.client.status().standby())
+                .count();
+    }
+
+    /** Runs the policies in the active process. */
+    private final class Policies implements Ownership.Group {
+
+        @Override
+        public void activated() {
+            DefaultAsobiFleet.this.pool.setStandby(false);
+            startPolicies();
+        }
+
+        @Override
+        public void yielding() {
+            DefaultAsobiFleet.this.pool.setStandby(true);
+            stopPolicies();
+        }
     }
 }

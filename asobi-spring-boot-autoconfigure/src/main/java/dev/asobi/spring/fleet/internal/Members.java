@@ -2,6 +2,7 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.client.internal.ClientSpec;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.Ownership;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.Topics;
@@ -27,6 +28,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Who is in a fleet. The lock only decides that. Bots are made, initialized, started and dismissed outside it, since
@@ -64,6 +66,9 @@ final class Members {
     private volatile int size;
 
     private volatile boolean running;
+
+    /** {@code null} if the bots act whatever other processes do. */
+    private volatile @Nullable Ownership ownership;
 
     Members(FleetSpec spec, ServerRuntime runtime, LocalBots localBots) {
         this.spec = spec;
@@ -268,6 +273,10 @@ final class Members {
     private void launch(Bot bot) {
         this.leaving.getOrDefault(bot.index(), DONE).thenRun(() -> {
             if (this.running && bot.isInService()) {
+                Ownership ownership = this.ownership;
+                if (ownership != null) {
+                    bot.client.joinGroup(ownership, bot.index() / this.spec.shardCount(), bot::isBusy);
+                }
                 bot.client.start();
                 if (!this.running) {
                     // The fleet stopped meanwhile, and whoever stopped it may not have seen this client.
@@ -275,6 +284,14 @@ final class Members {
                 }
             }
         });
+    }
+
+    void setOwnership(@Nullable Ownership ownership) {
+        Ownership previous = this.ownership;
+        if (previous != null) {
+            previous.close();
+        }
+        this.ownership = ownership;
     }
 
     void start() {

@@ -19,9 +19,15 @@ public record Frame(
         @Nullable String cid,
         Payload payload,
         @Nullable ZoneFrame zoneFrame,
-        int size) implements AsobiFrame {
+        int size,
+        boolean redelivered)
+        implements AsobiFrame {
 
     public static final String WORLD_TICK = "world.tick";
+
+    public Frame(String type, @Nullable String cid, Payload payload, @Nullable ZoneFrame zoneFrame, int size) {
+        this(type, cid, payload, zoneFrame, size, false);
+    }
 
     /** Creates a frame that did not come over the wire. */
     public Frame(String type, @Nullable String cid, Payload payload, @Nullable ZoneFrame zoneFrame) {
@@ -31,6 +37,10 @@ public record Frame(
     /** Creates the frame that listeners hear for a tick, whichever wire brought it. */
     public static Frame of(WorldTick tick, ZoneFrame source, AsobiJson json) {
         return new Frame(WORLD_TICK, null, Payload.of(json, () -> asText(tick), tick), source, source.size());
+    }
+
+    public Frame asRedelivered() {
+        return new Frame(this.type, this.cid, this.payload, this.zoneFrame, this.size, true);
     }
 
     /** Returns about how much heap it takes. A tick is held decoded, and any other frame as it came. */

@@ -10,12 +10,16 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
+import tools.jackson.databind.JsonNode;
 
 /** One client's flight recorder. It listens to the client's events only while it keeps or prints frames. */
 public final class Recorder {
@@ -32,6 +36,11 @@ public final class Recorder {
 
     private final long maxSize;
 
+    private final BiPredicate<String, String> isSignal;
+
+    /** The signals on this socket that await their receipts. */
+    private final Set<String> signalCids = new HashSet<>(0);
+
     private @Nullable FrameRing ring;
 
     private @Nullable Log log;
@@ -44,9 +53,16 @@ public final class Recorder {
      * Creates a recorder that is off.
      *
      * @param checkpoint is asked under the client's lock
+     * @param isSignal says, of a direct message's other player and its content, whether to leave it out
      */
     public Recorder(
-            Connection connection, WorldModel world, Supplier<Checkpoint> checkpoint, Scheduler clock, long maxSize) {
+            Connection connection,
+            WorldModel world,
+            Supplier<Checkpoint> checkpoint,
+            Scheduler clock,
+            long maxSize,
+            BiPredicate<String, String> isSignal) {
+        this.isSignal = isSignal;
         this.connection = connection;
         this.world = world;
         this.checkpoint = checkpoint;
@@ -116,6 +132,9 @@ public final class Recorder {
     }
 
     private void record(Kind kind, @Nullable String type, String text) {
+        if (isSignal(type, text)) {
+            return;
+        }
         Instant now = this.clock.instant();
         RecordedFrame frame = new RecordedFrame(++this.frameCount, now, this.socketCount, kind, type, text);
         if (this.ring != null) {
@@ -126,11 +145,34 @@ public final class Recorder {
         }
     }
 
+    /** Says whether a frame is a signal between processes, which would make a replayed client stand by, or its receipt. */
+    private boolean isSignal(@Nullable String type, String text) {
+        if (type == null || !type.startsWith("dm.")) {
+            return false;
+        }
+        JsonNode frame = this.connection
+                .json()
+                .payload(text.getBytes(StandardCharsets.UTF_8))
+                .json();
+        JsonNode payload = frame.path("payload");
+        String player = payload.path(type.equals("dm.send") ? "recipient_id" : "sender_id")
+                .asString("");
+        if (!this.isSignal.test(player, payload.path("content").asString(""))) {
+            return type.equals("dm.sent")
+                    && this.signalCids.remove(frame.path("cid").asString(""));
+        }
+        if (type.equals("dm.send")) {
+            this.signalCids.add(frame.path("cid").asString(""));
+        }
+        return true;
+    }
+
     private final class FrameListener implements ClientEvents {
 
         @Override
         public void socketOpened() {
             Recorder.this.socketCount++;
+            Recorder.this.signalCids.clear();
         }
 
         @Override

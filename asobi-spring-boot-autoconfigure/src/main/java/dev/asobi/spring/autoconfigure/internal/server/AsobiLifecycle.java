@@ -2,8 +2,10 @@ package dev.asobi.spring.autoconfigure.internal.server;
 
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.Ownership;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
+import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.concurrent.SystemThreads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -53,6 +55,11 @@ public class AsobiLifecycle implements SmartLifecycle {
         this.running = running;
         DefaultAsobiClient client = this.deployment.socketClient();
         if (client != null) {
+            Ownership ownership =
+                    this.deployment.runtime().ownerships().start(ClientGroup.DEFAULT, Ownership.Group.NONE);
+            if (ownership != null) {
+                client.joinGroup(ownership, 0, () -> false);
+            }
             client.start();
         }
         this.toRestart.forEach(DefaultAsobiClient::start);

@@ -66,6 +66,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -84,6 +85,9 @@ import tools.jackson.databind.JacksonModule;
 public final class ServerFactory implements AutoCloseable {
 
     public static final String SOCKETS = "asobiWebSocketClient";
+
+    /** How long a process that starts waits to hear from an older one, besides the round trips. */
+    private static final Duration ANSWER_WAIT = Duration.ofMillis(400);
 
     private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
 
@@ -385,7 +389,22 @@ public final class ServerFactory implements AutoCloseable {
                 new ServerRuntime(this.settings, environment, auth, connections, this.beans, this::publish);
         this.closers.push(runtime::close);
         FrameLogging.follow(runtime, this.beans);
+        if (this.properties.exclusive() && !isLoadRun()) {
+            String application = (this.context != null)
+                    ? this.context.getEnvironment().getProperty("spring.application.name", "")
+                    : "";
+            // In virtual time no process is ever slow to answer.
+            runtime.ownerships()
+                    .enable(application, VirtualTime.isIn(this.beans.factory()) ? Duration.ofNanos(1) : ANSWER_WAIT);
+        }
         return runtime;
+    }
+
+    private boolean isLoadRun() {
+        return this.context != null
+                && Binder.get(this.context.getEnvironment())
+                        .bind("asobi.load", Bindable.mapOf(String.class, Object.class))
+                        .isBound();
     }
 
     private void publish(AsobiStateEvent event) {

@@ -3,6 +3,7 @@ package dev.asobi.spring.autoconfigure.internal.server;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.Ownerships;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
@@ -20,6 +21,9 @@ import org.apache.commons.logging.LogFactory;
  * until the last has, since one client's listener may use another.
  */
 final class Shutdown {
+
+    /** The share of the time limit that another process has to take the idle players over. */
+    private static final double HANDOVER_ENDS = 0.4;
 
     /** The share of the time limit after which work is cancelled. */
     private static final double WORK_ENDS = 0.8;
@@ -64,6 +68,8 @@ final class Shutdown {
 
     /** Blocks until the clients are disconnected, and returns them. */
     List<DefaultAsobiClient> run() {
+        Ownerships ownerships = this.deployment.runtime().ownerships();
+        this.scheduler.awaitDone(ownerships.handOver(), timeLeft(HANDOVER_ENDS));
         this.fleets.forEach(DefaultAsobiFleet::stop);
         if (!this.limit.waitsForMatches()) {
             this.fleets.forEach(DefaultAsobiFleet::recall);
@@ -72,6 +78,7 @@ final class Shutdown {
         if (this.isFinal) {
             retireBots();
         }
+        ownerships.close();
         List<DefaultAsobiClient> clients = started();
         awaitClosing(clients.stream().map(DefaultAsobiClient::drainSocket).toList(), "requests");
         clients.forEach(DefaultAsobiClient::disconnect);
@@ -116,7 +123,13 @@ final class Shutdown {
         if (!this.limit.waitsForMatches()) {
             return client.drainLane();
         }
-        return released.thenCompose((free) -> client.whenMatchOver()).thenCompose((over) -> {
+        CompletableFuture<Void> free = released.thenCompose((done) -> client.whenMatchOver());
+        if (!free.isDone()) {
+            // It listens until the process that is taking over has it, so that no event falls between the two.
+            free = free.thenCompose((over) ->
+                    this.scheduler.atMost(this.deployment.runtime().ownerships().handOver(), MAX_CLOSING_STEP));
+        }
+        return free.thenCompose((over) -> {
             if (!this.isWaiting) {
                 return DONE;
             }

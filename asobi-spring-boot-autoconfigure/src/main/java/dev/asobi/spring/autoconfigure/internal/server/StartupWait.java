@@ -66,7 +66,9 @@ public class StartupWait {
     /** A client that is closed after its start has logged out on purpose. */
     private static boolean needsNoWait(DefaultAsobiClient client) {
         AsobiState state = client.state();
-        return state == AsobiState.CONNECTED || state == AsobiState.CLOSED;
+        return state == AsobiState.CONNECTED
+                || state == AsobiState.CLOSED
+                || client.status().standby();
     }
 
     private void awaitHttp(@Nullable DefaultAsobiClient client, long deadline) {

@@ -40,6 +40,16 @@ public record Delivery(
         return (topics.hearsEveryFrame() && this.audience != Audience.NAMED_ONLY) ? type : null;
     }
 
+    /** Says whether the server sent it unasked, so that the player's other sockets may have heard it too. */
+    public boolean isPush() {
+        return this.frame.cid() == null && this.audience != Audience.NAMED_ONLY;
+    }
+
+    /** Returns this event, marked as one that another process may have handled. */
+    public Delivery redelivered() {
+        return new Delivery(this.client, this.frame.asRedelivered(), this.view, this.audience, this.alias, this.event);
+    }
+
     /** Says whether a later event of its kind makes up for this one. */
     public boolean isSheddable() {
         return this.frame.zoneFrame() != null

@@ -52,6 +52,9 @@ public final class Dispatcher {
 
     private @Nullable SelfWatch self;
 
+    /** Says whether listeners get an event now. One that it holds back can be given to {@link #deliver} later. */
+    private Predicate<Delivery> gate = (delivery) -> true;
+
     private boolean isRecheckScheduled;
 
     public Dispatcher(
@@ -105,6 +108,10 @@ public final class Dispatcher {
         this.runner.play().setSpawned(this.self != null && this.self.hasSpawned());
     }
 
+    public void setGate(Predicate<Delivery> gate) {
+        this.gate = gate;
+    }
+
     public void failWaiters(AsobiException cause) {
         this.waiters.failAll(cause);
     }
@@ -138,19 +145,15 @@ public final class Dispatcher {
 
     public void dispatch(Frame frame, boolean reply) {
         Delivery delivery = this.aliases.delivery(this.client, frame, reply, this.world.view());
+        offer(delivery);
         if (frame.zoneFrame() != null) {
-            offerSheddable(delivery, this.listenerEntities);
             reportViewChanges();
         } else if (delivery.isSheddable()) {
-            offerSheddable(delivery, null);
             this.runner.play().mayHaveChanged();
-        } else {
-            offer(delivery);
         }
     }
 
-    private void offerSheddable(Delivery delivery, @Nullable EntityTracker entities) {
-        this.waiters.offer(delivery);
+    private void deliverSheddable(Delivery delivery, @Nullable EntityTracker entities) {
         Listener[] listeners = this.listeners;
         if (entities != null || hasListener(listeners, delivery)) {
             queue(delivery, (Lane.Sheddable) () -> {
@@ -164,8 +167,17 @@ public final class Dispatcher {
 
     private void offer(Delivery delivery) {
         this.waiters.offer(delivery);
+        if (this.gate.test(delivery)) {
+            deliver(delivery);
+        }
+    }
+
+    /** Queues an event for its listeners. */
+    public void deliver(Delivery delivery) {
         Listener[] listeners = this.listeners;
-        if (hasListener(listeners, delivery)) {
+        if (delivery.isSheddable()) {
+            deliverSheddable(delivery, (delivery.frame().zoneFrame() != null) ? this.listenerEntities : null);
+        } else if (hasListener(listeners, delivery)) {
             queue(delivery, new LaneRunner.QueuedEvent(delivery, () -> run(listeners, delivery)));
         }
     }
@@ -216,7 +228,7 @@ public final class Dispatcher {
     public void viewChanged() {
         EntityTracker entities = this.listenerEntities;
         WorldView view = this.world.view();
-        if (entities != null) {
+        if (entities != null && !this.runner.play().isStandby()) {
             queue(derived(EntityTracker.GONE, view, Map::of), (Lane.Sheddable) () -> compare(entities, view));
         }
         reportViewChanges();

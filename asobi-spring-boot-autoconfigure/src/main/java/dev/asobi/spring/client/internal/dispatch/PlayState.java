@@ -22,6 +22,8 @@ public final class PlayState {
 
     private volatile boolean isClosed;
 
+    private volatile boolean isStandby;
+
     private @Nullable PlaceType playingIn;
 
     private int lastEpoch;
@@ -97,6 +99,16 @@ public final class PlayState {
         update();
     }
 
+    /** Notes whether it is for another process to play. */
+    public synchronized void setStandby(boolean isStandby) {
+        this.isStandby = isStandby;
+        update();
+    }
+
+    boolean isStandby() {
+        return this.isStandby;
+    }
+
     public synchronized void close() {
         this.isClosed = true;
         update();
@@ -113,7 +125,7 @@ public final class PlayState {
     private void update() {
         // A world that a player stays in during a match is its lobby.
         PlaceType place = this.hasMatchStarted ? PlaceType.MATCH : (this.hasSpawned ? PlaceType.WORLD : null);
-        PlaceType playingIn = (this.isStopping || this.isClosed) ? null : place;
+        PlaceType playingIn = (this.isStopping || this.isStandby || this.isClosed) ? null : place;
         if (playingIn != this.playingIn) {
             this.playingIn = playingIn;
             this.epoch = (playingIn != null) ? ++this.lastEpoch : NONE;

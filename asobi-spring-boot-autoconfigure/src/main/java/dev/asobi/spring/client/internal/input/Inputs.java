@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.CollectionUtils;
 
@@ -195,5 +196,23 @@ public final class Inputs {
         WorldView latest = this.world.view();
         WorldView start = (pending(this.connection.now()) > 0 && this.basis != null) ? this.basis : latest;
         return new Predictor.Basis(start.self().or(latest::self).orElse(null), this.acks.stamps.pendingInputs());
+    }
+
+    /**
+     * Says that input has had no ack for too long, or returns {@code null}.
+     *
+     * @param isConfirmedSince says whether the server has answered, since a time, that the player is in its world
+     */
+    public @Nullable String problem(long now, long limit, LongPredicate isConfirmedSince) {
+        long unacknowledged = oldestAge(now);
+        if (unacknowledged <= limit) {
+            return null;
+        }
+        boolean isIgnored = !hasHadAckSince(now - limit) && isConfirmedSince.test(now - unacknowledged);
+        return "input has gone unacknowledged for longer than asobi.health.max-ack-lag"
+                + (isIgnored
+                        ? ", though the server says that the player is in its world. Most likely another process has"
+                                + " signed in as the same player, and gets its acks. A stalled zone looks the same"
+                        : "");
     }
 }

@@ -47,13 +47,17 @@ public sealed interface Intent {
     /** To undo a join that listeners never saw succeed: a channel's that timed out, or the seat in an earlier match. */
     record UndoJoin() implements Intent {}
 
+    /** To tell the player's other processes something. Placement has no use for the answer. */
+    record Signal() implements Intent {}
+
     /** Says whether the exchange is the client's own business, which listeners and request meters do not see. */
     default boolean isHidden() {
         return this instanceof Probe
                 || this instanceof ResumeProbe
                 || this instanceof JoinBarrier
                 || this instanceof LeaveProbeChannel
-                || this instanceof UndoJoin;
+                || this instanceof UndoJoin
+                || this instanceof Signal;
     }
 
     /** Says whether it is a join or leave that no call of the user's stands for. */

@@ -46,6 +46,8 @@ public final class Placement {
 
     private boolean isOpen;
 
+    private boolean isPaused;
+
     /** Heartbeats sent behind joins that timed out. Until they are answered, another join could be a respawn. */
     private int pendingBarriers;
 
@@ -134,6 +136,8 @@ public final class Placement {
         } else if (event instanceof PlacementEvent.SelfMissing missing) {
             Duration limit = this.plan.rejoinWhenMissing();
             this.rejoinAt = (limit != null && missing.since() != null) ? missing.since() + limit.toNanos() : NEVER;
+        } else if (event instanceof PlacementEvent.Paused paused) {
+            this.isPaused = paused.isPaused();
         } else if (event instanceof PlacementEvent.Due due) {
             check(due, now);
         } else if (event instanceof PlacementEvent.Join join) {
@@ -161,7 +165,7 @@ public final class Placement {
         this.places.world.check(due.oldestInput(), now);
         this.places.match.check(0, now);
         this.places.queue.check(0, now);
-        if (now >= this.rejoinAt && this.places.world.isPresent()) {
+        if (now >= this.rejoinAt && !this.isPaused && this.places.world.isPresent()) {
             this.effects.add(new Effect.Send(PlaceType.WORLD.leave(null), new Intent.Leave(null)));
             this.places.world.lose("the player's entity has been gone for longer than rejoin-when-missing", now);
         }
@@ -255,7 +259,8 @@ public final class Placement {
             return next;
         }
         this.places.match.watchSeat(now);
-        if (this.userJoins.isEmpty()
+        if (!this.isPaused
+                && this.userJoins.isEmpty()
                 && this.pendingBarriers == 0
                 && this.places.all.stream().noneMatch(Place::isJoining)) {
             next = joinWanted(now);
@@ -265,7 +270,8 @@ public final class Placement {
         // Twice in each period of silence, so that the probe is at most half a period late.
         long check = now - now % (this.probeAfter / 2) + this.probeAfter / 2;
         boolean isSomewhere = this.places.all.stream().anyMatch(Place::isPresent);
-        return Math.min(next, isSomewhere ? Math.min(check, Math.max(now + 1, this.rejoinAt)) : NEVER);
+        return Math.min(
+                next, isSomewhere ? Math.min(check, this.isPaused ? NEVER : Math.max(now + 1, this.rejoinAt)) : NEVER);
     }
 
     private long joinWanted(long now) {

@@ -32,6 +32,9 @@ public sealed interface PlacementEvent {
     /** The deadline has come. It says for how long the oldest world input has had no ack. */
     record Due(long oldestInput) implements PlacementEvent {}
 
+    /** The client stops making joins of its own, since the player is another process's, or starts again. */
+    record Paused(boolean isPaused) implements PlacementEvent {}
+
     /** The user joins. */
     record Join(JoinRequest request, Caller caller) implements PlacementEvent {}
 

@@ -68,6 +68,14 @@ public record Command(Session session, JsonNode frame) {
         return vetoes(request, "resumed");
     }
 
+    /** Says whether a client tells its player's other processes something, which it does at start-up. */
+    public static boolean isOwnerSignal(JsonNode request) {
+        JsonNode content = request.at("/payload/content");
+        return request.path("type").asString("").equals("dm.send")
+                && content.isString()
+                && content.stringValue().startsWith("asobi-owner/");
+    }
+
     public static boolean vetoes(JsonNode request, String voteId) {
         return request.path("type").asString("").equals("vote.veto")
                 && request.at("/payload/vote_id").asString("").equals(voteId);

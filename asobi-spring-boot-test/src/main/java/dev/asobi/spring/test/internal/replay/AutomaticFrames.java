@@ -24,7 +24,9 @@ final class AutomaticFrames {
     private final Map<String, ObjectNode> answers = new HashMap<>();
 
     static boolean isAutomatic(JsonNode request) {
-        return TYPES.contains(request.path("type").asString()) || isMembershipProbe(request);
+        return TYPES.contains(request.path("type").asString())
+                || isMembershipProbe(request)
+                || Command.isOwnerSignal(request);
     }
 
     private static boolean isMembershipProbe(JsonNode request) {
@@ -53,6 +55,7 @@ final class AutomaticFrames {
         }
         return switch (request.path("type").asString()) {
             case "session.heartbeat" -> Frame.envelope("session.heartbeat", Json.object("ts", epochMillis));
+            case "dm.send" -> Frame.envelope("dm.sent", Json.object("channel_id", "dm"));
             case "chat.join" -> Frame.envelope("chat.joined", request.path("payload"));
             case "chat.leave" -> Frame.envelope("chat.left", request.path("payload"));
             case "vote.veto" -> {

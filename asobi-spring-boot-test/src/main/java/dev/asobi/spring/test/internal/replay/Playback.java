@@ -135,6 +135,14 @@ public final class Playback {
             if (answer != null) {
                 answer(frame, answer);
             }
+            if (Command.isOwnerSignal(frame)) {
+                answer(
+                        Json.object(),
+                        Frame.envelope(
+                                "dm.message",
+                                Json.object("sender_id", this.recordedId)
+                                        .set("content", frame.at("/payload/content"))));
+            }
         });
     }
 

@@ -1,0 +1,359 @@
+package dev.asobi.spring.client.internal;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.internal.ownership.Election;
+import dev.asobi.spring.client.internal.ownership.Election.State;
+import dev.asobi.spring.client.internal.ownership.Signal;
+import dev.asobi.spring.support.internal.Digests;
+import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Switches one group, the service's own client or a shard of a fleet, between active and standby. It gives the {@link
+ * Election} its events and its time, and tells each client's {@link Role} the outcome. Its state belongs to the
+ * timer's thread, so its methods can be called under any lock.
+ */
+public final class Ownership {
+
+    /** How often a handover looks for bots that have become ready or free. */
+    private static final long HANDOVER_INTERVAL = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private static final int KEY_LENGTH = 12;
+
+    private static final Log logger = LogFactory.getLog(AsobiClient.class);
+
+    /** By position in the shard. The first is the link. */
+    private final Map<Integer, Member> members = new TreeMap<>();
+
+    /** Those who wait for the bots that are free to be switched. */
+    private final List<CompletableFuture<Void>> handOvers = new ArrayList<>();
+
+    private final String name;
+
+    private final String key;
+
+    private final long process;
+
+    private final Group group;
+
+    private final Scheduler scheduler;
+
+    private final Duration answerWait;
+
+    private final @Nullable Runnable stopDecider;
+
+    /** Made when the link starts, which in an empty fleet is never. */
+    private volatile @Nullable Election election;
+
+    private State state = State.STARTING;
+
+    private boolean redelivers;
+
+    private boolean isStopping;
+
+    private boolean isFinishing;
+
+    private @Nullable Future<?> timer;
+
+    private volatile long term;
+
+    private volatile @Nullable Runnable farewell;
+
+    private volatile boolean isClosed;
+
+    Ownership(
+            String application,
+            String name,
+            Group group,
+            ClientEnvironment environment,
+            Duration answerWait,
+            @Nullable Decider decider) {
+        this.name = name;
+        this.key = Digests.of(application + "\n" + name).substring(0, KEY_LENGTH);
+        this.process = environment.random().nextLong() >>> 5;
+        this.group = group;
+        this.scheduler = environment.scheduler();
+        this.answerWait = answerWait;
+        this.stopDecider = (decider != null) ? decider.start(name, this) : null;
+    }
+
+    /** Adds a client that is about to be started, in place of any other at its position. */
+    void add(Role role, int position, BooleanSupplier isBusy) {
+        post(() -> {
+            Member member = new Member(role, position, isBusy);
+            this.members.put(position, member);
+            if (position == 0 && usesSignals() && this.election == null) {
+                this.election = new Election(
+                        this.key,
+                        this.process,
+                        this.answerWait.toNanos(),
+                        this.scheduler.instant().toEpochMilli(),
+                        this.scheduler.nanoTime());
+            }
+            // Only this one, or the start of a fleet would take the square of its size.
+            direct(member);
+            if (position == 0 || this.timer == null && isHandingOver()) {
+                advance();
+            }
+        });
+    }
+
+    /**
+     * Makes this process the active one, for a {@link Decider}.
+     *
+     * @param afterCrash whether to redeliver the events of the last 20 seconds
+     */
+    public void activate(boolean afterCrash) {
+        update(() -> {
+            this.redelivers = afterCrash;
+            enter(State.ACTIVE);
+        });
+    }
+
+    /** Stops acting at once, for a {@link Decider}. */
+    public void standBy() {
+        update(() -> enter(State.STANDBY));
+    }
+
+    CompletableFuture<Void> handOver() {
+        Election election = this.election;
+        if (election == null || this.isClosed) {
+            return CompletableFuture.completedFuture(null);
+        }
+        CompletableFuture<Void> handedOver = new CompletableFuture<>();
+        update(() -> {
+            this.isStopping = true;
+            if (election.stopping(this.scheduler.nanoTime())) {
+                this.handOvers.add(handedOver);
+            } else {
+                handedOver.complete(null);
+            }
+        });
+        return handedOver;
+    }
+
+    public void close() {
+        if (!this.isClosed) {
+            this.isClosed = true;
+            for (Runnable step : new @Nullable Runnable[] {this.farewell, this.stopDecider}) {
+                if (step != null) {
+                    step.run();
+                }
+            }
+        }
+    }
+
+    boolean isClosed() {
+        return this.isClosed;
+    }
+
+    boolean usesSignals() {
+        return this.stopDecider == null;
+    }
+
+    Signal signal(Signal.Kind kind) {
+        return new Signal(this.key, kind, this.process, this.term, new BitSet());
+    }
+
+    void linked() {
+        tell((election) -> election.linked(this.scheduler.nanoTime()));
+    }
+
+    void unlinked(boolean gaveUp) {
+        tell((election) -> election.unlinked(gaveUp, this.scheduler.nanoTime()));
+    }
+
+    void heard(Signal signal) {
+        tell((election) -> election.heard(signal, this.scheduler.nanoTime()));
+    }
+
+    private void tell(Consumer<Election> event) {
+        update(() -> {
+            Election election = this.election;
+            if (election != null) {
+                event.accept(election);
+            }
+        });
+    }
+
+    private void update(Runnable change) {
+        post(() -> {
+            change.run();
+            advance();
+        });
+    }
+
+    private void post(Runnable task) {
+        this.scheduler.schedule(
+                () -> {
+                    if (!this.isClosed) {
+                        task.run();
+                    }
+                },
+                0);
+    }
+
+    private void advance() {
+        long now = this.scheduler.nanoTime();
+        Election election = this.election;
+        Member link = this.members.get(0);
+        this.members.values().removeIf((member) -> member.position != 0 && member.role.isClosed());
+        if (election != null && link != null) {
+            election.holding(election.state() == State.STANDBY ? busyBots() : null, now);
+            election.advance(now).forEach(link.role::send);
+            this.term = election.term();
+            enter(election.state());
+            Signal farewell = election.farewell();
+            this.farewell = (farewell != null) ? () -> link.role.send(farewell) : null;
+        }
+        this.members.values().forEach(this::direct);
+        if (this.state == State.STANDBY) {
+            finish();
+        }
+        if (this.timer != null) {
+            this.timer.cancel(false);
+        }
+        long deadline = (election != null) ? election.deadline() : Election.NEVER;
+        deadline = isHandingOver() ? Math.min(deadline, now + HANDOVER_INTERVAL) : deadline;
+        this.timer = (deadline != Election.NEVER)
+                ? this.scheduler.schedule(() -> update(() -> {}), Math.max(0, deadline - now))
+                : null;
+    }
+
+    private void enter(State state) {
+        if (state == this.state) {
+            return;
+        }
+        if (state == State.STANDBY) {
+            logger.info("Standing by for %s, since another process has its players".formatted(this.name));
+            this.isFinishing = true;
+            this.group.yielding();
+        } else if (state == State.ACTIVE) {
+            if (this.state != State.STARTING) {
+                logger.info("Taking over the players of " + this.name);
+            }
+            this.isFinishing = false;
+            this.members.values().forEach((member) -> member.isFree = false);
+            if (!this.isStopping) {
+                this.group.activated();
+            }
+        }
+        this.state = state;
+    }
+
+    private void direct(Member member) {
+        Election election = this.election;
+        if (this.state == State.STANDBY) {
+            member.role.giveWay(election != null);
+        } else if (this.state == State.ACTIVE && (election == null || !election.isShared())) {
+            member.role.act(election != null || this.redelivers);
+        } else if (this.state == State.ACTIVE && election != null && election.knowsBusyBots()) {
+            member.role.takeOver(election.round(), election.isBusyElsewhere(member.position));
+        }
+    }
+
+    /** Returns the bots that must finish here, or {@code null} if this process acts for no player. */
+    private @Nullable BitSet busyBots() {
+        BitSet busy = null;
+        for (Member member : this.members.values()) {
+            if (member.role.isActing()) {
+                busy = (busy != null) ? busy : new BitSet();
+                // Once free, a bot may already be connecting in the other process.
+                member.isFree = member.isFree || !member.isBusy.getAsBoolean();
+                busy.set(member.position, !member.isFree);
+            }
+        }
+        return busy;
+    }
+
+    private void finish() {
+        if (this.members.values().stream().noneMatch((member) -> member.role.isActing() && member.isFree)
+                && !this.handOvers.isEmpty()) {
+            this.handOvers.forEach((handedOver) -> handedOver.complete(null));
+            this.handOvers.clear();
+        }
+        if (this.isFinishing && this.members.values().stream().noneMatch((member) -> member.role.isActing())) {
+            this.isFinishing = false;
+        }
+    }
+
+    private boolean isHandingOver() {
+        Election election = this.election;
+        return this.isFinishing
+                || (this.state == State.ACTIVE
+                        && ((election != null && election.isShared())
+                                || this.members.values().stream().anyMatch((member) -> member.role.isJoining())));
+    }
+
+    /** What decides which process is active, in place of direct messages. */
+    @FunctionalInterface
+    public interface Decider {
+
+        /** Starts to call {@link Ownership#activate} and {@link Ownership#standBy}, and returns what stops that. */
+        Runnable start(String name, Ownership ownership);
+    }
+
+    /** What a group runs besides its clients. Called on the timer's thread. */
+    public interface Group {
+
+        Group NONE = new Group() {};
+
+        /** This process has become the active one. */
+        default void activated() {}
+
+        /** Another has, so no new work may start here. */
+        default void yielding() {}
+    }
+
+    /** One client's side of the switch. */
+    interface Role {
+
+        /** Acts, now that no other process does. */
+        void act(boolean redeliver);
+
+        /** Takes the player from another process: connects and joins unless it is busy there, and then sends the switch. */
+        void takeOver(int round, boolean isBusyThere);
+
+        /** Stands by, either at the other process's switch or at once. */
+        void giveWay(boolean atSwitch);
+
+        void send(Signal signal);
+
+        /** Says whether it acts, or has sent the switch after which it will. */
+        boolean isActing();
+
+        boolean isJoining();
+
+        boolean isClosed();
+    }
+
+    private static final class Member {
+
+        final Role role;
+
+        final int position;
+
+        final BooleanSupplier isBusy;
+
+        boolean isFree;
+
+        Member(Role role, int position, BooleanSupplier isBusy) {
+            this.role = role;
+            this.position = position;
+            this.isBusy = isBusy;
+        }
+    }
+}

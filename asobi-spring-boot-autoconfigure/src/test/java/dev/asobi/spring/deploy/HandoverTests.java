@@ -1,0 +1,195 @@
+package dev.asobi.spring.deploy;
+
+import static dev.asobi.spring.client.Clients.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.fleet.BotLease;
+import dev.asobi.spring.test.Puppet;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+
+/** Two processes of one application, in virtual time. */
+class HandoverTests {
+
+    private static final String IN_WORLD = "asobi.fleets.npcs.join.world=meadow_ttl";
+
+    @RegisterExtension
+    final Clients clients = Clients.inVirtualTime();
+
+    @Test
+    void aRollingDeployHandlesEachMessageOnceAndKeepsEachEntity() {
+        Replica old = ready(IN_WORLD);
+        this.clients.server().faults().delayNetwork(Duration.ofMillis(20));
+        List<String> players = old.clients().stream().map(AsobiClient::playerId).toList();
+        Puppet person = this.clients.server().puppet("ada").enterWorld("meadow_ttl");
+        old.fleet().bots().forEach((bot) -> Clients.step(bot, Map.of("move_x", 5)));
+        advance(1);
+        List<?> entities = players.stream().skip(1).map(person::entity).toList();
+        Replica next = new Replica(this.clients, IN_WORLD);
+        List<String> asked = new ArrayList<>();
+        for (int i = 0; i < 200; i++) {
+            asked.add("question " + i);
+            person.direct(players.get(i % players.size()), asked.get(i));
+            this.clients.server().advance(Duration.ofMillis(20));
+        }
+        await().until(() -> next.isReady() && old.isStandby());
+        old.context.close();
+        advance(15);
+        assertThat(old.handled).isNotEmpty();
+        assertThat(next.handled).isNotEmpty();
+        assertThat(Stream.concat(old.handled.stream(), next.handled.stream()))
+                .containsExactlyInAnyOrderElementsOf(asked);
+        assertThat(players.stream().skip(1).map(person::entity).toList()).isEqualTo(entities);
+    }
+
+    @Test
+    void aStandbyIsHealthyRunsNothingAndHoldsOneSocketForEachGroup() {
+        Replica old = ready(IN_WORLD);
+        Replica next = ready(IN_WORLD);
+        advance(1);
+        old.scheduledRuns.set(0);
+        advance(60);
+        assertThat(old.isStandby()).isTrue();
+        assertThat(old.scheduledRuns).hasValue(0);
+        assertThat(next.scheduledRuns).hasPositiveValue();
+        assertThat(old.openSockets()).isEqualTo(2);
+        assertThat(old.context.getBean(HealthIndicator.class).health().getStatus())
+                .isEqualTo(Status.UP);
+        MeterRegistry meters = old.context.getBean(MeterRegistry.class);
+        assertThat(meters.get("asobi.standby").tag("client", "npcs").gauge().value())
+                .isEqualTo(3);
+        assertThat(meters.get("asobi.ready").tag("client", "npcs").gauge().value())
+                .isZero();
+        Puppet person = this.clients.server().puppet("ada");
+        old.own().chat().direct(person.id(), "still here");
+        await().until(() -> person.received("dm.message").size() == 1);
+    }
+
+    @Test
+    void aStandbyThatReconnectsLeavesTheActiveProcessItsWorld() {
+        Replica old = ready(IN_WORLD);
+        Replica next = ready(IN_WORLD);
+        advance(1);
+        old.cut();
+        old.mend();
+        advance(2);
+        old.cut();
+        advance(15);
+        Clients.step(next.fleet().bots().get(0), Map.of("move_x", 1));
+        assertThat(next.isReady()).isTrue();
+    }
+
+    @Test
+    void aLeasedBotAndOneInAMatchFinishInTheOldProcess() {
+        Replica old = ready();
+        AsobiClient playing = old.fleet().bots().get(2);
+        playing.match().findOrCreate("arena");
+        await().until(() -> playing.match().state().isPresent());
+        BotLease lease = old.fleet().lease(1);
+        int leased = old.fleet().bots().indexOf(lease.bots().get(0));
+        Replica next = new Replica(this.clients);
+        advance(30);
+        assertThat(next.fleet().readyCount()).isEqualTo(1);
+        assertThat(next.fleet().bots().get(leased).status().standby()).isTrue();
+        assertThat(old.fleet().readyCount()).isEqualTo(2);
+        lease.close();
+        playing.match().input(Map.of("finish", true));
+        await().until(() -> next.isReady() && old.isStandby());
+    }
+
+    @Test
+    void afterACrashTheStandbyHandlesWhatItHeardSinceTheLastSignOfLife() {
+        Replica standby = ready();
+        Replica active = ready();
+        Puppet person = this.clients.server().puppet("ada");
+        person.direct(active.own().playerId(), "early");
+        advance(5);
+        active.cut();
+        person.direct(standby.own().playerId(), "late");
+        this.clients.server().advanceUntil(standby::isReady, Duration.ofSeconds(16));
+        advance(1);
+        assertThat(active.handled).containsExactly("early");
+        assertThat(standby.handled).containsExactly("late again");
+    }
+
+    @Test
+    void aCrashedProcessThatRestartsAtOnceCostsNoEvent() {
+        Replica standby = ready();
+        ready().cut();
+        this.clients.server().puppet("ada").direct(standby.own().playerId(), "late");
+        new Replica(this.clients);
+        advance(20);
+        assertThat(standby.handled).containsExactly("late again");
+    }
+
+    @Test
+    void aProcessThatStopsHandsItsPlayersToAStandby() {
+        Replica standby = ready();
+        Replica active = ready();
+        advance(1);
+        this.clients.server().puppet("ada").direct(active.own().playerId(), "hello");
+        advance(1);
+        active.context.close();
+        assertThat(standby.isReady()).isTrue();
+        assertThat(standby.handled).isEmpty();
+    }
+
+    @Test
+    void aProcessThatIsAloneSendsOneSignalForEachGroupAndRecordsNone() {
+        Replica alone = ready("asobi.recorder.frames=100");
+        advance(120);
+        assertThat(alone.signalsSent).hasValue(2);
+        assertThat(alone.handled).isEmpty();
+        assertThat(((DefaultAsobiClient) alone.own()).recorder().framesAfter(0))
+                .isNotEmpty()
+                .noneMatch((frame) -> frame.text().contains("dm."));
+    }
+
+    @Test
+    void withoutExclusiveEveryProcessActsAndNoneSignals() {
+        Replica one = ready("asobi.exclusive=false");
+        Replica two = ready("asobi.exclusive=false");
+        this.clients.server().puppet("ada").direct(one.own().playerId(), "hello");
+        advance(1);
+        assertThat(List.of(one.handled, two.handled)).containsOnly(List.of("hello"));
+        assertThat(one.signalsSent).hasValue(0);
+    }
+
+    @Test
+    void anotherApplicationIsNoRival() {
+        Replica one = ready("spring.application.name=shop");
+        Replica two = ready("spring.application.name=guild");
+        advance(30);
+        assertThat(List.of(one, two)).allMatch((replica) -> replica.isReady() && replica.handled.isEmpty());
+    }
+
+    @Test
+    void aSignalFromAnotherPlayerIsAnOrdinaryMessage() {
+        Replica alone = ready();
+        String text = "asobi-owner/1 0a active ff 99999999999999 -";
+        this.clients.server().puppet("ada").direct(alone.own().playerId(), text);
+        advance(1);
+        assertThat(alone.handled).containsExactly(text);
+    }
+
+    private Replica ready(String... properties) {
+        Replica replica = new Replica(this.clients, properties);
+        await().until(replica::isReady);
+        return replica;
+    }
+
+    private void advance(int seconds) {
+        this.clients.server().advance(Duration.ofSeconds(seconds));
+    }
+}
