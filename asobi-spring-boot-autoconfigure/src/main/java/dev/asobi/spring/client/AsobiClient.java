@@ -171,7 +171,8 @@ public interface AsobiClient extends AutoCloseable {
      * @param type the frame's type
      * @param json the frame's payload, as JSON text
      * @return a future that completes once the listeners have been called, which may be before their routines and futures
-     *     end. It fails with {@code invalid_payload}, {@code no_listener}, {@code lane_full} or {@code closed} if none was.
+     *     end. It fails with {@code invalid_payload}, {@code no_listener}, {@code lane_full}, {@code standby} or
+     *     {@code closed} if none was.
      */
     CompletableFuture<Void> redeliver(String type, String json);
 

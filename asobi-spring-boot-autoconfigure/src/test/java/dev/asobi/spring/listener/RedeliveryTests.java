@@ -10,6 +10,7 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.routine.Routine;
@@ -53,6 +54,10 @@ class RedeliveryTests {
                                 .code())
                         .isEqualTo("invalid_payload"));
         assertThat(failure(client.redeliver("quests.failed", "{}")).code()).isEqualTo("no_listener");
+        PlayState play = ((DefaultAsobiClient) client).runner().play();
+        play.setStandby(true);
+        assertThat(failure(client.redeliver("quests.completed", "{}")).code()).isEqualTo("standby");
+        play.setStandby(false);
         CompletableFuture<Void> release = holdLane(client);
         for (int i = 0; i < 4; i++) {
             client.redeliver("quests.slow", "{}");

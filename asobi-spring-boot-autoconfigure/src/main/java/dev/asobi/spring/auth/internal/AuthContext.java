@@ -25,7 +25,8 @@ public record AuthContext(
         Duration timeout,
         SignInExecutor executor,
         GuardedTokenStore store,
-        TokenOwners owners) {
+        TokenOwners owners,
+        String logPrefix) {
 
     DatabaseHealth database() {
         return this.owners.database();

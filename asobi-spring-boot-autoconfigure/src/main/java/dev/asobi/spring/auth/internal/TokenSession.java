@@ -174,7 +174,9 @@ public final class TokenSession implements Bearer {
                 try {
                     callback.run();
                 } catch (RuntimeException ex) {
-                    logger.error("A sign-out callback of " + LogText.of(this.name) + " failed", ex);
+                    logger.error(
+                            this.context.logPrefix() + "A sign-out callback of " + LogText.of(this.name) + " failed",
+                            ex);
                 }
             }
         }
@@ -306,8 +308,8 @@ public final class TokenSession implements Bearer {
     }
 
     private void logBackgroundFailure(AsobiException failure) {
-        String message =
-                "Cannot renew the tokens of " + LogText.of(this.name) + ": " + LogText.of(failure.getMessage());
+        String message = this.context.logPrefix() + "Cannot renew the tokens of " + LogText.of(this.name) + ": "
+                + LogText.of(failure.getMessage());
         if (isFinal(failure)) {
             logger.warn(message);
         } else {

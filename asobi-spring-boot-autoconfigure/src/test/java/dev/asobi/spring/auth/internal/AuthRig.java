@@ -80,7 +80,8 @@ final class AuthRig extends HttpFixture {
                 this.timeout,
                 new SignInExecutor(this::runCounted),
                 new GuardedTokenStore(address, this.store, this::runCounted, this.clock, LIFETIME, this.timeout, ""),
-                new TokenOwners(http, this.clock, TokenOwners.MAX_CACHED));
+                new TokenOwners(http, this.clock, TokenOwners.MAX_CACHED),
+                "");
     }
 
     TokenSession session(AsobiCredentials credentials) {

@@ -374,7 +374,8 @@ public final class ServerFactory implements AutoCloseable {
                 new SignInExecutor(signIns),
                 new GuardedTokenStore(
                         this.settings.address(), store, signIns, scheduler, lifetime, timeout, this.beans.logPrefix()),
-                new TokenOwners(http(), scheduler, TokenOwners.MAX_CACHED));
+                new TokenOwners(http(), scheduler, TokenOwners.MAX_CACHED),
+                this.beans.logPrefix());
         AsobiJson json = this.json.obtain();
         ConnectionContext connections = new ConnectionContext(
                 this.settings.connection(),

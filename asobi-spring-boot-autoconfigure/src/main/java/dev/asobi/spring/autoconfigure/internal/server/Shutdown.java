@@ -110,8 +110,8 @@ final class Shutdown {
         if (work.isEmpty()) {
             return true;
         }
-        logger.warn(
-                "Cancelling the listeners, matches and leases of %d clients, such as %s. To give them longer, raise %s"
+        logger.warn(this.deployment.runtime().logPrefix()
+                + "Cancelling the listeners, matches and leases of %d clients, such as %s. To give them longer, raise %s"
                         .formatted(work.size(), work.keySet().iterator().next().name(), ShutdownLimit.PROPERTY));
         List<CompletableFuture<Void>> reports =
                 work.keySet().stream().map((client) -> client.runner().cancel()).toList();
@@ -171,7 +171,8 @@ final class Shutdown {
         await(steps, nanos);
         long unfinished = steps.stream().filter((step) -> !step.isDone()).count();
         if (unfinished > 0) {
-            logger.warn("Stopping although the %s of %d clients have not finished".formatted(what, unfinished));
+            logger.warn(this.deployment.runtime().logPrefix()
+                    + "Stopping although the %s of %d clients have not finished".formatted(what, unfinished));
         }
         return unfinished == 0;
     }

@@ -208,6 +208,9 @@ public final class LaneRunner {
 
     /** Queues a task for a caller who still has the event, and so is told of a refusal in place of the error handler. */
     CompletableFuture<Void> submit(Delivery delivery, Runnable task) {
+        if (this.play.isStandby()) {
+            throw new AsobiException("standby", "Another process runs the listeners of " + this.client.name());
+        }
         if (isDraining()) {
             throw closed();
         }
