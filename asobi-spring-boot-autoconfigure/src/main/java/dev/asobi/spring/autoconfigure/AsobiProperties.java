@@ -215,11 +215,12 @@ public record AsobiProperties(
     /**
      * This process's share of every fleet.
      *
-     * @param index Index of this process, from 0. It runs the bots whose index modulo 'count' is this.
+     * @param index Index of this process, from 0. It runs the bots whose index modulo 'count' is this. By default, a
+     *     LockRegistry bean chooses a free one, or else it is 0.
      * @param count Number of processes that share the fleets.
      */
     public record Shard(
-            @DefaultValue("0") int index, @DefaultValue("1") int count) {}
+            @Nullable Integer index, @DefaultValue("1") int count) {}
 
     /**
      * The token store.

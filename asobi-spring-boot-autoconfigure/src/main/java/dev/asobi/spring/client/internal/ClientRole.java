@@ -193,7 +193,7 @@ final class ClientRole implements Ownership.Role {
                 this.dispatcher.deliver(delivery);
             } else if (withPushes
                     && !delivery.isSheddable()
-                    && (this.ownership.usesSignals() || now - event.at() <= MAX_AGE)) {
+                    && (!this.ownership.usesLock() || now - event.at() <= MAX_AGE)) {
                 this.dispatcher.deliver(delivery.redelivered());
             }
         }
@@ -260,7 +260,7 @@ final class ClientRole implements Ownership.Role {
 
     private void trim() {
         for (Kept oldest = this.kept.peek(); oldest != null; oldest = this.kept.peek()) {
-            boolean isStale = !this.ownership.usesSignals() && this.connection.now() - oldest.at() > MAX_AGE;
+            boolean isStale = this.ownership.usesLock() && this.connection.now() - oldest.at() > MAX_AGE;
             if (!isStale
                     && this.kept.size() <= this.settings.laneCapacity()
                     && this.keptSize <= this.settings.maxLaneSize()) {
@@ -290,7 +290,7 @@ final class ClientRole implements Ownership.Role {
 
     private void heard(Signal signal) {
         Signal own = this.ownership.signal(signal.kind());
-        if (!signal.group().equals(own.group()) || !this.ownership.usesSignals()) {
+        if (!signal.group().equals(own.group())) {
             return;
         }
         boolean isOwn = signal.process() == own.process();
@@ -341,10 +341,7 @@ final class ClientRole implements Ownership.Role {
 
     /** Tells the active process if this standby's socket has been given its world. */
     void placed() {
-        if (this.mustReportWorld
-                && this.mode == Mode.STANDBY
-                && this.ownership.usesSignals()
-                && this.placement.isIn(PlaceType.WORLD)) {
+        if (this.mustReportWorld && this.mode == Mode.STANDBY && this.placement.isIn(PlaceType.WORLD)) {
             this.mustReportWorld = false;
             send(this.ownership.signal(Signal.Kind.RESUMED));
         }

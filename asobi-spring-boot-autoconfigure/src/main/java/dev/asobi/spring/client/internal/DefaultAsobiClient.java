@@ -369,9 +369,7 @@ public final class DefaultAsobiClient implements AsobiClient {
      * @param isBusy says whether it has to finish something in this process before another may have it
      */
     public void joinGroup(Ownership ownership, int position, BooleanSupplier isBusy) {
-        boolean isLink =
-                position == 0 && (ownership.usesSignals() || !this.spec.group().isFleet());
-        ownership.add(this.session.joinGroup(ownership, isLink), position, isBusy);
+        ownership.add(this.session.joinGroup(ownership, position == 0), position, isBusy);
     }
 
     public LaneRunner runner() {

@@ -53,14 +53,15 @@ public final class Ownership {
 
     private final Duration answerWait;
 
-    private final @Nullable Runnable stopDecider;
+    private final @Nullable Decider decider;
+
+    /** Whether this process has the lock, or {@code null} while that is not known or no lock decides. */
+    private @Nullable Boolean hasLock;
 
     /** Made when the link starts, which in an empty fleet is never. */
     private volatile @Nullable Election election;
 
     private State state = State.STARTING;
-
-    private boolean redelivers;
 
     private boolean isStopping;
 
@@ -87,7 +88,7 @@ public final class Ownership {
         this.group = group;
         this.scheduler = environment.scheduler();
         this.answerWait = answerWait;
-        this.stopDecider = (decider != null) ? decider.start(name, this) : null;
+        this.decider = decider;
     }
 
     /** Adds a client that is about to be started, in place of any other at its position. */
@@ -95,13 +96,20 @@ public final class Ownership {
         post(() -> {
             Member member = new Member(role, position, isBusy);
             this.members.put(position, member);
-            if (position == 0 && usesSignals() && this.election == null) {
-                this.election = new Election(
+            if (position == 0 && this.election == null) {
+                Election election = new Election(
                         this.key,
                         this.process,
                         this.answerWait.toNanos(),
                         this.scheduler.instant().toEpochMilli(),
                         this.scheduler.nanoTime());
+                if (usesLock()) {
+                    election.awaitLock();
+                }
+                if (this.hasLock != null) {
+                    election.lockChanged(this.hasLock, this.scheduler.nanoTime());
+                }
+                this.election = election;
             }
             // Only this one, or the start of a fleet would take the square of its size.
             direct(member);
@@ -111,24 +119,23 @@ public final class Ownership {
         });
     }
 
-    /**
-     * Makes this process the active one, for a {@link Decider}.
-     *
-     * @param afterCrash whether to redeliver the events of the last 20 seconds
-     */
-    public void activate(boolean afterCrash) {
+    /** Takes the word of a {@link Decider}. Without the lock, the group stops acting at once. */
+    public void lockChanged(boolean isHeld) {
         update(() -> {
-            this.redelivers = afterCrash;
-            enter(State.ACTIVE);
+            this.hasLock = isHeld;
+            Election election = this.election;
+            if (election != null) {
+                election.lockChanged(isHeld, this.scheduler.nanoTime());
+            }
         });
     }
 
-    /** Stops acting at once, for a {@link Decider}. */
-    public void standBy() {
-        update(() -> enter(State.STANDBY));
+    CompletableFuture<Void> handOver() {
+        return (this.decider != null) ? this.decider.release(this.name).thenCompose(this::handOver) : handOver(false);
     }
 
-    CompletableFuture<Void> handOver() {
+    /** @param hasSuccessor whether another process has taken the lock, and so will claim the group */
+    private CompletableFuture<Void> handOver(boolean hasSuccessor) {
         Election election = this.election;
         if (election == null || this.isClosed) {
             return CompletableFuture.completedFuture(null);
@@ -136,7 +143,8 @@ public final class Ownership {
         CompletableFuture<Void> handedOver = new CompletableFuture<>();
         update(() -> {
             this.isStopping = true;
-            if (election.stopping(this.scheduler.nanoTime())) {
+            boolean hasStandby = election.stopping(this.scheduler.nanoTime());
+            if ((usesLock() && election.state() == State.ACTIVE) ? hasSuccessor : hasStandby) {
                 this.handOvers.add(handedOver);
             } else {
                 handedOver.complete(null);
@@ -148,10 +156,9 @@ public final class Ownership {
     public void close() {
         if (!this.isClosed) {
             this.isClosed = true;
-            for (Runnable step : new @Nullable Runnable[] {this.farewell, this.stopDecider}) {
-                if (step != null) {
-                    step.run();
-                }
+            Runnable farewell = this.farewell;
+            if (farewell != null) {
+                farewell.run();
             }
         }
     }
@@ -160,8 +167,8 @@ public final class Ownership {
         return this.isClosed;
     }
 
-    boolean usesSignals() {
-        return this.stopDecider == null;
+    boolean usesLock() {
+        return this.decider != null;
     }
 
     Signal signal(Signal.Kind kind) {
@@ -257,9 +264,9 @@ public final class Ownership {
     private void direct(Member member) {
         Election election = this.election;
         if (this.state == State.STANDBY) {
-            member.role.giveWay(election != null);
+            member.role.giveWay(election != null && !election.lacksLock());
         } else if (this.state == State.ACTIVE && (election == null || !election.isShared())) {
-            member.role.act(election != null || this.redelivers);
+            member.role.act(true);
         } else if (this.state == State.ACTIVE && election != null && election.knowsBusyBots()) {
             member.role.takeOver(election.round(), election.isBusyElsewhere(member.position));
         }
@@ -298,12 +305,14 @@ public final class Ownership {
                                 || this.members.values().stream().anyMatch((member) -> member.role.isJoining())));
     }
 
-    /** What decides which process is active, in place of direct messages. */
-    @FunctionalInterface
+    /** What says which process has a group's lock. */
     public interface Decider {
 
-        /** Starts to call {@link Ownership#activate} and {@link Ownership#standBy}, and returns what stops that. */
-        Runnable start(String name, Ownership ownership);
+        /** Starts to call {@link Ownership#lockChanged}, in place of any earlier group of that name. */
+        void add(String name, Ownership ownership);
+
+        /** Frees a group's lock for good, and says whether another process has taken it. */
+        CompletableFuture<Boolean> release(String name);
     }
 
     /** What a group runs besides its clients. Called on the timer's thread. */

@@ -33,7 +33,7 @@ public final class Ownerships {
         return this.application != null;
     }
 
-    /** Replaces the direct messages as what decides, for the groups that start from now on. */
+    /** Has locks decide which process may be active. Direct messages then only mark the moment of a switch. */
     public void decideBy(Ownership.Decider decider) {
         this.decider = decider;
     }
@@ -52,6 +52,10 @@ public final class Ownerships {
         Ownership ownership = new Ownership(application, name, group, this.environment, this.answerWait, this.decider);
         this.started.removeIf(Ownership::isClosed);
         this.started.add(ownership);
+        Ownership.Decider decider = this.decider;
+        if (decider != null) {
+            decider.add(name, ownership);
+        }
         return ownership;
     }
 

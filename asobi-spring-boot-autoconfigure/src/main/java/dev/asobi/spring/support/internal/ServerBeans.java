@@ -63,6 +63,11 @@ public record ServerBeans(ListableBeanFactory factory, String server, Set<String
         return !ownNames(type).isEmpty();
     }
 
+    /** Says whether {@link #shared} would find a bean, without creating any. */
+    public boolean hasShared(Class<?> type) {
+        return !names(type, true, false).isEmpty();
+    }
+
     /** Returns the names of the server's own beans, without creating any. */
     public List<String> ownNames(Class<?> type) {
         return names(type, isDefault(), false);

@@ -43,9 +43,12 @@ public final class ConfiguredFleets {
         this.validators = validators;
     }
 
-    public List<FleetSpec> specs() {
+    /** @param usesLocks whether a process that is given no index claims one */
+    public List<FleetSpec> specs(boolean usesLocks) {
         int count = within("asobi.shard.count", this.properties.shard().count(), 1, FleetSpec.LARGEST);
-        int index = this.properties.shard().index();
+        Integer given = this.properties.shard().index();
+        int index = Objects.requireNonNullElse(given, 0);
+        boolean claims = usesLocks && given == null && count > 1;
         check(
                 index >= 0 && index < count,
                 "asobi.shard.index is %d, but asobi.shard.count is %d".formatted(index, count),
@@ -56,7 +59,7 @@ public final class ConfiguredFleets {
                 "Remove one of them");
         List<FleetSpec> specs = new ArrayList<>();
         ConfiguredPlaces.distinct(this.properties.fleets())
-                .forEach((name, fleet) -> specs.add(spec(name, fleet, index, count)));
+                .forEach((name, fleet) -> specs.add(spec(name, fleet, claims ? FleetSpec.NO_SHARD : index, count)));
         return specs;
     }
 

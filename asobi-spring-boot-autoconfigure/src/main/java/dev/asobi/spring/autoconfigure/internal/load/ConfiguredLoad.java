@@ -153,7 +153,7 @@ public final class ConfiguredLoad {
                 Objects.requireNonNull(server.own(ServerRuntime.class)),
                 server.own(AsobiOps.class),
                 properties.heartbeat().interval(),
-                properties.shard().index(),
+                Objects.requireNonNullElse(properties.shard().index(), 0),
                 properties.shard().count(),
                 !VirtualTime.isIn(server.factory()));
     }

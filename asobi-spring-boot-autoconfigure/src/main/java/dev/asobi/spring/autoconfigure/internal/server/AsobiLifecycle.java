@@ -21,6 +21,8 @@ public class AsobiLifecycle implements SmartLifecycle {
 
     private final Deployment deployment;
 
+    private final @Nullable RegistryLocks locks;
+
     private final @Nullable StartupWait startupWait;
 
     private final ShutdownLimit shutdownLimit;
@@ -35,10 +37,12 @@ public class AsobiLifecycle implements SmartLifecycle {
 
     AsobiLifecycle(
             Deployment deployment,
+            @Nullable RegistryLocks locks,
             @Nullable StartupWait startupWait,
             ShutdownLimit shutdownLimit,
             BooleanSupplier closing) {
         this.deployment = deployment;
+        this.locks = locks;
         this.startupWait = startupWait;
         this.shutdownLimit = shutdownLimit;
         this.closing = closing;
@@ -53,6 +57,9 @@ public class AsobiLifecycle implements SmartLifecycle {
         fleets.forEach(DefaultAsobiFleet::prepare);
         CompletableFuture<Void> running = new CompletableFuture<>();
         this.running = running;
+        if (this.locks != null) {
+            this.locks.start();
+        }
         DefaultAsobiClient client = this.deployment.socketClient();
         if (client != null) {
             Ownership ownership =
@@ -65,6 +72,9 @@ public class AsobiLifecycle implements SmartLifecycle {
         this.toRestart.forEach(DefaultAsobiClient::start);
         this.toRestart = List.of();
         fleets.forEach(DefaultAsobiFleet::start);
+        if (this.locks != null) {
+            this.locks.fleetsStarted();
+        }
         if (this.startupWait != null) {
             try {
                 this.startupWait.await();
@@ -107,7 +117,7 @@ public class AsobiLifecycle implements SmartLifecycle {
             return;
         }
         try {
-            this.toRestart = new Shutdown(this.deployment, this.shutdownLimit, isFinal).run();
+            this.toRestart = new Shutdown(this.deployment, this.locks, this.shutdownLimit, isFinal).run();
         } finally {
             this.running = null;
             running.complete(null);
@@ -116,7 +126,7 @@ public class AsobiLifecycle implements SmartLifecycle {
 
     /** Retires the bots of a context that was stopped before it was closed. */
     public void close() {
-        new Shutdown(this.deployment, this.shutdownLimit, true).retireBots();
+        new Shutdown(this.deployment, this.locks, this.shutdownLimit, true).retireBots();
     }
 
     @Override

@@ -71,6 +71,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.validation.Validator;
 import org.springframework.web.socket.client.WebSocketClient;
@@ -98,6 +99,8 @@ public final class ServerFactory implements AutoCloseable {
     private final SingletonSupplier<AsobiHttp> http = SingletonSupplier.of(this::buildHttp);
 
     private final SingletonSupplier<ServerRuntime> runtime = SingletonSupplier.of(this::buildRuntime);
+
+    private final SingletonSupplier<Boolean> usesLocks = SingletonSupplier.of(this::hasLockRegistry);
 
     private final AsobiProperties properties;
 
@@ -215,7 +218,8 @@ public final class ServerFactory implements AutoCloseable {
         DefaultAsobiFleets fleets = localizing(
                 this.beans,
                 () -> new DefaultAsobiFleets(
-                        new ConfiguredFleets(this.properties, this::opsByCookies, this::validators).specs(),
+                        new ConfiguredFleets(this.properties, this::opsByCookies, this::validators)
+                                .specs(this.usesLocks.obtain()),
                         runtime(),
                         SingletonSupplier.of(() -> this.beans.allShared(BotRecognizer.class))));
         this.builtFleets = fleets;
@@ -271,7 +275,11 @@ public final class ServerFactory implements AutoCloseable {
         Deployment deployment = Objects.requireNonNull(this.beans.own(Deployment.class));
         StartupWait wait =
                 (this.properties.startup() == AsobiProperties.Startup.AWAIT) ? new StartupWait(deployment) : null;
-        return new AsobiLifecycle(deployment, wait, limit, () -> this.context == null || this.context.isClosed());
+        RegistryLocks locks = localizing(this.beans, this.usesLocks::obtain)
+                ? new RegistryLocks(this.beans, deployment, applicationName(), this.properties.shard())
+                : null;
+        return new AsobiLifecycle(
+                deployment, locks, wait, limit, () -> this.context == null || this.context.isClosed());
     }
 
     /** Runs a step, and has its complaints name this server's properties, as in {@code asobi.servers.eu.url}. */
@@ -391,14 +399,25 @@ public final class ServerFactory implements AutoCloseable {
         this.closers.push(runtime::close);
         FrameLogging.follow(runtime, this.beans);
         if (this.properties.exclusive() && !isLoadRun()) {
-            String application = (this.context != null)
-                    ? this.context.getEnvironment().getProperty("spring.application.name", "")
-                    : "";
             // In virtual time no process is ever slow to answer.
             runtime.ownerships()
-                    .enable(application, VirtualTime.isIn(this.beans.factory()) ? Duration.ofNanos(1) : ANSWER_WAIT);
+                    .enable(
+                            applicationName(),
+                            VirtualTime.isIn(this.beans.factory()) ? Duration.ofNanos(1) : ANSWER_WAIT);
         }
         return runtime;
+    }
+
+    private boolean hasLockRegistry() {
+        return ClassUtils.isPresent(
+                        "org.springframework.integration.support.locks.LockRegistry",
+                        getClass().getClassLoader())
+                && !isLoadRun()
+                && RegistryLocks.isAvailable(this.beans, this.properties.shard());
+    }
+
+    private String applicationName() {
+        return (this.context != null) ? this.context.getEnvironment().getProperty("spring.application.name", "") : "";
     }
 
     private boolean isLoadRun() {

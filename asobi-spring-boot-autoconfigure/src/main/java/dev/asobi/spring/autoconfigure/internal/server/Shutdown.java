@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stop of a server's clients. Each finishes its lease, its match and then its listeners' work. All stay connected
@@ -43,6 +44,8 @@ final class Shutdown {
 
     private final Deployment deployment;
 
+    private final @Nullable RegistryLocks locks;
+
     private final List<DefaultAsobiFleet> fleets;
 
     private final ShutdownLimit limit;
@@ -57,8 +60,9 @@ final class Shutdown {
     private volatile boolean isWaiting = true;
 
     /** @param isFinal whether no start can follow */
-    Shutdown(Deployment deployment, ShutdownLimit limit, boolean isFinal) {
+    Shutdown(Deployment deployment, @Nullable RegistryLocks locks, ShutdownLimit limit, boolean isFinal) {
         this.deployment = deployment;
+        this.locks = locks;
         this.fleets = DefaultAsobiFleets.managed(deployment.fleets());
         this.limit = limit;
         this.isFinal = isFinal;
@@ -69,7 +73,8 @@ final class Shutdown {
     /** Blocks until the clients are disconnected, and returns them. */
     List<DefaultAsobiClient> run() {
         Ownerships ownerships = this.deployment.runtime().ownerships();
-        this.scheduler.awaitDone(ownerships.handOver(), timeLeft(HANDOVER_ENDS));
+        CompletableFuture<Void> unlocked = (this.locks != null) ? this.locks.stop() : DONE;
+        this.scheduler.awaitDone(CompletableFuture.allOf(unlocked, ownerships.handOver()), timeLeft(HANDOVER_ENDS));
         this.fleets.forEach(DefaultAsobiFleet::stop);
         if (!this.limit.waitsForMatches()) {
             this.fleets.forEach(DefaultAsobiFleet::recall);

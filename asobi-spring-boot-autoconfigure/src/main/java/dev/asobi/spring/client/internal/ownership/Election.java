@@ -105,6 +105,9 @@ public final class Election {
 
     private boolean isStopping;
 
+    /** Whether locks decide, and this process has none. It then claims nothing, and asks for no sign of life. */
+    private boolean lacksLock;
+
     /**
      * Creates the election of a process whose link has begun to connect.
      *
@@ -121,9 +124,39 @@ public final class Election {
         this.timeout = now + SILENCE;
     }
 
+    /** Keeps this process from starting until {@link #lockChanged} says whether it may. */
+    public void awaitLock() {
+        this.lacksLock = true;
+    }
+
+    /** Notes whether this process has the group's lock. With it, it takes over as one that has just started does. */
+    public void lockChanged(boolean isHeld, long now) {
+        if (isHeld && this.lacksLock) {
+            this.lacksLock = false;
+            this.state = State.STARTING;
+            this.mustAnnounce = true;
+            this.timeout = now + SILENCE;
+            if (this.isLinked) {
+                linked(now);
+            }
+        } else if (!isHeld) {
+            this.lacksLock = true;
+            if (this.state != State.STANDBY) {
+                standBy(now);
+            }
+        }
+    }
+
+    public boolean lacksLock() {
+        return this.lacksLock;
+    }
+
     /** Notes that the link has a new socket, and so may have missed signals. */
     public void linked(long now) {
         this.isLinked = true;
+        if (this.lacksLock && this.state == State.STARTING) {
+            return;
+        }
         switch (this.state) {
             case STARTING -> {
                 this.helloAt = now;
@@ -154,7 +187,10 @@ public final class Election {
             case ACTIVE, SWITCH -> heardActive(signal, now);
             case PING, HOLDING -> pinged(signal, now);
             case OFFER -> {
-                if (this.state == State.STANDBY && signal.number() == this.process && !this.isStopping) {
+                if (this.state == State.STANDBY
+                        && signal.number() == this.process
+                        && !this.isStopping
+                        && !this.lacksLock) {
                     this.holders.put(signal.process(), new Holder(null, now));
                     claim(now);
                 }
@@ -191,6 +227,9 @@ public final class Election {
 
     private void heardActive(Signal signal, long now) {
         this.highestTerm = Math.max(this.highestTerm, signal.number());
+        if (this.lacksLock && this.state == State.STARTING) {
+            return;
+        }
         this.holders.remove(signal.process());
         if (this.state == State.STARTING) {
             this.holders.put(signal.process(), new Holder(null, now));
@@ -266,7 +305,7 @@ public final class Election {
             }
         }
         if (now >= pingAt()) {
-            this.pingAt = now + PING_INTERVAL;
+            this.pingAt = (this.lacksLock && this.holding == null) ? NEVER : now + PING_INTERVAL;
             this.outbox.add(
                     (this.holding != null)
                             ? new Signal(this.group, Kind.HOLDING, this.process, 0, this.holding)
@@ -285,6 +324,9 @@ public final class Election {
     }
 
     private long timeout() {
+        if (this.lacksLock) {
+            return NEVER;
+        }
         return (this.state == State.STARTING || (this.isLinked && !this.isStopping)) ? this.timeout : NEVER;
     }
 
