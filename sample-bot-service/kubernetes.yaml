@@ -1,4 +1,4 @@
-# The sample's fleets, split over three pods. Needs Kubernetes 1.28 or later, for the pod-index label, and a Secret:
+# The sample's fleets in one pod, which hands them to the next in a deploy. It needs a Secret:
 #   kubectl create secret generic sample-bots --from-literal=fleet-secret=... --from-literal=shepherd-password=...
 apiVersion: v1
 kind: Service
@@ -15,14 +15,15 @@ spec:
       port: 8081
 ---
 apiVersion: apps/v1
-kind: StatefulSet
+kind: Deployment
 metadata:
   name: sample-bots
 spec:
-  serviceName: sample-bots
-  # Change ASOBI_SHARD_COUNT with it, and scale to 0 first: pods that disagree on the count run some bots twice.
-  replicas: 3
-  podManagementPolicy: Parallel
+  # Further replicas would stand by. To split the fleets among them, declare a LockRegistry and set ASOBI_SHARD_COUNT.
+  replicas: 1
+  # The old pod stops only once the new one is ready, so that the bots keep their seats.
+  strategy:
+    rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
   selector:
     matchLabels:
       app.kubernetes.io/name: sample-bots
@@ -31,14 +32,13 @@ spec:
       labels:
         app.kubernetes.io/name: sample-bots
     spec:
+      # Longer than the time that Spring is given to shut down.
+      terminationGracePeriodSeconds: 330
       automountServiceAccountToken: false
       # A Service named asobi would otherwise set ASOBI_PORT and others, which Spring reads as properties.
       enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
-        fsGroup: 10001
-        # Or each mount would open the stored tokens to the group.
-        fsGroupChangePolicy: OnRootMismatch
         seccompProfile:
           type: RuntimeDefault
       containers:
@@ -47,14 +47,9 @@ spec:
           env:
             - name: ASOBI_URL
               value: http://asobi:8084
-            - name: ASOBI_SHARD_COUNT
-              value: "3"
-            - name: ASOBI_SHARD_INDEX
-              valueFrom:
-                fieldRef:
-                  fieldPath: metadata.labels['apps.kubernetes.io/pod-index']
-            - name: ASOBI_TOKENSTORE_DIRECTORY
-              value: /var/lib/bots/tokens
+            # Bots finish their matches within this.
+            - name: SPRING_LIFECYCLE_TIMEOUTPERSHUTDOWNPHASE
+              value: 5m
             - name: FLEET_SECRET
               valueFrom:
                 secretKeyRef: { name: sample-bots, key: fleet-secret }
@@ -92,16 +87,7 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
-            - { name: tokens, mountPath: /var/lib/bots }
             - { name: tmp, mountPath: /tmp }
       volumes:
         - name: tmp
           emptyDir: {}
-  volumeClaimTemplates:
-    - metadata:
-        name: tokens
-      spec:
-        accessModes: [ReadWriteOnce]
-        resources:
-          requests:
-            storage: 1Gi

@@ -21,6 +21,7 @@ import java.util.stream.StreamSupport;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.autoconfigure.context.LifecycleProperties;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -28,7 +29,7 @@ import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Runs the sample with the environment and the probes that each manifest gives its second pod. */
+/** Runs the sample with the environment and the probes that each manifest gives a pod. */
 class KubernetesManifestTests {
 
     @AutoClose
@@ -36,25 +37,25 @@ class KubernetesManifestTests {
             EmbeddedAsobiServer.builder().addressLimits(false).start();
 
     @Test
-    void aPodRunsItsShardAndLosesOnlyReadinessWithTheServer(@TempDir Path volume) throws IOException {
-        JsonNode statefulSet = resource("kubernetes.yaml", "StatefulSet");
-        JsonNode container = statefulSet.at("/spec/template/spec/containers/0");
+    void aPodRunsTheFleetsAndLosesOnlyReadinessWithTheServer(@TempDir Path volume) throws IOException {
+        JsonNode deployment = resource("kubernetes.yaml", "Deployment");
+        JsonNode container = deployment.at("/spec/template/spec/containers/0");
         Map<String, Object> variables = variablesOf(container);
         assertThat(variables)
-                .containsEntry(
-                        "ASOBI_SHARD_COUNT", statefulSet.at("/spec/replicas").asString())
                 .containsEntry(
                         "MANAGEMENT_SERVER_PORT",
                         container.at("/ports/0/containerPort").asString());
         variables.replace("ASOBI_URL", this.server.url());
-        variables.replace("ASOBI_TOKENSTORE_DIRECTORY", volume.resolve("tokens").toString());
+
         variables.replace("MANAGEMENT_SERVER_ADDRESS", "127.0.0.1");
         variables.replace("MANAGEMENT_SERVER_PORT", "0");
 
         try (RunningSample sample = new RunningSample(
                 Map.of(
                         "asobi.fleets.sheep.size",
-                        "3",
+                        "1",
+                        "asobi.fleets.wolves.size",
+                        "1",
                         "sample.secrets-file",
                         volume.resolve("unused").toString()),
                 inPod(variables))) {
@@ -62,9 +63,13 @@ class KubernetesManifestTests {
             assertThat(sample.bean(AsobiFleets.class).all())
                     .flatExtracting(AsobiFleet::bots)
                     .extracting(AsobiClient::name)
-                    .containsExactlyInAnyOrder("wolves-1", "sheep-1");
-            assertThat(this.server.state().playerId("shepherd-1")).isPresent();
-            assertThat(volume.resolve("tokens")).isNotEmptyDirectory();
+                    .containsExactlyInAnyOrder("wolves-0", "sheep-0");
+            assertThat(this.server.state().playerId("shepherd-0")).isPresent();
+            assertThat(sample.bean(LifecycleProperties.class).getTimeoutPerShutdownPhase())
+                    .isGreaterThan(Duration.ofMinutes(1))
+                    .isLessThan(Duration.ofSeconds(deployment
+                            .at("/spec/template/spec/terminationGracePeriodSeconds")
+                            .longValue()));
             assertThat(volume.resolve("unused")).doesNotExist();
             assertThat(sample.manage("/scene").status()).isEqualTo(404);
 
@@ -125,7 +130,7 @@ class KubernetesManifestTests {
     }
 
     private static String valueOf(JsonNode variable) {
-        if (variable.at("/valueFrom/fieldRef/fieldPath").asString().matches(".*(pod|job-completion)-index.*")) {
+        if (variable.at("/valueFrom/fieldRef/fieldPath").asString().matches(".*job-completion-index.*")) {
             return "1";
         }
         return variable.path("value").asString("from-the-secret");
