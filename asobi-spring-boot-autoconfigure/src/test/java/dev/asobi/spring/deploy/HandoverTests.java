@@ -33,10 +33,13 @@ class HandoverTests {
         this.clients.server().faults().delayNetwork(Duration.ofMillis(20));
         List<String> players = old.clients().stream().map(AsobiClient::playerId).toList();
         Puppet person = this.clients.server().puppet("ada").enterWorld("meadow_ttl");
-        old.fleet().bots().forEach((bot) -> Clients.step(bot, Map.of("move_x", 5)));
+        advance(1);
+List<?> spawned = players.stream().skip(1).map(person::entity).toList();
+old.fleet().bots().forEach((bot) -> Clients.step(bot, Map.of("dx", 5)));
         advance(1);
         List<?> entities = players.stream().skip(1).map(person::entity).toList();
-        Replica next = new Replica(this.clients, IN_WORLD);
+        assertThat(entities).isNotEqualTo(spawned);
+Replica next = new Replica(this.clients, IN_WORLD);
         List<String> asked = new ArrayList<>();
         for (int i = 0; i < 200; i++) {
             asked.add("question " + i);
@@ -86,7 +89,7 @@ class HandoverTests {
         advance(2);
         old.cut();
         advance(15);
-        Clients.step(next.fleet().bots().get(0), Map.of("move_x", 1));
+        Clients.step(next.fleet().bots().get(0), Map.of("dx", 1));
         assertThat(next.isReady()).isTrue();
     }
 

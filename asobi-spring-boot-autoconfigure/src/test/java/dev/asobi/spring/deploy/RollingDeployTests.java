@@ -174,7 +174,7 @@ class RollingDeployTests {
         @AsobiListener("dm.message")
         void asked(AsobiClient bot, DirectMessage question) {
             if (question.content().equals("walk")) {
-                bot.world().input(Map.of("move_x", 5));
+                bot.world().input(Map.of("dx", 5));
             } else {
                 bot.chat().direct(question.senderId(), question.content() + " " + System.getProperty("process"));
             }
