@@ -34,12 +34,12 @@ class HandoverTests {
         List<String> players = old.clients().stream().map(AsobiClient::playerId).toList();
         Puppet person = this.clients.server().puppet("ada").enterWorld("meadow_ttl");
         advance(1);
-List<?> spawned = players.stream().skip(1).map(person::entity).toList();
-old.fleet().bots().forEach((bot) -> Clients.step(bot, Map.of("dx", 5)));
+        List<?> spawned = players.stream().skip(1).map(person::entity).toList();
+        old.fleet().bots().forEach((bot) -> Clients.step(bot, Map.of("dx", 5)));
         advance(1);
         List<?> entities = players.stream().skip(1).map(person::entity).toList();
         assertThat(entities).isNotEqualTo(spawned);
-Replica next = new Replica(this.clients, IN_WORLD);
+        Replica next = new Replica(this.clients, IN_WORLD);
         List<String> asked = new ArrayList<>();
         for (int i = 0; i < 200; i++) {
             asked.add("question " + i);

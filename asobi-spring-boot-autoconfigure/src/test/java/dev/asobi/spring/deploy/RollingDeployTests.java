@@ -28,13 +28,16 @@ import java.util.stream.IntStream;
 import org.apache.commons.logging.LogFactory;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 
 /** A deploy of real JVMs, against the embedded server, or the one that {@code ASOBI_URL} and {@code ASOBI_OPS_SECRET} name. */
@@ -52,7 +55,7 @@ class RollingDeployTests {
 
     private final String run = UUID.randomUUID().toString().substring(0, 8);
 
-    @TempDir
+    @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
 
     @AfterEach
@@ -91,7 +94,7 @@ class RollingDeployTests {
         int atSigterm = asked.get();
         await().until(() -> asked.get() > atSigterm + 8);
         assertThat(old.isAlive()).as("the old process waits for its match").isTrue();
-        if (System.getenv("ASOBI_URL") == null) {
+        if (external("URL") == null) {
             this.clients.server().faults().finish(player.status().place().id(), Map.of());
         }
         await().until(() -> player.status().place() == null);
@@ -128,7 +131,7 @@ class RollingDeployTests {
                         "--spring.lifecycle.timeout-per-shutdown-phase=2m",
                         "--spring.docker.compose.enabled=false",
                         "--asobi.url=" + url(),
-                        "--asobi.ops.secret=" + Objects.requireNonNullElse(System.getenv("ASOBI_OPS_SECRET"), SECRET),
+                        "--asobi.ops.secret=" + Objects.requireNonNullElse(external("OPS_SECRET"), SECRET),
                         "--asobi.fleets.npcs.size=1",
                         "--asobi.fleets.npcs.secret=" + SECRET,
                         "--asobi.fleets.npcs.join.world=meadow_ttl",
@@ -144,8 +147,12 @@ class RollingDeployTests {
     }
 
     private String url() {
-        return Objects.requireNonNullElse(
-                System.getenv("ASOBI_URL"), this.clients.server().url());
+        return Objects.requireNonNullElse(external("URL"), this.clients.server().url());
+    }
+
+    /** The build renames these variables, so that they configure no test's application. */
+    private static @Nullable String external(String name) {
+        return System.getenv().getOrDefault("CONTRACT_" + name, System.getenv("ASOBI_" + name));
     }
 
     private String log(String name) throws IOException {
@@ -181,6 +188,6 @@ class RollingDeployTests {
         }
     }
 
-    @ImportAutoConfiguration(AsobiAutoConfiguration.class)
+    @ImportAutoConfiguration({AsobiAutoConfiguration.class, LifecycleAutoConfiguration.class})
     static class Application {}
 }
