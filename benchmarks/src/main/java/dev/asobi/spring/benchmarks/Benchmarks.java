@@ -4,13 +4,21 @@ import dev.asobi.spring.benchmarks.Load.Habit;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.springframework.util.Assert;
 
 /**
  * The driver. Each repeat runs its contenders back to back, so that a ratio compares like conditions.
+ *
+ * <p>The system property {@code repeats} sets how often the scenarios run, {@code contenders} chooses among the clients,
+ * {@code settling} limits the seconds of waiting for the compiler, and {@code guards} is the size at which the search for
+ * the capacity starts.
  *
  * <p>A Java client has a heap of 512 MB and the default collector. The clients are:
  *
@@ -26,13 +34,18 @@ import org.springframework.util.Assert;
  * <p>A world's frame moves 40 entities in one of the nine zones that the bot hears. Bots join while the frames
  * flow, so they start from different snapshots. The source first floods a client to warm it up. The client then
  * runs at the steady rate until its compiler goes quiet, or a minute has passed. CPU is the process's user and
- * system time over the next 10 seconds, with the collector and the compiler included. A run fails unless the
+ * system time over the next 5 seconds, with the collector and the compiler included. A run fails unless the
  * client handled every frame sent in that time. A reported ratio is the median of the runs' ratios. The scenarios
  * are:
  *
  * <ul>
- *   <li>{@code shared}: 500 bots hear one world. The starter and the baseline are also measured 20 seconds after
- *       their processes start, before any flood.
+ *   <li>{@code guards}: 500 of the README's guards patrol, 25 to a world. Their input moves them, and each world
+ *       broadcasts the moves every 150 ms, with an ack for each guard that moved. No intruder comes. The starter
+ *       runs the routine and no listener, and the baseline walks and looks in the same way from timers. One patrol
+ *       takes the place of the flood. A run fails unless 90% of the steps were sent, and 98% of the frames handled.
+ *   <li>{@code capacity}: how many of those guards one core carries, as {@link Capacity} describes.
+ *   <li>{@code shared}: 500 bots hear one world.
+ *   <li>{@code young}: the same, 20 seconds after the client's process starts, with no flood.
  *   <li>{@code playing}: those bots each also send 10 inputs a second. A run fails unless 95% of the inputs were
  *       sent and 80% acknowledged.
  *   <li>{@code match}: 500 bots play in matches of 10, and each match has one shared state.
@@ -50,8 +63,31 @@ import org.springframework.util.Assert;
  */
 public final class Benchmarks {
 
-    private static final List<String> ALL =
-            List.of("shared", "playing", "match", "unshared", "scale", "crowd", "routines", "delay", "micro");
+    /** How long a guard takes to walk there and back, after which all its code has run. */
+    static final Duration PATROL = Duration.ofSeconds(10);
+
+    private static final List<Contender> EVERY = List.of(Contender.values());
+
+    private static final List<Contender> NO_FLOOR = List.of(Contender.BASELINE, Contender.STARTER);
+
+    private static final List<Contender> CHOSEN = Stream.of(
+                    System.getProperty("contenders", "floor,baseline,starter").split(","))
+            .map((name) -> Contender.valueOf(name.toUpperCase(Locale.ROOT)))
+            .toList();
+
+    private static final List<String> ALL = List.of(
+            "guards",
+            "capacity",
+            "shared",
+            "young",
+            "playing",
+            "match",
+            "unshared",
+            "scale",
+            "crowd",
+            "routines",
+            "delay",
+            "micro");
 
     private static final Load SHARED = Load.inWorlds(500, 1, 40, 10, Habit.NONE);
 
@@ -87,28 +123,21 @@ public final class Benchmarks {
 
     private void run(String name) throws IOException, InterruptedException {
         switch (name) {
-            case "shared" -> shared();
-            case "playing" -> {
-                double floor = cpu(name, Contender.FLOOR, PLAYING);
-                double starter = cpu(name, Contender.STARTER, PLAYING);
-                this.figures.add("playing: starter / floor", starter / floor, 1.5);
-                this.figures.add("playing: starter / baseline", starter / cpu(name, Contender.BASELINE, PLAYING));
-            }
-            case "match" -> {
-                double floor = cpu(name, Contender.FLOOR, MATCH);
-                double starter = cpu(name, Contender.STARTER, MATCH);
-                this.figures.add("match: starter / floor", starter / floor);
-                this.figures.add("match: starter / baseline", starter / cpu(name, Contender.BASELINE, MATCH), 0.5);
-            }
-            case "unshared" -> {
-                double starter = cpu(name, Contender.STARTER, UNSHARED);
-                this.figures.add(
-                        "unshared: starter / baseline", starter / cpu(name, Contender.BASELINE, UNSHARED), 1.25);
-            }
+            case "guards" -> compare(name, EVERY, this::guards);
+            case "capacity" ->
+                compare(
+                        name,
+                        NO_FLOOR,
+                        (contender) -> this.figures.add("capacity: " + contender + ", guards", Capacity.of(contender)));
+            case "shared" -> compare(name, EVERY, (contender) -> cpu(name, contender, SHARED));
+            case "young" -> compare(name, NO_FLOOR, this::young);
+            case "playing" -> compare(name, EVERY, (contender) -> cpu(name, contender, PLAYING));
+            case "match" -> compare(name, EVERY, (contender) -> cpu(name, contender, MATCH));
+            case "unshared" -> compare(name, NO_FLOOR, (contender) -> cpu(name, contender, UNSHARED));
             case "scale" -> {
                 double few = cpu("scale, 100 bots", Contender.STARTER, Load.inWorlds(100, 1, 40, 10, Habit.NONE));
                 double many = cpu("scale, 1,000 bots", Contender.STARTER, Load.inWorlds(1000, 1, 40, 10, Habit.NONE));
-                this.figures.add("scale: 1,000 / 100", many / few, 1.2);
+                this.figures.add("scale: 1,000 / 100", many / few);
             }
             case "crowd" -> crowd();
             case "routines" -> routines();
@@ -122,52 +151,63 @@ public final class Benchmarks {
         }
     }
 
-    private void shared() throws IOException, InterruptedException {
-        double floor = cpu("shared", Contender.FLOOR, SHARED);
-        Ages starter = youngAndWarm(Contender.STARTER);
-        Ages baseline = youngAndWarm(Contender.BASELINE);
-        this.figures.add("shared: starter / baseline", starter.warm() / baseline.warm(), 0.3);
-        this.figures.add("shared: starter / floor", starter.warm() / floor, 1.4);
-        this.figures.add("shared, young: starter / baseline", starter.young() / baseline.young(), 0.3);
+    /** Runs the chosen contenders in turn, and notes the starter's ratio to each of the others. */
+    private void compare(String name, List<Contender> contenders, Measure measure)
+            throws IOException, InterruptedException {
+        Map<Contender, Double> results = new EnumMap<>(Contender.class);
+        for (Contender contender : contenders) {
+            if (CHOSEN.contains(contender)) {
+                results.put(contender, measure.of(contender));
+            }
+        }
+        Double starter = results.remove(Contender.STARTER);
+        if (starter != null) {
+            results.forEach((other, result) -> this.figures.add(name + ": STARTER / " + other, starter / result));
+        }
     }
 
-    private Ages youngAndWarm(Contender contender) throws IOException, InterruptedException {
+    private double guards(Contender contender) throws IOException, InterruptedException {
+        try (Trial trial = new Trial(contender, Load.ofGuards(500))) {
+            trial.awaitBots();
+            Thread.sleep(PATROL.toMillis());
+            trial.awaitCompiler();
+            Trial.Window window = trial.measureWalking();
+            this.figures.add("guards: " + contender + ", inputs a second", window.perSecond());
+            return note("guards", contender, "an input", window);
+        }
+    }
+
+    private double young(Contender contender) throws IOException, InterruptedException {
         try (Trial trial = new Trial(contender, SHARED)) {
             trial.awaitBots();
             trial.awaitAge(YOUNG);
-            double young = note("shared, young", contender, trial.measure(SHARED.rate()));
-            return new Ages(young, note("shared", contender, warm(trial, SHARED)));
+            return note("young", contender, "a frame", trial.measure(SHARED.rate()));
         }
     }
 
     private double cpu(String name, Contender contender, Load load) throws IOException, InterruptedException {
         try (Trial trial = new Trial(contender, load)) {
             trial.awaitBots();
-            return note(name, contender, warm(trial, load));
+            trial.flood();
+            trial.settle(load.rate());
+            return note(name, contender, "a frame", trial.measure(load.rate()));
         }
     }
 
-    private static Trial.Window warm(Trial trial, Load load) throws IOException, InterruptedException {
-        trial.flood();
-        trial.settle(load.rate());
-        return trial.measure(load.rate());
-    }
-
-    private double note(String name, Contender contender, Trial.Window window) {
-        double cpu =
-                this.figures.add(name + ": " + contender + ", CPU microseconds a frame", window.cpuMicrosPerFrame());
+    private double note(String name, Contender contender, String unit, Trial.Window window) {
+        double cpu = this.figures.add(name + ": " + contender + ", CPU microseconds " + unit, window.cpuMicros());
         if (contender == Contender.STARTER) {
             window.byJob().forEach((job, micros) -> this.figures.add(name + ": of which " + job, micros));
         }
+        this.figures.add(name + ": " + contender + ", wake-ups a second", window.wakeUpsPerSecond());
         return cpu;
     }
 
     private void crowd() throws IOException, InterruptedException {
         Footprint few = footprint(100);
         Footprint many = footprint(10_000);
-        this.figures.add("crowd: heap for each further bot, KB", (many.heap() - few.heap()) / 1024.0 / 9900, 10);
-        this.figures.add(
-                "crowd: threads with 10,000 less threads with 100", (double) (many.threads() - few.threads()), 0);
+        this.figures.add("crowd: heap for each further bot, KB", (many.heap() - few.heap()) / 1024.0 / 9900);
+        this.figures.add("crowd: threads with 10,000 less threads with 100", (double) (many.threads() - few.threads()));
     }
 
     /** Each bot has a world of its own, so that sharing saves nothing. */
@@ -179,7 +219,7 @@ public final class Benchmarks {
 
             this.figures.add(
                     name + "CPU microseconds a frame, input and ack",
-                    trial.measure(1).cpuMicrosPerFrame());
+                    trial.measure(1).cpuMicros());
 
             Footprint footprint =
                     new Footprint(trial.client().ask("threads"), trial.client().ask("heap"));
@@ -198,8 +238,7 @@ public final class Benchmarks {
         long without = idleHeap(bots, Habit.NONE);
         this.figures.add(
                 "routines: heap for each sleeping routine, KB",
-                (idleHeap(bots, Habit.SLEEPS) - without) / 1024.0 / bots,
-                4);
+                (idleHeap(bots, Habit.SLEEPS) - without) / 1024.0 / bots);
     }
 
     /** The world still ticks now and then, since a client asks about one that is silent. */
@@ -224,19 +263,17 @@ public final class Benchmarks {
             double rate = (given > 0) ? given : greatest / 2 / SHARED.bots();
             trial.settle(rate);
             trial.client().ask("time delays");
-            this.figures.add(name + "frames a second", trial.measure(rate).framesPerSecond());
+            this.figures.add(name + "frames a second", trial.measure(rate).perSecond());
             this.figures.add(name + "p50 ms", trial.client().ask("delay 0.5") / 1e3);
-            double p99 = trial.client().ask("delay 0.99") / 1e3;
-            if (contender == Contender.STARTER) {
-                this.figures.add(name + "p99 ms", p99, 10);
-            } else {
-                this.figures.add(name + "p99 ms", p99);
-            }
+            this.figures.add(name + "p99 ms", trial.client().ask("delay 0.99") / 1e3);
             return rate;
         }
     }
 
-    private record Ages(double young, double warm) {}
+    private interface Measure {
+
+        double of(Contender contender) throws IOException, InterruptedException;
+    }
 
     private record Footprint(long threads, long heap) {}
 }

@@ -26,8 +26,14 @@ final class Child implements AutoCloseable {
         reader.start();
     }
 
-    /** Starts a JVM with a 512 MB heap and the default collector. */
-    static Child java(Class<?> main, Object... arguments) throws IOException {
+    /** Starts a process that may use only one core. */
+    static Child onCore(int core, List<String> command) throws IOException {
+        return new Child(Stream.concat(Stream.of("taskset", "--cpu-list", String.valueOf(core)), command.stream())
+                .toList());
+    }
+
+    /** Returns the command for a JVM with a 512 MB heap and the default collector. */
+    static List<String> java(Class<?> main, Object... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms512m",
@@ -36,7 +42,7 @@ final class Child implements AutoCloseable {
                 System.getProperty("java.class.path"),
                 main.getName()));
         Stream.of(arguments).map(String::valueOf).forEach(command::add);
-        return new Child(command);
+        return command;
     }
 
     private void read(String line) {

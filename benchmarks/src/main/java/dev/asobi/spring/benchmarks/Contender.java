@@ -2,9 +2,8 @@ package dev.asobi.spring.benchmarks;
 
 import dev.asobi.spring.benchmarks.client.FloorClient;
 import dev.asobi.spring.benchmarks.client.StarterClient;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Locale;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** The clients that are compared. */
@@ -19,15 +18,15 @@ enum Contender {
     /** The whole starter. */
     STARTER;
 
-    Child start(long port, Load load, Path sendTimes) throws IOException {
-        String kind = load.kind().name().toLowerCase(Locale.ROOT);
-        int inputs = load.habit().inputsPerSecond;
+    List<String> command(long port, Load load, Path sendTimes) {
+        String kind = (load.kind() == Load.Kind.MATCH) ? "match" : "world";
+        Object inputs = (load.habit() == Load.Habit.GUARDS) ? load.habit() : load.habit().inputsPerSecond;
         return switch (this) {
             case FLOOR -> Child.java(FloorClient.class, port, load.bots(), sendTimes, kind, inputs);
             case BASELINE ->
-                new Child(Stream.of("node", "baseline/baseline.js", port, load.bots(), kind, inputs)
+                Stream.of("node", "baseline/baseline.js", port, load.bots(), sendTimes, kind, inputs)
                         .map(String::valueOf)
-                        .toList());
+                        .toList();
             case STARTER -> Child.java(StarterClient.class, port, load.bots(), sendTimes, kind, load.habit());
         };
     }

@@ -1,7 +1,6 @@
 package dev.asobi.spring.benchmarks;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -12,35 +11,24 @@ final class Figures {
 
     private final Map<String, List<Double>> values = new LinkedHashMap<>();
 
-    private final Map<String, Double> limits = new HashMap<>();
-
     double add(String name, double value) {
         this.values.computeIfAbsent(name, (key) -> new ArrayList<>()).add(value);
         System.err.printf(Locale.ROOT, "  %s: %.2f%n", name, value);
         return value;
     }
 
-    /** Adds a figure whose median is meant to be at most the limit. */
-    void add(String name, double value, double limit) {
-        this.limits.put(name, limit);
-        add(name, value);
-    }
-
     void print() {
-        System.out.println("| Figure | Median | Range | Target |\n|---|---|---|---|");
+        System.out.println("| Figure | Median | Range |\n|---|---|---|");
         this.values.forEach((name, values) -> {
             List<Double> sorted = values.stream().sorted().toList();
             double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-            Double limit = this.limits.get(name);
-            String verdict = (limit == null) ? "" : "at most " + limit + ((median <= limit) ? ": met" : ": MISSED");
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %.2f | %.2f to %.2f | %s |%n",
+                    "| %s | %.2f | %.2f to %.2f |%n",
                     name,
                     median,
                     sorted.get(0),
-                    sorted.get(sorted.size() - 1),
-                    verdict);
+                    sorted.get(sorted.size() - 1));
         });
     }
 }

@@ -18,8 +18,15 @@ record Load(int bots, Kind kind, int places, int entities, double rate, Habit ha
         return new Load(bots, Kind.MATCH, bots / playersInEach, playersInEach, rate, Habit.NONE);
     }
 
+    /** The guards share worlds of 25, which broadcast every 150 ms. */
+    static Load ofGuards(int bots) {
+        return new Load(bots, Kind.PATROL, 0, 0, 1 / 0.15, Habit.GUARDS);
+    }
+
     enum Kind {
         WORLD,
+        /** Worlds that are made as the bots arrive, and in which their input moves them. */
+        PATROL,
         MATCH
     }
 
@@ -27,6 +34,8 @@ record Load(int bots, Kind kind, int places, int entities, double rate, Habit ha
         NONE(0),
         WALKS(1),
         PLAYS(10),
+        /** Takes ten steps a second for eight seconds in ten. */
+        GUARDS(8),
         /** Has a routine that sleeps for ten seconds at a time. */
         SLEEPS(0);
 

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The CPU time of a process's threads at one moment, as Linux counts it. */
+/** The CPU time and the wake-ups of a process's threads at one moment, as Linux counts it. */
 record ThreadTimes(Map<Path, Reading> threads) {
 
     /** Linux keeps the first 15 characters of a name. */
@@ -18,6 +18,8 @@ record ThreadTimes(Map<Path, Reading> threads) {
             "multiThreadIo", "sockets",
             "asobi-lane", "listeners",
             "asobi-timer", "timers",
+            "asobi-routine", "routines",
+            "ForkJoinPool", "virtual threads",
             "C1 Compiler", "compiler",
             "C2 Compiler", "compiler");
 
@@ -28,13 +30,23 @@ record ThreadTimes(Map<Path, Reading> threads) {
                 try {
                     long nanos = Long.parseLong(
                             Files.readString(task.resolve("schedstat")).split(" ")[0]);
-                    threads.put(task, new Reading(jobOf(Files.readString(task.resolve("comm"))), nanos));
+                    threads.put(task, new Reading(jobOf(Files.readString(task.resolve("comm"))), nanos, waits(task)));
                 } catch (NoSuchFileException ended) {
                     threads.remove(task);
                 }
             }
         }
         return new ThreadTimes(threads);
+    }
+
+    /** A thread gives up its core by itself when it waits, so each such switch is followed by one wake-up. */
+    private static long waits(Path task) throws IOException {
+        String field = "voluntary_ctxt_switches:";
+        return Files.readAllLines(task.resolve("status")).stream()
+                .filter((line) -> line.startsWith(field))
+                .mapToLong(
+                        (line) -> Long.parseLong(line.substring(field.length()).strip()))
+                .sum();
     }
 
     private static String jobOf(String thread) {
@@ -50,11 +62,22 @@ record ThreadTimes(Map<Path, Reading> threads) {
         Map<String, Long> jobs = new TreeMap<>();
         this.threads.forEach((task, now) -> jobs.merge(
                 now.job(),
-                now.nanos()
-                        - earlier.threads.getOrDefault(task, new Reading("", 0)).nanos(),
+                now.nanos() - earlier.threads.getOrDefault(task, Reading.NONE).nanos(),
                 Long::sum));
         return jobs;
     }
 
-    record Reading(String job, long nanos) {}
+    long wakeUpsSince(ThreadTimes earlier) {
+        return this.threads.entrySet().stream()
+                .mapToLong((now) -> now.getValue().waits()
+                        - earlier.threads
+                                .getOrDefault(now.getKey(), Reading.NONE)
+                                .waits())
+                .sum();
+    }
+
+    record Reading(String job, long nanos, long waits) {
+
+        static final Reading NONE = new Reading("", 0, 0);
+    }
 }

@@ -25,7 +25,7 @@ import java.util.concurrent.atomic.LongAdder;
 
 /**
  * The floor: Netty's WebSocket codec and nothing else. Its input is ready-made text with a counter. Arguments: port, bots,
- * the file of send times, world or match, inputs a second.
+ * the file of send times, world or match, inputs a second or GUARDS.
  */
 public final class FloorClient extends SimpleChannelInboundHandler<Object> {
 
@@ -48,11 +48,16 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
 
     private final int inputsPerSecond;
 
+    private final boolean guards;
+
+    private long turns;
+
     private long stamp;
 
-    private FloorClient(URI uri, Probe probe, int bot, String kind, int inputsPerSecond) {
+    private FloorClient(URI uri, Probe probe, int bot, String kind, String inputs) {
         this.kind = kind;
-        this.inputsPerSecond = inputsPerSecond;
+        this.guards = inputs.equals("GUARDS");
+        this.inputsPerSecond = this.guards ? 10 : Integer.parseInt(inputs);
         this.handshaker = WebSocketClientHandshakerFactory.newHandshaker(uri, WebSocketVersion.V13, null, false, null);
         this.probe = probe;
         this.bot = bot;
@@ -61,14 +66,14 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
     public static void main(String[] arguments) throws IOException {
         URI uri = URI.create("ws://127.0.0.1:" + arguments[0] + "/ws");
         int bots = Integer.parseInt(arguments[1]);
-        Probe probe = new Probe(new SendTimes(Path.of(arguments[2]), bots));
+        Probe probe = new Probe(new SendTimes(Path.of(arguments[2])));
         // As many threads as the starter takes.
         int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
         Bootstrap bootstrap = new Bootstrap()
                 .group(new MultiThreadIoEventLoopGroup(threads, NioIoHandler.newFactory()))
                 .channel(NioSocketChannel.class);
         for (int bot = 0; bot < bots; bot++) {
-            FloorClient client = new FloorClient(uri, probe, bot, arguments[3], Integer.parseInt(arguments[4]));
+            FloorClient client = new FloorClient(uri, probe, bot, arguments[3], arguments[4]);
             bootstrap
                     .clone()
                     .handler(new ChannelInitializer<>() {
@@ -80,7 +85,9 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
                     .connect(uri.getHost(), uri.getPort())
                     .syncUninterruptibly();
         }
-        probe.serve(ACKS::sum);
+        probe.serve(ACKS::sum, (size) -> {
+            throw new UnsupportedOperationException("The floor does not grow");
+        });
     }
 
     @Override
@@ -116,12 +123,24 @@ public final class FloorClient extends SimpleChannelInboundHandler<Object> {
         long period = TimeUnit.SECONDS.toNanos(1) / this.inputsPerSecond;
         context.executor()
                 .scheduleAtFixedRate(
-                        () -> context.writeAndFlush(new TextWebSocketFrame(
-                                "{\"type\":\"world.input\",\"payload\":{\"dx\":0.9950041652780258,\"dy\":0.09983341664682815},\"seq\":"
-                                        + ++this.stamp + "}")),
+                        () -> step(context),
                         Math.floorMod(this.bot % TURNS * period / TURNS - System.nanoTime(), period),
                         period,
                         TimeUnit.NANOSECONDS);
+    }
+
+    /** A guard takes 40 steps, rests for 20 and takes 40 back. */
+    private void step(ChannelHandlerContext context) {
+        String step = "\"dx\":0.9950041652780258,\"dy\":0.09983341664682815";
+        if (this.guards) {
+            long turn = (this.bot * 37L + this.turns++) % 100;
+            if (turn >= 40 && turn < 60) {
+                return;
+            }
+            step = (turn < 40) ? "\"dx\":0.0,\"dy\":-5.0" : "\"dx\":0.0,\"dy\":5.0";
+        }
+        context.writeAndFlush(new TextWebSocketFrame(
+                "{\"type\":\"world.input\",\"payload\":{" + step + "},\"seq\":" + ++this.stamp + "}"));
     }
 
     private static long sequenceOf(ByteBuf frame) {

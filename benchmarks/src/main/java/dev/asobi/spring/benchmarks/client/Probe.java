@@ -5,6 +5,7 @@ import dev.asobi.spring.benchmarks.SendTimes;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.springframework.util.Assert;
@@ -41,12 +42,16 @@ final class Probe {
         return this.timing;
     }
 
+    static int botOf(String playerId) {
+        return Integer.parseInt(playerId.substring(playerId.lastIndexOf('-') + 1));
+    }
+
     void time(int bot, long sequence) {
         long bucket = this.sendTimes.nanosSince(bot, sequence) / 1000 / BUCKET_MICROS;
         this.delays.incrementAndGet((int) Math.min(bucket, this.delays.length() - 1));
     }
 
-    void serve(LongSupplier acks) {
+    void serve(LongSupplier acks, IntConsumer grow) {
         Commands.serve((command) -> switch (command) {
             case "frames" -> this.frames.sum();
             case "acks" -> acks.getAsLong();
@@ -61,10 +66,17 @@ final class Probe {
                         .sum();
             }
             case "time delays" -> {
+                IntStream.range(0, this.delays.length()).forEach((bucket) -> this.delays.set(bucket, 0));
                 this.timing = true;
                 yield 0;
             }
-            default -> delayMicros(Double.parseDouble(command.substring("delay ".length())));
+            default -> {
+                if (command.startsWith("grow ")) {
+                    grow.accept(Integer.parseInt(command.substring("grow ".length())));
+                    yield 0;
+                }
+                yield delayMicros(Double.parseDouble(command.substring("delay ".length())));
+            }
         });
     }
 

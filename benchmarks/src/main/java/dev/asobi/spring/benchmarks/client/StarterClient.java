@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.benchmarks.SendTimes;
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.UUID;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
@@ -33,12 +35,14 @@ import org.springframework.context.annotation.Import;
     StarterClient.Watcher.class,
     StarterClient.Walker.class,
     StarterClient.Player.class,
-    StarterClient.Sleeper.class
+    StarterClient.Sleeper.class,
+    Guard.class,
+    Guard.Walking.class
 })
 public class StarterClient {
 
     public static void main(String[] arguments) throws IOException {
-        Probe probe = new Probe(new SendTimes(Path.of(arguments[2]), Integer.parseInt(arguments[1])));
+        Probe probe = new Probe(new SendTimes(Path.of(arguments[2])));
         SpringApplication application = new SpringApplication(StarterClient.class);
         application.addInitializers((context) -> context.getBeanFactory().registerSingleton("probe", probe));
         ConfigurableApplicationContext context = application.run(
@@ -60,11 +64,12 @@ public class StarterClient {
                 .get("asobi.ack.lag")
                 .tag("client", "bench")
                 .timer();
-        probe.serve(ackLag::count);
+        probe.serve(ackLag::count, context.getBean(AsobiFleets.class).get("bench")::resize);
     }
 
     /** Searches the view on every tick, or the players in every state. */
     @AsobiBot("bench")
+    @ConditionalOnExpression("'${benchmark.habit}' != 'GUARDS'")
     static class Watcher {
 
         private final Probe probe;
@@ -76,9 +81,7 @@ public class StarterClient {
         @AsobiListener("world.tick")
         void on(WorldTick tick, WorldView world) {
             if (this.probe.isTiming()) {
-                String id = world.self().orElseThrow().id();
-                this.probe.time(
-                        Integer.parseInt(id.substring(id.lastIndexOf('-') + 1)), requireNonNull(tick.frameSeq()));
+                this.probe.time(Probe.botOf(world.self().orElseThrow().id()), requireNonNull(tick.frameSeq()));
             }
             // A frame counts only if the view shows the herd, so the driver notices a view that is wrong.
             if (world.nearest().isPresent()) {

@@ -6,11 +6,13 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Sends the frames of each world or match to its bots, one after another, evenly over time. Runs on one thread. */
 final class Broadcaster {
@@ -18,11 +20,11 @@ final class Broadcaster {
     /** How long one turn may send before sockets get to be read. */
     private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final List<World> worlds;
+    private final List<World> worlds = new ArrayList<>();
 
     private final SendTimes sendTimes;
 
-    private final boolean inMatches;
+    private final boolean patrols;
 
     private double rate;
 
@@ -36,11 +38,12 @@ final class Broadcaster {
 
     private long joins;
 
-    Broadcaster(int worlds, int entities, SendTimes sendTimes, boolean inMatches) {
-        this.inMatches = inMatches;
-        this.worlds = IntStream.range(0, worlds)
-                .mapToObj((seed) -> new World(new Herd(seed, entities), new LinkedHashMap<>()))
-                .toList();
+    private long longestGap;
+
+    /** With no places, it makes a {@link Patrol} for each 25 bots that arrive. */
+    Broadcaster(List<Place> places, SendTimes sendTimes) {
+        places.forEach((place) -> this.worlds.add(new World(place, new LinkedHashMap<>())));
+        this.patrols = places.isEmpty();
         this.sendTimes = sendTimes;
     }
 
@@ -52,15 +55,41 @@ final class Broadcaster {
     }
 
     void join(Member member, Channel channel) {
-        World world = this.worlds.get(member.bot % this.worlds.size());
+        World world = worldOf(member.bot);
         this.joins++;
         world.members().put(channel, member);
         channel.closeFuture().addListener((closed) -> world.members().remove(channel));
-        if (!this.inMatches) {
-            Herd.ring(Session.playerId(member.bot))
-                    .forEach((keyframe) -> channel.write(new TextWebSocketFrame(keyframe)));
-            channel.writeAndFlush(new TextWebSocketFrame(world.herd().text(true)));
+        world.place().join(member).forEach((frame) -> channel.write(new TextWebSocketFrame(frame)));
+        channel.flush();
+    }
+
+    private World worldOf(int bot) {
+        if (!this.patrols) {
+            return this.worlds.get(bot % this.worlds.size());
         }
+        while (this.worlds.size() <= bot / Patrol.SIZE) {
+            this.worlds.add(new World(new Patrol(), new LinkedHashMap<>()));
+            rate(this.rate);
+        }
+        return this.worlds.get(bot / Patrol.SIZE);
+    }
+
+    void input(Member member, JsonNode frame) {
+        member.lastInput = frame.path("seq").asLong();
+        if (member.guard != null) {
+            JsonNode step = frame.path("payload");
+            this.longestGap = Math.max(
+                    this.longestGap,
+                    member.guard.step(
+                            step.path("dx").asDouble(), step.path("dy").asDouble()));
+        }
+    }
+
+    /** Returns the most microseconds between two steps of a walk since it was last asked. */
+    long takeLongestGap() {
+        long gap = this.longestGap;
+        this.longestGap = 0;
+        return gap / 1000;
     }
 
     void sendWhatIsDue() {
@@ -79,18 +108,18 @@ final class Broadcaster {
     }
 
     private void broadcast(World world) {
-        Herd herd = world.herd().step();
         ByteBuf frame =
-                ByteBufUtil.writeAscii(ByteBufAllocator.DEFAULT, this.inMatches ? herd.matchState() : herd.text(false));
+                ByteBufUtil.writeAscii(ByteBufAllocator.DEFAULT, world.place().next());
+        long sequence = world.place().sequence();
         world.members().forEach((channel, member) -> {
-            this.sendTimes.sending(member.bot, herd.sequence());
+            this.sendTimes.sending(member.bot, sequence);
             channel.writeAndFlush(new TextWebSocketFrame(frame.retainedDuplicate()));
             this.sent++;
             // As on a real server, the ack follows the tick that shows the input.
             if (member.lastInput != member.lastAck) {
                 member.lastAck = member.lastInput;
                 channel.writeAndFlush(new TextWebSocketFrame("{\"payload\":{\"seq\":" + member.lastAck + ",\"tick\":"
-                        + 3 * herd.sequence() + "},\"type\":\"world.ack\"}"));
+                        + 3 * sequence + "},\"type\":\"world.ack\"}"));
             }
         });
         frame.release();
@@ -108,14 +137,16 @@ final class Broadcaster {
         return this.worlds.stream().mapToLong((world) -> world.members().size()).sum();
     }
 
-    private record World(Herd herd, Map<Channel, Member> members) {}
+    private record World(Place place, Map<Channel, Member> members) {}
 
     /** One bot, and the stamps of its input. */
     static final class Member {
 
         int bot;
 
-        long lastInput = -1;
+        Patrol.@Nullable Guard guard;
+
+        private long lastInput = -1;
 
         private long lastAck = -1;
     }

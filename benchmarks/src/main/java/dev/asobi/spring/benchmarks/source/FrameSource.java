@@ -17,12 +17,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 
-/** The source's process, on loopback. Arguments: bots, places, entities, the file of send times, WORLD or MATCH. */
+/** The source's process, on loopback. Arguments: places, entities, the file of send times, the kind of place. */
 public final class FrameSource {
 
     /** Small, so that a flood leaves little backlog. */
@@ -31,12 +33,10 @@ public final class FrameSource {
     private FrameSource() {}
 
     public static void main(String[] arguments) throws IOException {
-        SendTimes sendTimes = new SendTimes(Path.of(arguments[3]), Integer.parseInt(arguments[0]));
-        Broadcaster broadcaster = new Broadcaster(
-                Integer.parseInt(arguments[1]),
-                Integer.parseInt(arguments[2]),
-                sendTimes,
-                arguments[4].equals("MATCH"));
+        List<Place> places = IntStream.range(0, Integer.parseInt(arguments[0]))
+                .mapToObj((seed) -> new Herd(seed, Integer.parseInt(arguments[1])).as(arguments[3].equals("MATCH")))
+                .toList();
+        Broadcaster broadcaster = new Broadcaster(places, new SendTimes(Path.of(arguments[2])));
         AtomicInteger accounts = new AtomicInteger();
         AtomicLong inputs = new AtomicLong();
         EventLoopGroup loop = new MultiThreadIoEventLoopGroup(1, NioIoHandler.newFactory());
@@ -65,6 +65,7 @@ public final class FrameSource {
                             case "joined" -> broadcaster.joined();
                             case "joins" -> broadcaster.joins();
                             case "sent" -> broadcaster.sent();
+                            case "longest gap" -> broadcaster.takeLongestGap();
                             case "inputs" -> inputs.get();
                             default -> {
                                 broadcaster.rate(

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Entities that wander in the zone [1, 1], written as a real server writes them. */
 public final class Herd {
@@ -73,6 +74,30 @@ public final class Herd {
         out.append(this.positions[index] / 4).append(QUARTERS[this.positions[index] % 4]);
     }
 
+    /** Returns the herd as a world, or as a match. */
+    Place as(boolean match) {
+        return new Place() {
+
+            @Override
+            public List<String> join(Broadcaster.Member member) {
+                return match
+                        ? List.of()
+                        : Stream.concat(ring(Session.playerId(member.bot)).stream(), Stream.of(text(true)))
+                                .toList();
+            }
+
+            @Override
+            public String next() {
+                return match ? step().matchState() : step().text(false);
+            }
+
+            @Override
+            public long sequence() {
+                return Herd.this.sequence;
+            }
+        };
+    }
+
     public byte[] binary(boolean keyframe) {
         ByteBuffer out = ByteBuffer.allocate(64 + 64 * this.ids.length).order(ByteOrder.LITTLE_ENDIAN);
         out.put((byte) 1)
@@ -99,12 +124,16 @@ public final class Herd {
     /** Returns the keyframes of the eight quiet zones around the herd's. The player stands in the first. */
     public static List<String> ring(String playerId) {
         String player = "{\"type\":\"player\",\"x\":100,\"y\":100,\"id\":\"" + playerId + "\",\"op\":\"a\"}";
+        return ringWith(player);
+    }
+
+    static List<String> ringWith(String player) {
         return IntStream.of(0, 1, 2, 3, 5, 6, 7, 8)
                 .mapToObj((zone) -> tick(zone % 3, zone / 3, 0, true, (zone == 0) ? player : ""))
                 .toList();
     }
 
-    private static String tick(int x, int y, long sequence, boolean keyframe, CharSequence updates) {
+    static String tick(int x, int y, long sequence, boolean keyframe, CharSequence updates) {
         return "{\"payload\":{\"frame_seq\":" + sequence + ",\"kf\":" + keyframe + ",\"tick\":"
                 + (keyframe ? 0 : 3 * sequence) + ",\"updates\":[" + updates + "],\"zone\":[" + x + "," + y
                 + "]},\"type\":\"world.tick\"}";

@@ -108,9 +108,11 @@ final class Session extends SimpleChannelInboundHandler<Object> {
                 reply(channel, frame, "chat.joined", Map.of("channel_id", frame.at("/payload/channel_id")));
             case "chat.leave" ->
                 reply(channel, frame, "chat.left", Map.of("channel_id", frame.at("/payload/channel_id")));
+            // A client tells other processes of its player this way. There are none here.
+            case "dm.send" -> reply(channel, frame, "dm.sent", Map.of("channel_id", "dm"));
             case "world.input" -> {
                 this.inputs.incrementAndGet();
-                this.member.lastInput = frame.path("seq").asLong();
+                this.broadcaster.input(this.member, frame);
             }
             default -> System.err.println("The frame source does not answer " + frame.path("type"));
         }
