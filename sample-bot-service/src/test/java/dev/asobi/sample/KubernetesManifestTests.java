@@ -33,8 +33,10 @@ import tools.jackson.databind.json.JsonMapper;
 class KubernetesManifestTests {
 
     @AutoClose
-    private final EmbeddedAsobiServer server =
-            EmbeddedAsobiServer.builder().addressLimits(false).start();
+    private final EmbeddedAsobiServer server = EmbeddedAsobiServer.builder()
+            .addressLimits(false)
+            .opsSecret("from-the-secret")
+            .start();
 
     @Test
     void aPodRunsTheFleetsAndLosesOnlyReadinessWithTheServer(@TempDir Path volume) throws IOException {

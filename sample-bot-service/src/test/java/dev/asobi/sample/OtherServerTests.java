@@ -1,6 +1,7 @@
 package dev.asobi.sample;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
@@ -9,6 +10,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +43,10 @@ class OtherServerTests {
         }
         try (RunningSample sample =
                 new RunningSample(properties("asobi.url", this.server.url(), "asobi.ops.secret", "wrong"))) {
-            sample.awaitHealth();
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(
+                            () -> assertThat(sample.manage("/actuator/health").text())
+                                    .contains("asobi.ops.secret is not the server's", "\"ready\":true"));
             assertThat(sample.postAs(sample.shepherdsToken(), "/admin/quests", QUEST)
                             .summary())
                     .isEqualTo("502 The call to the game server failed");

@@ -44,7 +44,8 @@ class ActuatorTests {
     };
 
     @RegisterExtension
-    final Clients clients = new Clients();
+    final Clients clients =
+            new Clients((builder) -> builder.addressLimits(false).opsSecret("embedded-ops-secret"));
 
     private final EmbeddedAsobiServer server = this.clients.server();
 
