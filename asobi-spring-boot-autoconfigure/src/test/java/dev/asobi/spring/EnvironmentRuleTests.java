@@ -34,27 +34,18 @@ class EnvironmentRuleTests {
             "java.util.concurrent.CompletableFuture.(orTimeout|completeOnTimeout|delayedExecutor|join)",
             "java.[\\w.]+.(parallel|parallelStream)"));
 
-    private static final Map<String, String> EXEMPT = Map.of(
-            "ClientEnvironment",
-            "supplies the machine's randomness",
-            "SystemThreads",
-            "is the machine's threads",
-            "TimerThread",
-            "is the machine's clock",
-            "ElasticPool",
-            "is one of the machine's pools",
-            "BatchingQueue",
-            "is that pool's queue",
-            "Turn",
-            "is used only with the machine's clock",
-            "RunningRoutine",
-            "parks by itself only for a Turn",
-            "JdkTransport",
-            "is the real HTTP transport",
-            "BoundedBody",
-            "is part of that transport",
-            "GuestDevice",
-            "generates a secret that is stored, which no seed may predict");
+    private static final Map<String, String> EXEMPT = Map.ofEntries(
+            Map.entry("ClientEnvironment", "supplies the machine's randomness"),
+            Map.entry("SystemThreads", "is the machine's threads"),
+            Map.entry("TimerThread", "is the machine's clock"),
+            Map.entry("ElasticPool", "is one of the machine's pools"),
+            Map.entry("LoopTimers", "are the timers of the real sockets"),
+            Map.entry("SocketLoop", "runs the real sockets"),
+            Map.entry("Turn", "is used only with the machine's clock"),
+            Map.entry("RunningRoutine", "parks by itself only for a Turn"),
+            Map.entry("JdkTransport", "is the real HTTP transport"),
+            Map.entry("BoundedBody", "is part of that transport"),
+            Map.entry("GuestDevice", "generates a secret that is stored, which no seed may predict"));
 
     @Test
     void onlyTheEnvironmentUsesTheMachinesTimeThreadsAndChance() {

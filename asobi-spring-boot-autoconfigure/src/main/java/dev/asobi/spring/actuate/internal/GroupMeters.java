@@ -111,7 +111,7 @@ public final class GroupMeters implements ClientMeters {
     }
 
     @Override
-    public void frameSent(String type, String text, int maskedBytes) {
+    public void frameSent(String type, byte[] text, int maskedBytes) {
         this.sent.get(type).increment();
     }
 

@@ -134,8 +134,8 @@ final class FrameTaps {
         }
 
         @Override
-        public void frameSent(String type, String text, int maskedBytes) {
-            note(Kind.SENT, type, text, null);
+        public void frameSent(String type, byte[] text, int maskedBytes) {
+            note(Kind.SENT, type, new String(text, StandardCharsets.UTF_8), null);
         }
 
         @Override

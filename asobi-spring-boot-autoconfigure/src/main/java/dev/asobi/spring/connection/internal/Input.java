@@ -13,7 +13,7 @@ public record Input(OutgoingFrame frame, long seq, Object value, long offered) {
 
     public static final long UNSTAMPED = -1;
 
-    String text() {
+    byte[] text() {
         return (this.seq == UNSTAMPED) ? this.frame.plain() : this.frame.withSeq(this.seq);
     }
 }

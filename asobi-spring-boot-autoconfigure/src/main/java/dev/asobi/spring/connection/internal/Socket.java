@@ -15,6 +15,7 @@ import dev.asobi.spring.protocol.internal.Refusals;
 import dev.asobi.spring.support.internal.ClientEvents.ReconnectCause;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.transport.internal.BufferHandler;
+import dev.asobi.spring.transport.internal.BufferSession;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import java.io.IOException;
 import java.net.URI;
@@ -123,7 +124,7 @@ final class Socket implements BufferHandler {
         }
     }
 
-    private String connectFrame(String token) {
+    private byte[] connectFrame(String token) {
         Map<String, String> payload = new LinkedHashMap<>(Map.of("token", token));
         if (this.listener.usesBinaryWire()) {
             payload.put("wire", "binary");
@@ -131,11 +132,15 @@ final class Socket implements BufferHandler {
         return new OutgoingFrame(CONNECT, payload, this.client.json()).withCid(CONNECT_CID);
     }
 
-    void send(String type, String text) {
+    void send(String type, byte[] text) {
         try {
-            requireNonNull(this.session).sendMessage(new TextMessage(text));
-            String masked = type.equals(CONNECT) ? connectFrame("***") : text;
-            this.client.events().frameSent(type, masked, text.length() - masked.length());
+            if (this.session instanceof BufferSession direct) {
+                direct.sendText(text);
+            } else {
+                requireNonNull(this.session).sendMessage(new TextMessage(text));
+            }
+            byte[] masked = type.equals(CONNECT) ? connectFrame("***") : text;
+            this.client.events().frameSent(type, masked, text.length - masked.length);
         } catch (IOException | RuntimeException ex) {
             // Later, so that the sender is not torn down in the middle of its step.
             this.client.schedule(0, () -> failed(ex));

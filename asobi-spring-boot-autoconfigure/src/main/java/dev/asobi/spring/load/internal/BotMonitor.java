@@ -6,7 +6,6 @@ import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.ClientEvents;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -206,9 +205,9 @@ final class BotMonitor implements ClientEvents {
     }
 
     @Override
-    public void frameSent(String type, String text, int maskedBytes) {
+    public void frameSent(String type, byte[] text, int maskedBytes) {
         this.collector.count(Figure.FRAMES_OUT, 1);
-        this.collector.count(Figure.BYTES_OUT, text.getBytes(StandardCharsets.UTF_8).length + maskedBytes);
+        this.collector.count(Figure.BYTES_OUT, text.length + maskedBytes);
     }
 
     @Override

@@ -3,7 +3,9 @@ package dev.asobi.spring.protocol.internal;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Locale;
+import java.util.Map;
 import tools.jackson.core.io.JsonStringEncoder;
 
 /** A frame to send, checked against the server's limits in the caller's thread. */
@@ -16,11 +18,17 @@ public final class OutgoingFrame {
     /** The most that a cid or a seq adds. */
     private static final int MAX_TAG = ",\"seq\":9007199254740991".length();
 
+    private static final byte[] SEQ = utf8(",\"seq\":");
+
+    /** The heads of the frames that bots send many times a second. */
+    private static final Map<String, byte[]> INPUT_HEADS =
+            Map.of("world.input", head("world.input"), "match.input", head("match.input"));
+
     private final String type;
 
     private final byte[] payload;
 
-    private final String head;
+    private final byte[] head;
 
     /**
      * Writes a payload with the game's mapper.
@@ -30,16 +38,15 @@ public final class OutgoingFrame {
     public OutgoingFrame(String type, Object payload, AsobiJson json) {
         this.type = type;
         this.payload = json.write(payload);
-        StringBuilder head = new StringBuilder("{\"type\":\"");
-        JsonStringEncoder.getInstance().quoteAsString(type, head);
-        this.head = head.append("\",\"payload\":").toString();
+        byte[] head = INPUT_HEADS.get(type);
+        this.head = (head != null) ? head : head(type);
         if (this.payload.length == 0 || this.payload[0] != '{') {
             throw new AsobiException(
                     "invalid_payload",
                     "The payload of %s must be a record, bean or map, not %s"
                             .formatted(LogText.of(type), payload.getClass().getName()));
         }
-        int size = this.head.getBytes(StandardCharsets.UTF_8).length + this.payload.length + MAX_TAG + 1;
+        int size = this.head.length + this.payload.length + MAX_TAG + 1;
         if (size > MAX_BYTES) {
             throw new AsobiException(
                     "payload_too_large",
@@ -68,19 +75,45 @@ public final class OutgoingFrame {
         return this.payload;
     }
 
-    public String plain() {
-        return text("");
+    /** Returns the frame's text in UTF-8, as the two methods below do. */
+    public byte[] plain() {
+        return text(new byte[0], 0);
     }
 
-    public String withCid(String cid) {
-        return text(",\"cid\":\"" + cid + "\"");
+    public byte[] withCid(String cid) {
+        return text(utf8(",\"cid\":\"" + cid + "\""), 0);
     }
 
-    public String withSeq(long seq) {
-        return text(",\"seq\":" + seq);
+    public byte[] withSeq(long seq) {
+        int digits = 1;
+        for (long rest = seq; rest >= 10; rest /= 10) {
+            digits++;
+        }
+        byte[] text = text(SEQ, digits);
+        long rest = seq;
+        for (int digit = 0; digit < digits; digit++) {
+            text[text.length - 2 - digit] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        return text;
     }
 
-    private String text(String tag) {
-        return this.head + new String(this.payload, StandardCharsets.UTF_8) + tag + "}";
+    /** Leaves some room between the tag and the closing brace. */
+    private byte[] text(byte[] tag, int room) {
+        byte[] text = Arrays.copyOf(this.head, this.head.length + this.payload.length + tag.length + room + 1);
+        System.arraycopy(this.payload, 0, text, this.head.length, this.payload.length);
+        System.arraycopy(tag, 0, text, this.head.length + this.payload.length, tag.length);
+        text[text.length - 1] = '}';
+        return text;
+    }
+
+    private static byte[] head(String type) {
+        StringBuilder head = new StringBuilder("{\"type\":\"");
+        JsonStringEncoder.getInstance().quoteAsString(type, head);
+        return utf8(head.append("\",\"payload\":").toString());
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
     }
 }

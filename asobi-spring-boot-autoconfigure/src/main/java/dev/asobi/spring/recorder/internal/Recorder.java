@@ -176,8 +176,8 @@ public final class Recorder {
         }
 
         @Override
-        public void frameSent(String type, String text, int maskedBytes) {
-            record(Kind.SENT, type, text);
+        public void frameSent(String type, byte[] text, int maskedBytes) {
+            record(Kind.SENT, type, new String(text, StandardCharsets.UTF_8));
         }
 
         @Override

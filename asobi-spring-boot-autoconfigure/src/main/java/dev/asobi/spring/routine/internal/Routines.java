@@ -8,6 +8,7 @@ import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.world.WorldView;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,15 +20,20 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
 
 /**
- * The routines of one client. Whatever may start one, cancel one or meet its condition schedules {@link #reconcile()}
- * on the lane, which checks them all. At most one such call is queued at a time.
+ * The routines of one client. Whatever may start one, cancel one or meet its condition queues this object
+ * on the lane, where it checks them all. It is queued at most once at a time. Testing the conditions is its quick part, and
+ * no routine's thread wakes unless that decides one.
  */
-public final class Routines implements PlayState.Watcher {
+public final class Routines implements PlayState.Watcher, Lane.Quick {
 
     /** A condition may read what no event announces, such as a shared bean. */
     private static final long CONDITION_POLL_INTERVAL = TimeUnit.SECONDS.toNanos(1);
 
-    private final AtomicBoolean isReconcileScheduled = new AtomicBoolean();
+    private static final long CONDITION_POLL_GRID = TimeUnit.MILLISECONDS.toNanos(20);
+
+    private final AtomicBoolean isQueued = new AtomicBoolean();
+
+    private final SlowCalls slowCalls = new SlowCalls(this);
 
     /** The leave count as of the event that the lane has reached, which may be behind the current one. */
     private final AtomicInteger leaveCountOnLane;
@@ -37,6 +43,9 @@ public final class Routines implements PlayState.Watcher {
     private final Supplier<Locomotion> locomotion;
 
     private volatile Starter[] starters = {};
+
+    /** Whether more has happened than a change to what the conditions read. */
+    private volatile boolean mustReconcile;
 
     private volatile boolean hasConditions;
 
@@ -110,7 +119,7 @@ public final class Routines implements PlayState.Watcher {
     @Override
     public void mayHaveChanged() {
         if (this.hasConditions) {
-            scheduleReconcile();
+            queue();
         }
     }
 
@@ -123,13 +132,46 @@ public final class Routines implements PlayState.Watcher {
     }
 
     void scheduleReconcile() {
-        if (this.isReconcileScheduled.compareAndSet(false, true)) {
-            lane().force(this::reconcile);
+        this.mustReconcile = true;
+        queue();
+    }
+
+    private void queue() {
+        if (this.isQueued.compareAndSet(false, true)) {
+            lane().force(this);
         }
     }
 
-    private void reconcile() {
-        this.isReconcileScheduled.set(false);
+    @Override
+    public boolean runQuickPart() {
+        this.isQueued.set(false);
+        if (this.mustReconcile) {
+            return false;
+        }
+        for (Starter starter : this.starters) {
+            RunningRoutine running = starter.running();
+            if (running != null && running.isDue()) {
+                return false;
+            }
+        }
+        pollIfNeeded();
+        return true;
+    }
+
+    @Override
+    public RunTimes times() {
+        return runner().group().routineTimes();
+    }
+
+    @Override
+    public void stalled(Thread thread) {
+        this.slowCalls.blocked(thread);
+    }
+
+    /** Resumes the routines that are cancelled or whose condition is decided, and starts those that are due. */
+    @Override
+    public void run() {
+        this.mustReconcile = false;
         Starter[] starters = this.starters;
         // Every routine of one time in play has unwound before any of the next starts.
         for (Starter starter : starters) {
@@ -138,16 +180,22 @@ public final class Routines implements PlayState.Watcher {
                 running.reconcile();
             }
         }
-        boolean hasConditions = false;
         for (Starter starter : starters) {
             starter.startIfDue();
+        }
+        pollIfNeeded();
+    }
+
+    private void pollIfNeeded() {
+        boolean hasConditions = false;
+        for (Starter starter : this.starters) {
             RunningRoutine running = starter.running();
             hasConditions |= running != null && running.hasConditions();
         }
         this.hasConditions = hasConditions;
         if (hasConditions && !this.isTimerSet) {
             this.isTimerSet = true;
-            this.client.environment().scheduler().schedule(this::pollConditions, CONDITION_POLL_INTERVAL);
+            lane().timers().schedule(this::pollConditions, CONDITION_POLL_INTERVAL, CONDITION_POLL_GRID);
         }
     }
 
@@ -163,9 +211,13 @@ public final class Routines implements PlayState.Watcher {
 
     Stepper stepper() {
         if (this.stepper == null) {
-            this.stepper = new Stepper(this.client, this.locomotion.get());
+            this.stepper = new Stepper(this.client, this.locomotion.get(), this.slowCalls);
         }
         return this.stepper;
+    }
+
+    SlowCalls slowCalls() {
+        return this.slowCalls;
     }
 
     int leaveCountOnLane() {

@@ -33,7 +33,7 @@ import org.springframework.util.ReflectionUtils;
  * One run of a routine. Only code that has the lane touches its fields. A parked thread keeps its whole stack on the
  * heap, so the way from {@link #run} to {@link #park} is kept short.
  */
-final class RunningRoutine implements Routine, Runnable {
+final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     private static final long FOREVER = Long.MAX_VALUE;
 
@@ -77,6 +77,9 @@ final class RunningRoutine implements Routine, Runnable {
     private boolean isCancelled;
 
     private boolean isInCondition;
+
+    /** Whether a condition has been decided since the routine parked. */
+    private boolean isConditionDecided;
 
     private int instantWaits;
 
@@ -149,15 +152,34 @@ final class RunningRoutine implements Routine, Runnable {
     /** Resumes the parked routine if it is cancelled, or if one of its conditions is met. Called on the lane. */
     void reconcile() {
         CompletableFuture<Void> turn = this.turn;
-        if (turn != null && (this.starter.isOver() || decidesAny())) {
+        if (turn != null && isDue()) {
             this.thread.resume(turn);
         }
+    }
+
+    /** Tests the conditions, and says whether the routine is parked and has to be resumed. Called on the lane. */
+    boolean isDue() {
+        if (this.turn == null || this.starter.isOver()) {
+            return this.turn != null;
+        }
+        this.isConditionDecided = this.isConditionDecided || decidesAny();
+        return this.isConditionDecided;
+    }
+
+    private boolean test(Condition condition) {
+        WorldView view = view();
+        return this.routines.slowCalls().call(this, () -> condition.isDecidedBy(view));
+    }
+
+    @Override
+    public String describe() {
+        return "A condition of the routine " + this.starter.name();
     }
 
     private boolean decidesAny() {
         this.view = hasConditions() ? this.routines.view() : null;
         for (Condition condition : this.conditions) {
-            if (condition.isDecidedBy(view())) {
+            if (test(condition)) {
                 return true;
             }
         }
@@ -224,7 +246,7 @@ final class RunningRoutine implements Routine, Runnable {
         }
         Condition condition = new Condition(test);
         this.isInCondition = true;
-        condition.isDecidedBy(view());
+        test(condition);
         this.isInCondition = false;
         return condition;
     }
@@ -326,15 +348,12 @@ final class RunningRoutine implements Routine, Runnable {
     }
 
     private boolean walk(Walk walk) {
-        try (walk) {
+        try (WalkTimer timer = new WalkTimer(this.starter, walk)) {
             // No walk ends at its first step, or a loop around one that is over at once would never give up the lane.
             walk.advance(view());
-            Walk.Status status;
-            do {
-                park(null, this.routines.stepper().untilNextStep());
-                status = walk.advance(view());
-            } while (status == Walk.Status.WALKING);
-            return status == Walk.Status.ARRIVED;
+            CompletableFuture<Boolean> arrived = timer.start();
+            park(arrived, FOREVER);
+            return resultOf(arrived);
         }
     }
 
@@ -401,6 +420,7 @@ final class RunningRoutine implements Routine, Runnable {
     private void endParking() {
         takeLane();
         this.turn = null;
+        this.isConditionDecided = false;
         this.isCancelled |= this.isInterruptedWhileParked;
         if (this.timer != null) {
             this.timer.cancel(false);

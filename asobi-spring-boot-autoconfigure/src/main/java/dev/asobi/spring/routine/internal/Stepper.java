@@ -11,16 +11,22 @@ import java.util.Deque;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** Sends one client's steps, whichever routine takes them, and knows which of them the view does not show yet. */
-final class Stepper {
+final class Stepper implements SlowCalls.Code {
 
     /** How long a step is taken to be under way where there are no acks, as in a match. */
     private static final long ASSUMED_LAG = TimeUnit.MILLISECONDS.toNanos(250);
 
     /** Twice the outbox's window, so that walking leaves half of the frame limit to all else. */
     private static final long STEP_RATE_WINDOW = TimeUnit.MILLISECONDS.toNanos(2200);
+
+    private static final long MIN_DELAY = TimeUnit.MILLISECONDS.toNanos(1);
+
+    /** A step may wait this long, or a tenth of its interval, so that many bots' steps share a wake-up. */
+    private static final long STEP_GRID = TimeUnit.MILLISECONDS.toNanos(10);
 
     /** When each step that is under way was sent, oldest first. */
     private final Deque<Long> pendingSteps = new ArrayDeque<>(4);
@@ -31,6 +37,8 @@ final class Stepper {
     private final DefaultAsobiClient client;
 
     private final Locomotion locomotion;
+
+    private final SlowCalls slowCalls;
 
     private final long interval;
 
@@ -46,10 +54,11 @@ final class Stepper {
 
     private double stride = Double.NaN;
 
-    Stepper(DefaultAsobiClient client, Locomotion locomotion) {
+    Stepper(DefaultAsobiClient client, Locomotion locomotion, SlowCalls slowCalls) {
         int frameLimit = client.framesPerSecond();
         this.client = client;
         this.locomotion = locomotion;
+        this.slowCalls = slowCalls;
         this.interval = Math.max(
                 positive("interval", locomotion.interval()), (frameLimit > 0) ? STEP_RATE_WINDOW / frameLimit : 0);
         this.giveUpAfter = positive("giveUpAfter", locomotion.giveUpAfter());
@@ -80,7 +89,7 @@ final class Stepper {
     void step(GameEntity self, double x, double y) {
         long now = now();
         if (now - this.nextStepAt >= 0) {
-            Object input = this.locomotion.step(self, x, y);
+            Object input = this.slowCalls.call(this, () -> this.locomotion.step(self, x, y));
             Assert.state(input != null, "The Locomotion's step returned null");
             send(input);
             this.pendingSteps.add(now());
@@ -93,12 +102,21 @@ final class Stepper {
 
     /** Says whether the player keeps moving between inputs. */
     boolean needsStopping(GameEntity self) {
-        return this.locomotion.stop(self) != null;
+        return stopInput(self) != null;
+    }
+
+    private @Nullable Object stopInput(GameEntity self) {
+        return this.slowCalls.<@Nullable Object>call(this, () -> this.locomotion.stop(self));
+    }
+
+    @Override
+    public String describe() {
+        return "The Locomotion " + this.locomotion.getClass().getName();
     }
 
     /** Sends the game's input for stopping, if it has one and a step has been taken since the last. */
     void stop(GameEntity self) {
-        Object input = this.isMoving ? this.locomotion.stop(self) : null;
+        Object input = this.isMoving ? stopInput(self) : null;
         this.isMoving = false;
         if (input == null) {
             return;
@@ -135,9 +153,16 @@ final class Stepper {
         this.client.runner().failures().add("walk", problem);
     }
 
-    long untilNextStep() {
+    /** Sets a timer for when the next step is due. */
+    void atNextStep(Runnable task) {
         long left = this.nextStepAt - now();
-        return (left > 0) ? left : this.interval;
+        this.client
+                .lane()
+                .timers()
+                .schedule(
+                        task,
+                        Math.max(MIN_DELAY, (left > 0) ? left : this.interval),
+                        Math.max(1, Math.min(STEP_GRID, this.interval / 10)));
     }
 
     /** Forgets the steps that the server has applied, and returns how many those were. */

@@ -47,7 +47,7 @@ public interface ClientEvents {
     default void placed(boolean inPlace, boolean inMatch) {}
 
     /** A frame was sent. A token in it is masked, which makes the text {@code maskedBytes} shorter than it was. */
-    default void frameSent(String type, String text, int maskedBytes) {}
+    default void frameSent(String type, byte[] text, int maskedBytes) {}
 
     /**
      * A frame arrived, whose type is {@code null} if it cannot be read. The buffer is valid during the call only, and

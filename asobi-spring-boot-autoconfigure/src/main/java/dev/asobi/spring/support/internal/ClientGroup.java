@@ -1,5 +1,6 @@
 package dev.asobi.spring.support.internal;
 
+import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -10,18 +11,32 @@ import java.util.function.Supplier;
  *
  * @param requestTypes caps the request types that become tag values
  * @param loadMonitors makes the listener with which a load run measures each new client; outside a run it gives none
+ * @param listenerTimes how long the listeners of ticks, acks and states take
+ * @param scheduleTimes how long the schedules take
+ * @param routineTimes how long the routines' steps and conditions take
  */
 public record ClientGroup(
         String name,
         ClientMeters meters,
         ThrottledLog log,
         CappedNames requestTypes,
-        AtomicReference<Supplier<ClientEvents>> loadMonitors) {
+        AtomicReference<Supplier<ClientEvents>> loadMonitors,
+        RunTimes listenerTimes,
+        RunTimes scheduleTimes,
+        RunTimes routineTimes) {
 
     public static final String DEFAULT = "default";
 
     public ClientGroup(String name, ClientMeters meters, ThrottledLog log, CappedNames requestTypes) {
-        this(name, meters, log, requestTypes, new AtomicReference<>(() -> ClientEvents.NONE));
+        this(
+                name,
+                meters,
+                log,
+                requestTypes,
+                new AtomicReference<>(() -> ClientEvents.NONE),
+                new RunTimes(),
+                new RunTimes(),
+                new RunTimes());
     }
 
     /** Returns where a new client reports. Outside a load run all of the group's clients share it. */

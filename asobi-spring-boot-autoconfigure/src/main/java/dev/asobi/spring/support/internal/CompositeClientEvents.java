@@ -69,7 +69,7 @@ record CompositeClientEvents(ClientEvents first, ClientEvents second) implements
     }
 
     @Override
-    public void frameSent(String type, String text, int maskedBytes) {
+    public void frameSent(String type, byte[] text, int maskedBytes) {
         this.first.frameSent(type, text, maskedBytes);
         this.second.frameSent(type, text, maskedBytes);
     }

@@ -22,7 +22,6 @@ import org.springframework.web.socket.CloseStatus;
 import org.springframework.web.socket.TextMessage;
 import org.springframework.web.socket.WebSocketExtension;
 import org.springframework.web.socket.WebSocketMessage;
-import org.springframework.web.socket.WebSocketSession;
 
 /**
  * One open socket. Sending never blocks.
@@ -31,7 +30,7 @@ import org.springframework.web.socket.WebSocketSession;
  * seldom has two frames to send. Netty's native transport is not used, because it gains less than benchmark runs
  * vary and makes Java 24 and later print a warning.
  */
-final class NettySession implements WebSocketSession {
+final class NettySession implements BufferSession {
 
     private final Map<String, Object> attributes = new ConcurrentHashMap<>();
 
@@ -52,19 +51,26 @@ final class NettySession implements WebSocketSession {
 
     @Override
     public void sendMessage(WebSocketMessage<?> message) throws IOException {
-        if (this.channel.isActive() && !this.channel.isWritable()) {
-            throw new IOException("the server has stopped reading");
-        }
-        WebSocketFrame frame;
         if (message instanceof TextMessage text) {
-            frame = new TextWebSocketFrame(Unpooled.wrappedBuffer(text.asBytes()));
+            sendText(text.asBytes());
         } else if (message instanceof BinaryMessage binary) {
-            frame = new BinaryWebSocketFrame(Unpooled.wrappedBuffer(binary.getPayload()));
+            send(new BinaryWebSocketFrame(Unpooled.wrappedBuffer(binary.getPayload())));
         } else {
             throw new IllegalArgumentException("Only text and binary messages can be sent");
         }
+    }
+
+    @Override
+    public void sendText(byte[] utf8) throws IOException {
+        send(new TextWebSocketFrame(Unpooled.wrappedBuffer(utf8)));
+    }
+
+    private void send(WebSocketFrame frame) throws IOException {
+        if (this.channel.isActive() && !this.channel.isWritable()) {
+            throw new IOException("the server has stopped reading");
+        }
         // Always through the loop's queue: a write made on the loop itself would overtake those queued by other
-        // threads.
+        // threads, and a lane's task can lose the loop at any moment.
         this.channel.eventLoop().execute(() -> this.channel.writeAndFlush(frame));
     }
 

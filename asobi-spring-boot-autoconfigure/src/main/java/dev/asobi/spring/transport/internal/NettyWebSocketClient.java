@@ -8,6 +8,8 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.IoEventLoop;
+import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
@@ -72,7 +75,13 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
         this.started = true;
         int threads = Math.max(1, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors() / 2));
         return new MultiThreadIoEventLoopGroup(
-                threads, TimerThread.daemons("asobi-socket-"), BatchingIoHandler.around(NioIoHandler.newFactory()));
+                threads, TimerThread.daemons("asobi-watchdog-"), NioIoHandler.newFactory()) {
+
+            @Override
+            protected IoEventLoop newChild(Executor executor, IoHandlerFactory handlers, Object... args) {
+                return new SocketLoop(this, executor, handlers);
+            }
+        };
     }
 
     @Override

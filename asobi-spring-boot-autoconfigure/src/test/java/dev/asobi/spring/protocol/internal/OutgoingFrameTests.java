@@ -16,15 +16,16 @@ class OutgoingFrameTests {
     void writesTheEnvelope() {
         OutgoingFrame frame = new OutgoingFrame("a\"b", new Move(1), this.json);
 
-        assertThat(frame.plain()).isEqualTo("{\"type\":\"a\\\"b\",\"payload\":{\"move_x\":1}}");
-        assertThat(frame.withCid("7")).endsWith("{\"move_x\":1},\"cid\":\"7\"}");
-        assertThat(frame.withSeq(8)).endsWith("{\"move_x\":1},\"seq\":8}");
+        assertThat(frame.plain()).asString().isEqualTo("{\"type\":\"a\\\"b\",\"payload\":{\"move_x\":1}}");
+        assertThat(frame.withCid("7")).asString().endsWith("{\"move_x\":1},\"cid\":\"7\"}");
+        for (long seq : new long[] {0, 9, 10, 1024, OutgoingFrame.MAX_SEQ}) {
+            assertThat(frame.withSeq(seq)).asString().endsWith("{\"move_x\":1},\"seq\":" + seq + "}");
+        }
     }
 
     @Test
     void theLargestFrameAllowedIsExactlyTheServersLimit() {
-        int room = OutgoingFrame.MAX_BYTES
-                - sized(0).withSeq(OutgoingFrame.MAX_SEQ).length();
+        int room = OutgoingFrame.MAX_BYTES - sized(0).withSeq(OutgoingFrame.MAX_SEQ).length;
 
         assertThat(sized(room).withSeq(OutgoingFrame.MAX_SEQ)).hasSize(65_536);
         assertThatExceptionOfType(AsobiException.class)

@@ -7,6 +7,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.world.EntityChange;
 import dev.asobi.spring.world.WorldView;
@@ -144,6 +145,7 @@ public final class Dispatcher {
     }
 
     public void dispatch(Frame frame, boolean reply) {
+        this.runner.lane().bindToCurrentLoop();
         Delivery delivery = this.aliases.delivery(this.client, frame, reply, this.world.view());
         offer(delivery);
         if (frame.zoneFrame() != null) {
@@ -156,12 +158,8 @@ public final class Dispatcher {
     private void deliverSheddable(Delivery delivery, @Nullable EntityTracker entities) {
         Listener[] listeners = this.listeners;
         if (entities != null || hasListener(listeners, delivery)) {
-            queue(delivery, (Lane.Sheddable) () -> {
-                run(listeners, delivery);
-                if (entities != null) {
-                    compare(entities, delivery.view());
-                }
-            });
+            StateTask task = new StateTask(listeners, delivery, entities);
+            queue(delivery, task.startsWork() ? (Lane.Sheddable) task::runQuickPart : task);
         }
     }
 
@@ -310,6 +308,48 @@ public final class Dispatcher {
             if (topic != null) {
                 this.runner.run(listener.handler, delivery, topic);
             }
+        }
+    }
+
+    /** Gives a tick, an ack or a state to its listeners. These are most of all events, so they are worth saving a hand-off. */
+    private final class StateTask implements Lane.Sheddable, Lane.Quick {
+
+        private final Listener[] listeners;
+
+        private final Delivery delivery;
+
+        private final @Nullable EntityTracker entities;
+
+        StateTask(Listener[] listeners, Delivery delivery, @Nullable EntityTracker entities) {
+            this.listeners = listeners;
+            this.delivery = delivery;
+            this.entities = entities;
+        }
+
+        /** Says whether it may start a routine or the like, which waits for another thread and so belongs on the pool. */
+        boolean startsWork() {
+            for (Listener listener : this.listeners) {
+                if (listener.handler instanceof Listener.Starting
+                        && (this.delivery.topicFor(listener.topics) != null
+                                || (this.entities != null && listener.topics.hearsEntities()))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        @Override
+        public boolean runQuickPart() {
+            Dispatcher.this.run(this.listeners, this.delivery);
+            if (this.entities != null) {
+                compare(this.entities, this.delivery.view());
+            }
+            return true;
+        }
+
+        @Override
+        public RunTimes times() {
+            return Dispatcher.this.runner.group().listenerTimes();
         }
     }
 }

@@ -79,6 +79,10 @@ public final class LaneRunner {
         return this.failures;
     }
 
+    public ClientGroup group() {
+        return this.group;
+    }
+
     public Lane lane() {
         return this.lane;
     }

@@ -2,6 +2,8 @@ package dev.asobi.spring.client.internal.dispatch;
 
 import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
+import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,7 +39,7 @@ public final class Schedules {
     }
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
-        // Offsets are rounded down to slots, so that bots fire in groups: each firing wakes three threads.
+        // Offsets are rounded down to slots, so that bots fire in groups: each firing wakes a thread.
         long slot = Math.max(1, Math.min(MAX_SLOT, period.toNanos() / MIN_SLOTS));
         ScheduledTask scheduled = new ScheduledTask(offset.minusNanos(offset.toNanos() % slot), period, task);
         this.tasks.add(scheduled);
@@ -49,7 +51,7 @@ public final class Schedules {
         this.tasks.forEach(ScheduledTask::updateTimer);
     }
 
-    private final class ScheduledTask implements Runnable {
+    private final class ScheduledTask implements Lane.Quick {
 
         private final Duration offset;
 
@@ -72,7 +74,8 @@ public final class Schedules {
             if (Schedules.this.running && this.timer == null) {
                 // Against the clock, so that bots stay spread over the period whenever each was started.
                 long first = Math.floorMod(this.offset.toNanos() - scheduler.nanoTime(), this.period.toNanos());
-                this.timer = scheduler.repeat(this::fire, Duration.ofNanos(first), this.period);
+                this.timer =
+                        Schedules.this.runner.lane().timers().repeat(this::fire, Duration.ofNanos(first), this.period);
             } else if (!Schedules.this.running && this.timer != null) {
                 this.timer.cancel(false);
                 this.timer = null;
@@ -88,6 +91,21 @@ public final class Schedules {
                     this.busy = false;
                 }
             }
+        }
+
+        /** One that starts a routine waits for that thread, and so belongs on the pool. */
+        @Override
+        public boolean runQuickPart() {
+            boolean startsWork = this.task instanceof Listener.Starting;
+            if (!startsWork) {
+                run();
+            }
+            return !startsWork;
+        }
+
+        @Override
+        public RunTimes times() {
+            return Schedules.this.runner.group().scheduleTimes();
         }
 
         @Override

@@ -74,6 +74,16 @@ public final class Backlog<T> {
         append(item, size, null);
     }
 
+    /** Says whether it has used half of any of its limits. */
+    boolean isHalfFull() {
+        return this.count > this.capacity / 2 || this.bytes > this.maxBytes / 2 || this.account.isHalfUsed();
+    }
+
+    @Nullable
+    T peek() {
+        return (this.head != null) ? this.head.item : null;
+    }
+
     public @Nullable T poll() {
         Entry<T> first = this.head;
         if (first == null) {

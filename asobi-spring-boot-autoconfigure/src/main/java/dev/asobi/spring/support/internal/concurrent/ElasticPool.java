@@ -2,14 +2,13 @@ package dev.asobi.spring.support.internal.concurrent;
 
 import java.time.Duration;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,9 @@ public final class ElasticPool implements Executor, AutoCloseable {
 
     private final ThreadPoolExecutor executor;
 
-    private final Future<?> watch;
+    private final AtomicBoolean isCheckScheduled = new AtomicBoolean();
+
+    private final Timers timers;
 
     private final int base;
 
@@ -38,16 +39,8 @@ public final class ElasticPool implements Executor, AutoCloseable {
 
     private int checksWithSpare;
 
-    public ElasticPool(String name, int base, int max, TimerThread timer) {
-        this(name, base, max, timer, new LinkedBlockingQueue<>());
-    }
-
-    /** Creates a pool for many brief tasks, whose threads are woken when a {@link Batch} ends or fills. */
-    public static ElasticPool batching(String name, int base, int max, TimerThread timer) {
-        return new ElasticPool(name, base, max, timer, new BatchingQueue());
-    }
-
-    private ElasticPool(String name, int base, int max, TimerThread timer, BlockingQueue<Runnable> queue) {
+    public ElasticPool(String name, int base, int max, Timers timers) {
+        this.timers = timers;
         this.base = Math.min(base, max);
         this.max = max;
         AtomicInteger numbers = new AtomicInteger();
@@ -57,7 +50,7 @@ public final class ElasticPool implements Executor, AutoCloseable {
                         this.base,
                         0,
                         TimeUnit.SECONDS,
-                        queue,
+                        new LinkedBlockingQueue<>(),
                         (loop) -> new Worker(loop, name + numbers.incrementAndGet()),
                         // Futures must still complete once the application has closed.
                         (task, closed) -> CompletableFuture.runAsync(task)) {
@@ -72,14 +65,30 @@ public final class ElasticPool implements Executor, AutoCloseable {
                         ((Worker) Thread.currentThread()).step++;
                     }
                 };
-        // In step with the other pools, so that the timer wakes once for all of them.
-        Duration first = CHECK_INTERVAL.minusNanos(Math.floorMod(timer.nanoTime(), CHECK_INTERVAL.toNanos()));
-        this.watch = timer.repeat(this::resize, first, CHECK_INTERVAL);
     }
 
     @Override
     public void execute(Runnable task) {
         this.executor.execute(task);
+        scheduleCheck();
+    }
+
+    /** The checks go on only while tasks wait or the pool has grown, so that an idle pool wakes nothing. */
+    private void scheduleCheck() {
+        if (!this.isCheckScheduled.get() && this.isCheckScheduled.compareAndSet(false, true)) {
+            // On a grid, so that the timer wakes once for all the pools.
+            this.timers.schedule(this::check, CHECK_INTERVAL.toNanos() / 2, CHECK_INTERVAL.toNanos());
+        }
+    }
+
+    private void check() {
+        this.isCheckScheduled.set(false);
+        if (!this.executor.isShutdown()) {
+            resize();
+            if (!this.executor.getQueue().isEmpty() || this.executor.getCorePoolSize() > this.base) {
+                scheduleCheck();
+            }
+        }
     }
 
     private void resize() {
@@ -101,7 +110,7 @@ public final class ElasticPool implements Executor, AutoCloseable {
 
     @Override
     public void close() {
-        this.watch.cancel(false);
+
         this.executor.shutdown();
         this.workers.forEach(Thread::interrupt);
     }

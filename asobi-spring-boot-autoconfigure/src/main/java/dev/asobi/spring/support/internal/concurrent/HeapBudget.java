@@ -85,6 +85,10 @@ public final class HeapBudget {
             return HeapBudget.this;
         }
 
+        boolean isHalfUsed() {
+            return this.excess > 0 && HeapBudget.this.borrowed.get() > HeapBudget.this.limit / 4;
+        }
+
         /** Says whether it holds more than its share while the rest of the budget is used up. */
         public boolean isOverLimit() {
             return this.excess > 0 && HeapBudget.this.borrowed.get() > HeapBudget.this.limit / 2;

@@ -12,7 +12,10 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** Runs one client's tasks one at a time, in order, on a shared pool. */
+/**
+ * Runs one client's tasks one at a time, in order, on a shared pool. If a socket's thread finds the lane idle, it runs the
+ * {@link Quick} tasks itself, since waking another thread costs more than they do.
+ */
 public final class Lane implements Executor {
 
     /** The logging context key that holds the client's name while its lane runs. */
@@ -26,7 +29,7 @@ public final class Lane implements Executor {
 
     private static final Log logger = LogFactory.getLog(Lane.class);
 
-    private final Runnable drain = this::drain;
+    private final Runnable drain = () -> drain(null, null);
 
     private final String name;
 
@@ -43,7 +46,12 @@ public final class Lane implements Executor {
     /** Whether a thread is running the lane, is about to, or has borrowed it. */
     private boolean active;
 
+    /** Whether the lane is active only in that a socket's thread means to run it. */
+    private boolean isWaitingForLoop;
+
     private long lastProgress;
+
+    private volatile Timers timers;
 
     /** Creates a lane that shares no budget with others. */
     public Lane(String name, Executor pool, int capacity, long maxBytes, Scheduler clock) {
@@ -66,6 +74,20 @@ public final class Lane implements Executor {
         this.pool = pool;
 
         this.clock = clock;
+        this.timers = clock;
+    }
+
+    /** Returns the timers for what this client does often. They are those of its socket's loop, if it has one. */
+    public Timers timers() {
+        return this.timers;
+    }
+
+    /** Notes that the calling thread reads this client's socket. */
+    public void bindToCurrentLoop() {
+        if (Thread.currentThread() instanceof LoopThread thread
+                && !thread.timers().equals(this.timers)) {
+            this.timers = thread.timers();
+        }
     }
 
     /** Queues a task that holds nothing of any size. */
@@ -85,12 +107,12 @@ public final class Lane implements Executor {
         boolean start;
         synchronized (this) {
             outcome = this.tasks.offer(task, size, state);
-            start = activate();
+            start = needsPool(task);
         }
         if (start) {
             this.pool.execute(this.drain);
         }
-        Batch.countTask();
+
         return outcome;
     }
 
@@ -153,7 +175,7 @@ public final class Lane implements Executor {
         boolean start;
         synchronized (this) {
             this.tasks.add(task, 0);
-            start = activate();
+            start = needsPool(task);
         }
         if (start) {
             this.pool.execute(this.drain);
@@ -210,39 +232,132 @@ public final class Lane implements Executor {
         return true;
     }
 
-    private void drain() {
+    /** Returns whether the caller, who has added a task, must start the lane on the pool. */
+    private boolean needsPool(Runnable task) {
+        if (activate()) {
+            this.isWaitingForLoop =
+                    isForLoop(task) && Thread.currentThread() instanceof LoopThread thread && thread.runLater(this);
+            return !this.isWaitingForLoop;
+        }
+        // A backlog on the sockets would otherwise fill the lane before the loop has finished reading.
+        if (this.isWaitingForLoop && (this.tasks.size() > MAX_TASKS_PER_RUN / 2 || this.tasks.isHalfFull())) {
+            this.isWaitingForLoop = false;
+            return true;
+        }
+        return false;
+    }
+
+    private static boolean isForLoop(Runnable task) {
+        return (task instanceof Quick quick) ? quick.times().isQuick() : task instanceof Loan;
+    }
+
+    /** Runs the tasks up to the first that is not quick, unless the pool has taken the lane meanwhile. */
+    public void runOnLoop(LoopThread thread) {
+        synchronized (this) {
+            if (!this.isWaitingForLoop) {
+                return;
+            }
+            this.isWaitingForLoop = false;
+        }
+        drain(thread, null);
+    }
+
+    /** @param unfinished a task whose quick part has run */
+    private void drain(@Nullable LoopThread loop, @Nullable Runnable unfinished) {
+        Runnable rest;
         putLogContext();
         try {
-            for (int ran = 0; ran < MAX_TASKS_PER_RUN; ran++) {
-                Runnable task = next();
-                if (task == null) {
-                    return;
-                }
-                try {
-                    task.run();
-                } catch (Throwable ex) {
-                    logger.error("A task on the lane of " + this.name + " failed", ex);
-                }
-                if (task instanceof Loan) {
-                    return;
-                }
+            if (unfinished != null) {
+                run(unfinished);
             }
+            rest = runTasks(loop);
         } finally {
             MDC.remove(MDC_KEY);
             if (this.server != null) {
                 MDC.remove(SERVER_MDC_KEY);
             }
         }
-        this.pool.execute(this.drain);
+        if (rest != null) {
+            this.pool.execute(rest);
+        }
     }
 
-    private synchronized @Nullable Runnable next() {
-        Runnable task = this.tasks.poll();
-        this.active = task != null;
-        if (task != null) {
-            this.lastProgress = this.clock.nanoTime();
+    /** Returns what the pool is to go on with, if anything. */
+    private @Nullable Runnable runTasks(@Nullable LoopThread loop) {
+        for (int ran = 0; ran < MAX_TASKS_PER_RUN; ran++) {
+            Runnable task;
+            synchronized (this) {
+                task = this.tasks.peek();
+                if (loop != null && task != null && !isForLoop(task)) {
+                    break;
+                }
+                this.active = task != null;
+                if (task == null) {
+                    return null;
+                }
+                this.tasks.poll();
+                this.lastProgress = this.clock.nanoTime();
+            }
+            if (!(task instanceof Quick quick)) {
+                run(task);
+                if (task instanceof Loan) {
+                    return null;
+                }
+            } else if (loop == null) {
+                if (!runQuickPart(quick)) {
+                    run(quick);
+                }
+            } else {
+                loop.beginTask(quick);
+                boolean isDone = runQuickPart(quick);
+                if (!loop.endTask() || !isDone) {
+                    return isDone ? this.drain : () -> drain(null, quick);
+                }
+            }
         }
-        return task;
+        return this.drain;
+    }
+
+    private boolean runQuickPart(Quick task) {
+        try {
+            return task.runQuickPart();
+        } catch (Throwable ex) {
+            logFailure(ex);
+            return true;
+        } finally {
+            task.times().record(this.clock.nanoTime() - this.lastProgress);
+        }
+    }
+
+    private void run(Runnable task) {
+        try {
+            task.run();
+        } catch (Throwable ex) {
+            logFailure(ex);
+        }
+    }
+
+    private void logFailure(Throwable failure) {
+        logger.error("A task on the lane of " + this.name + " failed", failure);
+    }
+
+    /**
+     * A task that may run on a socket's thread, for as long as tasks of its kind prove quick. It must be safe to block in it
+     * all the same.
+     */
+    public interface Quick extends Runnable {
+
+        /** Returns {@code false} if there is more to do, for which {@link #run()} is called next, on the pool. */
+        boolean runQuickPart();
+
+        @Override
+        default void run() {}
+
+        /** Returns the record that it shares with the tasks of its kind. */
+        RunTimes times();
+
+        /** Hears, on another thread, that it has held up a socket's thread, which is still in it. */
+        default void stalled(Thread thread) {}
     }
 
     /** A task that a later one of its kind makes up for. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A task that sets its own next timer, until it is cancelled. */
 final class RepeatingTask extends CompletableFuture<Void> implements Runnable {
 
-    private final Scheduler scheduler;
+    private final Timers timers;
 
     private final Runnable task;
 
@@ -18,16 +18,16 @@ final class RepeatingTask extends CompletableFuture<Void> implements Runnable {
 
     private @Nullable Future<?> timer;
 
-    RepeatingTask(Scheduler scheduler, Runnable task, Duration first, Duration period) {
-        this.scheduler = scheduler;
+    RepeatingTask(Timers timers, Runnable task, Duration first, Duration period) {
+        this.timers = timers;
         this.task = task;
         this.period = period.toNanos();
-        this.due = scheduler.nanoTime() + first.toNanos();
+        this.due = timers.nanoTime() + first.toNanos();
     }
 
     synchronized Future<?> start() {
         if (!isDone()) {
-            this.timer = this.scheduler.schedule(this, Math.max(0, this.due - this.scheduler.nanoTime()));
+            this.timer = this.timers.schedule(this, Math.max(0, this.due - this.timers.nanoTime()));
             this.due += this.period;
         }
         return this;

@@ -10,17 +10,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /**
- * The clocks, their timers, and the ways to wait. Tasks share one thread, so they must be brief and must not be a user's
- * code. A thread may block only through this interface, since virtual time moves on only when it sees that all wait.
+ * The clocks, their timers, and the ways to wait. A thread may block only through this interface, since virtual time
+ * moves on only when it sees that all wait.
  */
-public interface Scheduler {
-
-    long nanoTime();
+public interface Scheduler extends Timers {
 
     /** Returns the wall clock's time, which is for what is stored or shown and never for measuring. */
     Instant instant();
-
-    Future<?> schedule(Runnable task, long delayNanos);
 
     default Future<?> schedule(Runnable task, Duration delay) {
         return schedule(task, delay.toNanos());
@@ -29,11 +25,6 @@ public interface Scheduler {
     /** Schedules housekeeping, which may run up to 2% late so that many clients' timers fire together. */
     default Future<?> scheduleRoughly(Runnable task, long delayNanos) {
         return schedule(task, delayNanos);
-    }
-
-    /** Repeats a task at a fixed rate, which keeps its phase however long each run takes. */
-    default Future<?> repeat(Runnable task, Duration first, Duration period) {
-        return new RepeatingTask(this, task, first, period).start();
     }
 
     /** Returns a future that a thread may block on. Every future that is handed to a user starts here. */

@@ -28,7 +28,7 @@ public final class SystemThreads implements AutoCloseable {
         this.workers = new Workers(
                 virtual
                         ? new VirtualThreadTaskExecutor("asobi-lane-")
-                        : closeOnShutdown(ElasticPool.batching("asobi-lane-", cores, maxThreads, this.timer)),
+                        : closeOnShutdown(new ElasticPool("asobi-lane-", cores, maxThreads, this.timer)),
                 virtual
                         ? new VirtualThreadTaskExecutor("asobi-future-")
                         : closeOnShutdown(new ElasticPool("asobi-future-", 2, Math.max(2, maxThreads), this.timer)),

@@ -12,16 +12,15 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** The one thread behind every timer of an application. */
+/** The one thread behind an application's timers, but for those that a {@link LoopThread} keeps. */
 public final class TimerThread implements Scheduler, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(TimerThread.class);
 
-    private static final long COALESCING_STEP = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long COARSEST_GRID = TimeUnit.MILLISECONDS.toNanos(100);
 
-    private static final int MAX_IN_BATCH = 256;
-
-    private final ScheduledThreadPoolExecutor executor = new BatchingExecutor();
+    private final ScheduledThreadPoolExecutor executor =
+            new ScheduledThreadPoolExecutor(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
 
     public TimerThread() {
         this.executor.setRemoveOnCancelPolicy(true);
@@ -44,10 +43,18 @@ public final class TimerThread implements Scheduler, AutoCloseable {
     }
 
     @Override
-    public Future<?> scheduleRoughly(Runnable task, long delayNanos) {
-        long slack =
-                (delayNanos < 50 * COALESCING_STEP) ? 0 : Math.floorMod(-(nanoTime() + delayNanos), COALESCING_STEP);
+    public Future<?> schedule(Runnable task, long delayNanos, long gridNanos) {
+        long slack = Math.floorMod(-(nanoTime() + delayNanos), gridNanos);
         return schedule(task, Math.max(delayNanos, delayNanos + slack));
+    }
+
+    @Override
+    public Future<?> scheduleRoughly(Runnable task, long delayNanos) {
+        long grid = COARSEST_GRID;
+        while (grid > 1 && grid > delayNanos / 50) {
+            grid /= 10;
+        }
+        return schedule(task, delayNanos, grid);
     }
 
     @Override
@@ -70,33 +77,5 @@ public final class TimerThread implements Scheduler, AutoCloseable {
     @Override
     public void close() {
         this.executor.shutdownNow();
-    }
-
-    /** Runs the timers that are due together as one {@link Batch}. */
-    private static final class BatchingExecutor extends ScheduledThreadPoolExecutor {
-
-        private final Batch batch = new Batch();
-
-        BatchingExecutor() {
-            super(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
-        }
-
-        @Override
-        protected void beforeExecute(Thread thread, Runnable task) {
-            this.batch.open();
-        }
-
-        @Override
-        protected void afterExecute(Runnable task, @Nullable Throwable failure) {
-            // Taken here, since one that was only seen to be due could be cancelled, and leave the batch open.
-            for (int ran = 1; ran < MAX_IN_BATCH; ran++) {
-                Runnable due = getQueue().poll();
-                if (due == null) {
-                    break;
-                }
-                due.run();
-            }
-            this.batch.close();
-        }
     }
 }
