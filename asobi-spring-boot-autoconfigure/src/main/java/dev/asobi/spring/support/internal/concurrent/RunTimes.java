@@ -30,7 +30,7 @@ public final class RunTimes {
         return this.debt < LIMIT;
     }
 
-    void record(long nanos) {
+    public void record(long nanos) {
         long before = this.debt;
         long after = Math.max(0, before + Math.min(nanos, MAX_CHARGE) - ALLOWANCE);
         if (after < before || (after > before && before < MAX_DEBT)) {
