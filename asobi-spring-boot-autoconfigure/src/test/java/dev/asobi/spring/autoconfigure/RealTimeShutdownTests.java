@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 import org.springframework.util.StringUtils;
 
 /** A shutdown on real threads and sockets. */
@@ -57,6 +58,29 @@ class RealTimeShutdownTests {
         this.clients.server().push(client.playerId(), "world.work", Map.of());
         Clients.result(entered);
         context.close();
+        assertThat(this.failures).containsExactly("shutdown");
+    }
+
+    @Test
+    void springWaitsForTheDrainWhateverItsOwnDefault() {
+        ConfigurableApplicationContext context = start("2s");
+        // Without Boot's LifecycleAutoConfiguration it is 10 s, whatever the property says.
+        context.getBean(DefaultLifecycleProcessor.class).setTimeoutPerShutdownPhase(1);
+        AsobiClient client = Clients.awaitReady(context.getBean(AsobiClient.class));
+        CompletableFuture<Void> entered = new CompletableFuture<>();
+        client.on("world.work", Map.class, (event) -> {
+            entered.complete(null);
+            try {
+                new CountDownLatch(1).await();
+            } catch (InterruptedException ex) {
+                throw new IllegalStateException(ex);
+            }
+        });
+        this.clients.server().push(client.playerId(), "world.work", Map.of());
+        Clients.result(entered);
+
+        context.stop();
+
         assertThat(this.failures).containsExactly("shutdown");
     }
 

@@ -11,10 +11,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 
 /** Connects once the listeners are in place, and drains before it disconnects. It can be stopped and started again. */
-public class AsobiLifecycle implements SmartLifecycle {
+public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
 
     /** Before the web server takes requests, and after it has finished them. */
     private static final int PHASE = DEFAULT_PHASE - 4096;
@@ -35,6 +39,8 @@ public class AsobiLifecycle implements SmartLifecycle {
 
     private volatile @Nullable CompletableFuture<Void> running;
 
+    private @Nullable BeanFactory beanFactory;
+
     AsobiLifecycle(
             Deployment deployment,
             @Nullable RegistryLocks locks,
@@ -49,10 +55,16 @@ public class AsobiLifecycle implements SmartLifecycle {
     }
 
     @Override
+    public void setBeanFactory(BeanFactory beanFactory) {
+        this.beanFactory = beanFactory;
+    }
+
+    @Override
     public void start() {
         if (isRunning()) {
             return;
         }
+        setPhaseTimeout();
         List<DefaultAsobiFleet> fleets = DefaultAsobiFleets.managed(this.deployment.fleets());
         fleets.forEach(DefaultAsobiFleet::prepare);
         CompletableFuture<Void> running = new CompletableFuture<>();
@@ -85,6 +97,17 @@ public class AsobiLifecycle implements SmartLifecycle {
         }
         if (this.deployment.hasSockets()) {
             SystemThreads.keepAliveUntil(running);
+        }
+    }
+
+    /** Only Boot's own lifecycle processor reads the property. Any other could stop waiting, and close beans under a drain. */
+    private void setPhaseTimeout() {
+        if (this.beanFactory != null
+                && this.shutdownLimit.waitsForMatches()
+                && this.beanFactory.getBean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
+                        instanceof DefaultLifecycleProcessor processor) {
+            processor.setTimeoutForShutdownPhase(
+                    PHASE, this.shutdownLimit.timeout().toMillis());
         }
     }
 
