@@ -41,7 +41,7 @@ final class Resumption {
         this.isSettled = false;
     }
 
-    /** Returns from when a join can be made, and asks the probe once that is due. */
+    /** Returns from when a join can be made, and sends the probe once that is due. */
     long prepareForJoin(long now) {
         if (this.isSettled) {
             return 0;
