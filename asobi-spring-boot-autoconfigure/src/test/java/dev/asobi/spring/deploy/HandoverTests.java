@@ -13,9 +13,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 
@@ -54,6 +58,127 @@ class HandoverTests {
         assertThat(Stream.concat(old.handled.stream(), next.handled.stream()))
                 .containsExactlyInAnyOrderElementsOf(asked);
         assertThat(players.stream().skip(1).map(person::entity).toList()).isEqualTo(entities);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"meadow_ttl, false", "meadow, false", "meadow_ttl, true", "meadow, true"})
+    void theBotsOfPopulateKeepTheirSeatsAndStillLeaveWithThePeople(String mode, boolean andBack) {
+        String[] populate = {"asobi.fleets.npcs.populate.world=" + mode, "asobi.fleets.npcs.populate.per-world=2"};
+        Replica old = ready(populate);
+        this.clients.server().faults().delayNetwork(Duration.ofMillis(20));
+        List<String> players =
+                old.fleet().bots().stream().map(AsobiClient::playerId).toList();
+        Puppet person = this.clients.server().puppet("ada").enterWorld(mode);
+        advance(3);
+        List<String> seated = inWorlds(players);
+        assertThat(seated).hasSize(2);
+        old.fleet().bots().stream()
+                .filter((bot) -> seated.contains(bot.playerId()))
+                .forEach((bot) -> Clients.step(bot, Map.of("dx", 5)));
+        advance(1);
+        List<?> entities = seated.stream().map(person::entity).toList();
+        Runnable watch = () -> {
+            for (int i = 0; i < 1000; i++) {
+                this.clients.server().advance(Duration.ofMillis(20));
+                assertThat(inWorlds(players)).isEqualTo(seated);
+            }
+        };
+
+        Replica next = new Replica(this.clients, populate);
+        watch.run();
+        assertThat(next.isReady()).isTrue();
+        (andBack ? next : old).context.close();
+        watch.run();
+
+        if (mode.equals("meadow_ttl")) {
+            assertThat(seated.stream().map(person::entity).toList()).isEqualTo(entities);
+        }
+        person.leave();
+        await().until(() -> inWorlds(players).isEmpty());
+    }
+
+    @Test
+    void aReleaseWithoutPopulateTakesItsBotsOut() {
+        Replica old = ready("asobi.fleets.npcs.populate.world=meadow_ttl", "asobi.fleets.npcs.populate.per-world=2");
+        List<String> players =
+                old.fleet().bots().stream().map(AsobiClient::playerId).toList();
+        this.clients.server().puppet("ada").enterWorld("meadow_ttl");
+        await().until(() -> inWorlds(players).size() == 2);
+
+        ready();
+
+        await().until(() -> inWorlds(players).isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {IN_WORLD, "asobi.fleets.npcs.join.world=meadow"})
+    void eachBotHandlesEachMessageOfItsChannelsOnce(String place) {
+        String channels = "asobi.fleets.npcs.join.channels=world:{id}";
+        Replica old = ready(place, channels);
+        this.clients.server().faults().delayNetwork(Duration.ofMillis(20));
+        Puppet person = this.clients.server().puppet("ada").enterWorld(place.substring(place.indexOf('=') + 1));
+        String channel = "world:" + person.worldId().orElseThrow();
+        person.joinChannel(channel);
+        List<String> expected = new ArrayList<>();
+
+        Replica next = new Replica(this.clients, place, channels);
+        for (int i = 0; i < 200; i++) {
+            person.say(channel, "line " + i);
+            for (int bot = 0; bot < 3; bot++) {
+                expected.add("npcs-" + bot + " line " + i);
+            }
+            this.clients.server().advance(Duration.ofMillis(30));
+        }
+        old.context.close();
+        advance(5);
+
+        assertThat(List.of(old.handled, next.handled)).noneMatch(List::isEmpty);
+        assertThat(Stream.concat(old.handled.stream(), next.handled.stream()))
+                .containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @Test
+    void shardsWithFixedIndexesAreReplacedOneByOne() {
+        IntFunction<String[]> shard = (index) ->
+                new String[] {IN_WORLD, "asobi.fleets.npcs.size=4", "asobi.shard.count=2", "asobi.shard.index=" + index
+                };
+        List<Replica> all = new ArrayList<>(List.of(ready(shard.apply(0)), ready(shard.apply(1))));
+        this.clients.server().faults().delayNetwork(Duration.ofMillis(20));
+        List<String> bots = all.stream()
+                .flatMap((replica) -> replica.fleet().bots().stream())
+                .map(AsobiClient::playerId)
+                .toList();
+        List<String> players = Stream.concat(
+                        bots.stream(), Stream.of(all.get(0).own().playerId()))
+                .toList();
+        Puppet person = this.clients.server().puppet("ada");
+        List<String> asked = new ArrayList<>();
+        Runnable ask = () -> {
+            for (int i = 0; i < 200; i++) {
+                asked.add("question " + asked.size());
+                person.direct(players.get(i % players.size()), asked.get(asked.size() - 1));
+                this.clients.server().advance(Duration.ofMillis(30));
+                assertThat(inWorlds(bots)).isEqualTo(bots);
+            }
+        };
+
+        for (int index = 0; index < 2; index++) {
+            all.add(new Replica(this.clients, shard.apply(index)));
+            ask.run();
+            all.get(index).context.close();
+            ask.run();
+        }
+        advance(1);
+
+        assertThat(all).noneMatch((replica) -> replica.handled.isEmpty());
+        assertThat(all.stream().flatMap((replica) -> replica.handled.stream()))
+                .containsExactlyInAnyOrderElementsOf(asked);
+    }
+
+    private List<String> inWorlds(List<String> players) {
+        return players.stream()
+                .filter((id) -> this.clients.server().state().worldOf(id).isPresent())
+                .toList();
     }
 
     @Test

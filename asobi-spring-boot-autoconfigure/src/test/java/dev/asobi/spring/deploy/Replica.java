@@ -9,6 +9,7 @@ import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.protocol.AsobiFrame;
+import dev.asobi.spring.protocol.ChatMessage;
 import dev.asobi.spring.protocol.DirectMessage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,9 +19,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.util.StringUtils;
 import org.springframework.web.socket.WebSocketHandler;
 import org.springframework.web.socket.WebSocketHttpHeaders;
@@ -45,12 +48,19 @@ final class Replica implements WebSocketClient, AsobiFrameTap {
     private volatile boolean isCut;
 
     Replica(Clients clients, String... properties) {
+        this(clients, (context) -> {}, properties);
+    }
+
+    Replica(Clients clients, Consumer<GenericApplicationContext> more, String... properties) {
         this.network = (WebSocketClient) clients.server().clientBeans().get("asobiVirtualSockets");
         this.context = clients.start(
-                (context) -> context.addBeanFactoryPostProcessor((beans) -> {
-                    context.getDefaultListableBeanFactory().destroySingleton("asobiVirtualSockets");
-                    beans.registerSingleton("asobiVirtualSockets", this);
-                }),
+                (context) -> {
+                    more.accept(context);
+                    context.addBeanFactoryPostProcessor((beans) -> {
+                        context.getDefaultListableBeanFactory().destroySingleton("asobiVirtualSockets");
+                        beans.registerSingleton("asobiVirtualSockets", this);
+                    });
+                },
                 List.of(Service.class, Npc.class),
                 StringUtils.concatenateStringArrays(
                         new String[] {
@@ -164,6 +174,11 @@ final class Replica implements WebSocketClient, AsobiFrameTap {
         @AsobiListener("dm.message")
         void heard(DirectMessage message) {
             this.replica.handled.add(message.content());
+        }
+
+        @AsobiListener("chat.message")
+        void heard(ChatMessage message, AsobiClient bot) {
+            this.replica.handled.add(bot.name() + " " + message.content());
         }
 
         @AsobiScheduled("1s")

@@ -15,15 +15,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.commons.logging.LogFactory;
 import org.awaitility.Awaitility;
@@ -35,6 +40,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
@@ -114,6 +121,57 @@ class RollingDeployTests {
         assertThat(asker.world().view().get(npc).orElseThrow().x()).isEqualTo(before.x());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"meadow_ttl", "meadow"})
+    void theBotsOfPopulateStayUntilThePersonLeaves(String mode) throws Exception {
+        String[] populate = {
+            "--asobi.fleets.npcs.size=3",
+            "--asobi.fleets.npcs.populate.world=" + mode,
+            "--asobi.fleets.npcs.populate.per-world=2"
+        };
+        Process old = start("old", populate);
+        AsobiClient asker = person("asker", "asobi.join.world=" + mode);
+        List<DirectMessage> answers = Clients.heard(asker, "dm.message", DirectMessage.class);
+        await().until(() -> spawned().size() == 2
+                && spawned().stream()
+                        .allMatch((id) -> asker.world().view().get(id).isPresent()));
+        List<String> bots = spawned();
+        Supplier<List<Double>> positions = () -> bots.stream()
+                .flatMap((id) -> asker.world().view().get(id).stream())
+                .map(GameEntity::x)
+                .toList();
+        List<Double> spawns = positions.get();
+        bots.forEach((bot) -> asker.chat().direct(bot, "walk"));
+        await().until(() -> Collections.disjoint(positions.get(), spawns));
+        List<Double> before = positions.get();
+        Set<List<Double>> seen = ConcurrentHashMap.newKeySet();
+        this.timer.scheduleAtFixedRate(() -> seen.add(positions.get()), 0, 10, TimeUnit.MILLISECONDS);
+        this.timer.scheduleAtFixedRate(
+                () -> bots.forEach((bot) -> asker.chat().direct(bot, "who")), 0, 250, TimeUnit.MILLISECONDS);
+
+        start("new", populate);
+        await().until(() ->
+                answers.stream().anyMatch((answer) -> answer.content().endsWith("new")));
+        old.destroy();
+        await().until(() -> !old.isAlive());
+        int atExit = answers.size();
+        await().until(() -> answers.size() > atExit + 30);
+
+        assertThat(seen).allMatch((xs) -> mode.equals("meadow") ? xs.size() == 2 : xs.equals(before));
+        Clients.result(asker.world().leave());
+        await().pollInterval(Duration.ofMillis(500))
+                .until(() -> Clients.result(asker.world().list()).stream()
+                        .noneMatch((world) -> mode.equals(world.mode()) && world.playerCount() > 0));
+    }
+
+    private List<String> spawned() throws IOException {
+        return Pattern.compile("spawned as (\\S+)")
+                .matcher(log("old"))
+                .results()
+                .map((found) -> found.group(1))
+                .toList();
+    }
+
     private AsobiClient person(String name, String... properties) {
         List<String> all = new ArrayList<>(List.of(properties));
         all.addAll(List.of("asobi.url=" + url(), "asobi.auth.username=" + name + this.run));
@@ -121,25 +179,31 @@ class RollingDeployTests {
     }
 
     private Process start(String name) throws IOException {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-Dprocess=" + name,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Npc.class.getName(),
-                        "--spring.lifecycle.timeout-per-shutdown-phase=2m",
-                        "--spring.docker.compose.enabled=false",
-                        "--asobi.url=" + url(),
-                        "--asobi.ops.secret=" + Objects.requireNonNullElse(external("OPS_SECRET"), SECRET),
-                        "--asobi.fleets.npcs.size=1",
-                        "--asobi.fleets.npcs.secret=" + SECRET,
-                        "--asobi.fleets.npcs.join.world=meadow_ttl",
-                        "--asobi.fleets.fillers.size=4",
-                        "--asobi.fleets.fillers.secret=" + SECRET,
-                        "--asobi.fleets.fillers.backfill.queue=party",
-                        "--asobi.fleets.fillers.backfill.after=1s")
-                .redirectErrorStream(true)
+        return start(
+                name,
+                "--asobi.fleets.npcs.size=1",
+                "--asobi.fleets.npcs.join.world=meadow_ttl",
+                "--asobi.fleets.fillers.size=4",
+                "--asobi.fleets.fillers.secret=" + SECRET,
+                "--asobi.fleets.fillers.backfill.queue=party",
+                "--asobi.fleets.fillers.backfill.after=1s");
+    }
+
+    private Process start(String name, String... fleets) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Dprocess=" + name,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Npc.class.getName(),
+                "--spring.lifecycle.timeout-per-shutdown-phase=2m",
+                "--spring.docker.compose.enabled=false",
+                "--asobi.url=" + url(),
+                "--asobi.ops.secret=" + Objects.requireNonNullElse(external("OPS_SECRET"), SECRET),
+                "--asobi.fleets.npcs.secret=" + SECRET);
+        builder.command().addAll(List.of(fleets));
+        Process process = builder.redirectErrorStream(true)
                 .redirectOutput(this.folder.resolve(name).toFile())
                 .start();
         this.processes.add(process);

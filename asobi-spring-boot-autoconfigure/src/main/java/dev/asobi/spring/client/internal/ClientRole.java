@@ -1,5 +1,6 @@
 package dev.asobi.spring.client.internal;
 
+import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.Dispatcher;
@@ -8,6 +9,7 @@ import dev.asobi.spring.client.internal.ownership.Signal;
 import dev.asobi.spring.client.internal.placement.Intent;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.client.internal.placement.Placement;
+import dev.asobi.spring.client.internal.placement.PlacementEvent;
 import dev.asobi.spring.connection.internal.Call;
 import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.internal.Frame;
@@ -125,7 +127,7 @@ final class ClientRole implements Ownership.Role {
             boolean isDue = (this.mode == Mode.ACTIVE)
                     ? this.round != round
                     : !awaitsSwitch()
-                            && (this.placement.problem() == null
+                            && ((this.placement.problem() == null && !this.placement.isFindingChannels())
                                     || this.connection.now() - this.joiningSince > JOIN_TIMEOUT);
             if (isDue) {
                 this.round = round;
@@ -144,6 +146,13 @@ final class ClientRole implements Ownership.Role {
                 this.isYielding = true;
                 this.session.roleChanged();
             }
+        }
+    }
+
+    @Override
+    public void inheritWorld(@Nullable String worldId) {
+        synchronized (this.session) {
+            this.session.place(new PlacementEvent.Inherited(worldId));
         }
     }
 
@@ -178,7 +187,7 @@ final class ClientRole implements Ownership.Role {
     }
 
     private boolean hasWorld() {
-        return this.placement.isIn(PlaceType.WORLD)
+        return this.placement.commitments().stream().anyMatch((place) -> place.kind() == AsobiPlace.Kind.WORLD)
                 || (this.spec.plan().request() != null
                         && this.spec.plan().request().type() == PlaceType.WORLD);
     }
@@ -414,6 +423,8 @@ final class ClientRole implements Ownership.Role {
         void stop(boolean permanently);
 
         void roleChanged();
+
+        void place(PlacementEvent event);
 
         CompletableFuture<Void> whenIdle();
 

@@ -491,7 +491,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         return this.placement.joinsLeft(this.placementDriver.time(this.connection.now()));
     }
 
-    private void place(PlacementEvent event) {
+    @Override
+    public void place(PlacementEvent event) {
         this.placementDriver.on(event);
     }
 

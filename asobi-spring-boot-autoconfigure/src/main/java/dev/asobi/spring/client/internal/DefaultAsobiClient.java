@@ -62,6 +62,8 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     private final ClientSession session;
 
+    private volatile @Nullable ClientRole role;
+
     private final Requests requests;
 
     private volatile @Nullable AsobiApi api;
@@ -347,6 +349,12 @@ public final class DefaultAsobiClient implements AsobiClient {
         return this.tokens.cookies().ofSocket();
     }
 
+    /** Says whether this process, and no other, acts for the player. */
+    public boolean isActive() {
+        ClientRole role = this.role;
+        return role == null || role.isActive();
+    }
+
     public boolean hasSocket() {
         return this.spec.withSocket();
     }
@@ -369,7 +377,9 @@ public final class DefaultAsobiClient implements AsobiClient {
      * @param isBusy says whether it has to finish something in this process before another may have it
      */
     public void joinGroup(Ownership ownership, int position, BooleanSupplier isBusy) {
-        ownership.add(this.session.joinGroup(ownership, position == 0), position, isBusy);
+        ClientRole role = this.session.joinGroup(ownership, position == 0);
+        this.role = role;
+        ownership.add(role, position, isBusy);
     }
 
     public LaneRunner runner() {

@@ -41,6 +41,12 @@ public final class Ownership {
     /** Those who wait for the bots that are free to be switched. */
     private final List<CompletableFuture<Void>> handOvers = new ArrayList<>();
 
+    /** By position, the worlds in which this process's policy has left bots that are not switched yet. */
+    private final Map<Integer, String> seatsLeft = new TreeMap<>();
+
+    /** The same from another process, until the bots are adopted. */
+    private final Map<Integer, String> seatsHeard = new TreeMap<>();
+
     private final String name;
 
     private final String key;
@@ -66,6 +72,8 @@ public final class Ownership {
     private boolean isStopping;
 
     private boolean isFinishing;
+
+    private boolean mustSendSeats;
 
     private @Nullable Future<?> timer;
 
@@ -176,7 +184,10 @@ public final class Ownership {
     }
 
     void linked() {
-        tell((election) -> election.linked(this.scheduler.nanoTime()));
+        tell((election) -> {
+            this.mustSendSeats = true;
+            election.linked(this.scheduler.nanoTime());
+        });
     }
 
     void unlinked(boolean gaveUp) {
@@ -184,7 +195,15 @@ public final class Ownership {
     }
 
     void heard(Signal signal) {
-        tell((election) -> election.heard(signal, this.scheduler.nanoTime()));
+        tell((election) -> {
+            String world = signal.world();
+            if (world != null && signal.process() != this.process && election.state() != State.STANDBY) {
+                signal.busy().stream().forEach((position) -> this.seatsHeard.put(position, world));
+            }
+            // A newcomer has missed them.
+            this.mustSendSeats |= signal.kind() == Signal.Kind.HELLO;
+            election.heard(signal, this.scheduler.nanoTime());
+        });
     }
 
     private void tell(Consumer<Election> event) {
@@ -219,6 +238,10 @@ public final class Ownership {
         Member link = this.members.get(0);
         this.members.values().removeIf((member) -> member.position != 0 && member.role.isClosed());
         if (election != null && link != null) {
+            if (election.state() == State.STANDBY) {
+                enter(State.STANDBY);
+                sendSeats(link.role);
+            }
             election.holding(election.state() == State.STANDBY ? busyBots() : null, now);
             election.advance(now).forEach(link.role::send);
             this.term = election.term();
@@ -240,6 +263,18 @@ public final class Ownership {
                 : null;
     }
 
+    /** The server tells nobody which world a player is in, so the successor has to hear it from this process. */
+    private void sendSeats(Role link) {
+        if (this.mustSendSeats) {
+            this.mustSendSeats = false;
+            Map<String, BitSet> worlds = new TreeMap<>();
+            this.seatsLeft.forEach((position, world) ->
+                    worlds.computeIfAbsent(world, (id) -> new BitSet()).set(position));
+            worlds.forEach(
+                    (world, bots) -> link.send(new Signal(this.key, Signal.Kind.SEATED, this.process, 0, bots, world)));
+        }
+    }
+
     private void enter(State state) {
         if (state == this.state) {
             return;
@@ -247,7 +282,10 @@ public final class Ownership {
         if (state == State.STANDBY) {
             logger.info("Standing by for %s, since another process has its players".formatted(this.name));
             this.isFinishing = true;
-            this.group.yielding();
+            Election election = this.election;
+            this.seatsLeft.putAll(this.group.yielding(election != null && !election.lacksLock()));
+            this.seatsHeard.clear();
+            this.mustSendSeats = true;
         } else if (state == State.ACTIVE) {
             if (this.state != State.STARTING) {
                 logger.info("Taking over the players of " + this.name);
@@ -257,14 +295,26 @@ public final class Ownership {
             if (!this.isStopping) {
                 this.group.activated();
             }
+            // The successor has gone before it had these.
+            this.seatsLeft.forEach(this.group::adopt);
+            this.seatsLeft.clear();
         }
         this.state = state;
     }
 
     private void direct(Member member) {
         Election election = this.election;
+        String world = (this.state == State.ACTIVE) ? this.seatsHeard.remove(member.position) : null;
+        if (world != null && !member.role.isActing()) {
+            member.role.inheritWorld(world);
+            this.group.adopt(member.position, world);
+        }
         if (this.state == State.STANDBY) {
             member.role.giveWay(election != null && !election.lacksLock());
+            if (!member.role.isActing() && this.seatsLeft.remove(member.position) != null) {
+                // Or it would return to that world when this process next takes over.
+                member.role.inheritWorld(null);
+            }
         } else if (this.state == State.ACTIVE && (election == null || !election.isShared())) {
             member.role.act(true);
         } else if (this.state == State.ACTIVE && election != null && election.knowsBusyBots()) {
@@ -323,8 +373,17 @@ public final class Ownership {
         /** This process has become the active one. */
         default void activated() {}
 
-        /** Another has, so no new work may start here. */
-        default void yielding() {}
+        /**
+         * Another has, or the lock is lost, so no new work may start here.
+         *
+         * @return by position, the worlds in which bots are left for the successor
+         */
+        default Map<Integer, String> yielding(boolean hasSuccessor) {
+            return Map.of();
+        }
+
+        /** Takes charge of a bot that was left in a world. */
+        default void adopt(int position, String worldId) {}
     }
 
     /** One client's side of the switch. */
@@ -338,6 +397,9 @@ public final class Ownership {
 
         /** Stands by, either at the other process's switch or at once. */
         void giveWay(boolean atSwitch);
+
+        /** Takes over the player's seat in a world, or with {@code null} forgets one that is now another process's. */
+        void inheritWorld(@Nullable String worldId);
 
         void send(Signal signal);
 

@@ -72,6 +72,10 @@ public final class Bot {
         return this.spec.plan().ctx();
     }
 
+    boolean hasConfiguredPlace() {
+        return this.spec.plan().request() != null;
+    }
+
     /** Says whether it is, as far as it knows, in this world or match. */
     public boolean isAt(String placeId) {
         AsobiPlace place = this.client.status().place();

@@ -55,7 +55,7 @@ public final class BotPool {
     }
 
     BotLease lease(int count) {
-        Assert.isTrue(count >= 1, () -> "A lease takes at min 1 bot, not " + count);
+        Assert.isTrue(count >= 1, () -> "A lease takes at least 1 bot, not " + count);
         synchronized (this.members) {
             if (!this.members.isRunning()) {
                 throw new AsobiException(
@@ -166,6 +166,28 @@ public final class BotPool {
         }
     }
 
+    /** Frees a bot without taking it out of its place, and says whether the holder had it. */
+    public boolean release(Object holder, Bot bot) {
+        synchronized (this.members) {
+            boolean isHeld = bot.holder == holder;
+            if (isHeld) {
+                bot.release();
+            }
+            return isHeld;
+        }
+    }
+
+    /** Takes a bot wherever it is, and says whether it was free. */
+    public boolean adopt(Object holder, Bot bot) {
+        synchronized (this.members) {
+            boolean isFree = bot.holder == null;
+            if (isFree) {
+                hold(bot, holder);
+            }
+            return isFree;
+        }
+    }
+
     /** Takes back every bot that a policy has. */
     void recall() {
         synchronized (this.members) {
@@ -181,9 +203,15 @@ public final class BotPool {
     /** Treats the free bots as just returned, since a world may resume those that an earlier process left in it. */
     public void reclaim() {
         synchronized (this.members) {
-            this.members.bots().stream()
-                    .filter((bot) -> bot.holder == null)
-                    .forEach((bot) -> this.returns.computeIfAbsent(bot, (key) -> new ReturningBot(bot.client)));
+            this.members.bots().forEach(this::reclaim);
+        }
+    }
+
+    void reclaim(Bot bot) {
+        synchronized (this.members) {
+            if (bot.holder == null) {
+                this.returns.computeIfAbsent(bot, (key) -> new ReturningBot(bot.client));
+            }
         }
     }
 
@@ -226,7 +254,8 @@ public final class BotPool {
 
         /** Returns whether the bot has been watched for long enough. */
         boolean sweep() {
-            if (this.client.state() != AsobiState.CONNECTED) {
+            // A leave would also take the player from a process that still acts for it.
+            if (this.client.state() != AsobiState.CONNECTED || !this.client.isActive()) {
                 this.sweeps = 0;
                 return false;
             }

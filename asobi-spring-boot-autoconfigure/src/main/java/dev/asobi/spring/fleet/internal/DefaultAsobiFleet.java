@@ -11,8 +11,10 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -36,7 +38,10 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     private volatile List<Future<?>> timers = List.of();
 
-    private volatile List<Runnable> policyStops = List.of();
+    private volatile List<FleetPolicy.Running> policies = List.of();
+
+    /** Stays set if a bot's constructor fails the start, so that the next shard is started all the same. */
+    private volatile boolean isStarted;
 
     DefaultAsobiFleet(FleetSpec spec, ServerRuntime runtime, LocalBots localBots) {
         this.spec = spec;
@@ -160,6 +165,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     /** Starts the bots. Only the application's lifecycle calls this and {@link #stop()}, one at a time. */
     public void start() {
+        this.isStarted = true;
         if (this.timers.isEmpty()) {
             FleetSpec shard = this.members.spec();
             Ownership ownership = this.runtime
@@ -183,14 +189,14 @@ public final class DefaultAsobiFleet implements AsobiFleet {
     }
 
     private synchronized void startPolicies() {
-        if (this.members.isRunning() && this.policyStops.isEmpty()) {
+        if (this.members.isRunning() && this.policies.isEmpty()) {
             FleetPolicy.Context context = new FleetPolicy.Context(
                     this.members.spec(),
                     this.runtime.group(name()),
                     this.pool,
                     this.localBots,
                     this.runtime.environment());
-            this.policyStops = this.spec.policies().stream()
+            this.policies = this.spec.policies().stream()
                     .filter((policy) -> context.spec().shardIndex() != FleetSpec.NO_SHARD)
                     .map((policy) -> policy.start(context))
                     .toList();
@@ -203,18 +209,17 @@ public final class DefaultAsobiFleet implements AsobiFleet {
      */
     public void assignShard(int index) {
         if (index != this.members.spec().shardIndex()) {
-            boolean wasRunning = !this.timers.isEmpty();
-            stop();
+            suspend();
             this.members.assignShard(index);
-            if (wasRunning) {
+            if (this.isStarted) {
                 start();
             }
         }
     }
 
     private synchronized void stopPolicies() {
-        this.policyStops.forEach(Runnable::run);
-        this.policyStops = List.of();
+        this.policies.forEach(FleetPolicy.Running::stop);
+        this.policies = List.of();
     }
 
     private void sweep() {
@@ -224,6 +229,11 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     /** Stops reporting and starting new bots, and calls back the policies' bots that are in no match. Whoever calls this disconnects the clients. */
     public void stop() {
+        this.isStarted = false;
+        suspend();
+    }
+
+    private void suspend() {
         this.members.stop();
         stopPolicies();
         this.timers.forEach((timer) -> timer.cancel(false));
@@ -260,9 +270,30 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         }
 
         @Override
-        public void yielding() {
-            DefaultAsobiFleet.this.pool.setStandby(true);
+        public Map<Integer, String> yielding(boolean hasSuccessor) {
+            DefaultAsobiFleet fleet = DefaultAsobiFleet.this;
+            fleet.pool.setStandby(true);
+            Map<Integer, String> seats = new HashMap<>();
+            if (hasSuccessor) {
+                fleet.policies.forEach((policy) -> policy.handOver()
+                        .forEach((bot, world) -> seats.put(bot.index() / fleet.spec.shardCount(), world)));
+            }
             stopPolicies();
+            return seats;
+        }
+
+        @Override
+        public void adopt(int position, String worldId) {
+            DefaultAsobiFleet fleet = DefaultAsobiFleet.this;
+            FleetSpec shard = fleet.members.spec();
+            fleet.members
+                    .bot(position * shard.shardCount() + shard.shardIndex())
+                    .filter((bot) -> !bot.hasConfiguredPlace())
+                    .ifPresent((bot) -> {
+                        fleet.policies.forEach((policy) -> policy.adopt(bot, worldId));
+                        // It leaves if this release has no policy that wants it.
+                        fleet.pool.reclaim(bot);
+                    });
         }
     }
 }

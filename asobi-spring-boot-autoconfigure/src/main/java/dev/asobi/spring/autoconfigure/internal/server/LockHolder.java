@@ -6,7 +6,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -34,6 +36,12 @@ final class LockHolder implements Runnable {
 
     static final Duration INTERVAL = Duration.ofSeconds(1);
 
+    /** How long a process may have no socket before a spare gets its lock. */
+    private static final Duration MAX_OFFLINE = Duration.ofSeconds(10);
+
+    /** How long a process that has given its lock up takes none, so that a spare can, and a failure repeats only slowly. */
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(10);
+
     private static final Duration NAMING_INTERVAL = Duration.ofMillis(50);
 
     private static final Log logger = LogFactory.getLog(LockHolder.class);
@@ -50,6 +58,8 @@ final class LockHolder implements Runnable {
 
     private final ThrottledLog log;
 
+    private final BooleanSupplier isOffline;
+
     private final IntConsumer listener;
 
     private final CompletableFuture<Void> stopping;
@@ -57,6 +67,13 @@ final class LockHolder implements Runnable {
     private final CompletableFuture<Boolean> released = new CompletableFuture<>();
 
     private volatile @Nullable String name;
+
+    /** The lock that the process has found it cannot work for. */
+    private final AtomicInteger unusable = new AtomicInteger(NONE);
+
+    private long onlineAt;
+
+    private long retryAt;
 
     /** Whether the listener has heard anything. Guarded by this. */
     private boolean hasAnswered;
@@ -74,6 +91,7 @@ final class LockHolder implements Runnable {
      * Creates a holder, whose keys are the prefix, the name, a slash and a number.
      *
      * @param naming gives the name, or {@code null} while it is not known
+     * @param isOffline says whether the clients that go with the lock are all without a socket
      * @param listener is told the number of the lock that is held, or {@link #NONE} if the first try fails or the lock is
      *     lost. It must not block.
      */
@@ -83,6 +101,7 @@ final class LockHolder implements Runnable {
             Supplier<@Nullable String> naming,
             List<Integer> numbers,
             Scheduler scheduler,
+            BooleanSupplier isOffline,
             IntConsumer listener) {
         this.registry = registry;
         this.prefix = prefix;
@@ -90,6 +109,9 @@ final class LockHolder implements Runnable {
         this.numbers = numbers;
         this.scheduler = scheduler;
         this.log = new ThrottledLog(logger, scheduler, "");
+        this.isOffline = isOffline;
+        this.onlineAt = scheduler.nanoTime();
+        this.retryAt = this.onlineAt;
         this.listener = listener;
         this.stopping = scheduler.newFuture();
     }
@@ -103,6 +125,11 @@ final class LockHolder implements Runnable {
     CompletableFuture<Boolean> release() {
         this.stopping.complete(null);
         return this.released;
+    }
+
+    /** Gives a lock up if it is still held, since its bots cannot be made, and competes again later. */
+    void reject(int number) {
+        this.unusable.set(number);
     }
 
     @Override
@@ -133,8 +160,22 @@ final class LockHolder implements Runnable {
         if (this.name == null) {
             return;
         }
+        long now = this.scheduler.nanoTime();
+        this.onlineAt = this.isOffline.getAsBoolean() ? this.onlineAt : now;
+        boolean isCutOff = now - this.onlineAt >= MAX_OFFLINE.toNanos();
+        int unusable = this.unusable.getAndSet(NONE);
         if (this.locked >= 0) {
-            renew();
+            if (this.locked == unusable) {
+                giveUp("its bots could not be made");
+            } else if (isCutOff && isTaken(SPARE)) {
+                giveUp("it has had no socket to the game server for %d s, and another process is waiting"
+                        .formatted(MAX_OFFLINE.toSeconds()));
+            } else {
+                renew();
+            }
+            return;
+        }
+        if (now - this.retryAt < 0) {
             return;
         }
         for (int number : this.numbers) {
@@ -148,11 +189,20 @@ final class LockHolder implements Runnable {
             }
         }
         foundNone();
-        if (this.locked == SPARE) {
+        if (isCutOff) {
+            // It is no better than the holder, which must not make way for it.
+            unlock();
+        } else if (this.locked == SPARE) {
             renew();
         } else if (tryLock(SPARE)) {
             this.locked = SPARE;
         }
+    }
+
+    private void giveUp(String reason) {
+        lose(reason);
+        unlock();
+        this.retryAt = this.scheduler.nanoTime() + RETRY_DELAY.toNanos();
     }
 
     private void renew() {

@@ -4,6 +4,8 @@ import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropert
 
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
+import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.Ownership;
@@ -17,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -87,15 +89,20 @@ final class RegistryLocks implements Ownership.Decider {
         this.assigned = this.fleetsStarted;
         DefaultAsobiClient client = this.deployment.socketClient();
         if (client != null && this.deployment.runtime().ownerships().isEnabled()) {
-            this.own = new Groups(client::knownPlayerId, List.of(0), (number) -> {});
+            this.own = new Groups(client::knownPlayerId, List.of(0), () -> List.of(client), (holder, number) -> {});
         }
         if (!this.deployment.fleets().all().isEmpty()) {
             Integer index = this.shard.index();
             this.fleets = (index != null || this.shard.count() == 1)
-                    ? new Groups(this::shardName, List.of(Objects.requireNonNullElse(index, 0)), (number) -> {})
+                    ? new Groups(
+                            this::shardName,
+                            List.of(Objects.requireNonNullElse(index, 0)),
+                            this::bots,
+                            (holder, number) -> {})
                     : new Groups(
                             this::shardName,
                             IntStream.range(0, this.shard.count()).boxed().toList(),
+                            this::bots,
                             this::assign);
         }
     }
@@ -109,7 +116,17 @@ final class RegistryLocks implements Ownership.Decider {
         return this.server + "/shard";
     }
 
-    private void assign(int number) {
+    private List<AsobiClient> bots() {
+        return this.deployment.fleets().all().stream()
+                .flatMap((fleet) -> fleet.bots().stream())
+                .toList();
+    }
+
+    private static boolean areOffline(List<AsobiClient> clients) {
+        return !clients.isEmpty() && clients.stream().noneMatch((client) -> client.state() == AsobiState.CONNECTED);
+    }
+
+    private void assign(LockHolder holder, int number) {
         int index = (number == LockHolder.NONE) ? FleetSpec.NO_SHARD : number;
         for (DefaultAsobiFleet fleet : DefaultAsobiFleets.managed(this.deployment.fleets())) {
             this.assigned = this.assigned
@@ -119,6 +136,7 @@ final class RegistryLocks implements Ownership.Decider {
                     .exceptionally((failure) -> {
                         logger.error(
                                 "Fleet %s could not make the bots of shard %d".formatted(fleet.name(), index), failure);
+                        holder.reject(number);
                         return null;
                     });
         }
@@ -158,14 +176,28 @@ final class RegistryLocks implements Ownership.Decider {
         /** {@code null} until the registry has answered. */
         private @Nullable Integer held;
 
-        Groups(Supplier<@Nullable String> name, List<Integer> numbers, IntConsumer assign) {
+        Groups(
+                Supplier<@Nullable String> name,
+                List<Integer> numbers,
+                Supplier<List<AsobiClient>> clients,
+                ObjIntConsumer<LockHolder> assign) {
             RegistryLocks locks = RegistryLocks.this;
             this.holder = new LockHolder(
-                    locks.registry, locks.prefix, name, numbers, locks.environment.scheduler(), (number) -> {
+                    locks.registry,
+                    locks.prefix,
+                    name,
+                    numbers,
+                    locks.environment.scheduler(),
+                    () -> areOffline(clients.get()),
+                    (number) -> {
                         changed(number);
-                        assign.accept(number);
+                        assign.accept(holder(), number);
                     });
             locks.environment.workers().routines().execute(this.holder);
+        }
+
+        private LockHolder holder() {
+            return this.holder;
         }
 
         synchronized void add(String name, Ownership ownership) {

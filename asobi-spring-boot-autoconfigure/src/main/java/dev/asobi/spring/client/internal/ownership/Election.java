@@ -199,7 +199,7 @@ public final class Election {
                 this.holders.remove(signal.process());
                 this.standby = (this.standby == signal.process()) ? NOBODY : this.standby;
             }
-            case RESUMED -> {}
+            case RESUMED, SEATED -> {}
         }
     }
 

@@ -10,13 +10,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one process tells the others, in a direct message from a player to itself. The server stores these, and two
  * releases meet in a deploy, so the format has a version: {@code asobi-owner/1 group kind process number busy}. The group
- * and the process are hexadecimal, the number is decimal, and {@code busy} is a bit set in base64, or {@code -}.
+ * and the process are hexadecimal, the number is decimal, and {@code busy} is a bit set in base64, or {@code -}. A
+ * {@link Kind#SEATED} ends with one more field, its world.
  *
  * @param group tells applications, fleets and shards apart
  * @param number a term, or the process that an {@link Kind#OFFER} is for
- * @param busy the positions in their shard of the bots that the sender will not let go yet
+ * @param busy the positions in their shard of the bots that the sender will not let go yet, or that are in the world
+ * @param world the id of the world that a {@link Kind#SEATED} is about
  */
-public record Signal(String group, Kind kind, long process, long number, BitSet busy) {
+public record Signal(
+        String group,
+        Kind kind,
+        long process,
+        long number,
+        BitSet busy,
+        @Nullable String world) {
 
     private static final String PREFIX = "asobi-owner/1";
 
@@ -24,7 +32,11 @@ public record Signal(String group, Kind kind, long process, long number, BitSet 
     private static final int MAX_BUSY = 11_000;
 
     private static final Pattern FORMAT = Pattern.compile(
-            PREFIX + " (\\p{XDigit}{1,32}) ([a-z]+) (\\p{XDigit}{1,15}) (\\d{1,18}) (-|[A-Za-z0-9+/]+)");
+            PREFIX + " (\\p{XDigit}{1,32}) ([a-z]+) (\\p{XDigit}{1,15}) (\\d{1,18}) (-|[A-Za-z0-9+/]+)(?: (\\S+))?");
+
+    public Signal(String group, Kind kind, long process, long number, BitSet busy) {
+        this(group, kind, process, number, busy, null);
+    }
 
     /** Returns {@code null} unless the text is a signal that this release understands. */
     public static @Nullable Signal parse(String text) {
@@ -38,7 +50,8 @@ public record Signal(String group, Kind kind, long process, long number, BitSet 
                             Long.parseLong(parts.group(4)),
                             parts.group(5).equals("-")
                                     ? new BitSet()
-                                    : BitSet.valueOf(Base64.getDecoder().decode(parts.group(5))))
+                                    : BitSet.valueOf(Base64.getDecoder().decode(parts.group(5))),
+                            parts.group(6))
                     : null;
         } catch (IllegalArgumentException malformed) {
             return null;
@@ -50,13 +63,14 @@ public record Signal(String group, Kind kind, long process, long number, BitSet 
                 .withoutPadding()
                 .encodeToString(this.busy.get(0, MAX_BUSY).toByteArray());
         return String.join(
-                " ",
-                PREFIX,
-                this.group,
-                this.kind.name().toLowerCase(Locale.ROOT),
-                Long.toHexString(this.process),
-                Long.toString(this.number),
-                bots.isEmpty() ? "-" : bots);
+                        " ",
+                        PREFIX,
+                        this.group,
+                        this.kind.name().toLowerCase(Locale.ROOT),
+                        Long.toHexString(this.process),
+                        Long.toString(this.number),
+                        bots.isEmpty() ? "-" : bots)
+                + ((this.world != null) ? " " + this.world : "");
     }
 
     /** Says whether the sender's term beats another's. The process breaks a tie. */
@@ -74,6 +88,10 @@ public record Signal(String group, Kind kind, long process, long number, BitSet 
         PING,
         /** As {@link #PING}, from a process that still acts for some of the players. */
         HOLDING,
+
+        /** The sender's policy has left these bots in a world, for its successor to adopt. It comes before {@link #HOLDING}. */
+        SEATED,
+
         /** This player's later events are the sender's. It is the one signal that each bot sends for itself. */
         SWITCH,
         /** The sender is stopping, and asks a standby to take over. */

@@ -165,6 +165,16 @@ final class Place {
         resetAttempts();
     }
 
+    /** Takes another process's word for where the player is. Unless the server has resumed it there, it is to return. */
+    void inherit(@Nullable String id, Map<String, ?> ctx, long now) {
+        if (id == null) {
+            forget();
+        } else {
+            Membership membership = new Membership(id, null, null, ctx, now);
+            this.state = isPresent() ? new In(membership) : new AwaitingResume(membership);
+        }
+    }
+
     /** Probes a place that the matchmaker named, since the server names it even if the game has refused the player. */
     void verify(@Nullable PreviousPlace previous) {
         this.liveness.isConfirmed = false;

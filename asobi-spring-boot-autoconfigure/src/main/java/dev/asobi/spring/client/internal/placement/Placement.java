@@ -138,6 +138,8 @@ public final class Placement {
             this.rejoinAt = (limit != null && missing.since() != null) ? missing.since() + limit.toNanos() : NEVER;
         } else if (event instanceof PlacementEvent.Paused paused) {
             this.isPaused = paused.isPaused();
+        } else if (event instanceof PlacementEvent.Inherited inherited && this.plan.request() == null) {
+            this.places.world.inherit(inherited.worldId(), this.plan.ctx(), now);
         } else if (event instanceof PlacementEvent.Due due) {
             check(due, now);
         } else if (event instanceof PlacementEvent.Join join) {
@@ -319,6 +321,13 @@ public final class Placement {
     /** Says whether the player is where it should be. */
     public boolean isInPlace() {
         return this.places.wanted() == null && this.places.matchRefusal == null;
+    }
+
+    /** Says whether some channels wait for the id of a resumed world, which is being looked for. */
+    public boolean isFindingChannels() {
+        return this.channels.needsPlaceId()
+                && this.places.world.id() == null
+                && this.places.world.state() instanceof PlacementState.Probing;
     }
 
     /** Says whether the ticks that this socket hears are those of a world that has finished. */

@@ -35,6 +35,9 @@ public sealed interface PlacementEvent {
     /** The client stops making joins of its own, since the player is another process's, or starts again. */
     record Paused(boolean isPaused) implements PlacementEvent {}
 
+    /** Another process has left the player in a world, or with {@code null} has taken its world over. */
+    record Inherited(@Nullable String worldId) implements PlacementEvent {}
+
     /** The user joins. */
     record Join(JoinRequest request, Caller caller) implements PlacementEvent {}
 

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * <tr><td>any<td>the user leaves<td>Out, or Suspended if it was the configured place
  * <tr><td>any but Suspended<td>the place finishes, the ticket is used, or another player signs in<td>Out
  * <tr><td>any but Suspended<td>the socket ends<td>AwaitingResume if there is a way to rejoin, else Out
+ * <tr><td>any<td>another process hands its world over<td>In if present, else AwaitingResume
+ * <tr><td>any but Suspended<td>another process takes the world over<td>Out
  * <tr><td>Suspended<td>the user joins any place<td>Out
  * <tr><td>Out<td>a ticket has expired or failed, or the game has refused the matched player<td>BackingOff
  * <tr><td>Out, AwaitingResume, BackingOff<td>the place is wanted, no resume is pending, and the backoff and the

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every step runs on the lane of {@link LocalBots}, so subclasses need no locks. The decisions are in {@link
  * BotsNeeded} and {@link PeopleTracker}.
  */
-abstract class Policy {
+abstract class Policy implements FleetPolicy.Running {
 
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
@@ -41,6 +41,8 @@ abstract class Policy {
 
     final ServedPlaces places;
 
+    final BotPool pool;
+
     /** For the ops API, whose calls block. */
     final Executor blocking;
 
@@ -49,8 +51,6 @@ abstract class Policy {
     private final ClientGroup fleet;
 
     private final AtomicBoolean reconcileScheduled = new AtomicBoolean();
-
-    private final BotPool pool;
 
     private final Scheduler clock;
 
@@ -85,14 +85,15 @@ abstract class Policy {
         return !bot.client().whenMatchOver().isDone();
     }
 
-    /** Starts polling, and returns what stops it. */
-    final Runnable start() {
+    /** Starts polling. */
+    final Policy start() {
         this.pool.reclaim();
         this.timer = this.clock.repeat(this::scheduleReconcile, INTERVAL, INTERVAL);
-        return this::stop;
+        return this;
     }
 
-    private void stop() {
+    @Override
+    public final void stop() {
         this.stopping = true;
         // At once, so that no ticket is left on the server when the sockets close.
         this.pool.giveBack(

@@ -21,7 +21,7 @@ public sealed interface PolicySpec extends FleetPolicy {
     }
 
     @Override
-    default Runnable start(Context fleet) {
+    default Running start(Context fleet) {
         if (this instanceof ForWorlds worlds) {
             return new Populate(worlds, fleet).start();
         }

@@ -1,8 +1,11 @@
 package dev.asobi.spring.fleet.internal.policy;
 
 import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.fleet.internal.Bot;
 import dev.asobi.spring.fleet.internal.FleetPolicy;
 import dev.asobi.spring.fleet.internal.FleetSpec;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Keeps bots in each listed world that has a person in it, and leaves seats free. */
 final class Populate extends Policy {
@@ -21,6 +24,27 @@ final class Populate extends Policy {
     void reconcile() {
         this.places.review();
         this.places.discover(AsobiPlace.Kind.WORLD, (world) -> this.fleetSpec.serves(world.id()), this::adjust);
+    }
+
+    @Override
+    public Map<Bot, String> handOver() {
+        Map<Bot, String> seats = new HashMap<>();
+        for (Bot bot : bots()) {
+            for (AsobiPlace place : bot.client().commitments()) {
+                String id = place.id();
+                if (place.kind() == AsobiPlace.Kind.WORLD && id != null && this.pool.release(this, bot)) {
+                    seats.put(bot, id);
+                }
+            }
+        }
+        return seats;
+    }
+
+    @Override
+    public void adopt(Bot bot, String worldId) {
+        if (this.pool.adopt(this, bot)) {
+            run(() -> this.places.add(AsobiPlace.Kind.WORLD, worldId, now()).adopt(bot));
+        }
     }
 
     private void adjust(ServedPlace world, PlaceInfo listing) {

@@ -1,11 +1,13 @@
 package dev.asobi.spring.fleet.internal.policy;
 
 import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.fleet.internal.Bot;
 import dev.asobi.spring.fleet.internal.LocalBots;
 import dev.asobi.spring.protocol.AsobiException;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,9 @@ final class ServedPlace {
 
     /** Each bot, and when it was last seen here. */
     private final Map<Bot, Long> bots = new LinkedHashMap<>();
+
+    /** The adopted bots that another process still acts for. A listing counts them with the people. */
+    private final Set<Bot> switching = new HashSet<>();
 
     private final Policy policy;
 
@@ -63,7 +68,9 @@ final class ServedPlace {
     }
 
     boolean isJoining() {
-        return this.joining > 0;
+        this.switching.removeIf((bot) ->
+                bot.client().isActive() || bot.client().state() == AsobiState.FAILED || !bot.isHeldBy(this.policy));
+        return this.joining > 0 || !this.switching.isEmpty();
     }
 
     long waited() {
@@ -122,6 +129,13 @@ final class ServedPlace {
     void seat(Bot bot) {
         this.bots.put(bot, this.policy.now());
         this.policy.localBots.changed(this.id, this.policy.now());
+    }
+
+    /** Notes a bot that another process has left here. */
+    void adopt(Bot bot) {
+        seat(bot);
+        this.switching.add(bot);
+        this.served = true;
     }
 
     /** Sends from {@code min} to {@code max} bots, or none, and hands over the answer to each join that is admitted. */

@@ -17,6 +17,15 @@ class SignalTests {
         assertThat(signal.text()).isEqualTo(text);
     }
 
+    @Test
+    void seatsNameTheirWorld() {
+        String text = "asobi-owner/1 0a1b seated ff 0 BQ 01b8-dac5";
+        Signal signal = new Signal("0a1b", Signal.Kind.SEATED, 255, 0, BitSet.valueOf(new long[] {5}), "01b8-dac5");
+
+        assertThat(Signal.parse(text)).isEqualTo(signal);
+        assertThat(signal.text()).isEqualTo(text);
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
