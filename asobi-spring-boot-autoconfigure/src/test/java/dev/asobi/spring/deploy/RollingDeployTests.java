@@ -46,6 +46,7 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.util.StringUtils;
 
 /** A deploy of real JVMs, against the embedded server, or the one that {@code ASOBI_URL} and {@code ASOBI_OPS_SECRET} name. */
 @Tag("slow")
@@ -216,7 +217,9 @@ class RollingDeployTests {
 
     /** The build renames these variables, so that they configure no test's application. */
     private static @Nullable String external(String name) {
-        return System.getenv().getOrDefault("CONTRACT_" + name, System.getenv("ASOBI_" + name));
+        // Surefire passes a variable that is not set as an empty one.
+        String value = System.getenv().getOrDefault("CONTRACT_" + name, System.getenv("ASOBI_" + name));
+        return StringUtils.hasText(value) ? value : null;
     }
 
     private String log(String name) throws IOException {
