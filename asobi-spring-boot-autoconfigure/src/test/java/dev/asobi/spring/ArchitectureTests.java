@@ -26,6 +26,7 @@ class ArchitectureTests {
             "support",
             "protocol",
             "world",
+            "navigation",
             "transport",
             "http",
             "auth",
@@ -78,10 +79,10 @@ class ArchitectureTests {
     }
 
     @Test
-    void theProtocolAndTheWorldDoNoIo() {
+    void theProtocolTheWorldAndNavigationDoNoIo() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages(List.of("protocol", "world")))
+                .resideInAnyPackage(packages(List.of("protocol", "world", "navigation")))
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.net..", "java.nio.file..", "java.nio.channels..", "io.netty..")

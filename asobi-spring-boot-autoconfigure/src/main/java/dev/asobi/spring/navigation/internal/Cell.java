@@ -1,0 +1,4 @@
+package dev.asobi.spring.navigation.internal;
+
+/** A column and a row. */
+record Cell(int column, int row) {}
