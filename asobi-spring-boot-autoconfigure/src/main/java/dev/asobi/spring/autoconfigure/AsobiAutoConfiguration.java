@@ -42,6 +42,7 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /**
@@ -62,7 +63,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
  */
 @AutoConfiguration(after = SslAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "asobi.enabled", matchIfMissing = true)
-@EnableConfigurationProperties(AsobiProperties.class)
+@EnableConfigurationProperties({AsobiProperties.class, AsobiEmbeddedProperties.class})
 @Import({FleetBeansRegistrar.class, NamedServersRegistrar.class})
 @ImportRuntimeHints({SocketRuntimeHints.class, AuthRuntimeHints.class})
 public final class AsobiAutoConfiguration {
@@ -76,7 +77,9 @@ public final class AsobiAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean(AsobiConnectionDetails.class)
-    PropertiesConnectionDetails asobiConnectionDetails(AsobiProperties properties) {
+    PropertiesConnectionDetails asobiConnectionDetails(
+            AsobiProperties properties, AsobiEmbeddedProperties embedded, Environment environment) {
+        embedded.checkApplied(PropertyValues.isSet(environment, "asobi.url"));
         return new PropertiesConnectionDetails(properties);
     }
 

@@ -27,7 +27,7 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
     /** Boot's source for {@code SPRING_APPLICATION_JSON}, which comes before the system properties. */
     private static final String APPLICATION_JSON = "spring.application.json";
 
-    private static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
+    static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
 
     @Override
     public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
@@ -86,7 +86,8 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
                 .binaryWire(this.annotation.binaryWire())
                 .guestSignIn(this.annotation.guestSignIn());
         if (!this.annotation.game().isBlank()) {
-            builder.game(GameLocation.resolve(this.annotation.game().strip()));
+            builder.game(GameLocation.resolve(
+                    "@EmbeddedAsobi's game", this.annotation.game().strip()));
         }
         if (!this.annotation.opsSecret().isEmpty()) {
             builder.opsSecret(this.annotation.opsSecret());

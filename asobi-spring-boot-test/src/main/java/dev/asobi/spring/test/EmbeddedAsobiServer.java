@@ -164,8 +164,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     }
 
     /**
-     * Moves time on until a condition holds, which is checked on the caller's thread every 10 ms of the server's time. In real
-     * time it waits instead.
+     * Moves time on, or in real time waits, until a condition holds. The caller's thread checks it every 10 ms of the server's time.
      *
      * @throws AssertionError if the condition does not hold within the limit
      */
@@ -293,6 +292,10 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     public EmbeddedAsobiServer expectBotFailure(String text) {
         this.botFailures.expect(text);
         return this;
+    }
+
+    void reloadChangedScripts() {
+        this.backend.run(this.backend::reloadChangedScripts);
     }
 
     BotFailures botFailures() {

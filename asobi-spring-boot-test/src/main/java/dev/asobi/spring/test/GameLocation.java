@@ -11,12 +11,12 @@ import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.core.io.Resource;
 import org.springframework.util.ResourceUtils;
 
-/** Finds the folder that {@link EmbeddedAsobi#game} names. */
+/** Finds the folder that {@link EmbeddedAsobi#game} or {@code asobi.embedded.game} names. */
 final class GameLocation {
 
     private GameLocation() {}
 
-    static Path resolve(String location) {
+    static Path resolve(String setting, String location) {
         boolean onClassPath = location.startsWith(ResourceUtils.CLASSPATH_URL_PREFIX);
         if (!ResourceUtils.isUrl(location) && Files.exists(Path.of(location))) {
             return Path.of(location);
@@ -32,13 +32,11 @@ final class GameLocation {
             URI uri = resource.getURI();
             Arguments.require(
                     uri.getScheme().equals(ResourceUtils.URL_PROTOCOL_JAR),
-                    "@EmbeddedAsobi's game must start with file: or classpath:, unlike " + location);
+                    setting + " must start with file: or classpath:, unlike " + location);
             return inJar(uri);
         } catch (IOException ex) {
             throw new IllegalArgumentException(
-                    "@EmbeddedAsobi's game " + location
-                            + (onClassPath ? " is not on the class path" : " cannot be read"),
-                    ex);
+                    setting + " " + location + (onClassPath ? " is not on the class path" : " cannot be read"), ex);
         }
     }
 

@@ -173,7 +173,6 @@ class BadGameTests extends TestGame {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            function terrain_provider() end                                | in terrain_provider: the embedded server has no terrain
             function post_tick(n, s) s._vote = { options = {} } return s end | cannot start a vote from a world's _vote
             function post_tick(n, s) s._finished = true return s end       | ignores _finished unless the state's _result is a table
             function generate_world(seed, config) return config.size end   | in generate_world: cannot index config

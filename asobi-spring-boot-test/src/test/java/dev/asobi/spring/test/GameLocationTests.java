@@ -27,7 +27,9 @@ class GameLocationTests {
         "mine, default"
     })
     void findsAFolder(String location, String mode) {
-        assertThat(Game.load(GameLocation.resolve(location)).mode(mode)).isNotNull();
+        assertThat(Game.load(GameLocation.resolve("@EmbeddedAsobi's game", location))
+                        .mode(mode))
+                .isNotNull();
     }
 
     @ParameterizedTest
@@ -40,7 +42,7 @@ class GameLocationTests {
     })
     void saysWhatIsWrong(String location, String message) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Game.load(GameLocation.resolve(location)))
+                .isThrownBy(() -> Game.load(GameLocation.resolve("@EmbeddedAsobi's game", location)))
                 .withMessageContaining(message);
     }
 
@@ -49,10 +51,10 @@ class GameLocationTests {
         Path jar = directory.resolve("game.jar");
         try (FileSystem files = FileSystems.newFileSystem(jar, Map.of("create", "true"))) {
             Files.copy(
-                    GameLocation.resolve("mine").resolve("match.lua"),
+                    GameLocation.resolve("@EmbeddedAsobi's game", "mine").resolve("match.lua"),
                     Files.createDirectory(files.getPath("/mine")).resolve("match.lua"));
         }
-        Path folder = GameLocation.resolve("jar:" + jar.toUri() + "!/mine");
+        Path folder = GameLocation.resolve("@EmbeddedAsobi's game", "jar:" + jar.toUri() + "!/mine");
         assertThat(Game.load(folder).mode("default")).isNotNull();
         folder.getFileSystem().close();
     }

@@ -57,6 +57,8 @@ public final class Backend {
 
     private static final long CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(10);
 
+    private static final long RELOAD_MILLIS = 200;
+
     private final Network network;
 
     private final Sessions sessions = new Sessions();
@@ -192,6 +194,16 @@ public final class Backend {
                     this.limits,
                     this.settings.idleTimeout());
         };
+    }
+
+    /** From now on, looks for changed scripts as often as the real server does. */
+    public void reloadChangedScripts() {
+        this.timers.every(RELOAD_MILLIS, () -> {
+            if (this.settings.game().reload()) {
+                // So that an error which the edit did not fix is logged again.
+                this.scripts.failures().clear();
+            }
+        });
     }
 
     public PuppetSocket newPuppetSocket() {

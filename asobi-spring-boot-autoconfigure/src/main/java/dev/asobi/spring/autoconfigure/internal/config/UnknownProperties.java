@@ -34,6 +34,7 @@ public final class UnknownProperties {
             String names = unbound.getUnboundProperties().stream()
                     .map((property) -> property.getName().toString())
                     .filter((name) -> !name.startsWith(AsobiLoadProperties.PREFIX + "."))
+                    .filter((name) -> !name.startsWith("asobi.embedded."))
                     .collect(Collectors.joining(", "));
             // No failure, since an application may keep properties of its own under this prefix.
             if (!names.isEmpty()) {

@@ -21,7 +21,11 @@ public final class Game {
 
     private static final String LONE_SCRIPT = "match.lua";
 
-    private final Map<String, Mode> modes = new LinkedHashMap<>();
+    private final GameFolder folder;
+
+    private final Map<String, Long> presets;
+
+    private Map<String, Mode> modes;
 
     private final boolean guestAuth;
 
@@ -30,28 +34,44 @@ public final class Game {
     private final boolean builtIn;
 
     private Game(GameFolder folder, Map<String, Long> presets, boolean builtIn) {
-        boolean lone = !folder.has(CONFIG);
-        if (lone && !folder.has(LONE_SCRIPT)) {
-            throw new LuaError("it has neither " + CONFIG + " nor " + LONE_SCRIPT);
-        }
-        Declarations config = new Declarations(new ScriptFile(folder, lone ? LONE_SCRIPT : CONFIG, presets));
+        this.folder = folder;
+        this.presets = presets;
+        this.builtIn = builtIn;
+        Declarations config = readConfig();
         this.guestAuth = config.flag("guest_auth", false);
         this.registration = config.choice("registration", "open", "oauth_only", "closed");
-        this.builtIn = builtIn;
-        if (lone) {
-            this.modes.put("default", Mode.read("default", config));
-        } else if (config.returned() instanceof LuaTable manifest) {
-            manifest.forEach((key, value) -> {
-                if (!(key instanceof String name && value instanceof String script)) {
-                    throw new LuaError(
-                            CONFIG + " must give each mode's name the path of its script, unlike for " + key);
-                }
-                ScriptFile file = new ScriptFile(folder, Lua.textOf(script), presets);
-                this.modes.put(Lua.textOf(name), Mode.read(Lua.textOf(name), new Declarations(file)));
-            });
-        } else {
+        this.modes = readModes(config);
+    }
+
+    private Declarations readConfig() {
+        boolean lone = !this.folder.has(CONFIG);
+        if (lone && !this.folder.has(LONE_SCRIPT)) {
+            throw new LuaError("it has neither " + CONFIG + " nor " + LONE_SCRIPT);
+        }
+        return new Declarations(new ScriptFile(this.folder, lone ? LONE_SCRIPT : CONFIG, this.presets));
+    }
+
+    private Map<String, Mode> readModes(Declarations config) {
+        if (config.file.path.equals(LONE_SCRIPT)) {
+            return Map.of("default", Mode.read("default", config));
+        }
+        if (!(config.returned() instanceof LuaTable manifest)) {
             throw new LuaError(CONFIG + " must return a table such as { arena = \"arena.lua\" }");
         }
+        Map<String, Mode> modes = new LinkedHashMap<>();
+        manifest.forEach((key, value) -> {
+            if (!(key instanceof String name && value instanceof String script)) {
+                throw new LuaError(CONFIG + " must give each mode's name the path of its script, unlike for " + key);
+            }
+            ScriptFile file = new ScriptFile(this.folder, Lua.textOf(script), this.presets);
+            modes.put(Lua.textOf(name), Mode.read(Lua.textOf(name), new Declarations(file)));
+        });
+        return modes;
+    }
+
+    /** Takes up the files that have changed, and says whether it did. As on the real server, who may sign up stays as it was. */
+    public boolean reload() {
+        return this.folder.reload(() -> this.modes = readModes(readConfig()));
     }
 
     public static Game builtIn(@Nullable Duration matchDuration) {
@@ -72,8 +92,7 @@ public final class Game {
             return new Game(GameFolder.at(folder), Map.of(), false);
         } catch (LuaError error) {
             throw new IllegalArgumentException(problem
-                    + ((error.position() != null) ? error.position() + ": " : "")
-                    + error.getMessage()
+                    + GameFolder.describe(error)
                     + (error.getMessage().startsWith("cannot index game,")
                             ? ". Asobi first reads a script without its game table, so use that in callbacks only"
                             : ""));

@@ -30,15 +30,32 @@ public final class Script {
 
     private final ScriptFile file;
 
+    private Object body;
+
     private final Set<ScriptFailures.Failure> reported = new HashSet<>();
 
     Script(Scripts scripts, ScriptFile file, LuaVm vm) {
         this.scripts = scripts;
         this.file = file;
         this.vm = vm;
-        if (invoke(Callback.LOAD, file.body()) == null) {
+        this.body = file.body();
+        if (invoke(Callback.LOAD, this.body) == null) {
             throw new ScriptCrash();
         }
+    }
+
+    /**
+     * Runs the script's file again if it has changed, over the same globals and state, and says whether it did. As on the real
+     * server, its modules are read again then, and a change to a module alone does nothing.
+     */
+    public boolean reloadIfChanged() {
+        if (this.file.body() == this.body) {
+            return false;
+        }
+        this.body = this.file.body();
+        this.file.forgetRunaways();
+        this.vm.forgetModules();
+        return invoke(Callback.LOAD, this.body) != null;
     }
 
     public Object state() {

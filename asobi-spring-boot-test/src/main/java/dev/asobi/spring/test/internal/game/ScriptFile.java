@@ -55,6 +55,10 @@ public final class ScriptFile {
         this.runaways.add(callback);
     }
 
+    void forgetRunaways() {
+        this.runaways.clear();
+    }
+
     private LuaFunction module(String name) {
         if (this.path.equals(Game.CONFIG)) {
             throw new LuaError("Asobi allows no require in " + Game.CONFIG);

@@ -21,13 +21,17 @@ public final class Spawner {
 
     private final List<Respawn> pending = new ArrayList<>();
 
-    private final JsonNode templates;
+    private JsonNode templates;
 
     private final RandomGenerator random;
 
     public Spawner(JsonNode templates, RandomGenerator random) {
         this.templates = templates;
         this.random = random;
+    }
+
+    void replaceTemplates(JsonNode templates) {
+        this.templates = templates;
     }
 
     public boolean knows(String template) {

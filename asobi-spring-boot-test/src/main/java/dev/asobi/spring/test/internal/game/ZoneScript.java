@@ -32,6 +32,16 @@ public final class ZoneScript {
         }
     }
 
+    /** A changed script also gives the zone its new spawn templates. */
+    public void reloadIfChanged(Spawner spawner) {
+        if (this.script.reloadIfChanged()) {
+            JsonNode templates = this.script.ask(Callback.SPAWN_TEMPLATES, new LuaTable(this.script.vm));
+            if (!templates.isMissingNode()) {
+                spawner.replaceTemplates(templates);
+            }
+        }
+    }
+
     public void tick() {
         if (!this.script.defines(Callback.ZONE_TICK)) {
             return;

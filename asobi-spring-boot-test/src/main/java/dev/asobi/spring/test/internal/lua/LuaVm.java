@@ -27,7 +27,7 @@ public final class LuaVm {
 
     final LuaTable stringMetatable = new LuaTable(this);
 
-    final LuaTable modules = new LuaTable(this);
+    LuaTable modules = new LuaTable(this);
 
     public LuaVm(Environment environment) {
         this.environment = environment;
@@ -63,6 +63,11 @@ public final class LuaVm {
             undo();
             throw asError(ex).at(this.position);
         }
+    }
+
+    /** Makes {@code require} run each module again. */
+    public void forgetModules() {
+        this.modules = new LuaTable(this);
     }
 
     /** Takes back what the last call wrote to tables and variables. */

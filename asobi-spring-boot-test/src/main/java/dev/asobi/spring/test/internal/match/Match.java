@@ -245,6 +245,7 @@ public final class Match implements Place {
     private void tick() {
         this.inputs.forEach(Runnable::run);
         this.inputs.clear();
+        this.script.reloadIfChanged();
         JsonNode result =
                 this.script.update(Callback.TICK, this.script.state()) ? this.script.result(Callback.TICK) : null;
         if (result != null) {

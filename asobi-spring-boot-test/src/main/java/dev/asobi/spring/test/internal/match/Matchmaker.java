@@ -138,7 +138,7 @@ public final class Matchmaker {
             throw ErrorCode.UNKNOWN_MODE.refusal().with("type", "matchmaker.add");
         }
         Optional<Ticket> existing = this.tickets.values().stream()
-                .filter(ticket -> ticket.mode == mode && ticket.playerId.equals(command.playerId()))
+                .filter(ticket -> ticket.mode.name().equals(mode.name()) && ticket.playerId.equals(command.playerId()))
                 .findFirst();
         JsonNode skill = command.object().path("properties").path("skill");
         Ticket ticket = existing.orElseGet(
@@ -186,7 +186,7 @@ public final class Matchmaker {
 
     private List<Ticket> queue(Mode mode) {
         return this.tickets.values().stream()
-                .filter((ticket) -> ticket.mode == mode)
+                .filter((ticket) -> ticket.mode.name().equals(mode.name()))
                 .toList();
     }
 

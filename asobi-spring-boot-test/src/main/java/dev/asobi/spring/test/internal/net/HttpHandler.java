@@ -14,7 +14,9 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -26,6 +28,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one connection's HTTP requests, and turns it into a socket when asked to. */
@@ -33,6 +36,10 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
 
     /** Far above what the protocol accepts, so that a large frame draws a refusal and not a close. */
     private static final int MAX_FRAME_BYTES = 16 * 1024 * 1024;
+
+    /** Pages that this machine serves. Any other site that the developer has open gets no CORS headers. */
+    private static final Pattern LOCAL_ORIGIN =
+            Pattern.compile("https?://(([\\w-]+\\.)*localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
 
     private final Network network;
 
@@ -72,6 +79,10 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
 
     private void answer(ChannelHandlerContext context, HttpRequest head, ByteArrayOutputStream body) {
         if (!context.channel().isActive()) {
+            return;
+        }
+        if (head.method().equals(HttpMethod.OPTIONS) && isFromLocalPage(head)) {
+            write(context, Reply.empty(200));
             return;
         }
         if (HttpUtil.isTransferEncodingChunked(head)) {
@@ -116,11 +127,26 @@ final class HttpHandler extends SimpleChannelInboundHandler<HttpObject> {
         }
     }
 
-    private static ChannelFuture write(ChannelHandlerContext context, Reply reply) {
+    private static boolean isFromLocalPage(HttpRequest head) {
+        return LOCAL_ORIGIN
+                .matcher(head.headers().get(HttpHeaderNames.ORIGIN, ""))
+                .matches();
+    }
+
+    private ChannelFuture write(ChannelHandlerContext context, Reply reply) {
         ByteBuf content = Unpooled.wrappedBuffer(reply.body().getBytes(StandardCharsets.UTF_8));
         FullHttpResponse response =
                 new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(reply.status()), content);
         reply.headers().forEach(response.headers()::set);
+        if (this.head != null && isFromLocalPage(this.head)) {
+            // The wildcard does not cover Authorization.
+            response.headers()
+                    .set(
+                            HttpHeaderNames.ACCESS_CONTROL_ALLOW_ORIGIN,
+                            this.head.headers().get(HttpHeaderNames.ORIGIN))
+                    .set(HttpHeaderNames.ACCESS_CONTROL_ALLOW_HEADERS, "*, authorization")
+                    .set(HttpHeaderNames.ACCESS_CONTROL_ALLOW_METHODS, "*");
+        }
         HttpUtil.setContentLength(response, content.readableBytes());
         context.channel().config().setAutoRead(true);
         return context.writeAndFlush(response);

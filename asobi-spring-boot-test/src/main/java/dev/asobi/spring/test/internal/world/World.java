@@ -19,6 +19,8 @@ import dev.asobi.spring.test.internal.net.Session;
 import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,11 @@ public final class World implements Place {
     private final Mailbox mailbox = new Mailbox(this::crash);
 
     private final Script script;
+
+    private final boolean hasTerrain;
+
+    /** As on the real server, a world keeps a chunk as it first loaded it. */
+    private final Map<Coords, Frame> chunks = new HashMap<>();
 
     private final Phases phases;
 
@@ -95,9 +102,12 @@ public final class World implements Place {
         this.startedAt = this.timers.epochMillis();
         this.script = this.scripts.start(mode.script(), newApi());
         this.script.init();
-        if (this.script.defines(Callback.TERRAIN_PROVIDER)) {
+        this.hasTerrain = describe(Callback.TERRAIN_PROVIDER, Json.object())
+                .path("module")
+                .isString();
+        if (!this.hasTerrain && worlds.terrain().has(mode.name())) {
             this.script.report(
-                    Callback.TERRAIN_PROVIDER, "the embedded server has no terrain, and sends no world.terrain");
+                    Callback.TERRAIN_PROVIDER, "it names no module, so the terrain that the test supplied is not sent");
         }
         this.phases = new Phases(describe(Callback.PHASES, Script.UNREADABLE_CONFIG), this.script);
         this.zones = worlds.newZones(this, this.rules);
@@ -273,6 +283,21 @@ public final class World implements Place {
     }
 
     /** Starts a zone's own copy of the script. */
+    /** Returns the {@code world.terrain} of a zone, if the script names a provider and that has a chunk for it. */
+    @Nullable
+    Frame terrain(Coords zone) {
+        byte[] chunk = this.hasTerrain ? this.worlds.terrain().get(this.mode.name(), zone) : null;
+        if (chunk == null) {
+            return null;
+        }
+        return this.chunks.computeIfAbsent(
+                zone,
+                (key) -> Frame.of(
+                        "world.terrain",
+                        Json.object("coords", List.of(zone.x(), zone.y()))
+                                .put("data", Base64.getEncoder().encodeToString(chunk))));
+    }
+
     Script startScript(GameApi api) {
         return this.scripts.start(this.mode.script(), api);
     }
@@ -377,6 +402,7 @@ public final class World implements Place {
     }
 
     private void postTick() {
+        this.script.reloadIfChanged();
         Object before = this.script.state();
         if (this.script.update(Callback.POST_TICK, this.tick, before)) {
             JsonNode result = this.script.result(Callback.POST_TICK);

@@ -46,6 +46,8 @@ public final class Worlds {
     /** Where each socket's input goes. As on the real server, leaving a world does not clear this. */
     private final Map<Session, Route> routes = new HashMap<>();
 
+    private final Terrain terrain = new Terrain();
+
     private final Lobby lobby;
     private final Timers timers;
     private final Sessions sessions;
@@ -77,6 +79,10 @@ public final class Worlds {
         this.limits = limits;
 
         this.binaryWire = binaryWire;
+    }
+
+    public Terrain terrain() {
+        return this.terrain;
     }
 
     public @Nullable World get(String id) {

@@ -6,6 +6,7 @@ import dev.asobi.spring.test.internal.game.Mailbox;
 import dev.asobi.spring.test.internal.game.Spatial;
 import dev.asobi.spring.test.internal.game.Spawner;
 import dev.asobi.spring.test.internal.game.ZoneScript;
+import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Session;
@@ -81,6 +82,10 @@ final class Zone {
     void subscribe(Session session) {
         if (this.subscribers.put(session.playerId, session) != session) {
             session.tick(this.broadcaster.keyframe()::encoded);
+            Frame terrain = this.zones.world.terrain(this.coords);
+            if (terrain != null) {
+                session.push(terrain);
+            }
         }
     }
 
@@ -132,6 +137,7 @@ final class Zone {
 
     void tick(long tick) {
         this.mailbox.handle(() -> {
+            this.script.reloadIfChanged(this.spawner);
             this.script.tick();
             if (!this.inputs.isEmpty()) {
                 this.script
