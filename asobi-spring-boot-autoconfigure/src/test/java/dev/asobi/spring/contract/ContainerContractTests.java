@@ -30,7 +30,7 @@ class ContainerContractTests extends ContractTests {
         return new Server(
                 ASOBI.getUrl(),
                 ASOBI.getOpsSecret(),
-                Set.of(Feature.RESUMABLE_WORLD, Feature.GUESTS, Feature.QUESTS),
+                Set.of(Feature.RESUMABLE_WORLD, Feature.GUESTS, Feature.QUESTS, Feature.STORE),
                 List.of());
     }
 }

@@ -9,6 +9,9 @@ import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.http.economy.InventoryItem;
+import dev.asobi.spring.http.economy.StoreListing;
+import dev.asobi.spring.http.economy.Wallet;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
@@ -81,6 +84,31 @@ abstract class ContractTests extends ContractFixture {
                 assertThat(fleet.bots()).allMatch((bot) -> bot.match().state().isPresent()));
         result(ada.match().leave());
         eventually(() -> assertThat(fleet.bots()).allMatch((bot) -> bot.status().place() == null));
+    }
+
+    @Test
+    void goldThatIsDugInLuaBuysAnItemAndIsOnALeaderboard() {
+        AsobiClient ada = player();
+        List<StoreListing> affordable = ada.api().economy().store("gold").stream()
+                .filter((listing) -> listing.price() > 0 && listing.price() <= 50)
+                .toList();
+        skipIfLacking(Feature.STORE, affordable.isEmpty());
+        assertThat(affordable).isNotEmpty();
+        StoreListing listing = affordable.get(0);
+        assertThat(refusal(() -> ada.api().economy().purchase(listing.id())).code())
+                .isEqualTo("economy.insufficient_funds");
+        using(Feature.ARENA, () -> result(ada.match().findOrCreate("arena")));
+        eventually(() -> assertThat(ada.match().state()).isPresent());
+
+        ada.match().input(Map.of("dig", true));
+        eventually(() -> assertThat(ada.api().leaderboards().around("gold", ada.playerId()))
+                .anyMatch((entry) ->
+                        entry.playerId().equals(ada.playerId()) && entry.score().intValue() == 50));
+        InventoryItem item = ada.api().economy().purchase(listing.id());
+
+        assertThat(item.itemDefId()).isEqualTo(listing.itemDefId());
+        assertThat(ada.api().inventory().list()).containsExactly(item);
+        assertThat(ada.api().economy().wallets()).containsExactly(new Wallet("gold", 50 - listing.price()));
     }
 
     @Test

@@ -17,6 +17,7 @@ abstract class EmbeddedContractTests extends ContractTests {
     private static final Set<String> CLAIMS = ConcurrentHashMap.newKeySet();
 
     static Server describe(EmbeddedAsobiServer server) {
+        server.data().listing("sword", "gold", 30);
         return new Server(
                 server.url(), "sesame", Set.of(), List.of("asobi.limits.logins=0", "asobi.limits.registrations=0"));
     }

@@ -8,6 +8,10 @@ enum Feature {
     RESUMABLE_WORLD("The server has no world mode 'meadow_ttl'", "not_found"),
     GUESTS("The server has no guest sign-in", "guest.disabled"),
     QUESTS("The server has no 'quests' extension", "rpc.unknown_method"),
+    ARENA("The server has no match mode 'arena'", "not_found"),
+    STORE(
+            "The server's store lists nothing for 1 to 50 gold: insert a row into item_defs and one into store_listings",
+            null),
     BINARY_WIRE("The server does not grant the binary wire", null),
     OPS("The server's ops secret is not known", null);
 

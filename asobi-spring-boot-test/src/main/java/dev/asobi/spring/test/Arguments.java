@@ -1,9 +1,11 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
+import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.Session;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** Checks what a test passes in. Spring's {@code Assert} is out of reach, since Spring is optional here. */
 final class Arguments {
@@ -28,6 +30,21 @@ final class Arguments {
 
     static void requirePath(String path) {
         require(path.startsWith("/") && !path.contains("?"), "A path starts with / and has no query, unlike " + path);
+    }
+
+    static void requireChannel(String channelId) {
+        require(
+                Chat.isValid(channelId),
+                "A channel's id starts with global:, room:, dm:, world:, zone: or prox: and has at most 256 bytes, unlike "
+                        + channelId);
+    }
+
+    static String httpMethod(String httpMethod) {
+        String method = httpMethod.toUpperCase(Locale.ROOT);
+        require(
+                method.matches("GET|POST|PUT|DELETE"),
+                "httpMethod must be GET, POST, PUT or DELETE, but is " + httpMethod);
+        return method;
     }
 
     static List<Session> connected(Backend backend, String playerId) {

@@ -4,7 +4,6 @@ import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.Settings;
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.ScriptFailures;
-import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.VirtualNetwork;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,7 +41,8 @@ import tools.jackson.databind.node.NullNode;
  *
  * <p>It speaks sign-in, profiles, RPC and the whole socket protocol, and enforces the stock rate limits. It plays the
  * Lua {@linkplain Builder#game game} that it is given, or else the matches {@code demo}, {@code party} and {@code arena}
- * and the worlds {@code meadow} and {@code meadow_ttl}. The economy, storage and social routes answer 404 unless {@linkplain #stub(String, String) stubbed}.
+ * and the worlds {@code meadow} and {@code meadow_ttl}. Scripts and routes share its {@linkplain #data() data}. Friends,
+ * groups, tournaments and a few other routes answer 404 unless {@linkplain #stub(String, String) stubbed}.
  *
  * <p>The OAuth providers {@code google}, {@code apple}, {@code microsoft}, {@code discord} and {@code steam} take the
  * token itself as the player's identity. They reject one that starts with {@code invalid}, and {@code steam} one that is
@@ -82,7 +81,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /**
      * Stops as a crashed server would: sockets drop with no close frame, and worlds, matches and queues are lost.
-     * Accounts, tokens, handlers, stubs and the record of traffic are kept for the next {@link #start()}.
+     * Accounts, tokens, data, handlers, stubs and the record of traffic are kept for the next {@link #start()}.
      */
     public void stop() {
         this.backend.stop();
@@ -249,18 +248,15 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * is named, in place of any earlier call for that channel.
      */
     public EmbeddedAsobiServer allowChannel(String channelId, String... playerIds) {
-        Arguments.require(
-                Chat.isValid(channelId),
-                "A channel's id starts with global:, room:, dm:, world:, zone: or prox: and has at most 256 bytes, unlike "
-                        + channelId);
+        Arguments.requireChannel(channelId);
         Set<String> players = Set.copyOf(List.of(playerIds));
         this.backend.run(() -> this.backend.chat().allow(channelId, (id) -> players.isEmpty() || players.contains(id)));
         return this;
     }
 
     /**
-     * Gives the game's scripts a function such as {@code economy.grant}, which they call as {@code game.economy.grant},
-     * in place of any earlier one. Scripts that are running get it too.
+     * Gives the game's scripts a function such as {@code quests.advance}, which they call as {@code game.quests.advance},
+     * in place of any earlier or built-in one. Scripts that are running get it too.
      */
     public EmbeddedAsobiServer gameFunction(String name, GameFunction function) {
         String path = name.replaceFirst("^game\\.", "");
@@ -339,10 +335,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalStateException if the server has no {@linkplain Builder#opsSecret ops secret}
      */
     public EmbeddedAsobiServer opsAction(String httpMethod, String extension, String action, OpsHandler handler) {
-        String method = httpMethod.toUpperCase(Locale.ROOT);
-        Arguments.require(
-                method.matches("GET|POST|PUT|DELETE"),
-                "httpMethod must be GET, POST, PUT or DELETE, but is " + httpMethod);
+        String method = Arguments.httpMethod(httpMethod);
         if (opsSecret().isEmpty()) {
             throw new IllegalStateException(
                     "Nothing could call this action: set opsSecret on the builder or on @EmbeddedAsobi");
@@ -357,11 +350,12 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         return this;
     }
 
-    /** Begins a stub for one method and one whole path, such as {@code /api/v1/wallets}, with any query. */
+    /**
+     * Begins a stub for one method and one whole path, with any query. In a path such as {@code /api/v1/groups/{id}}, a
+     * {@linkplain ReceivedRequest#pathVariable variable} stands for any one segment.
+     */
     public HttpStub stub(String httpMethod, String path) {
-        Arguments.requirePath(path);
-        return stub(request ->
-                request.method().equalsIgnoreCase(httpMethod) && request.path().equals(path));
+        return new HttpStub(this.backend, httpMethod, path);
     }
 
     /** Begins a stub for the requests that match. The predicate runs on the server's thread, so it must not block. */
@@ -383,6 +377,11 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         return new Replay(this.backend, tape, player);
     }
 
+    /** Returns the wallets, store, inventories, saves, storage and leaderboards, to seed and to read. */
+    public ServerData data() {
+        return new ServerData(this.backend);
+    }
+
     /** Returns what clients have sent. */
     public Traffic traffic() {
         return new Traffic(this.backend);
@@ -400,7 +399,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /**
      * Readies a shared server for the next test: removes stubs, lifts faults, ends replays, and forgets traffic, counts and
-     * script errors. Accounts, sockets, worlds, handlers, game functions and allowed channels stay.
+     * script errors. Accounts, data, sockets, worlds, handlers, game functions and allowed channels stay.
      */
     public void reset() {
         this.backend.run(() -> {

@@ -7,8 +7,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * A function of a script's {@code game} table that a test supplies. It runs on the server's thread, so it must not block.
  *
- * <p>{@code game.economy}, {@code leaderboard}, {@code storage} and {@code notify}, and an extension's functions,
- * raise an error that names them until the test supplies them.
+ * <p>An extension's functions raise an error that names them until the test supplies them.
  *
  * <p>A supplied function reaches scripts that are already running, and can replace a built-in function too.
  */

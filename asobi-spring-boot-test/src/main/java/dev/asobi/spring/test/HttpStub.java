@@ -3,17 +3,22 @@ package dev.asobi.spring.test;
 import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Reply;
+import dev.asobi.spring.test.internal.net.Request;
 import dev.asobi.spring.test.internal.rest.Stubs;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A canned response, which takes effect on {@link #once()}, {@link #times} or {@link #always()}. Stubs come before rate
+ * A canned or computed response, which takes effect on {@link #once()}, {@link #times} or {@link #always()}. Stubs come before rate
  * limits, token checks and the server's own routes, {@code /ws} included. Where several match, the newest answers.
  *
  * <pre>{@code
  * server.stub("POST", "/api/v1/auth/login").status(429).header("retry-after", "2").times(3);
+ * server.stub("GET", "/api/v1/groups/{id}").answer((request) -> Map.of("id", request.pathVariable("id"))).always();
  * }</pre>
  */
 public final class HttpStub {
@@ -28,7 +33,24 @@ public final class HttpStub {
 
     private String body = "";
 
+    private @Nullable Function<ReceivedRequest, ? extends @Nullable Object> answer;
+
+    private final String pathPattern;
+
+    HttpStub(Backend backend, String method, String pathPattern) {
+        this(backend, request -> request.method().equalsIgnoreCase(method) && request.matchesPattern(), pathPattern);
+        Arguments.requirePath(pathPattern);
+        Arguments.require(
+                Stream.of(pathPattern.split("/")).allMatch(segment -> segment.matches("\\{\\w+}|[^{}]*")),
+                "A variable is a whole segment, as in /groups/{id}, unlike in " + pathPattern);
+    }
+
     HttpStub(Backend backend, Predicate<ReceivedRequest> requests) {
+        this(backend, requests, "");
+    }
+
+    private HttpStub(Backend backend, Predicate<ReceivedRequest> requests, String pathPattern) {
+        this.pathPattern = pathPattern;
         this.backend = backend;
         this.requests = requests;
     }
@@ -51,6 +73,7 @@ public final class HttpStub {
     /** Sets the body as given. Its content type is JSON unless a header says otherwise. */
     public HttpStub body(String body) {
         this.body = body;
+        this.answer = null;
         this.headers.putIfAbsent("content-type", "application/json");
         return this;
     }
@@ -58,6 +81,19 @@ public final class HttpStub {
     /** Sets the body to a value that Jackson writes, with snake_case property names. */
     public HttpStub json(Object value) {
         return body(Json.tree(value).toString());
+    }
+
+    /**
+     * Computes the body for each request, as a value that Jackson writes like that of {@link #json}; {@code null} gives
+     * no body. The function runs where an {@link RpcHandler} does, off the server's thread and for several requests at
+     * once. So it may block, and call the server. In virtual time it takes no time, unless it waits in
+     * {@link EmbeddedAsobiServer#advance}. It can throw an
+     * {@link ExtensionRefusal} to answer with an error. Anything else that it throws is logged, and answered with 500.
+     */
+    public HttpStub answer(Function<ReceivedRequest, ? extends @Nullable Object> answer) {
+        body("");
+        this.answer = answer;
+        return this;
     }
 
     /** Answers the next matching request. */
@@ -78,7 +114,24 @@ public final class HttpStub {
 
     private void install(long count) {
         Reply reply = new Reply(this.status, Map.copyOf(this.headers), this.body);
-        this.backend.run(() ->
-                this.backend.stubs().add(request -> this.requests.test(new ReceivedRequest(request)), reply, count));
+        Predicate<Request> matcher = request -> this.requests.test(new ReceivedRequest(request, this.pathPattern));
+        Function<ReceivedRequest, ? extends @Nullable Object> answer = this.answer;
+        Stubs stubs = this.backend.stubs();
+        this.backend.run(
+                (answer == null)
+                        ? () -> stubs.add(matcher, reply, count)
+                        : () -> stubs.add(matcher, request -> compute(answer, request, reply), count));
+    }
+
+    private Reply compute(Function<ReceivedRequest, ? extends @Nullable Object> answer, Request request, Reply head) {
+        try {
+            Object value = answer.apply(new ReceivedRequest(request, this.pathPattern));
+            return new Reply(
+                    head.status(),
+                    head.headers(),
+                    (value != null) ? Json.tree(value).toString() : "");
+        } catch (ExtensionRefusal refusal) {
+            return Reply.of(refusal.toRefusal());
+        }
     }
 }

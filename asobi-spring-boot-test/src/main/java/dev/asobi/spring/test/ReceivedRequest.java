@@ -3,7 +3,9 @@ package dev.asobi.spring.test;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Request;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** An HTTP request that the server received. */
@@ -11,8 +13,25 @@ public final class ReceivedRequest {
 
     private final Request request;
 
+    /** The segments of the path that a stub was given. */
+    private final List<String> pattern;
+
     ReceivedRequest(Request request) {
+        this(request, "");
+    }
+
+    ReceivedRequest(Request request, String pathPattern) {
         this.request = request;
+        this.pattern = List.of(pathPattern.split("/", -1));
+    }
+
+    boolean matchesPattern() {
+        String[] segments = path().split("/", -1);
+        return segments.length == this.pattern.size()
+                && IntStream.range(0, segments.length)
+                        .allMatch(i -> this.pattern.get(i).startsWith("{")
+                                ? !segments[i].isEmpty()
+                                : this.pattern.get(i).equals(segments[i]));
     }
 
     /** Returns the method, such as {@code POST}. */
@@ -23,6 +42,17 @@ public final class ReceivedRequest {
     /** Returns the path as it was sent: not decoded, and without the query. */
     public String path() {
         return this.request.path();
+    }
+
+    /**
+     * Returns the segment that stands for {@code {name}} in the path of the stub that is answering. It is not decoded.
+     *
+     * @throws IllegalArgumentException if that path has no such variable
+     */
+    public String pathVariable(String name) {
+        int index = this.pattern.indexOf("{" + name + "}");
+        Arguments.require(index >= 0, "No stub's path gives " + this + " the variable {" + name + "}");
+        return path().split("/", -1)[index];
     }
 
     /** Returns the first value of each query parameter, decoded. */

@@ -9,10 +9,14 @@
  * Lua engine is Luerl:
  *
  * <ul>
- *   <li>Economy, storage, social, leaderboard, listing and most ops routes over HTTP. Real: served. Embedded: answer
- *       404 with the code {@code embedded.not_served}, until they are stubbed.
- *   <li>{@code game.economy}, {@code leaderboard}, {@code storage} and {@code notify}, and extensions. Real: served,
- *       if installed. Embedded: only as the test supplies them.
+ *   <li>The routes for friends, groups, tournaments, votes, app-store receipts, worlds, matches and matchmaker tickets,
+ *       and the ops routes for features, matches, tournaments and purging guests. Real: served. Embedded: answer 404
+ *       with the code {@code embedded.not_served}, until they are stubbed.
+ *   <li>Extensions. Real: served, if installed. Embedded: only as the test supplies them.
+ *   <li>Scores. Real: stored every 30 seconds, so the ops routes lag and a crash loses the latest. Embedded: stored at
+ *       once.
+ *   <li>A player's export. Real: also has tokens, identities, statistics, matches, votes and extensions. Embedded:
+ *       leaves those out.
  *   <li>Global and group chat channels. Real: open by configuration or membership. Embedded: closed, until
  *       {@code allowChannel} opens them.
  *   <li>Sign-in by OAuth. Real: checked with the provider. Embedded: the token itself is the identity. One that starts

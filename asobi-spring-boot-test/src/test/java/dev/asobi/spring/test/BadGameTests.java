@@ -122,7 +122,7 @@ class BadGameTests extends TestGame {
             while true do pcall(function() while true do end end) end | it ran too long and was stopped
             local function f() return 1 + f() end f()                 | calls are nested too deeply
             local s = 'x' while true do s = s .. s end                | a string would be longer than
-            pcall(game.storage.get, 'a', 'b')                         | the embedded server has no game.storage.get
+            pcall(game.economy.grant, 'a', 'gold', 1)                 | game.economy.grant failed: No player has the id a
             game.quests.advance()                                     | cannot index game.quests, whose type is nil: if an
             print('hello')                                            | cannot call print, which is nil
             state.ratio = 1 / 0                                       | division by zero

@@ -20,13 +20,14 @@ class MineTests {
 
     @Test
     void diggingPays(@Autowired EmbeddedAsobiServer server) {
-        server.gameFunction("economy.grant", (args) -> Map.of("ok", Map.of("balance", args.get(2))));
+
         Puppet miner = server.puppet("miner").enterMatch("default");
+        server.data().grant(miner.id(), "gold", 100);
 
         miner.input(Map.of("depth", 3));
         server.advance(Duration.ofSeconds(1));
 
-        assertThat(miner.matchState().path("gold").asInt()).isEqualTo(3);
+        assertThat(server.data().balance(miner.id(), "gold")).isEqualTo(103);
     }
 
     @Test
@@ -44,13 +45,13 @@ class MineTests {
     void anUnexpectedErrorFailsItsOwnTestOnly(@Autowired EmbeddedAsobiServer server) throws Exception {
         TestContextManager manager = new TestContextManager(MineTests.class);
         manager.prepareTestInstance(this);
-        server.puppet("miner").enterMatch("default").input(Map.of("depth", 1));
+        server.puppet("miner").enterMatch("default").input(Map.of("depth", 0.5));
         server.advance(Duration.ofSeconds(1));
         server.reset();
 
         assertThatThrownBy(() -> manager.afterTestMethod(this, Object.class.getMethod("toString"), null))
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContaining("match.lua:13: in handle_input: the embedded server has no game.economy.grant");
+                .hasMessageContaining("match.lua:13: in handle_input: game.economy.grant failed: the amount must be");
     }
 
     @Configuration

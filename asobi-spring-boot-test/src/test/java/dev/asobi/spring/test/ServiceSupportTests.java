@@ -58,10 +58,10 @@ class ServiceSupportTests extends TestGame {
     @Test
     void anUnservedRouteSaysToStubIt() {
         this.server = EmbeddedAsobiServer.builder().start();
-        HttpResponse<String> response = RawClient.post(this.server.url() + "/api/v1/store/purchase", "", Map.of());
+        HttpResponse<String> response = RawClient.post(this.server.url() + "/api/v1/groups", "", Map.of());
         assertThat(response.statusCode()).isEqualTo(404);
         assertThat(RawClient.json(response.body()).at("/error/message").asString())
-                .contains("server.stub(\"POST\", \"/api/v1/store/purchase\")");
+                .contains("server.stub(\"POST\", \"/api/v1/groups\")");
     }
 
     @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal;
 
+import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.Lobby;
@@ -23,10 +24,14 @@ import dev.asobi.spring.test.internal.replay.Playbacks;
 import dev.asobi.spring.test.internal.rest.Accounts;
 import dev.asobi.spring.test.internal.rest.AuthRoutes;
 import dev.asobi.spring.test.internal.rest.CoreRoutes;
+import dev.asobi.spring.test.internal.rest.EconomyRoutes;
 import dev.asobi.spring.test.internal.rest.Extensions;
+import dev.asobi.spring.test.internal.rest.LeaderboardRoutes;
+import dev.asobi.spring.test.internal.rest.MessageRoutes;
 import dev.asobi.spring.test.internal.rest.OpsRoutes;
 import dev.asobi.spring.test.internal.rest.PlayerRoutes;
 import dev.asobi.spring.test.internal.rest.Router;
+import dev.asobi.spring.test.internal.rest.StorageRoutes;
 import dev.asobi.spring.test.internal.rest.Stubs;
 import dev.asobi.spring.test.internal.rest.Tokens;
 import dev.asobi.spring.test.internal.time.LoopTimers;
@@ -63,7 +68,9 @@ public final class Backend {
 
     private final Sessions sessions = new Sessions();
 
-    private final Stubs stubs = new Stubs();
+    private final Stubs stubs;
+
+    private final Database database;
 
     private final WorldFaults worldFaults = new WorldFaults();
 
@@ -126,16 +133,19 @@ public final class Backend {
         this.limits = new Limits(settings.limits(), settings.addressLimits(), this.timers, this.activity);
         this.tokens = new Tokens(
                 settings.accessTokenLifetime(), this.timers, (timing.seed() != null) ? random : new SecureRandom());
-        this.accounts = new Accounts(this.tokens, this.sessions, ids, random, clock());
+        this.stubs = new Stubs(this.loop);
+        this.database = new Database(this.timers, (id) -> accounts().get(id) != null);
+        this.accounts = new Accounts(this.tokens, this.sessions, this.database, ids, random, clock());
         this.extensions = new Extensions(this.loop.workers(), this.loop, this.activity);
         this.playbacks = new Playbacks(this.accounts, this.sessions, this.timers);
         this.scripts = new Scripts(game, random, this.timers::epochMillis, this.timers::now);
         this.chat = new Chat(
                 this.sessions,
                 this.timers,
-                (id) -> accounts().get(id) != null,
-                (world, player) -> worlds().isMember(world, player));
-        CommonApi api = new CommonApi(ids, this.sessions, this.chat);
+                this.database::isPlayer,
+                (world, player) -> worlds().isMember(world, player),
+                this.database::addMessage);
+        CommonApi api = new CommonApi(ids, this.sessions, this.chat, this.database);
         Lobby lobby = new Lobby(game, this.limits, this.activity);
         this.worlds = new Worlds(
                 lobby, this.timers, this.sessions, this.scripts, api, ids, random, this.limits, settings.binaryWire());
@@ -156,13 +166,19 @@ public final class Backend {
         new CoreRoutes(this.extensions).addTo(router);
         new AuthRoutes(this.accounts, this.tokens, this.activity, guests, game.registration()).addTo(router);
         new PlayerRoutes(this.accounts, clock()).addTo(router);
+        new EconomyRoutes(this.database).addTo(router);
+        new StorageRoutes(this.database).addTo(router);
+        new LeaderboardRoutes(this.database.leaderboards, clock()).addTo(router);
+        new MessageRoutes(this.database, this.chat).addTo(router);
         new OpsRoutes(
                         this.settings.opsSecret(),
                         this.accounts,
                         this.sessions,
                         this.matchmaker,
                         this.extensions,
-                        this.timers)
+                        this.timers,
+                        this.database,
+                        this.chat.channels())
                 .addTo(router);
         return router;
     }
@@ -233,6 +249,8 @@ public final class Backend {
             this.worlds.clear();
             this.matches.clear();
             this.limits.clear();
+            this.chat.channels().clear();
+            this.database.leaderboards.stop();
         });
         if (this.tcp != null) {
             this.tcp.awaitPortFree();
@@ -333,6 +351,10 @@ public final class Backend {
 
     public Accounts accounts() {
         return this.accounts;
+    }
+
+    public Database database() {
+        return this.database;
     }
 
     public Tokens tokens() {

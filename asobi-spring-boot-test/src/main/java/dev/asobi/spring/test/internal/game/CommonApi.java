@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
@@ -58,7 +59,10 @@ public final class CommonApi {
     private final Sessions sessions;
     private final Chat chat;
 
-    public CommonApi(Ids ids, Sessions sessions, Chat chat) {
+    private final DataApi data;
+
+    public CommonApi(Ids ids, Sessions sessions, Chat chat, Database database) {
+        this.data = new DataApi(database, sessions);
         this.ids = ids;
         this.sessions = sessions;
         this.chat = chat;
@@ -72,6 +76,7 @@ public final class CommonApi {
                 .action("send", "s.", (call) -> this.sessions.sendGameMessage(call.text(0), asMessage(call.get(1))))
                 .action("chat.send", "sss", (call) -> this.chat.post(call.text(0), call.text(1), call.text(2)));
         Spatial.addTo(api);
+        this.data.addTo(api);
         return api;
     }
 
@@ -100,8 +105,8 @@ public final class CommonApi {
         return BooleanNode.TRUE;
     }
 
-    /** In a message, unlike anywhere else, an empty table is an object. */
-    private static JsonNode asMessage(JsonNode value) {
+    /** In a message and in storage, unlike anywhere else, an empty table is an object. */
+    static JsonNode asMessage(JsonNode value) {
         if (value.isNull()) {
             return Json.tree("nil");
         }

@@ -1,7 +1,6 @@
 package dev.asobi.spring.test.internal.game;
 
 import dev.asobi.spring.test.internal.lua.Lua;
-import dev.asobi.spring.test.internal.lua.LuaError;
 import dev.asobi.spring.test.internal.lua.LuaFunction;
 import dev.asobi.spring.test.internal.lua.LuaJson;
 import dev.asobi.spring.test.internal.lua.LuaTable;
@@ -22,14 +21,11 @@ import tools.jackson.databind.node.MissingNode;
 /** The table {@code game} of one kind of script. A misused function raises no error, but returns {@code {error = ...}}. */
 public final class GameApi {
 
-    /** The real server's functions that the embedded one has too, in the kinds of script where they apply. */
+    /** The real server's functions, each of which works in the kinds of script where it applies. */
     private static final List<String> SERVED = names(
             "id log broadcast send chat.send match.set_joinable bots.add bots.remove zone.spawn zone.despawn zone.apply",
             "spatial.query_radius spatial.query_rect spatial.neighbours_radius spatial.neighbours_rect",
-            "spatial.nearest spatial.in_range spatial.distance terrain.get_chunk terrain.preload");
-
-    /** The functions that need the real server's database. */
-    private static final List<String> UNSERVED = names(
+            "spatial.nearest spatial.in_range spatial.distance terrain.get_chunk terrain.preload",
             "economy.grant economy.debit economy.balance economy.purchase notify notify_many",
             "leaderboard.submit leaderboard.top leaderboard.rank leaderboard.around",
             "storage.get storage.set storage.player_get storage.player_set");
@@ -72,7 +68,7 @@ public final class GameApi {
         });
         LuaTable game = namespace(vm, "", supplied, functions);
         vm.globals().set("game", game);
-        Stream.concat(SERVED.stream(), UNSERVED.stream()).forEach((name) -> {
+        SERVED.forEach((name) -> {
             int dot = name.indexOf('.');
             LuaTable owner = game;
             if (dot > 0) {
@@ -102,12 +98,6 @@ public final class GameApi {
     }
 
     private JsonNode serve(Call call) {
-        if (UNSERVED.contains(call.name())) {
-            throw new LuaError(
-                    LuaError.Kind.UNSUPPORTED,
-                    "the embedded server has no game." + call.name() + ": supply it with gameFunction(\"" + call.name()
-                            + "\", ...)");
-        }
         String types = call.args().stream().map(GameApi::letterOf).collect(Collectors.joining());
         boolean known = false;
         for (Form form : this.forms) {

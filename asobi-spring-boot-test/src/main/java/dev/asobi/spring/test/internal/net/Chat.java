@@ -37,11 +37,31 @@ public final class Chat {
     /** Given a world's id and a player's, says whether the player is a member. */
     private final BiPredicate<String, String> inWorld;
 
-    public Chat(Sessions sessions, Timers timers, Predicate<String> isPlayer, BiPredicate<String, String> inWorld) {
+    private final Consumer<ObjectNode> history;
+
+    private final ChatChannels channels;
+
+    public Chat(
+            Sessions sessions,
+            Timers timers,
+            Predicate<String> isPlayer,
+            BiPredicate<String, String> inWorld,
+            Consumer<ObjectNode> history) {
+        this.history = history;
+        this.channels = new ChatChannels(
+                timers,
+                (channel) -> this.joined.values().stream()
+                        .flatMap((joins) -> joins.all().stream())
+                        .filter(channel::equals)
+                        .count());
         this.sessions = sessions;
         this.timers = timers;
         this.isPlayer = isPlayer;
         this.inWorld = inWorld;
+    }
+
+    public ChatChannels channels() {
+        return this.channels;
     }
 
     public Set<String> channelsOf(Session session) {
@@ -79,6 +99,7 @@ public final class Chat {
         if (joins.limited().size() >= MAX_CHANNELS) {
             throw ErrorCode.TOO_MANY_CHANNELS.refusal();
         }
+        this.channels.open(channel);
         joins.all().add(channel);
         joins.limited().add(channel);
         command.reply("chat.joined", Json.object("channel_id", channel));
@@ -105,17 +126,25 @@ public final class Chat {
         JsonNode recipient = command.required("recipient_id");
         JsonNode content = command.required("content");
         ErrorCode.require(recipient.isString() && content.isString(), "invalid_input");
-        int bytes = Json.utf8Length(content.stringValue());
+        String channel = sendDirect(command.playerId(), recipient.stringValue(), content.stringValue());
+        command.reply("dm.sent", Json.object("channel_id", channel));
+    }
+
+    /** Sends a direct message, and returns its channel. */
+    public String sendDirect(String senderId, String recipientId, String content) {
+        int bytes = Json.utf8Length(content);
         if (bytes == 0 || bytes > MAX_CONTENT_BYTES) {
             throw ((bytes == 0) ? ErrorCode.CONTENT_EMPTY : ErrorCode.CONTENT_TOO_LARGE).refusal();
         }
-        String channel = Stream.of(command.playerId(), recipient.stringValue())
-                .sorted()
-                .collect(Collectors.joining(":", "dm:", ""));
-        ObjectNode message = message(channel, command.playerId(), content.stringValue());
+        String channel = directChannel(senderId, recipientId);
+        ObjectNode message = message(channel, senderId, content);
         publish(channel, message);
-        this.sessions.push(recipient.stringValue(), Frame.of("dm.message", message));
-        command.reply("dm.sent", Json.object("channel_id", channel));
+        this.sessions.push(recipientId, Frame.of("dm.message", message));
+        return channel;
+    }
+
+    public static String directChannel(String playerId, String otherId) {
+        return Stream.of(playerId, otherId).sorted().collect(Collectors.joining(":", "dm:", ""));
     }
 
     private void presence(Command command) {
@@ -125,13 +154,15 @@ public final class Chat {
     }
 
     private void publish(String channel, ObjectNode message) {
+        this.channels.open(channel).add(message);
+        this.history.accept(message);
         Frame frame = Frame.of("chat.message", message);
         this.joined.forEach((session, joins) ->
                 joins.all().stream().filter(channel::equals).forEach((join) -> session.push(frame)));
     }
 
     /** A Lua game cannot declare a global channel and there are no groups, so those are closed until a test opens them. */
-    private void authorize(String channel, String playerId) {
+    public void authorize(String channel, String playerId) {
         List<String> parts = List.of(channel.split(":", -1));
         boolean allowed = isValid(channel)
                 && switch (parts.get(0)) {

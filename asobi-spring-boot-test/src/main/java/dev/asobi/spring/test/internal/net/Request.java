@@ -33,6 +33,12 @@ public record Request(String method, String path, Map<String, String> query, Map
         return value.startsWith("Bearer ") ? value.substring("Bearer ".length()) : null;
     }
 
+    /** A whole number of the query, brought within bounds. Anything else gives the fallback. */
+    public long number(String name, long fallback, long min, long max) {
+        String value = this.query.getOrDefault(name, "");
+        return value.matches("[-+]?\\d+") ? (long) Math.max(min, Math.min(max, Double.parseDouble(value))) : fallback;
+    }
+
     /** A segment of the path, counted back from the last, which is 0. */
     public String segmentFromEnd(int index) {
         String[] segments = this.path.split("/", -1);

@@ -116,7 +116,10 @@ final class VirtualHttpClient extends HttpClient {
         BodySubscriber<T> subscriber = handler.apply(head);
         try (SubmissionPublisher<List<ByteBuffer>> body = new SubmissionPublisher<>(Runnable::run, 1)) {
             body.subscribe(subscriber);
-            body.submit(List.of(ByteBuffer.wrap(reply.body().getBytes(StandardCharsets.UTF_8))));
+            // The JDK's subscribers assert that a buffer is not empty.
+            if (!reply.body().isEmpty()) {
+                body.submit(List.of(ByteBuffer.wrap(reply.body().getBytes(StandardCharsets.UTF_8))));
+            }
         }
         return subscriber
                 .getBody()

@@ -1,11 +1,9 @@
 package dev.asobi.spring.test.internal.rest;
 
+import dev.asobi.spring.test.internal.data.Table;
 import dev.asobi.spring.test.internal.net.Json;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +14,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Account {
 
     static final String GUEST = "guest";
-
-    private static final DateTimeFormatter UNPADDED_SECONDS =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:s'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
-
-    private static final String ABSENT = "undefined";
 
     final String id;
 
@@ -74,10 +67,10 @@ public final class Account {
         return Json.object()
                 .put("id", this.id)
                 .put("username", this.username)
-                .put("display_name", Objects.requireNonNullElse(this.displayName, ABSENT))
-                .put("avatar_url", Objects.requireNonNullElse(this.avatarUrl, ABSENT))
-                .put("inserted_at", UNPADDED_SECONDS.format(this.insertedAt))
-                .put("updated_at", UNPADDED_SECONDS.format(this.updatedAt))
+                .put("display_name", Objects.requireNonNullElse(this.displayName, Table.ABSENT))
+                .put("avatar_url", Objects.requireNonNullElse(this.avatarUrl, Table.ABSENT))
+                .put("inserted_at", Table.time(this.insertedAt))
+                .put("updated_at", Table.time(this.updatedAt))
                 .set("metadata", this.metadata);
     }
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.rest;
 
+import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Sessions;
@@ -32,7 +33,10 @@ public final class Accounts {
 
     private final RandomGenerator random;
 
-    public Accounts(Tokens tokens, Sessions sessions, Ids ids, RandomGenerator random, Clock clock) {
+    private final Database database;
+
+    public Accounts(Tokens tokens, Sessions sessions, Database database, Ids ids, RandomGenerator random, Clock clock) {
+        this.database = database;
         this.tokens = tokens;
         this.sessions = sessions;
         this.clock = clock;
@@ -96,9 +100,10 @@ public final class Accounts {
         }
     }
 
-    /** Deletes an account with its tokens, and closes its sockets. */
+    /** Deletes an account with its tokens and data, and closes its sockets. */
     void erase(Account account) {
         List.copyOf(account.identities.keySet()).forEach(provider -> unlink(account, provider));
+        this.database.erase(account.id);
         this.byId.remove(account.id);
         this.byName.remove(account.username);
         this.tokens.expireAll(account.id::equals);

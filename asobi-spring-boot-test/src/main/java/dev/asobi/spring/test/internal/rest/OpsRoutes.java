@@ -1,42 +1,30 @@
 package dev.asobi.spring.test.internal.rest;
 
+import dev.asobi.spring.test.internal.data.Database;
+import dev.asobi.spring.test.internal.data.Table;
 import dev.asobi.spring.test.internal.match.Matchmaker;
+import dev.asobi.spring.test.internal.net.ChatChannels;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Reply;
 import dev.asobi.spring.test.internal.net.Request;
 import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.time.Timers;
-import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The operator's routes for statistics, players and extensions. */
+/** The operator's routes for statistics, players, their data and extensions. */
 public final class OpsRoutes {
 
     private static final String OPS = Router.API + "/ops";
-
-    private static final Map<String, Comparator<Account>> SORTS = Map.of(
-            "id", Comparator.comparing(account -> account.id),
-            "username", Comparator.comparing(account -> account.username),
-            "display_name", Comparator.comparing(account -> String.valueOf(account.displayName)),
-            "inserted_at", Comparator.comparing(account -> account.insertedAt),
-            "updated_at", Comparator.comparing(account -> account.updatedAt));
-
-    private static final Map<String, Comparator<ObjectNode>> QUEUE_SORTS = Map.of(
-            "mode", Comparator.comparing(row -> row.path("mode").asString()),
-            "waiting", Comparator.comparing(row -> row.path("waiting").asLong()),
-            "oldest_wait_ms",
-                    Comparator.comparing(row -> row.path("oldest_wait_ms").asLong()),
-            "average_wait_ms",
-                    Comparator.comparing(row -> row.path("average_wait_ms").asLong()));
 
     private final @Nullable String opsSecret;
     private final Accounts accounts;
@@ -45,13 +33,21 @@ public final class OpsRoutes {
     private final Extensions extensions;
     private final Timers timers;
 
+    private final Database database;
+
+    private final ChatChannels channels;
+
     public OpsRoutes(
             @Nullable String opsSecret,
             Accounts accounts,
             Sessions sessions,
             Matchmaker matchmaker,
             Extensions extensions,
-            Timers timers) {
+            Timers timers,
+            Database database,
+            ChatChannels channels) {
+        this.database = database;
+        this.channels = channels;
         this.opsSecret = opsSecret;
         this.accounts = accounts;
         this.sessions = sessions;
@@ -61,14 +57,56 @@ public final class OpsRoutes {
     }
 
     public void addTo(Router router) {
-        router.open("GET", OPS + "/stats", guarded(request -> Reply.ok(Json.object("data", stats()))));
-        router.open("GET", OPS + "/matchmaker", guarded(request -> queues(request.query())));
-        router.open("GET", OPS + "/players", guarded(request -> players(request.query())));
-        router.open(
-                "GET",
-                OPS + "/players/*",
-                guarded(request -> Reply.ok(
-                        Json.object("data", player(request.segmentFromEnd(0)).profile()))));
+        Database data = this.database;
+        Map<String, Function<Request, ObjectNode>> reads = new LinkedHashMap<>();
+        reads.put("/stats", request -> Json.object("data", stats()));
+        reads.put(
+                "/matchmaker",
+                request -> new OpsList(request, this.matchmaker.queues().stream())
+                        .page(Table.by("mode"), "waiting", "mode", "oldest_wait_ms", "average_wait_ms")
+                        .set("queue", this.matchmaker.totals()));
+        reads.put("/players", this::players);
+        reads.put(
+                "/players/*",
+                request -> Json.object("data", player(request.segmentFromEnd(0)).profile()));
+        reads.put("/players/*/export", request -> Json.object("data", export(player(request.segmentFromEnd(1)))));
+        reads.put(
+                "/economy/items",
+                request -> new OpsList(request, data.itemDefinitions.all())
+                        .search("slug", "name")
+                        .filters("category", "rarity")
+                        .page("inserted_at", "id", "slug", "name", "category", "rarity", "updated_at"));
+        reads.put("/economy/items/*", request -> row(data.itemDefinitions, request));
+        reads.put(
+                "/economy/listings",
+                request -> new OpsList(request, data.listings.all())
+                        .filters("item_def_id", "currency")
+                        .flag("active")
+                        .page("id", "item_def_id", "currency", "price", "active", "valid_from", "valid_until"));
+        reads.put("/economy/listings/*", request -> row(data.listings, request));
+        reads.put(
+                "/leaderboards",
+                request -> new OpsList(request, data.leaderboards.summaries())
+                        .search("board_id")
+                        .page(Table.by("board_id"), "entries", "board_id", "top_score", "updated_at"));
+        reads.put(
+                "/leaderboards/*/entries",
+                request -> new OpsList(request, data.leaderboards.stored(request.segmentFromEnd(1)).stream())
+                        .page(Table.by("player_id"), "score", "id", "player_id", "sub_score", "updated_at"));
+        reads.put(
+                "/notifications",
+                request -> new OpsList(request, data.notifications.all())
+                        .search("subject")
+                        .filters("player_id", "type")
+                        .flag("read")
+                        .page("sent_at", "id", "player_id", "type", "subject", "read"));
+        reads.put(
+                "/chat/channels",
+                request -> new OpsList(request, this.channels.summaries())
+                        .search("channel_id")
+                        .page(Table.by("channel_id"), "members", "channel_id"));
+        reads.put("/chat/channels/*/messages", this::messages);
+        reads.forEach((path, read) -> router.open("GET", OPS + path, guarded(read.andThen(Reply::ok))));
         router.open("POST", OPS + "/players/*/erase", guarded(this::erase));
         for (String method : List.of("GET", "POST", "PUT", "DELETE")) {
             router.async(method, OPS + "/ext/*/*", guarded(this::action));
@@ -97,71 +135,50 @@ public final class OpsRoutes {
                 .put("memory_total", runtime.totalMemory() - runtime.freeMemory());
     }
 
-    private Reply players(Map<String, String> query) {
-        String text = query.getOrDefault("q", "").toLowerCase(Locale.ROOT);
-        String guest = query.get("guest");
-        List<Account> found = this.accounts.all().stream()
-                .filter(account -> (account.username + "\n" + Objects.toString(account.displayName, ""))
-                        .toLowerCase(Locale.ROOT)
-                        .contains(text))
-                .filter(account -> guest == null || account.isGuest() == Boolean.parseBoolean(guest))
-                .sorted(order(query, SORTS, "inserted_at"))
-                .toList();
-        return Reply.ok(page(found, Account::profile, query));
+    private ObjectNode players(Request request) {
+        String guest = request.query().getOrDefault("guest", "");
+        Stream<ObjectNode> profiles = this.accounts.all().stream()
+                .filter(account -> !guest.matches("true|false") || account.isGuest() == Boolean.parseBoolean(guest))
+                .map(Account::profile);
+        return new OpsList(request, profiles)
+                .search("username", "display_name")
+                .page("inserted_at", "id", "username", "display_name", "updated_at");
     }
 
-    private Reply queues(Map<String, String> query) {
-
-        List<ObjectNode> rows = this.matchmaker.queues().stream()
-                .sorted(order(query, QUEUE_SORTS, "waiting"))
-                .toList();
-        return Reply.ok(page(rows, row -> row, query).set("queue", this.matchmaker.totals()));
+    private ObjectNode messages(Request request) {
+        Stream<ObjectNode> messages = this.database
+                .messages
+                .where("channel_id", request.segmentFromEnd(1))
+                .map(message -> message.deepCopy().without("metadata"));
+        return new OpsList(request, messages)
+                .search("content")
+                .filters("sender_id", "channel_type")
+                .page("sent_at", "id", "channel_type", "sender_id");
     }
 
-    private static <T> ObjectNode page(List<T> found, Function<T, JsonNode> row, Map<String, String> query) {
-        long limit = Math.max(1, Math.min(200, number(query, "limit", 50)));
-        long page = Math.max(1, number(query, "page", number(query, "offset", 0) / limit + 1));
-        long offset = (page - 1) * limit;
-        ObjectNode body = Json.object(
-                "data", found.stream().skip(offset).limit(limit).map(row).toList());
-        body.putObject("page").put("limit", limit).put("offset", offset).put("total", found.size());
-        return body;
+    /** Leaves out what the real server would have rows for and this one has not, such as tokens and match records. */
+    private ObjectNode export(Account account) {
+        ObjectNode export =
+                this.database.export(account.id).set("player", account.profile().put("banned_at", Table.ABSENT));
+        List.of("friendships", "group_memberships", "groups_created", "iap_transactions")
+                .forEach(export::putArray);
+        return export;
     }
 
-    private static <T> Comparator<T> order(
-            Map<String, String> query, Map<String, Comparator<T>> sorts, String byDefault) {
-        String field = query.getOrDefault("sort", byDefault);
-        Comparator<T> ascending = sorts.get(field);
-        if (ascending == null) {
-            throw ErrorCode.UNKNOWN_SORT_FIELD
-                    .refusal(Json.object("field", field))
-                    .with("field", field);
-        }
-        String order = query.getOrDefault("order", query.containsKey("sort") ? "asc" : "desc");
-        return switch (order) {
-            case "asc" -> ascending;
-            case "desc" -> ascending.reversed();
-            default ->
-                throw ErrorCode.UNKNOWN_SORT_ORDER
-                        .refusal(Json.object("order", order))
-                        .with("order", order);
-        };
-    }
-
-    private static long number(Map<String, String> query, String name, long fallback) {
-        String value = query.getOrDefault(name, "");
-        return value.matches("-?\\d{1,9}") ? Long.parseLong(value) : fallback;
+    private static ObjectNode row(Table table, Request request) {
+        return Json.object(
+                "data", table.find(validId(request.segmentFromEnd(0))).orElseThrow(ErrorCode.OPS_NOT_FOUND::refusal));
     }
 
     private Account player(String id) {
-        if (!id.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}")) {
+        return Optional.ofNullable(this.accounts.get(validId(id))).orElseThrow(ErrorCode.OPS_NOT_FOUND::refusal);
+    }
+
+    private static String validId(String id) {
+        if (!Table.isUuid(id)) {
             throw ErrorCode.OPS_INVALID_ID.refusal();
         }
-        Account account = this.accounts.get(id);
-        if (account == null) {
-            throw ErrorCode.OPS_NOT_FOUND.refusal();
-        }
-        return account;
+        return id;
     }
 
     private Reply erase(Request request) {

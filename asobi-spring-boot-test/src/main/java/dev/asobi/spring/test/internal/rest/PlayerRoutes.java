@@ -5,15 +5,12 @@ import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Reply;
 import dev.asobi.spring.test.internal.net.Request;
 import java.time.Clock;
-import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Reading, changing and erasing a profile. */
 public final class PlayerRoutes {
 
     private static final String ID = "[0-9a-fA-F-]{36}";
-
-    private static final String NOBODY = "00000000-0000-0000-0000-000000000000";
 
     private final Accounts accounts;
     private final Clock clock;
@@ -27,13 +24,6 @@ public final class PlayerRoutes {
         router.player("GET", Router.API + "/players/" + ID, (request, caller) -> show(request));
         router.player("PUT", Router.API + "/players/" + ID, this::update);
         router.player("POST", Router.API + "/players/me/erase", this::erase);
-        // No history is kept here, so only the one that is always empty is served. Its id tells a service whose a token
-        // is.
-        router.player(
-                "GET",
-                Router.API + "/dm/" + NOBODY + "/history",
-                (request, caller) -> Reply.ok(
-                        Json.object("messages", List.of()).put("channel_id", "dm:" + NOBODY + ":" + caller.id)));
     }
 
     private Reply show(Request request) {

@@ -30,9 +30,8 @@ public final class Router {
 
     /** Where the real server has routes that this one lacks. */
     private static final Pattern UNSERVED = Pattern.compile(API
-            + "/(chat|dm|friends|groups|iap|inventory|leaderboards|matches|matchmaker|notifications|saves|storage|store"
-            + "|tournaments|votes|wallets|worlds|ops/(chat|economy|features|leaderboards|matches|matchmaker"
-            + "|notifications|players|tournaments))(/.*)?");
+            + "/(friends|groups|iap|matches|matchmaker|tournaments|votes|worlds"
+            + "|ops/(features|matches|players/guests/purge|tournaments))(/.*)?");
 
     private final List<Route> routes = new ArrayList<>();
 
@@ -98,8 +97,8 @@ public final class Router {
 
     private CompletableFuture<Reply> answer(Request request) {
         try {
-            Reply stubbed = this.stubs.take(request);
-            return (stubbed != null) ? CompletableFuture.completedFuture(stubbed) : route(request);
+            CompletableFuture<Reply> stubbed = this.stubs.take(request);
+            return (stubbed != null) ? stubbed : route(request);
         } catch (RuntimeException | AssertionError ex) {
             logger.log(Level.WARNING, "The embedded Asobi server failed to answer a request", ex);
             return CompletableFuture.completedFuture(Reply.crash());

@@ -1,0 +1,185 @@
+package dev.asobi.spring.test;
+
+import dev.asobi.spring.test.internal.Backend;
+import dev.asobi.spring.test.internal.data.Database;
+import dev.asobi.spring.test.internal.data.Economy;
+import dev.asobi.spring.test.internal.data.Table;
+import dev.asobi.spring.test.internal.net.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Seeds and reads the data that a game's scripts and the HTTP routes share. It is in memory, and outlasts
+ * {@link EmbeddedAsobiServer#restart()} and {@link EmbeddedAsobiServer#reset()}. The server keeps the latest 100,000
+ * transactions, 100,000 notifications and 10,000 chat messages, and all of the rest.
+ *
+ * <pre>{@code
+ * server.data().grant(player.id(), "gold", 100);
+ * String sword = server.data().listing("sword", "gold", 30);
+ * }</pre>
+ *
+ * <p>Jackson writes each value, with snake_case property names. Asobi parses a bare string as JSON, so put text in an
+ * object. A slot, collection or key is taken as it stands in a request's path, which Asobi does not decode. A method throws
+ * {@link IllegalArgumentException} if no player has the id, or Asobi could not store what it is given.
+ */
+public final class ServerData {
+
+    private final Backend backend;
+
+    private final Database database;
+
+    ServerData(Backend backend) {
+        this.backend = backend;
+        this.database = backend.database();
+    }
+
+    /** Adds to a player's wallet, with a transaction whose reason is {@code admin_grant}. */
+    public void grant(String playerId, String currency, long amount) {
+        Arguments.require(amount > 0, "amount must be positive, but is " + amount);
+        this.backend.run(() -> this.database.economy.transact(playerId, currency, amount, Economy.GRANT));
+    }
+
+    /** Returns what a player has of a currency, which is 0 without a wallet. */
+    public long balance(String playerId, String currency) {
+        return this.backend.call(() -> this.database
+                .wallets
+                .find(this.database.requirePlayer(playerId), currency)
+                .map((wallet) -> wallet.path("balance").asLong())
+                .orElse(0L));
+    }
+
+    /**
+     * Offers an item in the store, or changes its price in that currency. An item that is new gets its slug as its name,
+     * and the category {@code item}.
+     *
+     * @return the listing's id, which a purchase takes
+     */
+    public String listing(String slug, String currency, int price) {
+        Arguments.require(price >= 0, "price must not be negative, but is " + price);
+        Economy economy = this.database.economy;
+        return this.backend.call(() -> idOf(economy.list(economy.define(slug), currency, price)));
+    }
+
+    /**
+     * Puts an item into a player's inventory.
+     *
+     * @return the id of the inventory's row, which consuming it takes
+     */
+    public String give(String playerId, String slug, int quantity) {
+        Arguments.require(quantity > 0, "quantity must be positive, but is " + quantity);
+        Economy economy = this.database.economy;
+        return this.backend.call(
+                () -> idOf(economy.give(this.database.requirePlayer(playerId), economy.define(slug), quantity)));
+    }
+
+    /** Returns how many a player has of each item, by slug. */
+    public Map<String, Integer> inventory(String playerId) {
+        return this.backend.call(() -> this.database
+                .items
+                .where("player_id", this.database.requirePlayer(playerId))
+                .collect(Collectors.toMap(
+                        this::slugOf, (item) -> item.path("quantity").asInt(), Integer::sum, TreeMap::new)));
+    }
+
+    /** Writes the next version of a player's save. */
+    public void putSave(String playerId, String slot, Object data) {
+        JsonNode json = Json.tree(data);
+        this.backend.run(() -> this.database.putSave(playerId, slot, json));
+    }
+
+    /** Returns the data of a player's save. */
+    public Optional<JsonNode> save(String playerId, String slot) {
+        return read("data", () -> this.database.saves.find(this.database.requirePlayer(playerId), slot));
+    }
+
+    /** Writes a value of the game's own, as {@code game.storage.set} does. No route shows it. */
+    public void putStorage(String collection, String key, Object value) {
+        JsonNode json = Json.tree(value);
+        this.backend.run(() -> this.database.putStorage(Table.ABSENT, collection, key, json));
+    }
+
+    /** Writes a player's value, as {@code game.storage.player_set} does. */
+    public void putStorage(String playerId, String collection, String key, Object value) {
+        JsonNode json = Json.tree(value);
+        this.backend.run(() -> this.database.putStorage(this.database.requirePlayer(playerId), collection, key, json));
+    }
+
+    /** Returns a value of the game's own. */
+    public Optional<JsonNode> storage(String collection, String key) {
+        return read("value", () -> this.database.storage.find(Table.ABSENT, collection, key));
+    }
+
+    /** Returns a value that a player owns, whether a script or a request wrote it. */
+    public Optional<JsonNode> storage(String playerId, String collection, String key) {
+        return read("value", () -> this.database.storage.find(this.database.requirePlayer(playerId), collection, key));
+    }
+
+    /** Replaces a player's score, as {@code game.leaderboard.submit} does. */
+    public void submitScore(String leaderboardId, String playerId, long score) {
+        this.backend.run(() -> Arguments.require(
+                this.database.leaderboards.submit(
+                        leaderboardId, this.database.requirePlayer(playerId), Json.tree(score)),
+                "Asobi runs at most 1,000 leaderboards"));
+    }
+
+    /**
+     * Returns the whole part of each player's score, by id, best first. After a restart the scores are still here and in
+     * the ops routes, but Asobi shows players and scripts an empty board until it gets a new score.
+     */
+    public Map<String, Long> leaderboard(String leaderboardId) {
+        Map<String, Long> scores = new LinkedHashMap<>();
+        this.backend
+                .call(() -> this.database.leaderboards.ranked(leaderboardId))
+                .forEach((entry) -> scores.put(
+                        entry.path("player_id").asString(),
+                        entry.path("score").numberValue().longValue()));
+        return scores;
+    }
+
+    /** Lets players submit their own scores to a leaderboard, as Asobi's setting {@code leaderboard_client_submit} does. */
+    public void allowClientScores(String leaderboardId) {
+        this.backend.run(() -> this.database.leaderboards.openToClients(leaderboardId));
+    }
+
+    /**
+     * Stores an unread notification, and sends no frame.
+     *
+     * @return its id
+     */
+    public String notification(String playerId, String type, String subject, Map<String, ?> content) {
+        JsonNode json = Json.tree(content);
+        return this.backend.call(() -> idOf(this.database.addNotification(playerId, type, subject, json)));
+    }
+
+    /** Deletes all of it, the store and chat history included. Accounts stay. */
+    public void clear() {
+        this.backend.run(() -> {
+            this.database.clear();
+            this.backend.chat().channels().forgetMessages();
+        });
+    }
+
+    private Optional<JsonNode> read(String column, Supplier<Optional<ObjectNode>> row) {
+        return this.backend.call(
+                () -> row.get().map((found) -> found.path(column).deepCopy()));
+    }
+
+    private String slugOf(ObjectNode item) {
+        return this.database
+                .itemDefinitions
+                .find(item.path("item_def_id").asString())
+                .orElseThrow()
+                .path("slug")
+                .asString();
+    }
+
+    private static String idOf(ObjectNode row) {
+        return row.path("id").asString();
+    }
+}

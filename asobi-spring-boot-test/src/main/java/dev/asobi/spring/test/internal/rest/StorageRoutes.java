@@ -1,0 +1,145 @@
+package dev.asobi.spring.test.internal.rest;
+
+import dev.asobi.spring.test.internal.data.Database;
+import dev.asobi.spring.test.internal.data.Table;
+import dev.asobi.spring.test.internal.net.ErrorCode;
+import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.Reply;
+import dev.asobi.spring.test.internal.net.Request;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Saves, which are a player's own, and storage, whose keys all players share. */
+public final class StorageRoutes {
+
+    private static final int MAX_BYTES = 256 * 1024;
+
+    private static final int MAX_SLOTS = 10;
+
+    private final Database database;
+
+    public StorageRoutes(Database database) {
+        this.database = database;
+    }
+
+    public void addTo(Router router) {
+        Table saves = this.database.saves;
+        router.player(
+                "GET",
+                Router.API + "/saves",
+                (request, caller) -> Rows.list(
+                        "saves",
+                        saves.where("player_id", caller.id)
+                                .sorted(Table.by("slot"))
+                                .map((save) -> save.deepCopy().retain("slot", "version", "updated_at"))));
+        router.player(
+                "GET",
+                Router.API + "/saves/*",
+                (request, caller) -> Reply.ok(saves.find(caller.id, request.segmentFromEnd(0))
+                        .orElseThrow(ErrorCode.SAVE_NOT_FOUND::refusal)));
+        router.player("PUT", Router.API + "/saves/*", this::putSave);
+        router.player(
+                "GET",
+                Router.API + "/storage/*",
+                (request, caller) -> Rows.list(
+                        "objects",
+                        this.database
+                                .storage
+                                .where("collection", request.segmentFromEnd(0))
+                                .filter((object) -> permits(object, "read_perm", caller))
+                                .limit(Rows.limit(request))));
+        router.player(
+                "GET",
+                Router.API + "/storage/*/*",
+                (request, caller) ->
+                        Reply.ok(find(request, "read_perm", caller).orElseThrow(ErrorCode.STORAGE_NOT_FOUND::refusal)));
+        router.player("PUT", Router.API + "/storage/*/*", this::putObject);
+        router.player("DELETE", Router.API + "/storage/*/*", (request, caller) -> {
+            this.database.storage.delete(
+                    find(request, "write_perm", caller).orElseThrow(ErrorCode.STORAGE_NOT_FOUND::refusal));
+            return Reply.ok(Json.success());
+        });
+    }
+
+    private Reply putSave(Request request, Account caller) {
+        JsonNode body = request.json();
+        if (!body.isObject()) {
+            return Reply.crash();
+        }
+        JsonNode data = content(body.path("data"), ErrorCode.SAVE_TOO_LARGE);
+        String slot = request.segmentFromEnd(0);
+        JsonNode current = this.database
+                .saves
+                .find(caller.id, slot)
+                .map((save) -> save.path("version"))
+                .orElse(null);
+        if (current != null && body.has("version") && !current.equals(body.path("version"))) {
+            throw ErrorCode.VERSION_CONFLICT.refusal(Json.object("current_version", current));
+        }
+        if (current == null && this.database.saves.where("player_id", caller.id).count() >= MAX_SLOTS) {
+            throw ErrorCode.SLOT_LIMIT_REACHED.refusal();
+        }
+        return Reply.ok(this.database.putSave(caller.id, slot, data));
+    }
+
+    private Reply putObject(Request request, Account caller) {
+        JsonNode body = request.json();
+        if (!body.isObject()) {
+            throw ErrorCode.STORAGE_INVALID_REQUEST.refusal();
+        }
+        JsonNode value = content(body.path("value"), ErrorCode.VALUE_TOO_LARGE);
+        String read = permission(body.path("read_perm"));
+        String write = permission(body.path("write_perm"));
+        String owner = find(request, "write_perm", caller)
+                .map((object) -> object.path("player_id").asString())
+                .orElse(caller.id);
+        ObjectNode object =
+                this.database.putStorage(owner, request.segmentFromEnd(1), request.segmentFromEnd(0), value);
+        // Once anyone may write it, not even its owner can change who may.
+        if (Table.has("write_perm", "owner").test(object)) {
+            object.put("read_perm", read).put("write_perm", write);
+        }
+        return Reply.ok(object);
+    }
+
+    /** A script can give several players the same key, which no player can then use. The game's own values are hidden. */
+    private Optional<ObjectNode> find(Request request, String permission, Account caller) {
+        List<ObjectNode> found = this.database
+                .storage
+                .where("key", request.segmentFromEnd(0))
+                .filter(Table.has("collection", request.segmentFromEnd(1)))
+                .filter(Table.has("player_id", Table.ABSENT).negate())
+                .toList();
+        if (found.size() > 1) {
+            throw ErrorCode.STORAGE_CONFLICT.refusal();
+        }
+        if (!found.isEmpty() && !permits(found.get(0), permission, caller)) {
+            throw ErrorCode.STORAGE_FORBIDDEN.refusal();
+        }
+        return found.stream().findFirst();
+    }
+
+    private static boolean permits(ObjectNode object, String permission, Account caller) {
+        return Table.has(permission, "public")
+                .or(Table.has("player_id", caller.id))
+                .test(object);
+    }
+
+    private static String permission(JsonNode given) {
+        String permission = given.isMissingNode() ? "owner" : given.isString() ? given.stringValue() : "";
+        if (!permission.matches("owner|public")) {
+            throw ErrorCode.INVALID_PERM.refusal();
+        }
+        return permission;
+    }
+
+    private static JsonNode content(JsonNode given, ErrorCode tooLarge) {
+        JsonNode content = given.isMissingNode() ? Json.object() : given;
+        if (Json.bytes(content).length > MAX_BYTES) {
+            throw tooLarge.refusal();
+        }
+        return content;
+    }
+}
