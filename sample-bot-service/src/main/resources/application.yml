@@ -15,6 +15,8 @@ management:
     group.readiness.include: readinessState, asobi
 
 asobi:
+  # Unless asobi.url is set. These are the built-in modes: point it at ../game to edit them while they play.
+  embedded.game: classpath:dev/asobi/spring/test/demo
   problem-details.enabled: true
   # For the inspector, which shows each client's last frames and downloads them as a tape.
   recorder.frames: 500

@@ -1,4 +1,5 @@
 asobi:
+  embedded.game: src/test/resources/game
   fleets:
     guards:
       secret: "${FLEET_SECRET:only-for-this-tutorial}"

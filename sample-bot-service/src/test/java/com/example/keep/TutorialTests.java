@@ -30,8 +30,7 @@ class TutorialTests {
         "src/main/resources/application.yml, resources/tutorial/application.yml",
         "src/main/java/com/example/keep/KeepApplication.java, java/com/example/keep/KeepApplication.java",
         "src/main/java/com/example/keep/Guard.java, java/com/example/keep/Guard.java",
-        "src/test/java/com/example/keep/GuardTests.java, java/com/example/keep/GuardTests.java",
-        "src/test/java/com/example/keep/TestKeepApplication.java, java/com/example/keep/TestKeepApplication.java"
+        "src/test/java/com/example/keep/GuardTests.java, java/com/example/keep/GuardTests.java"
     })
     void thePageShowsEachFileWhole(String onThePage, String here) throws IOException {
         assertThat(filesOnThePage().get(onThePage)).isEqualTo(Files.readString(Path.of("src/test", here)));
@@ -44,10 +43,8 @@ class TutorialTests {
 
     @Test
     void theInspectorHasTheGuardsToShow() {
-        try (ConfigurableApplicationContext context = SpringApplication.from(KeepApplication::main)
-                .with(TestKeepApplication.class)
-                .run("--server.port=0")
-                .getApplicationContext()) {
+        try (ConfigurableApplicationContext context =
+                SpringApplication.run(KeepApplication.class, "--server.port=0", "--asobi.url=")) {
             context.getBean(AsobiFleets.class).get("guards").awaitReady(Duration.ofMinutes(1));
             RestClient http = RestClient.create(
                     context.getEnvironment().resolvePlaceholders("http://127.0.0.1:${local.server.port}/actuator"));

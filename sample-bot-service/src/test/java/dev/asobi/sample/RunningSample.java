@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.autoconfigure.AsobiServer;
 import dev.asobi.spring.fleet.AsobiFleets;
+import dev.asobi.spring.test.EmbeddedAsobiServer;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -54,7 +55,7 @@ final class RunningSample implements AutoCloseable {
     }
 
     boolean startedAServer() {
-        return this.context.containsBean("sampleServer");
+        return this.context.getBeanNamesForType(EmbeddedAsobiServer.class).length > 0;
     }
 
     String property(String name) {

@@ -7,15 +7,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.stereotype.Component;
 
 /** The embedded server's {@code quests} extension. Any player can claim any key, once. */
+@Component
 final class EmbeddedQuests {
 
     private static final int REWARD = 100;
 
     private final Set<List<String>> claims = ConcurrentHashMap.newKeySet();
 
-    void installIn(EmbeddedAsobiServer server) {
+    EmbeddedQuests(ObjectProvider<EmbeddedAsobiServer> server) {
+        server.ifAvailable(this::installIn);
+    }
+
+    private void installIn(EmbeddedAsobiServer server) {
         server.opsAction("POST", "quests", "define", (quest) -> Map.of("defined", quest));
         server.rpc("quests.claim", this::claim);
     }

@@ -1,16 +1,19 @@
 package dev.asobi.sample.setup;
 
+import dev.asobi.spring.test.EmbeddedAsobiServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.io.FileSystemResource;
 import org.springframework.core.io.support.ResourcePropertySource;
 import org.springframework.stereotype.Component;
@@ -30,6 +33,14 @@ class GeneratedSecrets implements BeanFactoryPostProcessor {
     public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
         ConfigurableEnvironment environment = beans.getBean(ConfigurableEnvironment.class);
         if (NAMES.stream().allMatch(environment::containsProperty)) {
+            return;
+        }
+        if (beans.getBeanNamesForType(EmbeddedAsobiServer.class, false, false).length > 0) {
+            String known = "only-for-the-embedded-server";
+            environment
+                    .getPropertySources()
+                    .addLast(
+                            new MapPropertySource("embeddedSecrets", Map.of(NAMES.get(0), known, NAMES.get(1), known)));
             return;
         }
         Path file =
