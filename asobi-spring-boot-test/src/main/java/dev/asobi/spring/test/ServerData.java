@@ -4,11 +4,15 @@ import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.data.Economy;
 import dev.asobi.spring.test.internal.data.Table;
+import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.game.Mode;
+import dev.asobi.spring.test.internal.game.WorldRules;
 import dev.asobi.spring.test.internal.net.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
@@ -157,10 +161,35 @@ public final class ServerData {
         return this.backend.call(() -> idOf(this.database.addNotification(playerId, type, subject, json)));
     }
 
+    /**
+     * Supplies the 64 by 64 tiles of one zone, by column and row, to the worlds of a mode. They stand in for whichever module the
+     * script's {@code terrain_provider} names, though a real server takes only those in its {@code terrain_providers}.
+     *
+     * <p>A player gets {@code world.terrain} after the zone's keyframe, each time the zone comes into view, and gets none for a
+     * zone without tiles. A world keeps a zone's tiles as it first sent them. As on Asobi 0.97, a script cannot read them:
+     * {@code game.terrain} returns an error.
+     */
+    public void terrain(String mode, int zoneX, int zoneY, BiFunction<Integer, Integer, TerrainTile> tiles) {
+        terrain(mode, zoneX, zoneY, TerrainTile.encode(tiles));
+    }
+
+    /** Supplies a zone's terrain in a provider's own format. The bytes are sent as they are. */
+    public void terrain(String mode, int zoneX, int zoneY, byte[] chunk) {
+        this.backend.run(() -> this.backend.worlds().terrain().put(mode, zone(mode, zoneX, zoneY), chunk.clone()));
+    }
+
+    /** Returns the bytes of a zone's terrain. */
+    public Optional<byte[]> terrain(String mode, int zoneX, int zoneY) {
+        return this.backend.call(() -> Optional.ofNullable(
+                        this.backend.worlds().terrain().get(mode, zone(mode, zoneX, zoneY)))
+                .map(byte[]::clone));
+    }
+
     /** Deletes all of it, the store and chat history included. Accounts stay. */
     public void clear() {
         this.backend.run(() -> {
             this.database.clear();
+            this.backend.worlds().terrain().clear();
             this.backend.chat().channels().forgetMessages();
         });
     }
@@ -168,6 +197,18 @@ public final class ServerData {
     private Optional<JsonNode> read(String column, Supplier<Optional<ObjectNode>> row) {
         return this.backend.call(
                 () -> row.get().map((found) -> found.path(column).deepCopy()));
+    }
+
+    private Coords zone(String mode, int x, int y) {
+        int size = Optional.ofNullable(this.backend.settings().game().mode(mode))
+                .map(Mode::world)
+                .map(WorldRules::grid)
+                .orElseThrow(() -> new IllegalArgumentException("The game has no world of the mode " + mode))
+                .size();
+        Arguments.require(
+                Math.min(x, y) >= 0 && Math.max(x, y) < size,
+                "The zones of %s are from 0 to %d each way, unlike %d, %d".formatted(mode, size - 1, x, y));
+        return new Coords(x, y);
     }
 
     private String slugOf(ObjectNode item) {

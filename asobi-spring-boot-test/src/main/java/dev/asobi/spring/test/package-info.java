@@ -21,8 +21,7 @@
  *       {@code allowChannel} opens them.
  *   <li>Sign-in by OAuth. Real: checked with the provider. Embedded: the token itself is the identity. One that starts
  *       with {@code invalid} is refused, and so is a Steam token that is not hexadecimal.
- *   <li>Terrain. Real: a script can name a provider. Embedded: {@code terrain_provider} is a script error, and no
- *       {@code world.terrain} is sent.
+ *   <li>Terrain. Real: comes from the provider that a script names. Embedded: only as the test supplies it.
  *   <li>A missing required callback, or a Lua bot's script that does not load. Real: an error at each call; the bot
  *       falls back to chasing. Embedded: fails at start.
  *   <li>A callback that runs too long. Real: stopped after 50 ms to 5 s, depending on the callback.
@@ -43,7 +42,8 @@
  *   <li>A function or a cycle in what a script sends. Real: drops the frame or the socket, or sends {@code "nil"}.
  *       Embedded: a script error.
  *   <li>An entity's field named {@code id} or {@code op}. Real: sent as a duplicate key. Embedded: left out.
- *   <li>Changed scripts. Real: reloaded while running. Embedded: read once.
+ *   <li>Changed scripts. Real: reloaded while running. Embedded: reloaded under {@code asobi.embedded.game},
+ *       where new matches and worlds also get the last version that loaded. A test reads them once.
  *   <li>{@code persistent} worlds. Real: zones are stored in the database. Embedded: an unloaded zone is kept until
  *       the server stops.
  *   <li>Zones. Real: tick in parallel, so their frames interleave. Embedded: tick in turn, in a fixed order.

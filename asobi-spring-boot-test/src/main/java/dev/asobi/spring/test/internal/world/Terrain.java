@@ -18,6 +18,10 @@ public final class Terrain {
         return this.chunks.getOrDefault(mode, Map.of()).get(zone);
     }
 
+    public void clear() {
+        this.chunks.clear();
+    }
+
     boolean has(String mode) {
         return this.chunks.containsKey(mode);
     }
