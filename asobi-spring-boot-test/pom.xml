@@ -13,10 +13,6 @@
   <name>Asobi Spring Boot Test</name>
   <description>An embedded stand-in server and Testcontainers support for tests against Asobi.</description>
 
-  <properties>
-    <luna.version>0.4.1</luna.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.netty</groupId>
@@ -29,18 +25,6 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-    </dependency>
-    <dependency>
-      <!-- For its parser alone, which needs none of the ASM 5 that would clash with an application's own. -->
-      <groupId>org.classdump.luna</groupId>
-      <artifactId>luna-compiler</artifactId>
-      <version>${luna.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>org.ow2.asm</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
 
     <dependency>

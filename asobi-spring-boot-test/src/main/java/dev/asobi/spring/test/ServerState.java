@@ -95,8 +95,13 @@ public final class ServerState {
     /** Returns what has gone wrong in the game's scripts, oldest first: each error once, and the first 1,000 only. */
     public List<ScriptError> scriptErrors() {
         return this.backend.scripts().failures().list().stream()
-                .map((failure) ->
-                        new ScriptError(failure.file(), failure.line(), failure.callback(), failure.message()))
+                .map((failure) -> new ScriptError(
+                        failure.file(),
+                        failure.line(),
+                        failure.callback(),
+                        failure.message(),
+                        failure.playerId(),
+                        failure.input()))
                 .toList();
     }
 

@@ -24,22 +24,16 @@
  *   <li>Terrain. Real: comes from the provider that a script names. Embedded: only as the test supplies it.
  *   <li>A missing required callback, or a Lua bot's script that does not load. Real: an error at each call; the bot
  *       falls back to chasing. Embedded: fails at start.
- *   <li>A callback that runs too long. Real: stopped after 50 ms to 5 s, depending on the callback.
- *       {@code handle_input} is never stopped. Embedded: stopped after 10,000 statements for each of those
- *       milliseconds, and {@code handle_input} after 5 million. From then on, that callback gets a hundredth as many.
- *   <li>Memory and recursion. Real: about 40 MB for each call. Embedded: strings of up to 40 MB, and calls as deep as
- *       the thread's stack allows.
- *   <li>Integers. Real: grow without limit. Embedded: wrap at 64 bits.
- *   <li>Lua's library. Real: Luerl's. Embedded: the same without {@code debug}, {@code math.frexp}, the rarer
- *       functions of {@code bit32} and {@code utf8}, and some fields of {@code os.date}. Error messages are worded
- *       differently, and so are {@code %e} and {@code %g} in {@code string.format}. The last digit of a result of
- *       {@code math} can differ.
- *   <li>{@code <const>} on a local variable; {@code \z} in a string. Real: work. Embedded: the first is a syntax error
- *       at start, and the second skips one character too many.
- *   <li>{@code string.gmatch}; {@code %f} or a back reference in a pattern; {@code %1} in the replacement for a
- *       pattern without captures; a {@code local function} that calls itself. Real: fail with Luerl 1.5.0. Asobi's
- *       release pins 1.5.1, where they are untested. Embedded: work.
- *   <li>A function or a cycle in what a script sends. Real: drops the frame or the socket, or sends {@code "nil"}.
+ *   <li>A callback's work and memory. Real: counted by Erlang, and it is also stopped after 50 ms to 5 s by the
+ *       clock. Embedded: estimated, so a script near a limit can pass on one and fail on the other. A callback that
+ *       was stopped for its work gets a hundredth as much from then on.
+ *   <li>What Asobi does not limit. Embedded: {@code handle_input} gets ten times a tick's work, five times its memory
+ *       and 100,000 nested calls. A string can have 40 MB, and a script can hold about 128 MiB.
+ *   <li>Floats. The last digit can differ for a function of {@code math}, and for an integer beyond 64 bits that
+ *       becomes a float.
+ *   <li>What depends on Erlang's memory: the number in {@code tostring} of a table or function, their order as keys,
+ *       and the order of {@code game.spatial}'s results among more than 32 entities, which here follows the seed.
+ *   <li>A function, a cycle or broken UTF-8 in {@code game.send}. Real: closes the socket, or sends {@code "nil"}.
  *       Embedded: a script error.
  *   <li>An entity's field named {@code id} or {@code op}. Real: sent as a duplicate key. Embedded: left out.
  *   <li>Changed scripts. Real: reloaded while running. Embedded: reloaded under {@code asobi.embedded.game},

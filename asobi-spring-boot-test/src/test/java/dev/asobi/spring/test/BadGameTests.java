@@ -24,7 +24,7 @@ class BadGameTests extends TestGame {
             function f()\\n                | syntax error at the end of the file
             \\n\\nx = 'open                | match.lua:3: syntax error
             \\nx = '\\q'                   | match.lua:2: syntax error
-            \\nbreak                       | match.lua:2: syntax error
+            \\nuntil                       | match.lua:2: syntax error
             \\ngoto done ::done::          | match.lua:2: Asobi's Lua has no goto
             tick, leave = nil, 1           | match.lua has no global function leave or tick, which a match needs
             game_type = 'world'            | no global function spawn_position or post_tick
@@ -120,7 +120,7 @@ class BadGameTests extends TestGame {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             while true do pcall(function() while true do end end) end | it ran too long and was stopped
-            local function f() return 1 + f() end f()                 | calls are nested too deeply
+            function f() return 1 + f() end f()                 | too much memory
             local s = 'x' while true do s = s .. s end                | a string would be longer than
             pcall(game.economy.grant, 'a', 'gold', 1)                 | game.economy.grant failed: No player has the id a
             game.quests.advance()                                     | cannot index game.quests, whose type is nil: if an

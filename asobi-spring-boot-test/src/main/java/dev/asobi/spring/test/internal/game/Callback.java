@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.internal.lua.Budget;
 import java.util.Locale;
 
 /** What the server calls in a script, with the milliseconds that the real one allows it. */
@@ -9,8 +10,8 @@ public enum Callback {
     INIT(2000),
     JOIN(200),
     LEAVE(200),
-    /** The real server waits for this one for ever. */
-    HANDLE_INPUT(500),
+    /** The real server limits neither the time nor the memory of this one, so its limits only stop what is endless. */
+    HANDLE_INPUT(5000),
     TICK(500),
     GET_STATE(100),
     VOTE_REQUESTED(200),
@@ -27,9 +28,6 @@ public enum Callback {
     POST_TICK(500),
     THINK(50);
 
-    /** More than the real server gets through, so that nothing is stopped here that would finish there. */
-    private static final long STEPS_PER_MILLI = 10_000;
-
     /** Its name in Lua. */
     final String function = name().toLowerCase(Locale.ROOT);
 
@@ -39,8 +37,17 @@ public enum Callback {
         this.millis = millis;
     }
 
-    long steps() {
-        return this.millis * STEPS_PER_MILLI;
+    long reductions() {
+        return this.millis * Budget.REDUCTIONS_PER_MILLI;
+    }
+
+    long heapWords() {
+        return Budget.HEAP_WORDS * ((this == HANDLE_INPUT) ? 5 : 1);
+    }
+
+    /** Whether its first argument is a player's id. */
+    boolean takesPlayer() {
+        return this == JOIN || this == LEAVE || this == HANDLE_INPUT || this == GET_STATE || this == SPAWN_POSITION;
     }
 
     boolean mayReturnNothing() {

@@ -75,7 +75,7 @@ public final class CommonApi {
                 .add("broadcast", "s.?", (call) -> broadcast(call, broadcast))
                 .action("send", "s.", (call) -> this.sessions.sendGameMessage(call.text(0), asMessage(call.get(1))))
                 .action("chat.send", "sss", (call) -> this.chat.post(call.text(0), call.text(1), call.text(2)));
-        Spatial.addTo(api);
+        new Spatial(this.ids).addTo(api);
         this.data.addTo(api);
         return api;
     }

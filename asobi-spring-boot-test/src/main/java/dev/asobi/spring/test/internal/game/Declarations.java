@@ -25,7 +25,7 @@ final class Declarations {
     Declarations(ScriptFile file) {
         this.file = file;
         this.vm = file.newSandbox(new SplittableRandom(0), () -> 0, () -> 0);
-        this.returned = Lua.at(this.vm.call(file.body(), Callback.LOAD.steps()), 0);
+        this.returned = Lua.at(this.vm.call(file.body(), Callback.LOAD.reductions(), Callback.LOAD.heapWords()), 0);
     }
 
     Object returned() {

@@ -60,7 +60,18 @@ public final class GameApi {
 
     void install(LuaVm vm, Map<String, Function<List<JsonNode>, JsonNode>> supplied, boolean readOnly) {
         Function<String, LuaFunction> functions = (name) -> LuaFunction.of(name, (caller, args) -> {
-            Call call = new Call(name, Stream.of(args).map(GameApi::toJson).toList());
+            List<String> problems = new ArrayList<>();
+            Call call = new Call(
+                    name,
+                    Stream.of(args).map((arg) -> toJson(arg, problems::add)).toList());
+            // The log and the spatial functions take any value, and a message that cannot be sent spares its sender.
+            if (!problems.isEmpty() && (supplied.containsKey(name) || !name.matches("log|spatial\\..*"))) {
+                if (!name.matches("broadcast|send")) {
+                    LuaJson.refuse(problems.get(0));
+                }
+                caller.warn("game." + name + " is dropped, since " + problems.get(0));
+                return new Object[] {true};
+            }
             JsonNode result = (readOnly && WRITERS.contains(name))
                     ? BooleanNode.FALSE
                     : supplied.containsKey(name) ? supplied.get(name).apply(call.args()) : serve(call);
@@ -112,8 +123,8 @@ public final class GameApi {
                 + (known ? " does not take these arguments" : " is not available in this script"));
     }
 
-    private static JsonNode toJson(Object argument) {
-        return (argument != Lua.NIL) ? LuaJson.toJson(argument) : JsonNodeFactory.instance.nullNode();
+    private static JsonNode toJson(Object argument, Consumer<String> problems) {
+        return (argument != Lua.NIL) ? LuaJson.toJson(argument, problems) : JsonNodeFactory.instance.nullNode();
     }
 
     private static String letterOf(JsonNode value) {

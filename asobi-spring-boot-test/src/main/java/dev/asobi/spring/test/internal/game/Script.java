@@ -5,8 +5,11 @@ import dev.asobi.spring.test.internal.lua.LuaError;
 import dev.asobi.spring.test.internal.lua.LuaJson;
 import dev.asobi.spring.test.internal.lua.LuaTable;
 import dev.asobi.spring.test.internal.lua.LuaVm;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -32,7 +35,10 @@ public final class Script {
 
     private Object body;
 
-    private final Set<ScriptFailures.Failure> reported = new HashSet<>();
+    private final Set<String> reported = new HashSet<>();
+
+    /** For whom the last callback ran, and what that player sent. */
+    private @Nullable Cause cause;
 
     Script(Scripts scripts, ScriptFile file, LuaVm vm) {
         this.scripts = scripts;
@@ -102,7 +108,9 @@ public final class Script {
                 return MissingNode.getInstance();
             }
             Object answer = required(callback, results);
-            return (answer != Lua.NIL) ? toJson(callback, answer) : JsonNodeFactory.instance.nullNode();
+            return (answer != Lua.NIL)
+                    ? toJson(callback, answer, LuaJson::refuse)
+                    : JsonNodeFactory.instance.nullNode();
         } finally {
             undo();
         }
@@ -114,14 +122,31 @@ public final class Script {
      * @throws ScriptCrash if it returns no table
      */
     public ObjectNode askForObject(Callback callback, Object... args) {
+        return askForObject(callback, LuaJson::refuse, args);
+    }
+
+    private ObjectNode askForObject(Callback callback, Consumer<String> problems, Object... args) {
         Object[] results = call(callback, args);
         try {
             return (results != null)
-                    ? toObject(callback, required(callback, results))
+                    ? toObject(callback, required(callback, results), problems)
                     : JsonNodeFactory.instance.objectNode();
         } finally {
             undo();
         }
+    }
+
+    /**
+     * Asks for one player's view. Returns {@code null} if JSON cannot carry it, which on the real server closes that
+     * player's sockets and spares the match.
+     */
+    public @Nullable ObjectNode askForView(String playerId) {
+        List<String> problems = new ArrayList<>();
+        ObjectNode view = askForObject(Callback.GET_STATE, problems::add, playerId, this.state);
+        if (!problems.isEmpty()) {
+            report(Callback.GET_STATE, "the player's socket is closed, since " + problems.get(0));
+        }
+        return problems.isEmpty() ? view : null;
     }
 
     /** Asks a match to seat a player. Returns {@code null} if it does, and otherwise why not. */
@@ -172,11 +197,19 @@ public final class Script {
 
     /** Returns {@code null} if it fails. */
     Object @Nullable [] call(Callback callback, Object... args) {
+        JsonNode sent = null;
         for (int i = 0; i < args.length; i++) {
             if (args[i] instanceof JsonNode json) {
-                args[i] = LuaJson.toLua(this.vm, json);
+                // A join without a context gives the script an empty one.
+                sent = (callback == Callback.JOIN && json.isMissingNode())
+                        ? JsonNodeFactory.instance.objectNode()
+                        : json;
+                args[i] = LuaJson.toLua(this.vm, sent);
             }
         }
+        this.cause = (callback.takesPlayer() && args[0] instanceof String id)
+                ? new Cause(callback, Lua.textOf(id), sent)
+                : null;
         return invoke(callback, this.vm.globals().get(callback.function), args);
     }
 
@@ -191,11 +224,20 @@ public final class Script {
         return results[0];
     }
 
+    /** Keeps later reports from naming the player of the last call. */
+    void forgetCause() {
+        this.cause = null;
+    }
+
     ObjectNode toObject(Callback callback, Object value) {
+        return toObject(callback, value, LuaJson::refuse);
+    }
+
+    private ObjectNode toObject(Callback callback, Object value, Consumer<String> problems) {
         if (!(value instanceof LuaTable)) {
             throw crash(callback, "it returned a " + Lua.typeOf(value) + " value in place of a table");
         }
-        JsonNode json = toJson(callback, value);
+        JsonNode json = toJson(callback, value, problems);
         if (json instanceof ObjectNode object) {
             return object;
         }
@@ -206,13 +248,14 @@ public final class Script {
     }
 
     public ScriptCrash crash(Callback callback, String cause) {
-        report(callback, cause + ", which crashes the match, world or zone");
+        // The outcome goes before any advice, which is a sentence of its own.
+        report(callback, cause.replaceFirst("(?=\\. Asobi's Lua)|$", ", which crashes the match, world or zone"));
         return new ScriptCrash();
     }
 
-    private JsonNode toJson(Callback callback, Object value) {
+    private JsonNode toJson(Callback callback, Object value, Consumer<String> problems) {
         try {
-            return LuaJson.toJson(value);
+            return LuaJson.toJson(value, problems);
         } catch (LuaError error) {
             throw crash(callback, error.getMessage());
         }
@@ -220,9 +263,9 @@ public final class Script {
 
     private Object @Nullable [] invoke(Callback callback, Object function, Object... args) {
         try {
-            return this.vm.call(function, this.file.stepsFor(callback), args);
+            return this.vm.call(function, this.file.reductionsFor(callback), callback.heapWords(), args);
         } catch (LuaError error) {
-            if (error.kind() == LuaError.Kind.OUT_OF_STEPS) {
+            if (error.kind() == LuaError.Kind.OUT_OF_WORK) {
                 this.file.ranAway(callback);
             }
             boolean unknownFunction = error.getMessage().matches("cannot (call|index) game\\..*");
@@ -232,20 +275,29 @@ public final class Script {
                     error.getMessage()
                             + (unknownFunction ? ": if an extension adds it, supply it with gameFunction" : ""));
             return null;
+        } finally {
+            this.vm.takeWarnings().forEach((warning) -> report(callback, warning.position(), warning.getMessage()));
         }
     }
 
     /** A failure on every tick counts against one test only, since a shared server's world outlives it. */
     private void report(Callback callback, LuaError.@Nullable Position position, String message) {
+        Cause known = (this.cause != null && this.cause.callback() == callback) ? this.cause : null;
         ScriptFailures.Failure failure = new ScriptFailures.Failure(
                 (position != null) ? position.file() : this.file.path,
                 (position != null) ? position.line() : 0,
                 callback.function,
-                message);
+                message,
+                (known != null) ? known.playerId() : null,
+                (known != null) ? known.input() : null);
         this.scripts.report(
                 failure,
-                !callback.isPeriodic() || (this.reported.size() < ScriptFailures.LIMIT && this.reported.add(failure)));
+                !callback.isPeriodic()
+                        || (this.reported.size() < ScriptFailures.LIMIT && this.reported.add(failure.text())));
     }
+
+    private record Cause(
+            Callback callback, String playerId, @Nullable JsonNode input) {}
 
     /**
      * Why a match did not seat a player.

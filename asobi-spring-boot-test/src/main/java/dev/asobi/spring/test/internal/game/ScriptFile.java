@@ -47,8 +47,8 @@ public final class ScriptFile {
         return this.folder.compile(this.path);
     }
 
-    long stepsFor(Callback callback) {
-        return callback.steps() / (this.runaways.contains(callback) ? RUNAWAY_DIVISOR : 1);
+    long reductionsFor(Callback callback) {
+        return callback.reductions() / (this.runaways.contains(callback) ? RUNAWAY_DIVISOR : 1);
     }
 
     void ranAway(Callback callback) {

@@ -76,6 +76,11 @@ public final class ZoneScript {
                 stamped.merge(input.playerId(), input.stamp(), Math::max);
             }
         }
+        // The entities are converted once for all the inputs, so a fault in them has a known cause only if there was
+        // one.
+        if (inputs.size() != 1) {
+            this.script.forgetCause();
+        }
         replace(Callback.HANDLE_INPUT, table);
         stamped.putAll(reported);
         return stamped;

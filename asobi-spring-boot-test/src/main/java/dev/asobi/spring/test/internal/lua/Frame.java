@@ -13,22 +13,27 @@ record Frame(LuaVm vm, Variable[] slots, Object[] varargs) {
 
     void set(int slot, Object value) {
         Variable variable = this.slots[slot];
-        Object old = variable.value;
-        variable.value = value;
-        if (this.vm.predatesCall(variable.serial)) {
+        if (this.vm.predatesCall(variable.savedAt)) {
+            Object old = variable.value;
             this.vm.onUndo(() -> variable.value = old);
+            variable.savedAt = this.vm.nextSerial();
         }
+        variable.value = value;
     }
 
     /** A local, which closures share. */
     static final class Variable {
 
-        private final long serial;
+        final long serial;
 
-        private Object value;
+        Object value;
+
+        /** The serial at which it was made, or last saved for undoing. Once in each call is enough. */
+        private long savedAt;
 
         private Variable(long serial, Object value) {
             this.serial = serial;
+            this.savedAt = serial;
             this.value = value;
         }
     }

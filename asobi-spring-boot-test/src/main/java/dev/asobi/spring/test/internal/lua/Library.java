@@ -33,17 +33,44 @@ final class Library {
     }
 
     static LuaFunction wrap(String name, Function<Args, Object> body) {
-        return LuaFunction.of(name, (vm, values) -> {
-            Object result = body.apply(new Args(vm, name, values));
-            return (result instanceof Object[] results) ? results : new Object[] {result};
+        return LuaFunction.builtIn(name, (vm, values) -> {
+            try {
+                Object result = body.apply(new Args(vm, name, values, 0));
+                return (result instanceof Object[] results) ? results : new Object[] {result};
+            } catch (ArithmeticException ex) {
+                throw LuaError.fatal("in " + name + ", " + Lua.NOT_FINITE);
+            }
         });
     }
 
-    /** The arguments of one call, counted from 0. */
-    record Args(LuaVm vm, String function, Object[] values) {
+    /**
+     * The arguments of one call, counted from 0.
+     *
+     * @param skipped how many of the call's arguments come before these
+     */
+    record Args(LuaVm vm, String function, Object[] values, int skipped) {
+
+        int count() {
+            return this.values.length;
+        }
+
+        /** An argument that can be nil, but must be given. */
+        Object value(int index) {
+            return require(index, "given", (index < count()) ? get(index) : null);
+        }
 
         Object get(int index) {
             return Lua.at(this.values, index);
+        }
+
+        /** Fills in the optional arguments, if the required ones are there. Luerl's messages show them too. */
+        Args withDefaults(int required, Object... defaults) {
+            if (count() < required || count() >= required + defaults.length) {
+                return this;
+            }
+            Object[] all = Arrays.copyOf(this.values, required + defaults.length);
+            System.arraycopy(defaults, count() - required, all, count(), all.length - count());
+            return new Args(this.vm, this.function, all, this.skipped);
         }
 
         boolean has(int index) {
@@ -63,25 +90,58 @@ final class Library {
         }
 
         Number number(int index) {
-            return require(index, "a number", Lua.numberOf(get(index)));
+            return require(index, "a number", Numbers.of(get(index)));
         }
 
         double real(int index) {
             return number(index).doubleValue();
         }
 
-        long integer(int index) {
-            return require(index, "a whole number", Lua.integerOf(get(index)));
+        Number wholeNumber(int index) {
+            return require(index, "a whole number", Numbers.integerOf(get(index)));
         }
 
+        /** A count or a position. One that is huge is cut to what still leaves room for arithmetic. */
+        long integer(int index) {
+            Number number = wholeNumber(index);
+            return (Math.abs(number.doubleValue()) < 0x1p62)
+                    ? number.longValue()
+                    : (long) Math.copySign(0x1p62, number.doubleValue());
+        }
+
+        /** In Luerl, nil does not stand for an argument that is left out. */
         long integer(int index, long otherwise) {
-            return has(index) ? integer(index) : otherwise;
+            return (index < count()) ? integer(index) : otherwise;
+        }
+
+        long integerWithin(int index, long least, long most) {
+            long value = integer(index);
+            if (value < least || value > most) {
+                throw bad(index, (most == Long.MAX_VALUE) ? "at least " + least : "from " + least + " to " + most);
+            }
+            return value;
         }
 
         LuaError bad(int index, String expected) {
             Object value = get(index);
-            return new LuaError("argument " + (index + 1) + " of " + this.function + " must be " + expected
-                    + ", but is " + ((value instanceof Number) ? value : Lua.typeOf(value)));
+            String hint = (value == Lua.NIL && index > 0 && index < count())
+                    ? LuaError.differs("nil does not stand for an optional argument", "leave it out or give a value")
+                    : "";
+            return failure("argument " + (this.skipped + index + 1) + " of " + this.function + " must be " + expected
+                    + ", but is "
+                    + ((index >= count()) ? "missing" : (value instanceof Number) ? value : Lua.typeOf(value)) + hint);
+        }
+
+        LuaError error(String predicate) {
+            return failure(this.function + " " + predicate);
+        }
+
+        private LuaError failure(String message) {
+            if (count() == 0 && this.function.matches("utf8.*|bit32.bnot|string.byte")) {
+                return LuaError.fatal(message);
+            }
+            return new LuaError(message)
+                    .caughtAsBadArgument(this.function.substring(this.function.indexOf('.') + 1), this.values);
         }
 
         private <T> T require(int index, String expected, @Nullable T value) {

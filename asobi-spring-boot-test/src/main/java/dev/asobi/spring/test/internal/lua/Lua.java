@@ -1,8 +1,6 @@
 package dev.asobi.spring.test.internal.lua;
 
-import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import org.classdump.luna.LuaFormat;
 import org.jspecify.annotations.Nullable;
 
 /** What holds for any Lua value: its type, its truth, and its forms as a number and as text. */
@@ -11,6 +9,9 @@ public final class Lua {
     public static final Object NIL = new Opaque("nil");
 
     static final Object[] NONE = {};
+
+    static final String NOT_FINITE = "the result is not a finite number, as after a division by zero"
+            + LuaError.differs("it has no infinity and no NaN", "check the operands first");
 
     private Lua() {}
 
@@ -49,46 +50,16 @@ public final class Lua {
         return isAscii(bytes) ? bytes : new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
     }
 
-    /** A string that spells a number gives a float, even "1". */
-    static @Nullable Number numberOf(Object value) {
-        if (value instanceof String text) {
-            Number number = LuaFormat.tryParseNumeral(text.strip());
-            return (number != null && Double.isFinite(number.doubleValue())) ? (Number) number.doubleValue() : null;
-        }
-        return (value instanceof Number number) ? number : null;
-    }
-
-    static @Nullable Long integerOf(Object value) {
-        if (value instanceof Long integer) {
-            return integer;
-        }
-        Number number = numberOf(value);
-        return (number != null && number.doubleValue() == number.longValue()) ? (Long) number.longValue() : null;
+    /** Whether a Lua string is UTF-8, as text in JSON must be. */
+    static boolean isText(String bytes) {
+        return isAscii(bytes) || bytesOf(textOf(bytes)).equals(bytes);
     }
 
     static @Nullable String stringOf(Object value) {
-        if (value instanceof Double number) {
-            return format(number);
+        if (value instanceof Number number) {
+            return Numbers.toString(number);
         }
-        return (value instanceof String || value instanceof Long) ? value.toString() : null;
-    }
-
-    static Double finite(double value) {
-        if (!Double.isFinite(value)) {
-            throw new LuaError("the result is not a finite number, as after a division by zero");
-        }
-        return value;
-    }
-
-    /** As Erlang writes a float: the shorter of its two notations, so 100.0 but 1.0e3. */
-    private static String format(double value) {
-        BigDecimal decimal = BigDecimal.valueOf(Math.abs(value)).stripTrailingZeros();
-        String digits = decimal.unscaledValue().toString();
-        String plain = decimal.toPlainString() + ((decimal.scale() > 0) ? "" : ".0");
-        String scientific = digits.charAt(0) + "." + ((digits.length() > 1) ? digits.substring(1) : "0") + "e"
-                + (digits.length() - decimal.scale() - 1);
-        boolean usePlain = plain.length() <= scientific.length() && Math.abs(value) < 0x1p53;
-        return ((value < 0) ? "-" : "") + (usePlain ? plain : scientific);
+        return (value instanceof String text) ? text : null;
     }
 
     private static boolean isAscii(String text) {

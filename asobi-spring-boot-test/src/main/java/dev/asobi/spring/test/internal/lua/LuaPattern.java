@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** Reads a Lua pattern into the items that {@link PatternMatcher} follows. */
+/** Reads a Lua pattern into the items that {@link PatternMatcher} follows. Its classes are Luerl's, which are Latin-1. */
 final class LuaPattern {
 
     final List<Item> items = new ArrayList<>();
@@ -29,7 +29,7 @@ final class LuaPattern {
             this.items.add(item());
         }
         if (!this.openCaptures.isEmpty()) {
-            throw malformed("a ( is not closed");
+            throw malformed("a ( is not closed", "");
         }
     }
 
@@ -38,7 +38,7 @@ final class LuaPattern {
     }
 
     private Item item() {
-        char first = next();
+        char first = next("");
         if (first == '(') {
             if (skip(')')) {
                 return new Position(this.captures++);
@@ -48,7 +48,7 @@ final class LuaPattern {
         }
         if (first == ')') {
             if (this.openCaptures.isEmpty()) {
-                throw malformed("a ) closes nothing");
+                throw malformed("a ) closes nothing", "");
             }
             return new Close(this.openCaptures.pop());
         }
@@ -56,50 +56,41 @@ final class LuaPattern {
             return new End();
         }
         return switch (first) {
-            case '%' -> escape(next());
-            case '[' -> run(set());
-            case '.' -> run((c) -> true);
-            default -> run((c) -> c == first);
+            case '%' -> escape(next(""));
+            case '[' -> repeated(new Single(set()));
+            case '.' -> repeated(new Single((c) -> true));
+            default -> repeated(new Single((c) -> c == first));
         };
     }
 
     private Item escape(char letter) {
-        if (letter == 'b') {
-            return new Balanced(next(), next());
+        if (letter == 'b' && this.at + 2 <= this.source.length()) {
+            return repeated(new Balanced(next(""), next("")));
         }
         if (letter == 'f') {
-            if (!skip('[')) {
-                throw malformed("%f needs a set in brackets");
-            }
-            return new Frontier(set());
+            throw malformed(
+                    "it has a frontier" + LuaError.differs("patterns have no %f", "capture the character before"), "");
         }
-        if (letter >= '0' && letter <= '9') {
-            int capture = letter - '1';
-            if (capture < 0 || capture >= this.captures || this.openCaptures.contains(capture)) {
-                throw malformed("%" + letter + " names no finished capture");
-            }
-            return new SameAs(capture);
-        }
-        return run(classOf(letter));
+        return repeated(new Single(classOf(letter)));
     }
 
-    private Run run(IntPredicate accepts) {
+    private Item repeated(Item item) {
         if (skip('?')) {
-            return new Run(accepts, 0, 1, true);
+            return new Repeat(item, 0, 1, true);
         }
         if (skip('-')) {
-            return new Run(accepts, 0, Integer.MAX_VALUE, false);
+            return new Repeat(item, 0, Integer.MAX_VALUE, false);
         }
         if (skip('*')) {
-            return new Run(accepts, 0, Integer.MAX_VALUE, true);
+            return new Repeat(item, 0, Integer.MAX_VALUE, true);
         }
-        return new Run(accepts, 1, skip('+') ? Integer.MAX_VALUE : 1, true);
+        return skip('+') ? new Repeat(item, 1, Integer.MAX_VALUE, true) : item;
     }
 
     /** Reads what follows a {@code [}. The first member can be a {@code ]}. */
     private IntPredicate set() {
         boolean negated = skip('^');
-        IntPredicate members = member();
+        IntPredicate members = skip(']') ? (c) -> c == ']' : (c) -> false;
         while (!skip(']')) {
             members = members.or(member());
         }
@@ -107,37 +98,56 @@ final class LuaPattern {
     }
 
     private IntPredicate member() {
-        char low = next();
+        String unclosed = " (missing ']')";
+        char low = next(unclosed);
         if (low == '%') {
-            return classOf(next());
+            return classOf(next(unclosed));
         }
-        char high = (!this.source.startsWith("-]", this.at) && skip('-')) ? next() : low;
-        return (c) -> c >= low && c <= high;
+        char high = (!this.source.startsWith("-]", this.at) && skip('-')) ? next(unclosed) : low;
+        return (c) -> within(c, low, high);
     }
 
-    private static IntPredicate classOf(char letter) {
+    private IntPredicate classOf(char letter) {
         IntPredicate named = switch (Character.toLowerCase(letter)) {
-            case 'a' -> Character::isLetter;
-            case 'c' -> Character::isISOControl;
-            case 'd' -> Character::isDigit;
-            case 'g' -> LuaPattern::isVisible;
-            case 'l' -> Character::isLowerCase;
-            case 'p' -> (c) -> isVisible(c) && !Character.isLetterOrDigit(c);
-            case 's' -> (c) -> c == ' ' || (c >= '\t' && c <= '\r');
-            case 'u' -> Character::isUpperCase;
-            case 'w' -> Character::isLetterOrDigit;
+            case 'a' -> (c) -> isLower(c) || isUpper(c);
+            case 'c' -> (c) -> c < 32 || within(c, 128, 159);
+            case 'd' -> (c) -> within(c, '0', '9');
+            case 'g' -> (c) -> within(c, 33, 126) || c > 160;
+            case 'l' -> LuaPattern::isLower;
+            case 'p' -> (c) -> "!\"#$%&'()*+,-./:;<=>?[\\]^_`~\327\367".indexOf(c) >= 0 || within(c, 161, 191);
+            case 's' -> (c) -> c == ' ' || within(c, '\t', '\r') || c == 160;
+            case 'u' -> LuaPattern::isUpper;
+            case 'w' -> LuaPattern::isAlphanumeric;
             case 'x' -> (c) -> Character.digit(c, 16) >= 0;
+            case 'z' -> (c) -> c == 0;
             default -> null;
         };
-        if (named == null) {
-            return (c) -> c == letter;
+        if (named != null) {
+            return isUpper(letter) ? named.negate() : named;
         }
-        IntPredicate ascii = named.and((c) -> c < 128);
-        return Character.isUpperCase(letter) ? ascii.negate() : ascii;
+        if (isAlphanumeric(letter)) {
+            String hint = within(letter, '1', '9')
+                    ? LuaError.differs("patterns have no back references", "capture both parts and compare them")
+                    : LuaError.differs("% escapes no letter or digit", "leave the % out");
+            throw malformed("%" + letter + " is no class" + hint, Lua.bytesOf(" (class " + letter + ")"));
+        }
+        return (c) -> c == letter;
     }
 
-    private static boolean isVisible(int c) {
-        return c > ' ' && c <= '~';
+    static boolean isLower(int c) {
+        return within(c, 'a', 'z') || (c >= 224 && c != 247);
+    }
+
+    static boolean isUpper(int c) {
+        return within(c, 'A', 'Z') || (within(c, 192, 223) && c != 215);
+    }
+
+    private static boolean isAlphanumeric(int c) {
+        return isLower(c) || isUpper(c) || within(c, '0', '9');
+    }
+
+    private static boolean within(int c, int low, int high) {
+        return c >= low && c <= high;
     }
 
     private boolean skip(char expected) {
@@ -146,21 +156,23 @@ final class LuaPattern {
         return found;
     }
 
-    private char next() {
+    private char next(String luerlDetail) {
         if (this.at == this.source.length()) {
-            throw malformed("it ends too soon");
+            throw malformed("it ends too soon", luerlDetail);
         }
         return this.source.charAt(this.at++);
     }
 
-    private LuaError malformed(String cause) {
-        return new LuaError("malformed pattern " + Lua.textOf(this.source) + ": " + cause);
+    private LuaError malformed(String cause, String luerlDetail) {
+        return new LuaError("malformed pattern " + Lua.textOf(this.source) + ": " + cause)
+                .caughtAs("malformed pattern" + luerlDetail);
     }
 
     sealed interface Item {}
 
-    /** One character, or a repetition of it. */
-    record Run(IntPredicate accepts, int least, int most, boolean greedy) implements Item {}
+    record Single(IntPredicate accepts) implements Item {}
+
+    record Repeat(Item item, int least, int most, boolean greedy) implements Item {}
 
     record Open(int capture) implements Item {}
 
@@ -169,11 +181,7 @@ final class LuaPattern {
     /** An empty pair of parentheses, which captures where it stands. */
     record Position(int capture) implements Item {}
 
-    record SameAs(int capture) implements Item {}
-
     record Balanced(char opening, char closing) implements Item {}
-
-    record Frontier(IntPredicate inside) implements Item {}
 
     record End() implements Item {}
 }

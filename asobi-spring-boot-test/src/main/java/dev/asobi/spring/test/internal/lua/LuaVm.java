@@ -1,7 +1,9 @@
 package dev.asobi.spring.test.internal.lua;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -21,11 +23,16 @@ public final class LuaVm {
 
     private long serialAtCall;
 
-    private long stepsLeft;
+    final Budget budget = new Budget();
+
+    final CallStack stack = new CallStack();
+
+    private final Map<String, LuaError> warnings = new LinkedHashMap<>();
 
     private final LuaTable globals = new LuaTable(this);
 
-    final LuaTable stringMetatable = new LuaTable(this);
+    /** The metatable of all strings, numbers and so on, by the name of the type. */
+    final LuaTable typeMetatables = new LuaTable(this);
 
     LuaTable modules = new LuaTable(this);
 
@@ -34,13 +41,14 @@ public final class LuaVm {
         BaseLibrary.LIBRARY.copyTo(this.globals);
         this.globals
                 .set("_G", this.globals)
-                .set("math", MathLibrary.MATH.copyTo(new LuaTable(this)))
-                .set("bit32", MathLibrary.BIT32.copyTo(new LuaTable(this)))
+                .set("math", MathLibrary.LIBRARY.copyTo(new LuaTable(this)))
+                .set("bit32", Bit32Library.LIBRARY.copyTo(new LuaTable(this)))
+                .set("debug", BaseLibrary.DEBUG.copyTo(new LuaTable(this)))
                 .set("os", OsLibrary.LIBRARY.copyTo(new LuaTable(this)))
-                .set("string", StringLibrary.STRING.copyTo(new LuaTable(this)))
-                .set("utf8", StringLibrary.UTF8.copyTo(new LuaTable(this)))
+                .set("string", StringLibrary.LIBRARY.copyTo(new LuaTable(this)))
+                .set("utf8", Utf8Library.LIBRARY.copyTo(new LuaTable(this)))
                 .set("table", TableLibrary.LIBRARY.copyTo(new LuaTable(this)));
-        this.stringMetatable.set("__index", this.globals.get("string"));
+        this.typeMetatables.set("string", new LuaTable(this).set("__index", this.globals.get("string")));
     }
 
     public LuaTable globals() {
@@ -48,26 +56,39 @@ public final class LuaVm {
     }
 
     /**
-     * Calls a function, and stops it after so many steps: statements, calls and turns of a loop.
+     * Calls a function, and stops it at the limits of its {@link Budget}.
      *
      * @throws LuaError after undoing all that the call wrote
      */
-    public Object[] call(Object function, long steps, Object... args) {
+    public Object[] call(Object function, long reductions, long words, Object... args) {
         this.undoLog.clear();
         this.serialAtCall = this.serial;
-        this.stepsLeft = steps;
+        this.budget.start(reductions, words, List.of(this.globals, this.modules, this.typeMetatables, args));
         this.position = null;
         try {
             return Operators.call(this, function, args);
         } catch (RuntimeException | StackOverflowError ex) {
             undo();
             throw asError(ex).at(this.position);
+        } finally {
+            this.budget.stop();
         }
     }
 
     /** Makes {@code require} run each module again. */
     public void forgetModules() {
         this.modules = new LuaTable(this);
+    }
+
+    /** Notes a mistake that does not stop the call. Only the first at each line is kept. */
+    public void warn(String message) {
+        this.warnings.putIfAbsent(String.valueOf(this.position), new LuaError(message).at(this.position));
+    }
+
+    public List<LuaError> takeWarnings() {
+        List<LuaError> taken = this.warnings.isEmpty() ? List.of() : List.copyOf(this.warnings.values());
+        this.warnings.clear();
+        return taken;
     }
 
     /** Takes back what the last call wrote to tables and variables. */
@@ -96,19 +117,14 @@ public final class LuaVm {
         this.undoLog.add(action);
     }
 
-    void spend(long steps) {
-        this.stepsLeft -= steps;
-        if (this.stepsLeft < 0) {
-            throw new LuaError(LuaError.Kind.OUT_OF_STEPS, "it ran too long and was stopped: is this an endless loop?");
-        }
-    }
-
     private static LuaError asError(Throwable failure) {
         if (failure instanceof LuaError error) {
             return error;
         }
         return new LuaError(
-                (failure instanceof StackOverflowError) ? "calls are nested too deeply" : failure.toString());
+                (failure instanceof StackOverflowError)
+                        ? "calls or metatables are nested too deeply"
+                        : failure.toString());
     }
 
     /**

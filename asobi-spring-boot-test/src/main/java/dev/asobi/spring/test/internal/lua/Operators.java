@@ -1,27 +1,25 @@
 package dev.asobi.spring.test.internal.lua;
 
-import java.util.function.DoubleBinaryOperator;
+import java.math.BigInteger;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Lua's operators, with their metamethods. */
 final class Operators {
 
-    /** About what the server's limit on a call's memory allows. */
-    private static final int MAX_STRING_BYTES = 40_000_000;
-
-    private static final int BYTES_PER_STEP = 256;
-
     private Operators() {}
 
     static Object[] call(LuaVm vm, Object target, Object... args) {
-        vm.spend(1);
+        vm.budget.spend(Budget.CALL);
         if (target instanceof LuaFunction function) {
-            return function.body.call(vm, args);
+            return vm.stack.call(vm, function, args);
         }
         Object handler = metamethod(vm, target, "__call");
         if (handler == Lua.NIL) {
-            throw new LuaError("cannot call a " + Lua.typeOf(target) + " value");
+            throw new LuaError("cannot call a " + Lua.typeOf(target) + " value")
+                    .caughtAs("undefined function %s", target);
         }
         return call(vm, handler, prepend(target, args));
     }
@@ -33,110 +31,68 @@ final class Operators {
             return value;
         }
         Object handler = metamethod(vm, target, "__index");
-        if (handler == Lua.NIL) {
-            requireTable(target, name);
-            return Lua.NIL;
+        if (handler != Lua.NIL) {
+            return (handler instanceof LuaFunction) ? first(vm, handler, target, key) : index(vm, handler, key, name);
         }
-        return (handler instanceof LuaFunction) ? first(vm, handler, target, key) : index(vm, handler, key, name);
+        if (!(target instanceof LuaTable)) {
+            throw cannotIndex(target, name).caughtAs("invalid index in %s: %s", target, key);
+        }
+        return Lua.NIL;
+    }
+
+    static Object method(LuaVm vm, Object target, String method, String name) {
+        if (!(target instanceof LuaTable) && metamethod(vm, target, "__index") == Lua.NIL) {
+            throw cannotIndex(target, name).caughtAs("undefined method %s in %s", method, target);
+        }
+        return index(vm, target, method, name);
     }
 
     static void assign(LuaVm vm, Object target, Object key, Object value, String name) {
-        LuaTable table = requireTable(target, name);
-        Object handler = metamethod(vm, table, "__newindex");
-        if (handler == Lua.NIL || table.get(key) != Lua.NIL) {
+        Object handler = metamethod(vm, target, "__newindex");
+        if (target instanceof LuaTable table && (handler == Lua.NIL || key == Lua.NIL || table.get(key) != Lua.NIL)) {
             table.set(key, value);
+        } else if (handler == Lua.NIL) {
+            throw cannotIndex(target, name).caughtAs("invalid index in %s: %s", target, key);
         } else if (handler instanceof LuaFunction) {
-            call(vm, handler, table, key, value);
+            call(vm, handler, target, key, value);
         } else {
             assign(vm, handler, key, value, name);
         }
     }
 
-    /** An operator that gives an integer for two integers, if it has a rule for them, and otherwise a float. */
-    static Binary arithmetic(String event, @Nullable LongBinaryOperator integers, DoubleBinaryOperator floats) {
-        return (vm, a, b) -> {
-            if (integers != null && a instanceof Long left && b instanceof Long right) {
-                return integers.applyAsLong(left, right);
-            }
-            Number left = Lua.numberOf(a);
-            Number right = Lua.numberOf(b);
-            return (left != null && right != null)
-                    ? Lua.finite(floats.applyAsDouble(left.doubleValue(), right.doubleValue()))
-                    : delegate(vm, event, "do arithmetic on", a, b);
+    static Binary binary(String symbol) {
+        return switch (symbol) {
+            case "+" -> numeric(symbol, "__add", Numbers::of, Numbers::add);
+            case "-" -> numeric(symbol, "__sub", Numbers::of, Numbers::subtract);
+            case "*" -> numeric(symbol, "__mul", Numbers::of, Numbers::multiply);
+            case "/" -> numeric(symbol, "__div", Numbers::of, Numbers::divide);
+            case "^" -> numeric(symbol, "__pow", Numbers::of, Numbers::power);
+            case "//" -> numeric(symbol, "__idiv", Numbers::of, Numbers::floorDivide);
+            case "%" -> numeric(symbol, "__mod", Numbers::of, Numbers::modulo);
+            case "&" -> bitwise(symbol, "__band", (a, b) -> a & b, BigInteger::and);
+            case "|" -> bitwise(symbol, "__bor", (a, b) -> a | b, BigInteger::or);
+            case "~" -> bitwise(symbol, "__bxor", (a, b) -> a ^ b, BigInteger::xor);
+            case "<<" -> numeric(symbol, "__shl", Numbers::integerOf, Numbers::shiftLeft);
+            case ">>" ->
+                numeric(symbol, "__shr", Numbers::integerOf, (a, b) -> Numbers.shiftLeft(a, Numbers.negate(b)));
+            case ".." -> Operators::concat;
+            case "==" -> Operators::equal;
+            case "~=" -> (vm, a, b) -> !equal(vm, a, b);
+            case "<" -> (vm, a, b) -> less(vm, symbol, a, b, false);
+            case "<=" -> (vm, a, b) -> less(vm, symbol, a, b, true);
+            case ">" -> (vm, a, b) -> less(vm, symbol, b, a, false);
+            default -> (vm, a, b) -> less(vm, symbol, b, a, true);
         };
     }
 
-    static Binary bitwise(String event, LongBinaryOperator operator) {
-        return (vm, a, b) -> {
-            Long left = Lua.integerOf(a);
-            Long right = Lua.integerOf(b);
-            return (left != null && right != null)
-                    ? operator.applyAsLong(left, right)
-                    : delegate(vm, event, "combine the bits of", a, b);
-        };
+    static Object negate(LuaVm vm, Object value) {
+        Number number = Numbers.of(value);
+        return (number != null) ? Numbers.negate(number) : arithmeticMetamethod(vm, "-", "__unm", value);
     }
 
-    /** As Luerl has it: a quotient between -1 and 0 gives 0. */
-    static long divide(long a, long b) {
-        return (a / divisor(b) == 0) ? 0 : Math.floorDiv(a, b);
-    }
-
-    static long modulo(long a, long b) {
-        return Math.floorMod(a, divisor(b));
-    }
-
-    static long shiftLeft(long value, long bits) {
-        if (bits < 0) {
-            return value >> Math.min(63, -bits);
-        }
-        return (bits < 64) ? value << bits : 0;
-    }
-
-    static Object concat(LuaVm vm, Object a, Object b) {
-        String left = Lua.stringOf(a);
-        String right = Lua.stringOf(b);
-        if (left == null || right == null) {
-            return delegate(vm, "__concat", "concatenate", a, b);
-        }
-        allocate(vm, (long) left.length() + right.length());
-        return left + right;
-    }
-
-    static void allocate(LuaVm vm, double bytes) {
-        if (bytes > MAX_STRING_BYTES) {
-            throw new LuaError("a string would be longer than " + MAX_STRING_BYTES + " bytes");
-        }
-        vm.spend((long) bytes / BYTES_PER_STEP);
-    }
-
-    static boolean equal(LuaVm vm, Object a, Object b) {
-        if (a instanceof Number left && b instanceof Number right) {
-            return compare(left, right) == 0;
-        }
-        if (a.equals(b)) {
-            return true;
-        }
-        Object handler = (a instanceof LuaTable) ? metamethod(vm, a, "__eq") : Lua.NIL;
-        return handler != Lua.NIL && handler == metamethod(vm, b, "__eq") && Lua.isTrue(first(vm, handler, a, b));
-    }
-
-    static boolean less(LuaVm vm, Object a, Object b, boolean orEqual) {
-        int bound = orEqual ? 1 : 0;
-        if (a instanceof Number left && b instanceof Number right) {
-            return compare(left, right) < bound;
-        }
-        if (a instanceof String left && b instanceof String right) {
-            return left.compareTo(right) < bound;
-        }
-        return Lua.isTrue(delegate(vm, orEqual ? "__le" : "__lt", "compare", a, b));
-    }
-
-    static int compare(Number a, Number b) {
-        if (a instanceof Long left && b instanceof Long right) {
-            return Long.compare(left, right);
-        }
-        // Adding zero turns -0.0 into 0.0.
-        return Double.compare(a.doubleValue() + 0.0, b.doubleValue() + 0.0);
+    static Object complement(LuaVm vm, Object value) {
+        Number number = Numbers.integerOf(value);
+        return (number != null) ? Numbers.subtract(-1L, number) : arithmeticMetamethod(vm, "~", "__bnot", value);
     }
 
     static Object length(LuaVm vm, Object value) {
@@ -144,22 +100,42 @@ final class Operators {
             return (long) text.length();
         }
         if (value instanceof LuaTable table && metamethod(vm, table, "__len") == Lua.NIL) {
-            return (long) table.length();
+            return table.length();
         }
-        return delegate(vm, "__len", "take the length of", value, value);
+        return callMetamethod(vm, "#", "__len", "take the length of", value);
+    }
+
+    /** Luerl returns what a metamethod does, and takes {@code a <= b} for {@code b < a} if there is no {@code __le}. */
+    static Object less(LuaVm vm, String symbol, Object a, Object b, boolean orEqual) {
+        int bound = orEqual ? 1 : 0;
+        if (a instanceof Number left && b instanceof Number right) {
+            return Numbers.compare(left, right) < bound;
+        }
+        if (a instanceof String left && b instanceof String right) {
+            return left.compareTo(right) < bound;
+        }
+        if (orEqual && eitherMetamethod(vm, "__le", a, b) == Lua.NIL && eitherMetamethod(vm, "__lt", a, b) != Lua.NIL) {
+            return first(vm, eitherMetamethod(vm, "__lt", a, b), b, a);
+        }
+        return callMetamethod(vm, symbol, orEqual ? "__le" : "__lt", "compare", a, b);
     }
 
     static String toString(LuaVm vm, Object value) {
         Object handler = metamethod(vm, value, "__tostring");
-        Object shown = (handler != Lua.NIL) ? first(vm, handler, value) : value;
-        if (shown instanceof LuaTable table) {
-            return "table: " + table.serial;
+        String text = Lua.stringOf((handler != Lua.NIL) ? first(vm, handler, value) : value);
+        if (text != null) {
+            return text;
         }
-        if (shown instanceof LuaFunction function) {
-            return "function: " + function.serial;
+        if (handler != Lua.NIL) {
+            throw new LuaError("__tostring must return a string")
+                    .caughtAs("illegal format of return value to 'tostring'");
         }
-        String text = Lua.stringOf(shown);
-        return (text != null) ? text : (shown instanceof Boolean) ? shown.toString() : Lua.typeOf(shown);
+        if (value instanceof LuaTable table) {
+            return ((metamethod(vm, table, "__name") instanceof String name) ? name : "table") + ": " + table.serial;
+        }
+        return (value instanceof LuaFunction function)
+                ? "function: " + Integer.toUnsignedString(Long.hashCode(function.id))
+                : LuaError.show(value);
     }
 
     static Object metamethod(LuaVm vm, Object value, String event) {
@@ -167,11 +143,16 @@ final class Operators {
         return (metatable != null) ? metatable.get(event) : Lua.NIL;
     }
 
+    static Object eitherMetamethod(LuaVm vm, String event, Object... operands) {
+        Object handler = metamethod(vm, operands[0], event);
+        return (handler != Lua.NIL) ? handler : metamethod(vm, operands[operands.length - 1], event);
+    }
+
     static @Nullable LuaTable metatable(LuaVm vm, Object value) {
         if (value instanceof LuaTable table) {
             return table.metatable();
         }
-        return (value instanceof String) ? vm.stringMetatable : null;
+        return (vm.typeMetatables.get(Lua.typeOf(value)) instanceof LuaTable shared) ? shared : null;
     }
 
     static Object first(LuaVm vm, Object function, Object... args) {
@@ -185,28 +166,85 @@ final class Operators {
         return all;
     }
 
-    private static Object delegate(LuaVm vm, String event, String verb, Object a, Object b) {
-        Object handler = metamethod(vm, a, event);
-        handler = (handler != Lua.NIL) ? handler : metamethod(vm, b, event);
+    private static Binary bitwise(
+            String symbol, String event, LongBinaryOperator small, BinaryOperator<BigInteger> large) {
+        return numeric(
+                symbol,
+                event,
+                Numbers::integerOf,
+                (a, b) -> (a instanceof Long left && b instanceof Long right)
+                        ? (Number) small.applyAsLong(left, right)
+                        : Numbers.exact(a, b, large));
+    }
+
+    private static Binary numeric(
+            String symbol, String event, Function<Object, @Nullable Number> convert, BinaryOperator<Number> operator) {
+        return (vm, a, b) -> {
+            Number left = convert.apply(a);
+            Number right = convert.apply(b);
+            if (left == null || right == null) {
+                return arithmeticMetamethod(vm, symbol, event, a, b);
+            }
+            try {
+                Number result = operator.apply(left, right);
+                if (result instanceof BigInteger big) {
+                    vm.budget.spend(big.bitLength() / Long.SIZE);
+                    vm.budget.allocateBytes(big.bitLength() / 8.0);
+                }
+                return result;
+            } catch (ArithmeticException ex) {
+                throw new LuaError(Lua.NOT_FINITE)
+                        .caughtAs("bad arithmetic %s on %s", symbol, new Object[] {left, right});
+            }
+        };
+    }
+
+    private static Object concat(LuaVm vm, Object a, Object b) {
+        String left = Lua.stringOf(a);
+        String right = Lua.stringOf(b);
+        if (left == null || right == null) {
+            return callMetamethod(vm, "..", "__concat", "concatenate", a, b);
+        }
+        vm.budget.allocateBytes((double) left.length() + right.length());
+        return left + right;
+    }
+
+    private static boolean equal(LuaVm vm, Object a, Object b) {
+        if (a instanceof Number left && b instanceof Number right) {
+            return Numbers.compare(left, right) == 0;
+        }
+        if (a.equals(b)) {
+            return true;
+        }
+        Object handler = (a instanceof LuaTable && b instanceof LuaTable) ? metamethod(vm, a, "__eq") : Lua.NIL;
+        return handler != Lua.NIL && handler.equals(metamethod(vm, b, "__eq")) && Lua.isTrue(first(vm, handler, a, b));
+    }
+
+    private static Object arithmeticMetamethod(LuaVm vm, String symbol, String event, Object... operands) {
+        Object handler = eitherMetamethod(vm, event, operands);
         if (handler == Lua.NIL) {
-            throw new LuaError(
-                    "cannot " + verb + " a " + Lua.typeOf(a) + ((a == b) ? "" : " and a " + Lua.typeOf(b)) + " value");
+            String verb = event.matches("__(b.*|sh.)") ? "combine the bits of" : "do arithmetic on";
+            throw cannot(verb, operands).caughtAs("bad arithmetic %s on %s", symbol, operands);
         }
-        return first(vm, handler, a, b);
+        return first(vm, handler, operands);
     }
 
-    private static LuaTable requireTable(Object target, String name) {
-        if (target instanceof LuaTable table) {
-            return table;
+    private static Object callMetamethod(LuaVm vm, String symbol, String event, String verb, Object... operands) {
+        Object handler = eitherMetamethod(vm, event, operands);
+        if (handler == Lua.NIL) {
+            throw cannot(verb, operands).caughtAsBadArgument(symbol, operands);
         }
-        throw new LuaError("cannot index " + name + ", whose type is " + Lua.typeOf(target));
+        return first(vm, handler, operands);
     }
 
-    private static long divisor(long value) {
-        if (value == 0) {
-            throw new LuaError("division by zero");
-        }
-        return value;
+    private static LuaError cannot(String verb, Object[] operands) {
+        return new LuaError("cannot " + verb + " a " + Lua.typeOf(operands[0])
+                + ((operands.length > 1) ? " and a " + Lua.typeOf(operands[1]) : "") + " value");
+    }
+
+    private static LuaError cannotIndex(Object target, String name) {
+        return new LuaError(
+                "cannot index " + name + ", whose type is " + Lua.typeOf(target) + BaseLibrary.hintForMissing(name));
     }
 
     /** An operator between two values. */

@@ -1,28 +1,27 @@
 package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.Library.Args;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.IsoFields;
 import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Pattern;
 
 /** What the sandbox leaves of the table {@code os}. Times have fractions of a second, and are in UTC. */
 final class OsLibrary {
 
-    private static final Pattern FIELD = Pattern.compile("%(.)");
-
-    /** The fields that {@link java.util.Formatter} writes as C does. */
-    private static final String SAME_FIELDS = "AaBbDdFHIMmSTYy";
-
-    private static final Map<String, String> OTHER_FIELDS = Map.of(
-            "c", "%1$ta %1$tb %1$te %1$tT %1$tY", "x", "%1$tD", "X", "%1$tT", "p", "%1$Tp", "Z", "UTC", "%", "%%");
+    /** Luerl replaces these one after another, each throughout the format, and leaves any other as it is. */
+    private static final String FIELDS = "AaBbcDdeFHIMmnPpSTtuVWwXxYyZ%";
 
     static final Library LIBRARY = new Library("os.")
-            .function("time", (args) -> args.has(0) ? timeOf(args) : (Object) now(args))
+            .function(
+                    "time",
+                    (args) ->
+                            (args.count() == 1 && args.get(0) instanceof LuaTable) ? timeOf(args) : (Object) now(args))
             .function("clock", (args) -> args.vm().environment.uptimeMillis().getAsLong() / 1000.0)
-            .function("difftime", (args) -> args.real(0) - args.real(1))
+            .function("difftime", OsLibrary::difference)
             .function("date", OsLibrary::date);
 
     private OsLibrary() {}
@@ -31,20 +30,55 @@ final class OsLibrary {
         return args.vm().environment.epochMillis().getAsLong() / 1000.0;
     }
 
+    private static Object difference(Args args) {
+        if (args.value(1) instanceof Number earlier && args.get(0) instanceof Number later) {
+            return Numbers.subtract(later, earlier);
+        }
+        throw LuaError.fatal("os.difftime needs two numbers");
+    }
+
     private static Object timeOf(Args args) {
         LuaTable date = args.table(0);
-        Args fields = new Args(args.vm(), "os.time's {year, month, day, hour, min, sec}", new Object[] {
-            date.get("year"), date.get("month"), date.get("day"), date.get("hour"), date.get("min"), date.get("sec")
-        });
-        return LocalDateTime.of((int) fields.integer(0), (int) fields.integer(1), (int) fields.integer(2), 0, 0)
-                        .toEpochSecond(ZoneOffset.UTC)
-                + 3600 * fields.integer(3, 12)
-                + 60 * fields.integer(4, 0)
-                + fields.integer(5, 0);
+        for (String field : new String[] {"day", "month", "year"}) {
+            if (date.get(field) == Lua.NIL) {
+                throw new LuaError("os.time needs a " + field).caughtAs("bad argument %s to 'time'", field);
+            }
+        }
+        try {
+            // Erlang takes month 13 for the next January.
+            int month = field(date, "month", 0);
+            return LocalDateTime.of(
+                            field(date, "year", 0) + ((month == 13) ? 1 : 0),
+                            (month == 13) ? 1 : month,
+                            field(date, "day", 0),
+                            field(date, "hour", 12),
+                            field(date, "min", 0),
+                            field(date, "sec", 0))
+                    .toEpochSecond(ZoneOffset.UTC);
+        } catch (DateTimeException ex) {
+            throw LuaError.fatal("os.time has no valid date"
+                    + LuaError.differs("each field must be an integer within its range", "add seconds to the result"));
+        }
+    }
+
+    private static int field(LuaTable date, String name, int otherwise) {
+        if (date.get(name) instanceof Long value && value >= 0 && value <= Integer.MAX_VALUE) {
+            return value.intValue();
+        }
+        if (date.get(name) != Lua.NIL) {
+            throw new DateTimeException(name);
+        }
+        return otherwise;
     }
 
     private static Object date(Args args) {
-        String format = args.has(0) ? args.string(0) : "%c";
+        if (!(((args.count() > 0) ? args.get(0) : "%c") instanceof String format)) {
+            throw args.error(
+                    "has no format" + LuaError.differs("the format must be a string, and not nil", "write \"%c\""));
+        }
+        if (args.count() > 2 || (args.count() == 2 && !(args.get(1) instanceof Number))) {
+            throw args.bad(1, "a number, and the last");
+        }
         Instant instant = Instant.ofEpochSecond(Math.round(args.has(1) ? args.real(1) : now(args)));
         LocalDateTime time = LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
         if (format.equals("*t")) {
@@ -57,13 +91,31 @@ final class OsLibrary {
                     .set("sec", (long) time.getSecond())
                     .set("wday", time.getDayOfWeek().getValue() % 7 + 1L);
         }
-        return FIELD.matcher(format).replaceAll((field) -> {
-            String name = field.group(1);
-            String pattern = SAME_FIELDS.contains(name) ? "%1$t" + name : OTHER_FIELDS.get(name);
-            if (pattern == null) {
-                throw new LuaError(LuaError.Kind.UNSUPPORTED, "the embedded server's os.date has no %" + name);
-            }
-            return String.format(Locale.US, pattern, time);
-        });
+        String text = format;
+        for (char field : FIELDS.toCharArray()) {
+            text = text.contains("%" + field) ? text.replace("%" + field, format(field, time)) : text;
+        }
+        return text;
+    }
+
+    private static String format(char field, LocalDateTime time) {
+        return switch (field) {
+            case 'c' ->
+                DateTimeFormatter.ofPattern("EEE MMM ppd HH:mm:ss uuuu", Locale.US)
+                        .format(time);
+            case 'e' -> String.format(Locale.US, "%2d", time.getDayOfMonth());
+            case 'n' -> "\n";
+            case 't' -> "\t";
+            case 'P' -> (time.getHour() < 12) ? "am" : "pm";
+            case 'p' -> (time.getHour() < 12) ? "AM" : "PM";
+            case 'u' -> Integer.toString(time.getDayOfWeek().getValue());
+            case 'w' -> Integer.toString(time.getDayOfWeek().getValue() % 7);
+            case 'V', 'W' -> String.format(Locale.US, "%02d", time.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
+            case 'X' -> format('T', time);
+            case 'x' -> format('D', time);
+            case 'Z' -> "";
+            case '%' -> "%";
+            default -> String.format(Locale.US, "%t" + field, time);
+        };
     }
 }

@@ -2,17 +2,17 @@ package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.LuaPattern.Balanced;
 import dev.asobi.spring.test.internal.lua.LuaPattern.Close;
-import dev.asobi.spring.test.internal.lua.LuaPattern.Frontier;
 import dev.asobi.spring.test.internal.lua.LuaPattern.Item;
 import dev.asobi.spring.test.internal.lua.LuaPattern.Open;
 import dev.asobi.spring.test.internal.lua.LuaPattern.Position;
-import dev.asobi.spring.test.internal.lua.LuaPattern.Run;
-import dev.asobi.spring.test.internal.lua.LuaPattern.SameAs;
+import dev.asobi.spring.test.internal.lua.LuaPattern.Repeat;
+import dev.asobi.spring.test.internal.lua.LuaPattern.Single;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for a pattern in one text. Each attempt costs the script a step, so that endless backtracking is stopped. */
+/** Looks for a pattern in one text. Each attempt costs the script work, so that endless backtracking is stopped. */
 final class PatternMatcher {
 
     private static final int FAILED = -1;
@@ -62,53 +62,48 @@ final class PatternMatcher {
 
     /** Returns where the items from this one on end. */
     private int follow(int firstItem, int from) {
-        this.vm.spend(1);
+        this.vm.budget.spend(Budget.ITEM);
         int at = from;
         for (int index = firstItem; index < this.pattern.items.size() && at != FAILED; index++) {
             Item item = this.pattern.items.get(index);
-            if (item instanceof Run run && run.least() != run.most()) {
-                return run.greedy() ? longestFirst(run, index + 1, at) : shortestFirst(run, index + 1, at);
+            if (item instanceof Repeat repeat) {
+                return repeat.greedy() ? longestFirst(repeat, index + 1, at) : shortestFirst(repeat, index + 1, at);
             }
             at = pass(item, at);
         }
         return at;
     }
 
-    private int longestFirst(Run run, int nextItem, int from) {
-        int length = 0;
-        while (length < run.most() && accepts(run, from + length)) {
-            length++;
+    private int longestFirst(Repeat repeat, int nextItem, int from) {
+        int[] stops = new int[8];
+        int count = 0;
+        for (int at = from; at != FAILED && count <= repeat.most(); at = pass(repeat.item(), at)) {
+            stops = (count < stops.length) ? stops : Arrays.copyOf(stops, 2 * count);
+            stops[count++] = at;
+            this.vm.budget.spend(Budget.ITEM);
         }
         int end = FAILED;
-        for (; length >= run.least() && end == FAILED; length--) {
-            end = follow(nextItem, from + length);
+        while (--count >= repeat.least() && end == FAILED) {
+            end = follow(nextItem, stops[count]);
         }
         return end;
     }
 
-    private int shortestFirst(Run run, int nextItem, int from) {
-        int end = follow(nextItem, from);
-        for (int at = from; end == FAILED && accepts(run, at); at++) {
-            end = follow(nextItem, at + 1);
+    private int shortestFirst(Repeat repeat, int nextItem, int from) {
+        int end = FAILED;
+        for (int at = from; end == FAILED && at != FAILED; at = pass(repeat.item(), at)) {
+            end = follow(nextItem, at);
         }
         return end;
     }
 
     /** Returns the index after an item that can match in only one way. */
     private int pass(Item item, int at) {
-        if (item instanceof Run run) {
-            return accepts(run, at) ? at + 1 : FAILED;
-        }
-        if (item instanceof SameAs same) {
-            return (captured(same.capture()) instanceof String earlier && this.text.startsWith(earlier, at))
-                    ? at + earlier.length()
-                    : FAILED;
+        if (item instanceof Single single) {
+            return (at < this.text.length() && single.accepts().test(this.text.charAt(at))) ? at + 1 : FAILED;
         }
         if (item instanceof Balanced pair) {
             return pastClosing(pair, at);
-        }
-        if (item instanceof Frontier frontier) {
-            return (!frontier.inside().test(charAt(at - 1)) && frontier.inside().test(charAt(at))) ? at : FAILED;
         }
         if (item instanceof Open open) {
             this.starts[open.capture()] = at;
@@ -124,7 +119,7 @@ final class PatternMatcher {
     }
 
     private int pastClosing(Balanced pair, int from) {
-        if (charAt(from) != pair.opening()) {
+        if (from >= this.text.length() || this.text.charAt(from) != pair.opening()) {
             return FAILED;
         }
         int depth = 1;
@@ -136,15 +131,6 @@ final class PatternMatcher {
             }
         }
         return FAILED;
-    }
-
-    private boolean accepts(Run run, int at) {
-        return at < this.text.length() && run.accepts().test(this.text.charAt(at));
-    }
-
-    /** Lua sees a zero before and after the text. */
-    private char charAt(int at) {
-        return (at >= 0 && at < this.text.length()) ? this.text.charAt(at) : 0;
     }
 
     private Object captured(int capture) {

@@ -1,90 +1,103 @@
 package dev.asobi.spring.test.internal.lua;
 
+import dev.asobi.spring.test.internal.lua.Expressions.Expression;
+import dev.asobi.spring.test.internal.lua.Expressions.Target;
 import dev.asobi.spring.test.internal.lua.Expressions.Value;
 import dev.asobi.spring.test.internal.lua.Expressions.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.classdump.luna.parser.ast.AssignStatement;
-import org.classdump.luna.parser.ast.Block;
-import org.classdump.luna.parser.ast.BreakStatement;
-import org.classdump.luna.parser.ast.CallStatement;
-import org.classdump.luna.parser.ast.ConditionalBlock;
-import org.classdump.luna.parser.ast.DoStatement;
-import org.classdump.luna.parser.ast.FunctionDefExpr;
-import org.classdump.luna.parser.ast.GenericForStatement;
-import org.classdump.luna.parser.ast.IfStatement;
-import org.classdump.luna.parser.ast.IndexExpr;
-import org.classdump.luna.parser.ast.LValueExpr;
-import org.classdump.luna.parser.ast.LocalDeclStatement;
-import org.classdump.luna.parser.ast.Name;
-import org.classdump.luna.parser.ast.NumericForStatement;
-import org.classdump.luna.parser.ast.RepeatUntilStatement;
-import org.classdump.luna.parser.ast.ReturnStatement;
-import org.classdump.luna.parser.ast.Statement;
-import org.classdump.luna.parser.ast.VarExpr;
-import org.classdump.luna.parser.ast.WhileStatement;
 
-/** Turns the syntax of statements into lambdas that run them. */
+/** Parses the statements of one function, and compiles them to lambdas. */
 final class Statements {
 
     private static final Object[] NEXT = new Object[0];
 
     private static final Object[] BREAK = new Object[0];
 
+    private static final Set<String> BLOCK_ENDS = Set.of("end", "else", "elseif", "until", Lexer.END);
+
+    private final Lexer lexer;
+
     private final Scope scope;
 
     private final Expressions expressions;
 
-    private int loops;
-
-    private Statements(Scope scope) {
+    private Statements(Lexer lexer, Scope scope) {
+        this.lexer = lexer;
         this.scope = scope;
-        this.expressions = new Expressions(scope);
+        this.expressions = new Expressions(lexer, scope);
     }
 
-    static Closure function(Scope scope, FunctionDefExpr.Params params, Block block) {
-        Statements compiler = new Statements(scope);
-        int[] parameters = compiler.declare(params.names());
-        Action body = compiler.sequence(block);
+    /** Compiles a function's body, up to and including the token that ends it. */
+    static Prototype function(Lexer lexer, Scope scope, List<String> parameterNames, String end) {
+        long id = lexer.tokenId();
+        Statements compiler = new Statements(lexer, scope);
+        scope.openBlock();
+        int[] parameters = compiler.declare(parameterNames);
+        Action body = compiler.sequence();
+        scope.closeBlock();
+        lexer.expect(end);
         int size = scope.size();
-        Scope.Capture[] captures = scope.captures.toArray(Scope.Capture[]::new);
+        boolean vararg = scope.vararg;
+        int[][] captures = scope.captures.entrySet().stream()
+                .map((capture) -> new int[] {capture.getKey(), capture.getValue()})
+                .toArray(int[][]::new);
         return (outer) -> {
             Frame.Variable[] captured = new Frame.Variable[size];
-            for (Scope.Capture capture : captures) {
-                captured[capture.slot()] = outer[capture.outerSlot()];
+            for (int[] capture : captures) {
+                captured[capture[0]] = outer[capture[1]];
             }
-            return (vm, args) -> {
-                Object[] varargs = (params.isVararg() && args.length > parameters.length)
+            return new LuaFunction(id, captured, (vm, args) -> {
+                Object[] varargs = (vararg && args.length > parameters.length)
                         ? Arrays.copyOfRange(args, parameters.length, args.length)
                         : Lua.NONE;
                 Frame frame = new Frame(vm, captured.clone(), varargs);
                 bind(frame, parameters, args);
-                Object[] outcome = body.run(frame);
-                return (outcome != NEXT) ? outcome : Lua.NONE;
-            };
+                vm.budget.enter(frame);
+                try {
+                    Object[] outcome = body.run(frame);
+                    if (outcome == BREAK) {
+                        throw new LuaError("break is outside any loop").caughtAs("illegal op: 'break'");
+                    }
+                    return (outcome != NEXT) ? outcome : Lua.NONE;
+                } finally {
+                    vm.budget.leave();
+                }
+            });
         };
     }
 
-    private Action block(Block block) {
-        return this.scope.inBlock(() -> sequence(block));
+    private Action block() {
+        this.scope.openBlock();
+        Action block = sequence();
+        this.scope.closeBlock();
+        return block;
     }
 
-    private Action sequence(Block block) {
-        List<Statement> statements = new ArrayList<>(block.statements());
-        if (block.returnStatement() != null) {
-            statements.add(block.returnStatement());
+    private Action sequence() {
+        List<Step> list = new ArrayList<>();
+        int outerCost = this.expressions.takeCost();
+        boolean returned = false;
+        while (!returned && !BLOCK_ENDS.contains(this.lexer.peek(0).kind())) {
+            if (!this.lexer.accept(";")) {
+                LuaError.Position position = this.lexer.position();
+                returned = this.lexer.accept("return");
+                Action action = returned ? returnStatement() : statement();
+                list.add(new Step(position, this.expressions.takeCost(), action));
+            }
         }
-        Action[] actions = statements.stream().map(this::statement).toArray(Action[]::new);
-        LuaError.Position[] positions =
-                statements.stream().map((statement) -> at(statement.line())).toArray(LuaError.Position[]::new);
+        this.expressions.addCost(outerCost);
+        Step[] steps = list.toArray(Step[]::new);
         return (frame) -> {
-            frame.vm().spend(1 + actions.length);
-            for (int i = 0; i < actions.length; i++) {
-                frame.vm().position = positions[i];
-                Object[] outcome = actions[i].run(frame);
+            LuaVm vm = frame.vm();
+            vm.budget.spend(Budget.BLOCK);
+            for (Step step : steps) {
+                vm.position = step.position();
+                vm.budget.spend(step.cost());
+                Object[] outcome = step.action().run(frame);
                 if (outcome != NEXT) {
                     return outcome;
                 }
@@ -93,102 +106,165 @@ final class Statements {
         };
     }
 
-    private Action statement(Statement statement) {
-        if (statement instanceof LocalDeclStatement local) {
-            Values values = this.expressions.values(local.initialisers());
-            int[] slots = declare(local.names());
-            return simple((frame) -> bind(frame, slots, values.of(frame)));
+    private Action returnStatement() {
+        boolean empty = BLOCK_ENDS.contains(this.lexer.peek(0).kind()) || this.lexer.at(";");
+        Values values = empty ? (frame) -> Lua.NONE : this.expressions.list(Integer.MAX_VALUE);
+        this.lexer.accept(";");
+        return values::of;
+    }
+
+    private Action statement() {
+        if (this.lexer.at(Lexer.NAME) || this.lexer.at("(")) {
+            return callOrAssignment();
         }
-        if (statement instanceof AssignStatement assignment) {
-            return assignment(assignment);
+        if (this.lexer.at("goto") || this.lexer.at("::")) {
+            throw new LuaError("Asobi's Lua has no goto and no labels: use if, or break out of a repeat ... until true")
+                    .at(this.lexer.position());
         }
-        if (statement instanceof CallStatement call) {
-            return simple(this.expressions.multiple(call.callExpr())::of);
+        if (this.lexer.accept("local")) {
+            return local();
         }
-        if (statement instanceof ReturnStatement exit) {
-            return this.expressions.values(exit.exprs())::of;
+        if (this.lexer.accept("function")) {
+            return namedFunction();
         }
-        if (statement instanceof IfStatement choice) {
-            Action otherwise = (choice.elseBlock() != null) ? block(choice.elseBlock()) : (frame) -> NEXT;
-            for (int i = choice.elifs().size() - 1; i >= 0; i--) {
-                otherwise = branch(choice.elifs().get(i), otherwise);
-            }
-            return branch(choice.main(), otherwise);
+        if (this.lexer.accept("if")) {
+            return conditional();
         }
-        if (statement instanceof DoStatement inner) {
-            return block(inner.block());
+        if (this.lexer.accept("while")) {
+            return whileLoop();
         }
-        if (statement instanceof BreakStatement) {
-            if (this.loops == 0) {
-                throw new LuaError("syntax error: break is outside any loop").at(at(statement.line()));
-            }
+        if (this.lexer.accept("repeat")) {
+            return repeatLoop();
+        }
+        if (this.lexer.accept("for")) {
+            return this.lexer.peek(1).kind().equals("=") ? numericFor() : genericFor();
+        }
+        if (this.lexer.accept("break")) {
             return (frame) -> BREAK;
         }
-        this.loops++;
-        Action loop = this.scope.inBlock(() -> loop(statement));
-        this.loops--;
-        return loop;
+        return doBlock(List.of()).action();
     }
 
-    private Action loop(Statement statement) {
-        if (statement instanceof WhileStatement loop) {
-            Action turn = branch(new ConditionalBlock(loop.condition(), loop.block()), (frame) -> BREAK);
-            return (frame) -> repeat(frame, turn);
+    /** Luerl declares a local function's name after its body, so the function cannot call itself. */
+    private Action local() {
+        if (this.lexer.accept("function")) {
+            String name = this.lexer.name();
+            Value function = this.expressions.function(false, name);
+            int slot = this.scope.declare(name);
+            return simple((frame) -> frame.declare(slot, function.of(frame)));
         }
-        if (statement instanceof RepeatUntilStatement loop) {
-            Action body = sequence(loop.block());
-            Value done = this.expressions.value(loop.condition());
-            return (outer) -> repeat(outer, (frame) -> {
-                Object[] outcome = body.run(frame);
-                return (outcome == NEXT && Lua.isTrue(done.of(frame))) ? BREAK : outcome;
-            });
-        }
-        if (statement instanceof NumericForStatement loop) {
-            return numericFor(loop);
-        }
-        if (statement instanceof GenericForStatement loop) {
-            return genericFor(loop);
-        }
-        throw new LuaError("Asobi's Lua has no goto and no labels").at(at(statement.line()));
+        List<String> names = new ArrayList<>();
+        do {
+            names.add(this.lexer.name());
+            // Luerl reads an attribute such as <const>, and ignores it.
+            if (this.lexer.accept("<")) {
+                this.lexer.name();
+                this.lexer.expect(">");
+            }
+        } while (this.lexer.accept(","));
+        Values values = this.lexer.accept("=") ? this.expressions.list(names.size() - 1) : (frame) -> Lua.NONE;
+        int[] slots = declare(names);
+        return simple((frame) -> bind(frame, slots, values.of(frame)));
     }
 
-    private Action branch(ConditionalBlock branch, Action otherwise) {
-        Value condition = this.expressions.value(branch.condition());
-        LuaError.Position position = at(branch.condition().line());
-        Action body = block(branch.block());
+    private Action namedFunction() {
+        Expression name = this.expressions.variable(this.lexer.name());
+        boolean method = false;
+        while (!method && (this.lexer.at(".") || this.lexer.at(":"))) {
+            method = this.lexer.next().kind().equals(":");
+            name = this.expressions.field(name, this.lexer.name());
+        }
+        Target target = targetOf(name);
+        Value function = this.expressions.function(method, "");
+        return simple((frame) -> target.assign(frame, function.of(frame)));
+    }
+
+    /** Luerl evaluates the values, and then evaluates and assigns one target after another, from right to left. */
+    private Action callOrAssignment() {
+        Expression first = this.expressions.suffixed();
+        Values call = first.values();
+        if (call != null) {
+            return simple(call::of);
+        }
+        List<Target> list = new ArrayList<>(List.of(targetOf(first)));
+        while (this.lexer.accept(",")) {
+            list.add(targetOf(this.expressions.suffixed()));
+        }
+        this.lexer.expect("=");
+        Target[] targets = list.toArray(Target[]::new);
+        Values source = this.expressions.list(targets.length - 1);
+        return simple((frame) -> {
+            Object[] values = source.of(frame);
+            for (int i = targets.length - 1; i >= 0; i--) {
+                targets[i].assign(frame, Lua.at(values, i));
+            }
+        });
+    }
+
+    private Action conditional() {
+        Value condition = condition();
+        this.lexer.expect("then");
+        Action body = block();
+        Action otherwise;
+        if (this.lexer.accept("elseif")) {
+            otherwise = conditional();
+        } else {
+            otherwise = this.lexer.accept("else") ? block() : (frame) -> NEXT;
+            this.lexer.expect("end");
+        }
+        return (frame) -> (Lua.isTrue(condition.of(frame)) ? body : otherwise).run(frame);
+    }
+
+    private Action whileLoop() {
+        Value condition = condition();
+        Action body = doBlock(List.of()).action();
+        return loop((frame) -> Lua.isTrue(condition.of(frame)) ? body.run(frame) : BREAK);
+    }
+
+    private Action repeatLoop() {
+        this.scope.openBlock();
+        Action body = sequence();
+        this.lexer.expect("until");
+        Value done = condition();
+        this.scope.closeBlock();
+        return loop((frame) -> {
+            Object[] outcome = body.run(frame);
+            return (outcome == NEXT && Lua.isTrue(done.of(frame))) ? BREAK : outcome;
+        });
+    }
+
+    private Action numericFor() {
+        String name = this.lexer.name();
+        this.lexer.expect("=");
+        Value start = this.expressions.value();
+        this.lexer.expect(",");
+        Value limit = this.expressions.value();
+        Value increment = this.lexer.accept(",") ? this.expressions.value() : (frame) -> 1L;
+        Body body = doBlock(List.of(name));
         return (frame) -> {
-            frame.vm().position = position;
-            return (Lua.isTrue(condition.of(frame)) ? body : otherwise).run(frame);
-        };
-    }
-
-    private Action numericFor(NumericForStatement loop) {
-        Value start = this.expressions.value(loop.init());
-        Value limit = this.expressions.value(loop.limit());
-        Value increment = (loop.step() != null) ? this.expressions.value(loop.step()) : (frame) -> 1L;
-        int slot = this.scope.declare(loop.name().value());
-        Action body = sequence(loop.block());
-        return (frame) -> {
-            Number value = bound(start.of(frame));
-            Number end = bound(limit.of(frame));
-            Number step = bound(increment.of(frame));
-            int direction = Operators.compare(step, 0L);
+            Object[] bounds = {start.of(frame), limit.of(frame), increment.of(frame)};
+            Number value = bound(bounds, 0);
+            Number end = bound(bounds, 1);
+            Number step = bound(bounds, 2);
+            int direction = Numbers.compare(step, 0L);
             Object[] outcome = NEXT;
-            while (outcome == NEXT && direction != 0 && Operators.compare(value, end) != direction) {
-                frame.declare(slot, value);
-                outcome = body.run(frame);
-                value = (value instanceof Long a && step instanceof Long b)
-                        ? (Number) (a + b)
-                        : (Number) (value.doubleValue() + step.doubleValue());
+            while (outcome == NEXT && direction != 0 && Numbers.compare(value, end) != direction) {
+                frame.declare(body.slots()[0], value);
+                outcome = body.action().run(frame);
+                value = Numbers.add(value, step);
             }
             return (outcome == BREAK) ? NEXT : outcome;
         };
     }
 
-    private Action genericFor(GenericForStatement loop) {
-        Values start = this.expressions.values(loop.exprs());
-        int[] slots = declare(loop.names());
-        Action body = sequence(loop.block());
+    private Action genericFor() {
+        List<String> names = new ArrayList<>();
+        do {
+            names.add(this.lexer.name());
+        } while (this.lexer.accept(","));
+        this.lexer.expect("in");
+        Values start = this.expressions.list(Integer.MAX_VALUE);
+        Body body = doBlock(names);
         return (frame) -> {
             Object[] iterator = start.of(frame);
             Object control = Lua.at(iterator, 2);
@@ -196,62 +272,55 @@ final class Statements {
             while (outcome == NEXT) {
                 Object[] values = Operators.call(frame.vm(), Lua.at(iterator, 0), Lua.at(iterator, 1), control);
                 control = Lua.at(values, 0);
-                bind(frame, slots, values);
-                outcome = Lua.isTrue(control) ? body.run(frame) : BREAK;
+                bind(frame, body.slots(), values);
+                outcome = Lua.isTrue(control) ? body.action().run(frame) : BREAK;
             }
             return (outcome == BREAK) ? NEXT : outcome;
         };
     }
 
-    /** All that the statement reads is read before anything is written. */
-    private Action assignment(AssignStatement assignment) {
-        List<Function<Frame, Consumer<Object>>> targets =
-                assignment.vars().stream().map(this::target).toList();
-        Values source = this.expressions.values(assignment.exprs());
-        return simple((frame) -> {
-            Object[] values = source.of(frame);
-            List<Consumer<Object>> places = new ArrayList<>(targets.size());
-            for (Function<Frame, Consumer<Object>> target : targets) {
-                places.add(target.apply(frame));
-            }
-            for (int i = 0; i < places.size(); i++) {
-                places.get(i).accept(Lua.at(values, i));
-            }
-        });
+    private Body doBlock(List<String> variables) {
+        this.lexer.expect("do");
+        this.scope.openBlock();
+        Body body = new Body(declare(variables), sequence());
+        this.scope.closeBlock();
+        this.lexer.expect("end");
+        return body;
     }
 
-    private Function<Frame, Consumer<Object>> target(LValueExpr target) {
-        if (target instanceof IndexExpr index) {
-            Value tableOf = this.expressions.value(index.object());
-            Value keyOf = this.expressions.value(index.key());
-            String name = Expressions.nameOf(index.object());
-            return (frame) -> {
-                Object table = tableOf.of(frame);
-                Object key = keyOf.of(frame);
-                return (value) -> Operators.assign(frame.vm(), table, key, value, name);
-            };
+    private Value condition() {
+        LuaError.Position position = this.lexer.position();
+        int outerCost = this.expressions.takeCost();
+        Value condition = this.expressions.value();
+        int cost = this.expressions.takeCost();
+        this.expressions.addCost(outerCost);
+        return (frame) -> {
+            frame.vm().position = position;
+            frame.vm().budget.spend(cost);
+            return condition.of(frame);
+        };
+    }
+
+    private Target targetOf(Expression expression) {
+        Target target = expression.target();
+        if (target == null) {
+            throw this.lexer.unexpected();
         }
-        String name = ((VarExpr) target).name().value().intern();
-        int slot = this.scope.resolve(name);
-        return (slot != Scope.GLOBAL)
-                ? (frame) -> (value) -> frame.set(slot, value)
-                : (frame) -> (value) -> Operators.assign(frame.vm(), frame.vm().globals(), name, value, "_G");
+        return target;
     }
 
-    private int[] declare(List<Name> names) {
-        return names.stream().map(Name::value).mapToInt(this.scope::declare).toArray();
+    private int[] declare(List<String> names) {
+        return names.stream().mapToInt(this.scope::declare).toArray();
     }
 
-    private LuaError.Position at(int line) {
-        return new LuaError.Position(this.scope.file, line);
-    }
-
-    private static Object[] repeat(Frame frame, Action turn) {
-        Object[] outcome = NEXT;
-        while (outcome == NEXT) {
-            outcome = turn.run(frame);
-        }
-        return (outcome == BREAK) ? NEXT : outcome;
+    private static Action loop(Action iteration) {
+        return (frame) -> {
+            Object[] outcome = NEXT;
+            while (outcome == NEXT) {
+                outcome = iteration.run(frame);
+            }
+            return (outcome == BREAK) ? NEXT : outcome;
+        };
     }
 
     private static void bind(Frame frame, int[] slots, Object[] values) {
@@ -260,10 +329,11 @@ final class Statements {
         }
     }
 
-    private static Number bound(Object value) {
-        Number number = Lua.numberOf(value);
+    private static Number bound(Object[] bounds, int index) {
+        Number number = Numbers.of(bounds[index]);
         if (number == null) {
-            throw new LuaError("a for loop needs numbers, but has a " + Lua.typeOf(value) + " value");
+            throw new LuaError("a for loop needs numbers, but has a " + Lua.typeOf(bounds[index]) + " value")
+                    .caughtAsBadArgument("loop", bounds);
         }
         return number;
     }
@@ -275,11 +345,11 @@ final class Statements {
         };
     }
 
-    /** A compiled function, yet to be given the variables around it. */
+    /** A compiled function, which becomes a closure when it is given the variables around it. */
     @FunctionalInterface
-    interface Closure {
+    interface Prototype {
 
-        LuaFunction.Body over(Frame.Variable[] outer);
+        LuaFunction instantiate(Frame.Variable[] outer);
     }
 
     /** Gives {@code NEXT} to go on, {@code BREAK} to leave a loop, or else the values that its function returns. */
@@ -288,4 +358,10 @@ final class Statements {
 
         Object[] run(Frame frame);
     }
+
+    private record Step(LuaError.Position position, int cost, Action action) {}
+
+    /** A block, and the slots of its loop variables. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Body(int[] slots, Action action) {}
 }

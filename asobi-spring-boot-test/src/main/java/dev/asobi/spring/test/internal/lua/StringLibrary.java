@@ -2,55 +2,39 @@ package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.Library.Args;
 import dev.asobi.spring.test.internal.lua.PatternMatcher.Match;
-import java.math.BigDecimal;
-import java.util.Collections;
-import java.util.Iterator;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.function.IntUnaryOperator;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The tables {@code string} and {@code utf8}. */
+/** The table {@code string}. Luerl takes each byte for a Latin-1 character, so a change of case breaks UTF-8. */
 final class StringLibrary {
-
-    private static final Pattern CONVERSION = Pattern.compile("%([-+ #0]*)(\\d*)(?:\\.(\\d+))?(.)");
 
     private static final Pattern CAPTURE = Pattern.compile("%([%\\d])");
 
-    private static final Pattern UNQUOTABLE = Pattern.compile("[\"\\\\\n]|(\\p{Cntrl})(\\d?)");
-
-    static final Library STRING = new Library("string.")
+    static final Library LIBRARY = new Library("string.")
             .function("len", (args) -> (long) args.string(0).length())
-            .function("sub", (args) -> slice(args.string(0), args.integer(1), args.integer(2, -1)))
-            .function(
-                    "byte",
-                    (args) -> codes(slice(args.string(0), args.integer(1, 1), args.integer(2, args.integer(1, 1)))
-                            .chars()))
-            .function("char", (args) -> textOf(integers(args)))
-            .function("upper", (args) -> map(args, (c) -> (c < 128) ? Character.toUpperCase(c) : c))
-            .function("lower", (args) -> map(args, (c) -> (c < 128) ? Character.toLowerCase(c) : c))
+            .function("sub", (args) -> made(args, slice(args.string(0), args.integer(1), args.integer(2, -1))))
+            .function("byte", StringLibrary::bytes)
+            .function("char", StringLibrary::characters)
+            .function("upper", (args) -> map(args, (c) -> (LuaPattern.isLower(c) && c != 255) ? c - 32 : c))
+            .function("lower", (args) -> map(args, (c) -> (LuaPattern.isUpper(c) && c != 223) ? c + 32 : c))
             .function(
                     "reverse",
-                    (args) -> new StringBuilder(args.string(0)).reverse().toString())
-            .function("rep", StringLibrary::repeat)
-            .function("format", StringLibrary::format)
-            .function("find", StringLibrary::find)
-            .function("match", (args) -> captures(matcher(args).find(start(args))))
-            .function("gmatch", StringLibrary::matches)
-            .function("gsub", StringLibrary::substitute);
-
-    static final Library UTF8 = new Library("utf8.")
-            .function("char", (args) -> Lua.bytesOf(textOf(integers(args))))
-            .function(
-                    "len",
-                    (args) -> Lua.textOf(slice(args.string(0), args.integer(1, 1), args.integer(2, -1)))
-                            .codePoints()
-                            .count());
+                    (args) -> made(
+                            args, new StringBuilder(args.string(0)).reverse().toString()))
+            .function("rep", (args) -> repeat(args.withDefaults(2, "")))
+            .function("format", StringFormat::format)
+            .function("find", (args) -> find(args.withDefaults(2, 1.0, Lua.NIL)))
+            .function("match", (args) -> match(args.withDefaults(2, 1.0)))
+            .function("gsub", StringLibrary::substitute)
+            .function("gmatch", (args) -> {
+                throw args.error("fails"
+                        + LuaError.differs("it has no gmatch", "write text:gsub(pattern, function(word) ... end)"));
+            })
+            .function("dump", (args) -> {
+                throw args.error("always fails in Asobi's Lua");
+            });
 
     private StringLibrary() {}
 
@@ -60,16 +44,27 @@ final class StringLibrary {
         return (from <= to) ? text.substring((int) from - 1, (int) to) : "";
     }
 
-    private static Object[] codes(IntStream characters) {
-        return characters.asLongStream().boxed().toArray();
+    private static Object bytes(Args args) {
+        String part = slice(args.string(0), args.integer(1, 1), args.integer(2, args.integer(1, 1)));
+        args.vm().budget.spend((long) Budget.ITEM * part.length());
+        return part.isEmpty() ? Lua.NIL : part.chars().asLongStream().boxed().toArray();
     }
 
-    private static IntStream integers(Args args) {
-        return IntStream.range(0, args.values().length).map((index) -> (int) args.integer(index));
+    private static String characters(Args args) {
+        if (args.count() == 1 && !args.has(0)) {
+            return "";
+        }
+        return textOf(IntStream.range(0, args.count()).map((index) -> (int) args.integerWithin(index, 0, 255)));
     }
 
     private static String map(Args args, IntUnaryOperator change) {
-        return textOf(args.string(0).chars().map(change));
+        args.vm().budget.spend(args.string(0).length());
+        return made(args, textOf(args.string(0).chars().map(change)));
+    }
+
+    private static String made(Args args, String text) {
+        args.vm().budget.allocateBytes(text.length());
+        return text;
     }
 
     private static String textOf(IntStream codes) {
@@ -78,142 +73,106 @@ final class StringLibrary {
     }
 
     private static Object repeat(Args args) {
-        String separator = args.has(2) ? args.string(2) : "";
+        String text = args.string(0);
         long count = Math.max(0, args.integer(1));
-        Operators.allocate(
-                args.vm(), (double) count * Math.max(1, args.string(0).length() + separator.length()));
-        return String.join(separator, Collections.nCopies((int) count, args.string(0)));
-    }
-
-    private static Object format(Args args) {
-        int[] used = {0};
-        return CONVERSION
-                .matcher(args.string(0))
-                .replaceAll((spec) ->
-                        Matcher.quoteReplacement(spec.group(4).equals("%") ? "%" : convert(spec, args, ++used[0])));
-    }
-
-    private static String convert(MatchResult spec, Args args, int index) {
-        String width = spec.group(2);
-        String flags = width.isEmpty() ? spec.group(1).replaceAll("[-0]", "") : spec.group(1);
-        String precision = spec.group(3);
-        String padding = "%" + (flags.contains("-") ? "-" : "") + width;
-        String letter = spec.group(4);
-        if (index >= args.values().length || ("0".equals(precision) && "fFgG".contains(letter))) {
-            throw new LuaError("string.format cannot write " + spec.group()
-                    + ((index < args.values().length) ? " on Asobi" : " without a value"));
-        }
-        return switch (letter) {
-            case "d", "i", "u", "x", "X", "o" -> {
-                String digits =
-                        "%" + ((precision != null) ? "0" + precision : flags + width) + letter.replaceAll("[iu]", "d");
-                yield String.format(padding + "s", String.format(Locale.ROOT, digits, args.integer(index)));
-            }
-            case "f", "F", "e", "E", "g", "G" ->
-                String.format(
-                        Locale.ROOT,
-                        "%" + flags + width + ((precision != null) ? "." + precision : "")
-                                + letter.toLowerCase(Locale.ROOT),
-                        new BigDecimal(args.real(index)));
-            case "c" -> String.format(padding + "c", (char) (args.integer(index) & 255));
-            case "q" -> quote(args.string(index));
-            case "s" ->
-                String.format(
-                        padding + ((precision != null) ? "." + precision : "") + "s",
-                        Operators.toString(args.vm(), args.get(index)));
-            default -> throw new LuaError("string.format has no " + spec.group());
-        };
-    }
-
-    private static String quote(String text) {
-        String escaped = UNQUOTABLE.matcher(text).replaceAll((found) -> Matcher.quoteReplacement(escape(found)));
-        return '"' + escaped + '"';
-    }
-
-    /** A code has all three digits only where a digit follows it. */
-    private static String escape(MatchResult found) {
-        if (found.group(1) == null) {
-            return "\\" + found.group();
-        }
-        String digit = found.group(2);
-        return String.format(Locale.ROOT, digit.isEmpty() ? "\\%d" : "\\%03d", (int)
-                        found.group(1).charAt(0))
-                + digit;
+        String separator = args.string(2);
+        args.vm().budget.allocateBytes((double) count * Math.max(1, text.length() + separator.length()));
+        return (count == 0) ? "" : text + (separator + text).repeat((int) count - 1);
     }
 
     private static Object find(Args args) {
-        if (Lua.isTrue(args.get(3))) {
-            long index = args.string(0).indexOf(args.string(1), start(args));
-            return (index >= 0)
-                    ? new Object[] {index + 1, index + args.string(1).length()}
-                    : Lua.NIL;
+        String text = args.string(0);
+        String pattern = args.string(1);
+        int start = start(args);
+        if (start > text.length()) {
+            return Lua.NIL;
         }
-        Match match = matcher(args).find(start(args));
+        if (Lua.isTrue(args.get(3))) {
+            if (pattern.isEmpty()) {
+                throw LuaError.fatal("string.find has nothing to look for"
+                        + LuaError.differs("a plain search for \"\" fails", "test for an empty string first"));
+            }
+            long index = text.indexOf(pattern, start);
+            return (index >= 0) ? new Object[] {index + 1, index + pattern.length()} : Lua.NIL;
+        }
+        Match match = matcher(args, text).find(start);
         if (match == null) {
             return Lua.NIL;
         }
-        Object[] captures = match.captures().isEmpty() ? Lua.NONE : captures(match);
-        return Operators.prepend(match.start() + 1L, Operators.prepend((long) match.end(), captures));
+        return Operators.prepend(
+                match.start() + 1L,
+                Operators.prepend((long) match.end(), match.captures().toArray()));
     }
 
-    private static Object matches(Args args) {
-        PatternMatcher matcher = matcher(args);
-        Iterator<Match> matches = Stream.iterate(matcher.find(0), Objects::nonNull, matcher::findAfter)
-                .iterator();
-        return Library.wrap("string.gmatch", (ignored) -> captures(matches.hasNext() ? matches.next() : null));
+    /** In Luerl nothing matches an empty string, and a captured position counts from where the search began. */
+    private static Object match(Args args) {
+        String text = args.string(0);
+        args.string(1);
+        int start = start(args);
+        Match match =
+                (start < text.length()) ? matcher(args, text.substring(start)).find(0) : null;
+        return (match != null) ? captures(match) : Lua.NIL;
     }
 
     private static Object substitute(Args args) {
         String text = args.string(0);
-        PatternMatcher matcher = matcher(args);
+        args.value(2);
+        long limit = (args.count() > 3) ? args.integerWithin(3, 1, Long.MAX_VALUE) : Long.MAX_VALUE;
+        PatternMatcher matcher = matcher(args, text);
         StringBuilder result = new StringBuilder();
-        long limit = args.integer(3, Long.MAX_VALUE);
         long count = 0;
         int copied = 0;
         for (Match match = matcher.find(0); match != null && count < limit; match = matcher.findAfter(match)) {
-            result.append(text, copied, match.start()).append(replacement(args, match));
+            String replacement = replacement(args, match);
+            Budget.checkLength((double) result.length() + replacement.length());
+            result.append(text, copied, match.start()).append(replacement);
             copied = match.end();
             count++;
-            Operators.allocate(args.vm(), result.length());
         }
-        return new Object[] {result.append(text, copied, text.length()).toString(), count};
+        return new Object[] {
+            made(args, result.append(text, copied, text.length()).toString()), count
+        };
     }
 
     private static String replacement(Args args, Match match) {
-        Object[] captures = captures(match);
         Object rule = args.get(2);
         if (rule instanceof LuaTable || rule instanceof LuaFunction) {
+            Object[] captures = captures(match);
             String text = Lua.stringOf(
-                    (rule instanceof LuaTable table)
-                            ? table.get(captures[0])
+                    (rule instanceof LuaTable)
+                            ? Operators.index(args.vm(), rule, captures[0], "the replacements")
                             : Operators.first(args.vm(), rule, captures));
             return (text != null) ? text : match.text();
         }
-        return CAPTURE.matcher(args.string(2))
-                .replaceAll((reference) -> Matcher.quoteReplacement(
-                        switch (reference.group(1)) {
-                            case "%" -> "%";
-                            case "0" -> match.text();
-                            default ->
-                                Operators.toString(
-                                        args.vm(), Lua.at(captures, Integer.parseInt(reference.group(1)) - 1));
-                        }));
+        String template = Lua.stringOf(rule);
+        return CAPTURE.matcher((template != null) ? template : "")
+                .replaceAll((reference) -> Matcher.quoteReplacement(made(args, captured(match, reference.group(1)))));
     }
 
-    private static PatternMatcher matcher(Args args) {
-        return new PatternMatcher(args.vm(), new LuaPattern(args.string(1)), args.string(0));
+    private static String captured(Match match, String reference) {
+        if (reference.equals("%") || reference.equals("0")) {
+            return reference.equals("%") ? "%" : match.text();
+        }
+        int number = Integer.parseInt(reference);
+        if (number > match.captures().size()) {
+            throw new LuaError("the pattern has no capture " + number
+                            + LuaError.differs("%1 never stands for the whole match", "write %0 for that"))
+                    .caughtAs("invalid index in 'capture': " + number);
+        }
+        return match.captures().get(number - 1).toString();
+    }
+
+    private static PatternMatcher matcher(Args args, String text) {
+        return new PatternMatcher(args.vm(), new LuaPattern(args.string(1)), text);
     }
 
     private static int start(Args args) {
         long index = args.integer(2, 1);
         int length = args.string(0).length();
-        return (int) Math.min(length + 1, Math.max(0, (index < 0) ? length + index : index - 1));
+        return (int) Math.min(length + 1L, Math.max(0, (index < 0) ? length + index : index - 1));
     }
 
-    private static Object[] captures(@Nullable Match match) {
-        if (match == null) {
-            return new Object[] {Lua.NIL};
-        }
+    private static Object[] captures(Match match) {
         return match.captures().isEmpty()
                 ? new Object[] {match.text()}
                 : match.captures().toArray();

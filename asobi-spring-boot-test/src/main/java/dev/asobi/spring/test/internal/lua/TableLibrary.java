@@ -2,11 +2,11 @@ package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.Library.Args;
 import java.util.Arrays;
+import java.util.List;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The table {@code table}. */
+/** The table {@code table}. As in Luerl, it ignores metatables, and shifts items only as far as the next gap. */
 final class TableLibrary {
 
     static final Library LIBRARY = new Library("table.")
@@ -17,80 +17,116 @@ final class TableLibrary {
             .function("unpack", TableLibrary::unpack)
             .function(
                     "pack",
-                    (args) -> fill(new LuaTable(args.vm()), 1, args.values()).set("n", (long) args.values().length));
+                    (args) -> new LuaTable(args.vm())
+                            .initialiseFrom(1, args.values())
+                            .set("n", (long) args.count()));
 
     private TableLibrary() {}
 
-    static LuaTable fill(LuaTable table, long start, Object[] values) {
-        for (int i = 0; i < values.length; i++) {
-            table.set(start + i, values[i]);
-        }
-        return table;
-    }
-
     static Object[] unpack(Args args) {
-        return slice(args, args.integer(1, 1), args.integer(2, args.table(0).length()));
+        if (args.count() > 0 && !(args.get(0) instanceof LuaTable)) {
+            throw LuaError.fatal(args.bad(0, "a table").getMessage());
+        }
+        LuaTable table = args.table(0);
+        return slice(args, args.has(1) ? args.integer(1) : 1, args.has(2) ? args.integer(2) : table.length());
     }
 
     private static Object insert(Args args) {
-        long end = args.table(0).length() + 1L;
-        int count = args.values().length;
-        if (count != 2 && count != 3) {
-            throw new LuaError("table.insert takes two or three arguments, but has " + count);
+        LuaTable table = args.table(0);
+        if (args.count() != 2 && args.count() != 3) {
+            throw args.error("takes two or three arguments, but has " + args.count());
         }
-        long index = (count == 3) ? position(args, end) : end;
-        fill(args.table(0), index, Operators.prepend(args.get(count - 1), slice(args, index, end - 1)));
+        long end = table.length() + 1;
+        long index = (args.count() == 3) ? args.integerWithin(1, 1, end) : end;
+        Object carried = args.get(args.count() - 1);
+        do {
+            Object next = table.get(index);
+            table.setSlot(index++, carried);
+            carried = next;
+        } while (carried != Lua.NIL);
         return Lua.NONE;
     }
 
     private static Object remove(Args args) {
-        long length = args.table(0).length();
-        long index = (args.integer(1, length) == length) ? length : position(args, length + 1);
-        Object removed = args.table(0).get(index);
-        fill(args.table(0), index, slice(args, index + 1, length + 1));
+        LuaTable table = args.table(0);
+        long length = table.length();
+        long index = (args.count() > 1) ? args.integerWithin(1, Math.min(length, 1), length + 1) : length;
+        Object removed = table.get(index);
+        if (length == 0) {
+            table.set(index, Lua.NIL);
+            return removed;
+        }
+        Object next;
+        do {
+            next = table.get(index + 1);
+            table.setSlot(index++, next);
+        } while (next != Lua.NIL && args.count() > 1);
         return removed;
     }
 
     private static Object concat(Args args) {
-        StringJoiner joined = new StringJoiner(args.has(1) ? args.string(1) : "");
-        for (Object item :
-                slice(args, args.integer(2, 1), args.integer(3, args.table(0).length()))) {
+        LuaTable table = args.table(0);
+        // Luerl's message leaves the table out.
+        Args rest = new Args(args.vm(), args.function(), args.from(1), 1);
+        StringJoiner joined = new StringJoiner(rest.has(0) ? rest.string(0) : "");
+        long first = rest.has(1) ? rest.integer(1) : 1;
+        long last = rest.has(2) ? rest.integer(2) : table.length();
+        for (long index = first; index <= last; index++) {
+            Object item = table.get(index);
             String text = Lua.stringOf(item);
             if (text == null) {
-                throw new LuaError("table.concat cannot join a " + Lua.typeOf(item) + " value");
+                throw new LuaError("table.concat cannot join a " + Lua.typeOf(item) + " value")
+                        .caughtAs("invalid value in 'concat': %s", item);
             }
-            joined.add(text);
+            Budget.checkLength(joined.add(text).length());
         }
-        Operators.allocate(args.vm(), joined.length());
+        args.vm().budget.allocateBytes(joined.length());
         return joined.toString();
     }
 
-    /** As in Luerl's merge sort, ties keep their order under {@code <=}, and are reversed under {@code <}. */
+    /** Luerl sorts every slot that was ever used, so the nil that a removal leaves at the end is sorted too. */
     private static Object sort(Args args) {
-        Object[] items = slice(args, 1, args.table(0).length());
-        Integer[] order = IntStream.range(0, items.length).boxed().toArray(Integer[]::new);
-        Arrays.sort(order, (a, b) -> {
-            int early = Math.min(a, b);
-            int late = Math.max(a, b);
-            boolean inOrder = args.has(1)
-                    ? Lua.isTrue(Operators.first(args.vm(), args.get(1), items[early], items[late]))
-                    : Operators.less(args.vm(), items[early], items[late], !(items[early] instanceof LuaTable));
-            return inOrder ? a - b : b - a;
-        });
-        fill(args.table(0), 1, Arrays.stream(order).map((index) -> items[index]).toArray());
+        LuaTable table = args.table(0);
+        List<Object> items = Arrays.asList(slice(args, 1, table.slots()));
+        List<Object> sorted;
+        try {
+            sorted = MergeSort.sort(items, (a, b) -> isInOrder(args, a, b));
+        } catch (LuaError error) {
+            throw items.contains(Lua.NIL)
+                    ? error.withHint(LuaError.differs(
+                            "table.sort also sorts the nils that gaps and removed items leave",
+                            "copy the items to a new table and sort that"))
+                    : error;
+        }
+        for (int i = 0; i < sorted.size(); i++) {
+            table.set(i + 1L, sorted.get(i));
+        }
         return Lua.NONE;
     }
 
-    private static long position(Args args, long last) {
-        long index = args.integer(1);
-        if (index < 1 || index > last) {
-            throw args.bad(1, "from 1 to " + last);
+    private static boolean isInOrder(Args args, Object a, Object b) {
+        LuaVm vm = args.vm();
+        vm.budget.spend(Budget.ITEM);
+        if (args.count() > 1) {
+            if (!args.has(1)) {
+                throw args.bad(1, "a function").caughtAs("undefined function nil");
+            }
+            return Lua.isTrue(Operators.first(vm, args.get(1), a, b));
         }
-        return index;
+        if ((a instanceof Number && b instanceof Number) || (a instanceof String && b instanceof String)) {
+            return Lua.isTrue(Operators.less(vm, "<=", a, b, true));
+        }
+        Object handler = Operators.eitherMetamethod(vm, "__lt", a, b);
+        if (handler == Lua.NIL) {
+            throw new LuaError("table.sort cannot compare a " + Lua.typeOf(a) + " and a " + Lua.typeOf(b) + " value")
+                    .caughtAs("illegal comparison in 'sort'");
+        }
+        return Lua.isTrue(Operators.first(vm, handler, a, b));
     }
 
     private static Object[] slice(Args args, long first, long last) {
-        args.vm().spend((long) Math.max(0, (double) last - first));
+        long words = (long) Math.min(Integer.MAX_VALUE, Math.max(0, (double) last - first)) * Budget.ITEM_WORDS;
+        args.vm().budget.reserve(words);
         return LongStream.rangeClosed(first, last).mapToObj(args.table(0)::get).toArray();
     }
 }

@@ -264,12 +264,16 @@ public final class Match implements Place {
         } else if (this.mode.sharedState()) {
             broadcast("match.state", this.script.askForObject(Callback.GET_STATE, this.script.state()));
         } else {
-            for (String playerId : this.seats.keySet()) {
-                send(
-                        List.of(playerId),
-                        "match.state",
-                        this.script.askForObject(Callback.GET_STATE, playerId, this.script.state()));
-            }
+            players().forEach(this::sendView);
+        }
+    }
+
+    private void sendView(String playerId) {
+        JsonNode view = this.script.askForView(playerId);
+        if (view != null) {
+            send(List.of(playerId), "match.state", view);
+        } else {
+            this.mailbox.post(() -> this.sessions.of(playerId).forEach((session) -> session.link.close(1000, "")));
         }
     }
 

@@ -5,9 +5,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NumericNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads and builds JSON. */
@@ -19,12 +22,22 @@ public final class Json {
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .build();
 
+    /** The mapper itself would refuse an integer that is too large for a long, which the real server reads. */
+    private static final ObjectReader READER = MAPPER.reader()
+            .without(DeserializationFeature.USE_LONG_FOR_INTS)
+            .with(new JsonNodeFactory() {
+                @Override
+                public NumericNode numberNode(int value) {
+                    return numberNode((long) value);
+                }
+            });
+
     private Json() {}
 
     /** Returns the missing node for anything that is not JSON. */
     public static JsonNode parse(byte[] json) {
         try {
-            return MAPPER.readTree(json);
+            return READER.readTree(json);
         } catch (JacksonException ex) {
             return MissingNode.getInstance();
         }

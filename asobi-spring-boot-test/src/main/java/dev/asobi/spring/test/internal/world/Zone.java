@@ -211,7 +211,7 @@ final class Zone {
                             this.entities.remove(call.text(0));
                         }))
                 .add("zone.apply", "st", this::sendEffect);
-        Spatial.addTo(api, () -> {
+        new Spatial(this.ids).addTo(api, () -> {
             ObjectNode near = Json.object();
             this.zones.neighbours(this.coords).forEach((neighbour) -> near.setAll(neighbour.border));
             return near;

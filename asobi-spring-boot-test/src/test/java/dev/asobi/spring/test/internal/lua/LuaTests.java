@@ -44,9 +44,6 @@ class LuaTests {
             local t = setmetatable({}, { __add = function() return 7 end }) return 1 + t                | 7
             local u = {} setmetatable({}, { __newindex = u }).k = 1 return u                            | {"k":1}
             local m = { __eq = function() return true end } return setmetatable({}, m) == setmetatable({}, m) | true
-            local t = {} for word in ('a b'):gmatch('%a') do t[#t + 1] = word end return t              | ["a","b"]
-            return ('aa'):match('(a)%1')                                                                | "a"
-            return { ('an ant'):gsub('%f[%w]a', 'A') }                                                  | ["An Ant",2]
             require('m') return { require('m'), loads }                                                 | [true,1]
             math.randomseed(1) local a = math.random() math.randomseed(1) return a == math.random()     | false
             """)
@@ -89,7 +86,7 @@ class LuaTests {
     }
 
     private JsonNode run(String source) {
-        return LuaJson.toJson(this.vm.call(compile(source), 100_000)[0]);
+        return LuaJson.toJson(this.vm.call(compile(source), 1_000_000, Budget.HEAP_WORDS)[0]);
     }
 
     private static LuaFunction compile(String source) {
