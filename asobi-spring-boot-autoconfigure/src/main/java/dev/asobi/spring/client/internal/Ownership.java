@@ -41,6 +41,12 @@ public final class Ownership {
     /** Those who wait for the bots that are free to be switched. */
     private final List<CompletableFuture<Void>> handOvers = new ArrayList<>();
 
+    /** By position, the worlds in which this process's policy has left bots that are not switched yet. */
+    private final Map<Integer, String> seatsLeft = new TreeMap<>();
+
+    /** The same from another process, until the bots are adopted. */
+    private final Map<Integer, String> seatsHeard = new TreeMap<>();
+
     private final String name;
 
     private final String key;
@@ -53,18 +59,21 @@ public final class Ownership {
 
     private final Duration answerWait;
 
-    private final @Nullable Runnable stopDecider;
+    private final @Nullable Decider decider;
+
+    /** Whether this process has the lock, or {@code null} while that is not known or no lock decides. */
+    private @Nullable Boolean hasLock;
 
     /** Made when the link starts, which in an empty fleet is never. */
     private volatile @Nullable Election election;
 
     private State state = State.STARTING;
 
-    private boolean redelivers;
-
     private boolean isStopping;
 
     private boolean isFinishing;
+
+    private boolean mustSendSeats;
 
     private @Nullable Future<?> timer;
 
@@ -87,7 +96,7 @@ public final class Ownership {
         this.group = group;
         this.scheduler = environment.scheduler();
         this.answerWait = answerWait;
-        this.stopDecider = (decider != null) ? decider.start(name, this) : null;
+        this.decider = decider;
     }
 
     /** Adds a client that is about to be started, in place of any other at its position. */
@@ -95,13 +104,20 @@ public final class Ownership {
         post(() -> {
             Member member = new Member(role, position, isBusy);
             this.members.put(position, member);
-            if (position == 0 && usesSignals() && this.election == null) {
-                this.election = new Election(
+            if (position == 0 && this.election == null) {
+                Election election = new Election(
                         this.key,
                         this.process,
                         this.answerWait.toNanos(),
                         this.scheduler.instant().toEpochMilli(),
                         this.scheduler.nanoTime());
+                if (usesLock()) {
+                    election.awaitLock();
+                }
+                if (this.hasLock != null) {
+                    election.lockChanged(this.hasLock, this.scheduler.nanoTime());
+                }
+                this.election = election;
             }
             // Only this one, or the start of a fleet would take the square of its size.
             direct(member);
@@ -111,24 +127,23 @@ public final class Ownership {
         });
     }
 
-    /**
-     * Makes this process the active one, for a {@link Decider}.
-     *
-     * @param afterCrash whether to redeliver the events of the last 20 seconds
-     */
-    public void activate(boolean afterCrash) {
+    /** Takes the word of a {@link Decider}. Without the lock, the group stops acting at once. */
+    public void lockChanged(boolean isHeld) {
         update(() -> {
-            this.redelivers = afterCrash;
-            enter(State.ACTIVE);
+            this.hasLock = isHeld;
+            Election election = this.election;
+            if (election != null) {
+                election.lockChanged(isHeld, this.scheduler.nanoTime());
+            }
         });
     }
 
-    /** Stops acting at once, for a {@link Decider}. */
-    public void standBy() {
-        update(() -> enter(State.STANDBY));
+    CompletableFuture<Void> handOver() {
+        return (this.decider != null) ? this.decider.release(this.name).thenCompose(this::handOver) : handOver(false);
     }
 
-    CompletableFuture<Void> handOver() {
+    /** @param hasSuccessor whether another process has taken the lock, and so will claim the group */
+    private CompletableFuture<Void> handOver(boolean hasSuccessor) {
         Election election = this.election;
         if (election == null || this.isClosed) {
             return CompletableFuture.completedFuture(null);
@@ -136,7 +151,8 @@ public final class Ownership {
         CompletableFuture<Void> handedOver = new CompletableFuture<>();
         update(() -> {
             this.isStopping = true;
-            if (election.stopping(this.scheduler.nanoTime())) {
+            boolean hasStandby = election.stopping(this.scheduler.nanoTime());
+            if ((usesLock() && election.state() == State.ACTIVE) ? hasSuccessor : hasStandby) {
                 this.handOvers.add(handedOver);
             } else {
                 handedOver.complete(null);
@@ -148,10 +164,9 @@ public final class Ownership {
     public void close() {
         if (!this.isClosed) {
             this.isClosed = true;
-            for (Runnable step : new @Nullable Runnable[] {this.farewell, this.stopDecider}) {
-                if (step != null) {
-                    step.run();
-                }
+            Runnable farewell = this.farewell;
+            if (farewell != null) {
+                farewell.run();
             }
         }
     }
@@ -160,8 +175,8 @@ public final class Ownership {
         return this.isClosed;
     }
 
-    boolean usesSignals() {
-        return this.stopDecider == null;
+    boolean usesLock() {
+        return this.decider != null;
     }
 
     Signal signal(Signal.Kind kind) {
@@ -169,7 +184,10 @@ public final class Ownership {
     }
 
     void linked() {
-        tell((election) -> election.linked(this.scheduler.nanoTime()));
+        tell((election) -> {
+            this.mustSendSeats = true;
+            election.linked(this.scheduler.nanoTime());
+        });
     }
 
     void unlinked(boolean gaveUp) {
@@ -177,7 +195,15 @@ public final class Ownership {
     }
 
     void heard(Signal signal) {
-        tell((election) -> election.heard(signal, this.scheduler.nanoTime()));
+        tell((election) -> {
+            String world = signal.world();
+            if (world != null && signal.process() != this.process && election.state() != State.STANDBY) {
+                signal.busy().stream().forEach((position) -> this.seatsHeard.put(position, world));
+            }
+            // A newcomer has missed them.
+            this.mustSendSeats |= signal.kind() == Signal.Kind.HELLO;
+            election.heard(signal, this.scheduler.nanoTime());
+        });
     }
 
     private void tell(Consumer<Election> event) {
@@ -212,6 +238,10 @@ public final class Ownership {
         Member link = this.members.get(0);
         this.members.values().removeIf((member) -> member.position != 0 && member.role.isClosed());
         if (election != null && link != null) {
+            if (election.state() == State.STANDBY) {
+                enter(State.STANDBY);
+                sendSeats(link.role);
+            }
             election.holding(election.state() == State.STANDBY ? busyBots() : null, now);
             election.advance(now).forEach(link.role::send);
             this.term = election.term();
@@ -233,6 +263,18 @@ public final class Ownership {
                 : null;
     }
 
+    /** The server tells nobody which world a player is in, so the successor has to hear it from this process. */
+    private void sendSeats(Role link) {
+        if (this.mustSendSeats) {
+            this.mustSendSeats = false;
+            Map<String, BitSet> worlds = new TreeMap<>();
+            this.seatsLeft.forEach((position, world) ->
+                    worlds.computeIfAbsent(world, (id) -> new BitSet()).set(position));
+            worlds.forEach(
+                    (world, bots) -> link.send(new Signal(this.key, Signal.Kind.SEATED, this.process, 0, bots, world)));
+        }
+    }
+
     private void enter(State state) {
         if (state == this.state) {
             return;
@@ -240,7 +282,10 @@ public final class Ownership {
         if (state == State.STANDBY) {
             logger.info("Standing by for %s, since another process has its players".formatted(this.name));
             this.isFinishing = true;
-            this.group.yielding();
+            Election election = this.election;
+            this.seatsLeft.putAll(this.group.yielding(election != null && !election.lacksLock()));
+            this.seatsHeard.clear();
+            this.mustSendSeats = true;
         } else if (state == State.ACTIVE) {
             if (this.state != State.STARTING) {
                 logger.info("Taking over the players of " + this.name);
@@ -250,16 +295,28 @@ public final class Ownership {
             if (!this.isStopping) {
                 this.group.activated();
             }
+            // The successor has gone before it had these.
+            this.seatsLeft.forEach(this.group::adopt);
+            this.seatsLeft.clear();
         }
         this.state = state;
     }
 
     private void direct(Member member) {
         Election election = this.election;
+        String world = (this.state == State.ACTIVE) ? this.seatsHeard.remove(member.position) : null;
+        if (world != null && !member.role.isActing()) {
+            member.role.inheritWorld(world);
+            this.group.adopt(member.position, world);
+        }
         if (this.state == State.STANDBY) {
-            member.role.giveWay(election != null);
+            member.role.giveWay(election != null && !election.lacksLock());
+            if (!member.role.isActing() && this.seatsLeft.remove(member.position) != null) {
+                // Or it would return to that world when this process next takes over.
+                member.role.inheritWorld(null);
+            }
         } else if (this.state == State.ACTIVE && (election == null || !election.isShared())) {
-            member.role.act(election != null || this.redelivers);
+            member.role.act(true);
         } else if (this.state == State.ACTIVE && election != null && election.knowsBusyBots()) {
             member.role.takeOver(election.round(), election.isBusyElsewhere(member.position));
         }
@@ -298,12 +355,14 @@ public final class Ownership {
                                 || this.members.values().stream().anyMatch((member) -> member.role.isJoining())));
     }
 
-    /** What decides which process is active, in place of direct messages. */
-    @FunctionalInterface
+    /** What says which process has a group's lock. */
     public interface Decider {
 
-        /** Starts to call {@link Ownership#activate} and {@link Ownership#standBy}, and returns what stops that. */
-        Runnable start(String name, Ownership ownership);
+        /** Starts to call {@link Ownership#lockChanged}, in place of any earlier group of that name. */
+        void add(String name, Ownership ownership);
+
+        /** Frees a group's lock for good, and says whether another process has taken it. */
+        CompletableFuture<Boolean> release(String name);
     }
 
     /** What a group runs besides its clients. Called on the timer's thread. */
@@ -314,8 +373,17 @@ public final class Ownership {
         /** This process has become the active one. */
         default void activated() {}
 
-        /** Another has, so no new work may start here. */
-        default void yielding() {}
+        /**
+         * Another has, or the lock is lost, so no new work may start here.
+         *
+         * @return by position, the worlds in which bots are left for the successor
+         */
+        default Map<Integer, String> yielding(boolean hasSuccessor) {
+            return Map.of();
+        }
+
+        /** Takes charge of a bot that was left in a world. */
+        default void adopt(int position, String worldId) {}
     }
 
     /** One client's side of the switch. */
@@ -329,6 +397,9 @@ public final class Ownership {
 
         /** Stands by, either at the other process's switch or at once. */
         void giveWay(boolean atSwitch);
+
+        /** Takes over the player's seat in a world, or with {@code null} forgets one that is now another process's. */
+        void inheritWorld(@Nullable String worldId);
 
         void send(Signal signal);
 

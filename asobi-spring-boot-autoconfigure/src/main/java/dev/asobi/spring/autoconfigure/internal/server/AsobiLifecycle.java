@@ -11,15 +11,21 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.support.AbstractApplicationContext;
+import org.springframework.context.support.DefaultLifecycleProcessor;
 
 /** Connects once the listeners are in place, and drains before it disconnects. It can be stopped and started again. */
-public class AsobiLifecycle implements SmartLifecycle {
+public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
 
     /** Before the web server takes requests, and after it has finished them. */
     private static final int PHASE = DEFAULT_PHASE - 4096;
 
     private final Deployment deployment;
+
+    private final @Nullable RegistryLocks locks;
 
     private final @Nullable StartupWait startupWait;
 
@@ -33,15 +39,24 @@ public class AsobiLifecycle implements SmartLifecycle {
 
     private volatile @Nullable CompletableFuture<Void> running;
 
+    private @Nullable BeanFactory beanFactory;
+
     AsobiLifecycle(
             Deployment deployment,
+            @Nullable RegistryLocks locks,
             @Nullable StartupWait startupWait,
             ShutdownLimit shutdownLimit,
             BooleanSupplier closing) {
         this.deployment = deployment;
+        this.locks = locks;
         this.startupWait = startupWait;
         this.shutdownLimit = shutdownLimit;
         this.closing = closing;
+    }
+
+    @Override
+    public void setBeanFactory(BeanFactory beanFactory) {
+        this.beanFactory = beanFactory;
     }
 
     @Override
@@ -49,10 +64,14 @@ public class AsobiLifecycle implements SmartLifecycle {
         if (isRunning()) {
             return;
         }
+        setPhaseTimeout();
         List<DefaultAsobiFleet> fleets = DefaultAsobiFleets.managed(this.deployment.fleets());
         fleets.forEach(DefaultAsobiFleet::prepare);
         CompletableFuture<Void> running = new CompletableFuture<>();
         this.running = running;
+        if (this.locks != null) {
+            this.locks.start();
+        }
         DefaultAsobiClient client = this.deployment.socketClient();
         if (client != null) {
             Ownership ownership =
@@ -65,6 +84,9 @@ public class AsobiLifecycle implements SmartLifecycle {
         this.toRestart.forEach(DefaultAsobiClient::start);
         this.toRestart = List.of();
         fleets.forEach(DefaultAsobiFleet::start);
+        if (this.locks != null) {
+            this.locks.fleetsStarted();
+        }
         if (this.startupWait != null) {
             try {
                 this.startupWait.await();
@@ -75,6 +97,17 @@ public class AsobiLifecycle implements SmartLifecycle {
         }
         if (this.deployment.hasSockets()) {
             SystemThreads.keepAliveUntil(running);
+        }
+    }
+
+    /** Only Boot's own lifecycle processor reads the property. Any other could stop waiting, and close beans under a drain. */
+    private void setPhaseTimeout() {
+        if (this.beanFactory != null
+                && this.shutdownLimit.waitsForMatches()
+                && this.beanFactory.getBean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
+                        instanceof DefaultLifecycleProcessor processor) {
+            processor.setTimeoutForShutdownPhase(
+                    PHASE, this.shutdownLimit.timeout().toMillis());
         }
     }
 
@@ -107,7 +140,7 @@ public class AsobiLifecycle implements SmartLifecycle {
             return;
         }
         try {
-            this.toRestart = new Shutdown(this.deployment, this.shutdownLimit, isFinal).run();
+            this.toRestart = new Shutdown(this.deployment, this.locks, this.shutdownLimit, isFinal).run();
         } finally {
             this.running = null;
             running.complete(null);
@@ -116,7 +149,7 @@ public class AsobiLifecycle implements SmartLifecycle {
 
     /** Retires the bots of a context that was stopped before it was closed. */
     public void close() {
-        new Shutdown(this.deployment, this.shutdownLimit, true).retireBots();
+        new Shutdown(this.deployment, this.locks, this.shutdownLimit, true).retireBots();
     }
 
     @Override
