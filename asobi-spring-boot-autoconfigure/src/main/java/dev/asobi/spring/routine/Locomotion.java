@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bean that says how a player of your game takes a step, for {@link Routine#moveTo} and {@link Routine#follow}. It is
+ * A bean that says how a player of your game takes a step, for {@link Routine#moveTo} and the other walks. It is
  * called for many bots at once. Among several, a fleet uses the one whose name or qualifier is the fleet's name, or else
  * the primary one.
  */
@@ -15,7 +15,8 @@ public interface Locomotion {
     /**
      * Makes the input for one step toward a point. The step should not go past the point.
      *
-     * @param self the player's entity, as predicted if the client has an open prediction
+     * @param self the player's entity, as predicted if the client has an open prediction, and otherwise with the
+     *     {@code x} and {@code y} to which the steps under way should bring it
      * @param x the point's x
      * @param y the point's y
      * @return a record, bean or map
@@ -54,5 +55,16 @@ public interface Locomotion {
      */
     default Duration giveUpAfter() {
         return Duration.ofSeconds(3);
+    }
+
+    /**
+     * {@return how far a walking bot keeps from other entities of its own {@code type}, 0 by default} On its way it steps
+     * aside or lets another go ahead. It never steps back, so bots still pass each other in a doorway, where they may
+     * overlap. If {@link Routine#moveTo} or {@link Routine#moveAlong} ends where someone stands, the bot takes a free
+     * spot nearby, and has then arrived. {@link Routine#follow} does the same within its distance of a target that
+     * stands still. A bot that is not walking does not make way.
+     */
+    default double personalSpace() {
+        return 0;
     }
 }

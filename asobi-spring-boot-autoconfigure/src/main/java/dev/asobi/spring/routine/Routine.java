@@ -1,12 +1,16 @@
 package dev.asobi.spring.routine;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.navigation.NavigationMap;
+import dev.asobi.spring.navigation.Point;
 import dev.asobi.spring.world.WorldView;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -133,26 +137,43 @@ public interface Routine {
     }
 
     /**
-     * Walks straight to a point with the game's {@link Locomotion}. It takes at least one step's time.
+     * Walks to a point with the game's {@link Locomotion}: round the walls if there is a {@link NavigationMap} bean, and
+     * otherwise straight. Among several maps, a fleet uses the one whose name or qualifier is the fleet's name, or else
+     * the primary one. The bot plans again when it is thrown off its path, and when the map changes across that path.
      *
-     * <p>That holds even if the bot is already there, so a loop around a walk never spins. The walk ends when the bot
-     * has come no nearer for {@link Locomotion#giveUpAfter()}. When two routines of one bot walk at once, the later
-     * walk goes first, and the earlier one continues afterwards.
+     * <p>A walk takes at least one step's time, even if the bot is already there or there is no path, so a loop around
+     * one never spins. It ends when the bot has come no nearer for {@link Locomotion#giveUpAfter()}. A bot that is
+     * thrown back goes on from where it lands, unless that happens five times without its getting any further. When two
+     * routines of one bot walk at once, the later walk goes first, and the earlier one continues afterwards.
      *
-     * <p>The view lags behind input by a round trip. If the client has an open prediction, each step starts from the
-     * predicted position. Otherwise the bot slows down near its goal and waits for acks, so that it does not
-     * overshoot. A match has no acks, so there a walk assumes that each step takes 250 ms to show. A match also
-     * applies the inputs of one tick in reverse order, so a walk repeats its {@link Locomotion#stop} input shortly
-     * afterwards.
+     * <p>The view lags behind input by a round trip. Each step therefore starts from the predicted position, if the
+     * client has an open prediction, and otherwise from where the steps under way should bring the bot. It learns their
+     * length from its first step, for which it waits. A player that keeps moving between inputs can be off by about a
+     * step, so allow for that in the map's radius. A match applies the inputs of one tick in reverse order, so there a
+     * walk repeats its {@link Locomotion#stop} input shortly afterwards.
      *
      * @param x the point's x
      * @param y the point's y
-     * @return {@code true} once the server shows the bot there, or {@code false} if it makes no progress
+     * @return {@code true} once the server shows the bot there, or {@code false} if it makes no progress, and without a
+     *     step if the map has no path
      */
-    boolean moveTo(double x, double y);
+    default boolean moveTo(double x, double y) {
+        return moveAlong(List.of(new Point(x, y)));
+    }
 
     /**
-     * Walks straight at an entity, wherever that goes, until the bot is near it. It takes at least one step's time.
+     * Walks through some points in order, without slowing at them. To keep its speed, the bot rounds each point but the
+     * last by up to half a step, where the map allows. The other rules of {@link #moveTo} apply.
+     *
+     * @param points where to go; with none, the bot has arrived
+     * @return {@code true} once the server shows the bot at the last, or {@code false} if it makes no progress, and
+     *     without a step if the map has no path to one of them
+     */
+    boolean moveAlong(List<Point> points);
+
+    /**
+     * Walks to an entity, wherever that goes, until the bot is near it. With a map, the far side of a wall is near only
+     * if there is no way round.
      *
      * <p>The entity counts as gone once it has been out of view for a second. The other rules of {@link #moveTo}
      * apply.
@@ -160,8 +181,29 @@ public interface Routine {
      * @param entityId the entity's id
      * @param within the distance that counts as near
      * @param timeout how long to try at most
-     * @return {@code true} once the bot is near, or {@code false} if the time is up, the entity is gone from view, or
-     *     the bot makes no progress
+     * @return {@code true} once the bot is near, or {@code false} if the time is up, the entity is gone from view, the
+     *     bot makes no progress, or the map has no path to anywhere near
      */
     boolean follow(String entityId, double within, Duration timeout);
+
+    /**
+     * Walks away from an entity, wherever that goes. With a map, the bot makes for somewhere far enough that it can
+     * reach, even if the way there leads past the entity. The other rules of {@link #follow} apply.
+     *
+     * @param entityId the entity's id
+     * @param distance the distance that counts as safe, in a straight line
+     * @param timeout how long to try at most
+     * @return {@code true} once the bot is that far or the entity is gone from view, or {@code false} if the time is up,
+     *     the bot makes no progress, or it is shut in and has gone as far as it can
+     */
+    boolean flee(String entityId, double distance, Duration timeout);
+
+    /**
+     * Keeps the bot at a point that moves, such as its place in a formation, or as near as the walls allow. It never
+     * gives up, so end it with {@link #unless} or by giving no point. It returns at once if there is none at first, and
+     * otherwise when there has been none for a second. The other rules of {@link #moveTo} apply.
+     *
+     * @param point asked at each step, and like a condition it must be quick and must not wait
+     */
+    void keepAt(Function<? super WorldView, Optional<Point>> point);
 }

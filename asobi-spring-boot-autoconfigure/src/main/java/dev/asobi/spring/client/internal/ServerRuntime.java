@@ -132,6 +132,10 @@ public final class ServerRuntime implements AutoCloseable {
                         new CappedNames()));
     }
 
+    public ServerBeans beans() {
+        return this.beans;
+    }
+
     synchronized void addDecoratable(AsobiClient client) {
         this.decoratable.add(client);
     }

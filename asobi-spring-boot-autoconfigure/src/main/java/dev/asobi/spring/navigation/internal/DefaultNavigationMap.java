@@ -113,6 +113,11 @@ public final class DefaultNavigationMap implements NavigationMap {
         this.places.computeIfPresent(new Key(fleet, placeId), (key, shared) -> (--shared.bots > 0) ? shared : null);
     }
 
+    /** Returns whether the walls come from {@code world.terrain}. */
+    public boolean readsTerrain() {
+        return this.initial instanceof TerrainNavigator;
+    }
+
     private synchronized Navigator onlyPlace() {
         if (this.places.isEmpty()) {
             return this.initial;

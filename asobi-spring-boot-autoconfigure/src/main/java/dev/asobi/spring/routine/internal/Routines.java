@@ -5,6 +5,10 @@ import dev.asobi.spring.client.internal.MatchSnapshot;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.PlayState;
+import dev.asobi.spring.navigation.NavigationMap;
+import dev.asobi.spring.navigation.internal.DefaultNavigationMap;
+import dev.asobi.spring.navigation.internal.Navigator;
+import dev.asobi.spring.protocol.WorldTerrain;
 import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Lane;
@@ -42,6 +46,8 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
 
     private final Supplier<Locomotion> locomotion;
 
+    private final @Nullable BotMap map;
+
     private volatile Starter[] starters = {};
 
     /** Whether more has happened than a change to what the conditions read. */
@@ -51,11 +57,13 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
 
     private volatile boolean isTimerSet;
 
-    private @Nullable Stepper stepper;
+    private volatile @Nullable Stepper stepper;
 
     private Routines(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
+        NavigationMap map = WalkingBeans.of(client).find(NavigationMap.class);
         this.client = client;
         this.locomotion = locomotion;
+        this.map = (map != null) ? new BotMap(client, DefaultNavigationMap.of(map)) : null;
         this.leaveCountOnLane = new AtomicInteger(play().leaveCount());
     }
 
@@ -70,7 +78,17 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
         }
         Routines routines = new Routines(client, locomotion);
         client.watchPlay(routines);
+        if (routines.map != null && routines.map.readsTerrain()) {
+            client.on("world.terrain", WorldTerrain.class, routines::addTerrain);
+        }
         return routines;
+    }
+
+    private void addTerrain(WorldTerrain terrain) {
+        // The lane can be behind, with the terrain of a world that the player has left.
+        if (this.map != null && leaveCountOnLane() == play().leaveCount()) {
+            this.map.addTerrain(terrain);
+        }
     }
 
     /** Says where each of a client's routines is. It reads their threads' stacks, so they keep no record for it. */
@@ -172,6 +190,9 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
     @Override
     public void run() {
         this.mustReconcile = false;
+        if (this.map != null) {
+            this.map.update();
+        }
         Starter[] starters = this.starters;
         // Every routine of one time in play has unwound before any of the next starts.
         for (Starter starter : starters) {
@@ -210,10 +231,31 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
     }
 
     Stepper stepper() {
-        if (this.stepper == null) {
-            this.stepper = new Stepper(this.client, this.locomotion.get(), this.slowCalls);
+        Stepper stepper = this.stepper;
+        if (stepper == null) {
+            if (this.map == null) {
+                WalkingBeans.of(this.client).requireNone(NavigationMap.class);
+            }
+            stepper = new Stepper(this.client, this.locomotion.get(), this.slowCalls, this::currentNavigator);
+            this.stepper = stepper;
         }
-        return this.stepper;
+        return stepper;
+    }
+
+    private @Nullable Navigator currentNavigator() {
+        if (this.map != null) {
+            this.map.update();
+        }
+        return navigator();
+    }
+
+    WalkReport walkReport() {
+        Stepper stepper = this.stepper;
+        return (stepper != null) ? stepper.report(navigator()) : new WalkReport(navigator(), List.of(), null);
+    }
+
+    private @Nullable Navigator navigator() {
+        return (this.map != null) ? this.map.navigator() : null;
     }
 
     SlowCalls slowCalls() {

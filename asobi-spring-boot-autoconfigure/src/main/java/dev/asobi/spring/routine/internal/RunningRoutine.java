@@ -3,6 +3,7 @@ package dev.asobi.spring.routine.internal;
 import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
+import dev.asobi.spring.navigation.Point;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.support.internal.concurrent.CallerContext;
@@ -23,6 +24,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
@@ -334,23 +336,39 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
     }
 
     @Override
-    public boolean moveTo(double x, double y) {
-        Assert.isTrue(Double.isFinite(x) && Double.isFinite(y), () -> "Cannot move to (%s, %s)".formatted(x, y));
-        beginWait();
-        return walk(Walk.to(this.routines.stepper(), x, y));
+    public boolean moveAlong(List<Point> points) {
+        points.forEach(Walk::checkFinite);
+        return walk(Goal.along(List.copyOf(points)), FOREVER);
     }
 
     @Override
     public boolean follow(String entityId, double within, Duration timeout) {
         Assert.isTrue(within >= 0, () -> "Cannot follow to within " + within);
-        beginWait();
-        return walk(Walk.following(this.routines.stepper(), entityId, within, nanos(timeout)));
+        return walk(Goal.following(entityId, within), nanos(timeout));
     }
 
-    private boolean walk(Walk walk) {
+    @Override
+    public boolean flee(String entityId, double distance, Duration timeout) {
+        Assert.isTrue(distance >= 0 && Double.isFinite(distance), () -> "Cannot flee to a distance of " + distance);
+        return walk(Goal.fleeing(entityId, distance), nanos(timeout));
+    }
+
+    @Override
+    public void keepAt(Function<? super WorldView, Optional<Point>> point) {
+        walk(Goal.keepingAt(point), FOREVER);
+    }
+
+    private boolean walk(Goal goal, long timeout) {
+        beginWait();
+        Walk walk = new Walk(this.routines.stepper(), goal, timeout);
         try (WalkTimer timer = new WalkTimer(this.starter, walk)) {
             // No walk ends at its first step, or a loop around one that is over at once would never give up the lane.
-            walk.advance(view());
+            this.isInCondition = true;
+            try {
+                walk.advance(view());
+            } finally {
+                this.isInCondition = false;
+            }
             CompletableFuture<Boolean> arrived = timer.start();
             park(arrived, FOREVER);
             return resultOf(arrived);

@@ -1,24 +1,30 @@
 package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.AsobiStatus;
+import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.navigation.Point;
+import dev.asobi.spring.navigation.internal.Navigator;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.world.Prediction;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Locale;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** Sends one client's steps, whichever routine takes them, and knows which of them the view does not show yet. */
 final class Stepper implements SlowCalls.Code {
 
-    /** How long a step is taken to be under way where there are no acks, as in a match. */
-    private static final long ASSUMED_LAG = TimeUnit.MILLISECONDS.toNanos(250);
+    /** The bounds of how long a step is taken to be under way where there are no acks, as in a match. */
+    private static final long MIN_LAG = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private static final long MAX_LAG = TimeUnit.SECONDS.toNanos(1);
 
     /** Twice the outbox's window, so that walking leaves half of the frame limit to all else. */
     private static final long STEP_RATE_WINDOW = TimeUnit.MILLISECONDS.toNanos(2200);
@@ -28,11 +34,10 @@ final class Stepper implements SlowCalls.Code {
     /** A step may wait this long, or a tenth of its interval, so that many bots' steps share a wake-up. */
     private static final long STEP_GRID = TimeUnit.MILLISECONDS.toNanos(10);
 
-    /** When each step that is under way was sent, oldest first. */
-    private final Deque<Long> pendingSteps = new ArrayDeque<>(4);
+    private final PendingSteps pending = new PendingSteps();
 
     /** The walks that have not ended, of which only the newest steps. */
-    private final Deque<Object> walks = new ArrayDeque<>(1);
+    private final Deque<Walk> walks = new ArrayDeque<>(1);
 
     private final DefaultAsobiClient client;
 
@@ -40,11 +45,15 @@ final class Stepper implements SlowCalls.Code {
 
     private final SlowCalls slowCalls;
 
+    private final Supplier<@Nullable Navigator> navigator;
+
     private final long interval;
 
     private final long giveUpAfter;
 
     private final double tolerance;
+
+    private final double personalSpace;
 
     private long nextStepAt;
 
@@ -52,18 +61,37 @@ final class Stepper implements SlowCalls.Code {
 
     private int leaveCountAtStep;
 
-    private double stride = Double.NaN;
+    /** How long the first step of a walk last took to show. */
+    private long lag = MAX_LAG;
 
-    Stepper(DefaultAsobiClient client, Locomotion locomotion, SlowCalls slowCalls) {
+    /** Where the player stood when it set off, until the view shows it elsewhere. */
+    private @Nullable Point restedAt;
+
+    private long setOffAt;
+
+    private volatile @Nullable Walk newest;
+
+    private volatile @Nullable String failure;
+
+    Stepper(
+            DefaultAsobiClient client,
+            Locomotion locomotion,
+            SlowCalls slowCalls,
+            Supplier<@Nullable Navigator> navigator) {
         int frameLimit = client.framesPerSecond();
         this.client = client;
         this.locomotion = locomotion;
         this.slowCalls = slowCalls;
+        this.navigator = navigator;
         this.interval = Math.max(
                 positive("interval", locomotion.interval()), (frameLimit > 0) ? STEP_RATE_WINDOW / frameLimit : 0);
         this.giveUpAfter = positive("giveUpAfter", locomotion.giveUpAfter());
         this.tolerance = locomotion.tolerance();
+        this.personalSpace = locomotion.personalSpace();
         this.nextStepAt = now();
+        Assert.state(
+                this.personalSpace >= 0 && Double.isFinite(this.personalSpace),
+                () -> "A Locomotion's personalSpace must be 0 or more, but is " + this.personalSpace);
         Assert.state(this.tolerance > 0, () -> "A Locomotion's tolerance must be above 0, but is " + this.tolerance);
     }
 
@@ -73,30 +101,55 @@ final class Stepper implements SlowCalls.Code {
         return nanos;
     }
 
-    void acquire(Object walk) {
+    void acquire(Walk walk) {
         this.walks.push(walk);
+        this.newest = walk;
     }
 
-    void release(Object walk) {
+    void release(Walk walk) {
         this.walks.remove(walk);
+        this.newest = this.walks.peek();
     }
 
-    boolean isHeldBy(Object walk) {
-        return this.walks.peek() == walk;
+    boolean isHeldBy(Walk walk) {
+        return this.newest == walk;
     }
 
-    /** Takes a step, unless the last was too recent. */
-    void step(GameEntity self, double x, double y) {
+    boolean isDue() {
+        return now() - this.nextStepAt >= 0;
+    }
+
+    /** Takes a step, for a player that will be at {@code from} when the server gets it. */
+    void step(GameEntity self, Point from, Point aim) {
         long now = now();
-        if (now - this.nextStepAt >= 0) {
-            Object input = this.slowCalls.call(this, () -> this.locomotion.step(self, x, y));
-            Assert.state(input != null, "The Locomotion's step returned null");
-            send(input);
-            this.pendingSteps.add(now());
-            this.isMoving = true;
-            this.leaveCountAtStep = leaveCount();
-            // By the clock, so that late timers do not slow the walk, but with no catching up after a pause.
-            this.nextStepAt = ((now - this.nextStepAt < this.interval / 2) ? this.nextStepAt : now) + this.interval;
+        Object input = this.slowCalls.call(this, () -> this.locomotion.step(self, aim.x(), aim.y()));
+        Assert.state(input != null, "The Locomotion's step returned null");
+        send(input);
+        if (this.pending.isEmpty() && !this.isMoving) {
+            this.restedAt = from;
+            this.setOffAt = now;
+        }
+        this.pending.add(now(), from, aim);
+        this.isMoving = true;
+        this.leaveCountAtStep = leaveCount();
+        passInterval(now);
+    }
+
+    /** Stands still for the time of a step. */
+    void skip(GameEntity self) {
+        passInterval(now());
+        stop(self);
+    }
+
+    private void passInterval(long now) {
+        // By the clock, so that late timers do not slow the walk, but with no catching up after a pause.
+        this.nextStepAt = ((now - this.nextStepAt < this.interval / 2) ? this.nextStepAt : now) + this.interval;
+    }
+
+    /** Stops a player that has coasted on for a step's time with no path. */
+    void stopIfLate(GameEntity self) {
+        if (now() - this.nextStepAt > this.interval / 2) {
+            stop(self);
         }
     }
 
@@ -128,6 +181,7 @@ final class Stepper implements SlowCalls.Code {
             }
         };
         stop.run();
+        this.pending.add(now(), Walk.position(self), Walk.position(self));
         if (isInMatch()) {
             // A match applies one tick's inputs in reverse, so the last step may have undone that stop.
             this.client
@@ -146,11 +200,23 @@ final class Stepper implements SlowCalls.Code {
         }
     }
 
-    /** A walk that gives up throws nothing, so only this shows it at the endpoint. */
-    void reportStuck(GameEntity self, double x, double y) {
-        String problem = String.format(
-                Locale.ROOT, "No progress from (%.0f, %.0f) toward (%.0f, %.0f)", self.x(), self.y(), x, y);
-        this.client.runner().failures().add("walk", problem);
+    /**
+     * Records how a walk ended. One that gives up throws nothing, so only this shows it at the endpoint.
+     *
+     * @param failure why it did not arrive, or {@code null} if it did
+     * @param isFault whether that belongs among the client's failures
+     */
+    void report(@Nullable String failure, boolean isFault) {
+        this.failure = failure;
+        if (failure != null && isFault) {
+            this.client.runner().failures().add("walk", failure);
+        }
+    }
+
+    /** Returns the current path and the last failure. Safe on any thread. */
+    WalkReport report(@Nullable Navigator navigator) {
+        Walk walk = this.newest;
+        return new WalkReport(navigator, (walk != null) ? walk.route().corners() : List.of(), this.failure);
     }
 
     /** Sets a timer for when the next step is due. */
@@ -165,33 +231,40 @@ final class Stepper implements SlowCalls.Code {
                         Math.max(1, Math.min(STEP_GRID, this.interval / 10)));
     }
 
-    /** Forgets the steps that the server has applied, and returns how many those were. */
-    int settle() {
-        if (this.pendingSteps.isEmpty()) {
-            return 0;
-        }
+    /**
+     * Forgets the steps that the server has applied.
+     *
+     * @param isFirstLook whether nobody has watched the player until now
+     */
+    void settle(Point seen, boolean coasts, boolean isFirstLook) {
         long now = now();
+        if (this.restedAt != null && !seen.equals(this.restedAt) && !isFirstLook) {
+            this.lag = Math.min(MAX_LAG, now - this.setOffAt);
+            this.restedAt = null;
+        }
+        if (this.pending.isEmpty()) {
+            this.restedAt = null;
+            this.pending.settle(seen, now, coasts);
+            if (isFirstLook) {
+                this.pending.rest(seen);
+            }
+            return;
+        }
         AsobiStatus status = this.client.status();
         long oldest = status.oldestInput().toNanos();
-        boolean hasAcks = !isInMatch() && status.ackLag() != null && oldest < this.giveUpAfter;
-        long lag = !hasAcks ? ASSUMED_LAG : (status.pendingInputs() > 0) ? oldest : -1;
-        int before = this.pendingSteps.size();
-        this.pendingSteps.removeIf((sentAt) -> now - sentAt > lag);
-        return before - this.pendingSteps.size();
+        long appliedUntil;
+        Duration ackLag = status.ackLag();
+        if (!isInMatch() && ackLag != null && oldest < this.giveUpAfter) {
+            // The oldest input's age is understated while the client is testing whose numbers the acks carry.
+            appliedUntil = (status.pendingInputs() > 0) ? now - Math.max(oldest + 1, ackLag.toNanos() * 3 / 4) : now;
+        } else {
+            appliedUntil = now - (coasts ? this.lag - this.interval / 2 : Math.max(MIN_LAG, this.lag + this.interval));
+        }
+        this.pending.settle(seen, appliedUntil, coasts);
     }
 
-    /** Learns from a step's length. The last step of a walk is short, so the longest counts for a while. */
-    void recordStride(double stride) {
-        this.stride = Double.isNaN(this.stride) ? stride : Math.max(stride, this.stride / 2);
-    }
-
-    /** Says whether one more step, on top of those under way, could carry the player further than a distance. */
-    boolean couldOvershoot(double distance) {
-        return !isSettled() && (Double.isNaN(this.stride) || distance < (this.pendingSteps.size() + 1) * this.stride);
-    }
-
-    boolean isSettled() {
-        return this.pendingSteps.isEmpty();
+    PendingSteps pending() {
+        return this.pending;
     }
 
     Optional<GameEntity> predicted() {
@@ -213,6 +286,23 @@ final class Stepper implements SlowCalls.Code {
 
     long giveUpAfter() {
         return this.giveUpAfter;
+    }
+
+    @Nullable
+    Navigator navigator() {
+        return this.navigator.get();
+    }
+
+    double personalSpace() {
+        return this.personalSpace;
+    }
+
+    ClientEnvironment environment() {
+        return this.client.environment();
+    }
+
+    SlowCalls slowCalls() {
+        return this.slowCalls;
     }
 
     double tolerance() {

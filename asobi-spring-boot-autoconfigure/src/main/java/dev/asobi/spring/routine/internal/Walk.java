@@ -1,147 +1,230 @@
 package dev.asobi.spring.routine.internal;
 
+import dev.asobi.spring.client.internal.ClientEnvironment;
+import dev.asobi.spring.navigation.Point;
+import dev.asobi.spring.navigation.internal.Plan;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.world.WorldView;
-import java.util.concurrent.TimeUnit;
+import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** One {@code moveTo} or {@code follow}: decides at each step whether to go on, and whether the bot has arrived. */
+/** One call of {@code moveTo} or its like: takes the steps toward a {@link Goal}, and says when it has ended. */
 final class Walk implements AutoCloseable {
-
-    /** An entity that crosses a border can be in no zone for a moment. */
-    private static final long TARGET_GONE_AFTER = TimeUnit.SECONDS.toNanos(1);
 
     private final Stepper stepper;
 
-    private final @Nullable String targetId;
+    private final Goal goal;
 
-    private final double within;
+    private final Route route;
+
+    private final Progress progress;
+
+    private final @Nullable Crowd crowd;
 
     private final long timeout;
 
     private final long startedAt;
 
-    /** Where to go, which is {@code NaN} until the target has been seen. */
-    private double x = Double.NaN;
-
-    private double y = Double.NaN;
-
-    private long targetSeenAt;
-
-    /** The server's entity at the last step, when steps last settled, and when it last made progress. */
+    /** The server's entity at the last step. */
     private @Nullable GameEntity last;
 
-    private @Nullable GameEntity settled;
+    /** Whether it waits to see where the steps under way leave it, having run into something. */
+    private boolean isBlocked;
 
-    private @Nullable GameEntity furthest;
+    private boolean coasts;
 
-    private long progressAt;
+    private @Nullable String failure;
 
-    private Walk(Stepper stepper, @Nullable String targetId, double within, long timeout) {
+    private boolean isFault;
+
+    Walk(Stepper stepper, Goal goal, long timeout) {
+        ClientEnvironment environment = stepper.environment();
         this.stepper = stepper;
-        this.targetId = targetId;
-        this.within = within;
+        this.goal = goal;
         this.timeout = timeout;
         this.startedAt = stepper.now();
-        this.progressAt = this.startedAt;
+        this.route = new Route(stepper.navigator(), environment.workers().searches(), stepper.tolerance());
+        this.progress = new Progress(stepper.tolerance(), this.startedAt);
+        this.crowd = (stepper.personalSpace() > 0)
+                ? new Crowd(stepper.personalSpace(), environment.random(), this.route, goal.entityId())
+                : null;
         stepper.acquire(this);
-    }
-
-    static Walk to(Stepper stepper, double x, double y) {
-        Walk walk = new Walk(stepper, null, stepper.tolerance(), Long.MAX_VALUE);
-        walk.x = x;
-        walk.y = y;
-        return walk;
-    }
-
-    static Walk following(Stepper stepper, String targetId, double within, long timeout) {
-        return new Walk(stepper, targetId, Math.max(within, stepper.tolerance()), timeout);
     }
 
     Status advance(WorldView view) {
         long now = this.stepper.now();
-        boolean isTargetInView = findTarget(view, now);
-        if (!isTargetInView && (Double.isNaN(this.x) || now - this.targetSeenAt >= TARGET_GONE_AFTER)) {
-            return Status.GAVE_UP;
+        Status status = this.goal.look(this, view, now);
+        if (status != Status.WALKING) {
+            return status;
         }
         boolean isLate = now - this.startedAt >= this.timeout;
-        if (!this.stepper.isHeldBy(this)) {
-            this.furthest = null;
-            this.settled = null;
-            this.last = null;
-            this.progressAt = now;
-            return isLate ? Status.GAVE_UP : Status.WALKING;
-        }
         GameEntity seen = view.self().orElse(null);
-        double moved = (seen != null) ? observe(seen, now) : 0;
-        boolean isStuck = now - this.progressAt >= this.stepper.giveUpAfter();
-        boolean givesUp = isLate || isStuck;
-        if (seen != null) {
-            GameEntity predicted = this.stepper.predicted().orElse(null);
-            GameEntity self = (predicted != null) ? predicted : seen;
-            boolean coasts = this.stepper.needsStopping(self);
-            // One that coasts cannot stop on a point, so it is there when it is about to pass.
-            boolean isNear = distance(self) <= Math.max(this.within, coasts ? moved : 0);
-            if (isNear && isTargetInView && (coasts || this.targetId != null || this.stepper.isSettled())) {
-                return Status.ARRIVED;
-            }
-            if (!isNear && !givesUp && (coasts || predicted != null || !this.stepper.couldOvershoot(distance(self)))) {
-                this.stepper.step(self, this.x, this.y);
-            }
-            if (isStuck) {
-                this.stepper.reportStuck(seen, this.x, this.y);
-            }
+        if (!this.stepper.isHeldBy(this)) {
+            this.last = null;
+            this.progress.restart(now);
+        } else if (seen != null) {
+            status = advance(view, seen, now, !isLate && !isStuck(now));
         }
-        return givesUp ? Status.GAVE_UP : Status.WALKING;
+        if (status != Status.WALKING) {
+            return status;
+        }
+        if (isStuck(now)) {
+            this.isFault = true;
+            this.failure = "No progress%s toward %s"
+                    .formatted((seen != null) ? " from " + text(position(seen)) : "", this.goal);
+            return Status.GAVE_UP;
+        }
+        return isLate ? miss("the time ran out") : Status.WALKING;
     }
 
-    private boolean findTarget(WorldView view, long now) {
-        if (this.targetId == null) {
-            return true;
-        }
-        GameEntity target = view.get(this.targetId).filter(Walk::hasPosition).orElse(null);
-        if (target != null) {
-            this.x = target.x();
-            this.y = target.y();
-            this.targetSeenAt = now;
-        }
-        return target != null;
-    }
-
-    /** Notes where the server has the player, and returns how far that is from where it had it at the last step. */
-    private double observe(GameEntity seen, long now) {
+    private Status advance(WorldView view, GameEntity seen, long now, boolean mayStep) {
         Assert.state(hasPosition(seen), "Cannot walk: the player's entity has no numbers in the fields x and y");
-        int steps = this.stepper.settle();
-        if (steps > 0 && this.settled != null && this.settled.distanceTo(seen) > 0) {
-            this.stepper.recordStride(this.settled.distanceTo(seen) / steps);
-        }
-        this.settled = (steps > 0 || this.settled == null) ? seen : this.settled;
-        // Nearer than it would be had it stood still, so that a target which runs away is no lack of progress.
-        if (this.furthest == null || distance(seen) < distance(this.furthest) - this.stepper.tolerance() / 10) {
-            this.furthest = seen;
-            this.progressAt = now;
-        }
-        double moved = (this.last != null) ? this.last.distanceTo(seen) : 0;
+        GameEntity predicted = this.stepper.predicted().orElse(null);
+        GameEntity self = (predicted != null) ? predicted : seen;
+        Point position = position(seen);
+        PendingSteps pending = this.stepper.pending();
+        this.coasts = this.stepper.needsStopping(self);
+        this.stepper.settle(position, this.coasts, this.last == null);
         this.last = seen;
-        return moved;
+        if (waitsAfterCollision(position, now)) {
+            this.stepper.stop(seen);
+            return Status.WALKING;
+        }
+        Point from = (predicted != null) ? position(predicted) : pending.expected(position, this.coasts);
+        this.goal.direct(this, from);
+        boolean hasPath = this.route.update(from, now);
+        boolean isAtEnd = hasPath && this.route.endsWithin(from, tolerance());
+        Status status = this.goal.check(this, view, self, isAtEnd && isAtRest());
+        Plan.Failure noPath = this.route.failure();
+        if (status != Status.WALKING) {
+            return status;
+        }
+        if (noPath != null && this.route.search() == null && this.goal.givesUp()) {
+            return fail(noPath.description());
+        }
+        if (!hasPath) {
+            this.progress.restart(now);
+            this.stepper.stopIfLate(seen);
+            return Status.WALKING;
+        }
+        this.progress.observe(position, this.route.corners(), now);
+        if (isAtEnd || this.goal.isNearEnough(this, from)) {
+            this.stepper.stop(seen);
+        } else if (mayStep && this.stepper.isDue() && (this.coasts || predicted != null || !pending.awaitsStride())) {
+            step(view, seen, self, from);
+        }
+        return Status.WALKING;
     }
 
-    private static boolean hasPosition(GameEntity entity) {
-        return Double.isFinite(entity.x()) && Double.isFinite(entity.y());
+    /** Teaches the map what stopped the player, and says whether the steps under way have yet to end. */
+    private boolean waitsAfterCollision(Point position, long now) {
+        Point toward = this.stepper.pending().takeBlockedAim();
+        if (toward != null && !this.isBlocked && this.route.markBlocked(position, toward, now)) {
+            this.isBlocked = true;
+            this.progress.restart(now);
+            this.progress.forgetSetbacks();
+        }
+        if (this.isBlocked && isAtRest()) {
+            this.isBlocked = false;
+            this.stepper.pending().rest(position);
+        }
+        return this.isBlocked;
     }
 
-    private double distance(GameEntity from) {
-        return Math.hypot(this.x - from.x(), this.y - from.y());
+    private void step(WorldView view, GameEntity seen, GameEntity self, Point from) {
+        PendingSteps pending = this.stepper.pending();
+        Point aim = this.route.aim(from, pending.reach(), pending.isStrideKnown());
+        if (this.crowd != null) {
+            aim = this.crowd.steer(view, seen, from, aim, stride());
+        }
+        if (aim == null) {
+            this.stepper.skip(seen);
+        } else {
+            boolean isShown = self.x() == from.x() && self.y() == from.y();
+            this.stepper.step(isShown ? self : self.with("x", from.x()).with("y", from.y()), from, aim);
+        }
+    }
+
+    private boolean isStuck(long now) {
+        return this.goal.givesUp() && now - this.progress.madeAt() >= this.stepper.giveUpAfter();
+    }
+
+    /** Says whether the view shows all that the player has been told to do. */
+    boolean isAtRest() {
+        return this.stepper.pending().isEmpty();
+    }
+
+    /** Returns how near counts as being there. One that coasts cannot stop on a point. */
+    double tolerance() {
+        return Math.max(this.stepper.tolerance(), this.coasts ? stride() * 0.75 : 0);
+    }
+
+    double stride() {
+        return this.stepper.pending().stride();
+    }
+
+    Route route() {
+        return this.route;
+    }
+
+    Progress progress() {
+        return this.progress;
+    }
+
+    @Nullable
+    Crowd crowd() {
+        return this.crowd;
+    }
+
+    <T> T call(SlowCalls.Code code, Supplier<T> call) {
+        return this.stepper.slowCalls().call(code, call);
+    }
+
+    /** Ends the walk for a reason that is part of any chase. */
+    Status miss(String reason) {
+        this.failure = "Did not reach " + this.goal + ": " + reason;
+        return Status.GAVE_UP;
+    }
+
+    /** Ends the walk for a reason that the bot's failures should show. */
+    Status fail(String reason) {
+        this.isFault = true;
+        return miss(reason);
+    }
+
+    /** Records how the walk ended. */
+    void ended(Status status) {
+        this.stepper.report((status == Status.ARRIVED) ? null : this.failure, this.isFault);
     }
 
     @Override
     public void close() {
         boolean wasWalking = this.stepper.isHeldBy(this);
+        this.route.cancel();
         this.stepper.release(this);
         if (wasWalking && this.last != null) {
             this.stepper.stop(this.last);
         }
+    }
+
+    static void checkFinite(Point point) {
+        Assert.isTrue(
+                Double.isFinite(point.x()) && Double.isFinite(point.y()),
+                () -> "Cannot move to (%s, %s)".formatted(point.x(), point.y()));
+    }
+
+    static boolean hasPosition(GameEntity entity) {
+        return Double.isFinite(entity.x()) && Double.isFinite(entity.y());
+    }
+
+    static Point position(GameEntity entity) {
+        return new Point(entity.x(), entity.y());
+    }
+
+    static String text(Point point) {
+        return String.format(Locale.ROOT, "(%.0f, %.0f)", point.x(), point.y());
     }
 
     enum Status {

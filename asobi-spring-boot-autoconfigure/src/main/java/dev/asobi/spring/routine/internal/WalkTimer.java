@@ -22,7 +22,24 @@ final class WalkTimer implements Lane.Quick, AutoCloseable {
     CompletableFuture<Boolean> start() {
         Lane lane = this.starter.routines.lane();
         this.starter.routines.stepper().atNextStep(() -> lane.force(this));
+        CompletableFuture<?> search = this.walk.route().search();
+        if (search != null) {
+            search.whenComplete((plan, failure) -> lane.force(this::takeUpPath));
+        }
         return this.arrived;
+    }
+
+    /** Takes the step that waited for a search. Only the timer ends a walk, so that none is over in no time. */
+    private void takeUpPath() {
+        try {
+            if (!this.arrived.isDone()
+                    && !this.starter.isOver()
+                    && this.walk.route().search() != null) {
+                this.walk.advance(this.starter.routines.view());
+            }
+        } catch (Throwable ex) {
+            this.arrived.completeExceptionally(ex);
+        }
     }
 
     @Override
@@ -38,6 +55,7 @@ final class WalkTimer implements Lane.Quick, AutoCloseable {
                 start();
                 routines.mayHaveChanged();
             } else {
+                this.walk.ended(status);
                 this.arrived.complete(status == Walk.Status.ARRIVED);
             }
         } catch (Throwable ex) {

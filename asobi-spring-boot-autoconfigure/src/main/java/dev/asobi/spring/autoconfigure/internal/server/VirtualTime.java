@@ -70,7 +70,7 @@ public final class VirtualTime implements Scheduler {
         Executor executor = (task) -> time.schedule(task, 0);
         return new ClientEnvironment(
                 time,
-                new Workers(executor, executor, executor, executor, executor, executor),
+                new Workers(executor, executor, executor, executor, executor, executor, executor),
                 beans.getBean(RANDOM, RandomGenerator.class),
                 beans.getBean(SOCKETS, WebSocketClient.class),
                 new JdkTransport(

@@ -83,6 +83,10 @@ public final class LaneRunner {
         return this.group;
     }
 
+    public ServerRuntime runtime() {
+        return this.runtime;
+    }
+
     public Lane lane() {
         return this.lane;
     }

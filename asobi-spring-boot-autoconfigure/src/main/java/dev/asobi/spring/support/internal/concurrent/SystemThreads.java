@@ -38,7 +38,8 @@ public final class SystemThreads implements AutoCloseable {
                 // Each sign-in may wait for a call to the token store, which has a thread of its own.
                 blocking("asobi-sign-in-", 2 * Workers.SIGN_IN_THREADS + Workers.MAX_OVERDUE_STORE_CALLS),
                 blocking("asobi-dial-", DIAL_THREADS),
-                threadPerTask("asobi-routine"));
+                threadPerTask("asobi-routine"),
+                blocking("asobi-search-", Math.max(2, cores / 2)));
     }
 
     private static Executor threadPerTask(String name) {
@@ -60,7 +61,7 @@ public final class SystemThreads implements AutoCloseable {
         return executor;
     }
 
-    /** Returns a pool for tasks that always block, so that there is nothing to learn by watching them. */
+    /** Returns a pool of a fixed size, for tasks of one kind, so that there is nothing to learn by watching them. */
     private Executor blocking(String name, int threads) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 threads,

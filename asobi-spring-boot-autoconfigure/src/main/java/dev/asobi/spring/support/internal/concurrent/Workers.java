@@ -11,9 +11,16 @@ import java.util.concurrent.Executor;
  * @param signIns where signing in blocks
  * @param dials where opening a socket blocks. Behind a fleet's sign-ins, it would run out of time before it began.
  * @param routines gives each task a thread of its own, for code that waits a long while in a straight line
+ * @param searches where paths are planned. A long search would hold up the lanes, whose pool does not grow for it.
  */
 public record Workers(
-        Executor lanes, Executor futures, Executor calls, Executor signIns, Executor dials, Executor routines) {
+        Executor lanes,
+        Executor futures,
+        Executor calls,
+        Executor signIns,
+        Executor dials,
+        Executor routines,
+        Executor searches) {
 
     /** How many sign-ins can block at once. */
     public static final int SIGN_IN_THREADS = 16;

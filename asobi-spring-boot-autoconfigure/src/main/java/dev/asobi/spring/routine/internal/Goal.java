@@ -1,0 +1,330 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.navigation.Point;
+import dev.asobi.spring.navigation.internal.Plan;
+import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.support.internal.logging.LogText;
+import dev.asobi.spring.world.WorldView;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What a walk is for. It points the route, and says when the walk is over. {@link Walk} takes the steps. */
+abstract class Goal {
+
+    /** An entity that crosses a border can be in no zone for a moment. */
+    private static final long GONE_AFTER = TimeUnit.SECONDS.toNanos(1);
+
+    /** After so many spots that others took first, a bot stays where it is. */
+    private static final int MAX_SPOTS = 16;
+
+    static Goal along(List<Point> points) {
+        return new Along(points);
+    }
+
+    static Goal following(String entityId, double within) {
+        return new Following(entityId, within);
+    }
+
+    static Goal fleeing(String entityId, double distance) {
+        return new Fleeing(entityId, distance);
+    }
+
+    static Goal keepingAt(Function<? super WorldView, Optional<Point>> point) {
+        return new KeepingAt(point);
+    }
+
+    /** Looks at a new view, which may not hold the player. */
+    Walk.Status look(Walk walk, WorldView view, long now) {
+        return Walk.Status.WALKING;
+    }
+
+    /** Points the route for a player that will be at {@code from}. */
+    abstract void direct(Walk walk, Point from);
+
+    /**
+     * Says whether the walk is over.
+     *
+     * @param isAtEnd whether the player has come to rest where the route ends
+     */
+    abstract Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd);
+
+    /** Says whether to take no step from here, although the route goes on. */
+    boolean isNearEnough(Walk walk, Point from) {
+        return false;
+    }
+
+    /** Says whether being stuck, or having no path, ends the walk. */
+    boolean givesUp() {
+        return true;
+    }
+
+    @Nullable
+    String entityId() {
+        return null;
+    }
+
+    private static final class Along extends Goal {
+
+        private final List<Point> points;
+
+        private boolean isDirected;
+
+        private int spots;
+
+        Along(List<Point> points) {
+            this.points = points;
+        }
+
+        @Override
+        void direct(Walk walk, Point from) {
+            if (!this.isDirected) {
+                this.isDirected = true;
+                walk.route().through(this.points.isEmpty() ? List.of(from) : this.points);
+            }
+        }
+
+        @Override
+        Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd) {
+            if (!isAtEnd) {
+                return Walk.Status.WALKING;
+            }
+            Crowd crowd = walk.crowd();
+            Point spot =
+                    (crowd != null && !this.points.isEmpty() && crowd.isTaken(view, self) && this.spots++ < MAX_SPOTS)
+                            ? crowd.freeSpot(view, self, this.points.get(this.points.size() - 1), Double.MAX_VALUE)
+                            : null;
+            if (spot == null) {
+                return Walk.Status.ARRIVED;
+            }
+            walk.route().through(List.of(spot));
+            return Walk.Status.WALKING;
+        }
+
+        @Override
+        public String toString() {
+            return this.points.isEmpty() ? "its own position" : Walk.text(this.points.get(this.points.size() - 1));
+        }
+    }
+
+    /** A goal that depends on a point which moves, and which may be missing from a view. */
+    private abstract static class Moving extends Goal {
+
+        /** Longer than the time between a game's broadcasts. */
+        private static final long STILL_AFTER = TimeUnit.MILLISECONDS.toNanos(500);
+
+        private @Nullable Point point;
+
+        private long seenAt;
+
+        private long movedAt;
+
+        boolean isInView;
+
+        boolean isMoving;
+
+        abstract Optional<Point> find(Walk walk, WorldView view);
+
+        abstract Walk.Status gone(Walk walk);
+
+        @Override
+        Walk.Status look(Walk walk, WorldView view, long now) {
+            Point found = find(walk, view).orElse(null);
+            this.isInView = found != null;
+            if (found == null) {
+                return (this.point == null || now - this.seenAt >= GONE_AFTER) ? gone(walk) : Walk.Status.WALKING;
+            }
+            if (this.point != null && !found.equals(this.point)) {
+                this.movedAt = now;
+                this.isMoving = true;
+                walk.progress().forgetSetbacks();
+            }
+            this.isMoving &= now - this.movedAt < STILL_AFTER;
+            this.point = found;
+            this.seenAt = now;
+            return Walk.Status.WALKING;
+        }
+
+        Point point() {
+            return Objects.requireNonNull(this.point);
+        }
+
+        static Optional<Point> positionOf(WorldView view, String entityId) {
+            return view.get(entityId).filter(Walk::hasPosition).map(Walk::position);
+        }
+    }
+
+    private static final class Following extends Moving {
+
+        private final String entityId;
+
+        private final double within;
+
+        /** Where to stand, if others have taken the side of the target from which the bot came. */
+        private @Nullable Point spot;
+
+        private int spots;
+
+        Following(String entityId, double within) {
+            this.entityId = entityId;
+            this.within = within;
+        }
+
+        @Override
+        Optional<Point> find(Walk walk, WorldView view) {
+            return positionOf(view, this.entityId);
+        }
+
+        @Override
+        Walk.Status gone(Walk walk) {
+            return walk.miss("the entity is not in view");
+        }
+
+        @Override
+        void direct(Walk walk, Point from) {
+            this.spot = this.isMoving ? null : this.spot;
+            walk.route().toward(from, (this.spot != null) ? this.spot : point());
+        }
+
+        @Override
+        boolean isNearEnough(Walk walk, Point from) {
+            // A target that moves will be elsewhere by the time that the steps under way have been taken.
+            return this.spot == null && !this.isMoving && isNear(walk, from);
+        }
+
+        /** The other side of a wall is not near. */
+        private boolean isNear(Walk walk, Point from) {
+            return from.distanceTo(point()) <= Math.max(this.within, walk.tolerance())
+                    && walk.route().hasLineOfSight(from, point());
+        }
+
+        @Override
+        Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd) {
+            double missedBy = walk.route().shortfall() - Math.max(this.within, walk.tolerance());
+            // A target that is only too close to a wall may yet step away from it.
+            if (missedBy > (isAtEnd ? 0 : walk.route().wallMargin())) {
+                return walk.fail(Plan.Failure.UNREACHABLE.description());
+            }
+            boolean isThere = (this.spot != null) ? isAtEnd : isAtEnd || isNear(walk, Walk.position(self));
+            if (!this.isInView || !isThere) {
+                return Walk.Status.WALKING;
+            }
+            Crowd crowd = this.isMoving ? null : walk.crowd();
+            if (crowd != null && !walk.isAtRest()) {
+                return Walk.Status.WALKING;
+            }
+            this.spot = (crowd != null && crowd.isTaken(view, self) && this.spots++ < MAX_SPOTS)
+                    ? crowd.freeSpot(view, self, point(), this.within - walk.tolerance())
+                    : null;
+            return (this.spot != null) ? Walk.Status.WALKING : Walk.Status.ARRIVED;
+        }
+
+        @Override
+        String entityId() {
+            return this.entityId;
+        }
+
+        @Override
+        public String toString() {
+            return "the entity " + LogText.of(this.entityId);
+        }
+    }
+
+    private static final class Fleeing extends Moving {
+
+        private final String entityId;
+
+        private final double distance;
+
+        /** Where the threat was when the route was planned. */
+        private @Nullable Point plannedFor;
+
+        Fleeing(String entityId, double distance) {
+            this.entityId = entityId;
+            this.distance = distance;
+        }
+
+        @Override
+        Optional<Point> find(Walk walk, WorldView view) {
+            return positionOf(view, this.entityId);
+        }
+
+        @Override
+        Walk.Status gone(Walk walk) {
+            return Walk.Status.ARRIVED;
+        }
+
+        @Override
+        void direct(Walk walk, Point from) {
+            boolean hasMoved = this.plannedFor == null
+                    || this.plannedFor.distanceTo(point())
+                            > (walk.route().endsWithin(from, 2 * walk.stride() + walk.tolerance())
+                                    ? 0
+                                    : this.distance / 10);
+            if (hasMoved && walk.route().search() == null) {
+                this.plannedFor = point();
+                // Further than asked, so that the bot is still at full speed when it is far enough.
+                walk.route().awayFrom(from, point(), this.distance + 2 * (walk.tolerance() + walk.stride()));
+            }
+        }
+
+        @Override
+        Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd) {
+            if (this.isInView && Walk.position(self).distanceTo(point()) >= this.distance) {
+                return Walk.Status.ARRIVED;
+            }
+            return (isAtEnd && this.isInView && point().equals(this.plannedFor))
+                    ? walk.miss("the bot is cornered")
+                    : Walk.Status.WALKING;
+        }
+
+        @Override
+        public String toString() {
+            return "a safe distance from the entity " + LogText.of(this.entityId);
+        }
+    }
+
+    private static final class KeepingAt extends Moving {
+
+        private final Function<? super WorldView, Optional<Point>> function;
+
+        KeepingAt(Function<? super WorldView, Optional<Point>> function) {
+            this.function = function;
+        }
+
+        @Override
+        Optional<Point> find(Walk walk, WorldView view) {
+            Optional<Point> point = walk.call(() -> "The function given to keepAt", () -> this.function.apply(view));
+            point.ifPresent(Walk::checkFinite);
+            return point;
+        }
+
+        @Override
+        Walk.Status gone(Walk walk) {
+            return Walk.Status.ARRIVED;
+        }
+
+        @Override
+        void direct(Walk walk, Point from) {
+            walk.route().toward(from, point());
+        }
+
+        @Override
+        Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd) {
+            return Walk.Status.WALKING;
+        }
+
+        @Override
+        boolean givesUp() {
+            return false;
+        }
+
+        @Override
+        public String toString() {
+            return Walk.text(point());
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package dev.asobi.spring.routine.internal;
+
+import dev.asobi.spring.navigation.Point;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The steps that the view does not show yet, from which follows where the next one will start. The length of a step is
+ * learned from what the server made of the earlier ones.
+ */
+final class PendingSteps {
+
+    /** How far from its expected end, in strides, a step may land and still be recognised. */
+    private static final double MATCH_ERROR = 0.25;
+
+    /** Oldest first. */
+    private final Deque<Step> steps = new ArrayDeque<>(4);
+
+    private @Nullable Point shown;
+
+    /** The latest step that the view shows, which a coasting player is still taking. */
+    private @Nullable Step current;
+
+    /** Sums over recent steps of full length, in which the older count for less. */
+    private double distance;
+
+    private double count;
+
+    private double longestShortStep;
+
+    /** How many steps the server had applied at the last look, with no sign of them in the view. */
+    private int overdue;
+
+    private boolean hasLostSteps;
+
+    private int blockedSteps;
+
+    private @Nullable Point blockedToward;
+
+    void add(long sentAt, Point from, Point aim) {
+        double length = from.distanceTo(aim);
+        double scale = (length > 0) ? 1 / length : 0;
+        this.steps.add(new Step(sentAt, aim, (aim.x() - from.x()) * scale, (aim.y() - from.y()) * scale, length));
+    }
+
+    /**
+     * Forgets the steps that the view now shows. The position says best which those are, since an ack can be ahead of
+     * the view and a match has none.
+     *
+     * @param appliedUntil when the latest step that the server should have applied was sent
+     * @param coasts whether the player keeps moving between inputs, and so can be anywhere along a step
+     */
+    void settle(Point seen, long appliedUntil, boolean coasts) {
+        Point before = (this.shown != null) ? this.shown : seen;
+        this.shown = seen;
+        int applied = 0;
+        for (Step step : this.steps) {
+            applied += (step.sentAt - appliedUntil <= 0) ? 1 : 0;
+        }
+        boolean hasMoved = !seen.equals(before);
+        // A move may include steps that were given up as lost, and then says nothing of the others.
+        int visible = !hasMoved ? 0 : (coasts || this.hasLostSteps) ? applied : recognise(before, seen, applied);
+        int missing = Math.max(0, applied - visible);
+        int lost = Math.min(missing, this.overdue);
+        this.overdue = missing - lost;
+        remove(visible, seen.x() - before.x(), seen.y() - before.y(), coasts);
+        if (hasMoved) {
+            for (int i = 0; i < lost; i++) {
+                this.steps.remove();
+            }
+        } else {
+            remove(lost, 0, 0, coasts);
+        }
+        this.hasLostSteps = !hasMoved && (this.hasLostSteps || lost > 0);
+    }
+
+    /** Returns how many steps lead from one position to the other, or the fallback if none do. */
+    private int recognise(Point from, Point to, int fallback) {
+        if (!isStrideKnown() && this.steps.size() == 1) {
+            return 1;
+        }
+        double dx = to.x() - from.x();
+        double dy = to.y() - from.y();
+        int taken = 0;
+        for (Step step : this.steps) {
+            dx -= step.x * lengthOf(step);
+            dy -= step.y * lengthOf(step);
+            taken++;
+            if (Math.sqrt(dx * dx + dy * dy) <= MATCH_ERROR * lengthOf(step)) {
+                return taken;
+            }
+        }
+        // A short move is still a step, and corrects a stride that was taken to be too long.
+        return (fallback == 0 && !this.steps.isEmpty() && from.distanceTo(to) < stride()) ? 1 : fallback;
+    }
+
+    /** Removes the oldest steps, and learns from the move that they made. */
+    private void remove(int number, double dx, double dy, boolean coasts) {
+        if (number == 0) {
+            return;
+        }
+        Step first = this.steps.element();
+        double headingX = 0;
+        double headingY = 0;
+        double expected = 0;
+        double shortest = Double.MAX_VALUE;
+        for (int i = 0; i < number; i++) {
+            Step step = this.steps.remove();
+            headingX += step.x;
+            headingY += step.y;
+            expected += lengthOf(step);
+            shortest = Math.min(shortest, step.aimDistance);
+            this.current = step;
+        }
+        double heading = Math.sqrt(headingX * headingX + headingY * headingY);
+        double moved = Math.sqrt(dx * dx + dy * dy);
+        double forward = (heading > 0) ? (dx * headingX + dy * headingY) / heading : 0;
+        if (forward <= expected / 4 && moved <= expected && heading > number / 2.0) {
+            this.blockedToward = (this.blockedSteps == 0) ? first.aim : this.blockedToward;
+            this.blockedSteps += number;
+            return;
+        }
+        this.blockedSteps = 0;
+        // A move that a wall deflected, or that went round a corner, says nothing of the stride.
+        if (forward > 0.99 * moved
+                && heading > 0.99 * number
+                && (!this.hasLostSteps || moved < expected || !isStrideKnown())) {
+            learn(moved / number, number, shortest, coasts);
+        }
+    }
+
+    private void learn(double length, int number, double aimDistance, boolean coasts) {
+        if (Math.abs(length - aimDistance) <= aimDistance / 100 || aimDistance < stride()) {
+            // The step ended where it was aimed, so the stride is only known to be no shorter.
+            this.longestShortStep = Math.max(this.longestShortStep, length);
+            if (!isStrideKnown() || length <= stride()) {
+                return;
+            }
+        }
+        double memory = coasts ? 0.8 : 0.25;
+        // Bounded, since a push from behind looks like a long step.
+        this.distance = this.distance * memory + number * (isStrideKnown() ? Math.min(length, 2 * stride()) : length);
+        this.count = this.count * memory + number;
+    }
+
+    /** Returns where the player will be when the next input reaches the server. */
+    Point expected(Point seen, boolean coasts) {
+        double x = seen.x();
+        double y = seen.y();
+        for (Step step : this.steps) {
+            double length = coasts ? stride() : lengthOf(step);
+            x += step.x * length;
+            y += step.y * length;
+        }
+        Step current = this.current;
+        if (coasts && current != null) {
+            x += current.x * stride() / 2;
+            y += current.y * stride() / 2;
+        }
+        return new Point(x, y);
+    }
+
+    /** Notes that the player has come to rest, or that nobody has watched it for a while. */
+    void rest(Point seen) {
+        this.shown = seen;
+        this.current = null;
+        this.hasLostSteps = false;
+        this.blockedSteps = 0;
+    }
+
+    /** Returns the aim of steps that got nowhere, once. A single one may only have been lost. */
+    @Nullable
+    Point takeBlockedAim() {
+        if (this.blockedSteps < 2) {
+            return null;
+        }
+        this.blockedSteps = 0;
+        return this.blockedToward;
+    }
+
+    private double lengthOf(Step step) {
+        return Math.min(stride(), step.aimDistance);
+    }
+
+    /** Says whether there is no telling where another step would start, since none has shown its length yet. */
+    boolean awaitsStride() {
+        return !isStrideKnown() && this.steps.size() > (this.hasLostSteps ? this.overdue : 0);
+    }
+
+    boolean isStrideKnown() {
+        return this.count > 0;
+    }
+
+    /** Returns the length of a full step, or 0 until one has been seen. */
+    double stride() {
+        return isStrideKnown() ? this.distance / this.count : 0;
+    }
+
+    /** Returns how far along its path to aim a step. Until the stride is known, it grows, so as to find that out. */
+    double reach() {
+        return isStrideKnown() ? stride() : 2 * this.longestShortStep;
+    }
+
+    boolean isEmpty() {
+        return this.steps.isEmpty();
+    }
+
+    /** A step toward a point, in the direction of the unit vector {@code x}, {@code y}. */
+    private record Step(long sentAt, Point aim, double x, double y, double aimDistance) {}
+}
