@@ -121,6 +121,14 @@ public final class Browser implements AutoCloseable {
         return this.driver.findElement(By.cssSelector(selector));
     }
 
+    /** Clicks at so many pixels from the centre of an element. */
+    public void click(String selector, int across, int down) {
+        new Actions(this.driver)
+                .moveToElement(find(selector), across, down)
+                .click()
+                .perform();
+    }
+
     /** Types into whatever has the focus. */
     public void press(CharSequence... keys) {
         new Actions(this.driver).sendKeys(keys).perform();

@@ -25,7 +25,12 @@ class Garrison {
 
     /** Starts it on a free port, in the virtual time of a server. */
     static ConfigurableApplicationContext start(EmbeddedAsobiServer server, String... properties) {
-        return new SpringApplicationBuilder(Garrison.class)
+        return start(Garrison.class, server, properties);
+    }
+
+    /** Starts other beans with its settings. */
+    static ConfigurableApplicationContext start(Class<?> beans, EmbeddedAsobiServer server, String... properties) {
+        return new SpringApplicationBuilder(beans)
                 .initializers((context) -> server.clientBeans().forEach(context.getBeanFactory()::registerSingleton))
                 .properties(StringUtils.concatenateStringArrays(
                         new String[] {CONFIG, "asobi.url=" + server.url()}, properties))

@@ -56,6 +56,14 @@ class InspectorOverHttpTests {
                     .POST(HttpRequest.BodyPublishers.ofString("{\"frames\":0}"));
             assertThat(send(stop).statusCode()).isEqualTo(isWritable ? 200 : 405);
             assertThat(get(bot, "application/")).contains("\"recording\":" + (isWritable ? 0 : 20));
+
+            assertThat(send(stop.uri(URI.create(bot + "/walk"))
+                                    .POST(HttpRequest.BodyPublishers.ofString("{\"x\":420,\"y\":300}")))
+                            .statusCode())
+                    .isEqualTo(isWritable ? 200 : 405);
+            this.server.advance(Duration.ofSeconds(1));
+            assertThat(get(bot, "application/").contains("Sent by the inspector"))
+                    .isEqualTo(isWritable);
         }
     }
 

@@ -65,9 +65,44 @@ class BotEndpointTests {
     }
 
     @Test
+    void aBotThatCannotWalkIsNotSent() {
+        start(List.of(), MEADOW);
+        assertThat(json(this.endpoint.bot("guards", 0, null, null, null, null))
+                        .path("canWalk")
+                        .asBoolean(true))
+                .isFalse();
+        assertNotSent(0, "walk", 1, "guards-0 cannot be sent: it has no routine");
+        assertNotSent(9, "walk", 1, "This process runs no such bot");
+        assertNotSent(0, "fly", 1, "The only action on a bot is 'walk'");
+        assertNotSent(0, "walk", Double.NaN, "Cannot move to (NaN, 0.0)");
+    }
+
+    @Test
+    void aWalkFromTheInspectorEndsWithTheBotsTimeInPlay() {
+        start(List.of(Guard.class, WrongFields.class), MEADOW);
+        this.endpoint.walk("guards", 0, "walk", 900, 300, null);
+        this.server.advance(Duration.ofSeconds(1));
+        assertThat(json(this.endpoint.bot("guards", 0, null, null, null, null))
+                        .at("/navigation/path/0/x")
+                        .asInt())
+                .isEqualTo(900);
+        this.server.stop();
+        this.server.advance(Duration.ofSeconds(1));
+        assertThat(json(this.endpoint.bot("guards", 0, null, null, null, null)).path("routines"))
+                .isEmpty();
+        assertNotSent(0, "walk", 1, "guards-0 cannot be sent: it is not in play");
+    }
+
+    private void assertNotSent(int index, String action, double x, String reason) {
+        assertThatThrownBy(() -> this.endpoint.walk("guards", index, action, x, 0, null))
+                .isInstanceOf(InvalidEndpointRequestException.class)
+                .hasMessage(reason);
+    }
+
+    @Test
     void aGuardThatCannotMoveShowsWhereItWaitsAndWhatItSends() {
         start(List.of(Guard.class, WrongFields.class), MEADOW, "asobi.recorder.frames=50");
-        JsonNode bot = json(this.endpoint.bot("guards", 1, null, null, null));
+        JsonNode bot = json(this.endpoint.bot("guards", 1, null, null, null, null));
         assertThat(bot.path("playerId").asString()).isEqualTo(guard(1).playerId());
         assertThat(bot.at("/place/mode").asString()).isEqualTo("meadow");
         assertThat(bot.at("/self/x").asDouble()).isEqualTo(300);
@@ -82,10 +117,11 @@ class BotEndpointTests {
                 .anyMatch((frame) -> frame.path("text").asString().contains("move_x"));
 
         long last = bot.at("/frames/49/number").asLong();
-        assertThat(json(this.endpoint.bot("guards", 1, last - 2, null, null)).path("frames"))
+        assertThat(json(this.endpoint.bot("guards", 1, last - 2, null, null, null))
+                        .path("frames"))
                 .hasSize(2);
-        assertThat(this.endpoint.bot("guards", 3, null, null, null)).isNull();
-        assertThat(this.endpoint.bot("default", 0, null, null, null)).isNull();
+        assertThat(this.endpoint.bot("guards", 3, null, null, null, null)).isNull();
+        assertThat(this.endpoint.bot("default", 0, null, null, null, null)).isNull();
     }
 
     @Test
@@ -98,7 +134,7 @@ class BotEndpointTests {
         assertThat(names(null, true)).containsExactly("guards-2", "guards-1", "guards-0");
         assertThat(names(null, null)).containsExactly("guards-0", "guards-1", "guards-2");
         assertThat(names(" OUCH", true)).containsExactly("guards-1");
-        assertThat(json(this.endpoint.bot("guards", 1, null, null, null)).path("failures"))
+        assertThat(json(this.endpoint.bot("guards", 1, null, null, null, null)).path("failures"))
                 .singleElement()
                 .satisfies((failure) -> assertThat(failure.toString())
                         .contains("world.poke", "IllegalStateException: Ouch", "\"times\":2"));
@@ -162,13 +198,13 @@ class BotEndpointTests {
                 .isInstanceOf(InvalidEndpointRequestException.class);
         this.endpoint.record("default", 0, 5, null);
         this.server.advance(Duration.ofSeconds(1));
-        JsonNode own = json(this.endpoint.bot("default", 0, null, null, null));
+        JsonNode own = json(this.endpoint.bot("default", 0, null, null, null, null));
         assertThat(own.at("/match/players").has(own.path("playerId").asString()))
                 .isTrue();
         assertThat(own.at("/self/id")).isEqualTo(own.path("playerId"));
         assertThat(own.path("frames")).hasSize(5);
         assertThat(this.endpoint.tape("default", 0, "tape", null)).asString().contains("match.joined", "match.state");
-        assertThat(json(this.endpoint.bot("guards", 0, null, null, null)).path("frames"))
+        assertThat(json(this.endpoint.bot("guards", 0, null, null, null, null)).path("frames"))
                 .isEmpty();
     }
 
@@ -185,16 +221,16 @@ class BotEndpointTests {
                         "asobi.servers.eu.fleets.scouts.secret=far-secret")
                 .getBean(AsobiEndpoint.class);
         Clients.await()
-                .until(() -> json(this.endpoint.bot("scouts", 0, null, null, "eu"))
+                .until(() -> json(this.endpoint.bot("scouts", 0, null, null, null, "eu"))
                         .path("ready")
                         .asBoolean());
 
         JsonNode overview = json(this.endpoint.overview(null, null, null));
         assertThat(overview.at("/servers/eu/fleets/scouts/ready").asInt()).isEqualTo(1);
         assertThat(overview.at("/servers/eu/fleets/scouts").has("ackLag")).isTrue();
-        assertThat(json(this.endpoint.bot("scouts", 0, null, null, "eu")).path("frames"))
+        assertThat(json(this.endpoint.bot("scouts", 0, null, null, null, "eu")).path("frames"))
                 .isNotEmpty();
-        assertThat(this.endpoint.bot("scouts", 0, null, null, null)).isNull();
+        assertThat(this.endpoint.bot("scouts", 0, null, null, null, null)).isNull();
         assertThat(this.endpoint.resize("scouts", 2, "eu")).containsEntry("running", 2);
         assertThatThrownBy(() -> this.endpoint.fleet("scouts", null, "us"))
                 .isInstanceOf(InvalidEndpointRequestException.class)

@@ -7,7 +7,10 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
+import dev.asobi.spring.navigation.Point;
+import dev.asobi.spring.navigation.internal.Rectangle;
 import dev.asobi.spring.recorder.internal.Tape;
+import dev.asobi.spring.routine.internal.ManualWalk;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.ArrayList;
@@ -29,7 +32,7 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.util.Assert;
 
 /**
- * Shows each server's client, fleets and bots. Resizing and recording need
+ * Shows each server's client, fleets and bots. Resizing, recording and walking need
  * {@code management.endpoint.asobi.access=unrestricted}.
  */
 @Endpoint(id = "asobi", defaultAccess = Access.READ_ONLY)
@@ -76,10 +79,12 @@ public class AsobiEndpoint {
             @Selector int index,
             @Nullable Long after,
             @Nullable String filter,
+            @Nullable String area,
             @Nullable String server) {
+        Rectangle walls = (area != null) ? withBadRequest(() -> NavigationReport.parseArea(area)) : null;
         return find(name, index, server)
                 .map((client) -> BotReport.of(
-                        client, deployment(server(server)).namesByPlayerId(), FrameQuery.of(after, filter)))
+                        client, deployment(server(server)).namesByPlayerId(), FrameQuery.of(after, filter), walls))
                 .orElse(null);
     }
 
@@ -111,11 +116,32 @@ public class AsobiEndpoint {
     @WriteOperation
     public Map<String, Object> record(@Selector String name, @Selector int index, int frames, @Nullable String server) {
         return withBadRequest(() -> {
-            DefaultAsobiClient client = find(name, index, server)
-                    .orElseThrow(() -> new IllegalArgumentException("This process runs no such bot"));
+            DefaultAsobiClient client = require(name, index, server);
             client.recorder().keep(frames);
             return Map.of("name", client.name(), "recording", frames);
         });
+    }
+
+    /** Sends a bot to a point, and answers at once. The bot's report tells how the walk goes. */
+    @WriteOperation
+    public Map<String, Object> walk(
+            @Selector String name,
+            @Selector int index,
+            @Selector String part,
+            double x,
+            double y,
+            @Nullable String server) {
+        return withBadRequest(() -> {
+            Assert.isTrue(part.equals("walk"), "The only action on a bot is 'walk'");
+            DefaultAsobiClient client = require(name, index, server);
+            ManualWalk.start(client, new Point(x, y));
+            return Map.of("name", client.name(), "x", x, "y", y);
+        });
+    }
+
+    private DefaultAsobiClient require(String name, int index, @Nullable String server) {
+        return find(name, index, server)
+                .orElseThrow(() -> new IllegalArgumentException("This process runs no such bot"));
     }
 
     private ServerBeans server(@Nullable String name) {

@@ -4,11 +4,14 @@ import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
 
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.MatchSnapshot;
+import dev.asobi.spring.navigation.internal.Rectangle;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.recorder.internal.RecordedFrame;
+import dev.asobi.spring.routine.internal.ManualWalk;
 import dev.asobi.spring.routine.internal.RoutineReport;
 import dev.asobi.spring.routine.internal.Routines;
+import dev.asobi.spring.routine.internal.WalkReport;
 import dev.asobi.spring.support.internal.logging.RecentFailures.Failure;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Keyframes;
@@ -17,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the endpoint tells of one client. Plain maps and lists, which any JSON library writes alike.
@@ -33,11 +37,14 @@ final class BotReport {
 
     private BotReport() {}
 
-    static Map<String, Object> of(DefaultAsobiClient client, Map<String, String> names, FrameQuery query) {
+    static Map<String, Object> of(
+            DefaultAsobiClient client, Map<String, String> names, FrameQuery query, @Nullable Rectangle area) {
         Map<String, Object> report = ClientReport.of(client);
         putIfKnown(report, "playerId", client.knownPlayerId());
         report.put("time", client.environment().scheduler().instant().toString());
         addView(report, client, names);
+        report.put("navigation", NavigationReport.of(WalkReport.of(client), area));
+        report.put("canWalk", ManualWalk.isPossible(client));
         report.put(
                 "routines",
                 Routines.report(client).stream().map(BotReport::routine).toList());

@@ -116,6 +116,16 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
         return add(new EventStarter(this, name, body));
     }
 
+    /** Returns the starter of the inspector's walks, which a client has only once it has been sent somewhere. */
+    synchronized ManualWalk manualWalk() {
+        for (Starter starter : this.starters) {
+            if (starter instanceof ManualWalk manual) {
+                return manual;
+            }
+        }
+        return add(new ManualWalk(this));
+    }
+
     private synchronized <T extends Starter> T add(T starter) {
         this.starters = ObjectUtils.addObjectToArray(this.starters, starter);
         return starter;

@@ -361,6 +361,9 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
     private boolean walk(Goal goal, long timeout) {
         beginWait();
         Walk walk = new Walk(this.routines.stepper(), goal, timeout);
+        if (this.starter instanceof ManualWalk) {
+            this.routines.stepper().prefer(walk);
+        }
         try (WalkTimer timer = new WalkTimer(this.starter, walk)) {
             // No walk ends at its first step, or a loop around one that is over at once would never give up the lane.
             this.isInCondition = true;

@@ -71,6 +71,8 @@ final class Stepper implements SlowCalls.Code {
 
     private volatile @Nullable Walk newest;
 
+    private @Nullable Walk preferred;
+
     private volatile @Nullable String failure;
 
     Stepper(
@@ -103,12 +105,18 @@ final class Stepper implements SlowCalls.Code {
 
     void acquire(Walk walk) {
         this.walks.push(walk);
-        this.newest = walk;
+        this.newest = (this.preferred != null) ? this.preferred : walk;
+    }
+
+    /** Keeps the newest walk ahead of those that start later. */
+    void prefer(Walk walk) {
+        this.preferred = walk;
     }
 
     void release(Walk walk) {
         this.walks.remove(walk);
-        this.newest = this.walks.peek();
+        this.preferred = (this.preferred != walk) ? this.preferred : null;
+        this.newest = (this.preferred != null) ? this.preferred : this.walks.peek();
     }
 
     boolean isHeldBy(Walk walk) {

@@ -1,10 +1,13 @@
 // All about the chosen bot.
 import { asText, byId, clock, count, element, fill, fillOptions, fillPairs, setText, showText, span } from "./dom.js";
+import { whyNotWritten, write } from "./endpoint.js";
 import { FrameList } from "./frames.js";
 import { labelOf, WorldMap } from "./map.js";
 
 const RECENT_MS = 60_000;
 const STILL_MS = 2000;
+
+const coordinates = ({ x, y }) => `${Number(x.toFixed(1))}, ${Number(y.toFixed(1))}`;
 
 function showNotes(id, notes) {
   byId(`${id}-part`).hidden = notes.length === 0;
@@ -18,9 +21,10 @@ function showNotes(id, notes) {
 }
 
 export class BotPanel {
-  #map = new WorldMap((id) => this.#select(id));
+  #map = new WorldMap((id) => this.#select(id), (point) => this.#send(point));
   #frames;
-  #server = "";
+  #bot = null;
+  #refusal = null;
   #seen = null;
   #selected = null;
   #resting = null;
@@ -31,7 +35,7 @@ export class BotPanel {
   }
 
   get query() {
-    return this.#frames.query;
+    return { ...this.#frames.query, ...this.#map.query };
   }
 
   set isWritable(isWritable) {
@@ -39,8 +43,8 @@ export class BotPanel {
   }
 
   open(bot) {
-    this.#seen = this.#selected = this.#resting = null;
-    this.#server = bot?.server;
+    this.#seen = this.#selected = this.#resting = this.#refusal = null;
+    this.#bot = bot;
     this.#map.reset();
     this.#frames.open(bot);
     byId("bot").classList.add("stale");
@@ -74,7 +78,8 @@ export class BotPanel {
         text: message,
       })),
     );
-    this.#showView(report);
+    this.#showView(report, query);
+    this.#showHint();
     this.#frames.show(report, query);
   }
 
@@ -89,8 +94,8 @@ export class BotPanel {
     showText(byId("problem"), problem ?? failure?.message);
   }
 
-  #showFacts({ playerId, state, place, self, ackLagMs, pendingInputs, oldestInputMs }, now) {
-    const position = self?.x === undefined ? null : `${Number(self.x.toFixed(1))}, ${Number(self.y.toFixed(1))}`;
+  #showFacts({ playerId, state, place, self, navigation: { path, failure }, ackLagMs, pendingInputs, oldestInputMs }, now) {
+    const position = self?.x === undefined ? null : coordinates(self);
     if (this.#resting?.position !== position) {
       this.#resting = { position, since: now };
     }
@@ -100,6 +105,8 @@ export class BotPanel {
       ["Socket", state],
       [{ world: "World", match: "Match", queue: "Ticket" }[place?.kind], place?.id],
       ["Position", position && position + (still >= STILL_MS ? ` · still for ${span(still)}` : "")],
+      ["Path to", path.length > 0 && coordinates(path.at(-1))],
+      ["Last walk", failure],
       ["Last ack", ackLagMs !== undefined && `after ${span(ackLagMs)}`],
       ["Pending", pendingInputs ? `${count(pendingInputs)}, the oldest for ${span(oldestInputMs)}` : "no input"],
     ];
@@ -107,7 +114,7 @@ export class BotPanel {
   }
 
   // A client that loses its socket forgets its view. The last one stays up, dimmed, since it may show why.
-  #showView(report) {
+  #showView(report, query) {
     const isStale = report.state !== "connected" && this.#seen?.entityCount > 0;
     [byId("seen"), byId("entity-part"), byId("match-part")].forEach((part) => part.classList.toggle("stale", isStale));
     if (isStale) {
@@ -116,7 +123,7 @@ export class BotPanel {
     }
     if (this.#seen?.place?.id !== report.place?.id) {
       this.#map.reset();
-      this.#map.restoreSettings(this.#server, report.place?.mode);
+      this.#map.restoreSettings(this.#bot.server, report.place?.mode);
     }
     this.#seen = report;
     const isPlaced = report.entities.some((entity) => entity.x !== undefined);
@@ -124,7 +131,27 @@ export class BotPanel {
     byId("match-part").hidden = report.match === undefined;
     setText(byId("match"), JSON.stringify(report.match, null, 2) ?? "");
     this.#showEntity();
-    this.#map.show(report);
+    this.#map.show(report, query);
+  }
+
+  get #canSend() {
+    return this.#frames.isWritable && this.#seen?.canWalk;
+  }
+
+  #showHint() {
+    showText(byId("hint"), this.#refusal ?? (this.#canSend ? "Click the ground to send the bot there. Its own walks wait meanwhile." : null));
+    byId("hint").classList.toggle("bad", this.#refusal !== null);
+  }
+
+  async #send(point) {
+    const bot = this.#bot;
+    if (this.#canSend) {
+      const refusal = await write([bot.fleet, bot.index, "walk"], { server: bot.server }, point).then(
+        () => null,
+        (error) => `The bot could not be sent: ${whyNotWritten(error)}`,
+      );
+      this.#refusal = bot === this.#bot ? refusal : null;
+    }
   }
 
   #select(id) {

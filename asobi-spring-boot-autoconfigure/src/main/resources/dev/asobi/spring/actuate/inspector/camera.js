@@ -89,6 +89,12 @@ export class Camera {
     return this.#moved ?? { x: (low.x + high.x) / 2, y: (low.y + high.y) / 2, scale };
   }
 
+  // Returns the point of the game at a pixel of the canvas.
+  pointAt(across, down) {
+    const { x, y, scale } = this.#view();
+    return { x: x + (across - this.#canvas.clientWidth / 2) / scale, y: y + (down - this.#canvas.clientHeight / 2) / scale };
+  }
+
   // Returns what takes a point of the game to the canvas's pixels.
   projection() {
     const view = this.#view();

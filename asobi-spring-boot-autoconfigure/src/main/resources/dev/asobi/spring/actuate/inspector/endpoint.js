@@ -32,6 +32,8 @@ export const read = (path, query) => call(urlOf(path, query));
 export const write = (path, query, body) =>
   call(urlOf(path, query), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 
+export const whyNotWritten = (error) => `${error.message}.${error.status === 403 ? " If CSRF protection is on, exempt the asobi endpoint from it." : ""}`;
+
 // Repeats a step, never two at once, and not while the page is out of sight. Returns a way to bring the next forward.
 export function poll(periodMs, step) {
   let wake = () => {};

@@ -1,6 +1,6 @@
 // The chosen bot's frames, newest first, and its recorder.
 import { byId, clock, count, element, fill, setText, showText } from "./dom.js";
-import { urlOf, write } from "./endpoint.js";
+import { urlOf, whyNotWritten, write } from "./endpoint.js";
 import { parseJson } from "./json.js";
 
 const MOST_KEPT = 2000;
@@ -122,7 +122,7 @@ export class FrameList {
   async #record(frames) {
     this.#refusal = await write([this.#bot.fleet, this.#bot.index], { server: this.#bot.server }, { frames }).then(
       () => null,
-      (error) => `The recorder could not be switched: ${error.message}.${error.status === 403 ? " If CSRF protection is on, exempt the asobi endpoint from it." : ""}`,
+      (error) => `The recorder could not be switched: ${whyNotWritten(error)}`,
     );
     this.#pause(false);
   }

@@ -1,7 +1,8 @@
-// Draws what a bot sees: zones, trails and entities.
+// Draws what a bot sees: zones, walls, trails, its path and entities.
 import { Camera } from "./camera.js";
 import { Colours } from "./colours.js";
 import { byId, shorten } from "./dom.js";
+import { drawPath, Walls } from "./navigation.js";
 import { MapSettings } from "./settings.js";
 import { zonesAround, ZoneSize } from "./zones.js";
 
@@ -31,11 +32,12 @@ export class WorldMap {
   #camera;
   #zoneSize;
   #trails;
+  #walls;
   #report;
   #settings;
 
-  constructor(onSelect) {
-    this.#camera = new Camera(this.#canvas, () => this.draw(), (x, y) => this.#pick(x, y, onSelect));
+  constructor(onSelect, onGround) {
+    this.#camera = new Camera(this.#canvas, () => this.draw(), (x, y) => this.#pick(x, y, onSelect, onGround));
     this.reset();
     byId("zoom-in").addEventListener("click", () => this.#camera.zoom(1, this.#placed().find((entity) => this.#isMarked(entity))));
     byId("zoom-out").addEventListener("click", () => this.#camera.zoom(-1));
@@ -50,6 +52,7 @@ export class WorldMap {
     this.#camera.reset();
     this.#zoneSize = new ZoneSize();
     this.#trails = new Map();
+    this.#walls = new Walls();
     this.#report = { entities: [], zones: [] };
   }
 
@@ -66,8 +69,15 @@ export class WorldMap {
     this.#settings?.save(setting);
   }
 
-  show(report) {
+  get query() {
+    const [low, high] = [this.#camera.pointAt(0, 0), this.#camera.pointAt(this.#canvas.clientWidth, this.#canvas.clientHeight)];
+    return this.#walls.query([low.x, low.y, high.x, high.y].join());
+  }
+
+  show(report, query) {
     this.#report = report;
+    this.#walls.update(report.navigation, query);
+    byId("partial").hidden = !this.#walls.isPartial;
     const placed = this.#placed();
     this.#zoneSize.learn(placed);
     this.#trails = new Map(placed.map(({ id, x, y }) => [id, [...(this.#trails.get(id) ?? []), { x, y }].slice(-TRAIL)]));
@@ -84,13 +94,15 @@ export class WorldMap {
     return id === (this.selected ?? this.#report.self?.id);
   }
 
-  #pick(x, y, onSelect) {
+  #pick(x, y, onSelect, onGround) {
     const toCanvas = this.#camera.projection();
     const [nearest] = this.#placed()
       .map((entity) => [entity.id, Math.hypot(toCanvas(entity)[0] - x, toCanvas(entity)[1] - y)])
       .sort(([, one], [, other]) => one - other);
     if (nearest?.[1] <= REACH) {
       onSelect(nearest[0]);
+    } else {
+      onGround(this.#camera.pointAt(x, y));
     }
   }
 
@@ -106,14 +118,19 @@ export class WorldMap {
     const size = byId("zone-size").valueAsNumber > 0 ? byId("zone-size").valueAsNumber : this.#zoneSize.guess;
     const square = ([x, y]) => ({ name: `${x}, ${y}`, from: { x: x * size, y: y * size }, to: { x: (x + 1) * size, y: (y + 1) * size } });
     const zones = this.#report.zones.map(square);
-    this.#camera.frame([...placed, ...zonesAround(this.#report).map(square).flatMap(({ from, to }) => [from, to])], zones.length === 0);
+    const { self, navigation: { path = [] } = {} } = this.#report;
+    this.#camera.frame([...placed, ...path, ...zonesAround(this.#report).map(square).flatMap(({ from, to }) => [from, to])], zones.length === 0);
     const scene = { pen, theme, toCanvas: this.#camera.projection(), colourOf: this.#colours.of(this.#report.entities) };
     zones.forEach((zone) => drawZone(scene, zone));
+    this.#walls.draw(scene);
     if (byId("trails").checked) {
       placed.forEach((entity) => drawTrail(scene, entity, this.#trails.get(entity.id)));
     }
+    if (path.length > 0 && self?.x !== undefined) {
+      drawPath(scene, self, path);
+    }
     placed.forEach((entity) => drawEntity(scene, entity, placed.length > 300 ? 3 : 5.5));
-    const isSelf = ({ id }) => id === this.#report.self?.id;
+    const isSelf = ({ id }) => id === self?.id;
     const ringed = placed.filter((entity) => isSelf(entity) || entity.id === this.selected);
     ringed.forEach((entity) => drawRing(scene, entity, isSelf(entity)));
     drawLabels(scene, new Set([...ringed, ...(placed.length <= FEW ? placed : [])]));
