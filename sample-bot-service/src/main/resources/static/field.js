@@ -1,10 +1,12 @@
 // Draws the figures, and glides each toward its latest position.
-const PASTURE = { width: 600, height: 600, zone: 200 };
-const ARENA = { width: 800, height: 600, zone: 0 };
+const { layers } = await fetch("meadow.json").then((response) => response.json());
+const PASTURE = { width: 600, height: 600, zone: 200, walls: layers.find(({ name }) => name === "Walls").objects };
+const ARENA = { width: 800, height: 600, zone: 0, walls: [] };
 const GLIDE_MS = 140;
 // An entity that crosses a zone border can be in neither zone for a moment.
 const LINGER_MS = 500;
 const LEAP = 60;
+const STONE = 10;
 const LONGEST_LABEL = 24;
 
 function oval(pen, colour, x, y, width, height = width) {
@@ -96,6 +98,7 @@ export class Field {
     const pen = canvas.getContext("2d");
     pen.setTransform(scale, 0, 0, scale, 0, 0);
     this.#drawGround(pen);
+    drawWalls(pen, this.#ground.walls);
     const share = 1 - Math.exp((this.#drawnAt - now) / GLIDE_MS);
     for (const sprite of this.#sprites.values()) {
       glide(sprite, share);
@@ -131,6 +134,21 @@ export class Field {
       pen.lineTo(width, border);
     }
     pen.stroke();
+  }
+}
+
+function drawWalls(pen, walls) {
+  pen.fillStyle = "#10280f48";
+  walls.forEach(({ x, y, width, height }) => pen.fillRect(x + 2, y + 4, width, height));
+  pen.fillStyle = "#77746c";
+  walls.forEach(({ x, y, width, height }) => pen.fillRect(x, y, width, height));
+  for (const { x, y, width, height } of walls) {
+    for (let across = 0; across < width; across += STONE) {
+      for (let down = 0; down < height; down += STONE) {
+        pen.fillStyle = (across + down) % (3 * STONE) ? "#b9b5a9" : "#a5a195";
+        pen.fillRect(x + across + 0.7, y + down + 0.7, STONE - 1.4, STONE - 1.4);
+      }
+    }
   }
 }
 

@@ -1,27 +1,48 @@
 package dev.asobi.sample.meadow;
 
+import dev.asobi.spring.navigation.NavigationMap;
 import dev.asobi.spring.protocol.GameEntity;
-import java.util.Map;
-import java.util.random.RandomGenerator;
+import dev.asobi.spring.routine.Locomotion;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Profile;
+import org.springframework.core.io.ClassPathResource;
 
-/** The three by three zones around the spawn point, which are all that one player hears. */
-final class Pasture {
+/** Where and how the animals walk: in the three by three zones around the spawn point, which one player can hear. */
+@Configuration(proxyBeanMethods = false)
+@Profile("!demo")
+class Pasture {
 
     static final double MIDDLE = 300;
 
-    private static final double FENCE_RADIUS = 240;
-
-    private Pasture() {}
-
-    /** Turns a step back toward the middle, the harder the further it starts past the fence. */
-    static Step fence(GameEntity self, Step step) {
-        Step home = new Step(MIDDLE - self.x(), MIDDLE - self.y());
-        return step.plus(home.limit(Math.max(0, home.length() - FENCE_RADIUS) / 4));
+    /** The home page draws the same file. The game knows nothing of these walls, so only this map keeps bots off them. */
+    @Bean
+    NavigationMap walls() {
+        return NavigationMap.tiled(new ClassPathResource("static/meadow.json"), "Walls")
+                .withRadius(10);
     }
 
-    /** Returns the input that leaps to a random spot inside the fence. */
-    static Map<String, Double> anywhere(RandomGenerator random) {
-        Step offset = Step.random(random, FENCE_RADIUS * Math.sqrt(random.nextDouble()));
-        return Map.of("x", MIDDLE + offset.dx(), "y", MIDDLE + offset.dy());
+    @Bean
+    @Qualifier("wolves")
+    Locomotion wolfLocomotion() {
+        return (self, x, y) -> Step.toward(self, x, y, 5);
+    }
+
+    @Bean
+    @Qualifier("sheep")
+    Locomotion sheepLocomotion() {
+        return new Locomotion() {
+
+            @Override
+            public Step step(GameEntity self, double x, double y) {
+                return Step.toward(self, x, y, 4);
+            }
+
+            @Override
+            public double personalSpace() {
+                return 12;
+            }
+        };
     }
 }

@@ -3,10 +3,8 @@ package dev.asobi.sample.meadow;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.routine.Routine;
-import dev.asobi.spring.world.WorldView;
 import java.util.Comparator;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** What a player is to the others, who read it from its entity's field {@code role}. */
@@ -29,17 +27,6 @@ enum Role implements Predicate<GameEntity> {
     /** Takes this role. Each join spawns an entity that has none. */
     void take(AsobiClient me) {
         me.world().input(Map.of("set", Map.of("role", this.text, "name", me.name())));
-    }
-
-    /** Takes one step in this role, or takes the role if it is missing. */
-    void play(AsobiClient me, WorldView world, Function<GameEntity, Step> step) {
-        world.self().ifPresent((self) -> {
-            if (test(self)) {
-                me.world().input(Pasture.fence(self, step.apply(self)));
-            } else {
-                take(me);
-            }
-        });
     }
 
     /** Waits to see this role. Each hunter has its own favourite among the three nearest, so that hunters spread out. */

@@ -25,11 +25,15 @@ class Shepherd {
 
     @AsobiScheduled("100ms")
     void walk(AsobiClient me, WorldView world) {
-        Role.SHEPHERD.play(me, world, (self) -> {
+        world.self().ifPresent((self) -> {
+            if (!Role.SHEPHERD.test(self)) {
+                Role.SHEPHERD.take(me);
+                return;
+            }
             double ahead = Math.atan2(self.y() - Pasture.MIDDLE, self.x() - Pasture.MIDDLE) + 0.3;
             double x = Pasture.MIDDLE + RADIUS * Math.cos(ahead);
             double y = Pasture.MIDDLE + RADIUS * Math.sin(ahead);
-            return new Step(x - self.x(), y - self.y()).limit(2);
+            me.world().input(Step.toward(self, x, y, 2));
         });
     }
 
