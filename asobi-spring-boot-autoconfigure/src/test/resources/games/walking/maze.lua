@@ -1,6 +1,8 @@
 -- The town as a match, which has no acks.
 match_size = 1
 max_players = 4
+quick_play = true
+listed = true
 
 local rules = require("rules")
 

@@ -66,7 +66,7 @@ class TownTests {
     private static void crossTheTown(Clients clients, long seed, String... properties) {
         Function<Integer, Point> side = (index) -> {
             Random random = new Random(seed * 7919 + index * 104_729L);
-            return new Point(random.nextInt(10, 50) + index % 2 * 475, random.nextInt(10, 590));
+            return new Point(random.nextInt(10, 50) + index % 2 * 480, random.nextInt(10, 590));
         };
         Errand errand = new Errand(side, (index) -> side.apply(index + 31));
         run(clients, "town", 30, List.of(errand, Town.map(), new Town.Steps(seed % 2 * 8)), properties);

@@ -43,6 +43,7 @@ import org.springframework.util.Assert;
  *       broadcasts the moves every 150 ms, with an ack for each guard that moved. No intruder comes. The starter
  *       runs the routine and no listener, and the baseline walks and looks in the same way from timers. One patrol
  *       takes the place of the flood. A run fails unless 90% of the steps were sent, and 98% of the frames handled.
+ *   <li>{@code mapped}: those guards with no map, and then with one that has a wall with doors across their patrol.
  *   <li>{@code capacity}: how many of those guards one core carries, as {@link Capacity} describes.
  *   <li>{@code shared}: 500 bots hear one world.
  *   <li>{@code young}: the same, 20 seconds after the client's process starts, with no flood.
@@ -77,6 +78,7 @@ public final class Benchmarks {
 
     private static final List<String> ALL = List.of(
             "guards",
+            "mapped",
             "capacity",
             "shared",
             "young",
@@ -123,7 +125,12 @@ public final class Benchmarks {
 
     private void run(String name) throws IOException, InterruptedException {
         switch (name) {
-            case "guards" -> compare(name, EVERY, this::guards);
+            case "guards" -> compare(name, EVERY, (contender) -> guards(name, contender, Habit.GUARDS));
+            case "mapped" -> {
+                double without = guards("mapped, no map", Contender.STARTER, Habit.GUARDS);
+                double with = guards(name, Contender.STARTER, Habit.GUARDS_WITH_MAP);
+                this.figures.add("mapped: with / without", with / without);
+            }
             case "capacity" ->
                 compare(
                         name,
@@ -166,14 +173,14 @@ public final class Benchmarks {
         }
     }
 
-    private double guards(Contender contender) throws IOException, InterruptedException {
-        try (Trial trial = new Trial(contender, Load.ofGuards(500))) {
+    private double guards(String name, Contender contender, Habit habit) throws IOException, InterruptedException {
+        try (Trial trial = new Trial(contender, Load.ofGuards(500, habit))) {
             trial.awaitBots();
             Thread.sleep(PATROL.toMillis());
             trial.awaitCompiler();
             Trial.Window window = trial.measureWalking();
-            this.figures.add("guards: " + contender + ", inputs a second", window.perSecond());
-            return note("guards", contender, "an input", window);
+            this.figures.add(name + ": " + contender + ", inputs a second", window.perSecond());
+            return note(name, contender, "an input", window);
         }
     }
 

@@ -20,7 +20,11 @@ record Load(int bots, Kind kind, int places, int entities, double rate, Habit ha
 
     /** The guards share worlds of 25, which broadcast every 150 ms. */
     static Load ofGuards(int bots) {
-        return new Load(bots, Kind.PATROL, 0, 0, 1 / 0.15, Habit.GUARDS);
+        return ofGuards(bots, Habit.GUARDS);
+    }
+
+    static Load ofGuards(int bots, Habit habit) {
+        return new Load(bots, Kind.PATROL, 0, 0, 1 / 0.15, habit);
     }
 
     enum Kind {
@@ -36,6 +40,8 @@ record Load(int bots, Kind kind, int places, int entities, double rate, Habit ha
         PLAYS(10),
         /** Takes ten steps a second for eight seconds in ten. */
         GUARDS(8),
+        /** The same, with a map that has a wall across the patrol. */
+        GUARDS_WITH_MAP(8),
         /** Has a routine that sleeps for ten seconds at a time. */
         SLEEPS(0);
 

@@ -14,6 +14,11 @@ final class PendingSteps {
     /** How far from its expected end, in strides, a step may land and still be recognised. */
     private static final double MATCH_ERROR = 0.25;
 
+    private static final int MAX_LOST = 4;
+
+    /** The latest steps that were written off since the player last moved. */
+    private final Deque<Step> lost = new ArrayDeque<>(0);
+
     /** Oldest first. */
     private final Deque<Step> steps = new ArrayDeque<>(4);
 
@@ -32,7 +37,8 @@ final class PendingSteps {
     /** How many steps the server had applied at the last look, with no sign of them in the view. */
     private int overdue;
 
-    private boolean hasLostSteps;
+    /** How many of those were overdue at the look before that. */
+    private int longOverdue;
 
     private int blockedSteps;
 
@@ -59,31 +65,56 @@ final class PendingSteps {
             applied += (step.sentAt - appliedUntil <= 0) ? 1 : 0;
         }
         boolean hasMoved = !seen.equals(before);
-        // A move may include steps that were given up as lost, and then says nothing of the others.
-        int visible = !hasMoved ? 0 : (coasts || this.hasLostSteps) ? applied : recognise(before, seen, applied);
+        if (hasMoved && !this.lost.isEmpty()) {
+            applied += coasts ? 0 : restoreLost(before, seen);
+            this.lost.clear();
+        }
+        int visible = !hasMoved ? 0 : coasts ? applied : countShown(before, seen, applied);
         int missing = Math.max(0, applied - visible);
-        int lost = Math.min(missing, this.overdue);
-        this.overdue = missing - lost;
+        int writtenOff = Math.min(missing, isStrideKnown() ? this.longOverdue : this.overdue);
+        this.longOverdue = Math.max(0, Math.min(missing, this.overdue) - writtenOff);
+        this.overdue = missing - writtenOff;
         remove(visible, seen.x() - before.x(), seen.y() - before.y(), coasts);
         if (hasMoved) {
-            for (int i = 0; i < lost; i++) {
+            for (int i = 0; i < writtenOff; i++) {
                 this.steps.remove();
             }
-        } else {
-            remove(lost, 0, 0, coasts);
+        } else if (writtenOff > 0) {
+            this.steps.stream().limit(writtenOff).forEach(this.lost::add);
+            while (this.lost.size() > MAX_LOST) {
+                this.lost.remove();
+            }
+            remove(writtenOff, 0, 0, coasts);
         }
-        this.hasLostSteps = !hasMoved && (this.hasLostSteps || lost > 0);
     }
 
-    /** Returns how many steps lead from one position to the other, or the fallback if none do. */
-    private int recognise(Point from, Point to, int fallback) {
-        if (!isStrideKnown() && this.steps.size() == 1) {
-            return 1;
+    /** Takes back the steps that were written off, if a move shows that they were only late, and returns how many. */
+    private int restoreLost(Point from, Point to) {
+        Deque<Step> all = new ArrayDeque<>(this.lost);
+        all.addAll(this.steps);
+        if (recognise(all, from, to) == 0) {
+            return 0;
         }
+        this.lost.descendingIterator().forEachRemaining(this.steps::push);
+        return this.lost.size();
+    }
+
+    /** Returns how many steps a move shows, going by those that the server has applied if the position does not say. */
+    private int countShown(Point from, Point to, int applied) {
+        int recognised = recognise(this.steps, from, to);
+        if (recognised > 0 || applied > 0 || this.steps.isEmpty()) {
+            return (recognised > 0) ? recognised : applied;
+        }
+        // A short move is still a step, and corrects a stride that was taken to be too long.
+        return (isStrideKnown() ? from.distanceTo(to) < stride() : this.steps.size() == 1) ? 1 : 0;
+    }
+
+    /** Returns how many of some steps lead from one position to the other, or 0 if no number does. */
+    private int recognise(Deque<Step> steps, Point from, Point to) {
         double dx = to.x() - from.x();
         double dy = to.y() - from.y();
         int taken = 0;
-        for (Step step : this.steps) {
+        for (Step step : steps) {
             dx -= step.x * lengthOf(step);
             dy -= step.y * lengthOf(step);
             taken++;
@@ -91,8 +122,7 @@ final class PendingSteps {
                 return taken;
             }
         }
-        // A short move is still a step, and corrects a stride that was taken to be too long.
-        return (fallback == 0 && !this.steps.isEmpty() && from.distanceTo(to) < stride()) ? 1 : fallback;
+        return 0;
     }
 
     /** Removes the oldest steps, and learns from the move that they made. */
@@ -123,9 +153,7 @@ final class PendingSteps {
         }
         this.blockedSteps = 0;
         // A move that a wall deflected, or that went round a corner, says nothing of the stride.
-        if (forward > 0.99 * moved
-                && heading > 0.99 * number
-                && (!this.hasLostSteps || moved < expected || !isStrideKnown())) {
+        if (forward > 0.99 * moved && heading > 0.99 * number) {
             learn(moved / number, number, shortest, coasts);
         }
     }
@@ -165,7 +193,7 @@ final class PendingSteps {
     void rest(Point seen) {
         this.shown = seen;
         this.current = null;
-        this.hasLostSteps = false;
+        this.lost.clear();
         this.blockedSteps = 0;
     }
 
@@ -185,7 +213,7 @@ final class PendingSteps {
 
     /** Says whether there is no telling where another step would start, since none has shown its length yet. */
     boolean awaitsStride() {
-        return !isStrideKnown() && this.steps.size() > (this.hasLostSteps ? this.overdue : 0);
+        return !isStrideKnown() && this.steps.size() > (this.lost.isEmpty() ? 0 : this.overdue);
     }
 
     boolean isStrideKnown() {

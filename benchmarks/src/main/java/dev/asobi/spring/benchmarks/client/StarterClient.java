@@ -9,6 +9,7 @@ import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
+import dev.asobi.spring.navigation.NavigationMap;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.protocol.WorldTick;
@@ -45,6 +46,11 @@ public class StarterClient {
         Probe probe = new Probe(new SendTimes(Path.of(arguments[2])));
         SpringApplication application = new SpringApplication(StarterClient.class);
         application.addInitializers((context) -> context.getBeanFactory().registerSingleton("probe", probe));
+        if (arguments[4].equals("GUARDS_WITH_MAP")) {
+            NavigationMap map = NavigationMap.grid(128, 128, 8, (column, row) -> row != 25 || column % 8 == 4)
+                    .withRadius(3);
+            application.addInitializers((context) -> context.getBeanFactory().registerSingleton("map", map));
+        }
         ConfigurableApplicationContext context = application.run(
                 "--spring.main.banner-mode=off",
                 "--logging.level.root=warn",
@@ -58,7 +64,7 @@ public class StarterClient {
                 "--asobi.limits.logins=0",
                 "--asobi.limits.registrations=0",
                 "--asobi.limits.requests=0",
-                "--benchmark.habit=" + arguments[4]);
+                "--benchmark.habit=" + arguments[4].replace("_WITH_MAP", ""));
         // Fails unless the meters are really there.
         Timer ackLag = context.getBean(MeterRegistry.class)
                 .get("asobi.ack.lag")
