@@ -46,14 +46,24 @@ class TownTests {
 
     @Test
     @EnabledIfSystemProperty(named = "walking.url", matches = ".+")
-    void bothHoldOnARealServer() {
-        String[] real = {
-            "asobi.url=" + System.getProperty("walking.url"), "asobi.limits.logins=4", "asobi.limits.registrations=2"
-        };
+    void realTown() {
         try (Clients clients = new Clients()) {
-            crossTheTown(clients, 1, real);
-            leaveTheDeadEnd(clients, 1, real);
+            crossTheTown(clients, 1, realServer());
         }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "walking.url", matches = ".+")
+    void realDeadEnd() {
+        try (Clients clients = new Clients()) {
+            leaveTheDeadEnd(clients, 1, realServer());
+        }
+    }
+
+    private static String[] realServer() {
+        return new String[] {
+            "asobi.url=" + System.getProperty("walking.url"), "asobi.limits.logins=2", "asobi.limits.registrations=1"
+        };
     }
 
     private static Clients inVirtualTime(long seed) {
@@ -86,7 +96,7 @@ class TownTests {
     private static void run(Clients clients, String mode, int size, List<Object> beans, String... properties) {
         String[] fleet = {
             "asobi.fleets.folk.size=" + size,
-            "asobi.fleets.folk.secret=a-secret-that-is-only-for-tests-in-" + mode,
+            "asobi.fleets.folk.secret=a-secret-that-is-only-for-tests-here",
             "asobi.fleets.folk.join.world=" + mode
         };
         Errand errand = (Errand) beans.get(0);

@@ -5,6 +5,7 @@ import dev.asobi.spring.navigation.internal.Navigator;
 import dev.asobi.spring.navigation.internal.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -93,7 +94,7 @@ final class Route {
         if (search != null) {
             if (search.isDone()) {
                 this.search = null;
-                adopt(search.join());
+                adopt(Objects.requireNonNull(search.getNow(null)));
             }
             return this.search == null && this.failure == null;
         }
