@@ -41,8 +41,6 @@ class EnvironmentRuleTests {
             Map.entry("ElasticPool", "is one of the machine's pools"),
             Map.entry("LoopTimers", "are the timers of the real sockets"),
             Map.entry("SocketLoop", "runs the real sockets"),
-            Map.entry("Turn", "is used only with the machine's clock"),
-            Map.entry("RunningRoutine", "parks by itself only for a Turn"),
             Map.entry("JdkTransport", "is the real HTTP transport"),
             Map.entry("BoundedBody", "is part of that transport"),
             Map.entry("GuestDevice", "generates a secret that is stored, which no seed may predict"));

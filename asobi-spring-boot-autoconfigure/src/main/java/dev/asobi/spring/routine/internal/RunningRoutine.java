@@ -22,7 +22,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
@@ -372,29 +371,16 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
     /** Gives the lane up until a future is done, the time is over, a condition is decided or the routine is cancelled. */
     private void park(@Nullable CompletableFuture<?> future, long nanos) {
         CompletableFuture<Void> turn = beginParking(future, nanos);
-        if (turn instanceof Turn) {
-            while (!turn.isDone()) {
-                LockSupport.park(turn);
-                if (Thread.interrupted()) {
-                    wakeToCancel(turn);
-                }
-            }
-        } else {
-            while (!RoutineThread.awaitUnlessInterrupted(turn)) {
-                wakeToCancel(turn);
-            }
+        while (!RoutineThread.awaitUnlessInterrupted(turn)) {
+            this.isInterruptedWhileParked = true;
+            this.thread.wake(turn);
         }
         endParking();
     }
 
-    private void wakeToCancel(CompletableFuture<Void> turn) {
-        this.isInterruptedWhileParked = true;
-        this.thread.wake(turn);
-    }
-
     private CompletableFuture<Void> beginParking(@Nullable CompletableFuture<?> future, long nanos) {
         RoutineThread thread = this.thread;
-        CompletableFuture<Void> turn = Turn.on(environment().scheduler());
+        CompletableFuture<Void> turn = environment().newFuture();
         this.turn = turn;
         this.view = null;
         this.instantWaits = 0;
