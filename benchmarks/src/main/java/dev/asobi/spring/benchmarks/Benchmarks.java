@@ -4,6 +4,7 @@ import dev.asobi.spring.benchmarks.Load.Habit;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +18,8 @@ import org.springframework.util.Assert;
  * The driver. Each repeat runs its contenders back to back, so that a ratio compares like conditions.
  *
  * <p>The system property {@code repeats} sets how often the scenarios run, {@code contenders} chooses among the clients,
- * {@code settling} limits the seconds of waiting for the compiler, and {@code guards} is the size at which the search for
+ * {@code settling} limits the seconds of waiting for the compiler, {@code windows} measures a flooded client several times,
+ * and {@code guards} is the size at which the search for
  * the capacity starts.
  *
  * <p>A Java client has a heap of 512 MB and the default collector. The clients are:
@@ -190,7 +192,12 @@ public final class Benchmarks {
             trial.awaitBots();
             trial.flood();
             trial.settle(load.rate());
-            return note(name, contender, "a frame", trial.measure(load.rate()));
+            double[] windows = new double[Integer.getInteger("windows", 1)];
+            for (int window = 0; window < windows.length; window++) {
+                windows[window] = note(name, contender, "a frame", trial.measure(load.rate()));
+            }
+            Arrays.sort(windows);
+            return windows[windows.length / 2];
         }
     }
 

@@ -14,14 +14,24 @@ record ThreadTimes(Map<Path, Reading> threads) {
 
     /** Linux keeps the first 15 characters of a name. */
     private static final Map<String, String> JOBS = Map.of(
-            "asobi-socket", "sockets",
-            "multiThreadIo", "sockets",
-            "asobi-lane", "listeners",
-            "asobi-timer", "timers",
-            "asobi-routine", "routines",
-            "ForkJoinPool", "virtual threads",
-            "C1 Compiler", "compiler",
-            "C2 Compiler", "compiler");
+            "asobi-socket",
+            "sockets",
+            "multiThreadIo",
+            "sockets",
+            "asobi-lane",
+            "lanes",
+            "asobi-watchdog",
+            "watchdog",
+            "asobi-timer",
+            "timers",
+            "asobi-routine",
+            "routines",
+            "ForkJoinPool",
+            "virtual threads",
+            "C1 Compiler",
+            "compiler",
+            "C2 Compiler",
+            "compiler");
 
     static ThreadTimes of(long pid) throws IOException {
         Map<Path, Reading> threads = new HashMap<>();
