@@ -157,8 +157,19 @@ final class SocketLoop extends SingleThreadIoEventLoop {
                 }
             }
             this.isInLane = false;
+            runQueuedTasks();
             runAllTasks(MAX_TIME_IN_TASKS);
             this.hasStopped = isShuttingDown() && SocketLoop.this.lanes.isEmpty();
+        }
+
+        /** Makes this round's writes, however long they take. Under overload, a time limit would let them pile up. */
+        private void runQueuedTasks() {
+            for (int left = pendingTasks(); left > 0; left--) {
+                Runnable task = pollTask();
+                if (task != null) {
+                    safeExecute(task);
+                }
+            }
         }
 
         @Override
