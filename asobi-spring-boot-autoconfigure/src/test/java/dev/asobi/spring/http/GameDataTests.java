@@ -16,6 +16,7 @@ import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.test.ReceivedRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -154,6 +155,52 @@ class GameDataTests {
         assertThat(this.fixture.requests()).hasSize(1);
     }
 
+    @ParameterizedTest
+    @MethodSource
+    void elementsThatLookAlikeKeepTheirOwnFields(String stored, UnaryOperator<List<Item>> change, String expected) {
+        holds(axes(stored));
+        this.api.saves().update("main", Hero.class, changingBag(change));
+        assertThat(sent("data")).isEqualTo(json(axes(expected)));
+    }
+
+    static Stream<Arguments> elementsThatLookAlikeKeepTheirOwnFields() {
+        UnaryOperator<List<Item>> useFirst = (bag) -> List.of(bag.get(0).used(), bag.get(1));
+        UnaryOperator<List<Item>> dropFirst = (bag) -> bag.subList(1, 2);
+        UnaryOperator<List<Item>> useAll = (bag) -> bag.stream().map(Item::used).toList();
+        return Stream.of(
+                arguments("a1 b1", useFirst, "a2 b1"),
+                arguments("a1 b2", useFirst, "a2 b2"),
+                arguments("a1 b1", dropFirst, "b1"),
+                arguments("a1 b5", useAll, "a2 b6"));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void anUpdateThatMightMixUpFieldsWritesNothing(UnaryOperator<List<Item>> change) {
+        holds(axes("a1 b2"));
+        assertThatExceptionOfType(AsobiException.class)
+                .isThrownBy(() -> this.api.saves().update("main", Hero.class, changingBag(change)))
+                .withMessageContaining("Cannot tell which");
+        assertThat(this.fixture.requests()).hasSize(1);
+    }
+
+    static Stream<UnaryOperator<List<Item>>> anUpdateThatMightMixUpFieldsWritesNothing() {
+        return Stream.of(
+                (bag) -> List.of(bag.get(1).used()),
+                (bag) -> bag.stream().map(Item::used).toList(),
+                (bag) -> List.of(bag.get(0), new Item("axe", 0), bag.get(1).used()));
+    }
+
+    /** Returns a bag of axes, each given as its rune, which {@link Item} lacks, and its use count. */
+    private static String axes(String axes) {
+        return "{'bag':[%s]}"
+                .formatted(axes.replace(' ', ',').replaceAll("(\\w)(\\d)", "{'name':'axe','useCount':$2,'rune':'$1'}"));
+    }
+
+    private static UnaryOperator<Hero> changingBag(UnaryOperator<List<Item>> change) {
+        return (hero) -> new Hero(0, change.apply(Objects.requireNonNull(hero.bag())), null, null, null);
+    }
+
     @Test
     void anUpdateStartsAgainAfterAConflict() {
         holds(CAMEL);
@@ -205,7 +252,12 @@ class GameDataTests {
             @Nullable Map<String, Integer> kills,
             @JsonAlias("rank") @Nullable String title) {}
 
-    record Item(String name, int useCount) {}
+    record Item(String name, int useCount) {
+
+        Item used() {
+            return new Item(this.name, this.useCount + 1);
+        }
+    }
 
     record Owner(List<Pet> pets, @JsonUnwrapped Item item) {}
 

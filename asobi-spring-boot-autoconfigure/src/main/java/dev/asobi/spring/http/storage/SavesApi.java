@@ -26,8 +26,10 @@ public interface SavesApi {
      * Reads a save, changes it and writes it back. Only what the change altered is written: fields that the type lacks
      * stay, at any depth, and every key keeps its spelling. A new key is spelt like its neighbours.
      *
-     * <p>A changed element of a list is recognized by its {@code id}, or else by its first text, or else by its position.
-     * If one with no {@code id} seems replaced and would lose fields, the call fails with {@code invalid_payload}.
+     * <p>An element of a list that is still the same instance keeps its fields wherever it moves. A changed copy is
+     * recognized by its {@code id}, or else by its first text, or else by its position. If one with no {@code id} would
+     * lose fields because it seems replaced, or could get those of a similar one, the call fails with
+     * {@code invalid_payload}.
      *
      * <p>If the save is written meanwhile, the change runs again on the new one, and the tenth conflict is thrown. The
      * server compares and writes in two steps, so it can miss a write at the very same moment. The updates of one

@@ -61,7 +61,7 @@ final class BotMonitor implements ClientEvents {
 
     private volatile boolean hasConnected;
 
-    /** Creates a probe that is a member of {@code started} from its bot's start to its stop. */
+    /** Creates a monitor that is a member of {@code started} from its bot's start to its stop. */
     BotMonitor(SampleCollector collector, LongSupplier clock, long heartbeatInterval, Set<BotMonitor> started) {
         this.collector = collector;
         this.clock = clock;

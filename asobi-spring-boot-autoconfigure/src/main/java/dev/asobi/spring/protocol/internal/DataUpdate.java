@@ -79,14 +79,27 @@ public final class DataUpdate {
         return merged;
     }
 
-    /** Elements can move, come and go, so each is traced to the old one that equals it, or else has its identity. */
+    /** Elements can move, come and go, so each is traced to the same old instance, an equal one, or one with its identity. */
     private JsonNode mergeArray(JsonNode stored, JsonNode old, JsonNode now, KeyStyle style) {
         List<JsonNode> sources = sourcesOf(old, stored);
         List<Integer> unmatched = indexesOf(old);
         int[] origins = new int[now.size()];
         for (int i = 0; i < origins.length; i++) {
             JsonNode element = now.get(i);
-            origins[i] = take(unmatched, (index) -> old.get(index).equals(element));
+            origins[i] = take(unmatched, (index) -> this.before.isSameInstance(old.get(index), this.after, element));
+        }
+        List<Integer> oldLeft = List.copyOf(unmatched);
+        List<Integer> newLeft = IntStream.range(0, origins.length)
+                .filter((i) -> origins[i] < 0)
+                .boxed()
+                .toList();
+        for (int i : newLeft) {
+            origins[i] = take(unmatched, (index) -> index == i && old.get(index).equals(now.get(i)));
+        }
+        for (int i : newLeft) {
+            if (origins[i] < 0) {
+                origins[i] = take(unmatched, (index) -> old.get(index).equals(now.get(i)));
+            }
         }
         ArrayNode merged = JsonNodeFactory.instance.arrayNode();
         boolean added = false;
@@ -94,6 +107,15 @@ public final class DataUpdate {
             JsonNode element = now.get(i);
             int origin = (origins[i] >= 0) ? origins[i] : takeSame(unmatched, old, now, i);
             added |= origin < 0;
+            if (origin >= 0 && origins[i] < 0 && !element.hasNonNull("id")) {
+                // Among several with one identity, only their order says which is which.
+                List<Integer> oldAlike = withIdentityOf(element, old, oldLeft);
+                List<Integer> newAlike = withIdentityOf(element, now, newLeft);
+                if ((oldAlike.size() != newAlike.size() || oldAlike.indexOf(origin) != newAlike.indexOf(i))
+                        && oldAlike.stream().anyMatch((index) -> hasMore(sources.get(index), old.get(index)))) {
+                    throw ambiguous("which of a list's similar elements was changed");
+                }
+            }
             merged.add(
                     (origin >= 0)
                             ? merge(sources.get(origin), old.get(origin), element, style)
@@ -103,12 +125,23 @@ public final class DataUpdate {
                 && unmatched.stream()
                         .anyMatch((index) ->
                                 !old.get(index).hasNonNull("id") && hasMore(sources.get(index), old.get(index)))) {
-            throw new AsobiException(
-                    "invalid_payload",
-                    "Cannot tell whether an element of a list was changed or replaced, and it has fields that its type"
-                            + " lacks: give the type those fields or an 'id', or remove and add in two updates");
+            throw ambiguous("whether an element of a list was changed or replaced");
         }
         return merged;
+    }
+
+    private static AsobiException ambiguous(String question) {
+        return new AsobiException(
+                "invalid_payload",
+                "Cannot tell " + question + ", and it has fields that its type lacks: give the type those fields or an"
+                        + " 'id', or change, remove and add in separate updates");
+    }
+
+    private static List<Integer> withIdentityOf(JsonNode element, JsonNode array, List<Integer> indexes) {
+        JsonNode identity = identityOf(element);
+        return indexes.stream()
+                .filter((index) -> identityOf(array.get(index)).equals(identity))
+                .toList();
     }
 
     private static int takeSame(List<Integer> unmatched, JsonNode old, JsonNode now, int position) {

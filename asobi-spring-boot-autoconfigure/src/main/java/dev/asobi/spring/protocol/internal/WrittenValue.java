@@ -28,15 +28,15 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class WrittenValue {
 
-    private final IdentityHashMap<JsonNode, Class<?>> beans = new IdentityHashMap<>();
+    private final IdentityHashMap<JsonNode, Object> beans = new IdentityHashMap<>();
 
     private final JsonNode tree;
 
     public WrittenValue(Object value, AsobiJson json) {
-        Map<JsonPointer, Class<?>> types = new HashMap<>();
+        Map<JsonPointer, Object> found = new HashMap<>();
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         try {
-            try (JsonGenerator generator = new BeanFinder(json.game().createGenerator(text), types)) {
+            try (JsonGenerator generator = new BeanFinder(json.game().createGenerator(text), found)) {
                 json.game().writeValue(generator, value);
             }
             this.tree = json.protocol()
@@ -45,7 +45,7 @@ public final class WrittenValue {
         } catch (JacksonException ex) {
             throw AsobiJson.unwritable(value.getClass().getName(), ex);
         }
-        types.forEach((pointer, type) -> this.beans.put(this.tree.at(pointer), type));
+        found.forEach((pointer, bean) -> this.beans.put(this.tree.at(pointer), bean));
     }
 
     /** Returns the value as the mapper spells it. */
@@ -98,7 +98,14 @@ public final class WrittenValue {
     /** Returns the record or bean class from which an object of this value was written. */
     @Nullable
     Class<?> typeOf(JsonNode object) {
-        return this.beans.get(object);
+        Object bean = this.beans.get(object);
+        return (bean != null) ? bean.getClass() : null;
+    }
+
+    /** Says whether an object of this value and one of another were written from the same instance. */
+    boolean isSameInstance(JsonNode object, WrittenValue other, JsonNode otherObject) {
+        Object bean = this.beans.get(object);
+        return bean != null && bean == other.beans.get(otherObject);
     }
 
     /** Returns the key that a stored object has for a key of this value's object, or else the one that it should get. */
@@ -140,18 +147,18 @@ public final class WrittenValue {
 
     private static final class BeanFinder extends JsonGeneratorDelegate {
 
-        private final Map<JsonPointer, Class<?>> types;
+        private final Map<JsonPointer, Object> beans;
 
-        BeanFinder(JsonGenerator generator, Map<JsonPointer, Class<?>> types) {
+        BeanFinder(JsonGenerator generator, Map<JsonPointer, Object> beans) {
             super(generator, false);
-            this.types = types;
+            this.beans = beans;
         }
 
         @Override
         public JsonGenerator writeStartObject(@Nullable Object source) {
             super.writeStartObject(source);
             if (source != null && !(source instanceof Map) && !(source instanceof JsonNode)) {
-                this.types.put(streamWriteContext().pathAsPointer(), source.getClass());
+                this.beans.put(streamWriteContext().pathAsPointer(), source);
             }
             return this;
         }

@@ -145,7 +145,10 @@ final class Shutdown {
         });
     }
 
-    /** Keeps a client that no longer plays out of new matches. That also suspends its {@code join}, so a stop that a start may follow does not. */
+    /**
+     * Takes a drained client out of its queue and its match. Only a final stop does, since leaving also suspends the
+     * client's configured {@code join}, which a restart needs.
+     */
     private void withdraw(DefaultAsobiClient client) {
         if (this.isFinal) {
             for (AsobiPlace place : client.commitments()) {
