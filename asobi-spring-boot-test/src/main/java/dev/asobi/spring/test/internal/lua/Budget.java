@@ -48,7 +48,7 @@ public final class Budget {
 
     private static final int MAX_STRING_BYTES = 40_000_000;
 
-    private static final long MAX_LIVE_BYTES = 128L << 20;
+    static final long MAX_LIVE_BYTES = 128L << 20;
 
     /** Finding what is live takes a while, so it waits until this much more has been allocated. */
     private static final long BYTES_BETWEEN_CHECKS = MAX_LIVE_BYTES / 4;
@@ -172,12 +172,17 @@ public final class Budget {
                 bytes += (long) CLOSURE_WORDS * BYTES_PER_WORD;
                 pending.add(function.captured);
             } else if (value instanceof LuaTable table && seen.add(table)) {
-                bytes += (TABLE_WORDS + (long) FIELD_WORDS * table.size()) * BYTES_PER_WORD;
+                bytes += bytesOf(table);
                 pending.add(table.metatable());
                 table.forEach((key, item) -> Collections.addAll(pending, key, item));
             }
         }
         return bytes;
+    }
+
+    /** The table alone, without what it holds. */
+    static long bytesOf(LuaTable table) {
+        return (TABLE_WORDS + (long) FIELD_WORDS * table.size()) * BYTES_PER_WORD;
     }
 
     private static long wordsOf(Frame frame) {

@@ -21,7 +21,14 @@ public final class LuaJson {
 
     private static final int MAX_DEPTH = 64;
 
-    private LuaJson() {}
+    private final Consumer<String> problems;
+
+    /** The estimated size so far. A table or string counts each time that it occurs, since JSON cannot share one. */
+    private long bytes;
+
+    private LuaJson(Consumer<String> problems) {
+        this.problems = problems;
+    }
 
     public static Object toLua(LuaVm vm, JsonNode json) {
         if (json.isObject()) {
@@ -56,32 +63,25 @@ public final class LuaJson {
         return json.isString() ? Lua.bytesOf(json.stringValue()) : "null";
     }
 
-    /**
-     * The result may share nodes that were given to {@link #toLua}, so neither may be changed.
-     *
-     * @throws LuaError for what JSON cannot carry
-     */
-    public static JsonNode toJson(Object value) {
-        return toJson(value, LuaJson::refuse);
-    }
-
     /** The handler of problems for a value that must be sent whole. */
     public static void refuse(String problem) {
         throw new LuaError(problem);
     }
 
     /**
-     * Tells the consumer of each value that JSON cannot carry, and keeps it in a node that {@link #toLua} restores.
+     * Tells the consumer of each value that JSON cannot carry, and keeps it in a node that {@link #toLua} restores. The
+     * result may share nodes that were given to {@link #toLua}, so neither may be changed.
      *
-     * @throws LuaError for a table that contains itself
+     * @throws LuaError for a table that contains itself, or a value that is too large
      */
     public static JsonNode toJson(Object value, Consumer<String> problems) {
-        return toJson(value, problems, 0);
+        return new LuaJson(problems).convert(value, 0);
     }
 
-    private static JsonNode toJson(Object value, Consumer<String> problems, int depth) {
+    private JsonNode convert(Object value, int depth) {
         if (value instanceof String text) {
-            return isText(text, problems) ? NODES.stringNode(Lua.textOf(text)) : NODES.pojoNode(text);
+            count(text.length());
+            return isText(text) ? NODES.stringNode(Lua.textOf(text)) : NODES.pojoNode(text);
         }
         if (value instanceof BigInteger number) {
             return NODES.numberNode(number);
@@ -96,19 +96,19 @@ public final class LuaJson {
             return NODES.booleanNode(truth);
         }
         if (value instanceof LuaTable table) {
-            return (table.source != null) ? table.source : tableToJson(table, problems, depth + 1);
+            return (table.source != null) ? table.source : tableToJson(table, depth + 1);
         }
         if (value == Lua.NIL) {
             return NODES.stringNode("nil");
         }
-        problems.accept("a " + Lua.typeOf(value) + " value cannot be sent as JSON");
+        this.problems.accept("a " + Lua.typeOf(value) + " value cannot be sent as JSON");
         return NODES.pojoNode(value);
     }
 
-    private static boolean isText(String bytes, Consumer<String> problems) {
-        boolean valid = Lua.isText(bytes);
+    private boolean isText(String text) {
+        boolean valid = Lua.isText(text);
         if (!valid) {
-            problems.accept("a string that is not UTF-8 cannot be sent as JSON"
+            this.problems.accept("a string that is not UTF-8 cannot be sent as JSON"
                     + LuaError.differs(
                             "lower, upper and classes such as %a take each byte for a Latin-1 letter, and sub counts bytes",
                             "write text:gsub('[A-Z]', string.lower), and cut text where utf8.codes ends a character"));
@@ -116,22 +116,23 @@ public final class LuaJson {
         return valid;
     }
 
-    private static JsonNode tableToJson(LuaTable table, Consumer<String> problems, int depth) {
+    private JsonNode tableToJson(LuaTable table, int depth) {
         if (depth > MAX_DEPTH) {
             throw LuaError.fatal("a table contains itself, or is nested more than " + MAX_DEPTH + " deep");
         }
+        count(Budget.bytesOf(table));
         List<Object> keys = new ArrayList<>();
         table.forEach((key, value) -> keys.add(key));
         if (!keys.isEmpty() && keys.get(0) instanceof String) {
             ObjectNode object = NODES.objectNode();
             table.forEach((key, value) -> {
-                isText((String) key, problems);
-                object.set(Lua.textOf((String) key), toJson(value, problems, depth));
+                isText((String) key);
+                object.set(Lua.textOf((String) key), convert(value, depth));
             });
             return object;
         }
         if (!keys.isEmpty() && !(keys.get(0) instanceof Long || keys.get(0) instanceof BigInteger)) {
-            problems.accept("a table with the key " + LuaError.show(keys.get(0))
+            this.problems.accept("a table with the key " + LuaError.show(keys.get(0))
                     + " cannot be sent as JSON: use strings or integers as keys");
             return NODES.pojoNode(table);
         }
@@ -140,7 +141,15 @@ public final class LuaJson {
                 ? Numbers.compare(left, right)
                 : Boolean.compare(b instanceof Number, a instanceof Number));
         ArrayNode array = NODES.arrayNode(keys.size());
-        keys.forEach((key) -> array.add(toJson(table.get(key), problems, depth)));
+        keys.forEach((key) -> array.add(convert(table.get(key), depth)));
         return array;
+    }
+
+    private void count(long more) {
+        this.bytes += more;
+        if (this.bytes > Budget.MAX_LIVE_BYTES) {
+            throw LuaError.fatal("a value would take more than " + (Budget.MAX_LIVE_BYTES >> 20)
+                    + " MiB as JSON, which is the embedded server's limit");
+        }
     }
 }

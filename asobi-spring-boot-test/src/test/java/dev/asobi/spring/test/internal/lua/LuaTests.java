@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class LuaTests {
@@ -71,7 +72,7 @@ class LuaTests {
     @Test
     void jsonLosesItsNullsAndEmptyObjects() {
         JsonNode json = RawClient.json("{\"a\":null,\"b\":{},\"c\":[1,2.0,\"é\"],\"d\":{\"e\":true}}");
-        assertThat(LuaJson.toJson(LuaJson.toLua(this.vm, json)))
+        assertThat(LuaJson.toJson(LuaJson.toLua(this.vm, json), LuaJson::refuse))
                 .hasToString("{\"a\":\"null\",\"b\":[],\"c\":[1,2.0,\"é\"],\"d\":{\"e\":true}}");
     }
 
@@ -85,8 +86,18 @@ class LuaTests {
                 .withMessageContaining("contains itself");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "local t = {} for i = 1, 20 do t = { t, t } end return t",
+        "local s, t = ('x'):rep(1000000), {} for i = 1, 200 do t[i] = s end return t"})
+    void aValueThatSharedPartsMakeHugeIsNotConverted(String program) {
+        assertThatExceptionOfType(LuaError.class)
+                .isThrownBy(() -> run(program))
+                .withMessageContaining("more than 128 MiB");
+    }
+
     private JsonNode run(String source) {
-        return LuaJson.toJson(this.vm.call(compile(source), 1_000_000, Budget.HEAP_WORDS)[0]);
+        return LuaJson.toJson(this.vm.call(compile(source), 1_000_000, Budget.HEAP_WORDS)[0], LuaJson::refuse);
     }
 
     private static LuaFunction compile(String source) {
