@@ -30,10 +30,10 @@ class VirtualTimeFigures {
     void measure() {
         this.fleets.get("wolves").resize(1);
         this.fleets.get("sheep").resize(0);
-        report("One bot and the service's client, one minute (target: under 200 ms)", Duration.ofMinutes(1));
+        report("One bot and the service's client, one minute", Duration.ofMinutes(1));
         this.fleets.get("wolves").resize(4);
         this.fleets.get("sheep").resize(40);
-        report("45 players, ten minutes (target: at least 30 times real time)", Duration.ofMinutes(10));
+        report("45 players, ten minutes", Duration.ofMinutes(10));
     }
 
     private void report(String work, Duration play) {

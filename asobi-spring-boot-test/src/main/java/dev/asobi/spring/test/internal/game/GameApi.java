@@ -22,7 +22,7 @@ import tools.jackson.databind.node.MissingNode;
 public final class GameApi {
 
     /** The real server's functions, each of which works in the kinds of script where it applies. */
-    private static final List<String> SERVED = names(
+    private static final List<String> BUILT_IN = names(
             "id log broadcast send chat.send match.set_joinable bots.add bots.remove zone.spawn zone.despawn zone.apply",
             "spatial.query_radius spatial.query_rect spatial.neighbours_radius spatial.neighbours_rect",
             "spatial.nearest spatial.in_range spatial.distance terrain.get_chunk terrain.preload",
@@ -79,7 +79,7 @@ public final class GameApi {
         });
         LuaTable game = namespace(vm, "", supplied, functions);
         vm.globals().set("game", game);
-        SERVED.forEach((name) -> {
+        BUILT_IN.forEach((name) -> {
             int dot = name.indexOf('.');
             LuaTable owner = game;
             if (dot > 0) {

@@ -18,7 +18,7 @@ public final class LuaError extends RuntimeException {
         this(Kind.ORDINARY, message);
     }
 
-    public LuaError(Kind kind, String message) {
+    LuaError(Kind kind, String message) {
         super(message, null, false, false);
         this.kind = kind;
     }
@@ -102,7 +102,6 @@ public final class LuaError extends RuntimeException {
     /** Only an ordinary error can be caught by {@code pcall}. */
     public enum Kind {
         ORDINARY,
-        UNSUPPORTED,
         FATAL,
         OUT_OF_WORK
     }

@@ -282,7 +282,6 @@ public final class World implements Place {
         return this.commonApi.create((event, payload) -> this.mailbox.post(() -> broadcast("world." + event, payload)));
     }
 
-    /** Starts a zone's own copy of the script. */
     /** Returns the {@code world.terrain} of a zone, if the script names a provider and that has a chunk for it. */
     @Nullable
     Frame terrain(Coords zone) {
@@ -298,6 +297,7 @@ public final class World implements Place {
                                 .put("data", Base64.getEncoder().encodeToString(chunk))));
     }
 
+    /** Starts a zone's own copy of the script. */
     Script startScript(GameApi api) {
         return this.scripts.start(this.mode.script(), api);
     }
