@@ -28,7 +28,7 @@
  *       clock. Embedded: estimated, so a script near a limit can pass on one and fail on the other. A callback that
  *       was stopped for its work gets a hundredth as much from then on.
  *   <li>What Asobi does not limit. Embedded: {@code handle_input} gets ten times a tick's work, five times its memory
- *       and 100,000 nested calls. A string can have 40 MB, and a script can hold about 128 MiB.
+ *       and 100,000 nested calls. A string can have 40 MB, and a script can hold, or send at once, about 128 MiB.
  *   <li>Floats. The last digit can differ for a function of {@code math}, and for an integer beyond 64 bits that
  *       becomes a float.
  *   <li>What depends on Erlang's memory: the number in {@code tostring} of a table or function, their order as keys,
