@@ -82,6 +82,18 @@ class LuaDifferencesTests extends TestGame {
     }
 
     @Test
+    void oneCallCannotQueueBroadcastsWithoutLimit() {
+        Puppet ada = inMatch("function handle_input(id, input, state) local t = {} for i = 1, 1000 do t[i] = {} end"
+                + " for i = 1, input.times do game.broadcast('map', { tiles = t }) end return state end");
+        play(ada, "times", 200);
+        play(ada, "times", 200);
+        assertThat(errors()).isEmpty();
+
+        play(ada, "times", 400);
+        assertThat(errors()).singleElement().asString().contains("128 MiB");
+    }
+
+    @Test
     void theServersFunctionsWorkDeepInARecursion() {
         Puppet ada = inMatch("function down(n) if n > 0 then down(n - 1) else game.broadcast('deep', { n = 1 }) end end"
                 + " function handle_input(id, input, state) down(5000) return state end");

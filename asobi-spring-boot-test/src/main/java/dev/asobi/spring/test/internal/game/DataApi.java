@@ -171,7 +171,7 @@ final class DataApi {
     }
 
     private static LuaError failure(GameApi.Call call, String cause) {
-        return LuaError.fatal( "game." + call.name() + " failed: " + cause);
+        return LuaError.fatal("game." + call.name() + " failed: " + cause);
     }
 
     private static long whole(GameApi.Call call, int index) {

@@ -61,9 +61,14 @@ public final class GameApi {
     void install(LuaVm vm, Map<String, Function<List<JsonNode>, JsonNode>> supplied, boolean readOnly) {
         Function<String, LuaFunction> functions = (name) -> LuaFunction.of(name, (caller, args) -> {
             List<String> problems = new ArrayList<>();
+            Function<Object, JsonNode> toJson = (WRITERS.contains(name) || name.startsWith("zone."))
+                    ? (arg) -> LuaJson.toSentJson(caller, arg, problems::add)
+                    : (arg) -> LuaJson.toJson(arg, problems::add);
             Call call = new Call(
                     name,
-                    Stream.of(args).map((arg) -> toJson(arg, problems::add)).toList());
+                    Stream.of(args)
+                            .map((arg) -> (arg != Lua.NIL) ? toJson.apply(arg) : JsonNodeFactory.instance.nullNode())
+                            .toList());
             // The log and the spatial functions take any value, and a message that cannot be sent spares its sender.
             if (!problems.isEmpty() && (supplied.containsKey(name) || !name.matches("log|spatial\\..*"))) {
                 if (!name.matches("broadcast|send")) {
@@ -121,10 +126,6 @@ public final class GameApi {
         }
         return error("game." + call.name()
                 + (known ? " does not take these arguments" : " is not available in this script"));
-    }
-
-    private static JsonNode toJson(Object argument, Consumer<String> problems) {
-        return (argument != Lua.NIL) ? LuaJson.toJson(argument, problems) : JsonNodeFactory.instance.nullNode();
     }
 
     private static String letterOf(JsonNode value) {

@@ -70,10 +70,14 @@ public final class Budget {
 
     private long bytesSinceCheck;
 
+    /** The estimated size of what this call has sent, which the server may keep until the call ends. */
+    long bytesSent;
+
     void start(long reductions, long words, List<Object> roots) {
         this.reductionsLeft = reductions;
         this.wordsLeft = words;
         this.roots = roots;
+        this.bytesSent = 0;
         this.running = true;
     }
 

@@ -21,6 +21,9 @@ public final class LuaJson {
 
     private static final int MAX_DEPTH = 64;
 
+    /** What the server keeps for even the smallest value that is sent. */
+    private static final int BYTES_PER_SEND = 200;
+
     private final Consumer<String> problems;
 
     /** The estimated size so far. A table or string counts each time that it occurs, since JSON cannot share one. */
@@ -76,6 +79,15 @@ public final class LuaJson {
      */
     public static JsonNode toJson(Object value, Consumer<String> problems) {
         return new LuaJson(problems).convert(value, 0);
+    }
+
+    /** Like {@link #toJson}, but all that one call of the script sends shares the limit, so that no queue grows without end. */
+    public static JsonNode toSentJson(LuaVm vm, Object value, Consumer<String> problems) {
+        LuaJson conversion = new LuaJson(problems);
+        conversion.count(vm.budget.bytesSent + BYTES_PER_SEND);
+        JsonNode json = conversion.convert(value, 0);
+        vm.budget.bytesSent = conversion.bytes;
+        return json;
     }
 
     private JsonNode convert(Object value, int depth) {
@@ -148,7 +160,7 @@ public final class LuaJson {
     private void count(long more) {
         this.bytes += more;
         if (this.bytes > Budget.MAX_LIVE_BYTES) {
-            throw LuaError.fatal("a value would take more than " + (Budget.MAX_LIVE_BYTES >> 20)
+            throw LuaError.fatal("what the script sends would take more than " + (Budget.MAX_LIVE_BYTES >> 20)
                     + " MiB as JSON, which is the embedded server's limit");
         }
     }

@@ -87,9 +87,11 @@ class LuaTests {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "local t = {} for i = 1, 20 do t = { t, t } end return t",
-        "local s, t = ('x'):rep(1000000), {} for i = 1, 200 do t[i] = s end return t"})
+    @ValueSource(
+            strings = {
+                "local t = {} for i = 1, 20 do t = { t, t } end return t",
+                "local s, t = ('x'):rep(1000000), {} for i = 1, 200 do t[i] = s end return t"
+            })
     void aValueThatSharedPartsMakeHugeIsNotConverted(String program) {
         assertThatExceptionOfType(LuaError.class)
                 .isThrownBy(() -> run(program))
