@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -202,6 +203,29 @@ class GameDataTests {
     }
 
     @Test
+    void aMapsKeyThatBindingRespellsIsChangedOrRemovedInPlace() {
+        UUID first = UUID.fromString("aaaaaaaa-0000-0000-0000-000000000001");
+        UUID second = UUID.fromString("aaaaaaaa-0000-0000-0000-000000000002");
+        String bow = "'AAAAAAAA-0000-0000-0000-000000000002':{'name':'bow','useCount':1,'rune':'b'}";
+        holds("{'items':{'AAAAAAAA-0000-0000-0000-000000000001':{'name':'axe','rune':'a'}," + bow + "}}");
+        this.api.saves().update("main", Chest.class, (chest) -> {
+            assertThat(chest.items()).containsKey(first);
+            return new Chest(Map.of(second, new Item("bow", 2)), null);
+        });
+        assertThat(sent("data")).isEqualTo(json("{'items':{" + bow.replace(":1", ":2") + "}}"));
+    }
+
+    @Test
+    void aMapsKeyThatCannotBeFoundAgainWritesNothing() {
+        holds("{'items':{},'slots':{'01':'axe'}}");
+        assertThatExceptionOfType(AsobiException.class)
+                .isThrownBy(() ->
+                        this.api.saves().update("main", Chest.class, (chest) -> new Chest(Map.of(), Map.of())))
+                .withMessageContaining("Cannot tell which stored key");
+        assertThat(this.fixture.requests()).hasSize(1);
+    }
+
+    @Test
     void anUpdateStartsAgainAfterAConflict() {
         holds(CAMEL);
         refuseOnce("PUT", 409, "save.version_conflict");
@@ -258,6 +282,8 @@ class GameDataTests {
             return new Item(this.name, this.useCount + 1);
         }
     }
+
+    record Chest(Map<UUID, Item> items, @Nullable Map<Integer, String> slots) {}
 
     record Owner(List<Pet> pets, @JsonUnwrapped Item item) {}
 

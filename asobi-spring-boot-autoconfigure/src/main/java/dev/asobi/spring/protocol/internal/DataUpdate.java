@@ -2,6 +2,7 @@ package dev.asobi.spring.protocol.internal;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -67,16 +68,41 @@ public final class DataUpdate {
         ObjectNode merged = stored.objectNode().setAll(stored);
         for (String key : old.propertyNames()) {
             if (!now.has(key)) {
-                merged.remove(this.before.keyIn(stored, old, key, style));
+                merged.remove(storedKey(stored, old, key, style));
             }
         }
         now.forEachEntry((key, value) -> {
             if (!value.equals(old.path(key))) {
-                String name = this.after.keyIn(stored, now, key, style);
-                merged.set(name, merge(this.after.exampleFor(name, now, stored), old.path(key), value, style));
+                String name = (old.has(key) && this.before.typeOf(old) == null)
+                        ? storedKey(stored, old, key, style)
+                        : this.after.keyIn(stored, now, key, style);
+                merged.set(
+                        name,
+                        stored.has(name)
+                                ? merge(stored.get(name), old.path(key), value, style)
+                                : this.after.spell(value, this.after.exampleFor(name, now, stored), style));
             }
         });
         return merged;
+    }
+
+    /** Returns the key from which an old one was read. Binding can respell a map's keys too, as it does a UUID in capitals. */
+    private String storedKey(JsonNode stored, JsonNode old, String key, KeyStyle style) {
+        if (this.before.typeOf(old) != null || stored.has(key)) {
+            return this.before.keyIn(stored, old, key, style);
+        }
+        List<String> respelt =
+                stored.propertyNames().stream().filter((name) -> !old.has(name)).toList();
+        if (respelt.isEmpty()) {
+            return key;
+        }
+        return respelt.stream()
+                .filter(key::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new AsobiException(
+                        "invalid_payload",
+                        "Cannot tell which stored key was read as '%s': give the map String keys"
+                                .formatted(LogText.of(key))));
     }
 
     /** Elements can move, come and go, so each is traced to the same old instance, an equal one, or one with its identity. */
