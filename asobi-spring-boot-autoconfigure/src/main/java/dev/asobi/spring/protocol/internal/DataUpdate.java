@@ -2,6 +2,7 @@ package dev.asobi.spring.protocol.internal;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.GameData;
+import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -67,26 +68,64 @@ public final class DataUpdate {
         ObjectNode merged = stored.objectNode().setAll(stored);
         for (String key : old.propertyNames()) {
             if (!now.has(key)) {
-                merged.remove(this.before.keyIn(stored, old, key, style));
+                merged.remove(storedKey(stored, old, key, style));
             }
         }
         now.forEachEntry((key, value) -> {
             if (!value.equals(old.path(key))) {
-                String name = this.after.keyIn(stored, now, key, style);
-                merged.set(name, merge(this.after.exampleFor(name, now, stored), old.path(key), value, style));
+                String name = (old.has(key) && this.before.typeOf(old) == null)
+                        ? storedKey(stored, old, key, style)
+                        : this.after.keyIn(stored, now, key, style);
+                merged.set(
+                        name,
+                        stored.has(name)
+                                ? merge(stored.get(name), old.path(key), value, style)
+                                : this.after.spell(value, this.after.exampleFor(name, now, stored), style));
             }
         });
         return merged;
     }
 
-    /** Elements can move, come and go, so each is traced to the old one that equals it, or else has its identity. */
+    /** Returns the key from which an old one was read. Binding can respell a map's keys too, as it does a UUID in capitals. */
+    private String storedKey(JsonNode stored, JsonNode old, String key, KeyStyle style) {
+        if (this.before.typeOf(old) != null || stored.has(key)) {
+            return this.before.keyIn(stored, old, key, style);
+        }
+        List<String> respelt =
+                stored.propertyNames().stream().filter((name) -> !old.has(name)).toList();
+        if (respelt.isEmpty()) {
+            return key;
+        }
+        return respelt.stream()
+                .filter(key::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new AsobiException(
+                        "invalid_payload",
+                        "Cannot tell which stored key was read as '%s': give the map String keys"
+                                .formatted(LogText.of(key))));
+    }
+
+    /** Elements can move, come and go, so each is traced to the same old instance, an equal one, or one with its identity. */
     private JsonNode mergeArray(JsonNode stored, JsonNode old, JsonNode now, KeyStyle style) {
         List<JsonNode> sources = sourcesOf(old, stored);
         List<Integer> unmatched = indexesOf(old);
         int[] origins = new int[now.size()];
         for (int i = 0; i < origins.length; i++) {
             JsonNode element = now.get(i);
-            origins[i] = take(unmatched, (index) -> old.get(index).equals(element));
+            origins[i] = take(unmatched, (index) -> this.before.isSameInstance(old.get(index), this.after, element));
+        }
+        List<Integer> oldLeft = List.copyOf(unmatched);
+        List<Integer> newLeft = IntStream.range(0, origins.length)
+                .filter((i) -> origins[i] < 0)
+                .boxed()
+                .toList();
+        for (int i : newLeft) {
+            origins[i] = take(unmatched, (index) -> index == i && old.get(index).equals(now.get(i)));
+        }
+        for (int i : newLeft) {
+            if (origins[i] < 0) {
+                origins[i] = take(unmatched, (index) -> old.get(index).equals(now.get(i)));
+            }
         }
         ArrayNode merged = JsonNodeFactory.instance.arrayNode();
         boolean added = false;
@@ -94,6 +133,15 @@ public final class DataUpdate {
             JsonNode element = now.get(i);
             int origin = (origins[i] >= 0) ? origins[i] : takeSame(unmatched, old, now, i);
             added |= origin < 0;
+            if (origin >= 0 && origins[i] < 0 && !element.hasNonNull("id")) {
+                // Among several with one identity, only their order says which is which.
+                List<Integer> oldAlike = withIdentityOf(element, old, oldLeft);
+                List<Integer> newAlike = withIdentityOf(element, now, newLeft);
+                if ((oldAlike.size() != newAlike.size() || oldAlike.indexOf(origin) != newAlike.indexOf(i))
+                        && oldAlike.stream().anyMatch((index) -> hasMore(sources.get(index), old.get(index)))) {
+                    throw ambiguous("which of a list's similar elements was changed");
+                }
+            }
             merged.add(
                     (origin >= 0)
                             ? merge(sources.get(origin), old.get(origin), element, style)
@@ -103,12 +151,23 @@ public final class DataUpdate {
                 && unmatched.stream()
                         .anyMatch((index) ->
                                 !old.get(index).hasNonNull("id") && hasMore(sources.get(index), old.get(index)))) {
-            throw new AsobiException(
-                    "invalid_payload",
-                    "Cannot tell whether an element of a list was changed or replaced, and it has fields that its type"
-                            + " lacks: give the type those fields or an 'id', or remove and add in two updates");
+            throw ambiguous("whether an element of a list was changed or replaced");
         }
         return merged;
+    }
+
+    private static AsobiException ambiguous(String question) {
+        return new AsobiException(
+                "invalid_payload",
+                "Cannot tell " + question + ", and it has fields that its type lacks: give the type those fields or an"
+                        + " 'id', or change, remove and add in separate updates");
+    }
+
+    private static List<Integer> withIdentityOf(JsonNode element, JsonNode array, List<Integer> indexes) {
+        JsonNode identity = identityOf(element);
+        return indexes.stream()
+                .filter((index) -> identityOf(array.get(index)).equals(identity))
+                .toList();
     }
 
     private static int takeSame(List<Integer> unmatched, JsonNode old, JsonNode now, int position) {

@@ -22,7 +22,7 @@ import tools.jackson.databind.node.MissingNode;
 public final class GameApi {
 
     /** The real server's functions, each of which works in the kinds of script where it applies. */
-    private static final List<String> SERVED = names(
+    private static final List<String> BUILT_IN = names(
             "id log broadcast send chat.send match.set_joinable bots.add bots.remove zone.spawn zone.despawn zone.apply",
             "spatial.query_radius spatial.query_rect spatial.neighbours_radius spatial.neighbours_rect",
             "spatial.nearest spatial.in_range spatial.distance terrain.get_chunk terrain.preload",
@@ -61,9 +61,14 @@ public final class GameApi {
     void install(LuaVm vm, Map<String, Function<List<JsonNode>, JsonNode>> supplied, boolean readOnly) {
         Function<String, LuaFunction> functions = (name) -> LuaFunction.of(name, (caller, args) -> {
             List<String> problems = new ArrayList<>();
+            Function<Object, JsonNode> toJson = (WRITERS.contains(name) || name.startsWith("zone."))
+                    ? (arg) -> LuaJson.toSentJson(caller, arg, problems::add)
+                    : (arg) -> LuaJson.toJson(arg, problems::add);
             Call call = new Call(
                     name,
-                    Stream.of(args).map((arg) -> toJson(arg, problems::add)).toList());
+                    Stream.of(args)
+                            .map((arg) -> (arg != Lua.NIL) ? toJson.apply(arg) : JsonNodeFactory.instance.nullNode())
+                            .toList());
             // The log and the spatial functions take any value, and a message that cannot be sent spares its sender.
             if (!problems.isEmpty() && (supplied.containsKey(name) || !name.matches("log|spatial\\..*"))) {
                 if (!name.matches("broadcast|send")) {
@@ -79,7 +84,7 @@ public final class GameApi {
         });
         LuaTable game = namespace(vm, "", supplied, functions);
         vm.globals().set("game", game);
-        SERVED.forEach((name) -> {
+        BUILT_IN.forEach((name) -> {
             int dot = name.indexOf('.');
             LuaTable owner = game;
             if (dot > 0) {
@@ -121,10 +126,6 @@ public final class GameApi {
         }
         return error("game." + call.name()
                 + (known ? " does not take these arguments" : " is not available in this script"));
-    }
-
-    private static JsonNode toJson(Object argument, Consumer<String> problems) {
-        return (argument != Lua.NIL) ? LuaJson.toJson(argument, problems) : JsonNodeFactory.instance.nullNode();
     }
 
     private static String letterOf(JsonNode value) {
