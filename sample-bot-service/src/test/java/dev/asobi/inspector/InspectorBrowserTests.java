@@ -52,7 +52,7 @@ class InspectorBrowserTests {
 
         browser.find("#record").click();
         eventually(() -> assertThat(browser.text("#frames-note")).startsWith("Recording"));
-        this.server.advance(Duration.ofSeconds(5));
+        this.server.advance(Duration.ofSeconds(10));
         browser.find("#filter").sendKeys("sent -heartbeat");
         eventually(() ->
                 assertThat(browser.texts("#frames li")).isNotEmpty().allMatch((row) -> row.contains("\"dz\":-5")));
