@@ -137,7 +137,8 @@ public record AsobiProperties(
      * @param queue Mode to queue for with the matchmaker.
      * @param ctx Flat context for the game's script, with 'world-id', 'match' or 'queue'.
      * @param properties Properties of the matchmaker's ticket, with 'queue'.
-     * @param channels Chat channels to join, where {id} stands for the current world or match.
+     * @param channels Chat channels to join, where {id} stands for the current world or match, and {zone} for the
+     *     player's zone.
      * @param resumeWait How long a new socket listens for a resumed world before it joins one.
      * @param rejoinWhenMissing How long the player's entity may be gone from its world before the client leaves and joins
      *     again. By default it never does, since many games remove a dead player's entity.
@@ -159,6 +160,7 @@ public record AsobiProperties(
      * @param size Number of bots over all shards. By default, the length of 'bots'.
      * @param secret Secret from which the bots' credentials are derived. Changing it locks them out.
      * @param identity Whether the bots are accounts or guests.
+     * @param config Settings for every bot's own code, which a bot's 'config' overrides key by key.
      * @param bots What sets each bot apart, by index.
      */
     public record Fleet(
@@ -166,6 +168,7 @@ public record AsobiProperties(
             @Nullable String secret,
             @DefaultValue("account") Identity identity,
             @DefaultValue Join join,
+            @DefaultValue Map<String, Object> config,
             @DefaultValue List<Bot> bots,
             @Nullable Backfill backfill,
             @Nullable Populate populate) {

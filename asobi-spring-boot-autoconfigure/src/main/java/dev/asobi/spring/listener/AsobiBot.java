@@ -3,6 +3,7 @@ package dev.asobi.spring.listener;
 import dev.asobi.spring.client.AsobiClient;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
@@ -15,7 +16,7 @@ import org.springframework.stereotype.Component;
 /**
  * Marks a component of which each bot of a fleet gets its own instance. Its {@link AsobiRoutine},
  * {@link AsobiListener} and {@link AsobiScheduled} methods and its destroy callbacks run on that bot's lane, so it needs
- * no locks.
+ * no locks. Repeat the annotation for a class that plays several fleets.
  *
  * <p>Besides beans, its constructor may take the bot's {@link AsobiClient}, its {@link AsobiBotConfig}, and one {@code int}
  * with no annotation for the bot's index in the fleet.
@@ -37,6 +38,7 @@ import org.springframework.stereotype.Component;
 @Component
 @Scope(ConfigurableBeanFactory.SCOPE_PROTOTYPE)
 @Reflective(ListenerHints.class)
+@Repeatable(AsobiBot.List.class)
 public @interface AsobiBot {
 
     /** {@return the fleet's name under {@code asobi.fleets}, or a placeholder} */
@@ -49,4 +51,17 @@ public @interface AsobiBot {
 
     /** {@return the name under {@code asobi.servers} of the server whose fleet it is, or a placeholder} By default, the default server. */
     String server() default "";
+
+    /** Holds the annotations of a class that plays several fleets. */
+    @Target(ElementType.TYPE)
+    @Retention(RetentionPolicy.RUNTIME)
+    @Documented
+    @Component
+    @Scope(ConfigurableBeanFactory.SCOPE_PROTOTYPE)
+    @Reflective(ListenerHints.class)
+    @interface List {
+
+        /** {@return the annotations} */
+        AsobiBot[] value();
+    }
 }

@@ -7,7 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a parameter that takes the bot's own {@code config} from its fleet's {@code bots} list. It works on the
+ * Marks a parameter that takes the {@code config} of the bot's fleet, with the bot's own from the {@code bots} list on
+ * top. As between two property sources, maps merge key by key and a list is replaced whole. It works on the
  * constructor of an {@link AsobiBot}, and on the routines, listeners and schedules of a fleet's bots.
  *
  * <p>The value is bound as {@code @ConfigurationProperties} would be, and checked by the application's validator,

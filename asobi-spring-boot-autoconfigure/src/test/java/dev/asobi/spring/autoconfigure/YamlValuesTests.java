@@ -41,6 +41,8 @@ class YamlValuesTests {
             bots: [{config: {price: 010}}]            | bots[0].config.price
             bots: [{config: {sign: No}}]              | bots[0].config.sign
             bots: [{config: {wares: [axe, 1_0]}}]     | bots[0].config.wares[1]
+            size: 1, config: {price: 12.5}            | config.price
+            config: {sign: No}, bots: [{config: {price: 1}}] | config.sign
             size: 2.5                                 | size
             size: 1, identity: 1                      | identity
             size: 1, join: {channels: 007}            | join.channels

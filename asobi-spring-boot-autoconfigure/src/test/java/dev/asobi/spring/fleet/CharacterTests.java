@@ -24,9 +24,11 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.validation.Errors;
 import org.springframework.validation.Validator;
 
@@ -64,6 +66,77 @@ class CharacterTests {
                 .isEqualTo(new Post(List.of(), Duration.ofSeconds(1)));
         assertThatThrownBy(() -> fleet.instance(brenna, String.class))
                 .hasMessageContaining("extras-0 has 0 @AsobiBot instances of java.lang.String");
+    }
+
+    @Test
+    void aBotOverridesItsFleetsConfigKeyByKey() {
+        AsobiFleet fleet = this.town.start(
+                List.of(Guard.class, Talker.class),
+                "size=4",
+                "config.route[0].x=1",
+                "config.route[1].x=2",
+                "config.pause-for=5s",
+                "config.greeting=Halt",
+                "config.prices.Ale=3",
+                "config.prices.Pie=4",
+                "bots[0].config.route[0].x=9",
+                "bots[0].config.pauseFor=2s",
+                "bots[0].config.prices.Pie=7",
+                "bots[1].config.route=",
+                "bots[1].config.greeting=Ho",
+                "bots[2].display-name=Osric");
+
+        Post usual = new Post(List.of(new Spot(1), new Spot(2)), Duration.ofSeconds(5));
+        assertThat(fleet.bots())
+                .extracting((bot) -> fleet.instance(bot, Guard.class).post())
+                .containsExactly(
+                        new Post(List.of(new Spot(9)), Duration.ofSeconds(2)),
+                        new Post(List.of(), Duration.ofSeconds(5)),
+                        usual,
+                        usual);
+        Voice voice = new Voice("Halt", Map.of("Ale", 3, "Pie", 4));
+        assertThat(fleet.bots())
+                .extracting((bot) -> fleet.instance(bot, Talker.class).voice())
+                .containsExactly(
+                        new Voice("Halt", Map.of("Ale", 3, "Pie", 7)), new Voice("Ho", voice.prices()), voice, voice);
+    }
+
+    @Test
+    void oneClassPlaysSeveralFleets() {
+        this.town.start(
+                List.of(Extra.class),
+                "size=2",
+                "config.greeting=Halt",
+                "asobi.fleets.criers.size=1",
+                "asobi.fleets.criers.secret=s",
+                "asobi.fleets.criers.config.greeting=Oyez");
+        assertThat(this.town.fleets().all().stream()
+                        .flatMap((fleet) -> fleet.bots().stream()
+                                .map((bot) -> bot.name() + " "
+                                        + fleet.instance(bot, Extra.class)
+                                                .voice()
+                                                .greeting())))
+                .containsExactlyInAnyOrder("extras-0 Halt", "extras-1 Halt", "criers-0 Oyez");
+    }
+
+    @Test
+    void scanningFindsAClassOfSeveralFleets() {
+        assertThat(new ClassPathScanningCandidateComponentProvider(true)
+                        .findCandidateComponents(getClass().getPackageName()))
+                .extracting(BeanDefinition::getBeanClassName)
+                .contains(Extra.class.getName());
+    }
+
+    @Test
+    void eachFleetOfAClassMustExist() {
+        assertThatThrownBy(() -> this.town.start(List.of(Extra.class), "size=1", "config.greeting=Halt"))
+                .hasMessageContainingAll("Extra cannot work", "criers");
+    }
+
+    @Test
+    void aFleetsConfigThatNothingTakesGetsOneWarning(CapturedOutput output) {
+        this.town.start("size=3", "config.greeting=Halt", "bots[0].display-name=Brenna");
+        assertThat(output).containsOnlyOnce("config is ignored").contains("asobi.fleets.extras.config is ignored");
     }
 
     @Test
@@ -113,6 +186,12 @@ class CharacterTests {
             bots[0].config.pause-for=2s                            | asobi.fleets.extras.bots[0].config lacks 'route'
             bots[0].config.route[0].x=-1                           | is off the map
             bots[0].display-name=Brenna                            | asobi.fleets.extras.bots[0].config is not set
+            size=1 config.route[0].x=far                           | 'asobi.fleets.extras.config.route[0].x' to double
+            config.route[0].x=far bots[0].config.pause-for=2s      | 'asobi.fleets.extras.config.route[0].x' to double
+            config.puase-for=2 bots[0].config.route[0].x=1         | has a place for asobi.fleets.extras.config.puase-for
+            size=1 config.route[0].x=1 config.route[0].z=1         | asobi.fleets.extras.config.route[0].z
+            size=1 config.pause-for=2s                             | asobi.fleets.extras.config lacks 'route'
+            config.route[0].x=-1 bots[0].config.pause-for=2s       | is off the map
             size=2 bots[0].config.route[0].x=1                     | asobi.fleets.extras.bots[1].config is not set
             """)
     void aWrongConfigFailsAtStartUp(String properties, String problem) {
@@ -173,6 +252,11 @@ class CharacterTests {
 
     @AsobiBot("extras")
     record Talker(@AsobiBotConfig @Nullable Voice voice) {}
+
+    @AsobiBot("extras")
+    @AsobiBot(fleet = "criers")
+    @AsobiBot("${understudies:extras}")
+    record Extra(@AsobiBotConfig Voice voice) {}
 
     @AsobiBot("extras")
     record TwoInts(int index, int speed) {}

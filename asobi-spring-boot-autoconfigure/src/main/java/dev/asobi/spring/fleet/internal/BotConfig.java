@@ -3,7 +3,7 @@ package dev.asobi.spring.fleet.internal;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
 
-/** The {@code config} of one bot in a fleet's {@code bots} list. */
+/** The {@code config} of one bot: its fleet's, with its own on top. */
 public interface BotConfig {
 
     /** Binds and validates it. A bot that has none gives {@code null} if that is allowed, and otherwise fails. */

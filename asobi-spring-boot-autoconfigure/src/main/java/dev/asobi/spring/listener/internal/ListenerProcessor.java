@@ -13,13 +13,16 @@ import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -78,8 +81,8 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
     private void process(String beanName, Class<?> type) {
         List<AnnotatedMethod> methods = methodsOf(type);
         methods.forEach((method) -> check(method.method(), () -> method.checkRetryable(type, this.beans)));
-        AsobiBot bot = AnnotatedElementUtils.findMergedAnnotation(type, AsobiBot.class);
-        if (bot == null) {
+        List<AsobiBot> bots = nearest(type, AsobiBot.class);
+        if (bots == null) {
             methods.forEach((method) -> check(method.method(), () -> attachShared(beanName, method)));
             return;
         }
@@ -91,13 +94,20 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                             "it cannot name a fleet or a server, since an @AsobiBot hears its own bot"));
         }
         refuseAsync(type, methods);
-        check("@AsobiBot " + type.getName(), () -> {
-            String fleet = resolve(bot.fleet());
-            addInitializer(
-                    server(resolve(bot.server())),
-                    fleet,
-                    new BotClass(this.beans, beanName, type, methods, locomotion(fleet)));
-        });
+        // Two placeholders can name one fleet, whose bots still get one instance each.
+        Set<List<String>> played = new HashSet<>();
+        for (AsobiBot bot : bots) {
+            check("@AsobiBot " + type.getName(), () -> {
+                String server = resolve(bot.server());
+                String fleet = resolve(bot.fleet());
+                if (played.add(List.of(server, fleet))) {
+                    addInitializer(
+                            server(server),
+                            fleet,
+                            new BotClass(this.beans, beanName, type, methods, locomotion(fleet)));
+                }
+            });
+        }
     }
 
     private static void refuseAsync(Class<?> bot, List<AnnotatedMethod> methods) {
@@ -136,10 +146,10 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                 .forEach((method, all) -> all.forEach((one) -> check(method, () -> step.accept(method, one))));
     }
 
-    /** Returns all of a method's annotations, composed ones too. Those of an override replace those that it overrides. */
-    private static <A extends Annotation> @Nullable List<A> nearest(Method method, Class<A> annotation) {
+    /** Returns all of a method's or class's annotations, composed ones too. Those of an override replace those that it overrides. */
+    private static <A extends Annotation> @Nullable List<A> nearest(AnnotatedElement element, Class<A> annotation) {
         List<MergedAnnotation<A>> found =
-                MergedAnnotations.from(method, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY).stream(annotation)
+                MergedAnnotations.from(element, MergedAnnotations.SearchStrategy.TYPE_HIERARCHY).stream(annotation)
                         .toList();
         return found.isEmpty()
                 ? null

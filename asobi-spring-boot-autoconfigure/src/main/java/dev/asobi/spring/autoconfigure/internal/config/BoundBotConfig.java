@@ -9,13 +9,16 @@ import dev.asobi.spring.support.internal.logging.LogText;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -36,12 +39,21 @@ import org.springframework.util.ReflectionUtils;
 import org.springframework.validation.Validator;
 import org.springframework.validation.annotation.Validated;
 
-/** Binds one bot's {@code config} as Boot binds properties. Several types may share it, each reading a part. */
+/**
+ * Binds a {@code config} as Boot binds properties. A bot's lies over its fleet's as one property source does over
+ * another, so maps merge and a list is replaced whole. Several types may share it, each reading a part.
+ */
 final class BoundBotConfig implements BotConfig {
 
     private static final Log logger = LogFactory.getLog(AsobiAutoConfiguration.class);
 
-    private final MapConfigurationPropertySource source = new MapConfigurationPropertySource();
+    /** The settings by their names as written, since the keys of a map keep their case. */
+    private final Map<String, Object> values = new LinkedHashMap<>();
+
+    private final MapConfigurationPropertySource source;
+
+    /** The fleet's settings that this bot does not set itself, under the bot's name. */
+    private final MapConfigurationPropertySource inherited = new MapConfigurationPropertySource();
 
     private final Map<ConfigurationPropertyName, Scalar> scalars = new HashMap<>();
 
@@ -51,14 +63,40 @@ final class BoundBotConfig implements BotConfig {
 
     private final String name;
 
+    private final ConfigurationPropertyName prefix;
+
+    /** {@code null} if this is the fleet's own. */
+    private final @Nullable BoundBotConfig fleet;
+
     private final Supplier<List<Validator>> validators;
 
     private volatile boolean taken;
 
-    BoundBotConfig(String name, Map<String, Object> values, Supplier<List<Validator>> validators) {
+    BoundBotConfig(
+            String name,
+            Map<String, Object> values,
+            @Nullable BoundBotConfig fleet,
+            Supplier<List<Validator>> validators) {
         this.name = name;
+        this.prefix = ConfigurationPropertyName.adapt(name, '.');
+        this.fleet = fleet;
         this.validators = validators;
         flatten(name, values);
+        this.source = new MapConfigurationPropertySource(this.values);
+        if (fleet != null) {
+            fleet.values.forEach((path, value) -> {
+                String own = name + path.substring(fleet.name.length());
+                if (this.source.getConfigurationProperty(ConfigurationPropertyName.adapt(own, '.')) == null) {
+                    this.inherited.put(own, value);
+                }
+            });
+        }
+    }
+
+    /** Returns the name that one of this config's keys has in another. */
+    private ConfigurationPropertyName nameIn(BoundBotConfig other, ConfigurationPropertyName key) {
+        return ConfigurationPropertyName.adapt(
+                other.name + key.toString().substring(this.prefix.toString().length()), '.');
     }
 
     /** Undoes Boot's first binding, which made a map of each level and of each list. */
@@ -67,16 +105,17 @@ final class BoundBotConfig implements BotConfig {
             map.forEach((key, item) ->
                     flatten(path + (key.toString().matches("\\p{Alpha}[\\w-]*") ? "." + key : "[" + key + "]"), item));
         } else if (value instanceof Scalar scalar) {
-            this.source.put(path, scalar.value());
+            this.values.put(path, scalar.value());
             this.scalars.put(ConfigurationPropertyName.adapt(path, '.'), scalar);
         } else {
-            this.source.put(path, value);
+            this.values.put(path, value);
         }
     }
 
     @Override
     public @Nullable Object as(ResolvableType type, boolean nullable) {
-        if (this.source.stream().findAny().isEmpty()) {
+        if (this.source.stream().findAny().isEmpty()
+                && this.inherited.stream().findAny().isEmpty()) {
             return missing(this.name, type, nullable);
         }
         List<Validator> validators = this.validators.get();
@@ -86,8 +125,7 @@ final class BoundBotConfig implements BotConfig {
                 "Add spring-boot-starter-validation");
         this.taken = true;
         BindHandler handler = new ValidationBindHandler(new Reading(), validators.toArray(Validator[]::new));
-        return new Binder(this.source)
-                .bindOrCreate(ConfigurationPropertyName.adapt(this.name, '.'), Bindable.of(type), handler);
+        return new Binder(this.source, this.inherited).bindOrCreate(this.prefix, Bindable.of(type), handler);
     }
 
     private static @Nullable Object missing(String name, ResolvableType type, boolean nullable) {
@@ -100,8 +138,24 @@ final class BoundBotConfig implements BotConfig {
 
     @Override
     public void checkAllRead() {
-        String unread = this.source.stream()
-                .filter((key) -> !this.read.contains(key))
+        checkRead(this, this.source.stream());
+        if (this.fleet != null) {
+            checkRead(this.fleet, this.inherited.stream().filter((key) -> !isInReplacedList(key)));
+        }
+    }
+
+    private boolean isInReplacedList(ConfigurationPropertyName key) {
+        int size = this.prefix.getNumberOfElements();
+        while (size < key.getNumberOfElements() && !key.isNumericIndex(size)) {
+            size++;
+        }
+        ConfigurationPropertyName list = key.chop(size);
+        return this.source.stream().anyMatch((own) -> list.equals(own) || list.isAncestorOf(own));
+    }
+
+    private void checkRead(BoundBotConfig owner, Stream<ConfigurationPropertyName> keys) {
+        String unread = keys.filter((key) -> !this.read.contains(key))
+                .map((key) -> nameIn(owner, key))
                 .map(Object::toString)
                 .collect(Collectors.joining(", "));
         check(
@@ -109,8 +163,8 @@ final class BoundBotConfig implements BotConfig {
                 "No @AsobiBotConfig type has a place for " + LogText.of(unread),
                 "Correct the name, or remove it");
         // No failure, since a test or a profile may have left the bot's class out.
-        if (!unread.isEmpty() && !this.warned.getAndSet(true)) {
-            logger.warn(this.name + " is ignored, since the bot has no @AsobiBotConfig parameter");
+        if (!unread.isEmpty() && !owner.warned.getAndSet(true)) {
+            logger.warn(owner.name + " is ignored, since the bot has no @AsobiBotConfig parameter");
         }
     }
 
@@ -124,11 +178,31 @@ final class BoundBotConfig implements BotConfig {
             if (property != null) {
                 BoundBotConfig.this.read.add(property.getName());
             }
-            Scalar scalar = BoundBotConfig.this.scalars.get(name);
+            BoundBotConfig owner = ownerOf(name);
+            ConfigurationPropertyName written = (owner == BoundBotConfig.this) ? name : nameIn(owner, name);
+            Scalar scalar = owner.scalars.get(written);
             if (scalar != null) {
-                scalar.checkFits(name, target.getType());
+                scalar.checkFits(written, target.getType());
             }
             return complete(name, result);
+        }
+
+        @Override
+        public @Nullable Object onFailure(
+                ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error)
+                throws Exception {
+            BoundBotConfig owner = ownerOf(name);
+            if (owner != BoundBotConfig.this) {
+                // Fails again, this time under the name where the wrong value is written.
+                new Binder(owner.source).bind(nameIn(owner, name), target);
+            }
+            throw error;
+        }
+
+        private BoundBotConfig ownerOf(ConfigurationPropertyName name) {
+            return (BoundBotConfig.this.inherited.getConfigurationProperty(name) != null)
+                    ? Objects.requireNonNull(BoundBotConfig.this.fleet)
+                    : BoundBotConfig.this;
         }
 
         @Override
@@ -153,7 +227,7 @@ final class BoundBotConfig implements BotConfig {
         }
     }
 
-    /** The config of a bot past the end of its fleet's list. */
+    /** The config of a bot past the end of the list, in a fleet that has none. */
     record Absent(String fleet, int index) implements BotConfig {
 
         @Override

@@ -97,6 +97,7 @@ public final class ConfiguredFleets {
                 fleet.join(),
                 !policies.isEmpty(),
                 policies.stream().anyMatch(PolicySpec.ForQueue.class::isInstance));
+        BoundBotConfig shared = new BoundBotConfig(prefix + ".config", fleet.config(), null, this.validators);
         List<BotSpec> listed = new ArrayList<>();
         for (AsobiProperties.Bot bot : fleet.bots()) {
             String entry = prefix + ".bots[" + listed.size() + "]";
@@ -108,10 +109,10 @@ public final class ConfiguredFleets {
             listed.add(new BotSpec(
                     displayName,
                     ConfiguredPlaces.withCtx(entry, plan, bot.ctx(), !policies.isEmpty()),
-                    new BoundBotConfig(entry + ".config", bot.config(), this.validators)));
+                    new BoundBotConfig(entry + ".config", bot.config(), shared, this.validators)));
         }
         return (index) -> (index < listed.size())
                 ? listed.get(index)
-                : new BotSpec(null, plan, new BoundBotConfig.Absent(prefix, index));
+                : new BotSpec(null, plan, fleet.config().isEmpty() ? new BoundBotConfig.Absent(prefix, index) : shared);
     }
 }
