@@ -276,6 +276,45 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
+    void nearbyChatFollowsThePlayerAcrossZonesAndDrops() {
+        TestProxy proxy = proxy();
+        String channels = "asobi.join.channels=prox:{id}:{zone}";
+        AsobiClient ada = connected(start(
+                        "asobi.url=" + proxy.url(),
+                        channels,
+                        "asobi.auth.username=a" + UUID.randomUUID().toString().substring(0, 8),
+                        "asobi.auth.password=correct-horse-battery",
+                        "asobi.auth.register=true")
+                .bean(AsobiClient.class));
+        String world = enterNewWorld(ada, Feature.RESUMABLE_WORLD);
+        AsobiClient bob = player();
+        result(bob.world().join(world));
+        List<ChatMessage> messages = heard(ada, "chat.message", ChatMessage.class);
+        result(ada.chat().nearby("here"));
+        eventually(() -> assertThat(messages).hasSize(1));
+
+        // The old zone can broadcast the new position before it hands the entity over.
+        walk(ada, 700);
+        eventually(() -> {
+            result(ada.chat().nearby("where"));
+            assertThat(messages).extracting(ChatMessage::channelId).contains("prox:" + world + ":3,1");
+        });
+        result(bob.chat().send("prox:" + world + ":1,1", "left behind"));
+        result(bob.chat().send("prox:" + world + ":2,1", "next door"));
+        result(bob.chat().send("prox:" + world + ":3,1", "there"));
+        eventually(() -> assertThat(messages).extracting(ChatMessage::content).contains("there"));
+        survive(ada, proxy::cutSockets);
+        result(ada.chat().nearby("again"));
+        eventually(() -> assertThat(messages)
+                .filteredOn((message) -> !message.content().equals("where"))
+                .extracting(ChatMessage::content, ChatMessage::channelId)
+                .containsExactly(
+                        tuple("here", "prox:" + world + ":1,1"),
+                        tuple("there", "prox:" + world + ":3,1"),
+                        tuple("again", "prox:" + world + ":3,1")));
+    }
+
+    @Test
     void aDirectMessageReachesItsRecipient() {
         AsobiClient ada = player();
         AsobiClient bob = player();

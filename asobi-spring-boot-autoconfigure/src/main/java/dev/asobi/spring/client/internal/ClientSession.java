@@ -43,7 +43,6 @@ import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -443,7 +442,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
     private boolean isInMatch() {
         return this.state != AsobiState.CLOSED
                 && this.state != AsobiState.FAILED
-                && commitments().stream()
+                && this.placement.commitments().stream()
                         .anyMatch((place) -> place.kind() == AsobiPlace.Kind.MATCH && place.id() != null);
     }
 
@@ -483,8 +482,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                 now, limit, (since) -> this.placement.isConfirmedSince(this.placementDriver.time(since)));
     }
 
-    synchronized List<AsobiPlace> commitments() {
-        return this.placement.commitments();
+    synchronized <T> T withPlacement(Function<Placement, T> query) {
+        return query.apply(this.placement);
     }
 
     synchronized int joinsLeft() {

@@ -17,6 +17,7 @@ import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.client.internal.input.Inputs;
+import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiException;
@@ -302,7 +303,7 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public AsobiChat chat() {
-        return new DefaultAsobiChat(this.requests);
+        return new DefaultAsobiChat(this.session, this.requests);
     }
 
     @Override
@@ -336,7 +337,7 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     /** Returns the places that it is in, is joining, or is to return to. */
     public List<AsobiPlace> commitments() {
-        return this.session.commitments();
+        return this.session.withPlacement(Placement::commitments);
     }
 
     /** Returns how many joins {@code asobi.limits.joins} would let it make now. */

@@ -10,6 +10,7 @@ import dev.asobi.spring.client.internal.placement.PlacementEvent;
 import dev.asobi.spring.connection.internal.Call;
 import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.recorder.internal.Checkpoint;
@@ -77,6 +78,13 @@ final class PlacementDriver {
 
     void recordActivity(PlaceType type) {
         this.placement.recordActivity(type);
+    }
+
+    /** Notes the zone in which the view has the player's entity, if it has it. */
+    void recordZone(@Nullable Zone zone) {
+        if (zone != null && !zone.equals(this.placement.zone())) {
+            run(new PlacementEvent.ZoneEntered(zone));
+        }
     }
 
     void on(PlacementEvent event) {

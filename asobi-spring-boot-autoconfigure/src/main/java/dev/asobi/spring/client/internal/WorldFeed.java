@@ -33,6 +33,8 @@ final class WorldFeed {
 
     private final PlacementDriver placing;
 
+    private final boolean followsZone;
+
     private boolean wasCleared;
 
     private @Nullable Zone lastZone;
@@ -53,6 +55,7 @@ final class WorldFeed {
         this.resyncs = resyncs;
         this.dispatcher = dispatcher;
         this.placing = placing;
+        this.followsZone = spec.plan().followsZone();
     }
 
     void tick(Frame frame, WorldTick tick) {
@@ -76,6 +79,9 @@ final class WorldFeed {
             this.spec.group().meters().worldGap();
         } else if (outcome == TickResult.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
             this.spec.group().log().warn("text wire", this::textWireWarning);
+        }
+        if (this.followsZone) {
+            this.placing.recordZone(this.world.selfZone());
         }
         for (int zone = 0; zone < result.zonesLeftOut(); zone++) {
             reportZoneLeftOut();

@@ -78,6 +78,11 @@ public final class WorldModel {
         return this.view;
     }
 
+    /** Returns the zone of the entity that the view shows as the player's own. */
+    public @Nullable Zone selfZone() {
+        return this.view.selfZone();
+    }
+
     /** Applies a {@code world.tick}. A frame after a gap is applied as far as it can be, since a resync may be slow. */
     public TickResult apply(Frame tickFrame) {
         ZoneFrame frame = Objects.requireNonNull(tickFrame.zoneFrame(), "Not a world.tick");

@@ -131,6 +131,11 @@ final class WorldSnapshot implements WorldView, Backlog.State {
         return -1;
     }
 
+    @Nullable
+    Zone selfZone() {
+        return (this.self != null) ? this.self.feed().zone : null;
+    }
+
     boolean hasZones() {
         return this.feeds.length > 0;
     }

@@ -8,6 +8,7 @@ import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -65,9 +66,22 @@ public final class ConfiguredPlaces {
         check(!join.resumeWait().isNegative(), prefix + ".resume-wait is negative", "Give it a value such as 500ms");
         check(
                 join.channels().stream()
-                        .noneMatch((name) -> name.replace(JoinPlan.PLACE_ID, "").contains("{")),
+                        .noneMatch((name) -> name.replace(JoinPlan.PLACE_ID, "")
+                                .replace(JoinPlan.ZONE, "")
+                                .contains("{")),
                 prefix + ".channels has a placeholder that does not exist",
-                "Write {id} for the current world or match, as in world:{id}");
+                "Write {id} for the current world or match, and {zone} for the player's zone, as in prox:{id}:{zone}");
+        List<String> zoned = join.channels().stream()
+                .filter((name) -> name.contains(JoinPlan.ZONE))
+                .toList();
+        check(
+                zoned.stream().allMatch((name) -> name.strip().matches("(zone|prox):[^:]+:.*\\{zone}.*")),
+                prefix + ".channels has {zone} where the server admits no zone",
+                "Write prox:{id}:{zone} or zone:{id}:{zone}");
+        check(
+                zoned.isEmpty() || !entries.containsKey(prefix + ".match"),
+                prefix + ".channels has {zone}, but only a world has zones",
+                "Remove that channel");
         Duration missing = join.rejoinWhenMissing();
         check(
                 missing == null || !entries.containsKey(prefix + ".match"),

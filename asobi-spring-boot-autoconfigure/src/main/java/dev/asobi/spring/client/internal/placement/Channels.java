@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
@@ -26,7 +27,7 @@ final class Channels {
 
     private static final Backoff RETRY_BACKOFF = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(15));
 
-    /** The names as they were given, which can hold {@link JoinPlan#PLACE_ID}. */
+    /** The names as they were given, which can hold {@link JoinPlan#PLACE_ID} and {@link JoinPlan#ZONE}. */
     private List<String> wanted;
 
     private final Map<String, Channel> channels = new LinkedHashMap<>(2);
@@ -41,6 +42,14 @@ final class Channels {
 
     private @Nullable String lastMatch;
 
+    private boolean inWorld;
+
+    /** Where the player's entity was last seen. It stays while the entity is gone, as in a death or a teleport. */
+    private @Nullable Zone zone;
+
+    /** Whether the player has changed zones since the last {@link #advance}. */
+    private boolean hasCrossed;
+
     Channels(List<String> configured, RandomGenerator random, Consumer<Effect> effects) {
         this.wanted = configured;
         this.random = random;
@@ -51,13 +60,51 @@ final class Channels {
         return this.wanted.stream().anyMatch((name) -> name.contains(JoinPlan.PLACE_ID));
     }
 
+    @Nullable
+    Zone zone() {
+        return this.zone;
+    }
+
+    void setZone(@Nullable Zone zone) {
+        this.hasCrossed = this.zone != null && zone != null;
+        this.zone = zone;
+    }
+
+    String zoneChannel() {
+        String name = this.wanted.stream()
+                .filter(Channels::followsZone)
+                .findFirst()
+                .orElseThrow(
+                        () -> new AsobiException(
+                                "no_zone_channel",
+                                "No channel follows the player's zone: add \"prox:{id}:{zone}\" to join.channels, and do not leave it"));
+        String channel = resolve(name);
+        if (channel == null) {
+            throw new AsobiException("no_zone", "Cannot speak to those nearby: " + whyNoZone());
+        }
+        return channel;
+    }
+
+    private String whyNoZone() {
+        if (!this.inWorld) {
+            return "the player is not in a world";
+        }
+        return (this.zone == null) ? "no zone has shown the player's entity yet" : "the world's id is not known yet";
+    }
+
+    private static boolean followsZone(String name) {
+        return name.contains(JoinPlan.ZONE);
+    }
+
     void socketLost() {
+        this.inWorld = false;
         // A user's join that is on its way gets its own failure, or waits for the next socket.
         this.channels.values().removeIf((channel) -> channel.callers.isEmpty());
     }
 
     /** A place's channels are named after it and open only to its players, so they follow the player to the next. */
-    void follow(@Nullable String world, @Nullable String match) {
+    void follow(@Nullable String world, @Nullable String match, boolean inWorld) {
+        this.inWorld = inWorld;
         this.lastWorld = rename(this.lastWorld, world);
         this.lastMatch = rename(this.lastMatch, match);
         String current = (world != null) ? world : match;
@@ -79,6 +126,7 @@ final class Channels {
     void join(String name, Caller caller) {
         Channel channel = this.channels.computeIfAbsent(name, (key) -> new Channel());
         if (channel.joined) {
+            keep(name);
             this.effects.accept(new Effect.Finish(caller, null, null));
             return;
         }
@@ -111,8 +159,8 @@ final class Channels {
         channel.joined = failure == null;
         channel.refusal = failure;
         boolean isWanted = resolved().contains(name);
-        if (failure == null && !isWanted && !channel.callers.isEmpty()) {
-            this.wanted = Stream.concat(this.wanted.stream(), Stream.of(name)).toList();
+        if (failure == null && !channel.callers.isEmpty()) {
+            keep(name);
         }
         finish(channel, failure);
         if (failure instanceof AsobiTimeoutException) {
@@ -124,6 +172,13 @@ final class Channels {
             if (isWanted && inPlace && !(failure instanceof AsobiConnectionException)) {
                 this.effects.accept(new Effect.Warn("channel", "is " + problem(name, channel)));
             }
+        }
+    }
+
+    /** Keeps a channel that the user has joined, also after the player has left the zone that it is named after. */
+    private void keep(String name) {
+        if (this.wanted.stream().noneMatch((other) -> !followsZone(other) && name.equals(resolve(other)))) {
+            this.wanted = Stream.concat(this.wanted.stream(), Stream.of(name)).toList();
         }
     }
 
@@ -150,11 +205,13 @@ final class Channels {
         for (String name : names) {
             Channel channel = this.channels.computeIfAbsent(name, (key) -> new Channel());
             if (!channel.joined && channel.pending == null && channel.retryAt <= now) {
+                channel.isCrossing = this.hasCrossed && channel.refusal == null;
                 send(name, channel);
             } else if (!channel.joined && channel.pending == null) {
                 next = Math.min(next, channel.retryAt);
             }
         }
+        this.hasCrossed = false;
         return next;
     }
 
@@ -162,11 +219,14 @@ final class Channels {
     @Nullable
     String problem() {
         for (Map.Entry<String, Channel> entry : this.channels.entrySet()) {
-            if (!entry.getValue().joined && entry.getValue().callers.isEmpty()) {
-                return problem(entry.getKey(), entry.getValue());
+            Channel channel = entry.getValue();
+            if (!channel.joined && channel.callers.isEmpty() && !(channel.isCrossing && channel.refusal == null)) {
+                return problem(entry.getKey(), channel);
             }
         }
-        return null;
+        boolean lacksZone =
+                this.inWorld && this.wanted.stream().anyMatch((name) -> followsZone(name) && resolve(name) == null);
+        return lacksZone ? "not yet in its zone's channel: " + whyNoZone() : null;
     }
 
     private static String problem(String name, Channel channel) {
@@ -185,6 +245,11 @@ final class Channels {
     }
 
     private @Nullable String resolve(String name) {
+        if (followsZone(name)) {
+            return (this.inWorld && this.zone != null)
+                    ? resolve(name.replace(JoinPlan.ZONE, this.zone.x() + "," + this.zone.y()))
+                    : null;
+        }
         if (this.placeId == null) {
             return name.contains(JoinPlan.PLACE_ID) ? null : name;
         }
@@ -202,6 +267,9 @@ final class Channels {
         Intent.@Nullable JoinChannel pending;
 
         boolean joined;
+
+        /** Whether a change of zone caused the join, which does not cost the client its readiness unless it fails. */
+        boolean isCrossing;
 
         @Nullable
         AsobiException refusal;

@@ -22,6 +22,13 @@ public record JoinPlan(
     /** In a channel's name, this stands for the id of the current world or match. */
     public static final String PLACE_ID = "{id}";
 
+    /** In a channel's name, this stands for the zone of the player's entity, as {@code X,Y}. */
+    public static final String ZONE = "{zone}";
+
+    public boolean followsZone() {
+        return this.channels.stream().anyMatch((name) -> name.contains(ZONE));
+    }
+
     public static JoinPlan nowhere(Duration resumeWait) {
         return new JoinPlan(null, Map.of(), List.of(), resumeWait, null);
     }

@@ -4,6 +4,7 @@ import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.protocol.MatchmakerQueued;
+import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ratelimit.RateWindow;
 import java.time.Duration;
@@ -136,6 +137,8 @@ public final class Placement {
         } else if (event instanceof PlacementEvent.SelfMissing missing) {
             Duration limit = this.plan.rejoinWhenMissing();
             this.rejoinAt = (limit != null && missing.since() != null) ? missing.since() + limit.toNanos() : NEVER;
+        } else if (event instanceof PlacementEvent.ZoneEntered entered) {
+            this.channels.setZone(entered.zone());
         } else if (event instanceof PlacementEvent.Paused paused) {
             this.isPaused = paused.isPaused();
         } else if (event instanceof PlacementEvent.Inherited inherited && this.plan.request() == null) {
@@ -306,12 +309,26 @@ public final class Placement {
         if (world.id() == null && this.channels.needsPlaceId() && !this.places.queue.isPresent()) {
             world.findId();
         }
-        this.channels.follow(world.presentId(), this.places.match.presentId());
+        // A lost socket keeps its zone for the resume, since a dead player has no entity to tell it again.
+        if (this.effects.contains(new Effect.Clear(PlaceType.WORLD))) {
+            this.channels.setZone(null);
+        }
+        this.channels.follow(world.presentId(), this.places.match.presentId(), world.isPresent());
     }
 
     /** Returns when to send {@link PlacementEvent.Due}, or {@link #NEVER}. */
     public long deadline() {
         return this.deadline;
+    }
+
+    /** Returns the zone that the channels are in, if it is known. */
+    public @Nullable Zone zone() {
+        return this.channels.zone();
+    }
+
+    /** Returns the first channel that follows the player's zone, or throws why there is none. */
+    public String zoneChannel() {
+        return this.channels.zoneChannel();
     }
 
     public boolean isIn(PlaceType type) {

@@ -1,6 +1,7 @@
 package dev.asobi.spring.client.internal.placement;
 
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ public sealed interface PlacementEvent {
 
     /** The player's own entity has been gone from the view since some time, or is back if that is {@code null}. */
     record SelfMissing(@Nullable Long since) implements PlacementEvent {}
+
+    /** The player's own entity is in another zone than before. */
+    record ZoneEntered(Zone zone) implements PlacementEvent {}
 
     /** The deadline has come. It says for how long the oldest world input has had no ack. */
     record Due(long oldestInput) implements PlacementEvent {}
