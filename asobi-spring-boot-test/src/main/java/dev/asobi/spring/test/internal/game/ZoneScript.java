@@ -32,6 +32,16 @@ public final class ZoneScript {
         }
     }
 
+    /** A changed script also gives the zone its new spawn templates. */
+    public void reloadIfChanged(Spawner spawner) {
+        if (this.script.reloadIfChanged()) {
+            JsonNode templates = this.script.ask(Callback.SPAWN_TEMPLATES, new LuaTable(this.script.vm));
+            if (!templates.isMissingNode()) {
+                spawner.replaceTemplates(templates);
+            }
+        }
+    }
+
     public void tick() {
         if (!this.script.defines(Callback.ZONE_TICK)) {
             return;
@@ -65,6 +75,11 @@ public final class ZoneScript {
             } else if (input.stamp() >= 0) {
                 stamped.merge(input.playerId(), input.stamp(), Math::max);
             }
+        }
+        // The entities are converted once for all the inputs, so a fault in them has a known cause only if there was
+        // one.
+        if (inputs.size() != 1) {
+            this.script.forgetCause();
         }
         replace(Callback.HANDLE_INPUT, table);
         stamped.putAll(reported);
