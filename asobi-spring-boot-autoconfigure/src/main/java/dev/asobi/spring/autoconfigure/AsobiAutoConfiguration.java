@@ -21,7 +21,9 @@ import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.listener.internal.DefaultAsobiRoutines;
 import dev.asobi.spring.listener.internal.ListenerProcessor;
+import dev.asobi.spring.routine.AsobiRoutines;
 import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.transport.internal.NettyWebSocketClient;
 import java.util.Objects;
@@ -153,6 +155,12 @@ public final class AsobiAutoConfiguration {
     @Bean
     static ListenerProcessor asobiListenerProcessor(ConfigurableListableBeanFactory beanFactory) {
         return new ListenerProcessor(beanFactory);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    AsobiRoutines asobiRoutines(ListenerProcessor listeners, ServerBeans beans) {
+        return new DefaultAsobiRoutines(listeners, beans);
     }
 
     @Bean

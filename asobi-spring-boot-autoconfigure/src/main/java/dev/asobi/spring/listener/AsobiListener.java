@@ -59,6 +59,23 @@ import org.springframework.aot.hint.annotation.Reflective;
  * then run as far as their first wait. A listener of the departure itself, such as one of {@code match.finished},
  * is not cancelled by that departure.
  *
+ * <h2>Conversations</h2>
+ *
+ * <p>For {@code dm.message} and {@code chat.message}, such a method has a conversation with each sender: one sender's
+ * calls keep their order, and other senders' do not wait for them. A {@link #key()} gives the same for any topic. In a
+ * conversation, {@link Routine#next} on one of the listener's topics takes the oldest event with the same sender or key,
+ * even one that came before it was called or that fails the {@link #condition()}. That event starts no call of this
+ * listener, and other listeners hear it as usual. A listener with a routine or a key never hears its client's own
+ * {@code chat.message}.
+ *
+ * <p>Each listener can have {@code asobi.lanes.capacity} conversations open for each client. The events that wait in one
+ * may take a sixteenth of {@code asobi.lanes.capacity} and of {@code asobi.lanes.max-size}. Further ones are dropped and
+ * reported as {@code lane_full}.
+ *
+ * <p>A shutdown opens no conversation, and the open ones hear their answers until its time is up. Once another process
+ * has taken the client over, the answers go there. A {@code next} with a timeout then gives nothing at once, and any
+ * further wait for an answer cancels the routine.
+ *
  * <h2>Retries</h2>
  *
  * <p>With {@code @EnableResilientMethods}, Spring's {@code @Retryable} repeats a method that returns {@code void} or a
@@ -120,6 +137,13 @@ public @interface AsobiListener {
      * not parse, or names an unknown variable or bean.
      */
     String condition() default "";
+
+    /**
+     * {@return a SpEL expression for the conversation that an event belongs to} Calls with equal keys run one after
+     * another, and other calls do not wait for them. Null is a key like any other. The variables are those of
+     * {@link #condition()}. The method must take a {@link Routine}, return a future or a reactive type, or suspend.
+     */
+    String key() default "";
 
     /**
      * {@return whether each call is an observation, and so a span of its own}

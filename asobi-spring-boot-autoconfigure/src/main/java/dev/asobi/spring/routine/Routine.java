@@ -90,7 +90,8 @@ public interface Routine {
 
     /**
      * Waits for the next event on a topic. To catch the answer to something that you send, call {@link AsobiClient#next}
-     * before sending, and {@link #await} its future.
+     * before sending, and {@link #await} its future. In a listener's conversation, this takes the next event of the same
+     * sender or key, even one that has already come.
      *
      * @param <T> the type of the payload
      * @param topic as for a listener
@@ -101,6 +102,12 @@ public interface Routine {
 
     /** Like {@link #next(String, Class)}, but gives nothing if no event comes in time. */
     <T> Optional<T> next(String topic, Class<T> payloadType, Duration timeout);
+
+    /**
+     * Like {@link #next(String, Class, Duration)}, but passes over the events that a filter refuses. The filter runs on
+     * the lane, and the rules of a condition apply to it.
+     */
+    <T> Optional<T> next(String topic, Class<T> payloadType, Predicate<? super T> filter, Duration timeout);
 
     /**
      * Waits for a future, and throws its failure as {@link #call(Callable)} does. Cancelling the routine leaves the

@@ -3,7 +3,6 @@ package dev.asobi.spring.test;
 import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.Settings;
 import dev.asobi.spring.test.internal.game.Game;
-import dev.asobi.spring.test.internal.game.ScriptFailures;
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.VirtualNetwork;
@@ -21,7 +20,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.NullNode;
@@ -159,7 +157,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      */
     public void advance(Duration time) {
         this.backend.virtual("advance");
-        this.backend.sleep(TimeUnit.NANOSECONDS.convert(Arguments.notNegative("time", time)));
+        sleep(time);
     }
 
     /**
@@ -174,6 +172,16 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             throw new AssertionError("The condition did not hold within " + limit.toMillis() + " ms of "
                     + (isVirtualTime() ? "virtual" : "real") + " time");
         }
+    }
+
+    /**
+     * Blocks the caller for some of the server's time, which is virtual or real. A stub of a slow service calls this in
+     * place of {@link Thread#sleep}, and the server and the bots go on meanwhile.
+     *
+     * @throws AssertionError if the thread is interrupted, as it is when a routine's {@code call} is cancelled
+     */
+    public void sleep(Duration time) {
+        this.backend.sleep(TimeUnit.NANOSECONDS.convert(Arguments.notNegative("time", time)));
     }
 
     /** Returns whether it runs in {@linkplain Builder#virtualTime virtual time}. */
@@ -306,16 +314,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws AssertionError with the file and line of each error
      */
     public void verifyScripts() {
-        List<ScriptFailures.Failure> failures =
-                this.backend.scripts().failures().takeUnexpected();
-        if (!failures.isEmpty()) {
-            throw new AssertionError(failures.stream()
-                    .map(String::valueOf)
-                    .collect(Collectors.joining(
-                            "\n  ",
-                            "The game's scripts failed:\n  ",
-                            "\nIf the test means them to, call expectScriptError")));
-        }
+        this.backend.scripts().failures().verify();
     }
 
     /** Serves an RPC method such as {@code quests.claim}, on the socket and over HTTP, in place of any earlier handler. */

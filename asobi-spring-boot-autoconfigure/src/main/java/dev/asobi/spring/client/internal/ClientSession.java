@@ -48,6 +48,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -532,13 +533,13 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         };
     }
 
-    synchronized CompletableFuture<Waiters.Heard> next(Topics topics) {
+    synchronized CompletableFuture<Waiters.Heard> next(Topics topics, @Nullable Predicate<Waiters.Heard> filter) {
         CompletableFuture<Waiters.Heard> heard = new CompletableFuture<>();
         if (isClosed() || !this.spec.withSocket()) {
             heard.completeExceptionally(
                     new AsobiConnectionException(this.spec.name() + " will never have a socket", false, null));
         } else {
-            this.dispatcher.await(topics, heard);
+            this.dispatcher.await(topics, filter, heard);
         }
         return heard;
     }

@@ -16,6 +16,7 @@ import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.client.internal.dispatch.Waiters;
 import dev.asobi.spring.client.internal.input.Inputs;
 import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.http.AsobiApi;
@@ -45,6 +46,7 @@ import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 import tools.jackson.core.JacksonException;
@@ -276,9 +278,21 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public <T> CompletableFuture<T> next(String topic, ParameterizedTypeReference<T> payloadType) {
+        return next(topic, payloadType.getType(), null);
+    }
+
+    /** Returns the next event that passes a filter, which runs on the lane. */
+    public <T> CompletableFuture<T> next(String topic, Type type, @Nullable Predicate<? super T> filter) {
+        Function<Waiters.Heard, T> payload = (heard) -> heard.delivery().<T>require(type, heard.topic());
         return this.requests.toUserFuture(
-                this.session.next(Topics.of(topic)),
-                (heard) -> heard.delivery().<T>require(payloadType.getType(), heard.topic()));
+                this.session.next(
+                        Topics.of(topic), (filter != null) ? (heard) -> filter.test(payload.apply(heard)) : null),
+                payload);
+    }
+
+    /** Returns a future that completes off the lane, and whose early end cancels the inner one. */
+    public <T extends @Nullable Object> CompletableFuture<T> toUserFuture(CompletableFuture<T> inner) {
+        return this.requests.toUserFuture(inner, (value) -> value);
     }
 
     @Override

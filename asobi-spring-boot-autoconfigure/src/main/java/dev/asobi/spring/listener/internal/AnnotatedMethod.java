@@ -3,6 +3,7 @@ package dev.asobi.spring.listener.internal;
 import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.OrderedCalls;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.fleet.internal.Bot;
 import dev.asobi.spring.listener.AsobiListener;
@@ -211,14 +212,17 @@ final class AnnotatedMethod {
         boolean waits = this.signature.takes(Source.ROUTINE);
         String name = this.signature.name();
         if (this.topics != null && this.options != null) {
-            Listener.Handler handler =
-                    waits ? Routines.of(client, locomotion).inOrder(name, invocation) : invocation.handler();
-            client.listen(new Listener(this.topics, this.options.order(), this.options.conditional(handler, client)));
+            OrderedCalls.Keys keys = this.options.keys(this.topics);
+            OrderedCalls conversations = waits ? Routines.of(client, locomotion).inOrder(name, invocation, keys) : null;
+            Listener.Handler handler = (conversations != null)
+                    ? conversations
+                    : this.options.hasKey() ? new UnfinishedCalls(invocation).inOrder(keys) : invocation.handler();
+            client.listen(this.options.listener(this.topics, handler, conversations, client.runner()));
         } else if (!this.period.isZero()) {
             client.every(
                     Duration.ofNanos((long) (index * GOLDEN_RATIO % 1 * this.period.toNanos())),
                     this.period,
-                    waits ? Routines.of(client, locomotion).inOrder(name, invocation) : invocation.handler());
+                    waits ? Routines.of(client, locomotion).inOrder(name, invocation, null) : invocation.handler());
         } else {
             Routines.of(client, locomotion).whileInPlay(name, invocation);
         }

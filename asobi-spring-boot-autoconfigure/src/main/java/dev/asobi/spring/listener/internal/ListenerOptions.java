@@ -1,7 +1,11 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.OrderedCalls;
+import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.internal.Argument.Source;
 import dev.asobi.spring.support.internal.CappedNames;
@@ -24,14 +28,16 @@ import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.validation.annotation.ValidationAnnotationUtils;
 
-/** What a listener asks for besides its topics: a place in the order, a condition, validation and an observation. */
+/** What a listener asks for besides its topics: a place in the order, a condition, a key, validation and an observation. */
 final class ListenerOptions {
 
     private final String name;
 
     private final int order;
 
-    private final @Nullable ListenerCondition condition;
+    private final @Nullable ListenerExpression condition;
+
+    private final @Nullable ListenerExpression key;
 
     private final @Nullable CappedNames observedTopics;
 
@@ -51,7 +57,13 @@ final class ListenerOptions {
         this.order = Objects.requireNonNullElse(
                 OrderUtils.getOrder(method), OrderUtils.getOrder(owner, Ordered.LOWEST_PRECEDENCE));
         String condition = placeholders.apply(annotation.condition());
-        this.condition = condition.isBlank() ? null : new ListenerCondition(condition, method, arguments, beans);
+        this.condition =
+                condition.isBlank() ? null : new ListenerExpression("condition", condition, method, arguments, beans);
+        String key = placeholders.apply(annotation.key());
+        this.key = key.isBlank() ? null : new ListenerExpression("key", key, method, arguments, beans);
+        Assert.isTrue(
+                this.key == null || signature.takes(Source.ROUTINE) || signature.returnStyle() != ReturnStyle.RETURNS,
+                "its key would do nothing, since each call ends before the next begins: take a Routine, or return a CompletionStage");
         this.observedTopics = annotation.observed() ? new CappedNames() : null;
         this.payload = arguments.stream().map(Argument::source).toList().indexOf(Source.PAYLOAD);
         for (int i = 0; i < arguments.size(); i++) {
@@ -91,10 +103,6 @@ final class ListenerOptions {
         return new PayloadValidator(beans, groups);
     }
 
-    int order() {
-        return this.order;
-    }
-
     boolean isObserved() {
         return this.observedTopics != null;
     }
@@ -114,8 +122,52 @@ final class ListenerOptions {
                 .start();
     }
 
-    Listener.Handler conditional(Listener.Handler handler, DefaultAsobiClient client) {
-        return (this.condition != null) ? this.condition.guard(handler, client.runner()) : handler;
+    boolean hasKey() {
+        return this.key != null;
+    }
+
+    /** Returns the listener's key, or else the sender of a message. */
+    OrderedCalls.Keys keys(Topics topics) {
+        ListenerExpression key = this.key;
+        return new OrderedCalls.Keys() {
+            @Override
+            public boolean covers(String topic) {
+                return topics.hears(topic) && (key != null || topic.equals(Topics.DIRECT) || topic.equals(Topics.CHAT));
+            }
+
+            @Override
+            public @Nullable Object of(Delivery event, String topic) {
+                return (key != null) ? key.value(event, topic, Object.class) : event.senderId();
+            }
+        };
+    }
+
+    /**
+     * Returns a listener that passes on the events for which the condition holds. The others are not timed, and can only
+     * be answers in its open conversations.
+     */
+    Listener listener(
+            Topics topics, Listener.Handler handler, @Nullable OrderedCalls conversations, LaneRunner runner) {
+        ListenerExpression condition = this.condition;
+        if (condition == null) {
+            return new Listener(topics, this.order, handler, conversations);
+        }
+        Listener.Starting guarded = new Listener.Starting() {
+            @Override
+            public void handle(Delivery delivery, String topic) {
+                if (Boolean.TRUE.equals(condition.value(delivery, topic, Boolean.class))) {
+                    runner.run(handler, delivery, topic);
+                } else if (conversations != null) {
+                    conversations.offerAnswer(delivery, topic);
+                }
+            }
+
+            @Override
+            public @Nullable Method method() {
+                return handler.method();
+            }
+        };
+        return new Listener(topics, this.order, guarded, conversations);
     }
 
     void validate(@Nullable Object[] values) {

@@ -275,7 +275,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
      *
      * @param fleet empty for the service's own client
      */
-    private Supplier<Locomotion> locomotion(String fleet) {
+    Supplier<Locomotion> locomotion(String fleet) {
         return SingletonSupplier.of(() -> findLocomotion(this.beans, fleet));
     }
 

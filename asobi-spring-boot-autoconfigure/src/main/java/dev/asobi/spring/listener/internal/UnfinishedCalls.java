@@ -5,6 +5,7 @@ import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
 import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.OrderedCalls;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import java.lang.reflect.Method;
@@ -56,15 +57,33 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
 
     @Override
     public void handle(Delivery event, String topic) throws Throwable {
-        if (!checkRoom(event, topic)) {
-            return;
+        if (checkRoom(event, topic)) {
+            start(event, topic);
         }
+    }
+
+    /** Returns a handler under which calls with one key wait for each other. */
+    OrderedCalls inOrder(OrderedCalls.Keys keys) {
+        return new OrderedCalls(
+                this.client.runner(), this.client.settings(), this.method, keys, (event, topic) -> (conversation) -> {
+                    long start = now();
+                    try {
+                        return start(event, topic);
+                    } catch (Throwable ex) {
+                        end(topic, event.frame(), ex, start);
+                        return CompletableFuture.completedFuture(null);
+                    }
+                });
+    }
+
+    /** Calls the method, and completes when the end of its work has been reported. */
+    private CompletableFuture<?> start(Delivery event, String topic) throws Throwable {
         long start = now();
         AsobiFrame frame = event.frame();
         CompletableFuture<?> result = this.invocation.begin(null, event, topic);
         if (result == null || (result.isDone() && !result.isCompletedExceptionally())) {
             end(topic, frame, null, start);
-            return;
+            return CompletableFuture.completedFuture(null);
         }
         Call call = new Call(result, new CompletableFuture<>());
         synchronized (this) {
@@ -82,6 +101,7 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
         if (isCancelledByStop()) {
             result.cancel(false);
         }
+        return call.reported();
     }
 
     /** Says whether there is room for another call, and reports the event as dropped if there is not. */

@@ -4,13 +4,12 @@ import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.support.internal.ratelimit.Backoff;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a routine once in each {@link PlayState#epoch() epoch} of play, and again after each failure, with a backoff.
  */
 final class PlayStarter extends Starter {
-
-    private static final String TOPIC = "routine";
 
     private static final Backoff RESTART = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(30));
 
@@ -51,8 +50,9 @@ final class PlayStarter extends Starter {
     }
 
     @Override
-    void ended(boolean failed) {
-        super.ended(failed);
+    void ended(@Nullable Throwable failure) {
+        super.ended(failure);
+        boolean failed = failure != null;
         long now = this.routines.now();
         this.hasFailed = failed;
         this.failures = (failed && now - this.startedAt < RECOVERED_AFTER) ? this.failures : 0;

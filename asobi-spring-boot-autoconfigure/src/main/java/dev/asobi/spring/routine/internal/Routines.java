@@ -2,19 +2,26 @@ package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.MatchSnapshot;
+import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
-import dev.asobi.spring.client.internal.dispatch.Listener;
+import dev.asobi.spring.client.internal.dispatch.OrderedCalls;
 import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.routine.Locomotion;
+import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.world.WorldView;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
@@ -53,6 +60,8 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
 
     private @Nullable Stepper stepper;
 
+    private @Nullable RequestedRoutines requested;
+
     private Routines(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
         this.client = client;
         this.locomotion = locomotion;
@@ -64,7 +73,7 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
      *
      * @param locomotion is asked when the client first walks
      */
-    public static Routines of(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
+    public static synchronized Routines of(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
         if (client.runner().play().watcher() instanceof Routines routines) {
             return routines;
         }
@@ -93,14 +102,49 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
         scheduleReconcile();
     }
 
-    /** Returns a listener's or a schedule's handler, whose calls run as routines in their order. */
-    public Listener.Handler inOrder(String name, RoutineBody body) {
-        return add(new EventStarter(this, name, body));
+    /** Returns a listener's or a schedule's handler, whose calls run as routines, in their order for each key. */
+    public OrderedCalls inOrder(String name, RoutineBody body, OrderedCalls.@Nullable Keys keys) {
+        return new OrderedCalls(
+                runner(), this.client.settings(), Objects.requireNonNull(body.method()), keys, (event, topic) -> {
+                    int leaveCount = this.leaveCountOnLane.get();
+                    return (conversation) ->
+                            start(new CallStarter(this, name, body, leaveCount, conversation), event, topic);
+                });
     }
 
-    private synchronized <T extends Starter> T add(T starter) {
+    /** Runs some steps as a routine. Safe on any thread. */
+    public <T extends @Nullable Object> CompletableFuture<T> run(Function<Routine, T> steps) {
+        return this.client.toUserFuture(requested().run(steps));
+    }
+
+    private synchronized RequestedRoutines requested() {
+        if (this.requested == null) {
+            this.requested = new RequestedRoutines(this);
+        }
+        return this.requested;
+    }
+
+    /** Runs a call up to its first wait, and completes when it has ended. Called on the lane. */
+    CompletableFuture<Void> start(CallStarter starter, @Nullable Delivery event, String topic) {
+        add(starter);
+        starter.start(event, topic);
+        return starter.done;
+    }
+
+    boolean anyRunning(Predicate<RunningRoutine> test) {
+        return Arrays.stream(this.starters)
+                .map(Starter::running)
+                .filter(Objects::nonNull)
+                .anyMatch(test);
+    }
+
+    private synchronized void add(Starter starter) {
         this.starters = ObjectUtils.addObjectToArray(this.starters, starter);
-        return starter;
+    }
+
+    synchronized void remove(Starter starter) {
+        this.starters =
+                Arrays.stream(this.starters).filter((other) -> other != starter).toArray(Starter[]::new);
     }
 
     @Override
@@ -218,10 +262,6 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
 
     SlowCalls slowCalls() {
         return this.slowCalls;
-    }
-
-    int leaveCountOnLane() {
-        return this.leaveCountOnLane.get();
     }
 
     long now() {

@@ -3,6 +3,8 @@ package dev.asobi.spring.routine.internal;
 import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
+import dev.asobi.spring.client.internal.dispatch.OrderedCalls.Conversation;
+import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.support.internal.concurrent.CallerContext;
@@ -78,6 +80,11 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     private boolean isInCondition;
 
+    private boolean isAwaitingAnswer;
+
+    /** Whether a wait for an answer has ended because another process has the client. */
+    private boolean isHandedOver;
+
     /** Whether a condition has been decided since the routine parked. */
     private boolean isConditionDecided;
 
@@ -145,7 +152,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
                         this.starter.body().method(),
                         failure,
                         heldFor);
-        this.starter.ended(failure != null);
+        this.starter.ended(failure);
         this.routines.scheduleReconcile();
     }
 
@@ -163,7 +170,8 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
             return this.turn != null;
         }
         this.isConditionDecided = this.isConditionDecided || decidesAny();
-        return this.isConditionDecided;
+        return this.isConditionDecided
+                || (this.isAwaitingAnswer && this.routines.play().isStandby());
     }
 
     private boolean test(Condition condition) {
@@ -189,6 +197,10 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     boolean hasConditions() {
         return !this.conditions.isEmpty();
+    }
+
+    boolean isCurrent() {
+        return this.thread.isCurrent();
     }
 
     StackTraceElement[] stack() {
@@ -269,18 +281,59 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     @Override
     public <T> T next(String topic, Class<T> payloadType) {
-        return next(topic, payloadType, Duration.ofNanos(FOREVER)).orElseThrow();
+        return nextEvent(topic, payloadType, null, FOREVER).orElseThrow();
     }
 
     @Override
     public <T> Optional<T> next(String topic, Class<T> payloadType, Duration timeout) {
+        return nextEvent(topic, payloadType, null, nanos(timeout));
+    }
+
+    @Override
+    public <T> Optional<T> next(String topic, Class<T> payloadType, Predicate<? super T> filter, Duration timeout) {
+        return nextEvent(topic, payloadType, filter, nanos(timeout));
+    }
+
+    private <T> Optional<T> nextEvent(String topic, Class<T> type, @Nullable Predicate<? super T> filter, long nanos) {
         beginWait();
-        CompletableFuture<T> event = this.routines.client().next(topic, payloadType);
+        Conversation conversation = this.starter.conversation();
+        if (conversation != null && conversation.hears(topic)) {
+            return nextAnswer(conversation, Topics.of(topic), type, (filter != null) ? filter : (any) -> true, nanos);
+        }
+        CompletableFuture<T> event = this.routines.client().next(topic, type, filter);
         try {
-            park(event, nanos(timeout));
+            park(event, nanos);
             return event.isDone() ? Optional.of(resultOf(event)) : Optional.empty();
         } finally {
             event.cancel(false);
+        }
+    }
+
+    /** An answer is taken only while the routine runs, so that no cancellation can lose one. */
+    private <T> Optional<T> nextAnswer(
+            Conversation conversation, Topics topics, Class<T> type, Predicate<? super T> filter, long nanos) {
+        long start = this.routines.now();
+        while (true) {
+            Optional<T> answer;
+            this.isInCondition = true;
+            try {
+                answer = conversation.take(topics, type, filter);
+            } finally {
+                this.isInCondition = false;
+            }
+            long left = nanos - (this.routines.now() - start);
+            if (answer.isPresent() || left <= 0) {
+                return answer;
+            }
+            if (this.routines.play().isStandby()) {
+                // The answer goes to another process. The routine may close the conversation, but not wait in it again.
+                this.isCancelled |= this.isHandedOver || nanos >= MAX_WAIT;
+                this.isHandedOver = true;
+                throwIfCancelled();
+                return answer;
+            }
+            this.isAwaitingAnswer = true;
+            park(conversation.nextArrival(), left);
         }
     }
 
@@ -302,10 +355,12 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
         FutureTask<Boolean> task = new FutureTask<>(() -> {
             try {
                 MDC.setContextMap((context != null) ? context : Map.of());
+                RequestedRoutines.ENCLOSING_CALL.set(result);
                 return result.complete(work.call());
             } catch (Throwable ex) {
                 return result.completeExceptionally(ex);
             } finally {
+                RequestedRoutines.ENCLOSING_CALL.remove();
                 MDC.clear();
             }
         });
@@ -319,7 +374,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
             park(result, FOREVER);
             return resultOf(result);
         } finally {
-            task.cancel(!result.isDone());
+            task.cancel(result.cancel(false));
         }
     }
 
@@ -421,6 +476,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
         takeLane();
         this.turn = null;
         this.isConditionDecided = false;
+        this.isAwaitingAnswer = false;
         this.isCancelled |= this.isInterruptedWhileParked;
         if (this.timer != null) {
             this.timer.cancel(false);

@@ -1,10 +1,14 @@
 package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.dispatch.Delivery;
+import dev.asobi.spring.client.internal.dispatch.OrderedCalls.Conversation;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when one method runs as a routine of one client, which is one run at a time. It is used on the lane. */
 abstract class Starter {
+
+    /** What a routine that no event has started is reported as. */
+    static final String TOPIC = "routine";
 
     final Routines routines;
 
@@ -21,7 +25,13 @@ abstract class Starter {
     }
 
     /** Starts what is due, if nothing is running. */
-    abstract void startIfDue();
+    void startIfDue() {}
+
+    /** Returns the conversation that the run belongs to, if any. */
+    @Nullable
+    Conversation conversation() {
+        return null;
+    }
 
     /** Says whether the present run is to be cancelled. */
     abstract boolean isOver();
@@ -32,7 +42,7 @@ abstract class Starter {
         routine.start();
     }
 
-    void ended(boolean failed) {
+    void ended(@Nullable Throwable failure) {
         this.running = null;
     }
 

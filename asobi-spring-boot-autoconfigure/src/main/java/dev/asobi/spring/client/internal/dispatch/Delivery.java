@@ -50,6 +50,11 @@ public record Delivery(
         return new Delivery(this.client, this.frame.asRedelivered(), this.view, this.audience, this.alias, this.event);
     }
 
+    /** Returns who wrote a chat message or a direct one. */
+    public String senderId() {
+        return this.frame.payload().json().path("sender_id").asString("");
+    }
+
     /** Says whether a later event of its kind makes up for this one. */
     public boolean isSheddable() {
         return this.frame.zoneFrame() != null

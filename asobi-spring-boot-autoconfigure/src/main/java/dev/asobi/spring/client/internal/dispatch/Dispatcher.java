@@ -91,9 +91,28 @@ public final class Dispatcher {
         updateTrackers();
     }
 
-    /** Has a future completed, under the lock, by the next event on a topic. */
-    public void await(Topics topics, CompletableFuture<Waiters.Heard> heard) {
-        if (!this.waiters.add(heard, topics)) {
+    private void offerToLane(Delivery delivery, Runnable task) {
+        this.runner.offer(delivery, delivery.isSheddable() ? (Lane.Sheddable) task::run : task);
+    }
+
+    /**
+     * Has a future completed by the next event on a topic: under the lock, or on the lane if there is a filter, since
+     * that is the user's code.
+     */
+    public void await(
+            Topics topics, @Nullable Predicate<Waiters.Heard> filter, CompletableFuture<Waiters.Heard> heard) {
+        Consumer<Waiters.Heard> offer = (filter == null)
+                ? heard::complete
+                : (event) -> offerToLane(event.delivery(), () -> {
+                    try {
+                        if (!heard.isDone() && filter.test(event)) {
+                            heard.complete(event);
+                        }
+                    } catch (Throwable ex) {
+                        heard.completeExceptionally(ex);
+                    }
+                });
+        if (!this.waiters.add(heard, topics, offer)) {
             heard.completeExceptionally(new AsobiException(
                     "too_many_requests",
                     "%s already waits for %d events, which is the limit"
@@ -173,10 +192,23 @@ public final class Dispatcher {
     /** Queues an event for its listeners. */
     public void deliver(Delivery delivery) {
         Listener[] listeners = this.listeners;
-        if (delivery.isSheddable()) {
+        if (this.runner.isDraining()) {
+            offerAnswers(listeners, delivery);
+        } else if (delivery.isSheddable()) {
             deliverSheddable(delivery, (delivery.frame().zoneFrame() != null) ? this.listenerEntities : null);
         } else if (hasListener(listeners, delivery)) {
             queue(delivery, new LaneRunner.QueuedEvent(delivery, () -> run(listeners, delivery)));
+        }
+    }
+
+    /** A drain starts no conversation, and lets the open ones come to their end. */
+    private void offerAnswers(Listener[] listeners, Delivery delivery) {
+        for (Listener listener : listeners) {
+            OrderedCalls conversations = listener.conversations;
+            String topic = delivery.topicFor(listener.topics);
+            if (conversations != null && topic != null) {
+                offerToLane(delivery, () -> conversations.offerAnswer(delivery, topic));
+            }
         }
     }
 

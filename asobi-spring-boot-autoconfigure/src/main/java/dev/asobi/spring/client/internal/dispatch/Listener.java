@@ -13,13 +13,17 @@ public final class Listener {
 
     final int order;
 
+    /** The conversations that still hear answers when the listener takes no new events. */
+    final @Nullable OrderedCalls conversations;
+
     volatile boolean removed;
 
     public Listener(Topics topics, Handler handler) {
-        this(topics, Ordered.LOWEST_PRECEDENCE, handler);
+        this(topics, Ordered.LOWEST_PRECEDENCE, handler, null);
     }
 
-    public Listener(Topics topics, int order, Handler handler) {
+    public Listener(Topics topics, int order, Handler handler, @Nullable OrderedCalls conversations) {
+        this.conversations = conversations;
         this.topics = topics;
         this.order = order;
         this.handler = handler;

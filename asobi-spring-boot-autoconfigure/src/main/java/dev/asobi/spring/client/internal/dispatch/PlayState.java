@@ -105,7 +105,7 @@ public final class PlayState {
         update();
     }
 
-    boolean isStandby() {
+    public boolean isStandby() {
         return this.isStandby;
     }
 

@@ -15,6 +15,10 @@ public final class Topics {
 
     public static final String GONE = "self.gone";
 
+    public static final String CHAT = "chat.message";
+
+    public static final String DIRECT = "dm.message";
+
     /** What a run of a schedule is reported as. */
     public static final String SCHEDULED = "scheduled";
 
@@ -48,6 +52,11 @@ public final class Topics {
                             .formatted(LogText.of(topic)));
         }
         return new Topics(List.of(topics));
+    }
+
+    /** Says whether the events that go by a name are heard. */
+    public boolean hears(String topic) {
+        return matches(topic) || (this.everyFrame && !DERIVED.contains(topic));
     }
 
     boolean hearsEveryFrame() {

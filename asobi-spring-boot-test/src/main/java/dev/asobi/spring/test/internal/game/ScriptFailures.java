@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -39,6 +40,19 @@ public final class ScriptFailures {
         this.unexpected.clear();
         this.expectations.clear();
         return failures;
+    }
+
+    /** Fails a test for the failures that it did not expect, and forgets them. */
+    public void verify() {
+        List<Failure> failures = takeUnexpected();
+        if (!failures.isEmpty()) {
+            throw new AssertionError(failures.stream()
+                    .map(String::valueOf)
+                    .collect(Collectors.joining(
+                            "\n  ",
+                            "The game's scripts failed:\n  ",
+                            "\nIf the test means them to, call expectScriptError")));
+        }
     }
 
     /** Empties the list. What was not expected still fails the test. */

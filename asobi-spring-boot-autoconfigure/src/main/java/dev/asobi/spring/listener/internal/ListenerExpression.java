@@ -1,8 +1,6 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.internal.dispatch.Delivery;
-import dev.asobi.spring.client.internal.dispatch.LaneRunner;
-import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.listener.internal.Argument.Source;
 import java.lang.reflect.Method;
 import java.util.LinkedHashMap;
@@ -22,8 +20,8 @@ import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.Assert;
 
-/** A listener's SpEL condition. A variable is bound only if the expression comes to it. */
-final class ListenerCondition {
+/** A listener's condition or key, in SpEL. A variable is bound only if the expression comes to it. */
+final class ListenerExpression {
 
     private static final Set<Source> FROM_THE_EVENT = Set.of(Source.CLIENT, Source.VIEW, Source.FRAME, Source.PAYLOAD);
 
@@ -34,7 +32,7 @@ final class ListenerCondition {
 
     private final SpelExpression expression;
 
-    ListenerCondition(String text, Method method, List<Argument> arguments, BeanFactory beans) {
+    ListenerExpression(String attribute, String text, Method method, List<Argument> arguments, BeanFactory beans) {
         this.variables.put("topic", (delivery, topic) -> topic);
         this.variables.put("client", (delivery, topic) -> delivery.client());
         this.variables.put("view", (delivery, topic) -> delivery.view());
@@ -55,55 +53,39 @@ final class ListenerCondition {
         try {
             this.expression = new SpelExpressionParser().parseRaw(text);
         } catch (ParseException ex) {
-            throw new IllegalArgumentException("its condition does not parse: " + ex.getMessage(), ex);
+            throw new IllegalArgumentException("its " + attribute + " does not parse: " + ex.getMessage(), ex);
         }
-        checkNames(this.expression.getAST(), beans);
+        checkNames(attribute, this.expression.getAST(), beans);
     }
 
     /** SpEL takes an unknown variable for null, so a typo would silence the listener. */
-    private void checkNames(SpelNode node, BeanFactory beans) {
+    private void checkNames(String attribute, SpelNode node, BeanFactory beans) {
         if (node instanceof VariableReference) {
             String name = node.toStringAST().substring(1);
             Assert.isTrue(
                     name.equals("this") || this.variables.containsKey(name),
-                    () -> "its condition has no variable #%s: there are #%s"
-                            .formatted(name, String.join(", #", this.variables.keySet())));
+                    () -> "its %s has no variable #%s: there are #%s"
+                            .formatted(attribute, name, String.join(", #", this.variables.keySet())));
         } else if (node instanceof BeanReference bean) {
             Assert.isTrue(
-                    beans.containsBean(bean.getName()), () -> "its condition names no bean: " + bean.toStringAST());
+                    beans.containsBean(bean.getName()),
+                    () -> "its " + attribute + " names no bean: " + bean.toStringAST());
         }
         for (int i = 0; i < node.getChildCount(); i++) {
-            checkNames(node.getChild(i), beans);
+            checkNames(attribute, node.getChild(i), beans);
         }
     }
 
-    /** Returns a handler that passes on the events for which this holds. The others are neither timed nor queued. */
-    Listener.Handler guard(Listener.Handler handler, LaneRunner runner) {
-        return new Listener.Starting() {
-            @Override
-            public void handle(Delivery delivery, String topic) {
-                if (holds(delivery, topic)) {
-                    runner.run(handler, delivery, topic);
-                }
-            }
-
-            @Override
-            public @Nullable Method method() {
-                return handler.method();
-            }
-        };
-    }
-
-    private boolean holds(Delivery delivery, String topic) {
+    <T> @Nullable T value(Delivery delivery, String topic, Class<T> type) {
         StandardEvaluationContext context = new StandardEvaluationContext() {
             @Override
             public @Nullable Object lookupVariable(String name) {
-                Variable variable = ListenerCondition.this.variables.get(name);
+                Variable variable = ListenerExpression.this.variables.get(name);
                 return (variable != null) ? variable.value(delivery, topic) : null;
             }
         };
         this.shared.applyDelegatesTo(context);
-        return Boolean.TRUE.equals(this.expression.getValue(context, Boolean.class));
+        return this.expression.getValue(context, type);
     }
 
     private interface Variable {

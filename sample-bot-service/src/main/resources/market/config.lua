@@ -1,0 +1,2 @@
+guest_auth = true
+return { market = "market.lua" }
