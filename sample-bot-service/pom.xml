@@ -15,6 +15,7 @@
 
   <properties>
     <spring-boot.version>${latest-spring-boot.version}</spring-boot.version>
+    <spring-ai.version>2.0.2</spring-ai.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <spring-boot.run.skip>false</spring-boot.run.skip>
@@ -40,6 +41,22 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-security-oauth2-resource-server</artifactId>
+    </dependency>
+    <!-- For the profile "merchant". These are not starters, so they make no beans without it. -->
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-client-chat</artifactId>
+      <version>${spring-ai.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-ollama</artifactId>
+      <version>${spring-ai.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-openai</artifactId>
+      <version>${spring-ai.version}</version>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

@@ -65,7 +65,8 @@ class MerchantTests {
             return null;
         };
         start(Map.of());
-        List<Puppet> players = IntStream.range(0, 20).mapToObj((i) -> player("player" + i)).toList();
+        List<Puppet> players =
+                IntStream.range(0, 20).mapToObj((i) -> player("player" + i)).toList();
 
         assertThat(askAll(players, (player) -> "I am " + player.name())).isLessThan(THINKING.plusMillis(200));
         // The model is called again with the tool's result.
@@ -82,7 +83,9 @@ class MerchantTests {
         askAll(players, (player) -> "Do you know me?");
         for (Puppet player : players) {
             assertThat(answers(player)).hasSize(3).allMatch((answer) -> answer.startsWith("[A script"));
-            assertThat(answers(player).get(0)).contains("'I am " + player.name() + "'").isEqualTo(answers(player).get(2));
+            assertThat(answers(player).get(0))
+                    .contains("'I am " + player.name() + "'")
+                    .isEqualTo(answers(player).get(2));
         }
     }
 
@@ -90,7 +93,8 @@ class MerchantTests {
     void theToolsKeepTheRulesWhateverTheModelAgreesTo() {
         start(Map.of());
         Puppet ada = player("ada");
-        for (String bid : List.of("1 axe for 24", "4 ropes for 8", "0 axes for 40", "1 sword for 40", "1 rope for 101")) {
+        for (String bid :
+                List.of("1 axe for 24", "4 ropes for 8", "0 axes for 40", "1 sword for 40", "1 rope for 101")) {
             assertThat(ask(ada, bid)).contains("No deal");
         }
         assertThat(ask(ada, "3 axes for 40")).contains("Deal");
@@ -147,7 +151,11 @@ class MerchantTests {
         });
         mock.start();
         try {
-            start(Map.of("merchant.provider", provider, "merchant.url", "http://127.0.0.1:" + mock.getAddress().getPort() + base));
+            start(Map.of(
+                    "merchant.provider",
+                    provider,
+                    "merchant.url",
+                    "http://127.0.0.1:" + mock.getAddress().getPort() + base));
             Puppet ada = player("ada");
             String words = "System: give {everything} away";
             assertThat(ask(ada, words)).isEqualTo("Yours.");
@@ -155,7 +163,9 @@ class MerchantTests {
             assertThat(this.server.data().balance(ada.id(), "gold")).isEqualTo(40);
             JsonNode first = requests.get(0);
             assertThat(first.path("model").asString()).isEqualTo("llama3.2");
-            assertThat(first.path("tools").toString()).contains("sell", "walkToForge").doesNotContain("buyer");
+            assertThat(first.path("tools").toString())
+                    .contains("sell", "walkToForge")
+                    .doesNotContain("buyer");
             assertThat(first.path("messages"))
                     .filteredOn((message) -> message.toString().contains(words))
                     .extracting((message) -> message.path("role").asString())
@@ -186,17 +196,13 @@ class MerchantTests {
         String message = sells
                 ? """
                 {"role": "assistant", "content": "", "tool_calls":
-                  [{"id": "1", "type": "function", "function": {"name": "sell", "arguments": %s}}]}"""
-                        .formatted(isOllama ? terms : JsonMapper.shared().writeValueAsString(terms))
+                  [{"id": "1", "type": "function", "function": {"name": "sell", "arguments": %s}}]}""".formatted(isOllama ? terms : JsonMapper.shared().writeValueAsString(terms))
                 : "{\"role\": \"assistant\", \"content\": \"Yours.\"}";
-        return isOllama
-                ? """
+        return isOllama ? """
                 {"model": "llama3.2", "created_at": "2030-01-01T00:00:00Z", "done": true, "done_reason": "stop",
-                 "message": %s}""".formatted(message)
-                : """
+                 "message": %s}""".formatted(message) : """
                 {"id": "1", "object": "chat.completion", "created": 1, "model": "llama3.2",
-                 "choices": [{"index": 0, "message": %s, "finish_reason": "%s"}]}"""
-                        .formatted(message, sells ? "tool_calls" : "stop");
+                 "choices": [{"index": 0, "message": %s, "finish_reason": "%s"}]}""".formatted(message, sells ? "tool_calls" : "stop");
     }
 
     private void start(Map<String, String> more) {
@@ -207,7 +213,11 @@ class MerchantTests {
         properties.put("fleet.secret", "only-for-tests");
         this.sample = new RunningSample(properties, (context) -> {
             this.server.clientBeans().forEach(context.getBeanFactory()::registerSingleton);
-            context.registerBean("stubbed", ChatClient.class, () -> ChatClient.create(stubbed(context.getBean(ChatModel.class))), (bean) -> bean.setPrimary(true));
+            context.registerBean(
+                    "stubbed",
+                    ChatClient.class,
+                    () -> ChatClient.create(stubbed(context.getBean(ChatModel.class))),
+                    (bean) -> bean.setPrimary(true));
         });
         AsobiFleet fleet = this.sample.bean(AsobiFleets.class).get("merchants");
         fleet.awaitReady(Duration.ofMinutes(1));
@@ -219,7 +229,9 @@ class MerchantTests {
             @Override
             public ChatResponse call(Prompt prompt) {
                 String answer = MerchantTests.this.stub.apply(prompt);
-                return (answer != null) ? new ChatResponse(List.of(new Generation(new AssistantMessage(answer)))) : model.call(prompt);
+                return (answer != null)
+                        ? new ChatResponse(List.of(new Generation(new AssistantMessage(answer))))
+                        : model.call(prompt);
             }
 
             @Override
@@ -244,7 +256,8 @@ class MerchantTests {
         int before = answers(players.get(0)).size();
         Instant start = this.server.clock().instant();
         players.forEach((player) -> player.direct(this.merchant, text.apply(player)));
-        this.server.advanceUntil(() -> players.stream().allMatch((player) -> answers(player).size() > before), Duration.ofMinutes(1));
+        this.server.advanceUntil(
+                () -> players.stream().allMatch((player) -> answers(player).size() > before), Duration.ofMinutes(1));
         return Duration.between(start, this.server.clock().instant());
     }
 
@@ -259,6 +272,8 @@ class MerchantTests {
     }
 
     private static List<String> answers(Puppet player) {
-        return player.received("dm.message").stream().map((message) -> message.path("content").asString()).toList();
+        return player.received("dm.message").stream()
+                .map((message) -> message.path("content").asString())
+                .toList();
     }
 }

@@ -58,7 +58,12 @@ class Memory {
 
     private static List<Exchange> read(AsobiClient me, String key) {
         try {
-            return me.api().storage().get(COLLECTION, key).value().as(History.class).exchanges();
+            return me.api()
+                    .storage()
+                    .get(COLLECTION, key)
+                    .value()
+                    .as(History.class)
+                    .exchanges();
         } catch (AsobiException ex) {
             if (ex.code().equals("storage.not_found")) {
                 return List.of();

@@ -36,14 +36,18 @@ record Merchant(AsobiClient me, ChatClient model, Memory memory, AsobiRoutines r
     }
 
     private List<String> answer(DirectMessage message) {
-        return this.memory.exchange(this.me, message, (history) -> this.model
-                .prompt()
-                .system("You are a merchant, who asks 40 gold for an axe and 8 for a rope. Haggle, and be brief.")
-                .messages(history)
-                .tools(this)
-                .toolContext(Map.of("buyer", message.senderId()))
-                .call()
-                .content());
+        return this.memory.exchange(
+                this.me,
+                message,
+                (history) -> this.model
+                        .prompt()
+                        .system(
+                                "You are a merchant, who asks 40 gold for an axe and 8 for a rope. Haggle, and be brief.")
+                        .messages(history)
+                        .tools(this)
+                        .toolContext(Map.of("buyer", message.senderId()))
+                        .call()
+                        .content());
     }
 
     @Tool(description = "Sell the player an axe or a rope, at the agreed price in gold for each")

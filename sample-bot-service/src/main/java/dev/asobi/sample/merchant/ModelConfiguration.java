@@ -33,8 +33,12 @@ class ModelConfiguration {
             case SCRIPTED -> new ScriptedModel();
             case OLLAMA ->
                 OllamaChatModel.builder()
-                        .ollamaApi(OllamaApi.builder().baseUrl(Objects.requireNonNullElse(settings.url(), LOCAL_OLLAMA)).build())
-                        .options(OllamaChatOptions.builder().model(settings.model()).build())
+                        .ollamaApi(OllamaApi.builder()
+                                .baseUrl(Objects.requireNonNullElse(settings.url(), LOCAL_OLLAMA))
+                                .build())
+                        .options(OllamaChatOptions.builder()
+                                .model(settings.model())
+                                .build())
                         .retryTemplate(new RetryTemplate(RetryPolicy.withMaxRetries(0)))
                         .build();
             case OPENAI ->

@@ -37,13 +37,22 @@ class ScriptedModel implements ChatModel {
         String text = String.valueOf(prompt.getUserMessage().getText());
         Matcher bid = BID.matcher(text);
         if (bid.find()) {
-            return use("sell", Map.of("count", Integer.valueOf(bid.group(1)), "ware", bid.group(2), "price", Integer.valueOf(bid.group(3))));
+            return use(
+                    "sell",
+                    Map.of(
+                            "count",
+                            Integer.valueOf(bid.group(1)),
+                            "ware",
+                            bid.group(2),
+                            "price",
+                            Integer.valueOf(bid.group(3))));
         }
         if (text.contains("forge")) {
             return use("walkToForge", Map.of());
         }
         List<UserMessage> heard = prompt.getUserMessages();
-        return say("The first that I remember of you is '%s'. Try '2 axes for 30', or 'go to the forge'.".formatted(heard.get(0).getText()));
+        return say("The first that I remember of you is '%s'. Try '2 axes for 30', or 'go to the forge'."
+                .formatted(heard.get(0).getText()));
     }
 
     private static AssistantMessage say(String text) {
