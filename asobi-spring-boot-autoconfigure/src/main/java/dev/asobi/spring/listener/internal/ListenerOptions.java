@@ -17,6 +17,7 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -149,16 +150,17 @@ final class ListenerOptions {
     Listener listener(
             Topics topics, Listener.Handler handler, @Nullable OrderedCalls conversations, LaneRunner runner) {
         ListenerExpression condition = this.condition;
+        BiConsumer<Delivery, String> answers = (conversations != null) ? conversations::offerAnswer : null;
         if (condition == null) {
-            return new Listener(topics, this.order, handler, conversations);
+            return new Listener(topics, this.order, handler, answers);
         }
         Listener.Starting guarded = new Listener.Starting() {
             @Override
             public void handle(Delivery delivery, String topic) {
                 if (Boolean.TRUE.equals(condition.value(delivery, topic, Boolean.class))) {
                     runner.run(handler, delivery, topic);
-                } else if (conversations != null) {
-                    conversations.offerAnswer(delivery, topic);
+                } else if (answers != null) {
+                    answers.accept(delivery, topic);
                 }
             }
 
@@ -167,7 +169,7 @@ final class ListenerOptions {
                 return handler.method();
             }
         };
-        return new Listener(topics, this.order, guarded, conversations);
+        return new Listener(topics, this.order, guarded, answers);
     }
 
     void validate(@Nullable Object[] values) {

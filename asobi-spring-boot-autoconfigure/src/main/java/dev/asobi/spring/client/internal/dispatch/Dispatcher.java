@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -204,10 +205,10 @@ public final class Dispatcher {
     /** A drain starts no conversation, and lets the open ones come to their end. */
     private void offerAnswers(Listener[] listeners, Delivery delivery) {
         for (Listener listener : listeners) {
-            OrderedCalls conversations = listener.conversations;
+            BiConsumer<Delivery, String> answers = listener.answers;
             String topic = delivery.topicFor(listener.topics);
-            if (conversations != null && topic != null) {
-                offerToLane(delivery, () -> conversations.offerAnswer(delivery, topic));
+            if (answers != null && topic != null) {
+                offerToLane(delivery, () -> answers.accept(delivery, topic));
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.asobi.spring.client.internal.dispatch;
 
 import java.lang.reflect.Method;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 
@@ -13,8 +14,8 @@ public final class Listener {
 
     final int order;
 
-    /** The conversations that still hear answers when the listener takes no new events. */
-    final @Nullable OrderedCalls conversations;
+    /** Offers an event and its topic to the open conversations, which still hear it when the listener takes no new ones. */
+    final @Nullable BiConsumer<Delivery, String> answers;
 
     volatile boolean removed;
 
@@ -22,8 +23,8 @@ public final class Listener {
         this(topics, Ordered.LOWEST_PRECEDENCE, handler, null);
     }
 
-    public Listener(Topics topics, int order, Handler handler, @Nullable OrderedCalls conversations) {
-        this.conversations = conversations;
+    public Listener(Topics topics, int order, Handler handler, @Nullable BiConsumer<Delivery, String> answers) {
+        this.answers = answers;
         this.topics = topics;
         this.order = order;
         this.handler = handler;
