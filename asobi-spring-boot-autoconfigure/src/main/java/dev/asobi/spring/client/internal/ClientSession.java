@@ -43,12 +43,12 @@ import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -443,7 +443,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
     private boolean isInMatch() {
         return this.state != AsobiState.CLOSED
                 && this.state != AsobiState.FAILED
-                && commitments().stream()
+                && this.placement.commitments().stream()
                         .anyMatch((place) -> place.kind() == AsobiPlace.Kind.MATCH && place.id() != null);
     }
 
@@ -483,8 +483,8 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                 now, limit, (since) -> this.placement.isConfirmedSince(this.placementDriver.time(since)));
     }
 
-    synchronized List<AsobiPlace> commitments() {
-        return this.placement.commitments();
+    synchronized <T> T withPlacement(Function<Placement, T> query) {
+        return query.apply(this.placement);
     }
 
     synchronized int joinsLeft() {
@@ -533,13 +533,13 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         };
     }
 
-    synchronized CompletableFuture<Waiters.Heard> next(Topics topics) {
+    synchronized CompletableFuture<Waiters.Heard> next(Topics topics, @Nullable Predicate<Waiters.Heard> filter) {
         CompletableFuture<Waiters.Heard> heard = new CompletableFuture<>();
         if (isClosed() || !this.spec.withSocket()) {
             heard.completeExceptionally(
                     new AsobiConnectionException(this.spec.name() + " will never have a socket", false, null));
         } else {
-            this.dispatcher.await(topics, heard);
+            this.dispatcher.await(topics, filter, heard);
         }
         return heard;
     }

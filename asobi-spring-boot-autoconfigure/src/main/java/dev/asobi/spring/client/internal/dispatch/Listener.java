@@ -1,6 +1,7 @@
 package dev.asobi.spring.client.internal.dispatch;
 
 import java.lang.reflect.Method;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 
@@ -13,13 +14,17 @@ public final class Listener {
 
     final int order;
 
+    /** Offers an event and its topic to the open conversations, which still hear it when the listener takes no new ones. */
+    final @Nullable BiConsumer<Delivery, String> answers;
+
     volatile boolean removed;
 
     public Listener(Topics topics, Handler handler) {
-        this(topics, Ordered.LOWEST_PRECEDENCE, handler);
+        this(topics, Ordered.LOWEST_PRECEDENCE, handler, null);
     }
 
-    public Listener(Topics topics, int order, Handler handler) {
+    public Listener(Topics topics, int order, Handler handler, @Nullable BiConsumer<Delivery, String> answers) {
+        this.answers = answers;
         this.topics = topics;
         this.order = order;
         this.handler = handler;
