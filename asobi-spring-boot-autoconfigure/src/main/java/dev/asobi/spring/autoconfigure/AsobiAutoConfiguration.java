@@ -159,8 +159,8 @@ public final class AsobiAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    AsobiRoutines asobiRoutines(ListenerProcessor listeners, ServerBeans beans) {
-        return new DefaultAsobiRoutines(listeners, beans);
+    AsobiRoutines asobiRoutines(ServerBeans beans) {
+        return new DefaultAsobiRoutines(beans);
     }
 
     @Bean

@@ -11,7 +11,6 @@ import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
 import dev.asobi.spring.listener.internal.Argument.Source;
 import dev.asobi.spring.protocol.internal.FrameTypes;
-import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.routine.internal.Routines;
 import dev.asobi.spring.support.internal.kotlin.KotlinSupport;
 import dev.asobi.spring.world.EntityChange;
@@ -205,7 +204,7 @@ final class AnnotatedMethod {
     }
 
     /** Attaches the method to a client, which is a fleet's bot or else the service's own. */
-    void attach(DefaultAsobiClient client, @Nullable Bot bot, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
+    void attach(DefaultAsobiClient client, @Nullable Bot bot, Supplier<Object> bean) {
         int index = (bot != null) ? bot.index() : 0;
         Invocation invocation = new Invocation(
                 this.signature, this.options, client, bean, (bot != null && takesConfig()) ? configs(bot) : null);
@@ -213,7 +212,7 @@ final class AnnotatedMethod {
         String name = this.signature.name();
         if (this.topics != null && this.options != null) {
             OrderedCalls.Keys keys = this.options.keys(this.topics);
-            OrderedCalls conversations = waits ? Routines.of(client, locomotion).inOrder(name, invocation, keys) : null;
+            OrderedCalls conversations = waits ? Routines.of(client).inOrder(name, invocation, keys) : null;
             Listener.Handler handler = (conversations != null)
                     ? conversations
                     : this.options.hasKey() ? new UnfinishedCalls(invocation).inOrder(keys) : invocation.handler();
@@ -222,9 +221,9 @@ final class AnnotatedMethod {
             client.every(
                     Duration.ofNanos((long) (index * GOLDEN_RATIO % 1 * this.period.toNanos())),
                     this.period,
-                    waits ? Routines.of(client, locomotion).inOrder(name, invocation, null) : invocation.handler());
+                    waits ? Routines.of(client).inOrder(name, invocation, null) : invocation.handler());
         } else {
-            Routines.of(client, locomotion).whileInPlay(name, invocation);
+            Routines.of(client).whileInPlay(name, invocation);
         }
     }
 

@@ -5,7 +5,6 @@ import dev.asobi.spring.fleet.internal.Bot;
 import dev.asobi.spring.fleet.internal.BotInitializer;
 import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiBotConfig;
-import dev.asobi.spring.routine.Locomotion;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.Arrays;
@@ -46,14 +45,7 @@ final class BotClass implements BotInitializer {
 
     private final List<AnnotatedMethod> methods;
 
-    private final Supplier<Locomotion> locomotion;
-
-    BotClass(
-            ConfigurableListableBeanFactory beans,
-            String beanName,
-            Class<?> type,
-            List<AnnotatedMethod> methods,
-            Supplier<Locomotion> locomotion) {
+    BotClass(ConfigurableListableBeanFactory beans, String beanName, Class<?> type, List<AnnotatedMethod> methods) {
         BeanDefinition definition = beans.getMergedBeanDefinition(beanName);
         Assert.isTrue(
                 definition.isPrototype() && definition.getFactoryMethodName() == null,
@@ -62,7 +54,6 @@ final class BotClass implements BotInitializer {
         this.beans = beans;
         this.beanName = beanName;
         this.methods = methods;
-        this.locomotion = locomotion;
         this.constructor = Arrays.stream(type.getDeclaredConstructors())
                 .filter((candidate) -> candidate.isAnnotationPresent(Autowired.class))
                 .findFirst()
@@ -103,7 +94,7 @@ final class BotClass implements BotInitializer {
         Supplier<Object> bean = () -> instance;
         for (AnnotatedMethod method : this.methods) {
             ListenerProcessor.check(method.method(), () -> method.checkInvocableOn(instance.getClass()));
-            method.attach(bot.client(), bot, bean, this.locomotion);
+            method.attach(bot.client(), bot, bean);
         }
         // The proxy, if there is one, has none of the fields that a private callback uses.
         Object target = Objects.requireNonNullElse(AopProxyUtils.getSingletonTarget(instance), instance);

@@ -6,22 +6,19 @@ import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.routine.AsobiRoutines;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.routine.internal.Routines;
-import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The one implementation of {@link AsobiRoutines}. A client walks with the locomotion that its listeners have. */
-public record DefaultAsobiRoutines(ListenerProcessor listeners, ServerBeans servers) implements AsobiRoutines {
+/** The one implementation of {@link AsobiRoutines}. */
+public record DefaultAsobiRoutines(ServerBeans servers) implements AsobiRoutines {
 
     @Override
     public <T extends @Nullable Object> CompletableFuture<T> run(AsobiClient client, Function<Routine, T> steps) {
         DefaultAsobiClient managed = (client instanceof DefaultAsobiClient same) ? same : unwrap(client);
-        ClientGroup group = managed.runner().group();
-        return Routines.of(managed, this.listeners.locomotion(group.isFleet() ? group.name() : ""))
-                .run(steps);
+        return Routines.of(managed).run(steps);
     }
 
     private DefaultAsobiClient unwrap(AsobiClient client) {

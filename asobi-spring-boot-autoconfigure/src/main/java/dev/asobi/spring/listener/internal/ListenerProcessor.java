@@ -10,13 +10,11 @@ import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
-import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -32,10 +30,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.BeanInitializationException;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -101,10 +97,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                 String server = resolve(bot.server());
                 String fleet = resolve(bot.fleet());
                 if (played.add(List.of(server, fleet))) {
-                    addInitializer(
-                            server(server),
-                            fleet,
-                            new BotClass(this.beans, beanName, type, methods, locomotion(fleet)));
+                    addInitializer(server(server), fleet, new BotClass(this.beans, beanName, type, methods));
                 }
             });
         }
@@ -179,8 +172,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
-        Supplier<Locomotion> locomotion = locomotion(method.fleet());
-        servers(method).forEach((server) -> attachShared(server, method, bean, locomotion));
+        servers(method).forEach((server) -> attachShared(server, method, bean));
     }
 
     /** Returns the server that a method names, or for {@code *} all that have its client or fleet. */
@@ -213,11 +205,10 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         return managed == null || managed.hasSocket();
     }
 
-    private static void attachShared(
-            ServerBeans server, AnnotatedMethod method, Supplier<Object> bean, Supplier<Locomotion> locomotion) {
+    private static void attachShared(ServerBeans server, AnnotatedMethod method, Supplier<Object> bean) {
         if (!method.fleet().isEmpty()) {
             addInitializer(server, method.fleet(), (bot) -> {
-                method.attach(bot.client(), bot, bean, locomotion);
+                method.attach(bot.client(), bot, bean);
                 return () -> {};
             });
             return;
@@ -235,7 +226,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
             Assert.isTrue(
                     managed.hasSocket(),
                     server.localize("its client has no socket, since asobi.socket.enabled is false"));
-            method.attach(managed, null, bean, locomotion);
+            method.attach(managed, null, bean);
         } else {
             logger.warn(
                     "%s will not run: the AsobiClient bean is a mock or another stand-in, and wraps no client of ours"
@@ -268,32 +259,5 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         } catch (IllegalArgumentException | IllegalStateException | NoUniqueBeanDefinitionException ex) {
             throw new BeanInitializationException(what + " cannot work: " + ex.getMessage());
         }
-    }
-
-    /**
-     * Finds a fleet's locomotion when it first walks, since a routine that never walks needs none.
-     *
-     * @param fleet empty for the service's own client
-     */
-    Supplier<Locomotion> locomotion(String fleet) {
-        return SingletonSupplier.of(() -> findLocomotion(this.beans, fleet));
-    }
-
-    private static Locomotion findLocomotion(ListableBeanFactory beans, String fleet) {
-        Collection<Locomotion> named = fleet.isEmpty()
-                ? List.of()
-                : BeanFactoryAnnotationUtils.qualifiedBeansOfType(beans, Locomotion.class, fleet)
-                        .values();
-        Locomotion found = (named.size() == 1)
-                ? named.iterator().next()
-                : beans.getBeanProvider(Locomotion.class).getIfUnique();
-        Assert.state(found != null, () -> {
-            List<String> names = List.of(beans.getBeanNamesForType(Locomotion.class));
-            return names.isEmpty()
-                    ? "moveTo and follow need a Locomotion bean, which says how to take a step in your game"
-                    : "Cannot choose among the Locomotion beans %s: make one @Primary%s"
-                            .formatted(names, fleet.isEmpty() ? "" : ", or give one @Qualifier(\"" + fleet + "\")");
-        });
-        return found;
     }
 }

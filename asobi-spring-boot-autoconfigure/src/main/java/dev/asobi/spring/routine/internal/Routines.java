@@ -4,13 +4,13 @@ import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.MatchSnapshot;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
+import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.OrderedCalls;
 import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.navigation.NavigationMap;
 import dev.asobi.spring.navigation.internal.DefaultNavigationMap;
 import dev.asobi.spring.navigation.internal.Navigator;
 import dev.asobi.spring.protocol.WorldTerrain;
-import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Lane;
@@ -26,7 +26,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ObjectUtils;
 
@@ -51,8 +50,6 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
 
     private final DefaultAsobiClient client;
 
-    private final Supplier<Locomotion> locomotion;
-
     private final @Nullable BotMap map;
 
     private volatile Starter[] starters = {};
@@ -68,29 +65,30 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
 
     private @Nullable RequestedRoutines requested;
 
-    private Routines(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
+    private Routines(DefaultAsobiClient client) {
         NavigationMap map = WalkingBeans.of(client).find(NavigationMap.class);
         this.client = client;
-        this.locomotion = locomotion;
+
         this.map = (map != null) ? new BotMap(client, DefaultNavigationMap.of(map)) : null;
         this.leaveCountOnLane = new AtomicInteger(play().leaveCount());
     }
 
-    /**
-     * Returns a client's routines, which it has from the first call on.
-     *
-     * @param locomotion is asked when the client first walks
-     */
-    public static synchronized Routines of(DefaultAsobiClient client, Supplier<Locomotion> locomotion) {
+    /** Returns a client's routines, which it has from the first call on. */
+    public static synchronized Routines of(DefaultAsobiClient client) {
         if (client.runner().play().watcher() instanceof Routines routines) {
             return routines;
         }
-        Routines routines = new Routines(client, locomotion);
+        Routines routines = new Routines(client);
         client.watchPlay(routines);
-        if (routines.map != null && routines.map.readsTerrain()) {
-            client.on("world.terrain", WorldTerrain.class, routines::addTerrain);
-        }
+
         return routines;
+    }
+
+    @Override
+    public Listener.@Nullable Handler terrainHandler() {
+        return (this.map != null && this.map.readsTerrain())
+                ? (delivery, topic) -> addTerrain(delivery.require(WorldTerrain.class, topic))
+                : null;
     }
 
     private void addTerrain(WorldTerrain terrain) {
@@ -292,7 +290,11 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
             if (this.map == null) {
                 WalkingBeans.of(this.client).requireNone(NavigationMap.class);
             }
-            stepper = new Stepper(this.client, this.locomotion.get(), this.slowCalls, this::currentNavigator);
+            stepper = new Stepper(
+                    this.client,
+                    WalkingBeans.of(this.client).requireLocomotion(),
+                    this.slowCalls,
+                    this::currentNavigator);
             this.stepper = stepper;
         }
         return stepper;

@@ -1,6 +1,7 @@
 package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.routine.Locomotion;
 import dev.asobi.spring.support.internal.ClientGroup;
 import java.util.Collection;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
 import org.springframework.util.Assert;
 
 /** Chooses among the beans of a type that walking uses, for a fleet or for the service's own client. */
-public record WalkingBeans(ListableBeanFactory beans, String fleet) {
+record WalkingBeans(ListableBeanFactory beans, String fleet) {
 
     static WalkingBeans of(DefaultAsobiClient client) {
         ClientGroup group = client.runner().group();
@@ -26,6 +27,17 @@ public record WalkingBeans(ListableBeanFactory beans, String fleet) {
         return (named.size() == 1)
                 ? named.iterator().next()
                 : this.beans.getBeanProvider(type).getIfUnique();
+    }
+
+    /** Returns the locomotion. It is looked for at the first walk, since a routine that never walks needs none. */
+    Locomotion requireLocomotion() {
+        Locomotion found = find(Locomotion.class);
+        if (found == null) {
+            requireNone(Locomotion.class);
+            throw new IllegalStateException(
+                    "moveTo and follow need a Locomotion bean, which says how to take a step in your game");
+        }
+        return found;
     }
 
     /** Fails if {@link #find} gave nothing because there are several. */

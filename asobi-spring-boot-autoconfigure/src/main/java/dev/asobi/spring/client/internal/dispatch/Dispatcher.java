@@ -167,11 +167,24 @@ public final class Dispatcher {
     public void dispatch(Frame frame, boolean reply) {
         this.runner.lane().bindToCurrentLoop();
         Delivery delivery = this.aliases.delivery(this.client, frame, reply, this.world.view());
+        if (frame.type().equals("world.terrain")) {
+            offerTerrain(delivery);
+        }
         offer(delivery);
         if (frame.zoneFrame() != null) {
             reportViewChanges();
         } else if (delivery.isSheddable()) {
             this.runner.play().mayHaveChanged();
+        }
+    }
+
+    private void offerTerrain(Delivery delivery) {
+        PlayState.Watcher watcher = this.runner.play().watcher();
+        Listener.Handler handler = (watcher != null) ? watcher.terrainHandler() : null;
+        if (handler != null) {
+            offerToLane(
+                    delivery,
+                    () -> this.runner.run(handler, delivery, delivery.frame().type()));
         }
     }
 

@@ -141,6 +141,9 @@ public final class PlayState {
 
         void playChanged();
 
+        /** Returns what takes in {@code world.terrain}, which it must also hear while another process acts for the player. */
+        Listener.@Nullable Handler terrainHandler();
+
         /** Hears of a departure before any event that follows it is queued. */
         void placeLeft(int leaveCount);
 

@@ -1,0 +1,1 @@
+return { hills = "hills.lua" }
