@@ -6,6 +6,7 @@ import dev.asobi.spring.routine.Locomotion;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Primary;
 import org.springframework.context.annotation.Profile;
 import org.springframework.core.io.ClassPathResource;
 
@@ -18,6 +19,7 @@ class Pasture {
 
     /** The home page draws the same file. The game knows nothing of these walls, so only this map keeps bots off them. */
     @Bean
+    @Primary
     NavigationMap walls() {
         return NavigationMap.tiled(new ClassPathResource("static/meadow.json"), "Walls")
                 .withRadius(10);
