@@ -29,6 +29,7 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -129,7 +130,8 @@ public final class ServerRuntime implements AutoCloseable {
                         (this.meters != null) ? this.meters.create(this.beans, key) : ClientMeters.OFF,
                         new ThrottledLog(
                                 LogFactory.getLog(AsobiClient.class), this.environment.scheduler(), logPrefix()),
-                        new CappedNames()));
+                        new CappedNames(),
+                        this.environment.workers().lanes() instanceof VirtualThreadTaskExecutor));
     }
 
     public ServerBeans beans() {

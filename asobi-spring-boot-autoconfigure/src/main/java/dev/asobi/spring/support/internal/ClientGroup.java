@@ -27,16 +27,18 @@ public record ClientGroup(
 
     public static final String DEFAULT = "default";
 
-    public ClientGroup(String name, ClientMeters meters, ThrottledLog log, CappedNames requestTypes) {
+    /** Creates a group. An application that asks for virtual threads gets them for all its listeners and schedules. */
+    public ClientGroup(
+            String name, ClientMeters meters, ThrottledLog log, CappedNames requestTypes, boolean hasVirtualLanes) {
         this(
                 name,
                 meters,
                 log,
                 requestTypes,
                 new AtomicReference<>(() -> ClientEvents.NONE),
-                new RunTimes(),
-                new RunTimes(),
-                new RunTimes());
+                new RunTimes(!hasVirtualLanes),
+                new RunTimes(!hasVirtualLanes),
+                new RunTimes(true));
     }
 
     /** Returns where a new client reports. Outside a load run all of the group's clients share it. */

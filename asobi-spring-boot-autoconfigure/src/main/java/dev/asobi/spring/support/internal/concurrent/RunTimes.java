@@ -21,13 +21,20 @@ public final class RunTimes {
 
     private static final int MAX_DOUBLINGS = 24;
 
+    private final boolean mayRunOnLoop;
+
     /** New code starts above the limit, and so has to show itself quick first. */
     private volatile long debt = LIMIT + 32 * ALLOWANCE;
 
     private int stalls;
 
+    /** With {@code mayRunOnLoop} false, the code never counts as quick. */
+    public RunTimes(boolean mayRunOnLoop) {
+        this.mayRunOnLoop = mayRunOnLoop;
+    }
+
     public boolean isQuick() {
-        return this.debt < LIMIT;
+        return this.mayRunOnLoop && this.debt < LIMIT;
     }
 
     public void record(long nanos) {

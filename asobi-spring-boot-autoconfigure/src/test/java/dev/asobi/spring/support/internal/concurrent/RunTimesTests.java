@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RunTimesTests {
 
-    private final RunTimes times = new RunTimes();
+    private final RunTimes times = new RunTimes(true);
 
     private int runsUntilQuick() {
         int runs = 0;
