@@ -57,7 +57,7 @@ class SeededDeployTests {
     private String disturb(Clients clients, Random random) {
         int choice = random.nextInt(4);
         if (this.replicas.size() < 3 && (this.replicas.size() < 2 || random.nextBoolean())) {
-            this.replicas.add(new Replica(clients, "logging.level.dev.asobi=error"));
+            this.replicas.add(new Replica(clients));
             return "start";
         }
         int index = random.nextInt(this.replicas.size());
