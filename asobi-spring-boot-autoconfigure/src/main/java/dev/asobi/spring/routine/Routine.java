@@ -164,9 +164,7 @@ public interface Routine {
      * @return {@code true} once the server shows the bot there, or {@code false} if it makes no progress, and without a
      *     step if the map has no path
      */
-    default boolean moveTo(double x, double y) {
-        return moveAlong(List.of(new Point(x, y)));
-    }
+    boolean moveTo(double x, double y);
 
     /**
      * Walks through some points in order, without slowing at them. To keep its speed, the bot rounds each point but the

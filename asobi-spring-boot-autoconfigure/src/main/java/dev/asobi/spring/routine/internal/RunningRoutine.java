@@ -390,6 +390,11 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
     }
 
     @Override
+    public boolean moveTo(double x, double y) {
+        return moveAlong(List.of(new Point(x, y)));
+    }
+
+    @Override
     public boolean moveAlong(List<Point> points) {
         points.forEach(Walk::checkFinite);
         return walk(Goal.along(List.copyOf(points)), FOREVER);
