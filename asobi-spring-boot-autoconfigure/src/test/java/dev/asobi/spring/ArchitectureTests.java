@@ -59,6 +59,17 @@ class ArchitectureTests {
         }
     }
 
+    /** An application that sets {@code asobi.embedded.game} has no spring-test when it runs, though its tests do. */
+    @Test
+    void theDevelopmentServerNeedsNoTestFramework() {
+        noClasses()
+                .that()
+                .haveSimpleNameStartingWith("DevelopmentServer")
+                .should()
+                .dependOnClassesThat(assignableTo(resideInAPackage("org.springframework.test..")))
+                .check(new ClassFileImporter().importPackages("dev.asobi.spring.test"));
+    }
+
     @Test
     void everyPackageIsInALayer() {
         classes()

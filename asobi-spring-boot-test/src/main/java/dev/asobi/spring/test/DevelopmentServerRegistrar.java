@@ -25,6 +25,8 @@ import org.springframework.core.type.AnnotationMetadata;
 record DevelopmentServerRegistrar(Environment environment, ClassLoader classLoader)
         implements ImportBeanDefinitionRegistrar {
 
+    static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
+
     private static final String NAME = "asobiDevelopmentServer";
 
     private static final String RESTART_CLASS_LOADER =
@@ -58,7 +60,7 @@ record DevelopmentServerRegistrar(Environment environment, ClassLoader classLoad
                         "asobi.ops.secret",
                         server.opsSecret().orElseThrow())));
         Map<String, Object> limits = new HashMap<>();
-        EmbeddedAsobiContextCustomizer.ADDRESS_LIMITS.forEach((limit) -> limits.put("asobi.limits." + limit, "0"));
+        ADDRESS_LIMITS.forEach((limit) -> limits.put("asobi.limits." + limit, "0"));
         sources.addLast(new MapPropertySource(NAME + "Defaults", limits));
     }
 

@@ -3,7 +3,6 @@ package dev.asobi.spring.test;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
@@ -26,8 +25,6 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
 
     /** Boot's source for {@code SPRING_APPLICATION_JSON}, which comes before the system properties. */
     private static final String APPLICATION_JSON = "spring.application.json";
-
-    static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
 
     @Override
     public void customizeContext(ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
@@ -68,7 +65,7 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
         properties.put("asobi.url", server.url());
         properties.put("asobi.ops.secret", server.opsSecret().orElse(""));
         if (!this.annotation.limits() || !this.annotation.addressLimits()) {
-            ADDRESS_LIMITS.forEach(limit -> properties.put("asobi.limits." + limit, "0"));
+            DevelopmentServerRegistrar.ADDRESS_LIMITS.forEach(limit -> properties.put("asobi.limits." + limit, "0"));
         }
         return properties;
     }
