@@ -105,6 +105,7 @@ public final class TokenSession implements Bearer {
     }
 
     /** Returns the player's id, signing in or asking whose a given token is if need be. It blocks. */
+    @Override
     public String playerId() {
         SignIn known = signIn();
         if (known != null) {

@@ -117,7 +117,8 @@ public final class AsobiHttp implements AutoCloseable {
                 () -> authorized(this.anonymousForGame, bearer),
                 this.proxies,
                 this.bodies,
-                this.saveWrites);
+                this.saveWrites,
+                bearer);
     }
 
     public Bodies bodies() {

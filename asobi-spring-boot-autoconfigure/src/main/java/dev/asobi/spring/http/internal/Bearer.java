@@ -12,6 +12,11 @@ public interface Bearer {
     /** Returns another token after the server refused this one. */
     String renew(String refused);
 
+    /** Returns the id of the token's player, or an empty string if the bearer does not know it. It may block. */
+    default String playerId() {
+        return "";
+    }
+
     /** Returns the caller's cookies, if it also uses them for something else. */
     default @Nullable Cookies cookies() {
         return null;

@@ -38,6 +38,8 @@ final class DefaultAsobiApi implements AsobiApi {
 
     private final SaveWrites saveWrites;
 
+    private final Bearer bearer;
+
     private final Map<Class<?>, Object> areas = new ConcurrentHashMap<>();
 
     DefaultAsobiApi(
@@ -45,7 +47,9 @@ final class DefaultAsobiApi implements AsobiApi {
             Supplier<RestClient> gameClient,
             RouteProxies proxies,
             Bodies bodies,
-            SaveWrites saveWrites) {
+            SaveWrites saveWrites,
+            Bearer bearer) {
+        this.bearer = bearer;
         this.client = SingletonSupplier.of(client);
         this.gameClient = gameClient;
         this.proxies = proxies;
@@ -130,7 +134,7 @@ final class DefaultAsobiApi implements AsobiApi {
 
     @Override
     public SavesApi saves() {
-        return new StoredData.DefaultSavesApi(area(SavesApi.class), this.bodies.json(), this.saveWrites);
+        return new StoredData.DefaultSavesApi(area(SavesApi.class), this.bodies.json(), this.saveWrites, this.bearer);
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.http.storage.Save;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,7 +16,7 @@ import java.util.function.Supplier;
  */
 final class SaveWrites {
 
-    private final Map<String, CompletableFuture<Void>> latest = new ConcurrentHashMap<>();
+    private final Map<List<String>, CompletableFuture<Void>> latest = new ConcurrentHashMap<>();
 
     private final Scheduler scheduler;
 
@@ -22,9 +24,10 @@ final class SaveWrites {
         this.scheduler = scheduler;
     }
 
-    Save run(String saveId, Supplier<Save> write) {
+    Save run(String playerId, String slot, Supplier<Save> write) {
+        List<String> save = Arrays.asList(playerId, slot);
         CompletableFuture<Void> done = this.scheduler.newFuture();
-        CompletableFuture<Void> previous = this.latest.put(saveId, done);
+        CompletableFuture<Void> previous = this.latest.put(save, done);
         try {
             if (previous != null) {
                 // Each write ahead ends within the request timeout. After an interrupt, the write itself fails.
@@ -32,7 +35,7 @@ final class SaveWrites {
             }
             return write.get();
         } finally {
-            this.latest.remove(saveId, done);
+            this.latest.remove(save, done);
             done.complete(null);
         }
     }

@@ -42,7 +42,7 @@ final class StoredData {
         }
     }
 
-    record DefaultSavesApi(SavesApi routes, AsobiJson json, SaveWrites writes) implements SavesApi {
+    record DefaultSavesApi(SavesApi routes, AsobiJson json, SaveWrites writes, Bearer bearer) implements SavesApi {
 
         @Override
         public List<SaveSlot> list() {
@@ -56,12 +56,18 @@ final class StoredData {
 
         @Override
         public Save put(String slot, Object data) {
-            return this.routes.put(slot, spelled(slot, data));
+            JsonNode spelled = spelled(slot, data);
+            return write(slot, () -> this.routes.put(slot, spelled));
         }
 
         @Override
         public Save put(String slot, Object data, int version) {
-            return this.routes.put(slot, spelled(slot, data), version);
+            JsonNode spelled = spelled(slot, data);
+            return write(slot, () -> this.routes.put(slot, spelled, version));
+        }
+
+        private Save write(String slot, Supplier<Save> put) {
+            return this.writes.run(this.bearer.playerId(), slot, put);
         }
 
         private JsonNode spelled(String slot, Object data) {
@@ -75,7 +81,7 @@ final class StoredData {
                 Save save = get(slot);
                 JsonNode data = DataUpdate.apply(save.data(), type, change, this.json);
                 try {
-                    return this.writes.run(save.id(), () -> this.routes.put(slot, data, save.version()));
+                    return write(slot, () -> this.routes.put(slot, data, save.version()));
                 } catch (AsobiException ex) {
                     if (attempt == MAX_UPDATE_ATTEMPTS || !ex.code().equals("save.version_conflict")) {
                         throw ex;

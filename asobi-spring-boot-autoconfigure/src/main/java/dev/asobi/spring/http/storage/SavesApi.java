@@ -32,7 +32,7 @@ public interface SavesApi {
      * {@code invalid_payload}.
      *
      * <p>If the save is written meanwhile, the change runs again on the new one, and the tenth conflict is thrown. The
-     * server compares and writes in two steps, so it can miss a write at the very same moment. The updates of one
+     * server compares and writes in two steps, so it can miss a write at the very same moment. The writes of one
      * application are sent one at a time, and so never miss each other.
      *
      * @param <T> the type to bind to

@@ -7,6 +7,7 @@ import static org.mockito.ArgumentMatchers.anyInt;
 import static org.mockito.BDDMockito.given;
 import static org.mockito.Mockito.mock;
 
+import dev.asobi.spring.http.HttpFixture;
 import dev.asobi.spring.http.storage.Save;
 import dev.asobi.spring.http.storage.SavesApi;
 import dev.asobi.spring.protocol.GameData;
@@ -16,27 +17,38 @@ import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mockito.stubbing.Answer;
 
 class SaveWritesTests {
 
     @AutoClose
     private final TimerThread timer = new TimerThread();
 
-    @Test
-    void twoUpdatesOfOneSaveNeverReachTheServerTogether() throws InterruptedException {
+    @ParameterizedTest
+    @ValueSource(strings = {"update", "put at a version", "put"})
+    void twoWritesOfOneSaveNeverReachTheServerTogether(String write) throws InterruptedException {
         Save save = new Save("id", "ada", "main", GameData.of(1), 1, Instant.EPOCH);
         AtomicInteger arrived = new AtomicInteger();
         CompletableFuture<Save> reply = new CompletableFuture<>();
         SavesApi routes = mock();
         given(routes.get("main")).willReturn(save);
-        given(routes.put(any(), any(), anyInt())).willAnswer((call) -> {
+        Answer<Save> slowly = (call) -> {
             arrived.incrementAndGet();
             return reply.join();
-        });
-        SavesApi saves = new StoredData.DefaultSavesApi(routes, AsobiJson.defaults(), new SaveWrites(this.timer));
+        };
+        given(routes.put(any(), any(), anyInt())).willAnswer(slowly);
+        given(routes.put(any(), any())).willAnswer(slowly);
+        SavesApi saves = new StoredData.DefaultSavesApi(
+                routes, AsobiJson.defaults(), new SaveWrites(this.timer), HttpFixture.tokens("token"));
         Runnable update = () -> saves.update("main", Integer.class, (level) -> level + 1);
-        Thread second = new Thread(update);
+        Thread second = new Thread(
+                switch (write) {
+                    case "put at a version" -> () -> saves.put("main", 7, 1);
+                    case "put" -> () -> saves.put("main", 7);
+                    default -> update;
+                });
         try {
             new Thread(update).start();
             await().until(() -> arrived.get() == 1);
