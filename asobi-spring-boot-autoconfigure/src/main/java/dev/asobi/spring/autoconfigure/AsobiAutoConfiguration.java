@@ -44,6 +44,7 @@ import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
@@ -73,8 +74,8 @@ public final class AsobiAutoConfiguration {
     AsobiAutoConfiguration() {}
 
     @Bean
-    static ConfigurationPropertiesBindHandlerAdvisor asobiExactValuesAdvisor() {
-        return ExactValuesBindHandler::new;
+    static ConfigurationPropertiesBindHandlerAdvisor asobiExactValuesAdvisor(ConfigurableEnvironment environment) {
+        return (parent) -> new ExactValuesBindHandler(parent, environment.getPropertySources());
     }
 
     @Bean

@@ -12,7 +12,8 @@
  * {@code -Djdk.http.auth.tunneling.disabledSchemes=}, with no value.
  *
  * <p>A duration with no unit is in milliseconds. Start-up also fails for a value that would not be read as you typed
- * it, such as {@code 12.5} for a whole number, or {@code No} or {@code 007} for text in YAML. Put such text in quotes.
+ * it, such as {@code 12.5} for a whole number, or {@code No} or {@code 007} for text in YAML, also behind a placeholder.
+ * Put such text in quotes.
  *
  * <p>Some properties have finer rules:
  *

@@ -55,6 +55,46 @@ class YamlValuesTests {
                 .withStackTraceContaining("asobi.fleets.shops." + property + " would not be read as it was typed");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            No   | bots: [{display-name: "${mine}"}]                     | bots[0].display-name
+            007  | bots: [{display-name: "Agent ${mine}"}]               | bots[0].display-name
+            1.10 | bots: [{display-name: "${absent:${alias}}"}]          | bots[0].display-name
+            010  | size: "${mine}"                                       | size
+            010  | size: 1, join: {resume-wait: "${mine}s"}              | join.resume-wait
+            007  | size: 1, join: {channels: "${mine}"}                  | join.channels
+            1.10 | size: 1, join: {match: a, ctx: {pin: "${mine}"}}      | join.ctx.pin
+            010  | bots: [{config: {price: "${mine}"}}]                  | bots[0].config.price
+            No   | config: {sign: "${mine}"}, bots: [{config: {price: 1}}] | config.sign
+            """)
+    void soDoesOneBehindAPlaceholder(String value, String fleet, String property) {
+        assertThatException()
+                .isThrownBy(() -> start(
+                        "secret: a-secret-of-some-length-0123456789, " + fleet, "mine: " + value, "alias: ${mine}"))
+                .withStackTraceContaining(
+                        "asobi.fleets.shops." + property + " would not be read as it was typed in mine,");
+    }
+
+    @Test
+    void aFractionBehindAPlaceholderIsNoWholeNumber() {
+        assertThatException()
+                .isThrownBy(() -> start(
+                        "secret: a-secret-of-some-length-0123456789, bots: [{config: {price: '${mine}'}}]",
+                        "mine: 12.5"))
+                .withStackTraceContaining("asobi.fleets.shops.bots[0].config.price");
+    }
+
+    @Test
+    void aPlaceholderWhoseValueKeepsItsMeaningIsAccepted() throws IOException {
+        ConfigurableApplicationContext context = start("""
+                secret: "a-secret-of-some-length-${random.long}", bots: [{config:
+                  {price: "${cost}", open: "${flag}", sign: "${code}", wares: ["${count}"], extra: "${absent:1.50}"}}]""", "cost: 1_000", "flag: yes", "code: '007'", "count: 12");
+
+        Clients.await()
+                .untilAsserted(() -> assertThat(context.getBean(Opened.class).stalls)
+                        .containsExactly(new Stall(1000, true, "007", List.of("12"), "1.50")));
+    }
+
     @Test
     void aSecretThatWouldChangeIsNotShown(CapturedOutput output) {
         assertThatException().isThrownBy(() -> start("size: 1, secret: 01234567012345670123456"));
@@ -73,9 +113,10 @@ class YamlValuesTests {
                         .containsExactly(new Stall(1000, true, "007", List.of("é😀", "12", "true", "47"), 1.5)));
     }
 
-    private ConfigurableApplicationContext start(String fleet) throws IOException {
-        Path file =
-                Files.writeString(this.folder.resolve("shops.yml"), "\uFEFFasobi.fleets.shops: {" + fleet + "}\r\n");
+    private ConfigurableApplicationContext start(String fleet, String... lines) throws IOException {
+        Path file = Files.writeString(
+                this.folder.resolve("shops.yml"),
+                "\uFEFFasobi.fleets.shops: {" + fleet + "}\r\n" + String.join("\r\n", lines));
         return this.clients.start(List.of(Opened.class, Shop.class), "spring.config.location=" + file.toUri());
     }
 

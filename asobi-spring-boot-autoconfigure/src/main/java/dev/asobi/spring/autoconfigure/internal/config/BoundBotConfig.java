@@ -3,7 +3,7 @@ package dev.asobi.spring.autoconfigure.internal.config;
 import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
-import dev.asobi.spring.autoconfigure.internal.config.ExactValuesBindHandler.Scalar;
+import dev.asobi.spring.autoconfigure.internal.config.ExactValuesBindHandler.Unchecked;
 import dev.asobi.spring.fleet.internal.BotConfig;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.lang.reflect.Method;
@@ -55,7 +55,7 @@ final class BoundBotConfig implements BotConfig {
     /** The fleet's settings that this bot does not set itself, under the bot's name. */
     private final MapConfigurationPropertySource inherited = new MapConfigurationPropertySource();
 
-    private final Map<ConfigurationPropertyName, Scalar> scalars = new HashMap<>();
+    private final Map<ConfigurationPropertyName, Unchecked> unchecked = new HashMap<>();
 
     private final Set<ConfigurationPropertyName> read = ConcurrentHashMap.newKeySet();
 
@@ -104,9 +104,9 @@ final class BoundBotConfig implements BotConfig {
         if (value instanceof Map<?, ?> map) {
             map.forEach((key, item) ->
                     flatten(path + (key.toString().matches("\\p{Alpha}[\\w-]*") ? "." + key : "[" + key + "]"), item));
-        } else if (value instanceof Scalar scalar) {
-            this.values.put(path, scalar.value());
-            this.scalars.put(ConfigurationPropertyName.adapt(path, '.'), scalar);
+        } else if (value instanceof Unchecked unchecked) {
+            this.values.put(path, unchecked.value());
+            this.unchecked.put(ConfigurationPropertyName.adapt(path, '.'), unchecked);
         } else {
             this.values.put(path, value);
         }
@@ -180,9 +180,9 @@ final class BoundBotConfig implements BotConfig {
             }
             BoundBotConfig owner = ownerOf(name);
             ConfigurationPropertyName written = (owner == BoundBotConfig.this) ? name : nameIn(owner, name);
-            Scalar scalar = owner.scalars.get(written);
-            if (scalar != null) {
-                scalar.checkFits(written, target.getType());
+            Unchecked unchecked = owner.unchecked.get(written);
+            if (unchecked != null) {
+                unchecked.checkFits(written, target.getType());
             }
             return complete(name, result);
         }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,20 +19,26 @@ import org.springframework.boot.context.properties.bind.AbstractBindHandler;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.origin.Origin;
+import org.springframework.boot.origin.OriginLookup;
 import org.springframework.boot.origin.PropertySourceOrigin;
 import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.PropertySources;
 import org.springframework.core.io.Resource;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.NumberUtils;
+import org.springframework.util.unit.DataSize;
 
 /**
  * Refuses an {@code asobi.*} value that would not arrive as it was typed. YAML reads {@code No} as false and {@code 010}
  * as 8 before Boot knows the target's type, and Spring's conversion cuts 12.5 down to 12. Restoring the text would be no
- * better, since it would silently change a password or secret under which accounts already exist.
+ * better, since it would silently change a password or secret under which accounts already exist. The check follows placeholders, since a
+ * {@code ${name}} gives the text of what YAML made of {@code name}.
  */
 public final class ExactValuesBindHandler extends AbstractBindHandler {
 
@@ -41,35 +49,68 @@ public final class ExactValuesBindHandler extends AbstractBindHandler {
 
     private static final Pattern OCTAL_OR_BASE_60 = Pattern.compile("[-+]?0[0-9_]+|.*:.*");
 
+    /** The types that take a number or a boolean for what it means, however it is spelt. */
+    private static final List<Class<?>> NOT_TEXT =
+            List.of(Number.class, Boolean.class, Enum.class, Duration.class, DataSize.class);
+
     private static final Pattern BOT_CONFIG = Pattern.compile("asobi[.\\[].*[.\\[]config[.\\[].*");
 
     private final Map<Resource, List<String>> files = new HashMap<>();
 
-    public ExactValuesBindHandler(BindHandler parent) {
+    private final PropertySources sources;
+
+    public ExactValuesBindHandler(BindHandler parent, PropertySources sources) {
         super(parent);
+        this.sources = sources;
     }
 
     @Override
     public @Nullable Object onSuccess(
             ConfigurationPropertyName name, Bindable<?> target, BindContext context, Object result) {
         ConfigurationProperty property = context.getConfigurationProperty();
-        if (property != null
-                && PREFIX.isAncestorOf(name)
-                && property.getName().equals(name)
-                && (property.getValue() instanceof Number || property.getValue() instanceof Boolean)) {
-            Scalar scalar = new Scalar(property.getValue(), typedText(property));
-            if (target.getType().toClass() == Object.class
+        if (property != null && PREFIX.isAncestorOf(name) && property.getName().equals(name)) {
+            Unchecked value = new Unchecked(result, scalarsOf(property));
+            if (!value.scalars().isEmpty()
+                    && target.getType().toClass() == Object.class
                     && BOT_CONFIG.matcher(name.toString()).matches()) {
                 // Its type is not known until the bot asks for it.
-                return super.onSuccess(name, target, context, scalar);
+                return super.onSuccess(name, target, context, value);
             }
-            scalar.checkFits(name, target.getType());
+            value.checkFits(name, target.getType());
         }
         return super.onSuccess(name, target, context, result);
     }
 
-    private String typedText(ConfigurationProperty property) {
-        Origin origin = property.getOrigin();
+    /** Returns a value that is a number or a boolean, or else those behind its placeholders whose text has changed. */
+    private List<Scalar> scalarsOf(ConfigurationProperty property) {
+        if (isScalar(property.getValue())) {
+            return List.of(new Scalar(property.getValue(), typedText(property.getValue(), property.getOrigin()), null));
+        }
+        List<Scalar> changed = new ArrayList<>();
+        new PropertySourcesPlaceholdersResolver(this.sources) {
+            @Override
+            protected @Nullable String resolvePlaceholder(String key) {
+                for (PropertySource<?> source : ExactValuesBindHandler.this.sources) {
+                    Object value = source.getProperty(key);
+                    if (value != null) {
+                        if (isScalar(value)) {
+                            changed.add(new Scalar(value, typedText(value, OriginLookup.getOrigin(source, key)), key));
+                        }
+                        return value.toString();
+                    }
+                }
+                return null;
+            }
+        }.resolvePlaceholders(property.getValue());
+        changed.removeIf(Scalar::isUnchanged);
+        return changed;
+    }
+
+    private static boolean isScalar(Object value) {
+        return value instanceof Number || value instanceof Boolean;
+    }
+
+    private String typedText(Object value, @Nullable Origin origin) {
         if (origin instanceof PropertySourceOrigin source) {
             origin = source.getOrigin();
         }
@@ -83,7 +124,7 @@ public final class ExactValuesBindHandler extends AbstractBindHandler {
                 return scalar.group(1);
             }
         }
-        return property.getValue().toString();
+        return value.toString();
     }
 
     private static List<String> lines(Resource file) {
@@ -99,23 +140,44 @@ public final class ExactValuesBindHandler extends AbstractBindHandler {
     }
 
     /**
-     * A number or boolean from a property source.
+     * A bound value that may not be what was typed.
      *
-     * @param value what it was read as
-     * @param text what was typed, as far as that is known
+     * @param scalars the numbers and booleans from which it was made
      */
-    record Scalar(Object value, String text) {
+    record Unchecked(Object value, List<Scalar> scalars) {
 
-        /** The message leaves the value out, since it may be a secret. */
         void checkFits(ConfigurationPropertyName name, ResolvableType target) {
             ResolvableType element = target.isArray()
                     ? target.getComponentType()
                     : target.asCollection().getGeneric();
             Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(element.resolve(target.toClass()));
-            String problem = LogText.of(name.toString()) + " would not be read as it was typed, since ";
+            boolean isText = NOT_TEXT.stream().noneMatch((other) -> other.isAssignableFrom(type));
+            // A placeholder gives text, even where any type would do.
+            this.scalars.forEach(
+                    (scalar) -> scalar.checkFits(name, (scalar.placeholder() != null && isText) ? String.class : type));
+        }
+    }
+
+    /**
+     * A number or boolean from a property source.
+     *
+     * @param value what it was read as
+     * @param text what was typed, as far as that is known
+     * @param placeholder the key by which it was reached, if it is not the property's own value
+     */
+    record Scalar(Object value, String text, @Nullable String placeholder) {
+
+        boolean isUnchanged() {
+            return this.text.equals(this.value.toString());
+        }
+
+        /** The message leaves the value out, since it may be a secret. */
+        void checkFits(ConfigurationPropertyName name, Class<?> type) {
+            String where = (this.placeholder != null) ? " in " + LogText.of(this.placeholder) : "";
+            String problem = LogText.of(name.toString()) + " would not be read as it was typed" + where + ", since ";
             if (CharSequence.class.isAssignableFrom(type) || type == Character.class) {
                 check(
-                        this.text.equals(this.value.toString()) && type != Character.class,
+                        isUnchanged() && type != Character.class,
                         problem + "YAML takes it for a number or a boolean",
                         "Put it in quotes");
             } else if (this.value instanceof Number number) {

@@ -125,7 +125,7 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
         AsobiProperties bound = binder.bindOrCreate(
                 "asobi",
                 Bindable.of(AsobiProperties.class),
-                new NoUnboundElementsBindHandler(new ExactValuesBindHandler(BindHandler.DEFAULT)));
+                new NoUnboundElementsBindHandler(new ExactValuesBindHandler(BindHandler.DEFAULT, sources)));
         check(
                 bound.enabled(),
                 "asobi.enabled switches the auto-configuration off, and means nothing here",
