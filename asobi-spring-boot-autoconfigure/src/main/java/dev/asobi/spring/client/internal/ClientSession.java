@@ -138,14 +138,15 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                 settings.maxLaneSize(),
                 runtime.laneBudget(),
                 environment.scheduler());
-        this.runner = new LaneRunner(client, spec.group(), runtime, lane, this.connection.events());
+        this.runner = new LaneRunner(client, spec.group(), runtime, lane, this.connection.monitor());
         this.dispatcher = new Dispatcher(
                 client,
                 this.connection,
                 this.world,
                 this.runner,
                 (spec.plan().rejoinWhenMissing() != null) ? this::selfMissing : null);
-        this.schedules = new Schedules(environment.scheduler(), this.dispatcher, this.runner, this.connection.events());
+        this.schedules =
+                new Schedules(environment.scheduler(), this.dispatcher, this.runner, this.connection.monitor());
         this.inputs = new Inputs(this.connection, this.placement, this.world, spec.group(), settings.maxAckLag());
         this.resyncs = new Resyncs(
                 this.connection,
@@ -155,11 +156,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                 settings.limits().resyncs() > 0);
         this.worldFeed =
                 new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placementDriver);
-        this.matchFeed = new MatchFeed(
-                this.placement,
-                this.placementDriver,
-                this.runner.play(),
-                new MatchTimes(this.connection.events(), this.connection::now));
+        this.matchFeed = new MatchFeed(this.placement, this.placementDriver, this.runner.play(), this.connection);
         this.recorder = new Recorder(
                 this.connection,
                 this.world,
@@ -273,7 +270,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         ZoneFrame zoneFrame = frame.zoneFrame();
         if (zoneFrame != null) {
             if (!this.placement.hearsFinishedWorld()) {
-                this.connection.events().worldTicked(zoneFrame.tick().tick());
+                this.connection.monitor().worldTicked(zoneFrame.tick().tick());
                 this.worldFeed.tick(frame, zoneFrame.tick());
             }
             return;
@@ -286,7 +283,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         }
         Intent intent = (answered != null) ? (Intent) answered.purpose() : null;
         if (refusal != null && (intent == null || !intent.isHidden())) {
-            this.connection.events().refused(refusal.reason());
+            this.connection.monitor().refused(refusal.reason());
         }
         try {
             if (intent != null) {
@@ -356,10 +353,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
 
     private void socketLost(AsobiState state, AsobiException cause) {
         if (state == AsobiState.CLOSED) {
-            this.connection.events().stopped();
-            this.matchFeed.stopped();
+            this.connection.monitor().stopped();
+            this.matchFeed.leftQueue();
         } else if (this.state == AsobiState.CONNECTED) {
-            this.connection.events().socketLost();
+            this.connection.monitor().socketLost();
         }
         this.placementDriver.run(new PlacementEvent.SocketLost(cause));
         this.inputs.socketLost();
@@ -419,7 +416,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         }
         AsobiState previous = this.state;
         boolean inPlace = state == AsobiState.CONNECTED && this.placement.isInPlace();
-        this.connection.events().placed(inPlace, this.placement.isIn(PlaceType.MATCH));
+        this.connection.monitor().placed(inPlace, this.placement.isIn(PlaceType.MATCH));
         if (state != previous || inPlace != this.inPlace) {
             this.state = state;
             this.inPlace = inPlace;

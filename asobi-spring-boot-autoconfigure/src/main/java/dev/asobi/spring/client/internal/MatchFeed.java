@@ -4,14 +4,20 @@ import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.client.internal.placement.PlacementEvent;
+import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.MatchInfo;
 import dev.asobi.spring.protocol.Matched;
 import dev.asobi.spring.protocol.internal.Frame;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps what the server has said of a client's match. Callers hold the client's lock, except to read the latest. */
+/**
+ * Keeps what the server has said of a client's match, and times the wait for it and its states. Callers hold the
+ * client's lock, except to read the latest.
+ */
 final class MatchFeed {
+
+    private static final long NEVER = Long.MIN_VALUE;
 
     private final Placement placement;
 
@@ -19,7 +25,7 @@ final class MatchFeed {
 
     private final PlayState play;
 
-    private final MatchTimes times;
+    private final Connection connection;
 
     private volatile @Nullable MatchSnapshot latest;
 
@@ -27,11 +33,15 @@ final class MatchFeed {
 
     private boolean isUnderWay;
 
-    MatchFeed(Placement placement, PlacementDriver placing, PlayState play, MatchTimes times) {
+    private long queuedAt = NEVER;
+
+    private long lastStateAt;
+
+    MatchFeed(Placement placement, PlacementDriver placing, PlayState play, Connection connection) {
         this.placement = placement;
         this.placing = placing;
         this.play = play;
-        this.times = times;
+        this.connection = connection;
     }
 
     /** Reads any frame, once the placement has. A socket can hear the states of a match that its player is not in. */
@@ -48,10 +58,15 @@ final class MatchFeed {
                 MatchInfo match = frame.payload().as(MatchInfo.class);
                 seated(playerId, match.players(), !"waiting".equals(match.status()));
             }
-            case "matchmaker.queued" -> this.times.queued();
-            case "matchmaker.removed", "match.matchmaker_expired", "match.matchmaker_failed" -> this.times.leftQueue();
+            // A ticket outlives its socket, and is confirmed again on the next.
+            case "matchmaker.queued" ->
+                this.queuedAt = (this.queuedAt == NEVER) ? this.connection.now() : this.queuedAt;
+            case "matchmaker.removed", "match.matchmaker_expired", "match.matchmaker_failed" -> leftQueue();
             case "match.matched" -> {
-                this.times.matched();
+                if (this.queuedAt != NEVER) {
+                    this.connection.meters().matched(this.connection.now() - this.queuedAt);
+                }
+                leftQueue();
                 if (!frame.payload().json().has("player_ids")) {
                     seated(playerId, frame.payload().as(Matched.class).players(), true);
                 }
@@ -73,12 +88,15 @@ final class MatchFeed {
     private void state(MatchSnapshot snapshot) {
         boolean isFirst = !hasStarted();
         this.latest = snapshot;
-        this.times.stateReceived();
+        long now = this.connection.now();
         this.placement.recordActivity(PlaceType.MATCH);
         if (isFirst) {
             this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
             this.play.matchStarted();
+        } else {
+            this.connection.meters().matchStateReceived(now - this.lastStateAt);
         }
+        this.lastStateAt = now;
     }
 
     private boolean hasStarted() {
@@ -97,12 +115,12 @@ final class MatchFeed {
         return this.latest;
     }
 
-    void stopped() {
-        this.times.leftQueue();
+    void leftQueue() {
+        this.queuedAt = NEVER;
     }
 
     void clear() {
-        this.times.leftMatch();
+
         this.isUnderWay = false;
         this.latest = null;
         this.roster = List.of();

@@ -29,7 +29,6 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.core.task.VirtualThreadTaskExecutor;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
@@ -131,7 +130,7 @@ public final class ServerRuntime implements AutoCloseable {
                         new ThrottledLog(
                                 LogFactory.getLog(AsobiClient.class), this.environment.scheduler(), logPrefix()),
                         new CappedNames(),
-                        this.environment.workers().lanes() instanceof VirtualThreadTaskExecutor));
+                        this.environment.workers().hasVirtualLanes()));
     }
 
     public ServerBeans beans() {

@@ -112,9 +112,9 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
 
     private void attempt() {
         CompletableFuture<String> token = this.tokens.tokenAsync();
-        events().attemptStarted(!token.isDone());
+        monitor().attemptStarted(!token.isDone());
         after(token, (held) -> {
-            events().signedIn();
+            monitor().signedIn();
             awaitPermit();
         });
     }
@@ -129,7 +129,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
     }
 
     private void openSocket(String token) {
-        events().socketOpening();
+        monitor().socketOpening();
         this.waiting = null;
         this.socket = new Socket(this, this, token, this.tokens.cookies());
         this.socket.open();
@@ -169,7 +169,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
     public void attemptFailed(AsobiException cause, boolean isFinal) {
         this.tokenRenewed = false;
         boolean givesUp = isFinal || ++this.failedAttempts >= settings().maxAttempts();
-        events().attemptFailed(cause);
+        monitor().attemptFailed(cause);
         if (givesUp) {
             stop(cause);
             logGivingUp(cause);
@@ -196,7 +196,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
     @Override
     public void lost(ReconnectCause kind, AsobiException cause) {
         this.open = false;
-        events().reconnecting(kind);
+        meters().reconnecting(kind);
         group().log().warn("lost " + kind, () -> name() + " is reconnecting. " + cause.getMessage());
         if (now() - this.connectedAt > STABLE_AFTER) {
             this.retries = 0;
@@ -350,7 +350,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
         if (refusal.reason().equals("not_in_match")) {
             return;
         }
-        events().refused(refusal.reason());
+        monitor().refused(refusal.reason());
         if (refusal.reason().equals("rate_limited")) {
             discardedByServer();
             this.outbox.frameDiscarded(refusal);

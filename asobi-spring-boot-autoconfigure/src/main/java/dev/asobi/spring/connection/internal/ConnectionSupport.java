@@ -5,6 +5,9 @@ import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ClientMeters;
+import dev.asobi.spring.support.internal.LoadMonitor;
+import java.util.Objects;
 import java.util.concurrent.Future;
 
 /**
@@ -21,6 +24,8 @@ public abstract class ConnectionSupport {
 
     private final ConnectionContext context;
 
+    private final LoadMonitor monitor;
+
     /** The listeners that stay for the client's whole life. */
     private ClientEvents permanentEvents;
 
@@ -34,7 +39,9 @@ public abstract class ConnectionSupport {
         this.lock = lock;
         this.group = group;
         this.context = context;
-        this.permanentEvents = group.newEvents();
+        this.monitor = Objects.requireNonNull(group.loadMonitors().get()).get();
+        this.permanentEvents =
+                (this.monitor != LoadMonitor.OFF) ? group.meters().and(this.monitor) : group.meters();
         this.events = this.permanentEvents;
     }
 
@@ -55,7 +62,15 @@ public abstract class ConnectionSupport {
         return this.context.scheduler().nanoTime();
     }
 
-    /** Returns where the client reports what it does. */
+    public ClientMeters meters() {
+        return this.group.meters();
+    }
+
+    public LoadMonitor monitor() {
+        return this.monitor;
+    }
+
+    /** Returns all who hear of the client's frames. */
     public ClientEvents events() {
         return this.events;
     }

@@ -122,7 +122,7 @@ final class Outbox {
         Call heartbeat = new Call(
                 new OutgoingFrame("session.heartbeat", Map.of(), this.client.json()), null, new CompletableFuture<>());
         setDeadline(heartbeat, this.client.settings().heartbeatTimeout());
-        heartbeat.reply().thenRun(() -> this.client.events().heartbeatAnswered(this.client.now() - heartbeat.sentAt));
+        heartbeat.reply().thenRun(() -> this.client.meters().heartbeatAnswered(this.client.now() - heartbeat.sentAt));
         return heartbeat;
     }
 
@@ -216,7 +216,7 @@ final class Outbox {
         call.number = this.window.record(now);
         call.sentAt = now;
         this.replies.add(call);
-        this.client.events().called(call.frame().type(), call.reply());
+        this.client.monitor().called(call.frame().type(), call.reply());
         socket.send(call.frame().type(), call.frame().withCid(Long.toString(call.number)));
     }
 

@@ -3,7 +3,7 @@ package dev.asobi.spring.load.internal;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
-import dev.asobi.spring.support.internal.ClientEvents;
+import dev.asobi.spring.support.internal.LoadMonitor;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Turns one bot's events into a load run's samples. It tracks each sign-in, connect, call and input from its start, so that
  * one that the server never answers is measured too. Otherwise a stalled server would give few samples, all of them good.
  */
-final class BotMonitor implements ClientEvents {
+final class BotMonitor implements LoadMonitor {
 
     private final Map<Figure, Long> waits = new LinkedHashMap<>(4);
 

@@ -3,7 +3,7 @@ package dev.asobi.spring.load.internal;
 import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.report.ReportFolder;
-import dev.asobi.spring.support.internal.ClientEvents;
+import dev.asobi.spring.support.internal.LoadMonitor;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Instant;
 import java.util.Objects;
@@ -70,7 +70,7 @@ public final class LoadRunner implements AsobiLoad {
             }
             return result;
         } finally {
-            this.target.runtime().group(this.plan.fleet()).loadMonitors().set(() -> ClientEvents.NONE);
+            this.target.runtime().group(this.plan.fleet()).loadMonitors().set(() -> LoadMonitor.OFF);
             this.target.fleet().resize(0);
             reported.complete(null);
         }

@@ -5,7 +5,7 @@ import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.ops.ServerStats;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.ClientEvents;
+import dev.asobi.spring.support.internal.LoadMonitor;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ final class Sampler implements AutoCloseable {
         schedulePauseCheck();
     }
 
-    ClientEvents newMonitor() {
+    LoadMonitor newMonitor() {
         return new BotMonitor(
                 this.collector,
                 this.scheduler::nanoTime,

@@ -2,7 +2,6 @@ package dev.asobi.spring.support.internal;
 
 import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
@@ -10,7 +9,7 @@ import java.util.function.Supplier;
  * The clients that share a meter tag and a log: a fleet, or the service's own client with those that the factory makes.
  *
  * @param requestTypes caps the request types that become tag values
- * @param loadMonitors makes the listener with which a load run measures each new client; outside a run it gives none
+ * @param loadMonitors makes the monitor with which a load run measures each new client; outside a run it gives none
  * @param listenerTimes how long the listeners of ticks, acks and states take
  * @param scheduleTimes how long the schedules take
  * @param routineTimes how long the routines' steps and conditions take
@@ -20,7 +19,7 @@ public record ClientGroup(
         ClientMeters meters,
         ThrottledLog log,
         CappedNames requestTypes,
-        AtomicReference<Supplier<ClientEvents>> loadMonitors,
+        AtomicReference<Supplier<LoadMonitor>> loadMonitors,
         RunTimes listenerTimes,
         RunTimes scheduleTimes,
         RunTimes routineTimes) {
@@ -35,15 +34,10 @@ public record ClientGroup(
                 meters,
                 log,
                 requestTypes,
-                new AtomicReference<>(() -> ClientEvents.NONE),
+                new AtomicReference<>(() -> LoadMonitor.OFF),
                 new RunTimes(!hasVirtualLanes),
                 new RunTimes(!hasVirtualLanes),
                 new RunTimes(true));
-    }
-
-    /** Returns where a new client reports. Outside a load run all of the group's clients share it. */
-    public ClientEvents newEvents() {
-        return this.meters.and(Objects.requireNonNull(this.loadMonitors.get()).get());
     }
 
     public boolean isFleet() {

@@ -10,6 +10,7 @@ import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.LoadMonitor;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.concurrent.Lane;
@@ -53,7 +54,7 @@ public final class LaneRunner {
 
     private final HeapBudget.Account heldEvents;
 
-    private final ClientEvents events;
+    private final LoadMonitor monitor;
 
     private final RecentFailures failures;
 
@@ -64,14 +65,14 @@ public final class LaneRunner {
     /** The thread that is in a listener or a schedule. Guarded by this object, so that no interrupt reaches other code. */
     private @Nullable Thread listenerThread;
 
-    public LaneRunner(AsobiClient client, ClientGroup group, ServerRuntime runtime, Lane lane, ClientEvents events) {
+    public LaneRunner(AsobiClient client, ClientGroup group, ServerRuntime runtime, Lane lane, LoadMonitor monitor) {
         this.client = client;
         this.group = group;
         this.environment = runtime.environment();
         this.runtime = runtime;
         this.lane = lane;
         this.heldEvents = lane.budget().newAccount();
-        this.events = events;
+        this.monitor = monitor;
         this.failures = new RecentFailures(this.environment.scheduler());
     }
 
@@ -239,7 +240,7 @@ public final class LaneRunner {
     /** Reports that so many ticks, acks or states have made way for newer ones. */
     public void reportShed(int count) {
         for (int i = 0; i < count; i++) {
-            this.events.frameDropped(ClientEvents.DropReason.SHED);
+            this.group.meters().frameDropped(ClientEvents.DropReason.SHED);
             this.group
                     .log()
                     .warnOnce(
@@ -252,7 +253,7 @@ public final class LaneRunner {
 
     /** Reports that there was no room for an event. */
     public void reportFull(String topic, Frame frame, @Nullable Method method, Supplier<String> why) {
-        this.events.frameDropped(ClientEvents.DropReason.LANE_FULL);
+        this.group.meters().frameDropped(ClientEvents.DropReason.LANE_FULL);
         if (this.pendingReports.get() < MAX_PENDING_REPORTS) {
             this.pendingReports.incrementAndGet();
             long room = Math.min(MAX_PENDING_BYTES, this.lane.budget().share());
@@ -324,7 +325,7 @@ public final class LaneRunner {
         if (failure != null) {
             report(topic, topic.equals(Topics.SCHEDULED) ? null : frame, method, failure);
         }
-        this.events.listenerRan(topic, failure == null, nanos);
+        this.group.meters().listenerRan(topic, failure == null, nanos);
     }
 
     /** Publishes an application event. Called on the lane. */
@@ -338,7 +339,7 @@ public final class LaneRunner {
 
     private void report(String topic, @Nullable AsobiFrame frame, @Nullable Method method, Throwable failure) {
         this.failures.add(topic, failure);
-        this.events.botFailed(topic, method, failure);
+        this.monitor.botFailed(topic, method, failure);
         try {
             AsobiErrorHandler handler = this.runtime.errorHandler();
             if (handler instanceof AsobiErrorHandler.Detailed detailed) {

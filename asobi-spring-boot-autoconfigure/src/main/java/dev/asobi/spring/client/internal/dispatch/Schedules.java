@@ -1,6 +1,6 @@
 package dev.asobi.spring.client.internal.dispatch;
 
-import dev.asobi.spring.support.internal.ClientEvents;
+import dev.asobi.spring.support.internal.LoadMonitor;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.concurrent.RunTimes;
@@ -27,15 +27,15 @@ public final class Schedules {
 
     private final LaneRunner runner;
 
-    private final ClientEvents events;
+    private final LoadMonitor monitor;
 
     private volatile boolean running;
 
-    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner, ClientEvents events) {
+    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner, LoadMonitor monitor) {
         this.scheduler = scheduler;
         this.dispatcher = dispatcher;
         this.runner = runner;
-        this.events = events;
+        this.monitor = monitor;
     }
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
@@ -84,7 +84,7 @@ public final class Schedules {
 
         private void fire() {
             boolean isSkipped = this.busy || (this.task instanceof Listener.Starting starting && starting.isBusy());
-            Schedules.this.events.scheduleDue(isSkipped);
+            Schedules.this.monitor.scheduleDue(isSkipped);
             if (!isSkipped && !Schedules.this.runner.isDraining()) {
                 this.busy = true;
                 if (Schedules.this.runner.lane().offer(this) == Backlog.Outcome.FULL) {

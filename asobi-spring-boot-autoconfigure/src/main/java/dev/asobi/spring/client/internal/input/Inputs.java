@@ -60,7 +60,7 @@ public final class Inputs {
                 maxAckLag.toNanos(),
                 (lag) -> {
                     this.lastLag = lag;
-                    connection.events().ackLagMeasured(lag);
+                    group.meters().ackLagMeasured(lag);
                 },
                 () -> group.log()
                         .warnOnce(
@@ -120,7 +120,7 @@ public final class Inputs {
             }
             this.acks.sent(input.seq(), input.value(), now);
             if (!this.acks.areGamesOwn()) {
-                this.connection.events().inputSent(input.seq());
+                this.connection.monitor().inputSent(input.seq());
             }
         }
     }
@@ -129,11 +129,11 @@ public final class Inputs {
         boolean isStray = this.acks.isStray(seq);
         this.acks.acknowledged(seq, this.connection.now());
         if (this.acks.areGamesOwn()) {
-            this.connection.events().gameAcksOwnNumbers();
+            this.connection.monitor().gameAcksOwnNumbers();
         } else if (isStray) {
-            this.connection.events().strayAck(seq);
+            this.connection.monitor().strayAck(seq);
         } else {
-            this.connection.events().inputAcknowledged(seq, this.acks.isCertain(seq));
+            this.connection.monitor().inputAcknowledged(seq, this.acks.isCertain(seq));
         }
         rebase();
     }
@@ -141,7 +141,7 @@ public final class Inputs {
     /** Notes that the player may have left the ring of the zone that owes it acks. */
     public void mayBeLost() {
         this.acks.mayBeLost(this.connection.now());
-        this.connection.events().acksMayBeLost();
+        this.connection.monitor().acksMayBeLost();
     }
 
     private void rebase() {
@@ -154,7 +154,7 @@ public final class Inputs {
         this.connection.discardInput((type == PlaceType.WORLD) ? WORLD_INPUT : MATCH_INPUT);
         if (type == PlaceType.WORLD) {
             this.acks.worldChanged();
-            this.connection.events().leftWorld();
+            this.connection.monitor().leftWorld();
             this.basis = null;
         }
     }

@@ -1,6 +1,7 @@
 package dev.asobi.spring.support.internal.concurrent;
 
 import java.util.concurrent.Executor;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
 
 /**
  * Where work runs. The executors are separate so that none can starve what it waits for.
@@ -30,4 +31,9 @@ public record Workers(
 
     /** How many routines can run at once on a JDK that has no virtual threads. */
     public static final int MAX_ROUTINE_THREADS = 4000;
+
+    /** Says whether the application has asked for its listeners to run on virtual threads. */
+    public boolean hasVirtualLanes() {
+        return this.lanes instanceof VirtualThreadTaskExecutor;
+    }
 }
