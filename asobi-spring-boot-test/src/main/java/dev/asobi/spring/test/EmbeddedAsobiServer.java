@@ -22,7 +22,6 @@ import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.NullNode;
 
 /**
  * An in-process stand-in for an Asobi server, for tests and demos. It listens on loopback only, with HTTP and the socket
@@ -269,10 +268,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     public EmbeddedAsobiServer gameFunction(String name, GameFunction function) {
         String path = name.replaceFirst("^game\\.", "");
         Arguments.require(path.matches("\\w+(\\.\\w+)*"), "A function is named like economy.grant, unlike " + name);
-        this.backend.run(() -> this.backend.scripts().supply(path, (args) -> () -> {
-            Object result = function.call(args.stream().map(JsonNode::deepCopy).toList());
-            return (result != null) ? Json.tree(result) : NullNode.getInstance();
-        }));
+        this.backend.run(() -> this.backend.scripts().supply(path, function));
         return this;
     }
 
@@ -281,7 +277,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * before this call or come after it. The empty string excuses them all.
      */
     public EmbeddedAsobiServer expectScriptError(String text) {
-        this.backend.scripts().failures().expect(text);
+        this.backend.scripts().failures.expect(text);
         return this;
     }
 
@@ -314,7 +310,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws AssertionError with the file and line of each error
      */
     public void verifyScripts() {
-        this.backend.scripts().failures().verify();
+        this.backend.scripts().failures.verify();
     }
 
     /** Serves an RPC method such as {@code quests.claim}, on the socket and over HTTP, in place of any earlier handler. */
@@ -407,7 +403,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             this.backend.worldFaults().clear();
             faults().resume();
             this.backend.activity().clear();
-            this.backend.scripts().failures().clear();
+            this.backend.scripts().failures.clear();
             Optional.ofNullable(this.backend.virtual()).ifPresent(VirtualNetwork::restoreDelay);
         });
     }

@@ -8,6 +8,7 @@ import dev.asobi.spring.test.internal.game.Coords;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.WorldRules;
 import dev.asobi.spring.test.internal.net.Json;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -175,13 +176,19 @@ public final class ServerData {
 
     /** Supplies a zone's terrain in a provider's own format. The bytes are sent as they are. */
     public void terrain(String mode, int zoneX, int zoneY, byte[] chunk) {
-        this.backend.run(() -> this.backend.worlds().terrain().put(mode, zone(mode, zoneX, zoneY), chunk.clone()));
+        this.backend.run(() -> {
+            Coords zone = zone(mode, zoneX, zoneY);
+            this.backend
+                    .worlds()
+                    .terrain
+                    .computeIfAbsent(mode, (key) -> new HashMap<>())
+                    .put(zone, chunk.clone());
+        });
     }
 
     /** Returns the bytes of a zone's terrain. */
     public Optional<byte[]> terrain(String mode, int zoneX, int zoneY) {
-        return this.backend.call(() -> Optional.ofNullable(
-                        this.backend.worlds().terrain().get(mode, zone(mode, zoneX, zoneY)))
+        return this.backend.call(() -> Optional.ofNullable(this.backend.worlds().chunk(mode, zone(mode, zoneX, zoneY)))
                 .map(byte[]::clone));
     }
 
@@ -189,7 +196,7 @@ public final class ServerData {
     public void clear() {
         this.backend.run(() -> {
             this.database.clear();
-            this.backend.worlds().terrain().clear();
+            this.backend.worlds().terrain.clear();
             this.backend.chat().channels().forgetMessages();
         });
     }

@@ -1,7 +1,6 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.Backend;
-import dev.asobi.spring.test.internal.match.Match;
 import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Session;
 import dev.asobi.spring.test.internal.rest.Account;
@@ -47,13 +46,13 @@ public final class ServerState {
 
     /** Returns the id of the running world that holds a player, connected or not. */
     public Optional<String> worldOf(String playerId) {
-        return this.backend.call(() -> world(playerId).map(World::id));
+        return this.backend.call(() -> world(playerId).map((world) -> world.id));
     }
 
     /** Returns the id of the running match in which a player has a seat. */
     public Optional<String> matchOf(String playerId) {
         return this.backend.call(
-                () -> Optional.ofNullable(this.backend.matches().of(playerId)).map(Match::id));
+                () -> Optional.ofNullable(this.backend.matches().of(playerId)).map((match) -> match.id));
     }
 
     /** Returns the chat channels that a player's newest socket has joined. */
@@ -94,7 +93,7 @@ public final class ServerState {
 
     /** Returns what has gone wrong in the game's scripts, oldest first: each error once, and the first 1,000 only. */
     public List<ScriptError> scriptErrors() {
-        return this.backend.scripts().failures().list().stream()
+        return this.backend.scripts().failures.list().stream()
                 .map((failure) -> new ScriptError(
                         failure.file(),
                         failure.line(),

@@ -3,8 +3,7 @@ package dev.asobi.spring.test.internal;
 import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Game;
-import dev.asobi.spring.test.internal.game.Lobby;
-import dev.asobi.spring.test.internal.game.Scripts;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.match.Matches;
 import dev.asobi.spring.test.internal.match.Matchmaker;
 import dev.asobi.spring.test.internal.net.ActivityLog;
@@ -98,7 +97,7 @@ public final class Backend {
 
     private final Accounts accounts;
 
-    private final Scripts scripts;
+    private final GameHost scripts;
 
     private final ActivityLog activity;
 
@@ -138,7 +137,6 @@ public final class Backend {
         this.accounts = new Accounts(this.tokens, this.sessions, this.database, ids, random, clock());
         this.extensions = new Extensions(this.loop.workers(), this.loop, this.activity);
         this.playbacks = new Playbacks(this.accounts, this.sessions, this.timers);
-        this.scripts = new Scripts(game, random, this.timers::epochMillis, this.timers::now);
         this.chat = new Chat(
                 this.sessions,
                 this.timers,
@@ -146,12 +144,10 @@ public final class Backend {
                 (world, player) -> worlds().isMember(world, player),
                 this.database::addMessage);
         CommonApi api = new CommonApi(ids, this.sessions, this.chat, this.database);
-        Lobby lobby = new Lobby(game, this.limits, this.activity);
-        this.worlds = new Worlds(
-                lobby, this.timers, this.sessions, this.scripts, api, ids, random, this.limits, settings.binaryWire());
-        this.matches = new Matches(
-                lobby, this.worlds, this.timers, this.sessions, this.scripts, api, ids, random, this.activity);
-        this.matchmaker = new Matchmaker(game, this.worlds, this.matches, this.timers, this.sessions, ids, random);
+        this.scripts = new GameHost(game, this.timers, this.sessions, ids, random, this.limits, api);
+        this.worlds = new Worlds(this.scripts, this.activity, settings.binaryWire());
+        this.matches = new Matches(this.scripts, this.activity, this.worlds);
+        this.matchmaker = new Matchmaker(this.scripts, this.worlds, this.matches);
         this.network = new Network(this.loop, newRouter(ids)::handle, newSocketHandlers());
         this.virtual = (this.loop instanceof VirtualLoop time)
                 ? new VirtualNetwork(this.network, time, timing.networkDelay())
@@ -217,7 +213,7 @@ public final class Backend {
         this.timers.every(RELOAD_MILLIS, () -> {
             if (this.settings.game().reload()) {
                 // So that an error which the edit did not fix is logged again.
-                this.scripts.failures().clear();
+                this.scripts.failures.clear();
             }
         });
     }
@@ -397,7 +393,7 @@ public final class Backend {
         return this.worldFaults;
     }
 
-    public Scripts scripts() {
+    public GameHost scripts() {
         return this.scripts;
     }
 

@@ -17,7 +17,7 @@ import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The functions of the table {@code game} that matches, worlds and zones all have. */
-public final class CommonApi {
+public record CommonApi(Ids ids, Sessions sessions, Chat chat, Database database) {
 
     private static final Logger logger = System.getLogger("dev.asobi.spring.test.game");
 
@@ -55,20 +55,7 @@ public final class CommonApi {
             "error",
             Level.ERROR);
 
-    private final Ids ids;
-    private final Sessions sessions;
-    private final Chat chat;
-
-    private final DataApi data;
-
-    public CommonApi(Ids ids, Sessions sessions, Chat chat, Database database) {
-        this.data = new DataApi(database, sessions);
-        this.ids = ids;
-        this.sessions = sessions;
-        this.chat = chat;
-    }
-
-    public GameApi create(BiConsumer<String, JsonNode> broadcast) {
+    GameApi create(BiConsumer<String, JsonNode> broadcast) {
         GameApi api = new GameApi()
                 .add("id", ".*", (call) -> Json.tree(this.ids.next()))
                 .add("log", "s.t?", CommonApi::log)
@@ -76,7 +63,7 @@ public final class CommonApi {
                 .action("send", "s.", (call) -> this.sessions.sendGameMessage(call.text(0), asMessage(call.get(1))))
                 .action("chat.send", "sss", (call) -> this.chat.post(call.text(0), call.text(1), call.text(2)));
         new Spatial(this.ids).addTo(api);
-        this.data.addTo(api);
+        new DataApi(this.database, this.sessions).addTo(api);
         return api;
     }
 

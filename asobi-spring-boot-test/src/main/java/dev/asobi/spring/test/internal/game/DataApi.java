@@ -20,22 +20,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code game.economy}, {@code game.leaderboard}, {@code game.storage} and {@code game.notify}. */
-final class DataApi {
+record DataApi(Database database, Sessions sessions) {
 
     private static final Logger logger = System.getLogger(DataApi.class.getName());
 
     /** The economy's errors that reach a script as a result. Any other ends the callback, even under pcall. */
     private static final Set<String> ECONOMY_RESULTS =
             Set.of(Economy.INSUFFICIENT_FUNDS, Economy.LISTING_INACTIVE, "not_found", "badarg");
-
-    private final Database database;
-
-    private final Sessions sessions;
-
-    DataApi(Database database, Sessions sessions) {
-        this.database = database;
-        this.sessions = sessions;
-    }
 
     void addTo(GameApi api) {
         Leaderboards boards = this.database.leaderboards;

@@ -8,53 +8,95 @@ import dev.asobi.spring.test.internal.net.Limits;
 import dev.asobi.spring.test.internal.net.Refusal;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The rules that joining and listing have in common for worlds and matches. */
-public final class Lobby {
+/**
+ * The live worlds, or the live matches, with the rules of listing and joining that they have in common.
+ *
+ * @param <P> the kind of place
+ */
+public abstract class Lobby<P extends Place> {
 
-    /** The most worlds at once, and the most matches. */
-    public static final int MAX_PLACES = 1000;
+    private static final int MAX_PLACES = 1000;
 
     private static final Logger logger = System.getLogger(Lobby.class.getName());
 
-    private final Game game;
+    /** By id, oldest first. */
+    protected final Map<String, P> places = new LinkedHashMap<>();
 
-    private final Limits limits;
+    protected final GameHost host;
 
-    private final ActivityLog activity;
+    protected final ActivityLog activity;
 
-    public Lobby(Game game, Limits limits, ActivityLog activity) {
-        this.game = game;
-        this.limits = limits;
+    /** How frames name the kind of place: {@code world} or {@code match}. */
+    private final String kind;
+
+    protected Lobby(String kind, GameHost host, ActivityLog activity) {
+        this.kind = kind;
+        this.host = host;
         this.activity = activity;
     }
 
-    /** Refuses to start one more of something that has reached its limit, unless limits are off. */
-    public void requireBelow(long count, int limit, String reason) {
-        ErrorCode.require(count < limit || !this.limits.areEnforced(), reason);
+    public @Nullable P get(String id) {
+        return this.places.get(id);
     }
 
-    /** Seats the command's player, or throws a {@link Refusal}. */
-    public void seat(Command command, Place place, JsonNode context) {
-        place.join(command.playerId(), context);
-        this.activity.count(ActivityLog.Event.JOIN);
+    /** Returns the newest place that has the player. A world has its players for a while after it has finished. */
+    public @Nullable P of(String playerId) {
+        return this.places.values().stream()
+                .filter((place) -> place.has(playerId))
+                .reduce((older, newer) -> newer)
+                .orElse(null);
     }
 
-    /** Counts an attempt to join against the player's limit, whether or not the join then succeeds. */
-    public void countJoin(Command command) {
-        if (!this.limits.admits(Limits.Limit.JOIN, command.playerId())) {
-            throw ErrorCode.JOIN_RATE_LIMITED.refusal();
+    public void remove(P place) {
+        this.places.remove(place.id, place);
+    }
+
+    /** Starts a place, and returns {@code null} if its script cannot. */
+    protected @Nullable P start(Supplier<P> factory) {
+        try {
+            P place = factory.get();
+            this.places.put(place.id, place);
+            return place;
+        } catch (ScriptCrash crash) {
+            return null;
         }
     }
 
+    /** Refuses to start one more place if there are too many, unless limits are off. */
+    protected void requireCapacity() {
+        ErrorCode.require(
+                this.places.size() < MAX_PLACES || !this.host.limits.areEnforced(), this.kind + "_capacity_reached");
+    }
+
+    /** Joins the place whose id the command gives. */
+    protected void join(Command command, ErrorCode notFound) {
+        P place = notFound.throwIfNull(get(command.selector(this.kind + "_id")));
+        countJoin(command);
+        seat(command, place, context(command));
+    }
+
+    /** Seats the command's player, or throws a {@link Refusal}. */
+    protected void seat(Command command, P place, JsonNode context) {
+        place.join(command.playerId(), context);
+        this.activity.count(ActivityLog.Event.JOIN);
+        command.reply(this.kind + ".joined", place.describe(true));
+    }
+
+    /** Counts an attempt to join against the player's limit, whether or not the join then succeeds. */
+    protected void countJoin(Command command) {
+        ErrorCode.JOIN_RATE_LIMITED.throwIf(!this.host.limits.admits(Limits.Limit.JOIN, command.playerId()));
+    }
+
     /** Returns the join context, which must be small and flat. */
-    public static JsonNode context(Command command) {
+    protected static JsonNode context(Command command) {
         JsonNode context = command.payload().path("ctx");
         ErrorCode.require(context.isMissingNode() || context.isObject(), "invalid_join_ctx");
         ErrorCode.require(context.size() <= 8, "join_ctx_too_many_keys");
@@ -68,8 +110,8 @@ public final class Lobby {
         return context;
     }
 
-    /** Keeps the listings that pass the command's filters. */
-    public static List<ObjectNode> filter(Command command, Stream<ObjectNode> listings) {
+    /** Answers with the listings that pass the command's filters, under this key. */
+    protected void list(Command command, String key) {
         JsonNode mode = command.payload().path("mode");
         JsonNode capacity = command.payload().path("has_capacity");
         JsonNode joinable = command.payload().path("joinable");
@@ -78,13 +120,27 @@ public final class Lobby {
                 "invalid_mode_filter");
         ErrorCode.require(capacity.isMissingNode() || capacity.isBoolean(), "invalid_has_capacity_filter");
         ErrorCode.require(joinable.isMissingNode() || joinable.isBoolean(), "invalid_joinable_filter");
-        return listings.filter(place -> mode.isMissingNode() || mode.equals(place.path("mode")))
-                .filter(place -> !capacity.booleanValue(false)
+        List<ObjectNode> listings = this.places.values().stream()
+                .filter((place) -> place.isRunning() && place.mode.listed())
+                .map((place) -> place.describe(false))
+                .filter((place) -> mode.isMissingNode() || mode.equals(place.path("mode")))
+                .filter((place) -> !capacity.booleanValue(false)
                         || place.path("player_count").asInt()
                                 < place.path("max_players").asInt())
-                .filter(place ->
+                .filter((place) ->
                         joinable.isMissingNode() || !place.has("joinable") || joinable.equals(place.path("joinable")))
                 .toList();
+        command.reply(this.kind + ".list", Json.object(key, listings));
+    }
+
+    /** Finds a mode that is played in this kind of place, and that allows quick play if the player asks for that. */
+    protected Mode mode(String name, boolean quickPlay) {
+        Mode mode = this.host.game.mode(name);
+        if (mode == null || (mode.world() != null) != this.kind.equals("world")) {
+            throw ErrorCode.failed((mode == null) ? "not_found" : "wrong_mode_type");
+        }
+        ErrorCode.require(!quickPlay || mode.quickPlay(), "quick_play_disabled");
+        return mode;
     }
 
     /** For what the server does on a player's behalf, where no client waits for a reply. */
@@ -94,23 +150,5 @@ public final class Lobby {
         } catch (Refusal refusal) {
             logger.log(Level.DEBUG, "Refused with nobody to tell: {0}", refusal.reason());
         }
-    }
-
-    /** Finds a mode that is played in the given kind of place, and that allows quick play if the player asks for that. */
-    public Mode mode(String name, boolean world, boolean quickPlay) {
-        Mode mode = this.game.mode(name);
-        if (mode == null || (mode.world() != null) != world) {
-            throw ErrorCode.failed((mode == null) ? "not_found" : "wrong_mode_type");
-        }
-        ErrorCode.require(!quickPlay || mode.quickPlay(), "quick_play_disabled");
-        return mode;
-    }
-
-    /** Refuses for a place that its script failed to start. */
-    public static <T extends Place> T started(@Nullable T place) {
-        if (place == null) {
-            throw ErrorCode.SCRIPT_FAILED.refusal();
-        }
-        return place;
     }
 }

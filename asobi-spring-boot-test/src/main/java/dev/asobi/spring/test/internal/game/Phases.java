@@ -58,9 +58,11 @@ public final class Phases {
     }
 
     /** Adds {@code phase} to a place's description, if it has phases. A listing gets less of it. */
-    public ObjectNode describe(ObjectNode place, boolean inFull) {
+    public void addTo(ObjectNode place, boolean inFull) {
         ObjectNode info = info();
-        return (info != null) ? place.set("phase", inFull ? info : info.remove(List.of("config", "timers"))) : place;
+        if (info != null) {
+            place.set("phase", inFull ? info : info.remove(List.of("config", "timers")));
+        }
     }
 
     /** Returns {@code null} if there are no phases. */

@@ -1,24 +1,52 @@
 package dev.asobi.spring.test.internal.game;
 
-import dev.asobi.spring.test.internal.net.Refusal;
+import dev.asobi.spring.test.internal.net.ErrorCode;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A world or a match. */
-public interface Place {
+public abstract class Place {
 
-    String id();
+    public final String id;
 
-    boolean isRunning();
+    public final Mode mode;
 
-    /** Seats a player, or throws a {@link Refusal}. */
-    void join(String playerId, JsonNode context);
+    protected final GameHost host;
+
+    protected final Mailbox mailbox = new Mailbox(this::crash);
+
+    protected boolean running = true;
+
+    protected Place(GameHost host, Mode mode, String id) {
+        this.host = host;
+        this.mode = mode;
+        this.id = id;
+    }
+
+    public boolean isRunning() {
+        return this.running;
+    }
+
+    /** Seats a player, or throws a {@code Refusal}. */
+    public void join(String playerId, JsonNode context) {
+        ErrorCode.NOT_IN_MATCH.throwIf(!this.running);
+        boolean crashed = !this.mailbox.handle(() -> admit(playerId, context));
+        ErrorCode.INTERNAL.throwIf(crashed);
+    }
+
+    protected abstract void admit(String playerId, JsonNode context);
+
+    public abstract boolean has(String playerId);
+
+    /** Returns what a player who joins is told of it, or the shorter form of a listing. */
+    public abstract ObjectNode describe(boolean inFull);
 
     /** Tells the players that it has finished, with this result. */
-    void finish(JsonNode result);
+    public abstract void finish(JsonNode result);
 
     /** Loses its state and its players, who are not told, and starts it again as the real server's supervisor does. */
-    void crash();
+    public abstract void crash();
 
     /** Takes a player out without telling it. */
-    void putOut(String playerId);
+    public abstract void putOut(String playerId);
 }

@@ -5,6 +5,8 @@ import dev.asobi.spring.test.internal.lua.LuaError;
 import dev.asobi.spring.test.internal.lua.LuaJson;
 import dev.asobi.spring.test.internal.lua.LuaTable;
 import dev.asobi.spring.test.internal.lua.LuaVm;
+import dev.asobi.spring.test.internal.net.ErrorCode;
+import dev.asobi.spring.test.internal.net.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +31,7 @@ public final class Script {
 
     public Object state = Lua.NIL;
 
-    private final Scripts scripts;
+    private final GameHost host;
 
     private final ScriptFile file;
 
@@ -40,8 +42,8 @@ public final class Script {
     /** For whom the last callback ran, and what that player sent. */
     private @Nullable Cause cause;
 
-    Script(Scripts scripts, ScriptFile file, LuaVm vm) {
-        this.scripts = scripts;
+    Script(GameHost host, ScriptFile file, LuaVm vm) {
+        this.host = host;
         this.file = file;
         this.vm = vm;
         this.body = file.body();
@@ -62,10 +64,6 @@ public final class Script {
         this.file.forgetRunaways();
         this.vm.forgetModules();
         return invoke(Callback.LOAD, this.body) != null;
-    }
-
-    public Object state() {
-        return this.state;
     }
 
     public boolean defines(Callback callback) {
@@ -149,15 +147,13 @@ public final class Script {
         return problems.isEmpty() ? view : null;
     }
 
-    /** Asks a match to seat a player. Returns {@code null} if it does, and otherwise why not. */
-    public @Nullable JoinRefusal admit(String playerId, JsonNode context) {
-        Object[] results = call(Callback.JOIN, Lua.bytesOf(playerId), this.state, context);
-        if (results == null) {
-            return new JoinRefusal(true, "");
-        }
+    /** Asks a match to seat a player, and throws a {@code Refusal} if it fails or turns the player away. */
+    public void admit(String playerId, JsonNode context) {
+        Object[] results =
+                ErrorCode.SCRIPT_FAILED.throwIfNull(call(Callback.JOIN, Lua.bytesOf(playerId), this.state, context));
         if (Lua.isTrue(Lua.at(results, 0))) {
             this.state = results[0];
-            return null;
+            return;
         }
         if (results.length == 0) {
             report(
@@ -165,8 +161,9 @@ public final class Script {
                     "it returned nothing, which refuses the player: return the state, or nil and a reason");
         }
         undo();
-        return new JoinRefusal(
-                false, (Lua.at(results, 1) instanceof String why && why.matches("[ -~]{1,64}")) ? why : "");
+        throw (Lua.at(results, 1) instanceof String why && why.matches("[ -~]{1,64}"))
+                ? ErrorCode.JOIN_REFUSED.refusal(Json.object("refused_reason", why))
+                : ErrorCode.JOIN_REFUSED.refusal();
     }
 
     /** The result, once the state says {@code _finished = true}. */
@@ -290,20 +287,11 @@ public final class Script {
                 message,
                 (known != null) ? known.playerId() : null,
                 (known != null) ? known.input() : null);
-        this.scripts.report(
-                failure,
-                !callback.isPeriodic()
-                        || (this.reported.size() < ScriptFailures.LIMIT && this.reported.add(failure.text())));
+        boolean isNew = !callback.isPeriodic()
+                || (this.reported.size() < ScriptFailures.LIMIT && this.reported.add(failure.text()));
+        this.host.failures.add(failure, isNew && !this.host.game.isBuiltIn());
     }
 
     private record Cause(
             Callback callback, String playerId, @Nullable JsonNode input) {}
-
-    /**
-     * Why a match did not seat a player.
-     *
-     * @param failed whether the script failed, and did not decide
-     * @param reason the script's own, or empty
-     */
-    public record JoinRefusal(boolean failed, String reason) {}
 }

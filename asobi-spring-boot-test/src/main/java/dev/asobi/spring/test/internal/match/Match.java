@@ -1,34 +1,29 @@
 package dev.asobi.spring.test.internal.match;
 
 import dev.asobi.spring.test.internal.game.Callback;
-import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.GameApi;
-import dev.asobi.spring.test.internal.game.Mailbox;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.Phases;
 import dev.asobi.spring.test.internal.game.Place;
 import dev.asobi.spring.test.internal.game.Script;
-import dev.asobi.spring.test.internal.game.Scripts;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Frame;
-import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Session;
-import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A match. Its state goes to every socket of a seated player, but only a socket that joined can play. */
-public final class Match implements Place {
+public final class Match extends Place {
 
     /** A mode's {@code tick_rate} does not reach a match. */
     private static final long TICK_MILLIS = 100;
@@ -37,11 +32,7 @@ public final class Match implements Place {
 
     private static final long LINGER_MILLIS = 5000;
 
-    final Mode mode;
-
     final MatchBots bots;
-
-    private final String id;
 
     /** Each player, with the session whose loss frees the seat. */
     private final Map<String, @Nullable Session> seats = new TreeMap<>();
@@ -50,10 +41,6 @@ public final class Match implements Place {
     private final Deque<Runnable> inputs = new ArrayDeque<>();
 
     private final Matches matches;
-    private final Timers timers;
-    private final Sessions sessions;
-
-    private final Mailbox mailbox = new Mailbox(this::crash);
 
     private final Votes votes;
 
@@ -67,54 +54,34 @@ public final class Match implements Place {
 
     private boolean joinable = true;
 
-    private boolean running = true;
-
     /** @throws dev.asobi.spring.test.internal.game.ScriptCrash if the script cannot start it */
-    Match(
-            Matches matches,
-            Timers timers,
-            Sessions sessions,
-            Scripts scripts,
-            CommonApi commonApi,
-            Ids ids,
-            RandomGenerator random,
-            Mode mode) {
+    Match(GameHost host, Matches matches, Mode mode) {
+        super(host, mode, host.ids.next());
         this.matches = matches;
-        this.timers = timers;
-        this.sessions = sessions;
-        this.mode = mode;
-        this.id = ids.next();
-        this.bots = new MatchBots(timers, scripts, random, this);
-        this.votes = new Votes(timers, ids, random, this::post, this::resolved);
-        GameApi api = commonApi
-                .create(this::post)
-                .action(
-                        "match.set_joinable",
-                        "b",
-                        (call) -> this.mailbox.post(
-                                () -> this.joinable = call.get(0).booleanValue()));
+        this.bots = new MatchBots(host, this);
+        this.votes = new Votes(host, this::post, this::resolved);
+        GameApi api = host.newApi(this::post);
+        api.action(
+                "match.set_joinable",
+                "b",
+                (call) -> this.mailbox.post(() -> this.joinable = call.get(0).booleanValue()));
         this.bots.addTo(api);
-        this.script = scripts.start(mode.script(), api);
+        this.script = host.start(mode.script(), api);
         this.script.init();
         // The real server looks for no phases in a match with shared state.
         JsonNode declared = (this.script.defines(Callback.PHASES) && !mode.sharedState())
-                ? scripts.startReadOnly(mode.script(), api).ask(Callback.PHASES, Script.UNREADABLE_CONFIG)
+                ? host.startReadOnly(mode.script(), api).ask(Callback.PHASES, Script.UNREADABLE_CONFIG)
                 : MissingNode.getInstance();
         this.phases = new Phases(declared, this.script);
-        this.timer = this.timers.after(WAIT_MILLIS, this::discard);
+        this.timer = host.timers.after(WAIT_MILLIS, this::discard);
         this.mailbox.handle(() -> {});
-    }
-
-    @Override
-    public String id() {
-        return this.id;
     }
 
     @Override
     public void finish(JsonNode result) {
         stop();
         broadcast("match.finished", Json.object("match_id", this.id).set("result", result));
-        this.timer = this.timers.after(LINGER_MILLIS, this::discard);
+        this.timer = this.host.timers.after(LINGER_MILLIS, this::discard);
     }
 
     /** Its players hear nothing, and an empty match with a new id takes its place. */
@@ -138,8 +105,8 @@ public final class Match implements Place {
         }
         this.mailbox.handle(() -> {
             this.seats.remove(playerId);
-            this.sessions.of(playerId).forEach((session) -> this.matches.routes.remove(session, this));
-            this.script.update(Callback.LEAVE, playerId, this.script.state());
+            this.host.sessions.of(playerId).forEach((session) -> this.matches.routes.remove(session, this));
+            this.script.update(Callback.LEAVE, playerId, this.script.state);
             if (this.seats.isEmpty()) {
                 discard();
             }
@@ -147,11 +114,7 @@ public final class Match implements Place {
     }
 
     @Override
-    public boolean isRunning() {
-        return this.running;
-    }
-
-    boolean has(String playerId) {
+    public boolean has(String playerId) {
         return this.running && this.seats.containsKey(playerId);
     }
 
@@ -167,19 +130,6 @@ public final class Match implements Place {
         return this.running && this.joinable && size() < this.mode.maxPlayers();
     }
 
-    @Override
-    public void join(String playerId, JsonNode context) {
-        if (!isOpen()) {
-            throw (!this.running
-                            ? ErrorCode.NOT_IN_MATCH
-                            : this.joinable ? ErrorCode.MATCH_FULL : ErrorCode.MATCH_LOCKED)
-                    .refusal();
-        }
-        if (!this.mailbox.handle(() -> seat(playerId, context))) {
-            throw ErrorCode.INTERNAL.refusal();
-        }
-    }
-
     void dropped(Session session) {
         if (this.seats.get(session.playerId) == session) {
             putOut(session.playerId);
@@ -189,7 +139,7 @@ public final class Match implements Place {
     /** A match that waits for players discards input. */
     void input(String playerId, JsonNode input) {
         if (this.running && this.started) {
-            this.inputs.addFirst(() -> this.script.update(Callback.HANDLE_INPUT, playerId, input, this.script.state()));
+            this.inputs.addFirst(() -> this.script.update(Callback.HANDLE_INPUT, playerId, input, this.script.state));
         }
     }
 
@@ -202,43 +152,30 @@ public final class Match implements Place {
         this.mailbox.handle(() -> this.votes.cast(playerId, voteId, choice));
     }
 
-    ObjectNode listing() {
-        return this.phases.describe(summary(), false);
-    }
-
-    ObjectNode info() {
-        return this.phases
-                .describe(summary(), true)
-                .put("listed", this.mode.listed())
-                .set("players", Json.tree(players()));
-    }
-
-    private ObjectNode summary() {
-        return Json.object("match_id", this.id)
+    @Override
+    public ObjectNode describe(boolean inFull) {
+        ObjectNode info = Json.object("match_id", this.id)
                 .put("status", this.started ? "running" : "waiting")
                 .put("mode", this.mode.name())
                 .put("player_count", size())
                 .put("max_players", this.mode.maxPlayers())
                 .put("joinable", this.joinable);
+        this.phases.addTo(info, inFull);
+        return inFull ? info.put("listed", this.mode.listed()).set("players", Json.tree(players())) : info;
     }
 
-    private void seat(String playerId, JsonNode context) {
-        Script.JoinRefusal refusal = this.script.admit(playerId, context);
-        if (refusal != null) {
-            throw refusal.failed()
-                    ? ErrorCode.SCRIPT_FAILED.refusal()
-                    : ErrorCode.JOIN_REFUSED.refusal(
-                            refusal.reason().isEmpty()
-                                    ? Json.object()
-                                    : Json.object("refused_reason", refusal.reason()));
-        }
-        this.seats.put(playerId, this.sessions.newest(playerId));
+    @Override
+    protected void admit(String playerId, JsonNode context) {
+        ErrorCode.MATCH_LOCKED.throwIf(!this.joinable);
+        ErrorCode.MATCH_FULL.throwIf(!isOpen());
+        this.script.admit(playerId, context);
+        this.seats.put(playerId, this.host.sessions.newest(playerId));
         this.phases.joined(size());
-        this.sessions.of(playerId).forEach((session) -> this.matches.routes.put(session, this));
+        this.host.sessions.of(playerId).forEach((session) -> this.matches.routes.put(session, this));
         if (!this.started && size() >= this.mode.minPlayers()) {
             this.started = true;
             this.timer.cancel();
-            this.timer = this.timers.every(TICK_MILLIS, () -> this.mailbox.handle(this::tick));
+            this.timer = this.host.timers.every(TICK_MILLIS, () -> this.mailbox.handle(this::tick));
         }
     }
 
@@ -247,12 +184,12 @@ public final class Match implements Place {
         this.inputs.clear();
         this.script.reloadIfChanged();
         JsonNode result =
-                this.script.update(Callback.TICK, this.script.state()) ? this.script.result(Callback.TICK) : null;
+                this.script.update(Callback.TICK, this.script.state) ? this.script.result(Callback.TICK) : null;
         if (result != null) {
             finish(result);
             return;
         }
-        JsonNode vote = this.script.ask(Callback.VOTE_REQUESTED, this.script.state());
+        JsonNode vote = this.script.ask(Callback.VOTE_REQUESTED, this.script.state);
         if (vote.path("options").isArray()) {
             this.votes.start(vote, players());
         } else if (!vote.isEmpty()) {
@@ -262,7 +199,7 @@ public final class Match implements Place {
         if (this.phases.isComplete()) {
             finish(Json.object("status", "phases_complete"));
         } else if (this.mode.sharedState()) {
-            broadcast("match.state", this.script.askForObject(Callback.GET_STATE, this.script.state()));
+            broadcast("match.state", this.script.askForObject(Callback.GET_STATE, this.script.state));
         } else {
             players().forEach(this::sendView);
         }
@@ -273,15 +210,14 @@ public final class Match implements Place {
         if (view != null) {
             send(List.of(playerId), "match.state", view);
         } else {
-            this.mailbox.post(() -> this.sessions.of(playerId).forEach((session) -> session.link.close(1000, "")));
+            this.mailbox.post(() -> this.host.sessions.of(playerId).forEach((session) -> session.link.close(1000, "")));
         }
     }
 
     private void resolved(JsonNode template, JsonNode result) {
         this.mailbox.handle(() -> {});
         if (this.running) {
-            this.mailbox.handle(
-                    () -> this.script.update(Callback.VOTE_RESOLVED, template, result, this.script.state()));
+            this.mailbox.handle(() -> this.script.update(Callback.VOTE_RESOLVED, template, result, this.script.state));
         }
     }
 
@@ -296,7 +232,7 @@ public final class Match implements Place {
     private void send(List<String> players, String type, JsonNode payload) {
         Frame frame = Frame.of(type, payload);
         for (String playerId : players) {
-            this.sessions.push(playerId, frame);
+            this.host.sessions.push(playerId, frame);
             this.bots.deliver(playerId, type, payload);
         }
     }

@@ -1,17 +1,16 @@
 package dev.asobi.spring.test.internal.match;
 
 import dev.asobi.spring.test.internal.game.Callback;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.Script;
 import dev.asobi.spring.test.internal.game.ScriptCrash;
-import dev.asobi.spring.test.internal.game.Scripts;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -27,14 +26,10 @@ final class MatchBot {
     /** A bot sends no input while the state's {@code phase} is one of these. */
     private static final List<String> PAUSES = List.of("boon_pick", "voting", "vote_pending");
 
-    private final Timers timers;
-    private final Scripts scripts;
-
+    private final GameHost host;
     private final Match match;
 
     private final String id;
-
-    private final RandomGenerator random;
 
     private final Timers.Timer timer;
 
@@ -44,13 +39,11 @@ final class MatchBot {
 
     private boolean paused;
 
-    MatchBot(Timers timers, Scripts scripts, RandomGenerator random, Match match, String id) {
-        this.timers = timers;
-        this.scripts = scripts;
-        this.random = random;
+    MatchBot(GameHost host, Match match, String id) {
+        this.host = host;
         this.match = match;
         this.id = id;
-        this.timer = this.timers.every(THINK_MILLIS, this::think);
+        this.timer = this.host.timers.every(THINK_MILLIS, this::think);
     }
 
     void onFrame(String type, JsonNode payload) {
@@ -65,9 +58,10 @@ final class MatchBot {
         } else if (type.equals("match.vote_start") && !payload.path("options").isEmpty()) {
             this.paused = true;
             JsonNode options = payload.path("options");
-            JsonNode choice = options.path(this.random.nextInt(options.size())).path("id");
-            this.timers.after(
-                    1001 + this.random.nextInt(3000),
+            JsonNode choice =
+                    options.path(this.host.random.nextInt(options.size())).path("id");
+            this.host.timers.after(
+                    1001 + this.host.random.nextInt(3000),
                     () -> Lobby.ignoringRefusal(() -> this.match.vote(this.id, payload.path("vote_id"), choice)));
         }
     }
@@ -92,7 +86,7 @@ final class MatchBot {
     private JsonNode askScript() {
         Mode.Bots bots = this.match.mode.bots();
         if (this.script == null && bots != null) {
-            this.script = this.scripts.startBare(bots.script());
+            this.script = this.host.start(bots.script(), null);
         }
         return (this.script != null) ? this.script.ask(Callback.THINK, this.id, this.state) : MissingNode.getInstance();
     }
@@ -112,7 +106,7 @@ final class MatchBot {
                 .min(Comparator.comparingDouble((player) -> distance(player, x, y)))
                 .orElse(null);
         if (target == null) {
-            List.of("right", "left", "down", "up").forEach((key) -> input.put(key, this.random.nextBoolean()));
+            List.of("right", "left", "down", "up").forEach((key) -> input.put(key, this.host.random.nextBoolean()));
             return input.put("shoot", false);
         }
         double toX = target.path("x").asDouble(0);
@@ -122,8 +116,8 @@ final class MatchBot {
                 .put("down", toY > y)
                 .put("up", toY < y)
                 .put("shoot", distance(target, x, y) < SHOOTING_RANGE)
-                .put("aim_x", toX + this.random.nextInt(-9, 11))
-                .put("aim_y", toY + this.random.nextInt(-9, 11));
+                .put("aim_x", toX + this.host.random.nextInt(-9, 11))
+                .put("aim_y", toY + this.host.random.nextInt(-9, 11));
     }
 
     private static double distance(JsonNode player, double x, double y) {

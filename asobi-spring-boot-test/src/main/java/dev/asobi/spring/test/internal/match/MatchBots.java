@@ -1,11 +1,10 @@
 package dev.asobi.spring.test.internal.match;
 
 import dev.asobi.spring.test.internal.game.GameApi;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Mode;
-import dev.asobi.spring.test.internal.game.Scripts;
 import dev.asobi.spring.test.internal.net.Json;
-import dev.asobi.spring.test.internal.time.Timers;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,16 +22,12 @@ final class MatchBots {
 
     private final Map<String, MatchBot> playing = new LinkedHashMap<>();
 
-    private final Timers timers;
-    private final Scripts scripts;
-    private final RandomGenerator random;
+    private final GameHost host;
 
     private final Match match;
 
-    MatchBots(Timers timers, Scripts scripts, RandomGenerator random, Match match) {
-        this.timers = timers;
-        this.scripts = scripts;
-        this.random = random;
+    MatchBots(GameHost host, Match match) {
+        this.host = host;
         this.match = match;
     }
 
@@ -42,22 +37,20 @@ final class MatchBots {
 
     void addTo(GameApi api) {
         api.add("bots.add", "s", (call) -> {
-                    if (!call.text(0).matches("[\\w-]{1,32}")) {
-                        return GameApi.error("a bot's name is 1 to 32 letters, digits, - and _");
-                    }
-                    later(1, () -> add(call.text(0)));
-                    return BooleanNode.TRUE;
-                })
-                .action(
-                        "bots.remove",
-                        "s",
-                        (call) -> later(1, () -> named(call.text(0)).forEach(this::remove)));
+            if (!call.text(0).matches("[\\w-]{1,32}")) {
+                return GameApi.error("a bot's name is 1 to 32 letters, digits, - and _");
+            }
+            later(1, () -> add(call.text(0)));
+            return BooleanNode.TRUE;
+        });
+        api.action(
+                "bots.remove", "s", (call) -> later(1, () -> named(call.text(0)).forEach(this::remove)));
     }
 
     /** Bots that the matchmaker seated stand still until the server next looks for them. */
     void startSeatedBots() {
         later(
-                SCAN_MILLIS - this.timers.now() % SCAN_MILLIS,
+                SCAN_MILLIS - this.host.timers.now() % SCAN_MILLIS,
                 () -> seated().stream()
                         .filter((id) -> !this.playing.containsKey(id))
                         .forEach(this::start));
@@ -79,13 +72,13 @@ final class MatchBots {
         if (named(name).isEmpty()
                 && this.match.size() < this.match.mode.maxPlayers()
                 && seated().size() < Mode.MAX_BOTS) {
-            start(newId(name, this.random));
+            start(newId(name, this.host.random));
         }
     }
 
     /** A bot joins when it starts, so one that is seated already joins twice if there is room. */
     private void start(String id) {
-        this.playing.put(id, new MatchBot(this.timers, this.scripts, this.random, this.match, id));
+        this.playing.put(id, new MatchBot(this.host, this.match, id));
         Lobby.ignoringRefusal(() -> this.match.join(id, Json.object()));
     }
 
@@ -111,7 +104,7 @@ final class MatchBots {
     }
 
     private void later(long millis, Runnable task) {
-        this.timers.after(millis, () -> {
+        this.host.timers.after(millis, () -> {
             if (this.match.isRunning()) {
                 task.run();
             }

@@ -1,39 +1,29 @@
 package dev.asobi.spring.test.internal.match;
 
-import dev.asobi.spring.test.internal.game.CommonApi;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Mode;
-import dev.asobi.spring.test.internal.game.ScriptCrash;
-import dev.asobi.spring.test.internal.game.Scripts;
 import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Command;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Frame;
-import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Refusal;
 import dev.asobi.spring.test.internal.net.Session;
-import dev.asobi.spring.test.internal.net.Sessions;
-import dev.asobi.spring.test.internal.time.Timers;
 import dev.asobi.spring.test.internal.world.World;
 import dev.asobi.spring.test.internal.world.Worlds;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The live matches, and the {@code match.*} and {@code vote.*} frames. */
-public final class Matches {
+public final class Matches extends Lobby<Match> {
 
     private static final long HINT_INTERVAL_MILLIS = 5000;
-
-    private final Map<String, Match> matches = new LinkedHashMap<>();
 
     /** The match that each socket's input goes to. */
     final Map<Session, Match> routes = new HashMap<>();
@@ -41,55 +31,17 @@ public final class Matches {
     /** When each socket may next be told that its input goes nowhere, which is once in five seconds. */
     private final Map<Session, Long> nextHintAt = new HashMap<>();
 
-    private final Lobby lobby;
     private final Worlds worlds;
-    private final Timers timers;
-    private final Sessions sessions;
-    private final Scripts scripts;
-    private final CommonApi commonApi;
-    private final Ids ids;
-    private final RandomGenerator random;
 
-    private final ActivityLog activity;
-
-    public Matches(
-            Lobby lobby,
-            Worlds worlds,
-            Timers timers,
-            Sessions sessions,
-            Scripts scripts,
-            CommonApi commonApi,
-            Ids ids,
-            RandomGenerator random,
-            ActivityLog activity) {
-        this.lobby = lobby;
+    public Matches(GameHost host, ActivityLog activity, Worlds worlds) {
+        super("match", host, activity);
         this.worlds = worlds;
-        this.timers = timers;
-        this.sessions = sessions;
-        this.scripts = scripts;
-        this.commonApi = commonApi;
-        this.ids = ids;
-        this.random = random;
-
-        this.activity = activity;
-    }
-
-    public @Nullable Match get(String id) {
-        return this.matches.get(id);
-    }
-
-    /** The newest running match in which the player has a seat. */
-    public @Nullable Match of(String playerId) {
-        return this.matches.values().stream()
-                .filter(match -> match.has(playerId))
-                .reduce((older, newer) -> newer)
-                .orElse(null);
     }
 
     public void addTo(Map<String, Consumer<Command>> commands) {
-        commands.put("match.list", this::list);
+        commands.put("match.list", (command) -> list(command, "matches"));
         commands.put("match.find_or_create", this::findOrCreate);
-        commands.put("match.join", this::join);
+        commands.put("match.join", (command) -> join(command, ErrorCode.MATCH_NOT_FOUND));
         commands.put("match.leave", this::leave);
         commands.put("match.input", this::input);
         commands.put("vote.cast", (command) -> vote(command, false));
@@ -99,63 +51,32 @@ public final class Matches {
     /** Returns {@code null} if the script cannot start it. */
     @Nullable
     Match create(Mode mode) {
-        try {
-            Match match = new Match(
-                    this, this.timers, this.sessions, this.scripts, this.commonApi, this.ids, this.random, mode);
-            this.matches.put(match.id(), match);
-            return match;
-        } catch (ScriptCrash crash) {
-            return null;
-        }
+        return start(() -> new Match(this.host, this, mode));
     }
 
     public void dropped(Session session) {
         this.routes.remove(session);
         this.nextHintAt.remove(session);
-        List.copyOf(this.matches.values()).forEach(match -> match.dropped(session));
-    }
-
-    void remove(Match match) {
-        this.matches.remove(match.id());
+        List.copyOf(this.places.values()).forEach(match -> match.dropped(session));
     }
 
     public void clear() {
-        List.copyOf(this.matches.values()).forEach(Match::discard);
-    }
-
-    private void list(Command command) {
-        Stream<Match> listed =
-                this.matches.values().stream().filter((match) -> match.isRunning() && match.mode.listed());
-        command.reply("match.list", Json.object("matches", Lobby.filter(command, listed.map(Match::listing))));
+        List.copyOf(this.places.values()).forEach(Match::discard);
     }
 
     private void findOrCreate(Command command) {
         String name = command.selector("mode");
-        this.lobby.countJoin(command);
-        JsonNode context = Lobby.context(command);
-        Mode mode = this.lobby.mode(name, false, true);
-        Match fullest = this.matches.values().stream()
+        countJoin(command);
+        JsonNode context = context(command);
+        Mode mode = mode(name, true);
+        Match fullest = this.places.values().stream()
                 .filter((match) -> match.mode.name().equals(name) && match.isOpen())
                 .max(Comparator.comparingInt(Match::size))
                 .orElseGet(() -> {
-                    this.lobby.requireBelow(this.matches.size(), Lobby.MAX_PLACES, "match_capacity_reached");
-                    return Lobby.started(create(mode));
+                    requireCapacity();
+                    return ErrorCode.SCRIPT_FAILED.throwIfNull(create(mode));
                 });
         seat(command, fullest, context);
-    }
-
-    private void join(Command command) {
-        Match match = get(command.selector("match_id"));
-        if (match == null) {
-            throw ErrorCode.MATCH_NOT_FOUND.refusal();
-        }
-        this.lobby.countJoin(command);
-        seat(command, match, Lobby.context(command));
-    }
-
-    private void seat(Command command, Match match, JsonNode context) {
-        this.lobby.seat(command, match, context);
-        command.reply("match.joined", match.info());
     }
 
     private void leave(Command command) {
@@ -170,7 +91,7 @@ public final class Matches {
     private void input(Command command) {
         Session session = command.session();
         JsonNode input = command.matchInput();
-        long now = this.timers.now();
+        long now = this.host.timers.now();
         Match match = this.routes.get(session);
         if (match != null) {
             match.input(session.playerId, input);

@@ -1,16 +1,14 @@
 package dev.asobi.spring.test.internal.match;
 
-import dev.asobi.spring.test.internal.game.Game;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.Place;
 import dev.asobi.spring.test.internal.net.Command;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Frame;
-import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Refusal;
-import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.time.Timers;
 import dev.asobi.spring.test.internal.world.World;
 import dev.asobi.spring.test.internal.world.Worlds;
@@ -23,8 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -44,13 +42,9 @@ public final class Matchmaker {
 
     private final Map<String, Ticket> tickets = new LinkedHashMap<>();
 
-    private final Game game;
+    private final GameHost host;
     private final Worlds worlds;
     private final Matches matches;
-    private final Timers timers;
-    private final Sessions sessions;
-    private final Ids ids;
-    private final RandomGenerator random;
 
     private Timers.Timer timer = Timers.Timer.NONE;
 
@@ -61,21 +55,10 @@ public final class Matchmaker {
 
     private long sampledAt;
 
-    public Matchmaker(
-            Game game,
-            Worlds worlds,
-            Matches matches,
-            Timers timers,
-            Sessions sessions,
-            Ids ids,
-            RandomGenerator random) {
-        this.game = game;
+    public Matchmaker(GameHost host, Worlds worlds, Matches matches) {
+        this.host = host;
         this.worlds = worlds;
         this.matches = matches;
-        this.timers = timers;
-        this.sessions = sessions;
-        this.ids = ids;
-        this.random = random;
     }
 
     public Set<String> queuedPlayers() {
@@ -84,7 +67,7 @@ public final class Matchmaker {
 
     /** Returns a row for each mode that had tickets at the latest tick. */
     public List<ObjectNode> queues() {
-        long now = this.timers.now();
+        long now = this.host.timers.now();
         return this.sample.entrySet().stream()
                 .map((queue) -> Json.object("mode", queue.getKey())
                         .put("waiting", queue.getValue().getCount())
@@ -94,7 +77,7 @@ public final class Matchmaker {
     }
 
     public ObjectNode totals() {
-        long age = this.timers.now() - this.sampledAt;
+        long age = this.host.timers.now() - this.sampledAt;
         return Json.object()
                 .put(
                         "waiting",
@@ -102,12 +85,12 @@ public final class Matchmaker {
                                 .mapToLong(LongSummaryStatistics::getCount)
                                 .sum())
                 .put("modes", this.sample.size())
-                .put("sampled_at", this.timers.epochMillis() - age)
+                .put("sampled_at", this.host.timers.epochMillis() - age)
                 .put("age_ms", age);
     }
 
     private void takeSample() {
-        this.sampledAt = this.timers.now();
+        this.sampledAt = this.host.timers.now();
         this.sample = this.tickets.values().stream()
                 .collect(Collectors.groupingBy(
                         (ticket) -> ticket.mode.name(),
@@ -122,7 +105,7 @@ public final class Matchmaker {
 
     public void start() {
         takeSample();
-        this.timer = this.timers.every(TICK_MILLIS, this::tick);
+        this.timer = this.host.timers.every(TICK_MILLIS, this::tick);
     }
 
     public void clear() {
@@ -132,7 +115,7 @@ public final class Matchmaker {
     }
 
     private void add(Command command) {
-        Mode mode = this.game.mode(
+        Mode mode = this.host.game.mode(
                 command.object().has("mode") ? command.object().path("mode").stringValue("") : "default");
         if (mode == null) {
             throw ErrorCode.UNKNOWN_MODE.refusal().with("type", "matchmaker.add");
@@ -162,7 +145,8 @@ public final class Matchmaker {
     }
 
     private Ticket enqueue(String playerId, Mode mode, long skill) {
-        Ticket ticket = new Ticket(this.ids.next(), playerId, mode, skill, this.timers.now());
+        Ticket ticket =
+                new Ticket(this.host.ids.next(), playerId, mode, skill, this.host.timers.now(), new AtomicInteger());
         this.tickets.put(ticket.id, ticket);
         return ticket;
     }
@@ -175,7 +159,7 @@ public final class Matchmaker {
             }
         }
         boolean addBots = ++this.ticks % TICKS_BETWEEN_BOTS == 0;
-        for (Mode mode : this.game.modes()) {
+        for (Mode mode : this.host.game.modes()) {
             group(mode);
             if (addBots) {
                 fillWithBots(mode);
@@ -219,7 +203,7 @@ public final class Matchmaker {
         }
         for (int i = 0; i < Math.min(bots.fillTo(), mode.maxPlayers()) - queued; i++) {
             String name = (i < bots.names().size()) ? bots.names().get(i) : Integer.toString(i + 1);
-            enqueue(MatchBots.newId(name, this.random), mode, DEFAULT_SKILL);
+            enqueue(MatchBots.newId(name, this.host.random), mode, DEFAULT_SKILL);
         }
     }
 
@@ -227,9 +211,9 @@ public final class Matchmaker {
     private void form(Mode mode, List<Ticket> group) {
         List<String> players = group.stream().map((ticket) -> ticket.playerId).toList();
         Place place = (mode.world() != null)
-                ? this.worlds.create(mode.matchmade(), this.ids.next(), new World.Origin(null, true, List.of()))
+                ? this.worlds.create(mode.matchmade(), this.host.ids.next(), new World.Origin(null, true, List.of()))
                 : this.matches.create(mode);
-        if (place == null && mode.world() == null && ++group.get(0).attempts < MAX_ATTEMPTS) {
+        if (place == null && mode.world() == null && group.get(0).attempts.incrementAndGet() < MAX_ATTEMPTS) {
             return;
         }
         for (Ticket ticket : group) {
@@ -242,7 +226,7 @@ public final class Matchmaker {
             ObjectNode matched = (place instanceof World)
                     ? Json.object("player_ids", players).put("mode", mode.name())
                     : Json.object("players", players);
-            push(ticket, "match.matched", matched.put("match_id", place.id()));
+            push(ticket, "match.matched", matched.put("match_id", place.id));
         }
         if (place instanceof Match match && mode.bots() != null) {
             match.bots.startSeatedBots();
@@ -250,34 +234,14 @@ public final class Matchmaker {
     }
 
     private long waited(Ticket ticket) {
-        return this.timers.now() - ticket.submittedAt;
+        return this.host.timers.now() - ticket.submittedAt;
     }
 
     private void push(Ticket ticket, String type, JsonNode payload) {
-        this.sessions.push(ticket.playerId, Frame.of(type, payload));
+        this.host.sessions.push(ticket.playerId, Frame.of(type, payload));
     }
 
-    private static final class Ticket {
-
-        private final String id;
-
-        private final String playerId;
-
-        private final Mode mode;
-
-        private final long skill;
-
-        private final long submittedAt;
-
-        /** How often a match that it led has failed to start. */
-        private int attempts;
-
-        Ticket(String id, String playerId, Mode mode, long skill, long submittedAt) {
-            this.id = id;
-            this.playerId = playerId;
-            this.mode = mode;
-            this.skill = skill;
-            this.submittedAt = submittedAt;
-        }
-    }
+    /** @param attempts how often a match that it led has failed to start */
+    private record Ticket(
+            String id, String playerId, Mode mode, long skill, long submittedAt, AtomicInteger attempts) {}
 }

@@ -1,8 +1,8 @@
 package dev.asobi.spring.test.internal.match;
 
 import dev.asobi.spring.test.internal.game.Ballot;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.net.ErrorCode;
-import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.util.HashMap;
@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,24 +26,15 @@ final class Votes {
 
     private final Map<String, Integer> losses = new HashMap<>();
 
-    private final Timers timers;
-    private final Ids ids;
-    private final RandomGenerator random;
+    private final GameHost host;
 
     private final BiConsumer<String, JsonNode> broadcast;
 
     private final BiConsumer<JsonNode, JsonNode> resolved;
 
-    /** The last is given a vote's template and its result. */
-    Votes(
-            Timers timers,
-            Ids ids,
-            RandomGenerator random,
-            BiConsumer<String, JsonNode> broadcast,
-            BiConsumer<JsonNode, JsonNode> resolved) {
-        this.timers = timers;
-        this.ids = ids;
-        this.random = random;
+    /** @param resolved is given a vote's template and its result */
+    Votes(GameHost host, BiConsumer<String, JsonNode> broadcast, BiConsumer<JsonNode, JsonNode> resolved) {
+        this.host = host;
         this.broadcast = broadcast;
         this.resolved = resolved;
     }
@@ -53,7 +43,7 @@ final class Votes {
         Map<String, Double> weights = new LinkedHashMap<>();
         players.forEach(
                 (playerId) -> weights.put(playerId, 1 + FRUSTRATION_BONUS * this.losses.getOrDefault(playerId, 0)));
-        Vote vote = new Vote(config, new Ballot(config, weights, this.random));
+        Vote vote = new Vote(config, new Ballot(config, weights, this.host.random));
         this.open.put(vote.id, vote);
         vote.closeIn(vote.window);
         this.broadcast.accept(
@@ -88,19 +78,19 @@ final class Votes {
 
         private final long window;
 
-        private final long openedAt = Votes.this.timers.now();
+        private final long openedAt = Votes.this.host.timers.now();
 
         private Timers.Timer timer = Timers.Timer.NONE;
 
         Vote(JsonNode config, Ballot ballot) {
             this.config = config;
             this.ballot = ballot;
-            this.id = config.has("vote_id") ? config.path("vote_id") : Json.tree(Votes.this.ids.next());
+            this.id = config.has("vote_id") ? config.path("vote_id") : Json.tree(Votes.this.host.ids.next());
             this.window = config.path("window_ms").asLong(15_000);
         }
 
         void afterCast() {
-            long elapsed = Votes.this.timers.now() - this.openedAt;
+            long elapsed = Votes.this.host.timers.now() - this.openedAt;
             long remaining = Math.max(0, this.window - elapsed);
             if (this.config.path("visibility").asString("live").equals("live") && !this.ballot.hasStrayList()) {
                 Votes.this.broadcast.accept(
@@ -120,7 +110,7 @@ final class Votes {
 
         void closeIn(long millis) {
             this.timer.cancel();
-            this.timer = Votes.this.timers.after(Math.max(0, millis), this::close);
+            this.timer = Votes.this.host.timers.after(Math.max(0, millis), this::close);
         }
 
         ObjectNode payload() {

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.net;
 
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The server's error codes, each with its HTTP status and, where a socket can draw it, its {@code reason}. */
@@ -107,6 +108,21 @@ public enum ErrorCode {
 
     public Refusal refusal(JsonNode details) {
         return new Refusal(this.status, this.code, this.reason, this.message, details);
+    }
+
+    /** Refuses with this code if the condition holds. */
+    public void throwIf(boolean condition) {
+        if (condition) {
+            throw refusal();
+        }
+    }
+
+    /** Returns the value, or refuses with this code if there is none. */
+    public <T> T throwIfNull(@Nullable T value) {
+        if (value == null) {
+            throw refusal();
+        }
+        return value;
     }
 
     public static void require(boolean condition, String reason) {

@@ -1,22 +1,19 @@
 package dev.asobi.spring.test.internal.world;
 
 import dev.asobi.spring.test.internal.game.Callback;
-import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Coords;
 import dev.asobi.spring.test.internal.game.GameApi;
-import dev.asobi.spring.test.internal.game.Mailbox;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.Phases;
 import dev.asobi.spring.test.internal.game.Place;
 import dev.asobi.spring.test.internal.game.Script;
-import dev.asobi.spring.test.internal.game.Scripts;
 import dev.asobi.spring.test.internal.game.WorldRules;
 import dev.asobi.spring.test.internal.lua.Lua;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Session;
-import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -32,30 +29,20 @@ import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A world: who is in it, which zones each of them hears, and its life from the script's {@code init} to its end. */
-public final class World implements Place {
+public final class World extends Place {
 
     /** A finished world still counts as its players' world for this long. */
     private static final long LINGER_MILLIS = 5000;
 
-    public final Mode mode;
-
     final Origin origin;
-
-    private final String id;
 
     private final long startedAt;
 
     private final Map<String, Member> members = new TreeMap<>();
 
     private final Worlds worlds;
-    private final Timers timers;
-    private final Sessions sessions;
-    private final Scripts scripts;
-    private final CommonApi commonApi;
 
     private final WorldRules rules;
-
-    private final Mailbox mailbox = new Mailbox(this::crash);
 
     private final Script script;
 
@@ -76,55 +63,30 @@ public final class World implements Place {
 
     private long tick;
 
-    private boolean running = true;
-
     private boolean removed;
 
     /** @throws dev.asobi.spring.test.internal.game.ScriptCrash if the script cannot start it */
-    World(
-            Worlds worlds,
-            Timers timers,
-            Sessions sessions,
-            Scripts scripts,
-            CommonApi commonApi,
-            Mode mode,
-            String id,
-            Origin origin) {
+    World(GameHost host, Worlds worlds, Mode mode, String id, Origin origin) {
+        super(host, mode, id);
         this.worlds = worlds;
-        this.timers = timers;
-        this.sessions = sessions;
-        this.scripts = scripts;
-        this.commonApi = commonApi;
-        this.mode = mode;
-        this.id = id;
         this.origin = origin;
         this.rules = Objects.requireNonNull(mode.world());
-        this.startedAt = this.timers.epochMillis();
-        this.script = this.scripts.start(mode.script(), newApi());
+        this.startedAt = host.timers.epochMillis();
+        this.script = this.host.start(mode.script(), newApi());
         this.script.init();
-        this.hasTerrain = describe(Callback.TERRAIN_PROVIDER, Json.object())
+        this.hasTerrain = askFreshCopy(Callback.TERRAIN_PROVIDER, Json.object())
                 .path("module")
                 .isString();
-        if (!this.hasTerrain && worlds.terrain().has(mode.name())) {
+        if (!this.hasTerrain && worlds.terrain.containsKey(mode.name())) {
             this.script.report(
                     Callback.TERRAIN_PROVIDER, "it names no module, so the terrain that the test supplied is not sent");
         }
-        this.phases = new Phases(describe(Callback.PHASES, Script.UNREADABLE_CONFIG), this.script);
-        this.zones = worlds.newZones(this, this.rules);
+        this.phases = new Phases(askFreshCopy(Callback.PHASES, Script.UNREADABLE_CONFIG), this.script);
+        this.zones = new Zones(host, this, this.rules, worlds.binaryWire);
         this.zones.start();
         this.mailbox.handle(() -> {});
-        this.ticker = this.timers.every(this.rules.tickRate(), this::tick);
-        this.sweeper = this.timers.every(Zones.SWEEP_MILLIS, this.zones::sweep);
-    }
-
-    @Override
-    public String id() {
-        return this.id;
-    }
-
-    @Override
-    public boolean isRunning() {
-        return this.running;
+        this.ticker = this.host.timers.every(this.rules.tickRate(), this::tick);
+        this.sweeper = this.host.timers.every(Zones.SWEEP_MILLIS, this.zones::sweep);
     }
 
     /** The entities in the zones that a player hears. Where a join has left a stale copy of a player in another zone, the live one counts. */
@@ -150,7 +112,7 @@ public final class World implements Place {
         this.running = false;
         this.ending.cancel();
         broadcast("world.finished", Json.object("world_id", this.id).set("result", result));
-        this.ending = this.timers.after(LINGER_MILLIS, this::remove);
+        this.ending = this.host.timers.after(LINGER_MILLIS, this::remove);
     }
 
     @Override
@@ -174,24 +136,13 @@ public final class World implements Place {
         leave(playerId);
     }
 
+    @Override
     public boolean has(String playerId) {
         return this.members.containsKey(playerId);
     }
 
     boolean hasRoom() {
         return this.running && this.members.size() < this.mode.maxPlayers();
-    }
-
-    /** Joining again respawns the player, and leaves its old entity behind if that is in another zone. */
-    @Override
-    public void join(String playerId, JsonNode context) {
-        if (!this.running) {
-            throw ErrorCode.NOT_IN_MATCH.refusal();
-        }
-        ErrorCode.require(hasRoom(), "world_full");
-        if (!this.mailbox.handle(() -> admit(playerId, context))) {
-            throw ErrorCode.INTERNAL.refusal();
-        }
     }
 
     void resume(Session session) {
@@ -209,7 +160,7 @@ public final class World implements Place {
             return;
         }
         this.mailbox.handle(() -> {
-            this.script.update(Callback.LEAVE, playerId, this.script.state());
+            this.script.update(Callback.LEAVE, playerId, this.script.state);
             evict(playerId);
             if (!this.members.isEmpty() || this.rules.persistent()) {
                 return;
@@ -217,7 +168,7 @@ public final class World implements Place {
             if (this.rules.emptyGrace() == 0) {
                 finish(Json.object("status", "empty"));
             } else {
-                this.ending = this.timers.after(
+                this.ending = this.host.timers.after(
                         this.rules.emptyGrace(), () -> finish(Json.object("status", "empty_grace_expired")));
             }
         });
@@ -279,13 +230,13 @@ public final class World implements Place {
     }
 
     GameApi newApi() {
-        return this.commonApi.create((event, payload) -> this.mailbox.post(() -> broadcast("world." + event, payload)));
+        return this.host.newApi((event, payload) -> this.mailbox.post(() -> broadcast("world." + event, payload)));
     }
 
     /** Returns the {@code world.terrain} of a zone, if the script names a provider and that has a chunk for it. */
     @Nullable
     Frame terrain(Coords zone) {
-        byte[] chunk = this.hasTerrain ? this.worlds.terrain().get(this.mode.name(), zone) : null;
+        byte[] chunk = this.hasTerrain ? this.worlds.chunk(this.mode.name(), zone) : null;
         if (chunk == null) {
             return null;
         }
@@ -297,46 +248,41 @@ public final class World implements Place {
                                 .put("data", Base64.getEncoder().encodeToString(chunk))));
     }
 
-    /** Starts a zone's own copy of the script. */
-    Script startScript(GameApi api) {
-        return this.scripts.start(this.mode.script(), api);
-    }
-
     /** Asks a fresh copy of the script, which has not seen {@code init}. */
-    JsonNode describe(Callback callback, Object... args) {
+    JsonNode askFreshCopy(Callback callback, Object... args) {
         return this.script.defines(callback)
-                ? this.scripts.startReadOnly(this.mode.script(), newApi()).ask(callback, args)
+                ? this.host.startReadOnly(this.mode.script(), newApi()).ask(callback, args)
                 : MissingNode.getInstance();
     }
 
-    public ObjectNode listing() {
-        return this.phases.describe(summary(), false);
-    }
-
-    public ObjectNode info() {
-        return this.phases
-                .describe(summary(), true)
-                .put("listed", this.mode.listed())
-                .put("quick_play", this.mode.quickPlay())
-                .set("players", Json.tree(this.members.keySet()));
-    }
-
-    private ObjectNode summary() {
-        return Json.object("world_id", this.id)
+    @Override
+    public ObjectNode describe(boolean inFull) {
+        ObjectNode info = Json.object("world_id", this.id)
                 .put("status", "running")
                 .put("mode", this.mode.name())
                 .put("player_count", this.members.size())
                 .put("max_players", this.mode.maxPlayers())
                 .put("grid_size", this.rules.grid().size())
                 .put("started_at", this.startedAt);
+        this.phases.addTo(info, inFull);
+        return inFull
+                ? info.put("listed", this.mode.listed())
+                        .put("quick_play", this.mode.quickPlay())
+                        .set("players", Json.tree(this.members.keySet()))
+                : info;
     }
 
-    /** A world's script cannot refuse: whatever {@code join} returns becomes its state. */
-    private void admit(String playerId, JsonNode context) {
-        if (!this.script.update(Callback.JOIN, playerId, this.script.state(), context)) {
+    /**
+     * A world's script cannot refuse: whatever {@code join} returns becomes its state. Joining again respawns the player,
+     * and leaves its old entity behind if that is in another zone.
+     */
+    @Override
+    protected void admit(String playerId, JsonNode context) {
+        ErrorCode.require(hasRoom(), "world_full");
+        if (!this.script.update(Callback.JOIN, playerId, this.script.state, context)) {
             throw ErrorCode.SCRIPT_FAILED.refusal();
         }
-        JsonNode position = this.script.ask(Callback.SPAWN_POSITION, playerId, this.script.state());
+        JsonNode position = this.script.ask(Callback.SPAWN_POSITION, playerId, this.script.state);
         ObjectNode entity = Json.object("type", "player");
         for (String axis : List.of("x", "y")) {
             entity.set(axis, position.path(axis).isNumber() ? position.path(axis) : entity.numberNode(0.0));
@@ -346,7 +292,7 @@ public final class World implements Place {
             throw ErrorCode.failed("zone_unavailable");
         }
         Member member = new Member(zone.coords, this.rules.grid().view(zone.coords));
-        member.session = this.sessions.newest(playerId);
+        member.session = this.host.sessions.newest(playerId);
         this.members.put(playerId, member);
         this.ending.cancel();
         zone.add(playerId, entity);
@@ -357,12 +303,12 @@ public final class World implements Place {
 
     /** Every socket of the player now sends its input here. */
     private void route(String playerId, @Nullable Zone zone) {
-        this.sessions.of(playerId).forEach((session) -> this.worlds.route(session, this, zone));
+        this.host.sessions.of(playerId).forEach((session) -> this.worlds.route(session, this, zone));
     }
 
     /** Only the player's newest socket hears. */
     private void subscribe(String playerId, List<Coords> coords) {
-        Session session = this.sessions.newest(playerId);
+        Session session = this.host.sessions.newest(playerId);
         if (session != null) {
             this.zones.among(coords).forEach((zone) -> zone.subscribe(session));
         }
@@ -403,7 +349,7 @@ public final class World implements Place {
 
     private void postTick() {
         this.script.reloadIfChanged();
-        Object before = this.script.state();
+        Object before = this.script.state;
         if (this.script.update(Callback.POST_TICK, this.tick, before)) {
             JsonNode result = this.script.result(Callback.POST_TICK);
             if (result != null) {
@@ -439,7 +385,7 @@ public final class World implements Place {
             broadcast("world.phase_changed", info.deepCopy().put("world_id", this.id));
         }
         // The real server means to repeat the phase every three seconds, and does so on each tick of every third.
-        if (info != null && this.timers.epochMillis() / 1000 % 3 == 0) {
+        if (info != null && this.host.timers.epochMillis() / 1000 % 3 == 0) {
             broadcast("world.phase_changed", info);
         }
         if (this.phases.isComplete()) {
@@ -449,7 +395,7 @@ public final class World implements Place {
 
     private void broadcast(String type, JsonNode payload) {
         Frame frame = Frame.of(type, payload);
-        this.members.keySet().forEach((playerId) -> this.sessions.push(playerId, frame));
+        this.members.keySet().forEach((playerId) -> this.host.sessions.push(playerId, frame));
     }
 
     private void remove() {

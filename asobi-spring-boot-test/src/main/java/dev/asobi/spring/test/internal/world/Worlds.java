@@ -1,36 +1,27 @@
 package dev.asobi.spring.test.internal.world;
 
-import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Lobby;
 import dev.asobi.spring.test.internal.game.Mode;
-import dev.asobi.spring.test.internal.game.ScriptCrash;
-import dev.asobi.spring.test.internal.game.Scripts;
-import dev.asobi.spring.test.internal.game.WorldRules;
 import dev.asobi.spring.test.internal.game.ZoneScript;
+import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Command;
 import dev.asobi.spring.test.internal.net.ErrorCode;
-import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
-import dev.asobi.spring.test.internal.net.Limits;
 import dev.asobi.spring.test.internal.net.Limits.Limit;
 import dev.asobi.spring.test.internal.net.Session;
-import dev.asobi.spring.test.internal.net.Sessions;
-import dev.asobi.spring.test.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The live worlds, and the {@code world.*} frames. */
-public final class Worlds {
+public final class Worlds extends Lobby<World> {
 
     private static final int MAX_CREATED_PER_PLAYER = 5;
 
@@ -38,97 +29,54 @@ public final class Worlds {
 
     private static final long RESTART_WINDOW_MILLIS = 60_000;
 
-    private final Map<String, World> worlds = new LinkedHashMap<>();
-
     /** The worlds whose zones tick, which those of a finished one do long after it has gone. */
     private final List<World> ticking = new ArrayList<>();
 
     /** Where each socket's input goes. As on the real server, leaving a world does not clear this. */
     private final Map<Session, Route> routes = new HashMap<>();
 
-    private final Terrain terrain = new Terrain();
+    /** Stands in for the terrain providers, which are Erlang modules: the chunks that a test supplied, by mode and zone. */
+    public final Map<String, Map<Coords, byte[]>> terrain = new HashMap<>();
 
-    private final Lobby lobby;
-    private final Timers timers;
-    private final Sessions sessions;
-    private final Scripts scripts;
-    private final CommonApi commonApi;
-    private final Ids ids;
-    private final RandomGenerator random;
-    private final Limits limits;
+    final boolean binaryWire;
 
-    private final boolean binaryWire;
-
-    public Worlds(
-            Lobby lobby,
-            Timers timers,
-            Sessions sessions,
-            Scripts scripts,
-            CommonApi commonApi,
-            Ids ids,
-            RandomGenerator random,
-            Limits limits,
-            boolean binaryWire) {
-        this.lobby = lobby;
-        this.timers = timers;
-        this.sessions = sessions;
-        this.scripts = scripts;
-        this.commonApi = commonApi;
-        this.ids = ids;
-        this.random = random;
-        this.limits = limits;
-
+    public Worlds(GameHost host, ActivityLog activity, boolean binaryWire) {
+        super("world", host, activity);
         this.binaryWire = binaryWire;
     }
 
-    public Terrain terrain() {
-        return this.terrain;
-    }
-
-    public @Nullable World get(String id) {
-        return this.worlds.get(id);
-    }
-
-    /** The player's world, which may have just finished. */
-    public @Nullable World of(String playerId) {
-        return this.worlds.values().stream()
-                .filter(world -> world.has(playerId))
-                .reduce((older, newer) -> newer)
-                .orElse(null);
+    public byte @Nullable [] chunk(String mode, Coords zone) {
+        return this.terrain.getOrDefault(mode, Map.of()).get(zone);
     }
 
     public void addTo(Map<String, Consumer<Command>> commands) {
-        commands.put("world.list", this::list);
+        commands.put("world.list", (command) -> list(command, "worlds"));
         commands.put("world.create", command -> enter(command, false));
         commands.put("world.find_or_create", command -> enter(command, true));
-        commands.put("world.join", this::join);
+        commands.put("world.join", (command) -> join(command, ErrorCode.WORLD_NOT_FOUND));
         commands.put("world.leave", this::leave);
         commands.put("world.input", this::input);
         commands.put("world.resync", this::resync);
     }
 
     /** Returns {@code null} if the script cannot start it. */
-    @Nullable
-    public World create(Mode mode, String id, World.Origin origin) {
-        try {
-            World world = new World(this, this.timers, this.sessions, this.scripts, this.commonApi, mode, id, origin);
-            this.worlds.put(id, world);
+    public @Nullable World create(Mode mode, String id, World.Origin origin) {
+        World world = start(() -> new World(this.host, this, mode, id, origin));
+        if (world != null) {
             this.ticking.add(world);
-            return world;
-        } catch (ScriptCrash crash) {
-            return null;
         }
+        return world;
     }
 
     /** A crashed world comes back empty and under the same id, unless it is matchmade or has crashed too often. */
     void restart(World world) {
-        long now = this.timers.now();
+        long now = this.host.timers.now();
         List<Long> crashes = Stream.concat(world.origin.crashes().stream(), Stream.of(now))
                 .filter((time) -> now - time <= RESTART_WINDOW_MILLIS)
                 .toList();
         if (crashes.size() <= MAX_RESTARTS) {
             boolean matchmade = world.origin.matchmade();
-            create(world.mode, matchmade ? this.ids.next() : world.id(), new World.Origin(null, matchmade, crashes));
+            create(world.mode, matchmade ? this.host.ids.next() : world.id, new World.Origin(null, matchmade, crashes));
         }
     }
 
@@ -137,10 +85,6 @@ public final class Worlds {
         if (world != null) {
             world.resume(session);
         }
-    }
-
-    Zones newZones(World world, WorldRules rules) {
-        return new Zones(this.timers, this.ids, this.random, this.limits, this.binaryWire, world, rules);
     }
 
     void route(Session session, World world, @Nullable Zone zone) {
@@ -177,32 +121,21 @@ public final class Worlds {
         List.copyOf(this.ticking).forEach((world) -> world.dropped(session));
     }
 
-    public void remove(World world) {
-        this.worlds.remove(world.id(), world);
-    }
-
     void stopped(World world) {
         this.ticking.remove(world);
     }
 
     public void clear() {
-        Stream.concat(this.worlds.values().stream(), this.ticking.stream())
+        Stream.concat(this.places.values().stream(), this.ticking.stream())
                 .toList()
                 .forEach(World::discard);
     }
 
-    private void list(Command command) {
-        Stream<ObjectNode> listings = this.worlds.values().stream()
-                .filter((world) -> world.isRunning() && world.mode.listed())
-                .map(World::listing);
-        command.reply("world.list", Json.object("worlds", Lobby.filter(command, listings)));
-    }
-
     private void enter(Command command, boolean find) {
         String name = command.selector("mode");
-        this.lobby.countJoin(command);
-        Mode mode = this.lobby.mode(name, true, find);
-        World world = this.worlds.values().stream()
+        countJoin(command);
+        Mode mode = mode(name, find);
+        World world = this.places.values().stream()
                 .filter((candidate) -> find && candidate.mode.name().equals(name) && candidate.hasRoom())
                 .findFirst()
                 .orElseGet(() -> createFor(command.playerId(), mode));
@@ -210,30 +143,21 @@ public final class Worlds {
     }
 
     private World createFor(String playerId, Mode mode) {
-        long created = this.worlds.values().stream()
+        long created = this.places.values().stream()
                 .filter((world) -> playerId.equals(world.origin.creator()))
                 .count();
-        this.lobby.requireBelow(this.worlds.size(), Lobby.MAX_PLACES, "world_capacity_reached");
-        this.lobby.requireBelow(created, MAX_CREATED_PER_PLAYER, "player_world_limit_reached");
-        return Lobby.started(create(mode, this.ids.next(), new World.Origin(playerId, false, List.of())));
+        requireCapacity();
+        ErrorCode.require(
+                created < MAX_CREATED_PER_PLAYER || !this.host.limits.areEnforced(), "player_world_limit_reached");
+        return ErrorCode.SCRIPT_FAILED.throwIfNull(
+                create(mode, this.host.ids.next(), new World.Origin(playerId, false, List.of())));
     }
 
-    private void join(Command command) {
-        World world = get(command.selector("world_id"));
-        if (world == null) {
-            throw ErrorCode.WORLD_NOT_FOUND.refusal();
-        }
-        this.lobby.countJoin(command);
-        seat(command, world, Lobby.context(command));
-    }
-
-    private void seat(Command command, World world, JsonNode context) {
+    @Override
+    protected void seat(Command command, World world, JsonNode context) {
         World current = of(command.playerId());
-        if (current != null && current != world) {
-            throw ErrorCode.ALREADY_IN_WORLD.refusal();
-        }
-        this.lobby.seat(command, world, context);
-        command.reply("world.joined", world.info());
+        ErrorCode.ALREADY_IN_WORLD.throwIf(current != null && current != world);
+        super.seat(command, world, context);
     }
 
     private void leave(Command command) {
@@ -263,7 +187,8 @@ public final class Worlds {
             return;
         }
 
-        if (this.limits.admits(Limit.PLAYER_RESYNC, command.playerId(), Limit.SERVER_RESYNC, "resync_rate_limited")) {
+        if (this.host.limits.admits(
+                Limit.PLAYER_RESYNC, command.playerId(), Limit.SERVER_RESYNC, "resync_rate_limited")) {
             world.resync(
                     command.playerId(),
                     new Coords(zone.path(0).intValue(), zone.path(1).intValue()));

@@ -2,15 +2,14 @@ package dev.asobi.spring.test.internal.world;
 
 import dev.asobi.spring.test.internal.game.Coords;
 import dev.asobi.spring.test.internal.game.GameApi;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Mailbox;
 import dev.asobi.spring.test.internal.game.Spatial;
 import dev.asobi.spring.test.internal.game.Spawner;
 import dev.asobi.spring.test.internal.game.ZoneScript;
 import dev.asobi.spring.test.internal.net.Frame;
-import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Session;
-import dev.asobi.spring.test.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,9 +46,7 @@ final class Zone {
 
     private final List<ObjectNode> effects = new ArrayList<>();
 
-    private final Timers timers;
-    private final Ids ids;
-
+    private final GameHost host;
     private final Zones zones;
 
     private final Mailbox mailbox;
@@ -66,16 +63,15 @@ final class Zone {
 
     private boolean closed;
 
-    Zone(Timers timers, Ids ids, ZoneBroadcaster broadcaster, Zones zones, Coords coords, Saved saved) {
-        this.timers = timers;
-        this.ids = ids;
+    Zone(GameHost host, ZoneBroadcaster broadcaster, Zones zones, Coords coords, Saved saved) {
+        this.host = host;
         this.zones = zones;
         this.coords = coords;
-        this.activeAt = this.timers.now();
+        this.activeAt = this.host.timers.now();
         this.mailbox = new Mailbox(() -> zones.close(this));
         this.broadcaster = broadcaster;
         this.spawner = saved.spawner();
-        this.script = new ZoneScript(zones.world.startScript(api()), this.entities, saved.state());
+        this.script = new ZoneScript(host.start(zones.world.mode.script(), api()), this.entities, saved.state());
         this.mailbox.handle(() -> {});
     }
 
@@ -147,7 +143,7 @@ final class Zone {
             }
             this.effectsSent = 0;
             applyEffects();
-            this.spawner.respawn(this.timers.now(), this.entities::put);
+            this.spawner.respawn(this.host.timers.now(), this.entities::put);
             this.acks.keySet().retainAll(this.subscribers.keySet());
             if (tick % this.zones.rules.broadcastInterval() == 0) {
                 broadcast(tick);
@@ -156,7 +152,7 @@ final class Zone {
             this.cold = this.entities.isEmpty() && !this.spawner.isWaiting() && !this.script.keepsHot();
         });
         if (hasSubscribers()) {
-            this.activeAt = this.timers.now();
+            this.activeAt = this.host.timers.now();
         }
     }
 
@@ -203,15 +199,9 @@ final class Zone {
                 .world
                 .newApi()
                 .add("zone.spawn", "snnt?", this::spawn)
-                .action(
-                        "zone.despawn",
-                        "s",
-                        (call) -> this.mailbox.post(() -> {
-                            this.spawner.despawned(call.text(0), this.timers.now());
-                            this.entities.remove(call.text(0));
-                        }))
-                .add("zone.apply", "st", this::sendEffect);
-        new Spatial(this.ids).addTo(api, () -> {
+                .add("zone.apply", "st", this::sendEffect)
+                .action("zone.despawn", "s", (call) -> this.mailbox.post(() -> despawn(call.text(0))));
+        new Spatial(this.host.ids).addTo(api, () -> {
             ObjectNode near = Json.object();
             this.zones.neighbours(this.coords).forEach((neighbour) -> near.setAll(neighbour.border));
             return near;
@@ -222,15 +212,18 @@ final class Zone {
     private JsonNode spawn(GameApi.Call call) {
         boolean known = this.spawner.knows(call.text(0));
         if (known) {
+            Spawner.Origin origin = new Spawner.Origin(call.text(0), call.get(1), call.get(2));
             this.mailbox.post(() -> {
-                String id = this.ids.next();
-                add(
-                        id,
-                        this.spawner.spawn(
-                                id, new Spawner.Origin(call.text(0), call.get(1), call.get(2)), call.get(3)));
+                String id = this.host.ids.next();
+                add(id, this.spawner.spawn(id, origin, call.get(3)));
             });
         }
         return BooleanNode.valueOf(known);
+    }
+
+    private void despawn(String id) {
+        this.spawner.despawned(id, this.host.timers.now());
+        this.entities.remove(id);
     }
 
     private JsonNode sendEffect(GameApi.Call call) {

@@ -2,15 +2,13 @@ package dev.asobi.spring.test.internal.world;
 
 import dev.asobi.spring.test.internal.game.Callback;
 import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Grid;
 import dev.asobi.spring.test.internal.game.Script;
 import dev.asobi.spring.test.internal.game.ScriptCrash;
 import dev.asobi.spring.test.internal.game.Spawner;
 import dev.asobi.spring.test.internal.game.WorldRules;
-import dev.asobi.spring.test.internal.net.Ids;
-import dev.asobi.spring.test.internal.net.Limits;
 import dev.asobi.spring.test.internal.net.Limits.Limit;
-import dev.asobi.spring.test.internal.time.Timers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -38,10 +35,7 @@ final class Zones {
     /** Zones tick side by side on the real server, so nothing passes from one to another within a tick. */
     private final List<Runnable> afterTick = new ArrayList<>();
 
-    private final Timers timers;
-    private final Ids ids;
-    private final RandomGenerator random;
-    private final Limits limits;
+    private final GameHost host;
 
     private final boolean binaryWire;
 
@@ -53,31 +47,20 @@ final class Zones {
 
     private JsonNode generated = MissingNode.getInstance();
 
-    Zones(
-            Timers timers,
-            Ids ids,
-            RandomGenerator random,
-            Limits limits,
-            boolean binaryWire,
-            World world,
-            WorldRules rules) {
-        this.timers = timers;
-        this.ids = ids;
-        this.random = random;
-        this.limits = limits;
-
-        this.binaryWire = binaryWire;
+    Zones(GameHost host, World world, WorldRules rules, boolean binaryWire) {
+        this.host = host;
         this.world = world;
         this.rules = rules;
         this.grid = rules.grid();
+        this.binaryWire = binaryWire;
     }
 
     /** A lazy world is never generated, and starts with no zones. */
     void start() {
-        this.templates = this.world.describe(Callback.SPAWN_TEMPLATES, Script.UNREADABLE_CONFIG);
+        this.templates = this.world.askFreshCopy(Callback.SPAWN_TEMPLATES, Script.UNREADABLE_CONFIG);
         if (!this.rules.lazyZones()) {
-            this.generated =
-                    this.world.describe(Callback.GENERATE_WORLD, this.timers.epochMillis(), Script.UNREADABLE_CONFIG);
+            this.generated = this.world.askFreshCopy(
+                    Callback.GENERATE_WORLD, this.host.timers.epochMillis(), Script.UNREADABLE_CONFIG);
             this.grid.all().limit(this.rules.maxActiveZones()).forEach(this::load);
         }
     }
@@ -111,15 +94,10 @@ final class Zones {
                 coords,
                 new Zone.Saved(
                         this.generated.path(coords.x() + "," + coords.y()).path("game_state"),
-                        new Spawner(this.templates, this.random)));
+                        new Spawner(this.templates, this.host.random)));
         try {
             zone = new Zone(
-                    this.timers,
-                    this.ids,
-                    new ZoneBroadcaster(coords, this.binaryWire, this.timers),
-                    this,
-                    coords,
-                    start);
+                    this.host, new ZoneBroadcaster(coords, this.binaryWire, this.host.timers), this, coords, start);
         } catch (ScriptCrash crash) {
             return null;
         }
@@ -132,13 +110,13 @@ final class Zones {
     void release(Coords coords) {
         Zone zone = this.loaded.get(coords);
         if (zone != null) {
-            zone.activeAt = this.timers.now() - this.rules.zoneIdleTimeout() - 1;
+            zone.activeAt = this.host.timers.now() - this.rules.zoneIdleTimeout() - 1;
         }
     }
 
     /** Unloads the empty zones that nobody has heard for a while, whether or not the world is lazy. */
     void sweep() {
-        long now = this.timers.now();
+        long now = this.host.timers.now();
         for (Zone zone : List.copyOf(all())) {
             if (now - zone.activeAt <= this.rules.zoneIdleTimeout()) {
                 continue;
@@ -196,7 +174,7 @@ final class Zones {
 
     private boolean sendPlayer(String playerId, ObjectNode entity) {
 
-        if (!this.limits.admits(Limit.PLAYER_CROSSING, playerId, Limit.SERVER_CROSSING, "crossing_rate_limited")) {
+        if (!this.host.limits.admits(Limit.PLAYER_CROSSING, playerId, Limit.SERVER_CROSSING, "crossing_rate_limited")) {
             return false;
         }
         afterTick(() -> this.world.move(playerId, entity));
