@@ -1,11 +1,9 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.net.Chat;
-import dev.asobi.spring.test.internal.net.Session;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Checks what a test passes in. Spring's {@code Assert} is out of reach, since Spring is optional here. */
 final class Arguments {
@@ -32,6 +30,13 @@ final class Arguments {
         require(path.startsWith("/") && !path.contains("?"), "A path starts with / and has no query, unlike " + path);
     }
 
+    static void requirePathPattern(String path) {
+        requirePath(path);
+        require(
+                Stream.of(path.split("/")).allMatch(segment -> segment.matches("\\{\\w+}|[^{}]*")),
+                "A variable is a whole segment, as in /groups/{id}, unlike in " + path);
+    }
+
     static void requireChannel(String channelId) {
         require(
                 Chat.isValid(channelId),
@@ -45,13 +50,5 @@ final class Arguments {
                 method.matches("GET|POST|PUT|DELETE"),
                 "httpMethod must be GET, POST, PUT or DELETE, but is " + httpMethod);
         return method;
-    }
-
-    static List<Session> connected(Backend backend, String playerId) {
-        List<Session> sessions = backend.sessions().of(playerId);
-        if (sessions.isEmpty()) {
-            throw new IllegalStateException("No player with the id " + playerId + " is connected");
-        }
-        return sessions;
     }
 }

@@ -2,11 +2,12 @@ package dev.asobi.spring.test;
 
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.config.Scope;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
@@ -25,7 +26,9 @@ import org.springframework.core.type.AnnotationMetadata;
 record DevelopmentServerRegistrar(Environment environment, ClassLoader classLoader)
         implements ImportBeanDefinitionRegistrar {
 
-    static final List<String> ADDRESS_LIMITS = List.of("connects", "logins", "registrations", "requests");
+    /** Stops the client from keeping to the limits on an address. */
+    static final Map<String, Object> NO_ADDRESS_LIMITS = Stream.of("connects", "logins", "registrations", "requests")
+            .collect(Collectors.toUnmodifiableMap((limit) -> "asobi.limits." + limit, (limit) -> "0"));
 
     private static final String NAME = "asobiDevelopmentServer";
 
@@ -59,9 +62,8 @@ record DevelopmentServerRegistrar(Environment environment, ClassLoader classLoad
                         server.url(),
                         "asobi.ops.secret",
                         server.opsSecret().orElseThrow())));
-        Map<String, Object> limits = new HashMap<>();
-        ADDRESS_LIMITS.forEach((limit) -> limits.put("asobi.limits." + limit, "0"));
-        sources.addLast(new MapPropertySource(NAME + "Defaults", limits));
+
+        sources.addLast(new MapPropertySource(NAME + "Defaults", NO_ADDRESS_LIMITS));
     }
 
     /**

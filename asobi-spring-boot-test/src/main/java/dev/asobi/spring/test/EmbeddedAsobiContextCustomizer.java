@@ -65,7 +65,7 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
         properties.put("asobi.url", server.url());
         properties.put("asobi.ops.secret", server.opsSecret().orElse(""));
         if (!this.annotation.limits() || !this.annotation.addressLimits()) {
-            DevelopmentServerRegistrar.ADDRESS_LIMITS.forEach(limit -> properties.put("asobi.limits." + limit, "0"));
+            properties.putAll(DevelopmentServerRegistrar.NO_ADDRESS_LIMITS);
         }
         return properties;
     }

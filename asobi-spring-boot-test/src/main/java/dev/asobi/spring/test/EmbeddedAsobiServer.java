@@ -6,7 +6,9 @@ import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.VirtualNetwork;
-import dev.asobi.spring.test.internal.time.TimeSettings;
+import dev.asobi.spring.test.internal.replay.TapeFile;
+import dev.asobi.spring.test.internal.rest.Extensions;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,10 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -52,13 +53,22 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     private final Backend backend;
 
+    private final ServerLoop loop;
+
     private final TestPlayers players;
 
     private final BotFailures botFailures = new BotFailures();
 
-    private EmbeddedAsobiServer(Settings settings, TimeSettings timing) {
-        this.backend = new Backend(settings, timing);
-        this.players = new TestPlayers(this.backend);
+    private EmbeddedAsobiServer(Backend backend) {
+        this.backend = backend;
+        this.loop = backend.loop;
+        this.players = new TestPlayers(
+                this.loop,
+                backend.network,
+                backend.accounts,
+                backend.tokens,
+                backend.host.random,
+                backend.puppetSockets);
     }
 
     /** Returns a builder for a server on a free port, with the stock limits, guest sign-in and the binary wire on. */
@@ -122,7 +132,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /** Returns the bearer token of the ops routes, if it was given one. */
     public Optional<String> opsSecret() {
-        return Optional.ofNullable(this.backend.settings().opsSecret());
+        return Optional.ofNullable(this.backend.opsSecret);
     }
 
     /** Registers a player with a unique name and signs it in. No rate limit or counter sees this. */
@@ -166,8 +176,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      */
     public void advanceUntil(BooleanSupplier condition, Duration limit) {
         Arguments.notNegative("limit", limit);
-        this.backend.sleep(0);
-        if (!this.backend.await(condition, limit)) {
+        this.loop.pause(Duration.ZERO);
+        if (!this.loop.await(condition, limit)) {
             throw new AssertionError("The condition did not hold within " + limit.toMillis() + " ms of "
                     + (isVirtualTime() ? "virtual" : "real") + " time");
         }
@@ -180,22 +190,22 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws AssertionError if the thread is interrupted, as it is when a routine's {@code call} is cancelled
      */
     public void sleep(Duration time) {
-        this.backend.sleep(TimeUnit.NANOSECONDS.convert(Arguments.notNegative("time", time)));
+        this.loop.pause(Arguments.notNegative("time", time));
     }
 
     /** Returns whether it runs in {@linkplain Builder#virtualTime virtual time}. */
     public boolean isVirtualTime() {
-        return this.backend.virtual() != null;
+        return this.backend.virtual != null;
     }
 
     /** Returns the server's clock. In virtual time it starts at midnight UTC on 1 January 2030. */
     public Clock clock() {
-        return this.backend.clock();
+        return this.loop.clock();
     }
 
     /** Returns random numbers for the test and its bots, which follow the {@linkplain Builder#seed seed}. */
     public RandomGenerator random() {
-        return this.backend.clientRandom();
+        return this.backend.clientRandom;
     }
 
     /**
@@ -244,9 +254,9 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
         Arguments.require(
                 event.matches("[\\w-]+\\.[\\w-]+"), "An event is named like quests.completed, unlike " + event);
         Arguments.require(json.isObject(), "An event's data must be an object, but is " + json.getNodeType());
-        this.backend.run(() -> {
-            Arguments.connected(this.backend, playerId);
-            this.backend.sessions().emit(playerId, event.substring(0, event.indexOf('.')), event, json);
+        this.loop.run(() -> {
+            this.backend.sessions.connected(playerId);
+            this.backend.sessions.emit(playerId, event.substring(0, event.indexOf('.')), event, json);
         });
     }
 
@@ -257,7 +267,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     public EmbeddedAsobiServer allowChannel(String channelId, String... playerIds) {
         Arguments.requireChannel(channelId);
         Set<String> players = Set.copyOf(List.of(playerIds));
-        this.backend.run(() -> this.backend.chat().allow(channelId, (id) -> players.isEmpty() || players.contains(id)));
+        this.loop.run(() -> this.backend.chat.allow(channelId, (id) -> players.isEmpty() || players.contains(id)));
         return this;
     }
 
@@ -268,7 +278,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     public EmbeddedAsobiServer gameFunction(String name, GameFunction function) {
         String path = name.replaceFirst("^game\\.", "");
         Arguments.require(path.matches("\\w+(\\.\\w+)*"), "A function is named like economy.grant, unlike " + name);
-        this.backend.run(() -> this.backend.scripts().supply(path, function));
+        this.loop.run(() -> this.backend.host.supply(path, function));
         return this;
     }
 
@@ -277,7 +287,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * before this call or come after it. The empty string excuses them all.
      */
     public EmbeddedAsobiServer expectScriptError(String text) {
-        this.backend.scripts().failures.expect(text);
+        this.backend.host.failures.expect(text);
         return this;
     }
 
@@ -295,7 +305,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
     }
 
     void reloadChangedScripts() {
-        this.backend.run(this.backend::reloadChangedScripts);
+        this.loop.run(this.backend::reloadChangedScripts);
     }
 
     BotFailures botFailures() {
@@ -310,17 +320,20 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws AssertionError with the file and line of each error
      */
     public void verifyScripts() {
-        this.backend.scripts().failures.verify();
+        this.backend.host.failures.verify();
     }
 
     /** Serves an RPC method such as {@code quests.claim}, on the socket and over HTTP, in place of any earlier handler. */
     public EmbeddedAsobiServer rpc(String method, RpcHandler handler) {
-        this.backend.run(() -> this.backend
-                .extensions()
-                .addMethod(
-                        method,
-                        (playerId, params) -> () -> ExtensionRefusal.translating(
-                                () -> handler.handle(new RpcCall(this.backend, method, playerId, params)))));
+        String module = method.split("\\.", 2)[0];
+        Extensions.Method served = (playerId, params) -> {
+            RpcCall call = new RpcCall(
+                    playerId,
+                    params,
+                    (event, data) -> this.loop.run(() -> this.backend.sessions.emit(playerId, module, event, data)));
+            return ExtensionRefusal.translating(() -> handler.handle(call));
+        };
+        this.loop.run(() -> this.backend.extensions.addMethod(method, served));
         return this;
     }
 
@@ -335,13 +348,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
             throw new IllegalStateException(
                     "Nothing could call this action: set opsSecret on the builder or on @EmbeddedAsobi");
         }
-        this.backend.run(() -> this.backend
-                .extensions()
-                .addAction(
-                        method,
-                        extension,
-                        action,
-                        params -> () -> ExtensionRefusal.translating(() -> handler.handle(params))));
+        OpsHandler served = params -> ExtensionRefusal.translating(() -> handler.handle(params));
+        this.loop.run(() -> this.backend.extensions.addAction(method, extension, action, served));
         return this;
     }
 
@@ -350,12 +358,15 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * {@linkplain ReceivedRequest#pathVariable variable} stands for any one segment.
      */
     public HttpStub stub(String httpMethod, String path) {
-        return new HttpStub(this.backend, httpMethod, path);
+        Arguments.requirePathPattern(path);
+        Predicate<ReceivedRequest> requests =
+                request -> request.method().equalsIgnoreCase(httpMethod) && request.matchesPattern();
+        return new HttpStub(this.loop, this.backend.stubs, requests, path);
     }
 
     /** Begins a stub for the requests that match. The predicate runs on the server's thread, so it must not block. */
     public HttpStub stub(Predicate<ReceivedRequest> requests) {
-        return new HttpStub(this.backend, requests);
+        return new HttpStub(this.loop, this.backend.stubs, requests, "");
     }
 
     /**
@@ -364,32 +375,44 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalArgumentException with the line, if the file is not a whole tape
      */
     public Replay replay(Path tape) {
-        return new Replay(this.backend, tape, null);
+        return play(tape, null);
     }
 
     /** Like {@link #replay(Path)}, but to the player with this username, bot's name or id. */
     public Replay replay(Path tape, String player) {
-        return new Replay(this.backend, tape, player);
+        return play(tape, player);
     }
 
     /** Returns the wallets, store, inventories, saves, storage and leaderboards, to seed and to read. */
     public ServerData data() {
-        return new ServerData(this.backend);
+        Backend parts = this.backend;
+        return new ServerData(this.loop, parts.database, parts.host.game, parts.worlds, parts.chat);
     }
 
     /** Returns what clients have sent. */
     public Traffic traffic() {
-        return new Traffic(this.backend);
+        return new Traffic(this.loop, this.backend.activity);
     }
 
     /** Returns the ways to make the server misbehave. */
     public Faults faults() {
-        return new Faults(this.backend);
+        Backend parts = this.backend;
+        Supplier<VirtualNetwork> virtual = () -> parts.virtual("delayNetwork");
+        return new Faults(this.loop, parts.network, virtual, parts.sessions, parts.tokens, parts.worlds, parts.matches);
     }
 
     /** Returns the server's own account of who is where, and of what it has granted and refused. */
     public ServerState state() {
-        return new ServerState(this.backend);
+        Backend parts = this.backend;
+        return new ServerState(
+                this.loop,
+                parts.host,
+                parts.accounts,
+                parts.worlds,
+                parts.matches,
+                parts.matchmaker,
+                parts.chat,
+                parts.activity);
     }
 
     /**
@@ -397,54 +420,37 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * script errors. Accounts, data, sockets, worlds, handlers, game functions and allowed channels stay.
      */
     public void reset() {
-        this.backend.run(() -> {
-            this.backend.stubs().clear();
-            this.backend.playbacks().clear();
-            this.backend.worldFaults().clear();
+        this.loop.run(() -> {
+            this.backend.stubs.clear();
+            this.backend.playbacks.clear();
+            this.backend.sessions.worldFaults.clear();
             faults().resume();
-            this.backend.activity().clear();
-            this.backend.scripts().failures.clear();
-            Optional.ofNullable(this.backend.virtual()).ifPresent(VirtualNetwork::restoreDelay);
+            this.backend.activity.clear();
+            this.backend.host.failures.clear();
+            Optional.ofNullable(this.backend.virtual).ifPresent(VirtualNetwork::restoreDelay);
         });
     }
 
     private void push(String playerId, List<Frame> frames) {
-        this.backend.run(
-                () -> Arguments.connected(this.backend, playerId).forEach(session -> frames.forEach(session::push)));
+        this.loop.run(
+                () -> this.backend.sessions.connected(playerId).forEach(session -> frames.forEach(session::push)));
+    }
+
+    private Replay play(Path file, @Nullable String player) {
+        this.backend.virtual("replay");
+        TapeFile tape = TapeFile.read(file);
+        String name = (player != null) ? player : tape.client();
+        return new Replay(this.loop, this.loop.call(() -> this.backend.playbacks.start(tape, name)));
     }
 
     /** Builds an {@link EmbeddedAsobiServer}. */
     public static final class Builder {
 
-        private int port;
-
-        private boolean limits = true;
-
-        private boolean addressLimits = true;
-
-        private @Nullable String opsSecret;
-
-        private boolean binaryWire = true;
-
-        private boolean guestSignIn = true;
-
-        private Duration accessTokenLifetime = Duration.ofMinutes(60);
+        private final Settings settings = new Settings();
 
         private @Nullable Path game;
 
         private @Nullable Duration matchDuration;
-
-        private Duration idleTimeout = Duration.ofSeconds(60);
-
-        private int historySize = 1000;
-
-        private boolean virtualTime;
-
-        private @Nullable Long seed;
-
-        private @Nullable Duration networkDelay;
-
-        private @Nullable Duration blockingLimit;
 
         private Builder() {}
 
@@ -453,19 +459,19 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
          * {@linkplain EmbeddedAsobiServer#advance advances} it or waits for a client.
          */
         public Builder virtualTime(boolean virtual) {
-            this.virtualTime = virtual;
+            this.settings.virtualTime = virtual;
             return this;
         }
 
         /** Sets the seed of random numbers, with which one run in virtual time equals the next. There it is 0 by default. */
         public Builder seed(long seed) {
-            this.seed = seed;
+            this.settings.seed = seed;
             return this;
         }
 
         /** Sets how long a frame or request travels each way, in virtual time. The default is no time at all. */
         public Builder networkDelay(Duration delay) {
-            this.networkDelay = Arguments.notNegative("networkDelay", delay);
+            this.settings.networkDelay = Arguments.notNegative("networkDelay", delay);
             return this;
         }
 
@@ -474,14 +480,14 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
          * is 10 seconds. There is no limit under a debugger.
          */
         public Builder blockingLimit(Duration limit) {
-            this.blockingLimit = Arguments.positive("blockingLimit", limit);
+            this.settings.blockingLimit = Arguments.positive("blockingLimit", limit);
             return this;
         }
 
         /** Sets the port. The default, 0, takes a free one. */
         public Builder port(int port) {
             Arguments.require(port >= 0 && port <= 65_535, "port must be from 0 to 65535, but is " + port);
-            this.port = port;
+            this.settings.port = port;
             return this;
         }
 
@@ -496,7 +502,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
         /** Sets whether any rate limit is enforced. Limits on size always are. */
         public Builder limits(boolean enforced) {
-            this.limits = enforced;
+            this.settings.limits = enforced;
             return this;
         }
 
@@ -505,32 +511,32 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
          * admit about one new player a second. Those on frames, joins, resyncs and zone crossings are not affected.
          */
         public Builder addressLimits(boolean enforced) {
-            this.addressLimits = enforced;
+            this.settings.addressLimits = enforced;
             return this;
         }
 
         /** Sets the bearer token of the ops routes. Without one they refuse everything. */
         public Builder opsSecret(String secret) {
             Arguments.require(!secret.isBlank(), "opsSecret must not be blank");
-            this.opsSecret = secret;
+            this.settings.opsSecret = secret;
             return this;
         }
 
         /** Sets whether a client that asks for the binary wire is granted it. */
         public Builder binaryWire(boolean granted) {
-            this.binaryWire = granted;
+            this.settings.binaryWire = granted;
             return this;
         }
 
         /** Sets whether guests can sign in. A {@linkplain #game game} must also set {@code guest_auth = true}. */
         public Builder guestSignIn(boolean allowed) {
-            this.guestSignIn = allowed;
+            this.settings.guestSignIn = allowed;
             return this;
         }
 
         /** Sets how long an access token lasts. The default is 60 minutes. */
         public Builder accessTokenLifetime(Duration lifetime) {
-            this.accessTokenLifetime = Arguments.positive("accessTokenLifetime", lifetime);
+            this.settings.accessTokenLifetime = Arguments.positive("accessTokenLifetime", lifetime);
             return this;
         }
 
@@ -542,14 +548,14 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
         /** Sets how long a socket may send nothing before it is closed. The default is 60 seconds. */
         public Builder idleTimeout(Duration timeout) {
-            this.idleTimeout = Arguments.positive("idleTimeout", timeout);
+            this.settings.idleTimeout = Arguments.positive("idleTimeout", timeout);
             return this;
         }
 
         /** Sets how many frames of each player, and how many requests, {@link Traffic} keeps. The default is 1,000. */
         public Builder historySize(int size) {
             Arguments.require(size >= 0, "historySize must not be negative, but is " + size);
-            this.historySize = size;
+            this.settings.historySize = size;
             return this;
         }
 
@@ -559,25 +565,16 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
          * @throws IllegalArgumentException with the file and line, if the game cannot be played
          */
         public EmbeddedAsobiServer build() {
+            Settings settings = this.settings;
             Arguments.require(
                     this.game == null || this.matchDuration == null,
                     "matchDuration is for the built-in modes: a game's own script decides how long its matches last");
-            TimeSettings timing = TimeSettings.of(this.virtualTime, this.seed, this.networkDelay, this.blockingLimit);
-            Arguments.require(!this.virtualTime || this.port == 0, "A server in virtual time has no port");
-            return new EmbeddedAsobiServer(
-                    new Settings(
-                            this.port,
-                            this.limits,
-                            this.addressLimits,
-                            this.opsSecret,
-                            this.binaryWire,
-                            this.guestSignIn,
-                            this.accessTokenLifetime,
-                            (this.game != null) ? Game.load(this.game) : Game.builtIn(this.matchDuration),
-                            (timing.seed() != null) ? new SplittableRandom(timing.seed()) : new SplittableRandom(),
-                            this.idleTimeout,
-                            this.historySize),
-                    timing);
+            Arguments.require(
+                    settings.virtualTime || (settings.networkDelay == null && settings.blockingLimit == null),
+                    "networkDelay and blockingLimit need virtualTime");
+            Arguments.require(!settings.virtualTime || settings.port == 0, "A server in virtual time has no port");
+            Game game = (this.game != null) ? Game.load(this.game) : Game.builtIn(this.matchDuration);
+            return new EmbeddedAsobiServer(new Backend(settings, game));
         }
 
         /** Builds a server and starts it. */

@@ -1,12 +1,18 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.game.Place;
+import dev.asobi.spring.test.internal.match.Matches;
 import dev.asobi.spring.test.internal.net.Json;
-import dev.asobi.spring.test.internal.net.Session;
+import dev.asobi.spring.test.internal.net.Network;
+import dev.asobi.spring.test.internal.net.Sessions;
+import dev.asobi.spring.test.internal.net.VirtualNetwork;
+import dev.asobi.spring.test.internal.rest.Tokens;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import dev.asobi.spring.test.internal.world.World;
+import dev.asobi.spring.test.internal.world.Worlds;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,20 +24,46 @@ import tools.jackson.databind.JsonNode;
  */
 public final class Faults {
 
-    private final Backend backend;
+    private final ServerLoop loop;
 
-    Faults(Backend backend) {
-        this.backend = backend;
+    private final Network network;
+
+    /** Throws in real time. */
+    private final Supplier<VirtualNetwork> virtual;
+
+    private final Sessions sessions;
+
+    private final Tokens tokens;
+
+    private final Worlds worlds;
+
+    private final Matches matches;
+
+    Faults(
+            ServerLoop loop,
+            Network network,
+            Supplier<VirtualNetwork> virtual,
+            Sessions sessions,
+            Tokens tokens,
+            Worlds worlds,
+            Matches matches) {
+        this.loop = loop;
+        this.network = network;
+        this.virtual = virtual;
+        this.sessions = sessions;
+        this.tokens = tokens;
+        this.worlds = worlds;
+        this.matches = matches;
     }
 
     /** Drops a player's sockets with no close frame. */
     public void cut(String playerId) {
-        cut(() -> Arguments.connected(this.backend, playerId).forEach(Session::cut));
+        this.loop.runAndSettle(() -> this.sessions.connected(playerId).forEach(session -> session.link.cut()));
     }
 
     /** Drops every socket with no close frame. */
     public void cutAll() {
-        cut(this.backend.sessions()::cutAll);
+        this.loop.runAndSettle(this.sessions::cutAll);
     }
 
     /**
@@ -39,7 +71,7 @@ public final class Faults {
      * before the idle timeout. A new socket works, which leaves the old one half open.
      */
     public void goSilent(String playerId) {
-        this.backend.run(() -> Arguments.connected(this.backend, playerId).forEach(session -> session.setSilent(true)));
+        this.loop.run(() -> this.sessions.connected(playerId).forEach(session -> session.link.setSilent(true)));
     }
 
     /** Stalls every socket, and leaves new connections and HTTP requests unanswered. */
@@ -49,7 +81,7 @@ public final class Faults {
 
     /** Ends the stall of a player's sockets, if any are left. What was held back in either direction is delivered. */
     public void resume(String playerId) {
-        this.backend.run(() -> this.backend.sessions().of(playerId).forEach(session -> session.setSilent(false)));
+        this.loop.run(() -> this.sessions.of(playerId).forEach(session -> session.link.setSilent(false)));
     }
 
     /** Ends every stall. What was held back in either direction is delivered. */
@@ -59,22 +91,22 @@ public final class Faults {
 
     /** Expires a player's access tokens. Its refresh tokens and open sockets still work. */
     public void expireAccessTokens(String playerId) {
-        this.backend.run(() -> this.backend.tokens().expireAccess(playerId::equals));
+        this.loop.run(() -> this.tokens.expireAccess(playerId::equals));
     }
 
     /** Expires every access token. Refresh tokens and open sockets still work. */
     public void expireAccessTokens() {
-        this.backend.run(() -> this.backend.tokens().expireAccess(playerId -> true));
+        this.loop.run(() -> this.tokens.expireAccess(playerId -> true));
     }
 
     /** Expires a player's access and refresh tokens, so that it has to sign in again. Open sockets still work. */
     public void expireAllTokens(String playerId) {
-        this.backend.run(() -> this.backend.tokens().expireAll(playerId::equals));
+        this.loop.run(() -> this.tokens.expireAll(playerId::equals));
     }
 
     /** Expires every access and refresh token. Open sockets still work. */
     public void expireAllTokens() {
-        this.backend.run(() -> this.backend.tokens().expireAll(playerId -> true));
+        this.loop.run(() -> this.tokens.expireAll(playerId -> true));
     }
 
     /**
@@ -82,19 +114,19 @@ public final class Faults {
      * that zone changes again.
      */
     public void loseNextTick(String playerId) {
-        this.backend.run(() -> this.backend.worldFaults().loseNextTick(playerId));
+        this.loop.run(() -> this.sessions.worldFaults.loseNextTick(playerId));
     }
 
     /** Delays a player's {@code world.ack} frames from now on, keeping their order. Zero ends the delay. */
     public void delayAcks(String playerId, Duration delay) {
         long millis = millis(delay);
-        this.backend.run(() -> this.backend.worldFaults().delayAcks(playerId, millis));
+        this.loop.run(() -> this.sessions.worldFaults.delayAcks(playerId, millis));
     }
 
     /** Delays every player's {@code world.ack} frames from now on, keeping their order. Zero ends all delays. */
     public void delayAcks(Duration delay) {
         long millis = millis(delay);
-        this.backend.run(() -> this.backend.worldFaults().delayAcks(millis));
+        this.loop.run(() -> this.sessions.worldFaults.delayAcks(millis));
     }
 
     /**
@@ -103,7 +135,7 @@ public final class Faults {
      * @throws IllegalStateException in real time
      */
     public void delayNetwork(Duration delay) {
-        this.backend.virtual("delayNetwork").setDelay(Arguments.notNegative("delay", delay));
+        this.virtual.get().setDelay(Arguments.notNegative("delay", delay));
     }
 
     /**
@@ -113,7 +145,7 @@ public final class Faults {
      */
     public void finish(String worldOrMatchId, Object result) {
         JsonNode json = Json.tree(result);
-        this.backend.run(() -> running(worldOrMatchId).finish(json));
+        this.loop.run(() -> running(worldOrMatchId).finish(json));
     }
 
     /**
@@ -122,15 +154,13 @@ public final class Faults {
      * minute. A match gets a new id.
      */
     public void crash(String worldOrMatchId) {
-        this.backend.run(() -> running(worldOrMatchId).crash());
+        this.loop.run(() -> running(worldOrMatchId).crash());
     }
 
     /** Takes a player out of its world and its match without a word: their frames stop, and its socket stays open. */
     public void putOut(String playerId) {
-        this.backend.run(() -> {
-            List<Place> places = Stream.<@Nullable Place>of(
-                            this.backend.worlds().of(playerId),
-                            this.backend.matches().of(playerId))
+        this.loop.run(() -> {
+            List<Place> places = Stream.<@Nullable Place>of(this.worlds.of(playerId), this.matches.of(playerId))
                     .filter(place -> place != null && place.isRunning())
                     .toList();
             if (places.isEmpty()) {
@@ -140,22 +170,16 @@ public final class Faults {
         });
     }
 
-    private void cut(Runnable cut) {
-        this.backend.run(cut);
-        // The server forgets a closed socket in a task of its own, which this one queues behind.
-        this.backend.run(() -> {});
-    }
-
     private void setSilent(boolean silent) {
-        this.backend.run(() -> {
-            this.backend.sessions().setAllSilent(silent);
-            this.backend.network().setSilent(silent);
+        this.loop.run(() -> {
+            this.sessions.setAllSilent(silent);
+            this.network.setSilent(silent);
         });
     }
 
     private Place running(String id) {
-        World world = this.backend.worlds().get(id);
-        Place place = (world != null) ? world : this.backend.matches().get(id);
+        World world = this.worlds.get(id);
+        Place place = (world != null) ? world : this.matches.get(id);
         if (place == null || !place.isRunning()) {
             throw new IllegalStateException("No world or match with the id " + id + " is running");
         }

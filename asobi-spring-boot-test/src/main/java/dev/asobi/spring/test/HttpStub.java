@@ -1,15 +1,17 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Reply;
 import dev.asobi.spring.test.internal.net.Request;
 import dev.asobi.spring.test.internal.rest.Stubs;
+import dev.asobi.spring.test.internal.time.ServerLoop;
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpStub {
 
-    private final Backend backend;
+    private static final Logger logger = System.getLogger(HttpStub.class.getName());
+
+    private final ServerLoop loop;
+
+    private final Stubs stubs;
 
     private final Predicate<ReceivedRequest> requests;
 
@@ -37,22 +43,12 @@ public final class HttpStub {
 
     private final String pathPattern;
 
-    HttpStub(Backend backend, String method, String pathPattern) {
-        this(backend, request -> request.method().equalsIgnoreCase(method) && request.matchesPattern(), pathPattern);
-        Arguments.requirePath(pathPattern);
-        Arguments.require(
-                Stream.of(pathPattern.split("/")).allMatch(segment -> segment.matches("\\{\\w+}|[^{}]*")),
-                "A variable is a whole segment, as in /groups/{id}, unlike in " + pathPattern);
-    }
-
-    HttpStub(Backend backend, Predicate<ReceivedRequest> requests) {
-        this(backend, requests, "");
-    }
-
-    private HttpStub(Backend backend, Predicate<ReceivedRequest> requests, String pathPattern) {
-        this.pathPattern = pathPattern;
-        this.backend = backend;
+    /** @param pathPattern the path with its variables, or empty if only the predicate decides */
+    HttpStub(ServerLoop loop, Stubs stubs, Predicate<ReceivedRequest> requests, String pathPattern) {
+        this.loop = loop;
+        this.stubs = stubs;
         this.requests = requests;
+        this.pathPattern = pathPattern;
     }
 
     /** Sets the status. The default is 200. */
@@ -87,7 +83,7 @@ public final class HttpStub {
      * Computes the body for each request, as a value that Jackson writes like that of {@link #json}; {@code null} gives
      * no body. The function runs where an {@link RpcHandler} does, off the server's thread and for several requests at
      * once. So it may block, and call the server. In virtual time it takes no time, unless it waits in
-     * {@link EmbeddedAsobiServer#advance}. It can throw an
+     * {@link EmbeddedAsobiServer#sleep}. It can throw an
      * {@link ExtensionRefusal} to answer with an error. Anything else that it throws is logged, and answered with 500.
      */
     public HttpStub answer(Function<ReceivedRequest, ? extends @Nullable Object> answer) {
@@ -113,14 +109,13 @@ public final class HttpStub {
     }
 
     private void install(long count) {
-        Reply reply = new Reply(this.status, Map.copyOf(this.headers), this.body);
+        Reply fixed = new Reply(this.status, Map.copyOf(this.headers), this.body);
         Predicate<Request> matcher = request -> this.requests.test(new ReceivedRequest(request, this.pathPattern));
         Function<ReceivedRequest, ? extends @Nullable Object> answer = this.answer;
-        Stubs stubs = this.backend.stubs();
-        this.backend.run(
-                (answer == null)
-                        ? () -> stubs.add(matcher, reply, count)
-                        : () -> stubs.add(matcher, request -> compute(answer, request, reply), count));
+        Function<Request, CompletableFuture<Reply>> reply = request -> (answer == null)
+                ? CompletableFuture.completedFuture(fixed)
+                : this.loop.offload(() -> compute(answer, request, fixed));
+        this.loop.run(() -> this.stubs.add(matcher, reply, count));
     }
 
     private Reply compute(Function<ReceivedRequest, ? extends @Nullable Object> answer, Request request, Reply head) {
@@ -132,6 +127,9 @@ public final class HttpStub {
                     (value != null) ? Json.tree(value).toString() : "");
         } catch (ExtensionRefusal refusal) {
             return Reply.of(refusal.toRefusal());
+        } catch (Throwable ex) {
+            logger.log(Level.WARNING, "The stub's answer to " + request + " failed", ex);
+            return Reply.crash();
         }
     }
 }

@@ -1,15 +1,14 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.puppet.PuppetSocket;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -36,7 +35,9 @@ public final class Puppet {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private final Backend backend;
+    private final ServerLoop loop;
+
+    private final TestPlayers players;
 
     private final String id;
 
@@ -45,13 +46,12 @@ public final class Puppet {
     private volatile PuppetSocket socket;
 
     /** Runs as the server. The socket is authenticated by {@link #connect()}. */
-    Puppet(Backend backend, Supplier<TestPlayer> registration) {
-        requireRunning(backend);
-        TestPlayer player = registration.get();
-        this.backend = backend;
+    Puppet(ServerLoop loop, TestPlayers players, TestPlayer player) {
+        this.loop = loop;
+        this.players = players;
         this.id = player.id();
         this.name = player.username();
-        this.socket = backend.newPuppetSocket();
+        this.socket = players.openSocket();
     }
 
     /** Returns the player id, which is also the id of its entity. */
@@ -144,7 +144,7 @@ public final class Puppet {
         requireConnected(type);
         JsonNode json = Json.tree(payload);
         CompletableFuture<JsonNode> answer = read(socket -> socket.call(type, json));
-        if (!this.backend.await(answer::isDone, TIMEOUT) || answer.join().isMissingNode()) {
+        if (!this.loop.await(answer::isDone, TIMEOUT) || answer.join().isMissingNode()) {
             throw new IllegalStateException(this + " had no answer to " + type
                     + (answer.isDone() ? " before its socket closed" : " in " + TIMEOUT.toSeconds() + " seconds"));
         }
@@ -198,32 +198,19 @@ public final class Puppet {
 
     /** Drops its socket, as when a person's game crashes. */
     public Puppet disconnect() {
-        this.backend.run(this.socket::cut);
-        // The server forgets a closed socket in a task of its own, which this one queues behind.
-        this.backend.run(() -> {});
+        this.loop.runAndSettle(this.socket::cut);
         return this;
     }
 
     /** Opens a new socket, unless it has one. It is then in no place until it enters one. */
     public Puppet connect() {
         if (!isConnected()) {
-            requireRunning(this.backend);
-            this.socket = this.backend.call(this.backend::newPuppetSocket);
+            this.socket = this.players.openSocket();
         }
         if (!read(PuppetSocket::isAuthenticated)) {
-            request(
-                    "session.connect",
-                    Map.of(
-                            "token",
-                            read(socket -> this.backend.tokens().issue(this.id).accessToken())));
+            request("session.connect", Map.of("token", this.players.newAccessToken(this.id)));
         }
         return this;
-    }
-
-    private static void requireRunning(Backend backend) {
-        if (!backend.isRunning()) {
-            throw new IllegalStateException("A puppet cannot connect while the server is stopped");
-        }
     }
 
     private Puppet enter(String type, Object payload) {
@@ -255,7 +242,7 @@ public final class Puppet {
     }
 
     private <T extends @Nullable Object> T read(Function<PuppetSocket, T> question) {
-        return this.backend.call(() -> question.apply(this.socket));
+        return this.loop.call(() -> question.apply(this.socket));
     }
 
     @Override

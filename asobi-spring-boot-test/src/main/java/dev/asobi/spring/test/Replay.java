@@ -1,13 +1,10 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.replay.Playback;
-import dev.asobi.spring.test.internal.replay.TapeFile;
-import java.nio.file.Path;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A tape that one bot hears in place of the game, as virtual time moves. The bot's frames are compared with those on the
@@ -17,15 +14,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Replay {
 
-    private final Backend backend;
+    private final ServerLoop loop;
 
     private final Playback playback;
 
-    Replay(Backend backend, Path file, @Nullable String player) {
-        backend.virtual("replay");
-        TapeFile tape = TapeFile.read(file);
-        this.backend = backend;
-        this.playback = backend.call(() -> backend.playbacks().start(tape, (player != null) ? player : tape.client()));
+    Replay(ServerLoop loop, Playback playback) {
+        this.loop = loop;
+        this.playback = playback;
     }
 
     /**
@@ -35,9 +30,9 @@ public final class Replay {
      */
     public Replay playToEnd() {
         // Each wait for the bot has a limit, so the tape always ends.
-        this.backend.await(this::isOver, Duration.ofMillis(Long.MAX_VALUE));
-        this.backend.sleep(0);
-        String failure = this.backend.call(this.playback::failure);
+        this.loop.await(this::isOver, Duration.ofMillis(Long.MAX_VALUE));
+        this.loop.pause(Duration.ZERO);
+        String failure = this.loop.call(this.playback::failure);
         if (failure != null) {
             throw new AssertionError(failure);
         }
@@ -46,12 +41,12 @@ public final class Replay {
 
     /** Returns whether the tape has ended. */
     public boolean isOver() {
-        return this.backend.call(this.playback::isOver);
+        return this.loop.call(this.playback::isOver);
     }
 
     /** Returns the frames that the bot has sent so far and that were compared, oldest first. */
     public List<ReceivedFrame> sent() {
-        return this.backend.call(this.playback::sent).stream()
+        return this.loop.call(this.playback::sent).stream()
                 .map(ReceivedFrame::new)
                 .toList();
     }
@@ -59,7 +54,7 @@ public final class Replay {
     /** Plays to the end, and describes the first frame that differs, is missing or is new, with its line on the tape. */
     public Optional<String> firstDifference() {
         playToEnd();
-        return Optional.ofNullable(this.backend.call(this.playback::difference));
+        return Optional.ofNullable(this.loop.call(this.playback::difference));
     }
 
     /**

@@ -1,25 +1,22 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.net.Json;
+import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 
 /** One call of an {@link RpcHandler}. */
 public final class RpcCall {
 
-    private final Backend backend;
-
-    private final String method;
+    private final BiConsumer<String, JsonNode> events;
 
     private final String playerId;
 
     private final JsonNode params;
 
-    RpcCall(Backend backend, String method, String playerId, JsonNode params) {
-        this.backend = backend;
-        this.method = method;
+    RpcCall(String playerId, JsonNode params, BiConsumer<String, JsonNode> events) {
         this.playerId = playerId;
         this.params = params;
+        this.events = events;
     }
 
     /** Returns the caller's player id. */
@@ -37,8 +34,6 @@ public final class RpcCall {
      * that made the call it arrives after the reply.
      */
     public void emit(String event, Object data) {
-        String module = this.method.split("\\.", 2)[0];
-        JsonNode json = Json.tree(data);
-        this.backend.run(() -> this.backend.sessions().emit(this.playerId, module, event, json));
+        this.events.accept(event, Json.tree(data));
     }
 }

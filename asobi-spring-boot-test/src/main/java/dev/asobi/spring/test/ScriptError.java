@@ -1,6 +1,5 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.game.ScriptFailures;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -60,6 +59,6 @@ public record ScriptError(
     /** Returns the text that {@link EmbeddedAsobiServer#expectScriptError} searches, such as {@code a.lua:7: in tick: boom}. */
     @Override
     public String toString() {
-        return new ScriptFailures.Failure(this.file, this.line, this.callback, this.message).text();
+        return this.file + ((this.line > 0) ? ":" + this.line : "") + ": in " + this.callback + ": " + this.message;
     }
 }

@@ -1,13 +1,16 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.data.Economy;
 import dev.asobi.spring.test.internal.data.Table;
 import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.Mode;
 import dev.asobi.spring.test.internal.game.WorldRules;
+import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.time.ServerLoop;
+import dev.asobi.spring.test.internal.world.Worlds;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -35,24 +38,33 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class ServerData {
 
-    private final Backend backend;
+    private final ServerLoop loop;
 
     private final Database database;
 
-    ServerData(Backend backend) {
-        this.backend = backend;
-        this.database = backend.database();
+    private final Game game;
+
+    private final Worlds worlds;
+
+    private final Chat chat;
+
+    ServerData(ServerLoop loop, Database database, Game game, Worlds worlds, Chat chat) {
+        this.loop = loop;
+        this.database = database;
+        this.game = game;
+        this.worlds = worlds;
+        this.chat = chat;
     }
 
     /** Adds to a player's wallet, with a transaction whose reason is {@code admin_grant}. */
     public void grant(String playerId, String currency, long amount) {
         Arguments.require(amount > 0, "amount must be positive, but is " + amount);
-        this.backend.run(() -> this.database.economy.transact(playerId, currency, amount, Economy.GRANT));
+        this.loop.run(() -> this.database.economy.transact(playerId, currency, amount, Economy.GRANT));
     }
 
     /** Returns what a player has of a currency, which is 0 without a wallet. */
     public long balance(String playerId, String currency) {
-        return this.backend.call(() -> this.database
+        return this.loop.call(() -> this.database
                 .wallets
                 .find(this.database.requirePlayer(playerId), currency)
                 .map((wallet) -> wallet.path("balance").asLong())
@@ -68,7 +80,7 @@ public final class ServerData {
     public String listing(String slug, String currency, int price) {
         Arguments.require(price >= 0, "price must not be negative, but is " + price);
         Economy economy = this.database.economy;
-        return this.backend.call(() -> idOf(economy.list(economy.define(slug), currency, price)));
+        return this.loop.call(() -> idOf(economy.list(economy.define(slug), currency, price)));
     }
 
     /**
@@ -79,13 +91,13 @@ public final class ServerData {
     public String give(String playerId, String slug, int quantity) {
         Arguments.require(quantity > 0, "quantity must be positive, but is " + quantity);
         Economy economy = this.database.economy;
-        return this.backend.call(
+        return this.loop.call(
                 () -> idOf(economy.give(this.database.requirePlayer(playerId), economy.define(slug), quantity)));
     }
 
     /** Returns how many a player has of each item, by slug. */
     public Map<String, Integer> inventory(String playerId) {
-        return this.backend.call(() -> this.database
+        return this.loop.call(() -> this.database
                 .items
                 .where("player_id", this.database.requirePlayer(playerId))
                 .collect(Collectors.toMap(
@@ -95,7 +107,7 @@ public final class ServerData {
     /** Writes the next version of a player's save. */
     public void putSave(String playerId, String slot, Object data) {
         JsonNode json = Json.tree(data);
-        this.backend.run(() -> this.database.putSave(playerId, slot, json));
+        this.loop.run(() -> this.database.putSave(playerId, slot, json));
     }
 
     /** Returns the data of a player's save. */
@@ -106,13 +118,13 @@ public final class ServerData {
     /** Writes a value of the game's own, as {@code game.storage.set} does. No route shows it. */
     public void putStorage(String collection, String key, Object value) {
         JsonNode json = Json.tree(value);
-        this.backend.run(() -> this.database.putStorage(Table.ABSENT, collection, key, json));
+        this.loop.run(() -> this.database.putStorage(Table.ABSENT, collection, key, json));
     }
 
     /** Writes a player's value, as {@code game.storage.player_set} does. */
     public void putStorage(String playerId, String collection, String key, Object value) {
         JsonNode json = Json.tree(value);
-        this.backend.run(() -> this.database.putStorage(this.database.requirePlayer(playerId), collection, key, json));
+        this.loop.run(() -> this.database.putStorage(this.database.requirePlayer(playerId), collection, key, json));
     }
 
     /** Returns a value of the game's own. */
@@ -127,7 +139,7 @@ public final class ServerData {
 
     /** Replaces a player's score, as {@code game.leaderboard.submit} does. */
     public void submitScore(String leaderboardId, String playerId, long score) {
-        this.backend.run(() -> Arguments.require(
+        this.loop.run(() -> Arguments.require(
                 this.database.leaderboards.submit(
                         leaderboardId, this.database.requirePlayer(playerId), Json.tree(score)),
                 "Asobi runs at most 1,000 leaderboards"));
@@ -139,7 +151,7 @@ public final class ServerData {
      */
     public Map<String, Long> leaderboard(String leaderboardId) {
         Map<String, Long> scores = new LinkedHashMap<>();
-        this.backend
+        this.loop
                 .call(() -> this.database.leaderboards.ranked(leaderboardId))
                 .forEach((entry) -> scores.put(
                         entry.path("player_id").asString(),
@@ -149,7 +161,7 @@ public final class ServerData {
 
     /** Lets players submit their own scores to a leaderboard, as Asobi's setting {@code leaderboard_client_submit} does. */
     public void allowClientScores(String leaderboardId) {
-        this.backend.run(() -> this.database.leaderboards.openToClients(leaderboardId));
+        this.loop.run(() -> this.database.leaderboards.openToClients(leaderboardId));
     }
 
     /**
@@ -159,7 +171,7 @@ public final class ServerData {
      */
     public String notification(String playerId, String type, String subject, Map<String, ?> content) {
         JsonNode json = Json.tree(content);
-        return this.backend.call(() -> idOf(this.database.addNotification(playerId, type, subject, json)));
+        return this.loop.call(() -> idOf(this.database.addNotification(playerId, type, subject, json)));
     }
 
     /**
@@ -176,38 +188,33 @@ public final class ServerData {
 
     /** Supplies a zone's terrain in a provider's own format. The bytes are sent as they are. */
     public void terrain(String mode, int zoneX, int zoneY, byte[] chunk) {
-        this.backend.run(() -> {
+        this.loop.run(() -> {
             Coords zone = zone(mode, zoneX, zoneY);
-            this.backend
-                    .worlds()
-                    .terrain
-                    .computeIfAbsent(mode, (key) -> new HashMap<>())
-                    .put(zone, chunk.clone());
+            this.worlds.terrain.computeIfAbsent(mode, (key) -> new HashMap<>()).put(zone, chunk.clone());
         });
     }
 
     /** Returns the bytes of a zone's terrain. */
     public Optional<byte[]> terrain(String mode, int zoneX, int zoneY) {
-        return this.backend.call(() -> Optional.ofNullable(this.backend.worlds().chunk(mode, zone(mode, zoneX, zoneY)))
+        return this.loop.call(() -> Optional.ofNullable(this.worlds.chunk(mode, zone(mode, zoneX, zoneY)))
                 .map(byte[]::clone));
     }
 
     /** Deletes all of it, the store and chat history included. Accounts stay. */
     public void clear() {
-        this.backend.run(() -> {
+        this.loop.run(() -> {
             this.database.clear();
-            this.backend.worlds().terrain.clear();
-            this.backend.chat().channels().forgetMessages();
+            this.worlds.terrain.clear();
+            this.chat.forgetMessages();
         });
     }
 
     private Optional<JsonNode> read(String column, Supplier<Optional<ObjectNode>> row) {
-        return this.backend.call(
-                () -> row.get().map((found) -> found.path(column).deepCopy()));
+        return this.loop.call(() -> row.get().map((found) -> found.path(column).deepCopy()));
     }
 
     private Coords zone(String mode, int x, int y) {
-        int size = Optional.ofNullable(this.backend.settings().game().mode(mode))
+        int size = Optional.ofNullable(this.game.mode(mode))
                 .map(Mode::world)
                 .map(WorldRules::grid)
                 .orElseThrow(() -> new IllegalArgumentException("The game has no world of the mode " + mode))

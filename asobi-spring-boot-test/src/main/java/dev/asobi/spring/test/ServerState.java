@@ -1,10 +1,16 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
+import dev.asobi.spring.test.internal.game.GameHost;
+import dev.asobi.spring.test.internal.match.Matches;
+import dev.asobi.spring.test.internal.match.Matchmaker;
 import dev.asobi.spring.test.internal.net.ActivityLog;
+import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.Session;
 import dev.asobi.spring.test.internal.rest.Account;
+import dev.asobi.spring.test.internal.rest.Accounts;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import dev.asobi.spring.test.internal.world.World;
+import dev.asobi.spring.test.internal.world.Worlds;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,53 +23,81 @@ import tools.jackson.databind.JsonNode;
  */
 public final class ServerState {
 
-    private final Backend backend;
+    private final ServerLoop loop;
 
-    ServerState(Backend backend) {
-        this.backend = backend;
+    private final GameHost host;
+
+    private final Accounts accounts;
+
+    private final Worlds worlds;
+
+    private final Matches matches;
+
+    private final Matchmaker matchmaker;
+
+    private final Chat chat;
+
+    private final ActivityLog activity;
+
+    ServerState(
+            ServerLoop loop,
+            GameHost host,
+            Accounts accounts,
+            Worlds worlds,
+            Matches matches,
+            Matchmaker matchmaker,
+            Chat chat,
+            ActivityLog activity) {
+        this.loop = loop;
+        this.host = host;
+        this.accounts = accounts;
+        this.worlds = worlds;
+        this.matches = matches;
+        this.matchmaker = matchmaker;
+        this.chat = chat;
+        this.activity = activity;
     }
 
     /** Returns the id of the player with this username. */
     public Optional<String> playerId(String username) {
-        return this.backend.call(() ->
-                Optional.ofNullable(this.backend.accounts().named(username)).map(Account::id));
+        return this.loop.call(
+                () -> Optional.ofNullable(this.accounts.named(username)).map(Account::id));
     }
 
     /** Returns the ids of the players that have an authenticated socket. */
     public Set<String> connectedPlayers() {
-        return this.backend.call(() -> this.backend.sessions().playerIds());
+        return this.loop.call(() -> this.host.sessions.playerIds());
     }
 
     /** Returns the ids of the players that hold a matchmaker ticket. */
     public Set<String> queuedPlayers() {
-        return this.backend.call(() -> this.backend.matchmaker().queuedPlayers());
+        return this.loop.call(() -> this.matchmaker.queuedPlayers());
     }
 
     /** Returns the number of open sockets, authenticated or not. */
     public int openSockets() {
-        return this.backend.call(() -> this.backend.sessions().sockets());
+        return this.loop.call(() -> this.host.sessions.sockets());
     }
 
     /** Returns the id of the running world that holds a player, connected or not. */
     public Optional<String> worldOf(String playerId) {
-        return this.backend.call(() -> world(playerId).map((world) -> world.id));
+        return this.loop.call(() -> world(playerId).map((world) -> world.id));
     }
 
     /** Returns the id of the running match in which a player has a seat. */
     public Optional<String> matchOf(String playerId) {
-        return this.backend.call(
-                () -> Optional.ofNullable(this.backend.matches().of(playerId)).map((match) -> match.id));
+        return this.loop.call(
+                () -> Optional.ofNullable(this.matches.of(playerId)).map((match) -> match.id));
     }
 
     /** Returns the chat channels that a player's newest socket has joined. */
     public Set<String> channelsOf(String playerId) {
-        return this.backend.call(
-                () -> session(playerId).map(this.backend.chat()::channelsOf).orElse(Set.of()));
+        return this.loop.call(() -> session(playerId).map(this.chat::channelsOf).orElse(Set.of()));
     }
 
     /** Returns the presence status of a player's newest socket. */
     public Optional<String> presenceOf(String playerId) {
-        return this.backend.call(() -> session(playerId).map(Session::status));
+        return this.loop.call(() -> session(playerId).map((session) -> session.status));
     }
 
     /**
@@ -72,7 +106,7 @@ public final class ServerState {
      * a deleted field and that the binary wire rounds to 32 bits.
      */
     public Map<String, JsonNode> visibleEntities(String playerId) {
-        return this.backend.call(
+        return this.loop.call(
                 () -> world(playerId).map(world -> world.visibleTo(playerId)).orElse(Map.of()));
     }
 
@@ -83,7 +117,7 @@ public final class ServerState {
      * {@code crossing_rate_limited}. Stubs are not counted.
      */
     public Map<String, Long> refusals() {
-        return this.backend.activity().refusals();
+        return this.activity.refusals();
     }
 
     /** Returns the count for one of the {@link #refusals()}. */
@@ -93,47 +127,39 @@ public final class ServerState {
 
     /** Returns what has gone wrong in the game's scripts, oldest first: each error once, and the first 1,000 only. */
     public List<ScriptError> scriptErrors() {
-        return this.backend.scripts().failures.list().stream()
-                .map((failure) -> new ScriptError(
-                        failure.file(),
-                        failure.line(),
-                        failure.callback(),
-                        failure.message(),
-                        failure.playerId(),
-                        failure.input()))
-                .toList();
+        return this.host.failures.list();
     }
 
     /** Returns the number of accounts registered over HTTP. */
     public long registrations() {
-        return this.backend.activity().total(ActivityLog.Event.REGISTRATION);
+        return this.activity.total(ActivityLog.Event.REGISTRATION);
     }
 
     /** Returns the number of sign-ins granted by password, as a guest or through OAuth. Registering is not one. */
     public long signIns() {
-        return this.backend.activity().total(ActivityLog.Event.SIGN_IN);
+        return this.activity.total(ActivityLog.Event.SIGN_IN);
     }
 
     /** Returns the number of token refreshes granted. */
     public long refreshes() {
-        return this.backend.activity().total(ActivityLog.Event.REFRESH);
+        return this.activity.total(ActivityLog.Event.REFRESH);
     }
 
     /** Returns the number of {@code session.connect} frames accepted. */
     public long connects() {
-        return this.backend.activity().total(ActivityLog.Event.CONNECT);
+        return this.activity.total(ActivityLog.Event.CONNECT);
     }
 
     /** Returns the number of joins answered with {@code world.joined} or {@code match.joined}. */
     public long joins() {
-        return this.backend.activity().total(ActivityLog.Event.JOIN);
+        return this.activity.total(ActivityLog.Event.JOIN);
     }
 
     private Optional<World> world(String playerId) {
-        return Optional.ofNullable(this.backend.worlds().of(playerId)).filter(World::isRunning);
+        return Optional.ofNullable(this.worlds.of(playerId)).filter(World::isRunning);
     }
 
     private Optional<Session> session(String playerId) {
-        return Optional.ofNullable(this.backend.sessions().newest(playerId));
+        return Optional.ofNullable(this.host.sessions.newest(playerId));
     }
 }

@@ -1,9 +1,9 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.Backend;
 import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Command;
 import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +22,13 @@ public final class Traffic {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
-    private final Backend backend;
+    private final ServerLoop loop;
 
     private final ActivityLog activity;
 
-    Traffic(Backend backend) {
-        this.backend = backend;
-        this.activity = backend.activity();
+    Traffic(ServerLoop loop, ActivityLog activity) {
+        this.loop = loop;
+        this.activity = activity;
     }
 
     /** Returns a player's frames. */
@@ -90,7 +90,7 @@ public final class Traffic {
 
     private <T> T first(String wanted, Supplier<List<T>> history, Predicate<T> matching, Duration timeout) {
         List<T> matches = new ArrayList<>();
-        if (this.backend.await(
+        if (this.loop.await(
                 () -> history.get().stream()
                         .filter(matching)
                         .findFirst()

@@ -1,26 +1,37 @@
 package dev.asobi.spring.test.internal;
 
-import dev.asobi.spring.test.internal.game.Game;
 import java.time.Duration;
-import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** What a server was built with. */
-public record Settings(
-        int port,
-        boolean limits,
-        boolean addressLimits,
-        @Nullable String opsSecret,
-        boolean binaryWire,
-        boolean guestSignIn,
-        Duration accessTokenLifetime,
-        Game game,
-        RandomGenerator random,
-        Duration idleTimeout,
-        int historySize) {
+/** What a server is built with, and the defaults. The server reads it only while it is being built. */
+public final class Settings {
 
-    @Override
-    public String toString() {
-        return "Settings[port=" + this.port + "]";
-    }
+    public int port;
+
+    public boolean limits = true;
+
+    public boolean addressLimits = true;
+
+    public @Nullable String opsSecret;
+
+    public boolean binaryWire = true;
+
+    public boolean guestSignIn = true;
+
+    public Duration accessTokenLifetime = Duration.ofMinutes(60);
+
+    public Duration idleTimeout = Duration.ofSeconds(60);
+
+    public int historySize = 1000;
+
+    public boolean virtualTime;
+
+    /** Unless it is set, it is 0 in virtual time, and each run differs in real time. */
+    public @Nullable Long seed;
+
+    /** Each way. Unless it is set, there is none. */
+    public @Nullable Duration networkDelay;
+
+    /** The real time that one task may take in virtual time. Unless it is set, ten seconds. */
+    public @Nullable Duration blockingLimit;
 }

@@ -81,8 +81,8 @@ class HttpRecordingTests {
             players.add(id);
             this.aliases.put(
                     "ACCESS_" + players.size(),
-                    this.stage.backend.call(
-                            () -> this.stage.backend.tokens().issue(id).accessToken()));
+                    this.stage.backend.loop.call(
+                            () -> this.stage.backend.tokens.issue(id).accessToken()));
         }
         // These two channels are named after the four players, in that order.
         List<String> recordedIds = Stream.of("send dm", "dm from the player who was blocked")
@@ -104,12 +104,12 @@ class HttpRecordingTests {
     /** Does what was done to the recorded server between two exchanges, in SQL or on a socket. */
     private void prepare(JsonNode exchange, String ada, String bo) {
         Backend backend = this.stage.backend;
-        Database data = backend.database();
+        Database data = backend.database;
         JsonNode body = RawClient.json(substitute(exchange.at("/response/body").toString()));
         switch (exchange.path("note").asString()) {
             case "wallets" -> {
                 JsonNode item = bodyOf("ops", "item").path("data");
-                backend.run(() -> {
+                backend.loop.run(() -> {
                     data.itemDefinitions.insert((ObjectNode) item);
                     data.economy.transact(ada, "gold", 100, Economy.GRANT);
                     data.economy
@@ -120,28 +120,29 @@ class HttpRecordingTests {
                 this.stage.advance(60_000);
             }
             case "store" ->
-                backend.run(() -> body.path("listings").forEach(row -> data.listings.insert((ObjectNode) row)));
+                backend.loop.run(() -> body.path("listings").forEach(row -> data.listings.insert((ObjectNode) row)));
             case "purchase: inactive listing" ->
-                backend.run(() -> data.listings.insert(Json.object("id", exchange.at("/request/body/listing_id"))
+                backend.loop.run(() -> data.listings.insert(Json.object("id", exchange.at("/request/body/listing_id"))
                         .put("active", false)));
             case "stored rows but board not running" ->
-                backend.run(() -> {
+                backend.loop.run(() -> {
                     data.leaderboards.submit("weekly_k1", bo, Json.tree(120));
                     data.leaderboards.submit("weekly_k1", ada, Json.tree(9_000_000_000L));
                     data.scores.find("weekly_k1", ada).orElseThrow().put("sub_score", 7);
                     data.leaderboards.stop();
                 });
             case "list (seeded rows, one with microseconds)" ->
-                backend.run(
+                backend.loop.run(
                         () -> body.path("notifications").forEach(row -> data.notifications.insert((ObjectNode) row)));
             case "eleventh slot" ->
-                backend.run(() -> IntStream.range(0, 10).forEach(slot -> data.putSave(bo, "s" + slot, Json.object())));
+                backend.loop.run(
+                        () -> IntStream.range(0, 10).forEach(slot -> data.putSave(bo, "s" + slot, Json.object())));
             case "room history, literal colon" ->
                 body.path("messages").forEach(message -> {
                     String room = message.path("channel_id").asString();
-                    backend.run(() -> {
-                        backend.chat().allow(room, Set.of(ada, bo)::contains);
-                        backend.chat().post(room, ada, message.path("content").asString());
+                    backend.loop.run(() -> {
+                        backend.chat.allow(room, Set.of(ada, bo)::contains);
+                        backend.chat.post(room, ada, message.path("content").asString());
                     });
                     this.stage.advance(1000);
                 });

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -41,20 +40,13 @@ public final class ManualClockServer implements AutoCloseable {
     }
 
     public ManualClockServer(boolean limits, Game game) {
-        Settings settings = new Settings(
-                0,
-                limits,
-                true,
-                OPS_SECRET,
-                true,
-                true,
-                Duration.ofHours(1),
-                game,
-                new SplittableRandom(1),
-                Duration.ofSeconds(60),
-                0);
-        this.backend = new Backend(settings, loop -> this.clock);
-        this.backend.run(this::installQuests);
+        Settings settings = new Settings();
+        settings.limits = limits;
+        settings.opsSecret = OPS_SECRET;
+        settings.seed = 1L;
+        settings.historySize = 0;
+        this.backend = new Backend(settings, game, loop -> this.clock);
+        this.backend.loop.run(this::installQuests);
         this.backend.start();
     }
 
@@ -67,18 +59,18 @@ public final class ManualClockServer implements AutoCloseable {
     }
 
     String register(String username) {
-        return this.backend.call(
-                () -> this.backend.accounts().register(username, PASSWORD).id());
+        return this.backend.loop.call(
+                () -> this.backend.accounts.register(username, PASSWORD).id());
     }
 
     /** Registers a player, and returns its access token. */
     public String newToken() {
         String id = register("player" + ++this.players);
-        return this.backend.call(() -> this.backend.tokens().issue(id).accessToken());
+        return this.backend.loop.call(() -> this.backend.tokens.issue(id).accessToken());
     }
 
     public String playerOf(String token) {
-        return this.backend.call(() -> this.backend.tokens().playerOf(token));
+        return this.backend.loop.call(() -> this.backend.tokens.playerOf(token));
     }
 
     public RawClient open() {
@@ -95,10 +87,10 @@ public final class ManualClockServer implements AutoCloseable {
 
     /** Drops a socket, and waits for the server to notice. */
     public void cut(RawClient peer) {
-        int open = this.backend.call(this.backend.sessions()::sockets);
+        int open = this.backend.loop.call(this.backend.sessions::sockets);
         peer.close();
         await().pollInterval(Duration.ofMillis(2))
-                .until(() -> this.backend.call(this.backend.sessions()::sockets) < open);
+                .until(() -> this.backend.loop.call(this.backend.sessions::sockets) < open);
     }
 
     public void advance(long millis) {
@@ -107,7 +99,7 @@ public final class ManualClockServer implements AutoCloseable {
 
     void advanceTo(long time) {
         settle();
-        this.backend.run(() -> this.clock.advanceTo(time));
+        this.backend.loop.run(() -> this.clock.advanceTo(time));
         settle();
     }
 
@@ -122,11 +114,11 @@ public final class ManualClockServer implements AutoCloseable {
     }
 
     private void installQuests() {
-        Extensions extensions = this.backend.extensions();
+        Extensions extensions = this.backend.extensions;
         Set<String> claimed = ConcurrentHashMap.newKeySet();
-        extensions.addMethod("quests.echo", (playerId, params) -> () -> params);
-        extensions.addMethod("quests.slow", (playerId, params) -> () -> Json.object("slept", params.path("ms")));
-        extensions.addMethod("quests.claim", (playerId, params) -> () -> {
+        extensions.addMethod("quests.echo", (playerId, params) -> params);
+        extensions.addMethod("quests.slow", (playerId, params) -> Json.object("slept", params.path("ms")));
+        extensions.addMethod("quests.claim", (playerId, params) -> {
             ObjectNode quest = Json.object("quest_key", params.required("quest_key"));
             if (!claimed.add(playerId + quest)) {
                 throw new Refusal(409, "quests.already_claimed", "", "Claimed before.", quest);
@@ -134,14 +126,14 @@ public final class ManualClockServer implements AutoCloseable {
             ObjectNode event = Json.object("data", quest.put("reward", 100))
                     .put("event", "quests.completed")
                     .put("module", "quests");
-            this.backend.run(() -> this.backend.sessions().push(playerId, Frame.of("module.event", event)));
+            this.backend.loop.run(() -> this.backend.sessions.push(playerId, Frame.of("module.event", event)));
             return quest;
         });
         extensions.addAction(
                 "GET",
                 "quests",
                 "summary",
-                params -> () -> Json.object("filter", params.path("filter")).put("active", 3));
-        extensions.addAction("POST", "quests", "define", params -> () -> Json.object("defined", params));
+                params -> Json.object("filter", params.path("filter")).put("active", 3));
+        extensions.addAction("POST", "quests", "define", params -> Json.object("defined", params));
     }
 }

@@ -139,7 +139,7 @@ final class SocketReplay {
             assertThat(this.stage.clock.now())
                     .as("waiting for %s after %s", frame, received(conn))
                     .isLessThan(deadline);
-            this.stage.backend.run(this.stage.clock::advanceToNextTask);
+            this.stage.backend.loop.run(this.stage.clock::advanceToNextTask);
             this.stage.settle();
             this.recordedAt = ms;
             this.clockAt = this.stage.clock.now();

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.ScriptError;
 import dev.asobi.spring.test.internal.lua.Lua;
 import dev.asobi.spring.test.internal.lua.LuaError;
 import dev.asobi.spring.test.internal.lua.LuaJson;
@@ -37,7 +38,7 @@ public final class Script {
 
     private Object body;
 
-    private final Set<String> reported = new HashSet<>();
+    private final Set<ScriptError> reported = new HashSet<>();
 
     /** For whom the last callback ran, and what that player sent. */
     private @Nullable Cause cause;
@@ -280,16 +281,16 @@ public final class Script {
     /** A failure on every tick counts against one test only, since a shared server's world outlives it. */
     private void report(Callback callback, LuaError.@Nullable Position position, String message) {
         Cause known = (this.cause != null && this.cause.callback() == callback) ? this.cause : null;
-        ScriptFailures.Failure failure = new ScriptFailures.Failure(
+        ScriptError failure = new ScriptError(
                 (position != null) ? position.file() : this.file.path,
                 (position != null) ? position.line() : 0,
                 callback.function,
                 message,
                 (known != null) ? known.playerId() : null,
                 (known != null) ? known.input() : null);
-        boolean isNew = !callback.isPeriodic()
-                || (this.reported.size() < ScriptFailures.LIMIT && this.reported.add(failure.text()));
-        this.host.failures.add(failure, isNew && !this.host.game.isBuiltIn());
+        boolean isNew =
+                !callback.isPeriodic() || (this.reported.size() < ScriptFailures.LIMIT && this.reported.add(failure));
+        this.host.failures.report(failure, isNew && !this.host.game.isBuiltIn());
     }
 
     private record Cause(

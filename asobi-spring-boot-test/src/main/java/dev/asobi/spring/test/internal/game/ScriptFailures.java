@@ -1,57 +1,33 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.ScriptError;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
+import java.util.Set;
 
 /** What has gone wrong in the game's scripts, and which of it will fail the current test. Safe on any thread. */
-public final class ScriptFailures {
+public final class ScriptFailures extends UnexpectedFailures<ScriptError> {
 
-    static final int LIMIT = 1000;
+    private static final int MAX_INPUT_SHOWN = 200;
 
     private static final Logger logger = System.getLogger(ScriptFailures.class.getName());
 
-    /** By their text, so that a failure is kept once, with its first cause. */
-    private final Map<String, Failure> listed = new LinkedHashMap<>();
+    /** Errors that differ only in their cause are equal, so each is listed with its first. */
+    private final Set<ScriptError> listed = new LinkedHashSet<>();
 
-    private final Map<String, Failure> unexpected = new LinkedHashMap<>();
-
-    private final List<String> expectations = new ArrayList<>();
-
-    public synchronized List<Failure> list() {
-        return List.copyOf(this.listed.values());
+    public synchronized List<ScriptError> list() {
+        return List.copyOf(this.listed);
     }
 
-    /** Excuses the failures whose text contains this, before now and after. */
-    public synchronized void expect(String text) {
-        this.expectations.add(text);
-        this.unexpected.values().removeIf(this::isExpected);
-    }
-
-    /** Ends a test: returns what it did not expect, and forgets what it did. */
-    public synchronized List<Failure> takeUnexpected() {
-        List<Failure> failures = List.copyOf(this.unexpected.values());
-        this.unexpected.clear();
-        this.expectations.clear();
-        return failures;
-    }
-
-    /** Fails a test for the failures that it did not expect, and forgets them. */
+    /** Fails a test for the errors that it did not expect, and forgets them. */
     public void verify() {
-        List<Failure> failures = takeUnexpected();
-        if (!failures.isEmpty()) {
-            throw new AssertionError(failures.stream()
-                    .map(String::valueOf)
-                    .collect(Collectors.joining(
-                            "\n  ",
-                            "The game's scripts failed:\n  ",
-                            "\nIf the test means them to, call expectScriptError")));
+        List<String> errors =
+                take().values().stream().map(ScriptFailures::withCause).toList();
+        if (!errors.isEmpty()) {
+            throw new AssertionError("The game's scripts failed:\n  " + String.join("\n  ", errors)
+                    + "\nIf the test means them to, call expectScriptError");
         }
     }
 
@@ -60,44 +36,18 @@ public final class ScriptFailures {
         this.listed.clear();
     }
 
-    synchronized void add(Failure failure, boolean failsTest) {
-        if (this.listed.size() < LIMIT && this.listed.putIfAbsent(failure.text(), failure) == null) {
-            logger.log(Level.WARNING, "The game''s script failed: {0}", failure);
+    synchronized void report(ScriptError error, boolean failsTest) {
+        if (this.listed.size() < LIMIT && this.listed.add(error)) {
+            logger.log(Level.WARNING, "The game''s script failed: {0}", withCause(error));
         }
-        if (failsTest && this.unexpected.size() < LIMIT && !isExpected(failure)) {
-            this.unexpected.putIfAbsent(failure.text(), failure);
+        if (failsTest) {
+            add(error.toString(), error);
         }
     }
 
-    private boolean isExpected(Failure failure) {
-        return this.expectations.stream().anyMatch(failure.text()::contains);
-    }
-
-    /** The line is 0 if it is unknown. */
-    public record Failure(
-            String file,
-            int line,
-            String callback,
-            String message,
-            @Nullable String playerId,
-            @Nullable JsonNode input) {
-
-        private static final int INPUT_CHARACTERS = 200;
-
-        public Failure(String file, int line, String callback, String message) {
-            this(file, line, callback, message, null, null);
-        }
-
-        /** What went wrong, without its cause. */
-        public String text() {
-            return this.file + ((this.line > 0) ? ":" + this.line : "") + ": in " + this.callback + ": " + this.message;
-        }
-
-        @Override
-        public String toString() {
-            String json = (this.input != null) ? ", input " + this.input : "";
-            String shown = (json.length() > INPUT_CHARACTERS) ? json.substring(0, INPUT_CHARACTERS) + "..." : json;
-            return text() + ((this.playerId != null) ? " (player " + this.playerId + shown + ")" : "");
-        }
+    private static String withCause(ScriptError error) {
+        String json = (error.input() != null) ? ", input " + error.input() : "";
+        String shown = (json.length() > MAX_INPUT_SHOWN) ? json.substring(0, MAX_INPUT_SHOWN) + "..." : json;
+        return error + ((error.playerId() != null) ? " (player " + error.playerId() + shown + ")" : "");
     }
 }

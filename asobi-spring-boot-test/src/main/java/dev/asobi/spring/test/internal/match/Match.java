@@ -145,9 +145,7 @@ public final class Match extends Place {
 
     /** Casts a vote, or a veto if there is no choice. */
     void vote(String playerId, JsonNode voteId, @Nullable JsonNode choice) {
-        if (!this.running) {
-            throw ErrorCode.NOT_IN_MATCH.refusal();
-        }
+        ErrorCode.NOT_IN_MATCH.throwIf(!this.running);
         ErrorCode.require(this.started, "match_not_started");
         this.mailbox.handle(() -> this.votes.cast(playerId, voteId, choice));
     }

@@ -108,14 +108,11 @@ public final class Matches extends Lobby<Match> {
         Session session = command.session();
         Match match = this.routes.get(session);
         World world = this.worlds.lastJoinedBy(session);
-        if (match == null && (world == null || !world.isRunning())) {
-            throw ErrorCode.NOT_IN_MATCH.refusal();
-        }
-        JsonNode voteId = command.object().get("vote_id");
-        JsonNode choice = veto ? null : command.object().get("option_id");
-        if (voteId == null || (choice == null && !veto)) {
-            throw ErrorCode.MISSING_FIELD.refusal();
-        }
+        ErrorCode.NOT_IN_MATCH.throwIf(match == null && (world == null || !world.isRunning()));
+        JsonNode voteId = ErrorCode.MISSING_FIELD.throwIfNull(command.object().get("vote_id"));
+        JsonNode choice = veto
+                ? null
+                : ErrorCode.MISSING_FIELD.throwIfNull(command.object().get("option_id"));
         if (match == null) {
             throw ErrorCode.failed("vote_not_found");
         }

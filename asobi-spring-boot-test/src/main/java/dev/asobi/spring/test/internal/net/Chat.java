@@ -1,7 +1,10 @@
 package dev.asobi.spring.test.internal.net;
 
 import dev.asobi.spring.test.internal.time.Timers;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,6 +27,10 @@ public final class Chat {
 
     private static final int MAX_CONTENT_BYTES = 2000;
 
+    private static final int MAX_MESSAGES = 100;
+
+    private static final long IDLE_MILLIS = 60_000;
+
     private static final Pattern CHANNEL = Pattern.compile("(global|dm|world|zone|prox|room):.*", Pattern.DOTALL);
 
     private final Map<Session, Joins> joined = new LinkedHashMap<>();
@@ -39,7 +46,7 @@ public final class Chat {
 
     private final Consumer<ObjectNode> history;
 
-    private final ChatChannels channels;
+    private final Map<String, Channel> channels = new HashMap<>();
 
     public Chat(
             Sessions sessions,
@@ -47,21 +54,39 @@ public final class Chat {
             Predicate<String> isPlayer,
             BiPredicate<String, String> inWorld,
             Consumer<ObjectNode> history) {
-        this.history = history;
-        this.channels = new ChatChannels(
-                timers,
-                (channel) -> this.joined.values().stream()
-                        .flatMap((joins) -> joins.all().stream())
-                        .filter(channel::equals)
-                        .count());
+
         this.sessions = sessions;
         this.timers = timers;
         this.isPlayer = isPlayer;
         this.inWorld = inWorld;
+        this.history = history;
     }
 
-    public ChatChannels channels() {
-        return this.channels;
+    /** Returns the latest messages, oldest first. Reading them keeps the channel in use. */
+    public List<ObjectNode> latest(String id, long limit) {
+        Channel channel = this.channels.get(id);
+        if (channel == null) {
+            return List.of();
+        }
+        channel.usedAt = this.timers.now();
+        return channel.messages.stream()
+                .skip(Math.max(0, channel.messages.size() - limit))
+                .map((message) -> message.deepCopy().without("channel_id"))
+                .toList();
+    }
+
+    /** Returns the operator's row for each channel. */
+    public Stream<ObjectNode> summaries() {
+        return this.channels.keySet().stream()
+                .map((id) -> Json.object("channel_id", id).put("members", memberCount(id)));
+    }
+
+    public void forgetMessages() {
+        this.channels.values().forEach((channel) -> channel.messages.clear());
+    }
+
+    public void endChannels() {
+        this.channels.clear();
     }
 
     public Set<String> channelsOf(Session session) {
@@ -91,15 +116,11 @@ public final class Chat {
 
     private void join(Command command) {
         String channel = command.selector("channel_id");
-        if (!isValid(channel)) {
-            throw ErrorCode.INVALID_CHANNEL.refusal();
-        }
+        ErrorCode.INVALID_CHANNEL.throwIf(!isValid(channel));
         authorize(channel, command.playerId());
         Joins joins = this.joined.computeIfAbsent(command.session(), (session) -> new Joins());
-        if (joins.limited().size() >= MAX_CHANNELS) {
-            throw ErrorCode.TOO_MANY_CHANNELS.refusal();
-        }
-        this.channels.open(channel);
+        ErrorCode.TOO_MANY_CHANNELS.throwIf(joins.limited().size() >= MAX_CHANNELS);
+        open(channel);
         joins.all().add(channel);
         joins.limited().add(channel);
         command.reply("chat.joined", Json.object("channel_id", channel));
@@ -133,9 +154,8 @@ public final class Chat {
     /** Sends a direct message, and returns its channel. */
     public String sendDirect(String senderId, String recipientId, String content) {
         int bytes = Json.utf8Length(content);
-        if (bytes == 0 || bytes > MAX_CONTENT_BYTES) {
-            throw ((bytes == 0) ? ErrorCode.CONTENT_EMPTY : ErrorCode.CONTENT_TOO_LARGE).refusal();
-        }
+        ErrorCode.CONTENT_EMPTY.throwIf(bytes == 0);
+        ErrorCode.CONTENT_TOO_LARGE.throwIf(bytes > MAX_CONTENT_BYTES);
         String channel = directChannel(senderId, recipientId);
         ObjectNode message = message(channel, senderId, content);
         publish(channel, message);
@@ -154,7 +174,7 @@ public final class Chat {
     }
 
     private void publish(String channel, ObjectNode message) {
-        this.channels.open(channel).add(message);
+        open(channel).add(message);
         this.history.accept(message);
         Frame frame = Frame.of("chat.message", message);
         this.joined.forEach((session, joins) ->
@@ -174,9 +194,8 @@ public final class Chat {
                                 && parts.stream().skip(1).allMatch(this.isPlayer);
                     default -> false;
                 };
-        if (!allowed && !this.allowed.getOrDefault(channel, (anyone) -> false).test(playerId)) {
-            throw ErrorCode.FORBIDDEN.refusal();
-        }
+        ErrorCode.FORBIDDEN.throwIf(!allowed
+                && !this.allowed.getOrDefault(channel, (anyone) -> false).test(playerId));
     }
 
     public static boolean isValid(String channel) {
@@ -188,6 +207,48 @@ public final class Chat {
                 .put("content", content)
                 .put("channel_id", channel)
                 .put("sent_at", this.timers.epochMillis());
+    }
+
+    private Channel open(String id) {
+        return this.channels.computeIfAbsent(id, Channel::new);
+    }
+
+    private long memberCount(String id) {
+        return this.joined.values().stream()
+                .mapToLong((joins) -> Collections.frequency(joins.all(), id))
+                .sum();
+    }
+
+    /** A channel that is in use, with its latest messages. It ends when it has no member and a minute of silence. */
+    private final class Channel {
+
+        private final Deque<ObjectNode> messages = new ArrayDeque<>(1);
+
+        private final String id;
+
+        private long usedAt = Chat.this.timers.now();
+
+        private Channel(String id) {
+            this.id = id;
+            Chat.this.timers.after(IDLE_MILLIS, this::endIfIdle);
+        }
+
+        void add(ObjectNode message) {
+            this.usedAt = Chat.this.timers.now();
+            this.messages.add(message);
+            if (this.messages.size() > MAX_MESSAGES) {
+                this.messages.remove();
+            }
+        }
+
+        private void endIfIdle() {
+            long left = this.usedAt + IDLE_MILLIS - Chat.this.timers.now();
+            if (left > 0 || memberCount(this.id) > 0) {
+                Chat.this.timers.after((left > 0) ? left : IDLE_MILLIS, this::endIfIdle);
+            } else {
+                Chat.this.channels.remove(this.id, this);
+            }
+        }
     }
 
     /**

@@ -28,11 +28,7 @@ public record Command(Session session, JsonNode frame) {
     }
 
     JsonNode required(String name) {
-        JsonNode value = payload().path(name);
-        if (value.isMissingNode()) {
-            throw ErrorCode.INVALID_PAYLOAD.refusal();
-        }
-        return value;
+        return ErrorCode.INVALID_PAYLOAD.throwIfNull(payload().get(name));
     }
 
     /** The payload as a game's input: one whose only key is {@code data} is unwrapped. */
@@ -82,9 +78,6 @@ public record Command(Session session, JsonNode frame) {
     }
 
     private static JsonNode field(JsonNode object, String name) {
-        if (!object.has(name)) {
-            throw ErrorCode.UNKNOWN_TYPE.refusal();
-        }
-        return object.path(name);
+        return ErrorCode.UNKNOWN_TYPE.throwIfNull(object.get(name));
     }
 }

@@ -6,20 +6,13 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An encoded frame for a client. Any number of sockets can share one. */
-public final class Frame {
-
-    private final byte[] bytes;
-
-    private final Kind kind;
-
-    private final boolean last;
-
-    private Frame(byte[] bytes, Kind kind, boolean last) {
-        this.bytes = bytes;
-        this.kind = kind;
-        this.last = last;
-    }
+/**
+ * An encoded frame for a client. Any number of sockets can share one.
+ *
+ * @param isLast whether the message ends with this frame
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Frame(byte[] bytes, Kind kind, boolean isLast) {
 
     public static Frame of(String type, JsonNode payload) {
         return text(Json.bytes(envelope(type, payload)));
@@ -55,23 +48,6 @@ public final class Frame {
     /** The payload goes before the type, as the real server has it. */
     public static ObjectNode envelope(String type, JsonNode payload) {
         return Json.object().set("payload", payload).put("type", type);
-    }
-
-    public int size() {
-        return this.bytes.length;
-    }
-
-    public byte[] bytes() {
-        return this.bytes;
-    }
-
-    public Kind kind() {
-        return this.kind;
-    }
-
-    /** Says whether the message ends with this frame. */
-    boolean isLast() {
-        return this.last;
     }
 
     /** The WebSocket opcode. */

@@ -53,13 +53,13 @@ public final class OrderedSocket {
             return;
         }
         this.held.add(frame);
-        this.heldBytes += frame.size();
+        this.heldBytes += frame.bytes().length;
         if (this.heldBytes > MAX_HELD_BYTES) {
             cut();
         }
     }
 
-    void setSilent(boolean silent) {
+    public void setSilent(boolean silent) {
         this.silent = silent;
         proceed();
     }

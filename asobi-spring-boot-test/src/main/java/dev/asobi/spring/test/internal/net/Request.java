@@ -20,11 +20,7 @@ public record Request(String method, String path, Map<String, String> query, Map
 
     /** A string field of the body that must be there. */
     public String required(String field) {
-        String value = Json.text(json(), field);
-        if (value == null) {
-            throw ErrorCode.MISSING_FIELD.refusal();
-        }
-        return value;
+        return ErrorCode.MISSING_FIELD.throwIfNull(Json.text(json(), field));
     }
 
     @Nullable

@@ -14,7 +14,7 @@ public final class Session {
 
     public final OrderedSocket link;
 
-    String status = "online";
+    public String status = "online";
 
     private final Timers timers;
 
@@ -34,18 +34,6 @@ public final class Session {
 
     public void push(Frame frame) {
         this.link.push(frame);
-    }
-
-    public void cut() {
-        this.link.cut();
-    }
-
-    public void setSilent(boolean silent) {
-        this.link.setSilent(silent);
-    }
-
-    public String status() {
-        return this.status;
     }
 
     /** Sends a {@code world.tick} in the encoding of this socket, unless a test has asked for it to be lost. */

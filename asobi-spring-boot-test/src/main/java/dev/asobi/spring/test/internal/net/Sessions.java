@@ -13,6 +13,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Who is connected. A player can have several sockets, of which the server has yet to miss the old ones. */
 public final class Sessions {
 
+    public final WorldFaults worldFaults = new WorldFaults();
+
     private final Map<String, List<Session>> byPlayer = new LinkedHashMap<>();
 
     private final Set<OrderedSocket> links = new LinkedHashSet<>();
@@ -20,6 +22,14 @@ public final class Sessions {
     /** A player's sessions, oldest first. */
     public List<Session> of(String playerId) {
         return this.byPlayer.getOrDefault(playerId, List.of());
+    }
+
+    /** Like {@link #of}, for a test that counts on the player being connected. */
+    public List<Session> connected(String playerId) {
+        if (of(playerId).isEmpty()) {
+            throw new IllegalStateException("No player with the id " + playerId + " is connected");
+        }
+        return of(playerId);
     }
 
     public @Nullable Session newest(String playerId) {

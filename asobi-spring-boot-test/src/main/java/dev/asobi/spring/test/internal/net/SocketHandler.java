@@ -13,11 +13,11 @@ import tools.jackson.databind.node.MissingNode;
  * The limits on one socket. The real server closes one that has not authenticated in 10 seconds or has been idle, and
  * refuses frames of over 64 KiB and those beyond 60 a second.
  */
-public final class SocketHandler {
+public abstract class SocketHandler {
 
     private static final Logger logger = System.getLogger(SocketHandler.class.getName());
 
-    private static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(true);
+    protected static final CompletableFuture<?> DONE = CompletableFuture.completedFuture(true);
 
     private static final int MAX_FRAME_BYTES = 65_536;
 
@@ -25,19 +25,17 @@ public final class SocketHandler {
 
     private static final long AUTH_TIMEOUT_MILLIS = 10_000;
 
-    private final Sessions sessions;
+    protected final Sessions sessions;
 
-    private final ActivityLog activity;
+    protected final ActivityLog activity;
 
     private final Limits limits;
 
     private final long idleMillis;
 
-    private final Protocol protocol;
+    protected final Timers timers;
 
-    private final Timers timers;
-
-    private final OrderedSocket link;
+    protected final OrderedSocket link;
 
     private Timers.Timer authTimeout = Timers.Timer.NONE;
 
@@ -49,22 +47,28 @@ public final class SocketHandler {
 
     private int framesInWindow;
 
-    public SocketHandler(
+    protected SocketHandler(
             OrderedSocket link,
-            Protocol protocol,
             Timers timers,
             Sessions sessions,
             ActivityLog activity,
             Limits limits,
             Duration idleTimeout) {
         this.link = link;
-        this.protocol = protocol;
+
         this.timers = timers;
         this.sessions = sessions;
         this.activity = activity;
         this.limits = limits;
         this.idleMillis = idleTimeout.toMillis();
     }
+
+    /** Handles a frame that has passed the limits, or throws a {@link Refusal}. The next frame waits for the future. */
+    protected abstract CompletableFuture<?> dispatch(JsonNode frame, byte[] bytes);
+
+    protected abstract boolean isAuthenticated();
+
+    protected abstract void endSession();
 
     void opened() {
         this.sessions.opened(this.link);
@@ -111,7 +115,7 @@ public final class SocketHandler {
         this.authTimeout.cancel();
         this.idleTimeout.cancel();
         this.sessions.closed(this.link);
-        this.protocol.endSession();
+        endSession();
     }
 
     private void closeIfIdle() {
@@ -127,8 +131,8 @@ public final class SocketHandler {
         JsonNode frame = MissingNode.getInstance();
         try {
             frame = admit(text, bytes);
-            CompletableFuture<?> handled = this.protocol.handle(frame, bytes);
-            if (this.protocol.isAuthenticated()) {
+            CompletableFuture<?> handled = dispatch(frame, bytes);
+            if (isAuthenticated()) {
                 this.authTimeout.cancel();
             }
             return handled;
@@ -143,27 +147,19 @@ public final class SocketHandler {
 
     /** What is refused here is refused before its cid is read. */
     private JsonNode admit(boolean text, byte[] bytes) {
-        if (text && bytes.length > MAX_FRAME_BYTES) {
-            throw ErrorCode.PAYLOAD_TOO_LARGE.refusal();
-        }
+        ErrorCode.PAYLOAD_TOO_LARGE.throwIf(text && bytes.length > MAX_FRAME_BYTES);
         long now = this.timers.now();
         if (now - this.windowStart >= 1000) {
             this.windowStart = now;
             this.framesInWindow = 0;
         }
-        if (++this.framesInWindow > FRAMES_PER_SECOND && this.limits.areEnforced()) {
-            throw ErrorCode.RATE_LIMITED.refusal();
-        }
+        ErrorCode.RATE_LIMITED.throwIf(++this.framesInWindow > FRAMES_PER_SECOND && this.limits.areEnforced());
         if (!text) {
             throw ErrorCode.failed("binary_uplink_unsupported");
         }
         JsonNode frame = Json.parse(bytes);
-        if (frame.isMissingNode()) {
-            throw ErrorCode.INVALID_JSON.refusal();
-        }
-        if (!frame.path("type").isString()) {
-            throw ErrorCode.INVALID_MESSAGE.refusal();
-        }
+        ErrorCode.INVALID_JSON.throwIf(frame.isMissingNode());
+        ErrorCode.INVALID_MESSAGE.throwIf(!frame.path("type").isString());
         return frame;
     }
 
@@ -178,16 +174,5 @@ public final class SocketHandler {
     private static CompletableFuture<?> done(Runnable task) {
         task.run();
         return DONE;
-    }
-
-    /** Takes the frames of one socket that have passed its limits. */
-    public interface Protocol {
-
-        /** Handles a frame or throws a {@link Refusal}. The next frame waits for the future. */
-        CompletableFuture<?> handle(JsonNode frame, byte[] bytes);
-
-        boolean isAuthenticated();
-
-        void endSession();
     }
 }

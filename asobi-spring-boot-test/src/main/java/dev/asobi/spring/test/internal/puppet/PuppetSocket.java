@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
@@ -49,11 +50,16 @@ public final class PuppetSocket implements MemoryTransport.Client {
 
     private long sent;
 
-    public PuppetSocket(Network network, Timers timers, Duration idleTimeout, int historySize) {
+    private PuppetSocket(Network network, Timers timers, Duration idleTimeout, int historySize) {
         this.historySize = historySize;
         this.wire = new MemoryTransport(network, this);
         long interval = Math.max(1, idleTimeout.toMillis() / 3);
         this.heartbeat = timers.every(interval, () -> send(Frame.envelope("session.heartbeat", Json.object())));
+    }
+
+    public static Supplier<PuppetSocket> factory(
+            Network network, Timers timers, Duration idleTimeout, int historySize) {
+        return () -> new PuppetSocket(network, timers, idleTimeout, historySize);
     }
 
     /** Sends a frame that is answered. The future holds the whole answer, which may be a refusal. */

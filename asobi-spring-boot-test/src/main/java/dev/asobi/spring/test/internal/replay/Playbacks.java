@@ -1,6 +1,5 @@
 package dev.asobi.spring.test.internal.replay;
 
-import dev.asobi.spring.test.internal.net.Session;
 import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.rest.Account;
 import dev.asobi.spring.test.internal.rest.Accounts;
@@ -34,7 +33,7 @@ public final class Playbacks {
         }
         for (Account account : this.accounts.all()) {
             if (playback.isFor(account)) {
-                List.copyOf(this.sessions.of(account.id())).forEach(Session::cut);
+                List.copyOf(this.sessions.of(account.id())).forEach((session) -> session.link.cut());
             }
         }
         playback.advance();

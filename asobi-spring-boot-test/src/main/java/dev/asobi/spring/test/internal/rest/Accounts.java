@@ -123,8 +123,6 @@ public final class Accounts {
         violations.check("username", username.matches("[A-Za-z0-9_-]+"), "may hold only A-Z, a-z, 0-9, _ and -");
         violations.length("password", password, 8, 128);
         violations.refuseAs("fields");
-        if (this.byName.containsKey(username)) {
-            throw ErrorCode.USERNAME_TAKEN.refusal();
-        }
+        ErrorCode.USERNAME_TAKEN.throwIf(this.byName.containsKey(username));
     }
 }

@@ -11,28 +11,10 @@ import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Every way to sign in and out. */
-public final class AuthRoutes {
+public record AuthRoutes(
+        Accounts accounts, Tokens tokens, ActivityLog activity, boolean guestSignIn, String registration) {
 
     private static final Set<String> PROVIDERS = Set.of("google", "apple", "microsoft", "discord", "steam");
-
-    private final Accounts accounts;
-
-    private final Tokens tokens;
-
-    private final ActivityLog activity;
-
-    private final boolean guestSignIn;
-
-    private final String registration;
-
-    public AuthRoutes(
-            Accounts accounts, Tokens tokens, ActivityLog activity, boolean guestSignIn, String registration) {
-        this.accounts = accounts;
-        this.tokens = tokens;
-        this.activity = activity;
-        this.guestSignIn = guestSignIn;
-        this.registration = registration;
-    }
 
     public void addTo(Router router) {
         String auth = Router.API + "/auth/";
@@ -42,9 +24,9 @@ public final class AuthRoutes {
         router.open("POST", auth + "logout", this::logout);
         router.open("POST", auth + "guest", this::guest);
         router.open("POST", auth + "oauth", this::oauth);
-        router.player("POST", auth + "guest/upgrade", this::upgrade);
-        router.player("POST", auth + "link", this::link);
-        router.player("DELETE", auth + "unlink", this::unlink);
+        router.player("POST", "/auth/guest/upgrade", this::upgrade);
+        router.player("POST", "/auth/link", this::link);
+        router.player("DELETE", "/auth/unlink", this::unlink);
     }
 
     private Reply register(Request request) {
@@ -52,9 +34,7 @@ public final class AuthRoutes {
         String password = request.required("password");
         String displayName = Objects.requireNonNullElse(Json.text(request.json(), "display_name"), username);
         requireOpen();
-        if (this.registration.equals("oauth_only")) {
-            throw ErrorCode.PASSWORD_REGISTRATION_DISABLED.refusal();
-        }
+        ErrorCode.PASSWORD_REGISTRATION_DISABLED.throwIf(this.registration.equals("oauth_only"));
         Account account = this.accounts.register(username, password);
         account.displayName = displayName;
         this.activity.count(ActivityLog.Event.REGISTRATION);
@@ -85,15 +65,9 @@ public final class AuthRoutes {
     private Reply guest(Request request) {
         String deviceId = request.required("device_id");
         String secret = request.required("device_secret");
-        if (!this.guestSignIn) {
-            throw ErrorCode.GUEST_DISABLED.refusal();
-        }
-        if (deviceId.isEmpty() || Json.utf8Length(deviceId) > 255) {
-            throw ErrorCode.INVALID_DEVICE_ID.refusal();
-        }
-        if (!isStrong(secret)) {
-            throw ErrorCode.WEAK_DEVICE_SECRET.refusal();
-        }
+        ErrorCode.GUEST_DISABLED.throwIf(!this.guestSignIn);
+        ErrorCode.INVALID_DEVICE_ID.throwIf(deviceId.isEmpty() || Json.utf8Length(deviceId) > 255);
+        ErrorCode.WEAK_DEVICE_SECRET.throwIf(!isStrong(secret));
         Account account = this.accounts.linkedTo(Account.GUEST, deviceId);
         if (account == null) {
             requireOpen();
@@ -101,18 +75,14 @@ public final class AuthRoutes {
             account.deviceSecret = secret;
             return Reply.ok(signIn(account).put("guest", true).put("created", true));
         }
-        if (!secret.equals(account.deviceSecret)) {
-            throw ErrorCode.INVALID_DEVICE_SECRET.refusal();
-        }
+        ErrorCode.INVALID_DEVICE_SECRET.throwIf(!secret.equals(account.deviceSecret));
         return Reply.ok(signIn(account).put("guest", true));
     }
 
     private Reply upgrade(Request request, Account caller) {
         String username = request.required("username");
         String password = request.required("password");
-        if (!caller.isGuest()) {
-            throw ErrorCode.NOT_UNCLAIMED.refusal();
-        }
+        ErrorCode.NOT_UNCLAIMED.throwIf(!caller.isGuest());
         this.accounts.upgrade(caller, username, password);
         this.tokens.expireAll(caller.id::equals);
         return Reply.ok(grant(caller).put("upgraded", true));
@@ -132,33 +102,22 @@ public final class AuthRoutes {
     }
 
     private void requireOpen() {
-        if (this.registration.equals("closed")) {
-            throw ErrorCode.REGISTRATION_CLOSED.refusal();
-        }
+        ErrorCode.REGISTRATION_CLOSED.throwIf(this.registration.equals("closed"));
     }
 
     private Reply link(Request request, Account caller) {
         String provider = request.required("provider");
         String uid = verify(provider, request.required("token"));
-        if (this.accounts.linkedTo(provider, uid) != null) {
-            throw ErrorCode.ALREADY_LINKED.refusal();
-        }
+        ErrorCode.ALREADY_LINKED.throwIf(this.accounts.linkedTo(provider, uid) != null);
         this.accounts.link(caller, provider, uid);
         return Reply.ok(
                 Json.object().put("provider", provider).put("provider_uid", uid).put("linked", true));
     }
 
     private Reply unlink(Request request, Account caller) {
-        String provider = request.query().get("provider");
-        if (provider == null) {
-            throw ErrorCode.MISSING_FIELD.refusal();
-        }
-        if (!caller.identities.containsKey(provider)) {
-            throw ErrorCode.IDENTITY_NOT_FOUND.refusal();
-        }
-        if (caller.password == null && caller.identities.size() == 1) {
-            throw ErrorCode.LAST_AUTH_METHOD.refusal();
-        }
+        String provider = ErrorCode.MISSING_FIELD.throwIfNull(request.query().get("provider"));
+        ErrorCode.IDENTITY_NOT_FOUND.throwIf(!caller.identities.containsKey(provider));
+        ErrorCode.LAST_AUTH_METHOD.throwIf(caller.password == null && caller.identities.size() == 1);
         this.accounts.unlink(caller, provider);
         return Reply.ok(Json.success());
     }
@@ -178,9 +137,7 @@ public final class AuthRoutes {
 
     /** Stands in for the provider: a token that it accepts is the player's id there. */
     private static String verify(String provider, String token) {
-        if (!PROVIDERS.contains(provider)) {
-            throw ErrorCode.UNSUPPORTED_PROVIDER.refusal();
-        }
+        ErrorCode.UNSUPPORTED_PROVIDER.throwIf(!PROVIDERS.contains(provider));
         if (provider.equals("steam") && !token.matches("\\p{XDigit}+")) {
             throw ErrorCode.PROVIDER_REJECTED.refusal(Json.object("reason", "invalid_ticket_format"));
         }

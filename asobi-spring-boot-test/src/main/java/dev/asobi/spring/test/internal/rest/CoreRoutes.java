@@ -5,13 +5,7 @@ import dev.asobi.spring.test.internal.net.Reply;
 import java.util.Map;
 
 /** The health probes, the WebSocket upgrade, and RPC over HTTP. */
-public final class CoreRoutes {
-
-    private final Extensions extensions;
-
-    public CoreRoutes(Extensions extensions) {
-        this.extensions = extensions;
-    }
+public record CoreRoutes(Extensions extensions) {
 
     public void addTo(Router router) {
         Map.of("/health", "healthy", "/ready", "ready", "/live", "alive")
@@ -24,7 +18,7 @@ public final class CoreRoutes {
                         "websocket".equalsIgnoreCase(request.headers().get("upgrade")) ? 101 : 426));
         router.playerAsync(
                 "POST",
-                Router.API + "/rpc/*",
+                "/rpc/*",
                 (request, caller) -> this.extensions
                         .call(
                                 request.segmentFromEnd(0),

@@ -8,57 +8,42 @@ import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Reply;
 import dev.asobi.spring.test.internal.net.Request;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A player's wallets and inventory, and the store. */
-public final class EconomyRoutes {
+public record EconomyRoutes(Database database) {
 
     private static final long MAX_CONSUMED = 1_000_000;
-
-    private final Database database;
-
-    public EconomyRoutes(Database database) {
-        this.database = database;
-    }
 
     public void addTo(Router router) {
         router.player(
                 "GET",
-                Router.API + "/wallets",
+                "/wallets",
                 (request, caller) -> Reply.ok(Json.object("wallets", this.database.economy.balances(caller.id))));
-        router.player("GET", Router.API + "/wallets/*/history", this::history);
+        router.player("GET", "/wallets/*/history", this::history);
+        router.player("GET", "/store", this::store);
+        router.player("POST", "/store/purchase", this::purchase);
         router.player(
                 "GET",
-                Router.API + "/store",
-                (request, caller) -> store(request.query().get("currency")));
-        router.player("POST", Router.API + "/store/purchase", this::purchase);
-        router.player(
-                "GET",
-                Router.API + "/inventory",
+                "/inventory",
                 (request, caller) -> Rows.newest(
                         "items", this.database.items.where("player_id", caller.id), "acquired_at", request));
-        router.player("POST", Router.API + "/inventory/consume", this::consume);
+        router.player("POST", "/inventory/consume", this::consume);
     }
 
     private Reply history(Request request, Account caller) {
-        String wallet = this.database
-                .economy
-                .wallet(caller.id, request.segmentFromEnd(1))
-                .path("id")
-                .asString();
-        return Rows.newest(
-                "transactions", this.database.transactions.where("wallet_id", wallet), "inserted_at", request);
+        ObjectNode wallet = this.database.economy.wallet(caller.id, request.segmentFromEnd(1));
+        Stream<ObjectNode> rows =
+                this.database.transactions.where("wallet_id", wallet.path("id").asString());
+        return Rows.newest("transactions", rows, "inserted_at", request);
     }
 
-    private Reply store(@Nullable String currency) {
-        return Rows.list(
-                "listings",
-                this.database
-                        .listings
-                        .where("active", "true")
-                        .filter((currency != null) ? Table.has("currency", currency) : (listing) -> true));
+    private Reply store(Request request, Account caller) {
+        String currency = request.query().get("currency");
+        Stream<ObjectNode> active = this.database.listings.where("active", "true");
+        return Rows.list("listings", (currency != null) ? active.filter(Table.has("currency", currency)) : active);
     }
 
     private Reply purchase(Request request, Account caller) {
@@ -80,15 +65,11 @@ public final class EconomyRoutes {
     private Reply consume(Request request, Account caller) {
         JsonNode body = request.json();
         long quantity = body.path("quantity").isLong() ? body.path("quantity").asLong() : 0;
-        if (!body.has("item_id") || quantity < 1 || quantity > MAX_CONSUMED) {
-            throw ErrorCode.INVALID_QUANTITY.refusal();
-        }
+        ErrorCode.INVALID_QUANTITY.throwIf(!body.has("item_id") || quantity < 1 || quantity > MAX_CONSUMED);
         ObjectNode item =
                 Rows.owned(this.database.items, body.path("item_id").stringValue(""), caller, ErrorCode.ITEM_NOT_FOUND);
         long left = item.path("quantity").asLong() - quantity;
-        if (left < 0) {
-            throw ErrorCode.INSUFFICIENT_QUANTITY.refusal();
-        }
+        ErrorCode.INSUFFICIENT_QUANTITY.throwIf(left < 0);
         this.database.economy.setQuantity(item, left);
         return Reply.ok(Json.success().put("remaining_quantity", left));
     }

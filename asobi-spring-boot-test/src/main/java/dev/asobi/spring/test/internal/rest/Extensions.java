@@ -1,10 +1,12 @@
 package dev.asobi.spring.test.internal.rest;
 
+import dev.asobi.spring.test.OpsHandler;
 import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Refusal;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
@@ -12,9 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,28 +23,25 @@ public final class Extensions {
 
     private static final Logger logger = System.getLogger(Extensions.class.getName());
 
-    private final Map<String, BiFunction<String, JsonNode, Callable<@Nullable Object>>> methods = new HashMap<>();
+    private final Map<String, Method> methods = new HashMap<>();
 
-    private final Map<List<String>, Function<JsonNode, Callable<@Nullable Object>>> actions = new HashMap<>();
+    private final Map<List<String>, OpsHandler> actions = new HashMap<>();
 
-    private final Executor workers;
-
-    private final Executor loop;
+    private final ServerLoop loop;
 
     private final ActivityLog activity;
 
-    public Extensions(Executor workers, Executor loop, ActivityLog activity) {
-        this.workers = workers;
+    public Extensions(ServerLoop loop, ActivityLog activity) {
+
         this.loop = loop;
         this.activity = activity;
     }
 
-    public void addMethod(String name, BiFunction<String, JsonNode, Callable<@Nullable Object>> handler) {
+    public void addMethod(String name, Method handler) {
         this.methods.put(name, handler);
     }
 
-    public void addAction(
-            String method, String extension, String action, Function<JsonNode, Callable<@Nullable Object>> handler) {
+    public void addAction(String method, String extension, String action, OpsHandler handler) {
         this.actions.put(List.of(method, extension, action), handler);
     }
 
@@ -54,26 +50,21 @@ public final class Extensions {
         if (!params.isObject()) {
             return refuse(ErrorCode.INVALID_PARAMS.refusal());
         }
-        BiFunction<String, JsonNode, Callable<@Nullable Object>> handler = this.methods.get(method);
+        Method handler = this.methods.get(method);
         return (handler != null)
-                ? run(method, handler.apply(playerId, params))
+                ? this.loop.offload(() -> outcomeOf(method, () -> handler.handle(playerId, params)))
                 : refuse(ErrorCode.UNKNOWN_METHOD.refusal());
     }
 
     CompletableFuture<Outcome> act(String method, String extension, String action, JsonNode params) {
-        Function<JsonNode, Callable<@Nullable Object>> handler = this.actions.get(List.of(method, extension, action));
+        OpsHandler handler = this.actions.get(List.of(method, extension, action));
         return (handler != null)
-                ? run(extension + "/" + action, handler.apply(params))
+                ? this.loop.offload(() -> outcomeOf(extension + "/" + action, () -> handler.handle(params)))
                 : refuse(ErrorCode.FORBIDDEN.refusal());
     }
 
     public CompletableFuture<Outcome> refuse(Refusal refusal) {
         return CompletableFuture.completedFuture(refused(refusal));
-    }
-
-    private CompletableFuture<Outcome> run(String name, Callable<@Nullable Object> handler) {
-        return CompletableFuture.supplyAsync(() -> outcomeOf(name, handler), this.workers)
-                .thenApplyAsync(Function.identity(), this.loop);
     }
 
     private Outcome outcomeOf(String name, Callable<@Nullable Object> handler) {
@@ -99,6 +90,13 @@ public final class Extensions {
     private Outcome refused(Refusal refusal) {
         this.activity.refused(refusal.code());
         return new Outcome(false, refusal.status(), refusal.body());
+    }
+
+    /** Serves an RPC method, or throws a {@link Refusal}. */
+    public interface Method {
+
+        @Nullable
+        Object handle(String playerId, JsonNode params) throws Exception;
     }
 
     /** A handler's result, or the error object that it drew. */

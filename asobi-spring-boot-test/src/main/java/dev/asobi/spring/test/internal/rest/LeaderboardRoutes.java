@@ -12,43 +12,31 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reading a leaderboard, and submitting to one that is open to clients. */
-public final class LeaderboardRoutes {
-
-    private final Leaderboards boards;
-
-    private final Clock clock;
-
-    public LeaderboardRoutes(Leaderboards boards, Clock clock) {
-        this.boards = boards;
-        this.clock = clock;
-    }
+public record LeaderboardRoutes(Leaderboards boards, Clock clock) {
 
     public void addTo(Router router) {
         router.player(
                 "GET",
-                Router.API + "/leaderboards/*",
+                "/leaderboards/*",
                 (request, caller) ->
                         entries(this.boards.top(request.segmentFromEnd(0), request.number("limit", 100, 1, 100))));
         router.player(
                 "GET",
-                Router.API + "/leaderboards/*/around/*",
+                "/leaderboards/*/around/*",
                 (request, caller) -> entries(this.boards.around(
                         request.segmentFromEnd(2), request.segmentFromEnd(0), request.number("range", 5, 1, 50))));
-        router.player("POST", Router.API + "/leaderboards/*", this::submit);
+        router.player("POST", "/leaderboards/*", this::submit);
     }
 
     private Reply submit(Request request, Account caller) {
         String board = request.segmentFromEnd(0);
         JsonNode body = request.json();
-        if (body.isObject() && !this.boards.isOpenToClients(board)) {
-            throw ErrorCode.CLIENT_SUBMIT_DISABLED.refusal();
-        }
+        ErrorCode.CLIENT_SUBMIT_DISABLED.throwIf(body.isObject() && !this.boards.isOpenToClients(board));
         if (!body.has("score")) {
             return Reply.crash();
         }
-        if (!this.boards.submit(board, caller.id, body.path("score").isNumber() ? body.path("score") : Json.tree(0))) {
-            throw ErrorCode.LEADERBOARD_CAPACITY.refusal();
-        }
+        ErrorCode.LEADERBOARD_CAPACITY.throwIf(!this.boards.submit(
+                board, caller.id, body.path("score").isNumber() ? body.path("score") : Json.tree(0)));
         ObjectNode entry = this.boards.around(board, caller.id, 0).get(0);
         // The sub-score is echoed and not kept, and this one time has padded seconds.
         return Reply.ok(entry.put(

@@ -12,32 +12,23 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Chat history, direct messages and notifications. */
-public final class MessageRoutes {
-
-    private final Database database;
-
-    private final Chat chat;
-
-    public MessageRoutes(Database database, Chat chat) {
-        this.database = database;
-        this.chat = chat;
-    }
+public record MessageRoutes(Database database, Chat chat) {
 
     public void addTo(Router router) {
-        router.player("GET", Router.API + "/chat/*/history", this::history);
-        router.player("POST", Router.API + "/dm", this::send);
-        router.player("GET", Router.API + "/dm/*/history", (request, caller) -> {
+        router.player("GET", "/chat/*/history", this::history);
+        router.player("POST", "/dm", this::send);
+        router.player("GET", "/dm/*/history", (request, caller) -> {
             String channel = Chat.directChannel(caller.id, request.segmentFromEnd(1));
-            return Reply.ok(Json.object("messages", this.chat.channels().latest(channel, Rows.limit(request)))
+            return Reply.ok(Json.object("messages", this.chat.latest(channel, Rows.limit(request)))
                     .put("channel_id", channel));
         });
-        router.player("GET", Router.API + "/notifications", this::notifications);
+        router.player("GET", "/notifications", this::notifications);
         router.player(
                 "PUT",
-                Router.API + "/notifications/*/read",
+                "/notifications/*/read",
                 (request, caller) ->
                         Reply.ok(notification(request.segmentFromEnd(1), caller).put("read", true)));
-        router.player("DELETE", Router.API + "/notifications/*", (request, caller) -> {
+        router.player("DELETE", "/notifications/*", (request, caller) -> {
             this.database.notifications.delete(notification(request.segmentFromEnd(0), caller));
             return Reply.ok(Json.success());
         });
@@ -52,11 +43,8 @@ public final class MessageRoutes {
     }
 
     private Reply send(Request request, Account caller) {
-        String recipient = Json.text(request.json(), "recipient_id");
-        String content = Json.text(request.json(), "content");
-        if (recipient == null || content == null) {
-            throw ErrorCode.INVALID_PAYLOAD.refusal();
-        }
+        String recipient = ErrorCode.INVALID_PAYLOAD.throwIfNull(Json.text(request.json(), "recipient_id"));
+        String content = ErrorCode.INVALID_PAYLOAD.throwIfNull(Json.text(request.json(), "content"));
         return Reply.ok(Json.success().put("channel_id", this.chat.sendDirect(caller.id, recipient, content)));
     }
 

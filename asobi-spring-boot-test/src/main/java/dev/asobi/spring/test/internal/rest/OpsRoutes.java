@@ -3,7 +3,7 @@ package dev.asobi.spring.test.internal.rest;
 import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.data.Table;
 import dev.asobi.spring.test.internal.match.Matchmaker;
-import dev.asobi.spring.test.internal.net.ChatChannels;
+import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.ErrorCode;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Reply;
@@ -13,7 +13,6 @@ import dev.asobi.spring.test.internal.time.Timers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -22,39 +21,17 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The operator's routes for statistics, players, their data and extensions. */
-public final class OpsRoutes {
+public record OpsRoutes(
+        @Nullable String opsSecret,
+        Accounts accounts,
+        Sessions sessions,
+        Matchmaker matchmaker,
+        Extensions extensions,
+        Timers timers,
+        Database database,
+        Chat chat) {
 
     private static final String OPS = Router.API + "/ops";
-
-    private final @Nullable String opsSecret;
-    private final Accounts accounts;
-    private final Sessions sessions;
-    private final Matchmaker matchmaker;
-    private final Extensions extensions;
-    private final Timers timers;
-
-    private final Database database;
-
-    private final ChatChannels channels;
-
-    public OpsRoutes(
-            @Nullable String opsSecret,
-            Accounts accounts,
-            Sessions sessions,
-            Matchmaker matchmaker,
-            Extensions extensions,
-            Timers timers,
-            Database database,
-            ChatChannels channels) {
-        this.database = database;
-        this.channels = channels;
-        this.opsSecret = opsSecret;
-        this.accounts = accounts;
-        this.sessions = sessions;
-        this.matchmaker = matchmaker;
-        this.extensions = extensions;
-        this.timers = timers;
-    }
 
     public void addTo(Router router) {
         Database data = this.database;
@@ -102,7 +79,7 @@ public final class OpsRoutes {
                         .page("sent_at", "id", "player_id", "type", "subject", "read"));
         reads.put(
                 "/chat/channels",
-                request -> new OpsList(request, this.channels.summaries())
+                request -> new OpsList(request, this.chat.summaries())
                         .search("channel_id")
                         .page(Table.by("channel_id"), "members", "channel_id"));
         reads.put("/chat/channels/*/messages", this::messages);
@@ -115,10 +92,7 @@ public final class OpsRoutes {
 
     private <T> Function<Request, T> guarded(Function<Request, T> handler) {
         return request -> {
-            String secret = this.opsSecret;
-            if (secret == null || !secret.equals(request.bearer())) {
-                throw ErrorCode.FORBIDDEN.refusal();
-            }
+            ErrorCode.FORBIDDEN.throwIf(this.opsSecret == null || !this.opsSecret.equals(request.bearer()));
             return handler.apply(request);
         };
     }
@@ -171,22 +145,18 @@ public final class OpsRoutes {
     }
 
     private Account player(String id) {
-        return Optional.ofNullable(this.accounts.get(validId(id))).orElseThrow(ErrorCode.OPS_NOT_FOUND::refusal);
+        return ErrorCode.OPS_NOT_FOUND.throwIfNull(this.accounts.get(validId(id)));
     }
 
     private static String validId(String id) {
-        if (!Table.isUuid(id)) {
-            throw ErrorCode.OPS_INVALID_ID.refusal();
-        }
+        ErrorCode.OPS_INVALID_ID.throwIf(!Table.isUuid(id));
         return id;
     }
 
     private Reply erase(Request request) {
         Account account = player(request.segmentFromEnd(1));
-        String username = Json.text(request.json(), "username");
-        if (!account.username.equals(username)) {
-            throw ((username == null) ? ErrorCode.CONFIRMATION_REQUIRED : ErrorCode.CONFIRMATION_MISMATCH).refusal();
-        }
+        String username = ErrorCode.CONFIRMATION_REQUIRED.throwIfNull(Json.text(request.json(), "username"));
+        ErrorCode.CONFIRMATION_MISMATCH.throwIf(!account.username.equals(username));
         this.accounts.erase(account);
         return Reply.json(
                 201, Json.object("data", Json.object("player_id", account.id).put("erased", true)));
@@ -198,5 +168,10 @@ public final class OpsRoutes {
         return this.extensions
                 .act(request.method(), request.segmentFromEnd(1), request.segmentFromEnd(0), params)
                 .thenApply(outcome -> Reply.json(outcome.ok() ? success : outcome.status(), outcome.body()));
+    }
+
+    @Override
+    public String toString() {
+        return "OpsRoutes[secret hidden]";
     }
 }

@@ -8,30 +8,19 @@ import java.time.Clock;
 import tools.jackson.databind.JsonNode;
 
 /** Reading, changing and erasing a profile. */
-public final class PlayerRoutes {
+public record PlayerRoutes(Accounts accounts, Clock clock) {
 
     private static final String ID = "[0-9a-fA-F-]{36}";
 
-    private final Accounts accounts;
-    private final Clock clock;
-
-    public PlayerRoutes(Accounts accounts, Clock clock) {
-        this.accounts = accounts;
-        this.clock = clock;
-    }
-
     public void addTo(Router router) {
-        router.player("GET", Router.API + "/players/" + ID, (request, caller) -> show(request));
-        router.player("PUT", Router.API + "/players/" + ID, this::update);
-        router.player("POST", Router.API + "/players/me/erase", this::erase);
+        router.player("GET", "/players/" + ID, this::show);
+        router.player("PUT", "/players/" + ID, this::update);
+        router.player("POST", "/players/me/erase", this::erase);
     }
 
-    private Reply show(Request request) {
+    private Reply show(Request request, Account caller) {
         Account account = this.accounts.get(request.segmentFromEnd(0));
-        if (account == null) {
-            throw ErrorCode.PLAYER_NOT_FOUND.refusal();
-        }
-        return Reply.ok(account.profile());
+        return Reply.ok(ErrorCode.PLAYER_NOT_FOUND.throwIfNull(account).profile());
     }
 
     private Reply update(Request request, Account caller) {
@@ -39,9 +28,7 @@ public final class PlayerRoutes {
         if (!body.isObject()) {
             return Reply.crash();
         }
-        if (!caller.id.equals(request.segmentFromEnd(0))) {
-            throw ErrorCode.FORBIDDEN.refusal();
-        }
+        ErrorCode.FORBIDDEN.throwIf(!caller.id.equals(request.segmentFromEnd(0)));
         Violations violations = new Violations();
         violations.length("display_name", body.path("display_name").stringValue(""), 0, 64);
         violations.length("metadata", body.path("metadata").toString(), 0, 16 * 1024);
@@ -60,9 +47,8 @@ public final class PlayerRoutes {
     }
 
     private Reply erase(Request request, Account caller) {
-        if (caller.password != null && !request.required("password").equals(caller.password)) {
-            throw ErrorCode.CONFIRMATION_FAILED.refusal();
-        }
+        ErrorCode.CONFIRMATION_FAILED.throwIf(
+                caller.password != null && !request.required("password").equals(caller.password));
         this.accounts.erase(caller);
         return Reply.ok(Json.object("deleted", true));
     }

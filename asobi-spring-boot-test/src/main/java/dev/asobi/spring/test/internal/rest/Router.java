@@ -56,13 +56,14 @@ public final class Router {
         async(method, path, request -> CompletableFuture.completedFuture(handler.apply(request)));
     }
 
+    /** Adds a route under {@code /api/v1} that needs a player's token. */
     void player(String method, String path, BiFunction<Request, Account, Reply> handler) {
         playerAsync(
                 method, path, (request, caller) -> CompletableFuture.completedFuture(handler.apply(request, caller)));
     }
 
     void playerAsync(String method, String path, BiFunction<Request, Account, CompletableFuture<Reply>> handler) {
-        async(method, path, request -> {
+        async(method, API + path, request -> {
             String playerId = this.tokens.playerOf(request.bearer());
             Account caller = (playerId != null) ? this.accounts.get(playerId) : null;
             if (caller == null) {
@@ -109,25 +110,27 @@ public final class Router {
         List<Route> onPath = this.routes.stream()
                 .filter(route -> route.path().matcher(request.path()).matches())
                 .toList();
-        if (onPath.isEmpty() && UNSERVED.matcher(request.path()).matches()) {
-            String advice = "The embedded Asobi server does not serve " + request + ". Stub it: server.stub(\""
-                    + request.method() + "\", \"" + request.path() + "\").json(body).always()";
-            logger.log(Level.WARNING, advice);
-            return CompletableFuture.completedFuture(
-                    Reply.of(new Refusal(404, "embedded.not_served", "not_served", advice, Json.object())));
-        }
-        if (onPath.isEmpty()) {
-            // Erlang's text reaches the wire as a list of character codes.
-            return CompletableFuture.completedFuture(Reply.json(
-                    404, Json.object("message", "Resource not found".chars().toArray())));
-        }
-        Route route = onPath.stream()
-                .filter(candidate -> candidate.method().equals(request.method()))
+        return onPath.stream()
+                .filter(route -> route.method().equals(request.method()))
                 .findFirst()
-                .orElse(null);
-        if (route == null) {
-            return CompletableFuture.completedFuture(Reply.empty(405));
+                .map(route -> admit(route, request))
+                .orElseGet(() ->
+                        CompletableFuture.completedFuture(onPath.isEmpty() ? notFound(request) : Reply.empty(405)));
+    }
+
+    private static Reply notFound(Request request) {
+        if (!UNSERVED.matcher(request.path()).matches()) {
+            // Erlang's text reaches the wire as a list of character codes.
+            return Reply.json(
+                    404, Json.object("message", "Resource not found".chars().toArray()));
         }
+        String advice = "The embedded Asobi server does not serve " + request + ". Stub it: server.stub(\""
+                + request.method() + "\", \"" + request.path() + "\").json(body).always()";
+        logger.log(Level.WARNING, advice);
+        return Reply.of(new Refusal(404, "embedded.not_served", "not_served", advice, Json.object()));
+    }
+
+    private CompletableFuture<Reply> admit(Route route, Request request) {
         if (request.method().matches("POST|PUT")
                 && request.declaresJson()
                 && request.json().isMissingNode()) {

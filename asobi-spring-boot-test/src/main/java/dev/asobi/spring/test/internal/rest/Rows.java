@@ -28,9 +28,7 @@ final class Rows {
 
     static ObjectNode owned(Table table, String id, Account caller, ErrorCode notFound) {
         ObjectNode row = table.find(Table.uuid(id)).orElseThrow(notFound::refusal);
-        if (!Table.has("player_id", caller.id).test(row)) {
-            throw ErrorCode.FORBIDDEN.refusal();
-        }
+        ErrorCode.FORBIDDEN.throwIf(!Table.has("player_id", caller.id).test(row));
         return row;
     }
 }

@@ -8,59 +8,36 @@ import dev.asobi.spring.test.internal.net.Reply;
 import dev.asobi.spring.test.internal.net.Request;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Saves, which are a player's own, and storage, whose keys all players share. */
-public final class StorageRoutes {
+public record StorageRoutes(Database database) {
 
     private static final int MAX_BYTES = 256 * 1024;
 
     private static final int MAX_SLOTS = 10;
 
-    private final Database database;
-
-    public StorageRoutes(Database database) {
-        this.database = database;
+    public void addTo(Router router) {
+        router.player("GET", "/saves", this::listSaves);
+        router.player("GET", "/saves/*", this::getSave);
+        router.player("PUT", "/saves/*", this::putSave);
+        router.player("GET", "/storage/*", this::listObjects);
+        router.player("GET", "/storage/*/*", (request, caller) -> Reply.ok(existing(request, "read_perm", caller)));
+        router.player("PUT", "/storage/*/*", this::putObject);
+        router.player("DELETE", "/storage/*/*", this::deleteObject);
     }
 
-    public void addTo(Router router) {
-        Table saves = this.database.saves;
-        router.player(
-                "GET",
-                Router.API + "/saves",
-                (request, caller) -> Rows.list(
-                        "saves",
-                        saves.where("player_id", caller.id)
-                                .sorted(Table.by("slot"))
-                                .map((save) -> save.deepCopy().retain("slot", "version", "updated_at"))));
-        router.player(
-                "GET",
-                Router.API + "/saves/*",
-                (request, caller) -> Reply.ok(saves.find(caller.id, request.segmentFromEnd(0))
-                        .orElseThrow(ErrorCode.SAVE_NOT_FOUND::refusal)));
-        router.player("PUT", Router.API + "/saves/*", this::putSave);
-        router.player(
-                "GET",
-                Router.API + "/storage/*",
-                (request, caller) -> Rows.list(
-                        "objects",
-                        this.database
-                                .storage
-                                .where("collection", request.segmentFromEnd(0))
-                                .filter((object) -> permits(object, "read_perm", caller))
-                                .limit(Rows.limit(request))));
-        router.player(
-                "GET",
-                Router.API + "/storage/*/*",
-                (request, caller) ->
-                        Reply.ok(find(request, "read_perm", caller).orElseThrow(ErrorCode.STORAGE_NOT_FOUND::refusal)));
-        router.player("PUT", Router.API + "/storage/*/*", this::putObject);
-        router.player("DELETE", Router.API + "/storage/*/*", (request, caller) -> {
-            this.database.storage.delete(
-                    find(request, "write_perm", caller).orElseThrow(ErrorCode.STORAGE_NOT_FOUND::refusal));
-            return Reply.ok(Json.success());
-        });
+    private Reply listSaves(Request request, Account caller) {
+        Stream<ObjectNode> saves =
+                this.database.saves.where("player_id", caller.id).sorted(Table.by("slot"));
+        return Rows.list("saves", saves.map((save) -> save.deepCopy().retain("slot", "version", "updated_at")));
+    }
+
+    private Reply getSave(Request request, Account caller) {
+        Optional<ObjectNode> save = this.database.saves.find(caller.id, request.segmentFromEnd(0));
+        return Reply.ok(save.orElseThrow(ErrorCode.SAVE_NOT_FOUND::refusal));
     }
 
     private Reply putSave(Request request, Account caller) {
@@ -78,17 +55,14 @@ public final class StorageRoutes {
         if (current != null && body.has("version") && !current.equals(body.path("version"))) {
             throw ErrorCode.VERSION_CONFLICT.refusal(Json.object("current_version", current));
         }
-        if (current == null && this.database.saves.where("player_id", caller.id).count() >= MAX_SLOTS) {
-            throw ErrorCode.SLOT_LIMIT_REACHED.refusal();
-        }
+        ErrorCode.SLOT_LIMIT_REACHED.throwIf(current == null
+                && this.database.saves.where("player_id", caller.id).count() >= MAX_SLOTS);
         return Reply.ok(this.database.putSave(caller.id, slot, data));
     }
 
     private Reply putObject(Request request, Account caller) {
         JsonNode body = request.json();
-        if (!body.isObject()) {
-            throw ErrorCode.STORAGE_INVALID_REQUEST.refusal();
-        }
+        ErrorCode.STORAGE_INVALID_REQUEST.throwIf(!body.isObject());
         JsonNode value = content(body.path("value"), ErrorCode.VALUE_TOO_LARGE);
         String read = permission(body.path("read_perm"));
         String write = permission(body.path("write_perm"));
@@ -104,6 +78,23 @@ public final class StorageRoutes {
         return Reply.ok(object);
     }
 
+    private Reply listObjects(Request request, Account caller) {
+        Stream<ObjectNode> readable = this.database
+                .storage
+                .where("collection", request.segmentFromEnd(0))
+                .filter((object) -> permits(object, "read_perm", caller));
+        return Rows.list("objects", readable.limit(Rows.limit(request)));
+    }
+
+    private Reply deleteObject(Request request, Account caller) {
+        this.database.storage.delete(existing(request, "write_perm", caller));
+        return Reply.ok(Json.success());
+    }
+
+    private ObjectNode existing(Request request, String permission, Account caller) {
+        return find(request, permission, caller).orElseThrow(ErrorCode.STORAGE_NOT_FOUND::refusal);
+    }
+
     /** A script can give several players the same key, which no player can then use. The game's own values are hidden. */
     private Optional<ObjectNode> find(Request request, String permission, Account caller) {
         List<ObjectNode> found = this.database
@@ -112,12 +103,8 @@ public final class StorageRoutes {
                 .filter(Table.has("collection", request.segmentFromEnd(1)))
                 .filter(Table.has("player_id", Table.ABSENT).negate())
                 .toList();
-        if (found.size() > 1) {
-            throw ErrorCode.STORAGE_CONFLICT.refusal();
-        }
-        if (!found.isEmpty() && !permits(found.get(0), permission, caller)) {
-            throw ErrorCode.STORAGE_FORBIDDEN.refusal();
-        }
+        ErrorCode.STORAGE_CONFLICT.throwIf(found.size() > 1);
+        ErrorCode.STORAGE_FORBIDDEN.throwIf(!found.isEmpty() && !permits(found.get(0), permission, caller));
         return found.stream().findFirst();
     }
 
@@ -129,9 +116,7 @@ public final class StorageRoutes {
 
     private static String permission(JsonNode given) {
         String permission = given.isMissingNode() ? "owner" : given.isString() ? given.stringValue() : "";
-        if (!permission.matches("owner|public")) {
-            throw ErrorCode.INVALID_PERM.refusal();
-        }
+        ErrorCode.INVALID_PERM.throwIf(!permission.matches("owner|public"));
         return permission;
     }
 

@@ -1,6 +1,9 @@
 package dev.asobi.spring.test.internal.time;
 
 import java.time.Clock;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -11,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The server in virtual time, where it has no thread or port of its own. */
 public final class VirtualLoop implements ServerLoop, Timers {
+
+    private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
 
     /** Tasks that a call left behind, which a test expects to have run when the call returns. */
     private final Queue<Runnable> afterwards = new ConcurrentLinkedQueue<>();
@@ -25,7 +30,8 @@ public final class VirtualLoop implements ServerLoop, Timers {
 
     public VirtualLoop(Simulation simulation) {
         this.simulation = simulation;
-        this.clock = new VirtualClock(simulation);
+        InstantSource time = () -> START.plusNanos(simulation.nanoTime());
+        this.clock = time.withZone(ZoneOffset.UTC);
     }
 
     @Override

@@ -279,9 +279,7 @@ public final class World extends Place {
     @Override
     protected void admit(String playerId, JsonNode context) {
         ErrorCode.require(hasRoom(), "world_full");
-        if (!this.script.update(Callback.JOIN, playerId, this.script.state, context)) {
-            throw ErrorCode.SCRIPT_FAILED.refusal();
-        }
+        ErrorCode.SCRIPT_FAILED.throwIf(!this.script.update(Callback.JOIN, playerId, this.script.state, context));
         JsonNode position = this.script.ask(Callback.SPAWN_POSITION, playerId, this.script.state);
         ObjectNode entity = Json.object("type", "player");
         for (String axis : List.of("x", "y")) {

@@ -111,11 +111,6 @@ public final class Worlds extends Lobby<World> {
         return (route != null) ? route.zone() : null;
     }
 
-    public boolean isMember(String worldId, String playerId) {
-        World world = get(worldId);
-        return world != null && world.has(playerId);
-    }
-
     public void dropped(Session session) {
         this.routes.remove(session);
         List.copyOf(this.ticking).forEach((world) -> world.dropped(session));
@@ -126,9 +121,7 @@ public final class Worlds extends Lobby<World> {
     }
 
     public void clear() {
-        Stream.concat(this.places.values().stream(), this.ticking.stream())
-                .toList()
-                .forEach(World::discard);
+        List.copyOf(this.ticking).forEach(World::discard);
     }
 
     private void enter(Command command, boolean find) {

@@ -64,7 +64,7 @@ class LimitsTests {
         assertThat(responses.get(0).headers().firstValue("x-ratelimit-remaining"))
                 .contains("2");
         assertThat(responses.get(3).headers().firstValue("retry-after")).contains("0");
-        assertThat(this.stage.backend.activity().refusals()).isEqualTo(Map.of("http_rate_limited", 1L));
+        assertThat(this.stage.backend.activity.refusals()).isEqualTo(Map.of("http_rate_limited", 1L));
     }
 
     @ParameterizedTest
@@ -92,7 +92,7 @@ class LimitsTests {
         this.stage.advance(2000);
         assertThat(peer.view().get(this.stage.playerOf(token)).path("x").asDouble())
                 .isEqualTo(400);
-        assertThat(this.stage.backend.activity().refusals())
+        assertThat(this.stage.backend.activity.refusals())
                 .isEqualTo(Map.of("resync_rate_limited", 1L, "crossing_rate_limited", 1L));
     }
 

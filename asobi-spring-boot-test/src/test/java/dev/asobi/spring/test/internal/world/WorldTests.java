@@ -36,8 +36,8 @@ class WorldTests {
             String id = this.stage.playerOf(tokens.get(i));
             assertThat(peers.get(i).view())
                     .containsKey(id)
-                    .isEqualTo(this.stage.backend.call(
-                            () -> this.stage.backend.worlds().of(id).visibleTo(id)));
+                    .isEqualTo(this.stage.backend.loop.call(
+                            () -> this.stage.backend.worlds.of(id).visibleTo(id)));
         }
         assertThat(peers).anyMatch(peer -> peer.view().size() < peers.size());
     }
@@ -62,7 +62,7 @@ class WorldTests {
         String id = this.stage.playerOf(token);
         RawClient peer = this.stage.connect(token);
         peer.request("world.create", Map.of("mode", "meadow_ttl"));
-        World world = this.stage.backend.call(() -> this.stage.backend.worlds().of(id));
+        World world = this.stage.backend.loop.call(() -> this.stage.backend.worlds.of(id));
         this.stage.cut(peer);
         this.stage.advance(9999);
         assertThat(world.has(id)).isTrue();
@@ -77,7 +77,7 @@ class WorldTests {
         String token = this.stage.newToken();
         RawClient peer = this.stage.connect(token);
         peer.request("world.create", Map.of("mode", "meadow_ttl"));
-        World world = this.stage.backend.call(() -> this.stage.backend.worlds().of(this.stage.playerOf(token)));
+        World world = this.stage.backend.loop.call(() -> this.stage.backend.worlds.of(this.stage.playerOf(token)));
         peer.request("world.leave", Map.of());
         this.stage.advance(19_999);
         assertThat(world.isRunning()).isTrue();
