@@ -42,8 +42,8 @@ import org.springframework.aot.hint.annotation.Reflective;
  * <p>The method returns {@code void}, a {@code CompletionStage} or a reactive type such as {@code Mono}, to which
  * the starter subscribes, or is a suspending Kotlin function. The next event does not wait for such work. Its
  * value is ignored, and its failure goes to the error handler. Unless it is a suspending function, it runs on the
- * lane only if you send it there. When the application stops, lanes and unfinished work together get five seconds
- * to finish.
+ * lane only if you send it there. When the application stops, lanes and unfinished work together get four fifths of
+ * {@code spring.lifecycle.timeout-per-shutdown-phase} to finish.
  *
  * <p>Each listener can have {@code asobi.lanes.capacity} unfinished calls for each client. Beyond that, a tick,
  * ack or match state is skipped, and any other event is dropped and reported as {@code lane_full}. {@code @Async}

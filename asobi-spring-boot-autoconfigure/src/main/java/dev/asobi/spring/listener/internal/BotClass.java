@@ -43,9 +43,9 @@ final class BotClass implements BotInitializer {
 
     private final @Nullable MethodParameter index;
 
-    private final List<AnnotatedMethod> methods;
+    private final List<BeanMethod> methods;
 
-    BotClass(ConfigurableListableBeanFactory beans, String beanName, Class<?> type, List<AnnotatedMethod> methods) {
+    BotClass(ConfigurableListableBeanFactory beans, String beanName, Class<?> type, List<BeanMethod> methods) {
         BeanDefinition definition = beans.getMergedBeanDefinition(beanName);
         Assert.isTrue(
                 definition.isPrototype() && definition.getFactoryMethodName() == null,
@@ -92,8 +92,8 @@ final class BotClass implements BotInitializer {
         Object instance = this.beans.getBean(this.beanName, arguments);
         bot.addInstance(instance);
         Supplier<Object> bean = () -> instance;
-        for (AnnotatedMethod method : this.methods) {
-            ListenerProcessor.check(method.method(), () -> method.checkInvocableOn(instance.getClass()));
+        for (BeanMethod method : this.methods) {
+            ListenerProcessor.check(method.method, () -> method.invocableOn(instance.getClass()));
             method.attach(bot.client(), bot, bean);
         }
         // The proxy, if there is one, has none of the fields that a private callback uses.

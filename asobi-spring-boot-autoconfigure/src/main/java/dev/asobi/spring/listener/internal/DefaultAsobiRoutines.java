@@ -2,7 +2,6 @@ package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
-import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.routine.AsobiRoutines;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.routine.internal.Routines;
@@ -23,8 +22,7 @@ public record DefaultAsobiRoutines(ServerBeans servers) implements AsobiRoutines
 
     private DefaultAsobiClient unwrap(AsobiClient client) {
         return this.servers.each().stream()
-                .map((server) ->
-                        DefaultAsobiClient.unwrap(client, Objects.requireNonNull(server.own(ServerRuntime.class))))
+                .map((server) -> ListenerProcessor.unwrap(client, server))
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(

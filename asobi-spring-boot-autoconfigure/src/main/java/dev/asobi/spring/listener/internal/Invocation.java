@@ -17,25 +17,22 @@ import org.springframework.util.ObjectUtils;
 /**
  * Calls one method for one client.
  *
- * @param options {@code null} unless the method is a listener
  * @param configs the bot's config at each position that takes it, if any does
  */
 record Invocation(
-        Signature signature,
-        @Nullable ListenerOptions options,
+        BeanMethod target,
         DefaultAsobiClient client,
         Supplier<Object> bean,
-        @Nullable Object @Nullable [] configs)
-        implements Listener.Handler, RoutineBody {
+        @Nullable Object @Nullable [] configs) implements Listener.Handler, RoutineBody {
 
     /** Returns the handler of a method that is no routine. */
     Listener.Handler handler() {
-        return (this.signature.returnStyle() == ReturnStyle.RETURNS) ? this : new UnfinishedCalls(this);
+        return (this.target.returnStyle == ReturnStyle.RETURNS) ? this : new UnfinishedCalls(this);
     }
 
     @Override
     public Method method() {
-        return this.signature.method();
+        return this.target.method;
     }
 
     @Override
@@ -45,24 +42,25 @@ record Invocation(
 
     @Override
     public void run(@Nullable Routine routine, @Nullable Delivery event, String topic) throws Throwable {
-        if (event != null && this.options != null && this.options.isObserved()) {
+        if (event != null && this.target instanceof ListenerMethod listener && listener.isObserved()) {
             begin(routine, event, topic);
             return;
         }
         Object bean = this.bean.get();
         @Nullable Object[] values = values(routine, event, topic);
-        if (this.signature.needsDefaults(values)) {
-            this.signature.invoke(bean, values);
+        if (this.target.needsDefaults(values)) {
+            this.target.invoke(bean, values);
         } else {
             // Directly, since a parked routine keeps every frame of its stack on the heap.
-            this.signature.invocableOn(bean.getClass()).invoke(bean, values);
+            this.target.invocableOn(bean.getClass()).invoke(bean, values);
         }
     }
 
     /** Calls the method, and returns the work that it has left to finish, if any. An observation lasts until that is done. */
     @Nullable
     CompletableFuture<?> begin(@Nullable Routine routine, Delivery event, String topic) throws Throwable {
-        Observation observation = (this.options != null) ? this.options.startObservation(this.client, topic) : null;
+        Observation observation =
+                (this.target instanceof ListenerMethod listener) ? listener.startObservation(this.client, topic) : null;
         if (observation == null) {
             return call(routine, event, topic);
         }
@@ -92,23 +90,23 @@ record Invocation(
             throws Throwable {
         Object bean = this.bean.get();
         @Nullable Object[] values = values(routine, event, topic);
-        if (this.signature.returnStyle() == ReturnStyle.SUSPENDS) {
+        if (this.target.returnStyle == ReturnStyle.SUSPENDS) {
             return LaneDispatcher.launch(
                     this.client,
-                    (continuation) -> this.signature.invoke(bean, ObjectUtils.addObjectToArray(values, continuation)));
+                    (continuation) -> this.target.invoke(bean, ObjectUtils.addObjectToArray(values, continuation)));
         }
-        return this.signature.returnStyle().workOf(this.signature.invoke(bean, values));
+        return this.target.returnStyle.workOf(this.target.invoke(bean, values));
     }
 
     private @Nullable Object[] values(@Nullable Routine routine, @Nullable Delivery event, String topic) {
-        List<Argument> arguments = this.signature.arguments();
+        List<Argument> arguments = this.target.arguments;
         @Nullable Object[] values = new Object[arguments.size()];
         for (int i = 0; i < values.length; i++) {
             Object config = (this.configs != null) ? this.configs[i] : null;
             values[i] = arguments.get(i).value(this.client, config, routine, event, topic);
         }
-        if (this.options != null) {
-            this.options.validate(values);
+        if (this.target instanceof ListenerMethod listener) {
+            listener.validate(values);
         }
         return values;
     }

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
@@ -75,27 +74,25 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
     }
 
     private void process(String beanName, Class<?> type) {
-        List<AnnotatedMethod> methods = methodsOf(type);
-        methods.forEach((method) -> check(method.method(), () -> method.checkRetryable(type, this.beans)));
+        List<BeanMethod> methods = methodsOf(type);
+
         List<AsobiBot> bots = nearest(type, AsobiBot.class);
         if (bots == null) {
-            methods.forEach((method) -> check(method.method(), () -> attachShared(beanName, method)));
+            methods.forEach((method) -> check(method.method, () -> attachShared(beanName, method)));
             return;
         }
-        for (AnnotatedMethod method : methods) {
-            check(
-                    method.method(),
-                    () -> Assert.isTrue(
-                            method.fleet().isEmpty() && method.server().isEmpty(),
-                            "it cannot name a fleet or a server, since an @AsobiBot hears its own bot"));
+        for (BeanMethod method : methods) {
+            if (!method.fleet.isEmpty() || !method.server.isEmpty()) {
+                refuse(method.method, "it cannot name a fleet or a server, since an @AsobiBot hears its own bot");
+            }
         }
         refuseAsync(type, methods);
         // Two placeholders can name one fleet, whose bots still get one instance each.
         Set<List<String>> played = new HashSet<>();
         for (AsobiBot bot : bots) {
             check("@AsobiBot " + type.getName(), () -> {
-                String server = resolve(bot.server());
-                String fleet = resolve(bot.fleet());
+                String server = BeanMethod.resolve(bot.server(), this.beans);
+                String fleet = BeanMethod.resolve(bot.fleet(), this.beans);
                 if (played.add(List.of(server, fleet))) {
                     addInitializer(server(server), fleet, new BotClass(this.beans, beanName, type, methods));
                 }
@@ -103,40 +100,30 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
     }
 
-    private static void refuseAsync(Class<?> bot, List<AnnotatedMethod> methods) {
+    private static void refuseAsync(Class<?> bot, List<BeanMethod> methods) {
         Stream<Method> async = AnnotatedElementUtils.hasAnnotation(bot, Async.class)
-                ? methods.stream().map(AnnotatedMethod::method)
+                ? methods.stream().map((each) -> each.method)
                 : annotated(bot, Async.class).keySet().stream();
-        async.forEach((method) -> check(method, () -> {
-            throw new IllegalArgumentException(
-                    "@Async would take it off its bot's lane: return a CompletionStage, or take a Routine and use call");
-        }));
+        async.forEach((method) -> refuse(
+                method,
+                "@Async would take it off its bot's lane: return a CompletionStage, or take a Routine and use call"));
     }
 
-    private List<AnnotatedMethod> methodsOf(Class<?> type) {
-        List<AnnotatedMethod> methods = new ArrayList<>();
-        forEach(
-                type,
-                AsobiListener.class,
-                (method, annotation) ->
-                        methods.add(AnnotatedMethod.listener(type, method, annotation, this::resolve, this.beans)));
-        forEach(
-                type,
-                AsobiScheduled.class,
-                (method, annotation) ->
-                        methods.add(AnnotatedMethod.scheduled(type, method, annotation, this::resolve)));
-        forEach(
-                type,
-                AsobiRoutine.class,
-                (method, annotation) -> methods.add(AnnotatedMethod.routine(type, method, annotation, this::resolve)));
+    private List<BeanMethod> methodsOf(Class<?> type) {
+        List<BeanMethod> methods = new ArrayList<>();
+        collect(type, AsobiListener.class, ListenerMethod::new, methods);
+        collect(type, AsobiScheduled.class, BeanMethod.ScheduledMethod::new, methods);
+        collect(type, AsobiRoutine.class, BeanMethod.RoutineMethod::new, methods);
         // Reflection promises no order, and two listeners of one topic should run in the same order every time.
-        methods.sort(Comparator.comparing((method) -> method.method().getName()));
+        methods.sort(Comparator.comparing((method) -> method.method.getName()));
         return methods;
     }
 
-    private static <A extends Annotation> void forEach(Class<?> type, Class<A> annotation, BiConsumer<Method, A> step) {
-        annotated(type, annotation)
-                .forEach((method, all) -> all.forEach((one) -> check(method, () -> step.accept(method, one))));
+    private <A extends Annotation> void collect(
+            Class<?> type, Class<A> kind, Factory<A> factory, List<BeanMethod> methods) {
+        annotated(type, kind)
+                .forEach((method, all) -> all.forEach((annotation) ->
+                        check(method, () -> methods.add(factory.create(type, method, annotation, this.beans)))));
     }
 
     /** Returns all of a method's or class's annotations, composed ones too. Those of an override replace those that it overrides. */
@@ -166,9 +153,9 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
     }
 
-    private void attachShared(String beanName, AnnotatedMethod method) {
+    private void attachShared(String beanName, BeanMethod method) {
         if (this.beans.containsSingleton(beanName)) {
-            method.checkInvocableOn(this.beans.getBean(beanName).getClass());
+            method.invocableOn(this.beans.getBean(beanName).getClass());
         }
         Supplier<Object> lookup = () -> this.beans.getBean(beanName);
         Supplier<Object> bean = this.beans.isSingleton(beanName) ? SingletonSupplier.of(lookup) : lookup;
@@ -176,18 +163,18 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
     }
 
     /** Returns the server that a method names, or for {@code *} all that have its client or fleet. */
-    private List<ServerBeans> servers(AnnotatedMethod method) {
-        if (!method.server().equals("*")) {
-            return List.of(server(method.server()));
+    private List<ServerBeans> servers(BeanMethod method) {
+        if (!method.server.equals("*")) {
+            return List.of(server(method.server));
         }
         List<ServerBeans> servers = server("").each().stream()
-                .filter((server) -> hasTarget(server, method.fleet()))
+                .filter((server) -> hasTarget(server, method.fleet))
                 .toList();
         Assert.notEmpty(
                 servers,
-                () -> method.fleet().isEmpty()
+                () -> method.fleet.isEmpty()
                         ? "no server has a client with a socket: set asobi.auth, or name a fleet"
-                        : "no server has the fleet '" + method.fleet() + "'");
+                        : "no server has the fleet '" + method.fleet + "'");
         return servers;
     }
 
@@ -197,31 +184,26 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                     .anyMatch((each) -> each.name().equals(fleet));
         }
         AsobiClient client = server.own(AsobiClient.class);
-        if (client == null) {
-            return false;
-        }
-        DefaultAsobiClient managed =
-                DefaultAsobiClient.unwrap(client, Objects.requireNonNull(server.own(ServerRuntime.class)));
-        return managed == null || managed.hasSocket();
+        DefaultAsobiClient managed = (client != null) ? unwrap(client, server) : null;
+        return (managed != null) ? managed.hasSocket() : client != null;
     }
 
-    private static void attachShared(ServerBeans server, AnnotatedMethod method, Supplier<Object> bean) {
-        if (!method.fleet().isEmpty()) {
-            addInitializer(server, method.fleet(), (bot) -> {
+    private static void attachShared(ServerBeans server, BeanMethod method, Supplier<Object> bean) {
+        if (!method.fleet.isEmpty()) {
+            addInitializer(server, method.fleet, (bot) -> {
                 method.attach(bot.client(), bot, bean);
                 return () -> {};
             });
             return;
         }
         Assert.isTrue(
-                !method.takesConfig(),
+                !method.takes(Argument.Source.CONFIG),
                 "only a fleet's bots have an @AsobiBotConfig: name a fleet, or make its class an @AsobiBot");
         AsobiClient client = server.own(AsobiClient.class);
         Assert.notNull(
                 client,
                 server.localize("it has no client: set asobi.auth, name a fleet, or make its class an @AsobiBot"));
-        DefaultAsobiClient managed =
-                DefaultAsobiClient.unwrap(client, Objects.requireNonNull(server.own(ServerRuntime.class)));
+        DefaultAsobiClient managed = unwrap(client, server);
         if (managed != null) {
             Assert.isTrue(
                     managed.hasSocket(),
@@ -230,8 +212,13 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         } else {
             logger.warn(
                     "%s will not run: the AsobiClient bean is a mock or another stand-in, and wraps no client of ours"
-                            .formatted(ClassUtils.getQualifiedMethodName(method.method())));
+                            .formatted(ClassUtils.getQualifiedMethodName(method.method)));
         }
+    }
+
+    /** Returns the server's client behind a bean that may decorate it, or {@code null} for a mock. */
+    static @Nullable DefaultAsobiClient unwrap(AsobiClient client, ServerBeans server) {
+        return DefaultAsobiClient.unwrap(client, Objects.requireNonNull(server.own(ServerRuntime.class)));
     }
 
     private ServerBeans server(String name) {
@@ -244,8 +231,10 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
     }
 
-    private String resolve(String text) {
-        return Objects.requireNonNullElse(this.beans.resolveEmbeddedValue(text), "");
+    private static void refuse(Method method, String reason) {
+        check(method, () -> {
+            throw new IllegalArgumentException(reason);
+        });
     }
 
     /** Runs a step of start-up, and names the method in its failure. */
@@ -259,5 +248,10 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         } catch (IllegalArgumentException | IllegalStateException | NoUniqueBeanDefinitionException ex) {
             throw new BeanInitializationException(what + " cannot work: " + ex.getMessage());
         }
+    }
+
+    private interface Factory<A> {
+
+        BeanMethod create(Class<?> owner, Method method, A annotation, ConfigurableListableBeanFactory beans);
     }
 }

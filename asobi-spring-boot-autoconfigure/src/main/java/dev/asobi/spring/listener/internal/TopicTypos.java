@@ -1,31 +1,38 @@
 package dev.asobi.spring.listener.internal;
 
+import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.protocol.internal.FrameTypes;
+import dev.asobi.spring.world.EntityChange;
 import dev.asobi.spring.world.internal.EntityTracker;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the protocol's topic that a mistyped one was meant to be. */
+/** Knows the built-in topics, and finds the one that a mistyped topic was meant to be. */
 final class TopicTypos {
 
-    private static final List<String> KNOWN = Stream.concat(
-                    FrameTypes.RECORDS.keySet().stream(),
-                    Stream.of(
-                            EntityTracker.APPEARED,
-                            EntityTracker.CHANGED,
-                            EntityTracker.GONE,
-                            Topics.SPAWNED,
-                            Topics.GONE,
-                            Topics.STATE))
+    /** The payload of each topic that the protocol or the client defines. */
+    static final Map<String, Class<?>> PAYLOADS = payloads();
+
+    private static final List<String> KNOWN = PAYLOADS.keySet().stream()
             .flatMap((topic) -> Stream.of(topic, topic.replaceFirst("[.].*", ".*")))
             .distinct()
             .sorted()
             .toList();
 
     private TopicTypos() {}
+
+    private static Map<String, Class<?>> payloads() {
+        Map<String, Class<?>> payloads = new HashMap<>(FrameTypes.RECORDS);
+        List.of(EntityTracker.APPEARED, EntityTracker.CHANGED, EntityTracker.GONE, Topics.SPAWNED, Topics.GONE)
+                .forEach((topic) -> payloads.put(topic, EntityChange.class));
+        payloads.put(Topics.STATE, AsobiStateEvent.class);
+        return payloads;
+    }
 
     static Optional<String> meant(String topic) {
         if (KNOWN.contains(topic)) {

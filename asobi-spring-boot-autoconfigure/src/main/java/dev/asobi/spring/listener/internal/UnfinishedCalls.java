@@ -23,8 +23,6 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
 
     private final DefaultAsobiClient client;
 
-    private final Method method;
-
     private final Invocation invocation;
 
     /** A coroutine would resume on the lane of a bot that is gone. Other work is left to finish, until a shutdown runs out of time. */
@@ -33,7 +31,7 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
     UnfinishedCalls(Invocation invocation) {
         DefaultAsobiClient client = invocation.client();
         this.client = client;
-        this.method = invocation.method();
+
         this.invocation = invocation;
         // A call that has begun is never shed.
         this.calls = new Backlog<>(
@@ -41,13 +39,13 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
                 Long.MAX_VALUE,
                 client.runner().heldEvents(),
                 (call) -> false);
-        this.cancelsOnStop = invocation.signature().returnStyle() == ReturnStyle.SUSPENDS;
+        this.cancelsOnStop = invocation.target().returnStyle == ReturnStyle.SUSPENDS;
         client.runner().track(this);
     }
 
     @Override
     public Method method() {
-        return this.method;
+        return this.invocation.method();
     }
 
     @Override
@@ -57,15 +55,20 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
 
     @Override
     public void handle(Delivery event, String topic) throws Throwable {
-        if (checkRoom(event, topic)) {
+        if (this.calls.hasRoom()) {
             start(event, topic);
+        } else if (event.isSheddable()) {
+            this.client.runner().reportShed(1);
+        } else {
+            String subject = "the unfinished calls of " + ClassUtils.getQualifiedMethodName(method()) + " are at their";
+            this.client.runner().reportFull(topic, event.frame(), method(), this.calls.whyFull(subject));
         }
     }
 
     /** Returns a handler under which calls with one key wait for each other. */
     OrderedCalls inOrder(OrderedCalls.Keys keys) {
         return new OrderedCalls(
-                this.client.runner(), this.client.settings(), this.method, keys, (event, topic) -> (conversation) -> {
+                this.client.runner(), this.client.settings(), method(), keys, (event, topic) -> (conversation) -> {
                     long start = now();
                     try {
                         return start(event, topic);
@@ -104,21 +107,6 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
         return call.reported();
     }
 
-    /** Says whether there is room for another call, and reports the event as dropped if there is not. */
-    private boolean checkRoom(Delivery event, String topic) {
-        if (this.calls.hasRoom()) {
-            return true;
-        }
-        if (event.isSheddable()) {
-            this.client.runner().reportShed(1);
-        } else {
-            String subject =
-                    "the unfinished calls of " + ClassUtils.getQualifiedMethodName(this.method) + " are at their";
-            this.client.runner().reportFull(topic, event.frame(), this.method, this.calls.whyFull(subject));
-        }
-        return false;
-    }
-
     private synchronized List<Call> calls() {
         return this.calls.toList();
     }
@@ -129,7 +117,7 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
         if (cancelledByStop) {
             failure = runner.isCancelled() ? runner.cancellation(topic, null) : null;
         }
-        runner.ran(topic, frame, this.method, failure, now() - start);
+        runner.ran(topic, frame, method(), failure, now() - start);
     }
 
     private boolean isCancelledByStop() {
