@@ -42,7 +42,6 @@ class EnvironmentRuleTests {
             Map.entry("LoopTimers", "are the timers of the real sockets"),
             Map.entry("SocketLoop", "runs the real sockets"),
             Map.entry("JdkTransport", "is the real HTTP transport"),
-            Map.entry("BoundedBody", "is part of that transport"),
             Map.entry("GuestDevice", "generates a secret that is stored, which no seed may predict"));
 
     @Test

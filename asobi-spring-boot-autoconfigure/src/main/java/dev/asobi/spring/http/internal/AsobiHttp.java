@@ -1,20 +1,29 @@
 package dev.asobi.spring.http.internal;
 
 import dev.asobi.spring.http.AsobiApi;
+import dev.asobi.spring.http.internal.wire.Segments;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import io.micrometer.observation.ObservationRegistry;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.util.Assert;
 import org.springframework.web.client.RestClient;
+import org.springframework.web.util.DefaultUriBuilderFactory;
+import org.springframework.web.util.UriUtils;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The HTTP side of one server: a connection pool, and the clients that share it. */
@@ -39,9 +48,9 @@ public final class AsobiHttp implements AutoCloseable {
 
     private final Bodies bodies;
 
-    private final RouteProxies proxies;
+    final RouteProxies proxies;
 
-    private final SaveWrites saveWrites;
+    final SaveWrites saveWrites;
 
     public AsobiHttp(
             ServerAddress server,
@@ -112,13 +121,12 @@ public final class AsobiHttp implements AutoCloseable {
 
     /** Returns the player routes. This costs next to nothing until one is called. */
     public AsobiApi api(Bearer bearer) {
-        return new DefaultAsobiApi(
-                () -> authorized(bearer),
-                () -> authorized(this.anonymousForGame, bearer),
-                this.proxies,
-                this.bodies,
-                this.saveWrites,
-                bearer);
+        return new DefaultAsobiApi(this, bearer);
+    }
+
+    /** Implements an application's own interface, whose bodies are bound as the game's types are. */
+    <T> T applicationRoutes(Class<T> type, Bearer bearer) {
+        return RouteProxies.createForApplication(type, authorized(this.anonymousForGame, bearer));
     }
 
     public Bodies bodies() {
@@ -144,6 +152,34 @@ public final class AsobiHttp implements AutoCloseable {
     public void close() {
         if (this.transport instanceof JdkTransport pool) {
             pool.close();
+        }
+    }
+
+    /** Expands named variables as the server reads them: it decodes a query, but not a path. */
+    private static final class RouteUris extends DefaultUriBuilderFactory {
+
+        private static final Pattern VARIABLE = Pattern.compile("\\{([^}]+)}");
+
+        private final String root;
+
+        RouteUris(URI root) {
+            super(root.toString());
+            this.root = root.toString();
+        }
+
+        @Override
+        public URI expand(String template, Map<String, ? extends @Nullable Object> variables) {
+            int query = template.indexOf('?');
+            return URI.create(this.root
+                    + (template.startsWith("/") ? "" : "/")
+                    + VARIABLE.matcher(template).replaceAll((variable) -> {
+                        String value = String.valueOf(variables.get(variable.group(1)));
+                        boolean inPath = query < 0 || variable.start() < query;
+                        return Matcher.quoteReplacement(
+                                inPath
+                                        ? Segments.encode(variable.group(1), value)
+                                        : UriUtils.encode(value, StandardCharsets.UTF_8));
+                    }));
         }
     }
 }

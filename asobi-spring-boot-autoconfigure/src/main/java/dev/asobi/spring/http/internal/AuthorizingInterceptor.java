@@ -24,30 +24,13 @@ import org.springframework.http.client.ClientHttpResponse;
  * ran: {@code rate_limited} and {@code not_ready} until the timeout, and {@code unauthenticated} once, with a new
  * token.
  */
-final class AuthorizingInterceptor implements ClientHttpRequestInterceptor {
+record AuthorizingInterceptor(
+        Bearer bearer, RateLimiter rateLimiter, Scheduler scheduler, Duration timeout, ErrorDecoder errors)
+        implements ClientHttpRequestInterceptor {
 
     private static final Pattern HEADER_TEXT = Pattern.compile("[\\x20-\\x7E]+");
 
     private static final Duration NOT_READY_PAUSE = Duration.ofMillis(250);
-
-    private final Bearer bearer;
-
-    private final RateLimiter rateLimiter;
-
-    private final Scheduler scheduler;
-
-    private final Duration timeout;
-
-    private final ErrorDecoder errors;
-
-    AuthorizingInterceptor(
-            Bearer bearer, RateLimiter rateLimiter, Scheduler scheduler, Duration timeout, ErrorDecoder errors) {
-        this.bearer = bearer;
-        this.rateLimiter = rateLimiter;
-        this.scheduler = scheduler;
-        this.timeout = timeout;
-        this.errors = errors;
-    }
 
     @Override
     public ClientHttpResponse intercept(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)

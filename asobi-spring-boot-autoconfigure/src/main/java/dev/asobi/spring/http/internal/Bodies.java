@@ -19,17 +19,7 @@ import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Converts between Java values and the JSON of requests and replies, failing only with {@link AsobiException}. */
-public final class Bodies {
-
-    private final AsobiJson json;
-
-    Bodies(AsobiJson json) {
-        this.json = json;
-    }
-
-    AsobiJson json() {
-        return this.json;
-    }
+public record Bodies(AsobiJson json) {
 
     ObjectNode object() {
         return this.json.protocol().createObjectNode();

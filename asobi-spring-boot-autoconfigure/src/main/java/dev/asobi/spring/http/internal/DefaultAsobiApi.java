@@ -28,38 +28,24 @@ import org.springframework.web.client.RestClient;
 /** Makes each area's proxy on first use, since most bots never use any. */
 final class DefaultAsobiApi implements AsobiApi {
 
-    private final Supplier<RestClient> client;
+    private final Map<Class<?>, Object> areas = new ConcurrentHashMap<>();
 
-    private final Supplier<RestClient> gameClient;
-
-    private final RouteProxies proxies;
-
-    private final Bodies bodies;
-
-    private final SaveWrites saveWrites;
+    private final AsobiHttp http;
 
     private final Bearer bearer;
 
-    private final Map<Class<?>, Object> areas = new ConcurrentHashMap<>();
+    private final Supplier<RestClient> client;
 
-    DefaultAsobiApi(
-            Supplier<RestClient> client,
-            Supplier<RestClient> gameClient,
-            RouteProxies proxies,
-            Bodies bodies,
-            SaveWrites saveWrites,
-            Bearer bearer) {
+    DefaultAsobiApi(AsobiHttp http, Bearer bearer) {
+        this.http = http;
         this.bearer = bearer;
-        this.client = SingletonSupplier.of(client);
-        this.gameClient = gameClient;
-        this.proxies = proxies;
-        this.bodies = bodies;
-        this.saveWrites = saveWrites;
+        this.client = SingletonSupplier.of(() -> http.authorized(bearer));
     }
 
     @Override
     public PlayersApi players() {
-        return new StoredData.DefaultPlayersApi(area(PlayersApi.class), this.bodies.json());
+        return new StoredData.DefaultPlayersApi(
+                area(PlayersApi.class), this.http.bodies().json());
     }
 
     @Override
@@ -134,12 +120,14 @@ final class DefaultAsobiApi implements AsobiApi {
 
     @Override
     public SavesApi saves() {
-        return new StoredData.DefaultSavesApi(area(SavesApi.class), this.bodies.json(), this.saveWrites, this.bearer);
+        return new StoredData.DefaultSavesApi(
+                area(SavesApi.class), this.http.bodies().json(), this.http.saveWrites, this.bearer);
     }
 
     @Override
     public StorageApi storage() {
-        return new StoredData.DefaultStorageApi(area(StorageApi.class), this.bodies.json());
+        return new StoredData.DefaultStorageApi(
+                area(StorageApi.class), this.http.bodies().json());
     }
 
     @Override
@@ -148,19 +136,21 @@ final class DefaultAsobiApi implements AsobiApi {
                 .get()
                 .post()
                 .uri("/api/v1/rpc/{method}", Map.of("method", method))
-                .body(this.bodies.object().set("params", this.bodies.params(params)))
+                .body(this.http
+                        .bodies()
+                        .object()
+                        .set("params", this.http.bodies().params(params)))
                 .retrieve()
                 .body(JsonReply.class);
-        return this.bodies.read(reply, "/payload/result", GameData.class);
+        return this.http.bodies().read(reply, "/payload/result", GameData.class);
     }
 
     @Override
     public <T> T routes(Class<T> type) {
-        return type.cast(this.areas.computeIfAbsent(
-                type, (key) -> RouteProxies.createForApplication(key, this.gameClient.get())));
+        return type.cast(this.areas.computeIfAbsent(type, (key) -> this.http.applicationRoutes(key, this.bearer)));
     }
 
     private <T> T area(Class<T> type) {
-        return type.cast(this.areas.computeIfAbsent(type, (key) -> this.proxies.create(key, this.client.get())));
+        return type.cast(this.areas.computeIfAbsent(type, (key) -> this.http.proxies.create(key, this.client.get())));
     }
 }

@@ -18,10 +18,17 @@ import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.ResponseInfo;
 import java.net.http.HttpTimeoutException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Flow;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -37,6 +44,7 @@ import org.springframework.http.client.ClientHttpRequest;
 import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.util.FastByteArrayOutputStream;
 
 /**
  * Sends whole requests over HTTP/1.1 and reads whole replies. The server answers 411 to a streamed body, and its
@@ -209,15 +217,11 @@ public final class JdkTransport implements ClientHttpRequestFactory {
     }
 
     /** A reply whose body can be read more than once. */
-    private static final class Response implements ClientHttpResponse {
-
-        private final HttpResponse<byte[]> response;
-
-        private final HttpHeaders headers = new HttpHeaders();
+    private record Response(HttpResponse<byte[]> response, HttpHeaders getHeaders) implements ClientHttpResponse {
 
         Response(HttpResponse<byte[]> response) {
-            this.response = response;
-            response.headers().map().forEach(this.headers::addAll);
+            this(response, new HttpHeaders());
+            response.headers().map().forEach(this.getHeaders::addAll);
         }
 
         @Override
@@ -231,11 +235,6 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         }
 
         @Override
-        public HttpHeaders getHeaders() {
-            return this.headers;
-        }
-
-        @Override
         public InputStream getBody() {
             // The JDK keeps no body of a proxy's refusal to open a tunnel.
             return new ByteArrayInputStream(Objects.requireNonNullElse(this.response.body(), new byte[0]));
@@ -245,5 +244,74 @@ public final class JdkTransport implements ClientHttpRequestFactory {
         public void close() {
             // The body is already in memory, and the connection back in the pool.
         }
+    }
+
+    /** Collects a reply up to a size and a deadline. The JDK's own timeout ends when the headers arrive. */
+    private static final class BoundedBody implements BodySubscriber<byte[]> {
+
+        private static final int FIRST_BLOCK = 1024;
+
+        private final CompletableFuture<byte[]> body = new CompletableFuture<>();
+
+        private final FastByteArrayOutputStream bytes;
+
+        private final int maxBytes;
+
+        private final long nanosLeft;
+
+        BoundedBody(ResponseInfo head, int maxBytes, long nanosLeft) {
+            long declared =
+                    head.headers().firstValueAsLong(HttpHeaders.CONTENT_LENGTH).orElse(0);
+            // A block of the right size is never copied.
+            this.bytes = new FastByteArrayOutputStream(
+                    (declared > 0 && declared <= maxBytes) ? (int) declared : FIRST_BLOCK);
+            this.maxBytes = maxBytes;
+            this.nanosLeft = nanosLeft;
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored")
+        public void onSubscribe(Flow.Subscription subscription) {
+            this.body.orTimeout(this.nanosLeft, TimeUnit.NANOSECONDS).whenComplete((value, failure) -> {
+                if (failure != null) {
+                    subscription.cancel();
+                }
+            });
+            subscription.request(Long.MAX_VALUE);
+        }
+
+        @Override
+        public void onNext(List<ByteBuffer> buffers) {
+            try {
+                for (ByteBuffer buffer : buffers) {
+                    if (buffer.remaining() > this.maxBytes - this.bytes.size()) {
+                        throw new TooLarge();
+                    }
+                    byte[] chunk = new byte[buffer.remaining()];
+                    buffer.get(chunk);
+                    this.bytes.write(chunk);
+                }
+            } catch (IOException ex) {
+                onError(ex);
+            }
+        }
+
+        @Override
+        public void onError(Throwable failure) {
+            this.body.completeExceptionally(failure);
+        }
+
+        @Override
+        public void onComplete() {
+            this.body.complete(this.bytes.toByteArrayUnsafe());
+        }
+
+        @Override
+        public CompletionStage<byte[]> getBody() {
+            return this.body;
+        }
+
+        /** The reply went past the limit. */
+        static final class TooLarge extends IOException {}
     }
 }

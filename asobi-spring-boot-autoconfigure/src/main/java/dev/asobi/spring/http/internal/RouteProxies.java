@@ -22,7 +22,6 @@ import org.springframework.util.ReflectionUtils;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.support.RestClientAdapter;
 import org.springframework.web.service.annotation.HttpExchange;
-import org.springframework.web.service.invoker.HttpExchangeAdapter;
 import org.springframework.web.service.invoker.HttpExchangeAdapterDecorator;
 import org.springframework.web.service.invoker.HttpRequestValues;
 import org.springframework.web.service.invoker.HttpServiceProxyFactory;
@@ -51,13 +50,11 @@ final class RouteProxies {
     }
 
     <T> T create(Class<T> type, RestClient client) {
-        HttpServiceProxyFactory factory = HttpServiceProxyFactory.builderFor(
-                        new ReplyFieldAdapter(RestClientAdapter.create(client)))
+        HttpServiceProxyFactory.Builder factory = HttpServiceProxyFactory.builderFor(new ReplyFieldAdapter(client))
                 .conversionService(this.conversions)
                 .customArgumentResolver(
                         (argument, parameter, request) -> parameter.hasParameterAnnotation(BodyField.class))
-                .httpRequestValuesProcessor(this::describe)
-                .build();
+                .httpRequestValuesProcessor(this::describe);
         return implement(type, factory);
     }
 
@@ -69,10 +66,7 @@ final class RouteProxies {
                 check(method, type.getName() + "." + method.getName());
             }
         }
-        return implement(
-                type,
-                HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client))
-                        .build());
+        return implement(type, HttpServiceProxyFactory.builderFor(RestClientAdapter.create(client)));
     }
 
     private static void check(Method method, String name) {
@@ -88,8 +82,8 @@ final class RouteProxies {
     }
 
     /** Spring's own proxy throws from {@code toString()}, which a debugger or a log line would call. */
-    private static <T> T implement(Class<T> type, HttpServiceProxyFactory factory) {
-        T proxy = factory.createClient(type);
+    private static <T> T implement(Class<T> type, HttpServiceProxyFactory.Builder factory) {
+        T proxy = factory.build().createClient(type);
         ((Advised) proxy).addAdvice(0, (MethodInterceptor) (call) ->
                 ReflectionUtils.isToStringMethod(call.getMethod()) ? "Asobi routes " + type.getName() : call.proceed());
         return proxy;
@@ -134,8 +128,8 @@ final class RouteProxies {
 
     private final class ReplyFieldAdapter extends HttpExchangeAdapterDecorator {
 
-        ReplyFieldAdapter(HttpExchangeAdapter delegate) {
-            super(delegate);
+        ReplyFieldAdapter(RestClient client) {
+            super(RestClientAdapter.create(client));
         }
 
         @Override

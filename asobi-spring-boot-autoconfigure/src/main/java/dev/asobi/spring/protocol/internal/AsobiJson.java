@@ -5,14 +5,24 @@ import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import java.lang.reflect.Type;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.deser.DeserializationProblemHandler;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
@@ -111,5 +121,52 @@ public final class AsobiJson {
     private static final class Defaults {
 
         static final AsobiJson JSON = new AsobiJson();
+    }
+
+    /** Lua has one table type, so an empty map can arrive as {@code []} and an empty list as <code>{}</code>. */
+    private static final class EmptyTableHandler extends DeserializationProblemHandler {
+
+        @Override
+        public Object handleUnexpectedToken(
+                DeserializationContext context,
+                JavaType type,
+                JsonToken token,
+                JsonParser parser,
+                @Nullable String message) {
+            boolean wantsList = type.isCollectionLikeType() || type.isArrayType();
+            if (wantsList && token == JsonToken.START_OBJECT && parser.nextToken() == JsonToken.END_OBJECT) {
+                return context.readTreeAsValue(context.getNodeFactory().arrayNode(), type);
+            }
+            if (!wantsList && token == JsonToken.START_ARRAY && parser.nextToken() == JsonToken.END_ARRAY) {
+                return context.readTreeAsValue(context.getNodeFactory().objectNode(), type);
+            }
+            return NOT_HANDLED;
+        }
+    }
+
+    /** Reads the server's two forms of time: epoch milliseconds, and ISO text whose seconds are not padded. */
+    private static final class ServerTimeDeserializer extends ValueDeserializer<Instant> {
+
+        private static final DateTimeFormatter UNPADDED = new DateTimeFormatterBuilder()
+                .appendPattern("uuuu-MM-dd'T'HH:mm:s")
+                .optionalStart()
+                .appendFraction(java.time.temporal.ChronoField.NANO_OF_SECOND, 1, 9, true)
+                .optionalEnd()
+                .appendOffsetId()
+                .toFormatter(Locale.ROOT);
+
+        @Override
+        public Instant deserialize(JsonParser parser, DeserializationContext context) {
+            String text = parser.getString();
+            // Google's milliseconds are quoted, and the server passes them on so.
+            if (parser.currentToken().isNumeric() || text.matches("\\d{1,18}")) {
+                return Instant.ofEpochMilli(parser.getValueAsLong());
+            }
+            try {
+                return UNPADDED.parse(text, Instant::from);
+            } catch (DateTimeParseException ex) {
+                throw context.weirdStringException(text, Instant.class, "not a time");
+            }
+        }
     }
 }

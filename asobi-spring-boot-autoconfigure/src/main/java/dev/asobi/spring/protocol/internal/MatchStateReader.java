@@ -61,7 +61,8 @@ final class MatchStateReader {
 
     private static FieldMap readFields(JsonParser parser, FieldMap.Builder builder) {
         if (parser.hasToken(JsonToken.START_OBJECT)) {
-            return PlainValues.readObject(parser, builder);
+            PlainValues.readEntries(parser, builder::put);
+            return builder.build();
         }
         parser.skipChildren();
         return FieldMap.EMPTY;

@@ -31,18 +31,13 @@ final class PlainValues {
         };
     }
 
-    static FieldMap readObject(JsonParser parser, FieldMap.Builder fields) {
-        readEntries(parser, fields::put);
-        return fields.build();
-    }
-
     private static Map<String, @Nullable Object> readMap(JsonParser parser) {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         readEntries(parser, map::put);
         return Collections.unmodifiableMap(map);
     }
 
-    private static void readEntries(JsonParser parser, BiConsumer<String, @Nullable Object> into) {
+    static void readEntries(JsonParser parser, BiConsumer<String, @Nullable Object> into) {
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             parser.nextToken();
             into.accept(name, read(parser));

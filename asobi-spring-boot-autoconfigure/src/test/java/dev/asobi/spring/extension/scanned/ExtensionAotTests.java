@@ -8,7 +8,6 @@ import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiServers;
 import dev.asobi.spring.extension.scanned.ScannedQuests.Reward;
 import dev.asobi.spring.http.HttpFixture;
-import dev.asobi.spring.http.internal.wire.MillisText;
 import dev.asobi.spring.http.internal.wire.Segments;
 import dev.asobi.spring.http.internal.wire.StoredValues;
 import dev.asobi.spring.http.storage.StorageApi;
@@ -116,8 +115,7 @@ class ExtensionAotTests {
                         ServerFeatures.Capability.class,
                         OpsWindow.class,
                         Segments.Reader.class,
-                        StoredValues.Reader.class,
-                        MillisText.class))
+                        StoredValues.Reader.class))
                 .allMatch((type) -> RuntimeHintsPredicates.reflection()
                         .onType(type)
                         .withMemberCategory(MemberCategory.INVOKE_DECLARED_CONSTRUCTORS)
