@@ -1,5 +1,7 @@
 package dev.asobi.spring.auth;
 
+import dev.asobi.spring.auth.AsobiTokenStore.Key;
+import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
 import dev.asobi.spring.support.internal.Digests;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -9,13 +11,7 @@ import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
 
 /** Tokens in a directory, one file for each key. */
-final class DirectoryTokenStore implements AsobiTokenStore {
-
-    private final Path directory;
-
-    DirectoryTokenStore(Path directory) {
-        this.directory = directory;
-    }
+record DirectoryTokenStore(Path directory) implements AsobiTokenStore {
 
     @Override
     public Optional<Tokens> load(Key key) {

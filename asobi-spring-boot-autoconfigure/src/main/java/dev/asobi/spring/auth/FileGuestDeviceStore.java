@@ -1,20 +1,13 @@
 package dev.asobi.spring.auth;
 
 import dev.asobi.spring.protocol.AsobiException;
-import java.nio.file.Path;
 import java.util.Optional;
 
 /** A guest's device in a file. */
-final class FileGuestDeviceStore implements GuestDeviceStore {
+record FileGuestDeviceStore(SecretFile file) implements GuestDeviceStore {
 
     /** Two stores may name one file. */
     private static final Object CREATION = new Object();
-
-    private final SecretFile file;
-
-    FileGuestDeviceStore(Path file) {
-        this.file = new SecretFile(file);
-    }
 
     @Override
     public GuestDevice loadOrCreate() {

@@ -15,7 +15,7 @@ public interface GuestDeviceStore {
      * @return the store
      */
     static GuestDeviceStore file(Path file) {
-        return new FileGuestDeviceStore(file);
+        return new FileGuestDeviceStore(new SecretFile(file));
     }
 
     /**

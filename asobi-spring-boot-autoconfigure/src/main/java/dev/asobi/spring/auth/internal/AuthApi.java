@@ -8,7 +8,6 @@ import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,21 +15,12 @@ import org.springframework.http.MediaType;
 import org.springframework.web.client.RestClient;
 
 /** The routes that issue and revoke tokens. Each method is one blocking call, with no pacing or retry. */
-final class AuthApi {
+record AuthApi(RestClient http, AsobiGateTokenProvider gate) {
 
     private static final String AUTH = "/api/v1/auth/";
 
-    private final RestClient http;
-
-    private final AsobiGateTokenProvider gate;
-
-    AuthApi(RestClient http, AsobiGateTokenProvider gate) {
-        this.http = http;
-        this.gate = gate;
-    }
-
     SignInReply login(Password credentials) {
-        return read(post(AUTH + "login", null, fieldsOf(credentials)), SignInReply.class);
+        return signIn("login", null, fieldsOf(credentials));
     }
 
     SignInReply register(Password credentials) {
@@ -38,18 +28,15 @@ final class AuthApi {
         if (credentials.displayName() != null) {
             fields.put("display_name", credentials.displayName());
         }
-        return read(post(AUTH + "register", null, gated(fields)), SignInReply.class)
-                .asCreated();
+        return signIn("register", null, gated(fields)).asCreated();
     }
 
     SignInReply guest(GuestDevice device) {
-        return read(
-                post(AUTH + "guest", null, gated(Map.of("device_id", device.id(), "device_secret", device.secret()))),
-                SignInReply.class);
+        return signIn("guest", null, gated(Map.of("device_id", device.id(), "device_secret", device.secret())));
     }
 
     SignInReply oauth(OAuth credentials) {
-        return read(post(AUTH + "oauth", null, gated(fieldsOf(credentials))), SignInReply.class);
+        return signIn("oauth", null, gated(fieldsOf(credentials)));
     }
 
     RefreshReply refresh(String refreshToken) {
@@ -57,7 +44,7 @@ final class AuthApi {
     }
 
     SignInReply upgrade(String bearer, Password credentials) {
-        return read(post(AUTH + "guest/upgrade", bearer, fieldsOf(credentials)), SignInReply.class);
+        return signIn("guest/upgrade", bearer, fieldsOf(credentials));
     }
 
     void link(String bearer, OAuth credentials) {
@@ -83,6 +70,10 @@ final class AuthApi {
                 .toBodilessEntity();
     }
 
+    private SignInReply signIn(String route, @Nullable String bearer, Map<String, String> fields) {
+        return read(post(AUTH + route, bearer, fields), SignInReply.class);
+    }
+
     private RestClient.ResponseSpec post(String path, @Nullable String bearer, Map<String, String> fields) {
         RestClient.RequestBodySpec request = this.http.post().uri(path).contentType(MediaType.APPLICATION_JSON);
         if (bearer != null) {
@@ -101,8 +92,7 @@ final class AuthApi {
                 gated.put("client_gate_token", token);
             }
         } catch (RuntimeException ex) {
-            throw new AsobiException(
-                    "credentials_unavailable", "Cannot get a client gate token: " + LogText.of(ex), ex);
+            throw AuthFailures.credentialsUnavailable("Cannot get a client gate token", ex);
         }
         return gated;
     }

@@ -37,10 +37,14 @@ public final class AuthFailures {
 
     private AuthFailures() {}
 
-    // Whether a retry cannot help. It goes by code and not by status, since a proxy in mid-deployment answers 404 or
-    // 403 too.
+    /**
+     * Returns whether a retry cannot help. It goes by the code and not by the status, since a proxy answers 404 or 403
+     * too while the server is being deployed.
+     */
     static boolean isFinal(Throwable failure) {
-        if (!(unwrap(failure) instanceof AsobiException refusal) || hasStatus(refusal, 429) || isServerError(refusal)) {
+        if (!(unwrap(failure) instanceof AsobiException refusal)
+                || hasStatus(refusal, 429)
+                || (refusal.status() != null && refusal.status().is5xxServerError())) {
             return false;
         }
         if (PROVIDER_OUTAGES.contains(String.valueOf(refusal.details().get("reason")))) {
@@ -95,26 +99,28 @@ public final class AuthFailures {
 
     static AsobiException usernameTaken(String username) {
         String message =
-                "Cannot log in or register as '%s': the name belongs to someone else, or the password or secret has changed since it was registered"
-                        .formatted(LogText.of(username));
-        return new AsobiException(USERNAME_TAKEN, USERNAME_TAKEN, message, Map.of(), HttpStatus.CONFLICT, null);
+                "Cannot log in or register as '%s': the name belongs to someone else, or the password or secret has changed since it was registered";
+        return refusal(USERNAME_TAKEN, HttpStatus.CONFLICT, message.formatted(LogText.of(username)));
     }
 
     static AsobiException tokenRefused() {
-        return new AsobiException(
+        return refusal(
                 TOKEN_REFUSED,
-                TOKEN_REFUSED,
-                "The server refused the given access token, which cannot be refreshed: it has expired, was revoked or is another server's",
-                Map.of(),
                 HttpStatus.UNAUTHORIZED,
-                null);
+                "The server refused the given access token, which cannot be refreshed: it has expired, was revoked or is another server's");
+    }
+
+    /** Returns a failure that the client reports in the server's place. */
+    static AsobiException refusal(String code, HttpStatus status, String message) {
+        return new AsobiException(code, code, message, Map.of(), status, null);
+    }
+
+    /** Wraps what the application's provider of credentials or tokens threw. */
+    public static AsobiException credentialsUnavailable(String problem, RuntimeException cause) {
+        return new AsobiException("credentials_unavailable", problem + ": " + LogText.of(cause), cause);
     }
 
     static AsobiException erased() {
         return new AsobiException(ERASED, "The account has been erased");
-    }
-
-    private static boolean isServerError(AsobiException failure) {
-        return failure.status() != null && failure.status().is5xxServerError();
     }
 }

@@ -28,7 +28,7 @@ final class Authenticator {
 
     private final Cookies cookies;
 
-    private final StoredGrant stored;
+    private final GuardedTokenStore.Entry stored;
 
     private volatile @Nullable Grant grant;
 
@@ -41,7 +41,7 @@ final class Authenticator {
     Authenticator(AsobiCredentialsProvider provider, AuthContext context) {
         this.provider = provider;
         this.context = context;
-        this.stored = new StoredGrant(context.store(), context.scheduler());
+        this.stored = context.store().newEntry();
         this.cookies = new Cookies(context.scheduler());
     }
 

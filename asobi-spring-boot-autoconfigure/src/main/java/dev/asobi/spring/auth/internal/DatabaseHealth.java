@@ -5,7 +5,6 @@ import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.http.HttpStatus;
 import tools.jackson.databind.JsonNode;
@@ -60,13 +59,10 @@ final class DatabaseHealth {
             }
             this.downUntil = this.clock.nanoTime() + REFUSAL_CACHE.toNanos();
         }
-        throw new AsobiException(
+        throw AuthFailures.refusal(
                 AuthFailures.DATABASE_UNAVAILABLE,
-                AuthFailures.DATABASE_UNAVAILABLE,
-                "The server cannot check credentials, since its database does not answer",
-                Map.of(),
                 HttpStatus.SERVICE_UNAVAILABLE,
-                null);
+                "The server cannot check credentials, since its database does not answer");
     }
 
     private boolean isUp() {

@@ -9,8 +9,11 @@ import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.commons.logging.LogFactory;
@@ -18,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Wraps the application's token store, if it has one, so that a failing or slow store is logged and never fails a sign-in. */
 public final class GuardedTokenStore {
+
+    /** How long to wait for the tokens of another process that has claimed a refresh. */
+    private static final long MAX_REFRESH_WAIT = TimeUnit.SECONDS.toNanos(2);
+
+    private static final long POLL_INTERVAL = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final ServerAddress server;
 
@@ -49,65 +57,12 @@ public final class GuardedTokenStore {
         this.log = new ThrottledLog(LogFactory.getLog(GuardedTokenStore.class), clock, logPrefix);
     }
 
+    Entry newEntry() {
+        return new Entry();
+    }
+
     boolean hasStore() {
         return this.store != null;
-    }
-
-    /** Returns the stored tokens, unless they were saved under another password or device secret. */
-    @Nullable
-    Grant load(Identity identity) {
-        return callStore(
-                        "load",
-                        identity,
-                        Optional.<Grant>empty(),
-                        (store, key) -> store.load(key)
-                                .filter((tokens) -> tokens.check().equals(identity.check(tokens.refreshToken())))
-                                .map((tokens) -> restore(identity, tokens)))
-                .orElse(null);
-    }
-
-    /** Saves tokens that have just been issued, and returns whether it did. */
-    boolean save(Grant grant) {
-        SignIn who = grant.signIn();
-        String refreshToken = grant.refreshToken();
-        if (who == null || refreshToken == null) {
-            return false;
-        }
-        return callStore(
-                "save",
-                grant.identity(),
-                false,
-                (store, key) -> {
-                    store.save(
-                            key,
-                            new Tokens(
-                                    who.playerId(),
-                                    who.username(),
-                                    grant.accessToken(),
-                                    refreshToken,
-                                    this.clock.instant(),
-                                    grant.identity().check(refreshToken)));
-                    return true;
-                },
-                grant.accessToken(),
-                refreshToken);
-    }
-
-    void delete(Identity identity, String refreshToken) {
-        callStore(
-                "delete",
-                identity,
-                false,
-                (store, key) -> {
-                    store.delete(key, refreshToken);
-                    return true;
-                },
-                refreshToken);
-    }
-
-    /** Returns whether this process may send a refresh token, which it may if the store cannot say. */
-    boolean claim(Identity identity, String refreshToken) {
-        return callStore("claim", identity, true, (store, key) -> store.claim(key, refreshToken), refreshToken);
     }
 
     /**
@@ -136,10 +91,110 @@ public final class GuardedTokenStore {
         }
     }
 
-    private Grant restore(Identity identity, Tokens tokens) {
-        Duration age = Duration.between(tokens.issuedAt(), this.clock.instant());
+    /** Converts a stored time of issue to the scheduler's clock, with an age from zero to the tokens' lifetime. */
+    private long toNanoTime(Instant issuedAt) {
+        Duration age = Duration.between(issuedAt, this.clock.instant());
         long nanos = age.isNegative() ? 0 : ((age.compareTo(this.lifetime) < 0) ? age : this.lifetime).toNanos();
-        SignIn who = new SignIn(tokens.playerId(), tokens.username(), identity.isGuest(), false);
-        return new Grant(identity, who, tokens.accessToken(), tokens.refreshToken(), this.clock.nanoTime() - nanos);
+        return this.clock.nanoTime() - nanos;
+    }
+
+    /** One session's entry in the token store, which the same player's sessions in other processes may also write. */
+    final class Entry {
+
+        /** The refresh token last loaded or saved. Any other in the store is newer, whatever the replicas' clocks say. */
+        private volatile @Nullable String seen;
+
+        /** The refresh token that this session has the right to send, and to send again after a lost reply. */
+        private volatile @Nullable String claimed;
+
+        /** The refresh token of the first save to fail since one succeeded. A save that timed out can still take effect. */
+        private volatile @Nullable String unconfirmed;
+
+        /** Returns the stored tokens, unless they were saved under another password or device secret. */
+        @Nullable
+        Grant load(Identity identity) {
+            BiFunction<AsobiTokenStore, Key, Optional<Tokens>> load = (store, key) ->
+                    store.load(key).filter((found) -> found.check().equals(identity.check(found.refreshToken())));
+            Tokens tokens = callStore("load", identity, Optional.empty(), load).orElse(null);
+            if (tokens == null) {
+                return null;
+            }
+            this.seen = tokens.refreshToken();
+            SignIn who = new SignIn(tokens.playerId(), tokens.username(), identity.isGuest(), false);
+            return new Grant(identity, who, tokens.accessToken(), tokens.refreshToken(), toNanoTime(tokens.issuedAt()));
+        }
+
+        /** Saves tokens that have just been issued. */
+        void save(Grant grant) {
+            SignIn who = grant.signIn();
+            String refreshToken = grant.refreshToken();
+            if (who == null || refreshToken == null) {
+                return;
+            }
+            BiFunction<AsobiTokenStore, Key, Boolean> save = (store, key) -> {
+                Instant now = GuardedTokenStore.this.clock.instant();
+                String check = grant.identity().check(refreshToken);
+                store.save(
+                        key, new Tokens(who.playerId(), who.username(), grant.accessToken(), refreshToken, now, check));
+                return true;
+            };
+            if (callStore("save", grant.identity(), false, save, grant.accessToken(), refreshToken)) {
+                this.seen = refreshToken;
+                this.unconfirmed = null;
+            } else if (this.unconfirmed == null) {
+                this.unconfirmed = refreshToken;
+            }
+        }
+
+        /** Removes the tokens that this session knows of, and no newer ones. */
+        void delete(Identity identity) {
+            String known = this.seen;
+            if (known != null) {
+                BiFunction<AsobiTokenStore, Key, Boolean> delete = (store, key) -> {
+                    store.delete(key, known);
+                    return true;
+                };
+                callStore("delete", identity, false, delete, known);
+            }
+        }
+
+        /**
+         * Finds out what to do in place of a refresh. It may block for as long as another process's refresh should take.
+         *
+         * @return {@code null} if this session is to send its refresh token; else the tokens of a process that got there
+         * first, or those held without their refresh token if that process has saved none
+         */
+        @Nullable
+        Grant findReplacement(Grant held) {
+            String mine = Objects.requireNonNull(held.refreshToken());
+            String known = this.seen;
+            Scheduler clock = GuardedTokenStore.this.clock;
+            long deadline = clock.nanoTime() + MAX_REFRESH_WAIT;
+            for (boolean waiting = false; ; waiting = true) {
+                Grant stored = load(held.identity());
+                if (stored != null
+                        && !mine.equals(stored.refreshToken())
+                        && !Objects.equals(stored.refreshToken(), known)
+                        && !Objects.equals(stored.refreshToken(), this.unconfirmed)) {
+                    return stored;
+                }
+                boolean shared = stored != null && mine.equals(stored.refreshToken());
+                if (!waiting && (!shared || mine.equals(this.claimed) || claim(held.identity(), mine))) {
+                    this.claimed = mine;
+                    return null;
+                }
+                if (!shared
+                        || clock.nanoTime() - deadline >= 0
+                        || Thread.currentThread().isInterrupted()) {
+                    return held.withoutRefreshToken();
+                }
+                clock.pause(POLL_INTERVAL);
+            }
+        }
+
+        /** Returns whether this process may send a refresh token, which it may if the store cannot say. */
+        private boolean claim(Identity identity, String refreshToken) {
+            return callStore("claim", identity, true, (store, key) -> store.claim(key, refreshToken), refreshToken);
+        }
     }
 }

@@ -7,7 +7,6 @@ import dev.asobi.spring.auth.AsobiCredentials.StoredGuest;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
@@ -33,7 +32,7 @@ record Identity(AsobiCredentials credentials, @Nullable GuestDeviceStore devices
         } catch (AsobiException ex) {
             throw ex;
         } catch (RuntimeException ex) {
-            throw new AsobiException("credentials_unavailable", "Cannot get the credentials: " + LogText.of(ex), ex);
+            throw AuthFailures.credentialsUnavailable("Cannot get the credentials", ex);
         }
     }
 

@@ -117,7 +117,7 @@ public final class TokenOwners {
     }
 
     private static AsobiException invalid(String message) {
-        return new AsobiException(INVALID_TOKEN, INVALID_TOKEN, message, Map.of(), HttpStatus.UNAUTHORIZED, null);
+        return AuthFailures.refusal(INVALID_TOKEN, HttpStatus.UNAUTHORIZED, message);
     }
 
     private record Owner(String playerId, long since) {

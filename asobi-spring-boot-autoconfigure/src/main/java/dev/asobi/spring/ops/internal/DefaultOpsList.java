@@ -1,24 +1,20 @@
 package dev.asobi.spring.ops.internal;
 
+import dev.asobi.spring.http.internal.Bodies;
 import dev.asobi.spring.http.internal.JsonReply;
 import dev.asobi.spring.ops.OpsList;
 import dev.asobi.spring.ops.OpsPage;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.logging.LogText;
+import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.function.Consumer;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
@@ -107,19 +103,30 @@ record DefaultOpsList<T>(
 
     @Override
     public Stream<T> stream() {
-        return StreamSupport.stream(new Rows(), false);
+        // New rows push old ones onto later pages. The server skips at most 100,000, which limits this set.
+        Set<String> seen = ConcurrentHashMap.newKeySet();
+        // It starts from a page 0, so that nothing is fetched until the stream is consumed.
+        OpsPage<T> start = new OpsPage<>(List.of(), 0, MAX_PAGE_SIZE, Long.MAX_VALUE);
+        return Stream.iterate(
+                        start, (page) -> page.number() == 0 || !page.content().isEmpty(), this::pageAfter)
+                .flatMap((page) -> page.content().stream())
+                .filter((row) -> seen.add(this.key.apply(row)));
+    }
+
+    private OpsPage<T> pageAfter(OpsPage<T> page) {
+        int number = page.number() + 1;
+        return page.hasNext()
+                ? page(number, MAX_PAGE_SIZE)
+                : new OpsPage<>(List.of(), number, page.size(), page.total());
     }
 
     private OpsPage<T> fetch(int number) {
         JsonReply reply = this.request.query(this.query).send(HttpMethod.GET, null);
-        OpsWindow window = this.request.bodies().read(reply, "/page", OpsWindow.class);
-        List<T> rows = this.request
-                .bodies()
-                .read(
-                        reply,
-                        "/data",
-                        ResolvableType.forClassWithGenerics(List.class, this.type)
-                                .getType());
+        Bodies bodies = this.request.bodies();
+        OpsWindow window = bodies.read(reply, "/page", OpsWindow.class);
+        Type listType =
+                ResolvableType.forClassWithGenerics(List.class, this.type).getType();
+        List<T> rows = bodies.read(reply, "/data", listType);
         long wanted = (number - 1L) * window.limit();
         if (window.offset() == wanted) {
             return new OpsPage<>(rows, number, window.limit(), window.total());
@@ -138,39 +145,5 @@ record DefaultOpsList<T>(
         Map<String, String> query = new LinkedHashMap<>(this.query);
         query.put(name, value);
         return new DefaultOpsList<>(this.request, this.type, this.key, this.filters, query);
-    }
-
-    private final class Rows extends Spliterators.AbstractSpliterator<T> {
-
-        /** New rows push old ones onto later pages. The server skips at most 100,000, which limits this set. */
-        private final Set<String> seen = new HashSet<>();
-
-        private Iterator<T> fetched = Collections.emptyIterator();
-
-        private int number;
-
-        private boolean more = true;
-
-        Rows() {
-            super(Long.MAX_VALUE, Spliterator.ORDERED | Spliterator.NONNULL);
-        }
-
-        @Override
-        public boolean tryAdvance(Consumer<? super T> action) {
-            while (!this.fetched.hasNext() && this.more) {
-                OpsPage<T> page = page(this.number + 1, MAX_PAGE_SIZE);
-                this.number++;
-                this.more = page.hasNext() && !page.content().isEmpty();
-                this.fetched = page.content().stream()
-                        .filter((row) -> this.seen.add(key().apply(row)))
-                        .toList()
-                        .iterator();
-            }
-            if (!this.fetched.hasNext()) {
-                return false;
-            }
-            action.accept(this.fetched.next());
-            return true;
-        }
     }
 }

@@ -1,11 +1,12 @@
 package dev.asobi.spring.ops.internal;
 
+import dev.asobi.spring.auth.internal.AuthFailures;
+import dev.asobi.spring.http.internal.AccessRefusal;
 import dev.asobi.spring.http.internal.Bearer;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.support.internal.logging.LogText;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -32,7 +33,7 @@ public record OpsAccess(
     public static OpsAccess ofSecret(
             String secret, Supplier<@Nullable String> configured, String property, AsobiOperatorProvider operators) {
         return new OpsAccess(
-                new OpsSecret(secret, configured),
+                new Secret(secret, configured),
                 "Either " + property + " is not the server's ops secret, or the server has none",
                 operators,
                 null);
@@ -56,7 +57,7 @@ public record OpsAccess(
             return Objects.requireNonNull(this.tokens.token(), "The AsobiOpsTokenProvider returned null")
                     .strip();
         } catch (RuntimeException ex) {
-            throw new AsobiException("credentials_unavailable", "Cannot get an ops token: " + LogText.of(ex), ex);
+            throw AuthFailures.credentialsUnavailable("Cannot get an ops token", ex);
         }
     }
 
@@ -65,8 +66,13 @@ public record OpsAccess(
         return token();
     }
 
+    /** Makes a call, and with a secret repeats it once if that has been rotated. */
     <T extends @Nullable Object> T call(Supplier<T> call) {
-        return (this.tokens instanceof OpsSecret secret) ? secret.call(call) : call.get();
+        return (this.tokens instanceof Secret secret) ? secret.call(call) : call.get();
+    }
+
+    static boolean isRefusal(AsobiException failure) {
+        return failure.code().equals("forbidden") && !AccessRefusal.isForeign(failure);
     }
 
     void nameOperator(HttpHeaders headers) {
@@ -89,5 +95,58 @@ public record OpsAccess(
             label.append(written);
         }
         return label.toString();
+    }
+
+    /**
+     * The ops secret, which is read again when the server refuses it. The server knows one secret at a time, so a new one
+     * that is configured early must not be used before then.
+     */
+    private static final class Secret implements AsobiOpsTokenProvider {
+
+        private final Supplier<@Nullable String> configured;
+
+        private volatile String current;
+
+        Secret(String initial, Supplier<@Nullable String> configured) {
+            this.current = initial;
+            this.configured = configured;
+        }
+
+        @Override
+        public String token() {
+            return this.current;
+        }
+
+        /** Makes a call, and repeats it if it was refused and the secret has changed. */
+        <T extends @Nullable Object> T call(Supplier<T> call) {
+            String sent = this.current;
+            try {
+                return call.get();
+            } catch (AsobiException ex) {
+                String changed = isRefusal(ex) ? read() : null;
+                if (!StringUtils.hasText(changed) || changed.strip().equals(sent.strip())) {
+                    throw ex;
+                }
+                this.current = changed;
+            }
+            try {
+                return call.get();
+            } catch (AsobiException ex) {
+                // An action that no extension declares is refused in the same words, so the old secret may still be
+                // right.
+                if (isRefusal(ex)) {
+                    this.current = sent;
+                }
+                throw ex;
+            }
+        }
+
+        private @Nullable String read() {
+            try {
+                return this.configured.get();
+            } catch (RuntimeException ex) {
+                throw AuthFailures.credentialsUnavailable("The ops secret was refused, and cannot be read again", ex);
+            }
+        }
     }
 }

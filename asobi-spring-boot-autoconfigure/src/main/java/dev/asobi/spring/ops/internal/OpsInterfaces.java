@@ -26,15 +26,11 @@ final class OpsInterfaces {
     static <T> T bind(Class<T> type, AsobiOps ops) {
         String extension =
                 InterfaceProxies.annotation(type, AsobiOpsExtension.class).value();
-        return InterfaceProxies.create(
-                type,
-                InterfaceProxies.inspect(type, (method) -> describe(type, method, extension)),
-                (action, arguments) -> action.call()
-                        .result(ops.action(
-                                action.method(),
-                                extension,
-                                action.call().name(),
-                                action.call().params(arguments))));
+        Map<Method, Action> actions = InterfaceProxies.inspect(type, (method) -> describe(type, method, extension));
+        return InterfaceProxies.create(type, actions, (action, arguments) -> {
+            ExtensionMethod call = action.call();
+            return call.result(ops.action(action.method(), extension, call.name(), call.params(arguments)));
+        });
     }
 
     private static Action describe(Class<?> type, Method method, String extension) {

@@ -57,7 +57,7 @@ record OpsRequest(RestClient client, Bodies bodies, OpsAccess access, String tem
         try {
             return ((body != null) ? request.body(body) : request).retrieve().body(JsonReply.class);
         } catch (AsobiException ex) {
-            throw OpsSecret.isRefusal(ex) ? withLikelyCauses(ex) : ex;
+            throw OpsAccess.isRefusal(ex) ? withLikelyCauses(ex) : ex;
         }
     }
 
