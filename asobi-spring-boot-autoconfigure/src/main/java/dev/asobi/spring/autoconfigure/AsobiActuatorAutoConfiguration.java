@@ -13,7 +13,6 @@ import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -72,31 +71,24 @@ public final class AsobiActuatorAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(HealthIndicator.class)
+    @ConditionalOnEnabledHealthIndicator("asobi")
+    @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
     static class HealthConfiguration {
 
         @Bean
-        @ConditionalOnEnabledHealthIndicator("asobi")
-        @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
-        @Conditional(OnOneServer.class)
-        AsobiHealthIndicator asobiHealthIndicator(Deployment deployment, AsobiProperties properties) {
-            return new AsobiHealthIndicator(deployment, properties.health().minReady());
+        @Conditional(OnSeveralServers.class)
+        CompositeHealthContributor asobiHealthContributor(ServerBeans beans) {
+            Map<String, HealthIndicator> servers = new LinkedHashMap<>();
+            beans.each()
+                    .forEach((each) ->
+                            servers.put(each.server(), new AsobiHealthIndicator(each.require(Deployment.class))));
+            return CompositeHealthContributor.fromMap(servers);
         }
 
         @Bean
-        @ConditionalOnEnabledHealthIndicator("asobi")
-        @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
-        @Conditional(OnSeveralServers.class)
-        CompositeHealthContributor asobiHealthContributor(ServerBeans beans, AsobiProperties properties) {
-            Map<String, HealthIndicator> servers = new LinkedHashMap<>();
-            for (ServerBeans server : beans.each()) {
-                AsobiProperties own = properties.servers().getOrDefault(server.server(), properties);
-                servers.put(
-                        server.server(),
-                        new AsobiHealthIndicator(
-                                Objects.requireNonNull(server.own(Deployment.class)),
-                                own.health().minReady()));
-            }
-            return CompositeHealthContributor.fromMap(servers);
+        @ConditionalOnMissingBean(name = "asobiHealthContributor")
+        AsobiHealthIndicator asobiHealthIndicator(Deployment deployment) {
+            return new AsobiHealthIndicator(deployment);
         }
     }
 
@@ -112,7 +104,8 @@ public final class AsobiActuatorAutoConfiguration {
 
         @Bean
         SmartInitializingSingleton asobiGauges(MeterRegistry registry, ServerBeans beans) {
-            return () -> beans.each().forEach((server) -> new AsobiGauges(registry, server).register());
+            return () -> beans.each()
+                    .forEach((server) -> new AsobiGauges(registry, server.require(Deployment.class)).register());
         }
     }
 
@@ -142,19 +135,11 @@ public final class AsobiActuatorAutoConfiguration {
         }
     }
 
-    static class OnOneServer implements Condition {
+    static class OnSeveralServers implements Condition {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return NamedServersRegistrar.servers(context.getEnvironment()).isEmpty();
-        }
-    }
-
-    static class OnSeveralServers extends OnOneServer {
-
-        @Override
-        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return !super.matches(context, metadata);
+            return !NamedServersRegistrar.servers(context.getEnvironment()).isEmpty();
         }
     }
 }

@@ -1,11 +1,8 @@
 package dev.asobi.spring.actuate.internal;
 
-import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
-
 import dev.asobi.spring.actuate.internal.BotListing.Query;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
-import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.navigation.Point;
 import dev.asobi.spring.navigation.internal.Rectangle;
@@ -13,11 +10,9 @@ import dev.asobi.spring.recorder.internal.Tape;
 import dev.asobi.spring.routine.internal.ManualWalk;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ServerBeans;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +51,11 @@ public class AsobiEndpoint {
     public Map<String, Object> overview(
             @Nullable String search, @Nullable Boolean troubleFirst, @Nullable Integer offset) {
         Query query = Query.of(search, troubleFirst, offset, OVERVIEW_BOTS);
-        Map<String, Object> overview = report(this.beans, query);
-        Map<String, Object> servers = new LinkedHashMap<>();
-        this.beans.others().forEach((name) -> servers.put(name, report(this.beans.of(name), query)));
-        putIfKnown(overview, "servers", servers.isEmpty() ? null : servers);
-        overview.put("writable", this.writable);
-        return overview;
+        Report servers = new Report();
+        this.beans.others().forEach((name) -> servers.put(name, report(deployment(name), query)));
+        return report(deployment(null), query)
+                .with("servers", servers.isEmpty() ? null : servers)
+                .with("writable", this.writable);
     }
 
     @ReadOperation
@@ -69,7 +63,7 @@ public class AsobiEndpoint {
             @Selector String name, @Nullable Integer offset, @Nullable String server) {
         Query query = Query.of(null, null, offset, PAGE_SIZE);
         return find(name, server)
-                .map((fleet) -> report(server(server), fleet, query))
+                .map((fleet) -> report(deployment(server), fleet, query))
                 .orElse(null);
     }
 
@@ -82,9 +76,10 @@ public class AsobiEndpoint {
             @Nullable String area,
             @Nullable String server) {
         Rectangle walls = (area != null) ? withBadRequest(() -> NavigationReport.parseArea(area)) : null;
+        long since = (after != null) ? after : 0;
+        String words = (filter != null) ? filter : "";
         return find(name, index, server)
-                .map((client) -> BotReport.of(
-                        client, deployment(server(server)).namesByPlayerId(), FrameQuery.of(after, filter), walls))
+                .map((client) -> BotReport.of(client, namesByPlayerId(server), since, words, walls))
                 .orElse(null);
     }
 
@@ -107,9 +102,9 @@ public class AsobiEndpoint {
     @WriteOperation
     public Map<String, Object> resize(@Selector String name, int size, @Nullable String server) {
         return withBadRequest(() -> {
-            AsobiFleet fleet = deployment(server(server)).fleets().get(name);
+            AsobiFleet fleet = deployment(server).fleets().get(name);
             fleet.resize(size);
-            return ClientReport.of(fleet, fleet.bots(), fleet.readyCount());
+            return Report.of(fleet, fleet.bots().size(), fleet.readyCount());
         });
     }
 
@@ -144,16 +139,23 @@ public class AsobiEndpoint {
                 .orElseThrow(() -> new IllegalArgumentException("This process runs no such bot"));
     }
 
-    private ServerBeans server(@Nullable String name) {
-        return withBadRequest(() -> this.beans.of(Objects.requireNonNullElse(name, "")));
+    private Deployment deployment(@Nullable String server) {
+        return withBadRequest(() -> this.beans.of((server != null) ? server : ""))
+                .require(Deployment.class);
     }
 
-    private static Deployment deployment(ServerBeans server) {
-        return Objects.requireNonNull(server.own(Deployment.class));
+    private Map<String, String> namesByPlayerId(@Nullable String server) {
+        Map<String, String> names = new HashMap<>();
+        for (AsobiClient client : deployment(server).socketClients()) {
+            if (client instanceof DefaultAsobiClient actual && actual.knownPlayerId() != null) {
+                names.put(actual.knownPlayerId(), client.name());
+            }
+        }
+        return names;
     }
 
     private Optional<AsobiFleet> find(String name, @Nullable String server) {
-        return deployment(server(server)).fleets().all().stream()
+        return deployment(server).fleets().all().stream()
                 .filter((fleet) -> fleet.name().equals(name))
                 .findFirst();
     }
@@ -161,7 +163,7 @@ public class AsobiEndpoint {
     /** The service's own client is the only member of {@code default}. */
     private Optional<DefaultAsobiClient> find(String name, int index, @Nullable String server) {
         if (name.equals(ClientGroup.DEFAULT) && index == 0) {
-            return Optional.ofNullable(deployment(server(server)).socketClient());
+            return Optional.ofNullable(deployment(server).socketClient());
         }
         return find(name, server)
                 .flatMap((fleet) -> fleet.bot(index))
@@ -169,43 +171,30 @@ public class AsobiEndpoint {
                 .map(DefaultAsobiClient.class::cast);
     }
 
-    private Map<String, Object> report(ServerBeans server, Query query) {
-        Deployment deployment = deployment(server);
-        List<AsobiClient> clients = new ArrayList<>();
-        Map<String, Object> report = new LinkedHashMap<>();
-        report.put("url", deployment.server().toString());
-        AsobiClient client = deployment.socketClient();
-        if (client != null) {
-            Map<String, Object> own = BotListing.entry(client);
-            putIfKnown(own, "ackLag", ackLag(server, ClientGroup.DEFAULT));
-            report.put("client", own);
-            clients.add(client);
-        }
-        Map<String, Object> fleets = new LinkedHashMap<>();
-        for (AsobiFleet fleet : deployment.fleets().all()) {
-            fleets.put(fleet.name(), report(server, fleet, query));
-            clients.addAll(fleet.bots());
-        }
-        report.put("fleets", fleets);
-        putIfKnown(report, "unreachable", BotListing.outageReason(clients));
-        return report;
+    private static Report report(Deployment server, Query query) {
+        AsobiClient client = server.socketClient();
+        Report own =
+                (client != null) ? BotListing.entry(client).with("ackLag", ackLag(server, ClientGroup.DEFAULT)) : null;
+        Report fleets = new Report();
+        server.fleets().all().forEach((fleet) -> fleets.put(fleet.name(), report(server, fleet, query)));
+        return new Report()
+                .with("url", server.server().toString())
+                .with("client", own)
+                .with("fleets", fleets)
+                .with("unreachable", BotListing.outageReason(server.socketClients()));
     }
 
-    private Map<String, Object> report(ServerBeans server, AsobiFleet fleet, Query query) {
+    private static Report report(Deployment server, AsobiFleet fleet, Query query) {
         List<AsobiClient> bots = fleet.bots();
         BotListing listing = new BotListing(bots);
-        Map<String, Object> report = ClientReport.of(fleet, bots, listing.ready());
-        putIfKnown(report, "ackLag", ackLag(server, fleet.name()));
-        report.put("oldestInputMs", listing.oldestInputMillis());
-        listing.addPage(report, query);
-        return report;
+        Report report = Report.of(fleet, bots.size(), listing.ready())
+                .with("ackLag", ackLag(server, fleet.name()))
+                .with("oldestInputMs", listing.oldestInputMillis());
+        return listing.addPage(report, query);
     }
 
-    private static @Nullable Map<String, Number> ackLag(ServerBeans server, String group) {
-        return Objects.requireNonNull(server.own(ServerRuntime.class))
-                .group(group)
-                .meters()
-                .ackLag();
+    private static @Nullable Map<String, Number> ackLag(Deployment server, String group) {
+        return server.runtime().group(group).meters().ackLag();
     }
 
     /** Turns a bad argument into a 400 response. */

@@ -3,25 +3,14 @@ package dev.asobi.spring.actuate.internal;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.fleet.AsobiFleet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** Up when the service's client is ready and enough of each fleet is. With no sockets, or with an ops secret, it asks the server. */
-public final class AsobiHealthIndicator implements HealthIndicator {
+public record AsobiHealthIndicator(Deployment deployment) implements HealthIndicator {
 
     private static final int MAX_LISTED_BOTS = 10;
-
-    private final Deployment deployment;
-
-    private final double minReady;
-
-    public AsobiHealthIndicator(Deployment deployment, double minReady) {
-        this.deployment = deployment;
-        this.minReady = minReady;
-    }
 
     @Override
     public Health health() {
@@ -45,22 +34,22 @@ public final class AsobiHealthIndicator implements HealthIndicator {
     private void reportSockets(Health.Builder health) {
         AsobiClient client = this.deployment.socketClient();
         if (client != null) {
-            Map<String, Object> report = ClientReport.of(client);
-            health.withDetail("client", report);
-            if (report.containsKey("problem") && !report.containsKey("standby")) {
+            AsobiStatus status = client.status();
+            health.withDetail("client", Report.of(client, status));
+            if (status.problem() != null && !status.standby()) {
                 health.down();
             }
         }
-        Map<String, Object> fleets = new LinkedHashMap<>();
+        Report fleets = new Report();
         this.deployment.fleets().all().forEach((fleet) -> fleets.put(fleet.name(), report(fleet, health)));
         if (!fleets.isEmpty()) {
             health.withDetail("fleets", fleets);
         }
     }
 
-    private Map<String, Object> report(AsobiFleet fleet, Health.Builder health) {
+    private Report report(AsobiFleet fleet, Health.Builder health) {
         List<AsobiClient> bots = fleet.bots();
-        Map<String, String> notReady = new LinkedHashMap<>();
+        Report notReady = new Report();
         int ready = 0;
         int standby = 0;
         for (AsobiClient bot : bots) {
@@ -74,16 +63,12 @@ public final class AsobiHealthIndicator implements HealthIndicator {
                 notReady.put(bot.name(), problem);
             }
         }
-        if (!bots.isEmpty() && (double) (ready + standby) / bots.size() < this.minReady) {
+        double minReady = this.deployment.runtime().settings().minReady();
+        if (!bots.isEmpty() && (double) (ready + standby) / bots.size() < minReady) {
             health.down();
         }
-        Map<String, Object> report = ClientReport.of(fleet, bots, ready);
-        if (standby > 0) {
-            report.put("standby", standby);
-        }
-        if (!notReady.isEmpty()) {
-            report.put("notReady", notReady);
-        }
-        return report;
+        return Report.of(fleet, bots.size(), ready)
+                .with("standby", (standby > 0) ? standby : null)
+                .with("notReady", notReady.isEmpty() ? null : notReady);
     }
 }

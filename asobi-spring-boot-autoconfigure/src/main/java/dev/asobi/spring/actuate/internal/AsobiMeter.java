@@ -1,5 +1,6 @@
 package dev.asobi.spring.actuate.internal;
 
+import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.Tags;
 import java.util.List;
 
@@ -126,8 +127,13 @@ public enum AsobiMeter {
         return this.tagKeys;
     }
 
-    Tags tags(String client, String... values) {
-        Tags tags = Tags.of("client", client);
+    /** With one server there is no such tag. With several all have it, since a meter's tag keys must not vary. */
+    static Tags tagsOf(ServerBeans server) {
+        return server.others().isEmpty() ? Tags.empty() : Tags.of("server", server.server());
+    }
+
+    Tags tags(ServerBeans server, String client, String... values) {
+        Tags tags = tagsOf(server).and("client", client);
         for (int i = 0; i < values.length; i++) {
             tags = tags.and(this.tagKeys.get(i), values[i]);
         }

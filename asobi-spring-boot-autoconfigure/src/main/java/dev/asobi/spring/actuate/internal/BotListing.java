@@ -9,11 +9,11 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.logging.RecentFailures.Failure;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +29,7 @@ final class BotListing {
     }
 
     /** Returns what a listing says of one client. */
-    static Map<String, Object> entry(AsobiClient client) {
+    static Report entry(AsobiClient client) {
         return row(client).report();
     }
 
@@ -37,16 +37,15 @@ final class BotListing {
         return new Row(client, client.status(), recentFailure(client));
     }
 
-    private static @Nullable Failure recentFailure(AsobiClient client) {
+    private static @Nullable String recentFailure(AsobiClient client) {
         if (!(client instanceof DefaultAsobiClient actual)) {
             return null;
         }
-        return actual.runner().failures().newestFirst().stream()
-                .findFirst()
-                .filter((failure) -> failure.time()
-                        .plus(RECENT_FAILURE_AGE)
-                        .isAfter(actual.environment().scheduler().instant()))
-                .orElse(null);
+        Instant since = actual.environment().scheduler().instant().minus(RECENT_FAILURE_AGE);
+        List<Failure> failures = actual.runner().failures().newestFirst();
+        return (!failures.isEmpty() && failures.get(0).time().isAfter(since))
+                ? failures.get(0).message()
+                : null;
     }
 
     /** Says why a server cannot be reached, if some of its clients have tried and none has a socket. */
@@ -86,57 +85,44 @@ final class BotListing {
     }
 
     /** Adds how many clients a query finds, and one page of them. */
-    void addPage(Map<String, Object> report, Query query) {
+    Report addPage(Report report, Query query) {
         String search = query.search().strip().toLowerCase(Locale.ROOT);
         List<Row> found = new ArrayList<>(this.rows);
         found.removeIf((row) -> !search.isEmpty() && !row.mentions(search));
         if (query.troubleFirst()) {
             found.sort(Comparator.comparingInt(Row::troubleRank));
         }
-        report.put("found", found.size());
-        report.put(
-                "bots",
-                found.stream()
-                        .skip(query.offset())
-                        .limit(query.limit())
-                        .map(Row::report)
-                        .toList());
+        Stream<Row> page = found.stream().skip(query.offset()).limit(query.limit());
+        return report.with("found", found.size())
+                .with("bots", page.map(Row::report).toList());
     }
 
     /** Which clients to list. */
     record Query(String search, boolean troubleFirst, int offset, int limit) {
 
         static Query of(@Nullable String search, @Nullable Boolean troubleFirst, @Nullable Integer offset, int limit) {
-            return new Query(
-                    (search != null) ? search : "",
-                    Boolean.TRUE.equals(troubleFirst),
-                    (offset != null) ? Math.max(0, offset) : 0,
-                    limit);
+            int first = (offset != null) ? Math.max(0, offset) : 0;
+            return new Query((search != null) ? search : "", Boolean.TRUE.equals(troubleFirst), first, limit);
         }
     }
 
     private record Row(
             AsobiClient client,
             AsobiStatus status,
-            @Nullable Failure failure) {
+            @Nullable String failure) {
 
         int troubleRank() {
             return !this.status.ready() ? 0 : (this.failure != null) ? 1 : 2;
         }
 
         boolean mentions(String text) {
-            return Stream.of(
-                            this.client.name(),
-                            this.status.problem(),
-                            (this.failure != null) ? this.failure.message() : null)
+            return Stream.of(this.client.name(), this.status.problem(), this.failure)
                     .anyMatch((field) ->
                             field != null && field.toLowerCase(Locale.ROOT).contains(text));
         }
 
-        Map<String, Object> report() {
-            Map<String, Object> report = ClientReport.of(this.client, this.status);
-            ClientReport.putIfKnown(report, "recentFailure", (this.failure != null) ? this.failure.message() : null);
-            return report;
+        Report report() {
+            return Report.of(this.client, this.status).with("recentFailure", this.failure);
         }
     }
 }

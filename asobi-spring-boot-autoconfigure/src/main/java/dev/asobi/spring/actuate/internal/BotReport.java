@@ -1,7 +1,5 @@
 package dev.asobi.spring.actuate.internal;
 
-import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
-
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.MatchSnapshot;
 import dev.asobi.spring.navigation.internal.Rectangle;
@@ -15,17 +13,19 @@ import dev.asobi.spring.routine.internal.WalkReport;
 import dev.asobi.spring.support.internal.logging.RecentFailures.Failure;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Keyframes;
+import java.util.ArrayDeque;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the endpoint tells of one client. Plain maps and lists, which any JSON library writes alike.
+ * All that the endpoint tells of one client.
  *
- * <p>A field that has no value is left out. The report has the 2,000 nearest entities, the last ten kinds of
+ * <p>The report has the 2,000 nearest entities, the last ten kinds of
  * failure, and the newest 500 frames, each cut to 4,096 characters. An entity's {@code client} is the name of the
  * client that plays it, if this process runs it.
  */
@@ -33,35 +33,56 @@ final class BotReport {
 
     private static final int MAX_ENTITIES = 2000;
 
+    private static final int MAX_FRAMES = 500;
+
     private static final int MAX_FRAME_LENGTH = 4096;
 
     private BotReport() {}
 
-    static Map<String, Object> of(
-            DefaultAsobiClient client, Map<String, String> names, FrameQuery query, @Nullable Rectangle area) {
-        Map<String, Object> report = ClientReport.of(client);
-        putIfKnown(report, "playerId", client.knownPlayerId());
-        report.put("time", client.environment().scheduler().instant().toString());
+    /**
+     * Reports on a client.
+     *
+     * @param names the names of this process's clients, by player id
+     * @param after the number of the last frame that the reader has
+     * @param filter words that must each occur in a frame's kind or text, or must not if they begin with a minus
+     * @param area where to report the walls, if anywhere
+     */
+    static Report of(
+            DefaultAsobiClient client, Map<String, String> names, long after, String filter, @Nullable Rectangle area) {
+        Report report = Report.of(client, client.status())
+                .with("playerId", client.knownPlayerId())
+                .with("time", client.environment().scheduler().instant().toString());
         addView(report, client, names);
-        report.put("navigation", NavigationReport.of(WalkReport.of(client), area));
-        report.put("canWalk", ManualWalk.isPossible(client));
-        report.put(
-                "routines",
-                Routines.report(client).stream().map(BotReport::routine).toList());
-        report.put(
-                "failures",
-                client.runner().failures().newestFirst().stream()
-                        .map(BotReport::failure)
-                        .toList());
-        report.put("recording", client.recorder().capacity());
-        // Read before the search, so that a reader who goes on from this number misses no frame.
-        report.put("lastFrame", client.recorder().lastNumber());
-        List<RecordedFrame> frames = query.find(client.recorder());
-        report.put("frames", frames.stream().map(BotReport::frame).toList());
-        return report;
+        List<RoutineReport> routines = Routines.report(client);
+        List<Failure> failures = client.runner().failures().newestFirst();
+        return report.with("navigation", NavigationReport.of(WalkReport.of(client), area))
+                .with("canWalk", ManualWalk.isPossible(client))
+                .with("routines", routines.stream().map(BotReport::routine).toList())
+                .with("failures", failures.stream().map(BotReport::failure).toList())
+                .with("recording", client.recorder().capacity())
+                // Read before the search, so that a reader who goes on from this number misses no frame.
+                .with("lastFrame", client.recorder().lastNumber())
+                .with("frames", search(client.recorder().framesAfter(after), filter));
     }
 
-    private static void addView(Map<String, Object> report, DefaultAsobiClient client, Map<String, String> names) {
+    /** Returns the newest frames that match, oldest first. The search does not hold the client's lock. */
+    private static List<Report> search(List<RecordedFrame> frames, String filter) {
+        List<String> words = Stream.of(filter.toLowerCase(Locale.ROOT).split("(?U)\\s+"))
+                .filter((word) -> !word.isEmpty() && !word.equals("-"))
+                .toList();
+        Deque<Report> found = new ArrayDeque<>();
+        for (int i = frames.size() - 1; i >= 0 && found.size() < MAX_FRAMES; i--) {
+            String text = (frames.get(i).kind() + " " + frames.get(i).text()).toLowerCase(Locale.ROOT);
+            if (words.stream()
+                    .allMatch(
+                            (word) -> word.startsWith("-") ? !text.contains(word.substring(1)) : text.contains(word))) {
+                found.addFirst(frame(frames.get(i)));
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    private static void addView(Report report, DefaultAsobiClient client, Map<String, String> names) {
         Keyframes world = client.keyframes();
         MatchSnapshot match = client.startedMatch();
         WorldView view = (match != null) ? match.view() : world.view();
@@ -70,65 +91,53 @@ final class BotReport {
         if (self != null && view.entities().size() > MAX_ENTITIES) {
             entities = entities.sorted(Comparator.comparingDouble(self::distanceTo));
         }
-        putIfKnown(report, "self", (self != null) ? entity(self, world, names) : null);
-        report.put(
-                "entities",
-                entities.limit(MAX_ENTITIES)
-                        .map((each) -> entity(each, world, names))
-                        .toList());
-        report.put("entityCount", view.entities().size());
-        report.put("zones", view.zones().stream().map(BotReport::zone).toList());
+        Stream<Report> listed = entities.limit(MAX_ENTITIES).map((each) -> entity(each, world, names));
+        report.with("self", (self != null) ? entity(self, world, names) : null)
+                .with("entities", listed.toList())
+                .with("entityCount", view.entities().size())
+                .with("zones", view.zones().stream().map(BotReport::zone).toList());
         client.match().state().ifPresent((state) -> report.put("match", state.as(Object.class)));
     }
 
-    private static Map<String, Object> entity(GameEntity entity, Keyframes world, Map<String, String> names) {
-        Map<String, Object> report = new LinkedHashMap<>();
-        report.put("id", entity.id());
-        putIfKnown(report, "client", names.get(entity.id()));
+    private static Report entity(GameEntity entity, Keyframes world, Map<String, String> names) {
+        Report report = new Report().with("id", entity.id()).with("client", names.get(entity.id()));
         if (Double.isFinite(entity.x()) && Double.isFinite(entity.y())) {
-            report.put("x", entity.x());
-            report.put("y", entity.y());
+            report.with("x", entity.x()).with("y", entity.y());
         }
         Zone zone = world.zoneOf(entity.id());
-        putIfKnown(report, "zone", (zone != null) ? zone(zone) : null);
-        report.put("fields", entity.fields());
-        return report;
+        return report.with("zone", (zone != null) ? zone(zone) : null).with("fields", entity.fields());
     }
 
     private static List<Integer> zone(Zone zone) {
         return List.of(zone.x(), zone.y());
     }
 
-    private static Map<String, Object> routine(RoutineReport routine) {
-        Map<String, Object> report = new LinkedHashMap<>();
+    private static Report routine(RoutineReport routine) {
         StackTraceElement at = routine.at();
-        report.put("name", routine.name());
-        putIfKnown(report, "waitingIn", routine.waitingIn());
-        putIfKnown(report, "at", (at != null) ? at.getFileName() + ":" + at.getLineNumber() : null);
-        return report;
+        return new Report()
+                .with("name", routine.name())
+                .with("waitingIn", routine.waitingIn())
+                .with("at", (at != null) ? at.getFileName() + ":" + at.getLineNumber() : null);
     }
 
-    private static Map<String, Object> failure(Failure failure) {
-        Map<String, Object> report = new LinkedHashMap<>();
-        report.put("time", failure.time().toString());
-        report.put("source", failure.source());
-        report.put("message", failure.message());
-        report.put("times", failure.times());
-        return report;
+    private static Report failure(Failure failure) {
+        return new Report()
+                .with("time", failure.time().toString())
+                .with("source", failure.source())
+                .with("message", failure.message())
+                .with("times", failure.times());
     }
 
-    private static Map<String, Object> frame(RecordedFrame frame) {
-        Map<String, Object> report = new LinkedHashMap<>();
+    private static Report frame(RecordedFrame frame) {
         String text = frame.text();
-        report.put("number", frame.number());
-        report.put("time", frame.time().toString());
-        report.put("kind", ClientReport.lowerCase(frame.kind()));
-        putIfKnown(report, "type", frame.type());
         int end = Math.min(text.length(), MAX_FRAME_LENGTH);
-        report.put(
-                "text",
-                text.substring(0, (end < text.length() && Character.isLowSurrogate(text.charAt(end))) ? end - 1 : end));
-        report.put("length", text.length());
-        return report;
+        boolean splitsCharacter = end < text.length() && Character.isLowSurrogate(text.charAt(end));
+        return new Report()
+                .with("number", frame.number())
+                .with("time", frame.time().toString())
+                .with("kind", Report.lowerCase(frame.kind()))
+                .with("type", frame.type())
+                .with("text", text.substring(0, splitsCharacter ? end - 1 : end))
+                .with("length", text.length());
     }
 }

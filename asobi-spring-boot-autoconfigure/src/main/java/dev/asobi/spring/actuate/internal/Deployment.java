@@ -1,11 +1,11 @@
 package dev.asobi.spring.actuate.internal;
 
+import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.support.internal.net.ServerAddress;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,19 +32,16 @@ public record Deployment(
         return (this.client != null && this.client.hasSocket()) ? this.client : null;
     }
 
-    /** Returns the names of the clients that have signed in. */
-    Map<String, String> namesByPlayerId() {
-        Map<String, String> names = new HashMap<>();
-        Stream.concat(
-                        Stream.ofNullable(socketClient()),
-                        this.fleets.all().stream().flatMap((fleet) -> fleet.bots().stream()))
-                .forEach((each) -> {
-                    String id = (each instanceof DefaultAsobiClient actual) ? actual.knownPlayerId() : null;
-                    if (id != null) {
-                        names.put(id, each.name());
-                    }
-                });
-        return names;
+    /** Returns the bots of every fleet. */
+    public List<AsobiClient> bots() {
+        return this.fleets.all().stream()
+                .flatMap((fleet) -> fleet.bots().stream())
+                .toList();
+    }
+
+    /** Returns the service's own client, if it has a socket, and then the bots. */
+    List<AsobiClient> socketClients() {
+        return Stream.concat(Stream.ofNullable(socketClient()), bots().stream()).toList();
     }
 
     /** Says whether it depends on something that no socket would show. */

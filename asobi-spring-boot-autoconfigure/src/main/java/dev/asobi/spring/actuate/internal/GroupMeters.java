@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.protocol.internal.FrameTypes;
 import dev.asobi.spring.support.internal.CappedNames;
+import dev.asobi.spring.support.internal.ClientEvents.DropReason;
+import dev.asobi.spring.support.internal.ClientEvents.ReconnectCause;
 import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.noop.NoopMeter;
 import java.nio.ByteBuffer;
@@ -28,7 +29,7 @@ public final class GroupMeters implements ClientMeters {
 
     private final String group;
 
-    private final Tags server;
+    private final ServerBeans server;
 
     private final Map<DropReason, Counter> dropped = new EnumMap<>(DropReason.class);
 
@@ -53,7 +54,7 @@ public final class GroupMeters implements ClientMeters {
     private final Counter gaps;
 
     public GroupMeters(MeterRegistry registry, ServerBeans server, String group) {
-        this.server = tagsOf(server);
+        this.server = server;
         this.registry = registry;
         this.group = group;
         this.ackLag = timer(AsobiMeter.ACK_LAG);
@@ -63,21 +64,16 @@ public final class GroupMeters implements ClientMeters {
         this.gaps = counter(AsobiMeter.WORLD_GAPS);
         // Registered at zero, or a rate over the first event would show nothing.
         for (DropReason reason : DropReason.values()) {
-            this.dropped.put(reason, counter(AsobiMeter.FRAMES_DROPPED, ClientReport.lowerCase(reason)));
+            this.dropped.put(reason, counter(AsobiMeter.FRAMES_DROPPED, Report.lowerCase(reason)));
         }
         for (ReconnectCause cause : ReconnectCause.values()) {
-            this.reconnects.put(cause, counter(AsobiMeter.RECONNECTS, ClientReport.lowerCase(cause)));
+            this.reconnects.put(cause, counter(AsobiMeter.RECONNECTS, Report.lowerCase(cause)));
         }
-    }
-
-    /** With one server there is no such tag. With several all have it, since a meter's tag keys must not vary. */
-    static Tags tagsOf(ServerBeans server) {
-        return server.others().isEmpty() ? Tags.empty() : Tags.of("server", server.server());
     }
 
     @Override
     public KeyValues tags() {
-        return KeyValues.of(this.server, Tag::getKey, Tag::getValue);
+        return KeyValues.of(AsobiMeter.tagsOf(this.server), Tag::getKey, Tag::getValue);
     }
 
     @Override
@@ -90,16 +86,14 @@ public final class GroupMeters implements ClientMeters {
     private Counter counter(AsobiMeter meter, String... tags) {
         return Counter.builder(meter.id())
                 .description(meter.description())
-                .tags(meter.tags(this.group, tags))
-                .tags(this.server)
+                .tags(meter.tags(this.server, this.group, tags))
                 .register(this.registry);
     }
 
     private Timer timer(AsobiMeter meter, String... tags) {
         return Timer.builder(meter.id())
                 .description(meter.description())
-                .tags(meter.tags(this.group, tags))
-                .tags(this.server)
+                .tags(meter.tags(this.server, this.group, tags))
                 .register(this.registry);
     }
 

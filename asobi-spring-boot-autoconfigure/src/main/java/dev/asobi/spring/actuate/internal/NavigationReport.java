@@ -1,11 +1,8 @@
 package dev.asobi.spring.actuate.internal;
 
-import static dev.asobi.spring.actuate.internal.ClientReport.putIfKnown;
-
 import dev.asobi.spring.navigation.internal.Navigator;
 import dev.asobi.spring.navigation.internal.Rectangle;
 import dev.asobi.spring.routine.internal.WalkReport;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -28,14 +25,11 @@ final class NavigationReport {
 
     /** Reports the walls only if given an area. */
     static Map<String, Object> of(WalkReport walk, @Nullable Rectangle area) {
-        Map<String, Object> report = new LinkedHashMap<>();
-        report.put(
-                "path",
-                walk.path().stream()
-                        .limit(MAX_CORNERS)
-                        .map((corner) -> Map.of("x", corner.x(), "y", corner.y()))
-                        .toList());
-        putIfKnown(report, "failure", walk.failure());
+        List<Map<String, Double>> path = walk.path().stream()
+                .limit(MAX_CORNERS)
+                .map((corner) -> Map.of("x", corner.x(), "y", corner.y()))
+                .toList();
+        Report report = new Report().with("path", path).with("failure", walk.failure());
         Navigator navigator = walk.navigator();
         if (navigator != null) {
             // Read first, so that a reader asks again for walls that change meanwhile.
@@ -60,7 +54,7 @@ final class NavigationReport {
         return size >= 0 && Double.isFinite(size);
     }
 
-    private static void addWalls(Map<String, Object> report, Navigator navigator, Rectangle area) {
+    private static void addWalls(Report report, Navigator navigator, Rectangle area) {
         double side = MAX_CELLS_ACROSS * navigator.cellSize();
         Rectangle within = middleOf(area, side);
         List<Rectangle> walls = navigator.wallsIn(within, MAX_WALLS + 1);
@@ -73,7 +67,7 @@ final class NavigationReport {
             }
         }
         report.put("walls", walls.stream().map(NavigationReport::edges).toList());
-        putIfKnown(report, "wallsWithin", within.equals(area) ? null : edges(within));
+        report.with("wallsWithin", within.equals(area) ? null : edges(within));
     }
 
     /** Cuts an area to the square round its centre. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tls {@code null} for the JVM's own trust and keys
  * @param maxAckLag how long input may go unacknowledged, or a lane stay stuck, before a client is not ready
+ * @param minReady the share of each fleet that must be ready for health to be up
  * @param tokenLifetime how long the server's access tokens last
  */
 public record ServerSettings(
@@ -26,6 +27,7 @@ public record ServerSettings(
         Duration tokenLifetime,
         Duration startupTimeout,
         Duration maxAckLag,
+        double minReady,
         int maxThreads,
         int laneCapacity,
         int maxLaneSize,

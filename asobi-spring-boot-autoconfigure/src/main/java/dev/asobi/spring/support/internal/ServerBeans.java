@@ -3,6 +3,7 @@ package dev.asobi.spring.support.internal;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -75,6 +76,11 @@ public record ServerBeans(ListableBeanFactory factory, String server, Set<String
 
     public <T> @Nullable T own(Class<T> type) {
         return one(type, isDefault());
+    }
+
+    /** Returns a part that every server has. */
+    public <T> T require(Class<T> type) {
+        return Objects.requireNonNull(own(type));
     }
 
     public <T> List<T> allOwn(Class<T> type) {

@@ -45,6 +45,7 @@ public final class ServerSettingsMapper {
                 positive("asobi.token-lifetime", properties.tokenLifetime()),
                 positive("asobi.startup-timeout", properties.startupTimeout()),
                 positive("asobi.health.max-ack-lag", properties.health().maxAckLag()),
+                minReady,
                 within("asobi.lanes.max-threads", lanes.maxThreads(), 1, 100_000),
                 within("asobi.lanes.capacity", lanes.capacity(), 1, Integer.MAX_VALUE),
                 size("asobi.lanes.max-size", lanes.maxSize()),
