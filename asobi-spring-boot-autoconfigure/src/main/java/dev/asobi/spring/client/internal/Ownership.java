@@ -16,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -57,15 +56,9 @@ public final class Ownership {
 
     private final Scheduler scheduler;
 
-    private final Duration answerWait;
-
     private final @Nullable Decider decider;
 
-    /** Whether this process has the lock, or {@code null} while that is not known or no lock decides. */
-    private @Nullable Boolean hasLock;
-
-    /** Made when the link starts, which in an empty fleet is never. */
-    private volatile @Nullable Election election;
+    private final Election election;
 
     private State state = State.STARTING;
 
@@ -95,29 +88,22 @@ public final class Ownership {
         this.process = environment.random().nextLong() >>> 5;
         this.group = group;
         this.scheduler = environment.scheduler();
-        this.answerWait = answerWait;
         this.decider = decider;
+        this.election = new Election(
+                this.key,
+                this.process,
+                decider != null,
+                answerWait.toNanos(),
+                this.scheduler.instant().toEpochMilli(),
+                now());
     }
 
     /** Adds a client that is about to be started, in place of any other at its position. */
     void add(Role role, int position, BooleanSupplier isBusy) {
         post(() -> {
             Member member = new Member(role, position, isBusy);
-            this.members.put(position, member);
-            if (position == 0 && this.election == null) {
-                Election election = new Election(
-                        this.key,
-                        this.process,
-                        this.answerWait.toNanos(),
-                        this.scheduler.instant().toEpochMilli(),
-                        this.scheduler.nanoTime());
-                if (usesLock()) {
-                    election.awaitLock();
-                }
-                if (this.hasLock != null) {
-                    election.lockChanged(this.hasLock, this.scheduler.nanoTime());
-                }
-                this.election = election;
+            if (this.members.put(position, member) == null && position == 0) {
+                this.election.start(now());
             }
             // Only this one, or the start of a fleet would take the square of its size.
             direct(member);
@@ -129,13 +115,7 @@ public final class Ownership {
 
     /** Takes the word of a {@link Decider}. Without the lock, the group stops acting at once. */
     public void lockChanged(boolean isHeld) {
-        update(() -> {
-            this.hasLock = isHeld;
-            Election election = this.election;
-            if (election != null) {
-                election.lockChanged(isHeld, this.scheduler.nanoTime());
-            }
-        });
+        update(() -> this.election.lockChanged(isHeld, now()));
     }
 
     CompletableFuture<Void> handOver() {
@@ -144,15 +124,14 @@ public final class Ownership {
 
     /** @param hasSuccessor whether another process has taken the lock, and so will claim the group */
     private CompletableFuture<Void> handOver(boolean hasSuccessor) {
-        Election election = this.election;
-        if (election == null || this.isClosed) {
+        if (this.isClosed) {
             return CompletableFuture.completedFuture(null);
         }
         CompletableFuture<Void> handedOver = new CompletableFuture<>();
         update(() -> {
             this.isStopping = true;
-            boolean hasStandby = election.stopping(this.scheduler.nanoTime());
-            if ((usesLock() && election.state() == State.ACTIVE) ? hasSuccessor : hasStandby) {
+            boolean hasStandby = this.election.stopping(now());
+            if ((usesLock() && this.election.state() == State.ACTIVE) ? hasSuccessor : hasStandby) {
                 this.handOvers.add(handedOver);
             } else {
                 handedOver.complete(null);
@@ -184,35 +163,30 @@ public final class Ownership {
     }
 
     void linked() {
-        tell((election) -> {
+        update(() -> {
             this.mustSendSeats = true;
-            election.linked(this.scheduler.nanoTime());
+            this.election.linked(now());
         });
     }
 
     void unlinked(boolean gaveUp) {
-        tell((election) -> election.unlinked(gaveUp, this.scheduler.nanoTime()));
+        update(() -> this.election.unlinked(gaveUp, now()));
     }
 
     void heard(Signal signal) {
-        tell((election) -> {
+        update(() -> {
             String world = signal.world();
-            if (world != null && signal.process() != this.process && election.state() != State.STANDBY) {
+            if (world != null && signal.process() != this.process && this.election.state() != State.STANDBY) {
                 signal.busy().stream().forEach((position) -> this.seatsHeard.put(position, world));
             }
             // A newcomer has missed them.
             this.mustSendSeats |= signal.kind() == Signal.Kind.HELLO;
-            election.heard(signal, this.scheduler.nanoTime());
+            this.election.heard(signal, now());
         });
     }
 
-    private void tell(Consumer<Election> event) {
-        update(() -> {
-            Election election = this.election;
-            if (election != null) {
-                event.accept(election);
-            }
-        });
+    private long now() {
+        return this.scheduler.nanoTime();
     }
 
     private void update(Runnable change) {
@@ -233,20 +207,20 @@ public final class Ownership {
     }
 
     private void advance() {
-        long now = this.scheduler.nanoTime();
-        Election election = this.election;
+        long now = now();
+        // An empty fleet has no link, and takes no part.
         Member link = this.members.get(0);
         this.members.values().removeIf((member) -> member.position != 0 && member.role.isClosed());
-        if (election != null && link != null) {
-            if (election.state() == State.STANDBY) {
+        if (link != null) {
+            if (this.election.state() == State.STANDBY) {
                 enter(State.STANDBY);
                 sendSeats(link.role);
             }
-            election.holding(election.state() == State.STANDBY ? busyBots() : null, now);
-            election.advance(now).forEach(link.role::send);
-            this.term = election.term();
-            enter(election.state());
-            Signal farewell = election.farewell();
+            this.election.holding(this.election.state() == State.STANDBY ? busyBots() : null, now);
+            this.election.advance(now).forEach(link.role::send);
+            this.term = this.election.term();
+            enter(this.election.state());
+            Signal farewell = this.election.farewell();
             this.farewell = (farewell != null) ? () -> link.role.send(farewell) : null;
         }
         this.members.values().forEach(this::direct);
@@ -256,7 +230,7 @@ public final class Ownership {
         if (this.timer != null) {
             this.timer.cancel(false);
         }
-        long deadline = (election != null) ? election.deadline() : Election.NEVER;
+        long deadline = (link != null) ? this.election.deadline() : Election.NEVER;
         deadline = isHandingOver() ? Math.min(deadline, now + HANDOVER_INTERVAL) : deadline;
         this.timer = (deadline != Election.NEVER)
                 ? this.scheduler.schedule(() -> update(() -> {}), Math.max(0, deadline - now))
@@ -282,8 +256,7 @@ public final class Ownership {
         if (state == State.STANDBY) {
             logger.info("Standing by for %s, since another process has its players".formatted(this.name));
             this.isFinishing = true;
-            Election election = this.election;
-            this.seatsLeft.putAll(this.group.yielding(election != null && !election.lacksLock()));
+            this.seatsLeft.putAll(this.group.yielding(!this.election.lacksLock()));
             this.seatsHeard.clear();
             this.mustSendSeats = true;
         } else if (state == State.ACTIVE) {
@@ -303,22 +276,21 @@ public final class Ownership {
     }
 
     private void direct(Member member) {
-        Election election = this.election;
         String world = (this.state == State.ACTIVE) ? this.seatsHeard.remove(member.position) : null;
         if (world != null && !member.role.isActing()) {
             member.role.inheritWorld(world);
             this.group.adopt(member.position, world);
         }
         if (this.state == State.STANDBY) {
-            member.role.giveWay(election != null && !election.lacksLock());
+            member.role.giveWay(!this.election.lacksLock());
             if (!member.role.isActing() && this.seatsLeft.remove(member.position) != null) {
                 // Or it would return to that world when this process next takes over.
                 member.role.inheritWorld(null);
             }
-        } else if (this.state == State.ACTIVE && (election == null || !election.isShared())) {
+        } else if (this.state == State.ACTIVE && !this.election.isShared()) {
             member.role.act(true);
-        } else if (this.state == State.ACTIVE && election != null && election.knowsBusyBots()) {
-            member.role.takeOver(election.round(), election.isBusyElsewhere(member.position));
+        } else if (this.state == State.ACTIVE && this.election.knowsBusyBots()) {
+            member.role.takeOver(this.election.round(), this.election.isBusyElsewhere(member.position));
         }
     }
 
@@ -337,21 +309,20 @@ public final class Ownership {
     }
 
     private void finish() {
-        if (this.members.values().stream().noneMatch((member) -> member.role.isActing() && member.isFree)
-                && !this.handOvers.isEmpty()) {
+        List<Member> acting = this.members.values().stream()
+                .filter((member) -> member.role.isActing())
+                .toList();
+        if (acting.stream().noneMatch((member) -> member.isFree)) {
             this.handOvers.forEach((handedOver) -> handedOver.complete(null));
             this.handOvers.clear();
         }
-        if (this.isFinishing && this.members.values().stream().noneMatch((member) -> member.role.isActing())) {
-            this.isFinishing = false;
-        }
+        this.isFinishing &= !acting.isEmpty();
     }
 
     private boolean isHandingOver() {
-        Election election = this.election;
         return this.isFinishing
                 || (this.state == State.ACTIVE
-                        && ((election != null && election.isShared())
+                        && (this.election.isShared()
                                 || this.members.values().stream().anyMatch((member) -> member.role.isJoining())));
     }
 

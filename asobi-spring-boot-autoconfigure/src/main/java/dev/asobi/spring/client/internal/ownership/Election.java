@@ -109,24 +109,25 @@ public final class Election {
     private boolean lacksLock;
 
     /**
-     * Creates the election of a process whose link has begun to connect.
+     * Creates an election, which waits for {@link #start}.
      *
      * @param process a random number of at most 59 bits
+     * @param usesLock whether it may not claim until {@link #lockChanged} says so
      * @param answerWait how long to wait for an answer, besides the round trips
      * @param epochMillis the wall clock, which only decides who wins when two active processes meet
      */
-    public Election(String group, long process, long answerWait, long epochMillis, long now) {
+    public Election(String group, long process, boolean usesLock, long answerWait, long epochMillis, long now) {
         this.group = group;
         this.process = process;
         this.answerWait = answerWait;
         this.epochOffset = epochMillis - TimeUnit.NANOSECONDS.toMillis(now);
         this.spread = process % SPREAD;
-        this.timeout = now + SILENCE;
+        this.lacksLock = usesLock;
     }
 
-    /** Keeps this process from starting until {@link #lockChanged} says whether it may. */
-    public void awaitLock() {
-        this.lacksLock = true;
+    /** Notes that the link has begun to connect. */
+    public void start(long now) {
+        this.timeout = now + SILENCE;
     }
 
     /** Notes whether this process has the group's lock. With it, it takes over as one that has just started does. */
@@ -363,7 +364,7 @@ public final class Election {
         this.outbox.add(signal(kind, number));
     }
 
-    public Signal signal(Kind kind, long number) {
+    private Signal signal(Kind kind, long number) {
         return new Signal(this.group, kind, this.process, number, new BitSet());
     }
 
