@@ -13,6 +13,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -24,7 +25,7 @@ public final class Bot {
 
     final DefaultAsobiClient client;
 
-    /** The lease or policy that has it. Changed under the lock of {@link Members}. */
+    /** The lease or policy that has it. Changed under the lock of the {@link BotPool}. */
     volatile @Nullable Object holder;
 
     private final BotSpec spec;
@@ -35,7 +36,7 @@ public final class Bot {
 
     private final List<Runnable> destroyCallbacks = new ArrayList<>(1);
 
-    private @Nullable CompletableFuture<Void> released;
+    private volatile CompletableFuture<Void> released = CompletableFuture.completedFuture(null);
 
     private int initialized;
 
@@ -76,15 +77,25 @@ public final class Bot {
         return this.spec.plan().request() != null;
     }
 
+    /** Returns the place in which it is, as far as it knows, if that is of this kind. */
+    public Optional<AsobiPlace> place(AsobiPlace.Kind kind) {
+        return Optional.ofNullable(this.client.status().place()).filter((place) -> place.kind() == kind);
+    }
+
     /** Says whether it is, as far as it knows, in this world or match. */
     public boolean isAt(String placeId) {
         AsobiPlace place = this.client.status().place();
         return place != null && placeId.equals(place.id());
     }
 
+    /** Says whether it is in a place of this kind, is joining one, or is to return to one. */
+    public boolean isCommittedTo(AsobiPlace.Kind kind) {
+        return this.client.commitments().stream().anyMatch((place) -> place.kind() == kind);
+    }
+
     /** A ticket outlives its socket, so a person could be matched with a bot that has left its fleet. */
     void cancelTicket() {
-        if (this.client.commitments().stream().anyMatch((place) -> place.kind() == AsobiPlace.Kind.QUEUE)) {
+        if (isCommittedTo(AsobiPlace.Kind.QUEUE)) {
             this.client.match().cancel();
         }
     }
@@ -168,23 +179,18 @@ public final class Bot {
     }
 
     /** Completes once no lease or policy has the bot, perhaps under the fleet's lock. */
-    public synchronized CompletableFuture<Void> whenReleased() {
-        if (this.holder != null && this.released == null) {
-            this.released = new CompletableFuture<>();
-        }
-        return (this.released != null) ? this.released.copy() : CompletableFuture.completedFuture(null);
+    public CompletableFuture<Void> whenReleased() {
+        return this.released.copy();
+    }
+
+    void hold(Object holder) {
+        this.released = new CompletableFuture<>();
+        this.holder = holder;
     }
 
     void release() {
-        CompletableFuture<Void> released;
-        synchronized (this) {
-            this.holder = null;
-            released = this.released;
-            this.released = null;
-        }
-        if (released != null) {
-            released.complete(null);
-        }
+        this.holder = null;
+        this.released.complete(null);
     }
 
     /** Says whether this lease or policy has the bot. Nobody has one that has left its fleet. */

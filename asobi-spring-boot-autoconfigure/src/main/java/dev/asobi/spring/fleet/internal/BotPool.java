@@ -18,7 +18,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** Lends a fleet's idle bots, and sees that they come back out of whatever place they were in. */
+/**
+ * Holds a fleet's bots, lends the idle ones, and sees that they come back out of whatever place they were in.
+ * {@link Members} changes the bots under this object's monitor, so that a resize sees who is leased.
+ */
 public final class BotPool {
 
     public static final Duration INTERVAL = Duration.ofSeconds(1);
@@ -35,41 +38,51 @@ public final class BotPool {
 
     private final String fleet;
 
-    /** Also the lock, so that a resize sees who is leased. */
-    private final Members members;
+    private volatile List<Bot> bots = List.of();
+
+    private volatile boolean isRunning;
 
     private final Scheduler clock;
 
     /** Set while another process is the active one, so that no new work starts here. */
     private volatile boolean isStandby;
 
-    BotPool(String fleet, Members members, Scheduler clock) {
+    BotPool(String fleet, Scheduler clock) {
         this.fleet = fleet;
-        this.members = members;
+
         this.clock = clock;
     }
 
-    /** Returns all the fleet's bots, idle or not. */
+    /** Returns all the fleet's bots, idle or not, by rising index. */
     public List<Bot> bots() {
-        return this.members.bots();
+        return this.bots;
     }
 
-    BotLease lease(int count) {
+    void setBots(Collection<Bot> bots) {
+        this.bots = List.copyOf(bots);
+    }
+
+    boolean isRunning() {
+        return this.isRunning;
+    }
+
+    synchronized void setRunning(boolean isRunning) {
+        this.isRunning = isRunning;
+    }
+
+    synchronized BotLease lease(int count) {
         Assert.isTrue(count >= 1, () -> "A lease takes at least 1 bot, not " + count);
-        synchronized (this.members) {
-            if (!this.members.isRunning()) {
-                throw new AsobiException(
-                        "too_few_bots",
-                        "Fleet %s cannot lease bots while it is stopped or stopping".formatted(this.fleet));
-            }
-            List<Bot> idle = idle(0, (bot) -> true);
-            if (idle.size() < count) {
-                throw new AsobiException("too_few_bots", tooFew(count, idle.size()));
-            }
-            Lease lease = new Lease(List.copyOf(idle.subList(0, count)));
-            lease.bots.forEach((bot) -> hold(bot, lease));
-            return lease;
+        if (!this.isRunning) {
+            throw new AsobiException(
+                    "too_few_bots", "Fleet %s cannot lease bots while it is stopped or stopping".formatted(this.fleet));
         }
+        List<Bot> idle = idle(0, (bot) -> true);
+        if (idle.size() < count) {
+            throw new AsobiException("too_few_bots", tooFew(count, idle.size()));
+        }
+        Lease lease = new Lease(List.copyOf(idle.subList(0, count)));
+        lease.bots.forEach((bot) -> hold(bot, lease));
+        return lease;
     }
 
     void setStandby(boolean isStandby) {
@@ -97,25 +110,21 @@ public final class BotPool {
     }
 
     /** Takes as many idle bots as there are, up to {@code max}, or none if there are fewer than {@code min}. */
-    public List<Bot> take(Object holder, int min, int max, boolean toJoin, Predicate<Bot> eligible) {
-        synchronized (this.members) {
-            List<Bot> taken = idle(toJoin ? 1 : 0, eligible).stream().limit(max).toList();
-            if (taken.size() < min || !this.members.isRunning()) {
-                return List.of();
-            }
-            taken.forEach((bot) -> hold(bot, holder));
-            return taken;
+    public synchronized List<Bot> take(Object holder, int min, int max, boolean toJoin, Predicate<Bot> eligible) {
+        List<Bot> taken = idle(toJoin ? 1 : 0, eligible).stream().limit(max).toList();
+        if (taken.size() < min || !this.isRunning) {
+            return List.of();
         }
+        taken.forEach((bot) -> hold(bot, holder));
+        return taken;
     }
 
-    public int idleCount(Predicate<Bot> eligible) {
-        synchronized (this.members) {
-            return idle(0, eligible).size();
-        }
+    public synchronized int idleCount(Predicate<Bot> eligible) {
+        return idle(0, eligible).size();
     }
 
     private void hold(Bot bot, Object holder) {
-        bot.holder = holder;
+        bot.hold(holder);
         this.returns.remove(bot);
     }
 
@@ -123,7 +132,7 @@ public final class BotPool {
     private List<Bot> idle(int minJoins, Predicate<Bot> eligible) {
         long now = this.clock.nanoTime();
         this.coolDownEnds.values().removeIf((until) -> now - until >= 0);
-        return this.members.bots().stream()
+        return this.bots.stream()
                 .filter(eligible.and(this::isIdle))
                 .map((bot) -> Map.entry(bot, this.coolDownEnds.containsKey(bot) ? 0 : bot.client.joinsLeft()))
                 .filter((entry) -> entry.getValue() >= minJoins)
@@ -142,87 +151,71 @@ public final class BotPool {
     }
 
     long leased() {
-        return this.members.bots().stream().filter((bot) -> bot.holder != null).count();
+        return this.bots.stream().filter((bot) -> bot.holder != null).count();
     }
 
     /** Notes that the server has refused a bot for joining too often. */
-    public void coolDown(Bot bot) {
-        synchronized (this.members) {
-            this.coolDownEnds.put(bot, this.clock.nanoTime() + COOL_DOWN);
-        }
+    public synchronized void coolDown(Bot bot) {
+        this.coolDownEnds.put(bot, this.clock.nanoTime() + COOL_DOWN);
     }
 
     /** Takes back those of the bots that the holder still has. Leaving only queues frames, so it is safe under the lock. */
-    public void giveBack(Object holder, Collection<Bot> bots) {
-        synchronized (this.members) {
-            for (Bot bot : bots) {
-                if (bot.holder == holder) {
-                    ReturningBot back = new ReturningBot(bot.client);
-                    back.leave();
-                    this.returns.put(bot, back);
-                    bot.release();
-                }
+    public synchronized void giveBack(Object holder, Collection<Bot> bots) {
+        for (Bot bot : bots) {
+            if (bot.holder == holder) {
+                ReturningBot back = new ReturningBot(bot.client);
+                back.leave();
+                this.returns.put(bot, back);
+                bot.release();
             }
         }
     }
 
     /** Frees a bot without taking it out of its place, and says whether the holder had it. */
-    public boolean release(Object holder, Bot bot) {
-        synchronized (this.members) {
-            boolean isHeld = bot.holder == holder;
-            if (isHeld) {
-                bot.release();
-            }
-            return isHeld;
+    public synchronized boolean release(Object holder, Bot bot) {
+        boolean isHeld = bot.holder == holder;
+        if (isHeld) {
+            bot.release();
         }
+        return isHeld;
     }
 
     /** Takes a bot wherever it is, and says whether it was free. */
-    public boolean adopt(Object holder, Bot bot) {
-        synchronized (this.members) {
-            boolean isFree = bot.holder == null;
-            if (isFree) {
-                hold(bot, holder);
-            }
-            return isFree;
+    public synchronized boolean adopt(Object holder, Bot bot) {
+        boolean isFree = bot.holder == null;
+        if (isFree) {
+            hold(bot, holder);
         }
+        return isFree;
     }
 
     /** Takes back every bot that a policy has. */
-    void recall() {
-        synchronized (this.members) {
-            for (Bot bot : bots()) {
-                Object holder = bot.holder;
-                if (holder != null && !(holder instanceof Lease)) {
-                    giveBack(holder, List.of(bot));
-                }
+    synchronized void recall() {
+        for (Bot bot : bots()) {
+            Object holder = bot.holder;
+            if (holder != null && !(holder instanceof Lease)) {
+                giveBack(holder, List.of(bot));
             }
         }
     }
 
     /** Treats the free bots as just returned, since a world may resume those that an earlier process left in it. */
-    public void reclaim() {
-        synchronized (this.members) {
-            this.members.bots().forEach(this::reclaim);
-        }
+    public synchronized void reclaim() {
+        this.bots.forEach(this::reclaim);
     }
 
-    void reclaim(Bot bot) {
-        synchronized (this.members) {
-            if (bot.holder == null) {
-                this.returns.computeIfAbsent(bot, (key) -> new ReturningBot(bot.client));
-            }
+    synchronized void reclaim(Bot bot) {
+        if (bot.holder == null) {
+            this.returns.computeIfAbsent(bot, (key) -> new ReturningBot(bot.client));
         }
     }
 
     /** Follows up the latest returns. It runs once in each {@link #INTERVAL}. */
-    void sweep() {
-        synchronized (this.members) {
-            this.returns
-                    .entrySet()
-                    .removeIf((entry) ->
-                            !entry.getKey().isInService() || entry.getValue().sweep());
-        }
+    synchronized void sweep() {
+        this.returns
+                .entrySet()
+                .removeIf((entry) ->
+                        !entry.getKey().isInService() || entry.getValue().sweep());
     }
 
     /** A bot on its way back. */

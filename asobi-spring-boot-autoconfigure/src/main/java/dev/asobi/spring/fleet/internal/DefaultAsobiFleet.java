@@ -47,9 +47,10 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         this.spec = spec;
         this.runtime = runtime;
         this.localBots = localBots;
-        this.members = new Members(spec, runtime, localBots);
-        this.pool = new BotPool(spec.name(), this.members, runtime.environment().scheduler());
-        localBots.add(this.members);
+
+        this.pool = new BotPool(spec.name(), runtime.environment().scheduler());
+        this.members = new Members(spec, runtime, localBots, this.pool);
+        localBots.add(this.pool);
         resize(spec.size());
     }
 
@@ -65,9 +66,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     @Override
     public List<AsobiClient> bots() {
-        return this.members.bots().stream()
-                .<AsobiClient>map((bot) -> bot.client)
-                .toList();
+        return this.pool.bots().stream().<AsobiClient>map(Bot::client).toList();
     }
 
     @Override
@@ -77,7 +76,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     @Override
     public <T> T instance(AsobiClient bot, Class<T> type) {
-        List<T> instances = this.members.bots().stream()
+        List<T> instances = this.pool.bots().stream()
                 .filter((member) -> member.client == bot)
                 .findFirst()
                 .orElseThrow(
@@ -90,7 +89,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
                                 bot.name(),
                                 instances.size(),
                                 type.getName(),
-                                this.members.isRunning() ? "" : ". They are made when the fleet starts"));
+                                this.pool.isRunning() ? "" : ". They are made when the fleet starts"));
         return instances.get(0);
     }
 
@@ -106,9 +105,8 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     @Override
     public int readyCount() {
-        return (int) this.members.bots().stream()
-                .filter((bot) -> bot.client.isReady())
-                .count();
+        return (int)
+                this.pool.bots().stream().filter((bot) -> bot.client.isReady()).count();
     }
 
     @Override
@@ -124,7 +122,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         Scheduler scheduler = this.runtime.environment().scheduler();
         long deadline = scheduler.nanoTime() + timeout.toNanos();
         while (true) {
-            List<DefaultAsobiClient> waiting = this.members.bots().stream()
+            List<DefaultAsobiClient> waiting = this.pool.bots().stream()
                     .map((bot) -> bot.client)
                     .filter((bot) -> !bot.isReady())
                     .toList();
@@ -143,7 +141,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
                         "%d of the %d bots of %s are not ready; %s is %s"
                                 .formatted(
                                         waiting.size(),
-                                        this.members.bots().size(),
+                                        this.pool.bots().size(),
                                         name(),
                                         waiting.get(0).name(),
                                         waiting.get(0).status().problem()),
@@ -160,7 +158,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
 
     /** Initializes the bots, so that a bot class that cannot be made fails before anything connects. */
     public void prepare() {
-        this.members.initialize(this.members.bots());
+        this.members.initialize(this.pool.bots());
     }
 
     /** Starts the bots. Only the application's lifecycle calls this and {@link #stop()}, one at a time. */
@@ -189,7 +187,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
     }
 
     private synchronized void startPolicies() {
-        if (this.members.isRunning() && this.policies.isEmpty()) {
+        if (this.pool.isRunning() && this.policies.isEmpty()) {
             FleetPolicy.Context context = new FleetPolicy.Context(
                     this.members.spec(),
                     this.runtime.group(name()),
@@ -234,7 +232,7 @@ public final class DefaultAsobiFleet implements AsobiFleet {
     }
 
     private void suspend() {
-        this.members.stop();
+        this.pool.setRunning(false);
         stopPolicies();
         this.timers.forEach((timer) -> timer.cancel(false));
         this.timers = List.of();
@@ -246,16 +244,16 @@ public final class DefaultAsobiFleet implements AsobiFleet {
     }
 
     public List<Bot> members() {
-        return this.members.bots();
+        return this.pool.bots();
     }
 
     /** Runs every bot's destroy callbacks. */
     public List<CompletableFuture<Void>> retire() {
-        return this.members.bots().stream().map(Bot::retire).toList();
+        return this.pool.bots().stream().map(Bot::retire).toList();
     }
 
     int localSize() {
-        return (int) this.members.bots().stream()
+        return (int) this.pool.bots().stream()
                 .filter((bot) -> !bot.client.status().standby())
                 .count();
     }

@@ -16,6 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Who and where the bots of all this process's fleets are. The server lists only head counts, so the people are what
@@ -29,7 +30,7 @@ public final class LocalBots {
 
     private static final long CHANGE_RETENTION = TimeUnit.MINUTES.toNanos(1);
 
-    private final List<Members> fleets = new CopyOnWriteArrayList<>();
+    private final List<BotPool> fleets = new CopyOnWriteArrayList<>();
 
     /** When a policy's bot last came to each place or left it. */
     private final Map<String, Long> changes = new HashMap<>();
@@ -82,33 +83,28 @@ public final class LocalBots {
         return this.lane;
     }
 
-    void add(Members fleet) {
+    void add(BotPool fleet) {
         this.fleets.add(fleet);
     }
 
     /** Counts the bots in each place of a kind, by its id. */
     public Map<String, Integer> count(AsobiPlace.Kind kind) {
         Map<String, Integer> counts = new HashMap<>();
-        for (Members fleet : this.fleets) {
-            for (Bot bot : fleet.bots()) {
-                AsobiPlace place = bot.client.status().place();
-                if (place != null && place.kind() == kind) {
-                    counts.merge(String.valueOf(place.id()), 1, Integer::sum);
-                }
-            }
-        }
+        bots().forEach((bot) ->
+                bot.place(kind).ifPresent((place) -> counts.merge(String.valueOf(place.id()), 1, Integer::sum)));
         return counts;
     }
 
     /** Returns the bots that have a ticket for a mode. */
     public List<Bot> queuedFor(String mode) {
-        return this.fleets.stream()
-                .flatMap((fleet) -> fleet.bots().stream())
-                .filter((bot) -> {
-                    AsobiPlace place = bot.client.status().place();
-                    return place != null && place.kind() == AsobiPlace.Kind.QUEUE && mode.equals(place.mode());
-                })
+        return bots().filter((bot) -> bot.place(AsobiPlace.Kind.QUEUE)
+                        .filter((ticket) -> mode.equals(ticket.mode()))
+                        .isPresent())
                 .toList();
+    }
+
+    private Stream<Bot> bots() {
+        return this.fleets.stream().flatMap((fleet) -> fleet.bots().stream());
     }
 
     /** Notes that a policy's bot is coming to a place or going from it, which outdates the server's count. */

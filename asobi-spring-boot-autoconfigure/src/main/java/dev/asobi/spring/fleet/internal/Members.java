@@ -48,6 +48,9 @@ final class Members {
 
     private final LocalBots localBots;
 
+    /** Also the lock. */
+    private final BotPool pool;
+
     private final ClientGroup group;
 
     private final AtomicBoolean replacing = new AtomicBoolean();
@@ -61,16 +64,15 @@ final class Members {
 
     private volatile FleetSpec spec;
 
-    private volatile List<Bot> bots = List.of();
+    private volatile Map<Integer, Bot> byIndex = Map.of();
 
     private volatile int size;
-
-    private volatile boolean running;
 
     /** {@code null} if the bots act whatever other processes do. */
     private volatile @Nullable Ownership ownership;
 
-    Members(FleetSpec spec, ServerRuntime runtime, LocalBots localBots) {
+    Members(FleetSpec spec, ServerRuntime runtime, LocalBots localBots, BotPool pool) {
+        this.pool = pool;
         this.spec = spec;
         this.runtime = runtime;
         this.localBots = localBots;
@@ -79,26 +81,8 @@ final class Members {
                 Topics.of("world.joined"), (event, topic) -> warnIfFull(event.require(WorldInfo.class, topic)));
     }
 
-    List<Bot> bots() {
-        return this.bots;
-    }
-
     Optional<Bot> bot(int index) {
-        List<Bot> bots = this.bots;
-        int position = index / this.spec.shardCount();
-        // Only a resize that spared a leased bot leaves gaps, and those move later bots forward.
-        for (int at = Math.min(position, bots.size() - 1);
-                at >= 0 && bots.get(at).index() >= index;
-                at--) {
-            if (bots.get(at).index() == index) {
-                return Optional.of(bots.get(at));
-            }
-        }
-        return Optional.empty();
-    }
-
-    boolean isRunning() {
-        return this.running;
+        return Optional.ofNullable(this.byIndex.get(index));
     }
 
     int size() {
@@ -115,10 +99,10 @@ final class Members {
 
     /** Dismisses every bot, and makes those of another shard. */
     void assignShard(int index) {
-        synchronized (this) {
+        synchronized (this.pool) {
             this.spec = this.spec.withShard(index);
         }
-        change(IntUnaryOperator.identity(), Set.copyOf(this.bots));
+        change(IntUnaryOperator.identity(), Set.copyOf(this.pool.bots()));
     }
 
     void resize(int size) {
@@ -127,7 +111,7 @@ final class Members {
 
     /** Replaces the bots that someone has closed, which can never connect again. Called on the timer, where no constructor may run. */
     void replaceClosed() {
-        Set<Bot> closed = this.bots.stream()
+        Set<Bot> closed = this.pool.bots().stream()
                 .filter((bot) -> bot.client.isClosed())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         if (!closed.isEmpty() && this.replacing.compareAndSet(false, true)) {
@@ -153,22 +137,23 @@ final class Members {
     private void change(IntUnaryOperator size, Set<Bot> replaced) {
         Map<Integer, Bot> made = new HashMap<>();
         try {
-            List<Runnable> effects = new ArrayList<>();
-            while (!tryChange(size, replaced, made, effects)) {
+            for (boolean isDone = false; !isDone; ) {
+                List<Runnable> effects = new ArrayList<>();
+                synchronized (this.pool) {
+                    isDone = tryChange(size, replaced, made, effects);
+                }
                 effects.forEach(Runnable::run);
-                effects.clear();
             }
-            effects.forEach(Runnable::run);
         } finally {
             made.values().forEach((unused) -> dismiss(unused).run());
         }
     }
 
     /** Makes the change, unless new bots must be made or initialized first. Those that become members leave {@code made}. */
-    private synchronized boolean tryChange(
+    private boolean tryChange(
             IntUnaryOperator newSize, Set<Bot> replaced, Map<Integer, Bot> made, List<Runnable> effects) {
         int size = newSize.applyAsInt(this.size);
-        List<Bot> before = this.bots;
+        List<Bot> before = this.pool.bots();
         Map<Integer, Bot> staying = new TreeMap<>();
         int share = (this.spec.shardIndex() == FleetSpec.NO_SHARD)
                 ? 0
@@ -191,7 +176,7 @@ final class Members {
             return false;
         }
         List<Bot> added = indexes.stream().map(made::get).toList();
-        if (this.running && !areInitialized(added)) {
+        if (this.pool.isRunning() && !areInitialized(added)) {
             effects.add(() -> initialize(added));
             return false;
         }
@@ -206,9 +191,10 @@ final class Members {
             made.remove(bot.index());
             this.localBots.add(bot.client);
         }
-        this.bots = List.copyOf(staying.values());
+        this.byIndex = staying;
+        this.pool.setBots(staying.values());
         this.size = size;
-        if (this.running) {
+        if (this.pool.isRunning()) {
             effects.add(() -> added.forEach(this::launch));
         }
         return true;
@@ -272,13 +258,13 @@ final class Members {
     /** Starts a bot once no other client has its identity, since two would fight over the one player. */
     private void launch(Bot bot) {
         this.leaving.getOrDefault(bot.index(), DONE).thenRun(() -> {
-            if (this.running && bot.isInService()) {
+            if (this.pool.isRunning() && bot.isInService()) {
                 Ownership ownership = this.ownership;
                 if (ownership != null) {
                     bot.client.joinGroup(ownership, bot.index() / this.spec.shardCount(), bot::isBusy);
                 }
                 bot.client.start();
-                if (!this.running) {
+                if (!this.pool.isRunning()) {
                     // The fleet stopped meanwhile, and whoever stopped it may not have seen this client.
                     bot.client.disconnect();
                 }
@@ -295,18 +281,13 @@ final class Members {
     }
 
     void start() {
-        while (!tryStart()) {
-            initialize(this.bots);
-        }
-        this.bots.forEach(this::launch);
-    }
-
-    private synchronized boolean tryStart() {
-        this.running = areInitialized(this.bots);
-        return this.running;
-    }
-
-    synchronized void stop() {
-        this.running = false;
+        do {
+            initialize(this.pool.bots());
+            // A resize may have added bots meanwhile.
+            synchronized (this.pool) {
+                this.pool.setRunning(areInitialized(this.pool.bots()));
+            }
+        } while (!this.pool.isRunning());
+        this.pool.bots().forEach(this::launch);
     }
 }

@@ -18,8 +18,8 @@ final class MatchBackfill extends Policy {
 
     @Override
     void reconcile() {
-        this.places.review();
-        this.places.discover(AsobiPlace.Kind.MATCH, PlaceInfo::waiting, this::adjust);
+        reviewPlaces();
+        discover(AsobiPlace.Kind.MATCH, PlaceInfo::waiting, this::adjust);
     }
 
     private void adjust(ServedPlace match, PlaceInfo listing) {

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Takes just enough tickets for the people who have waited too long in one node's queue for a mode. */
 final class NodeQueue {
@@ -32,11 +33,16 @@ final class NodeQueue {
 
     private final PolicySpec.ForQueue spec;
 
-    private final Policy policy;
-
-    private final QueueBackfill.Node node;
+    private final QueueBackfill policy;
 
     private final InactiveMatches inactive;
+
+    /** The operator's calls that reach this node, or {@code null} while no way there is known. */
+    @Nullable
+    AsobiOps ops;
+
+    /** Whether a bot of this fleet has been found on the node. Until then its queue is not read. */
+    boolean hasOwnBots;
 
     private int matchSize;
 
@@ -49,11 +55,11 @@ final class NodeQueue {
 
     private boolean unmet;
 
-    NodeQueue(PolicySpec.ForQueue spec, Policy policy, QueueBackfill.Node node) {
+    NodeQueue(PolicySpec.ForQueue spec, QueueBackfill policy) {
 
         this.spec = spec;
         this.policy = policy;
-        this.node = node;
+
         this.inactive = new InactiveMatches(policy);
         this.changedAt = policy.now() - TimeUnit.MINUTES.toNanos(1);
     }
@@ -61,8 +67,8 @@ final class NodeQueue {
     void reconcile() {
         List.copyOf(this.tickets.values()).forEach(this::review);
         this.inactive.reconcile();
-        AsobiOps ops = this.node.ops();
-        if (ops != null && !this.sampling) {
+        AsobiOps ops = this.ops;
+        if (ops != null && this.hasOwnBots && !this.sampling) {
             this.sampling = true;
             this.policy.when(
                     CompletableFuture.supplyAsync(() -> sample(ops), this.policy.blocking),
@@ -72,7 +78,9 @@ final class NodeQueue {
                     },
                     (failure) -> {
                         this.sampling = false;
-                        this.node.failed(failure);
+                        // A refusal makes the calls drop their cookies, after which they could reach any node.
+                        this.ops = null;
+                        this.policy.warn(QueueBackfill.READ_QUEUE, failure);
                     });
         }
     }
@@ -117,7 +125,7 @@ final class NodeQueue {
         }
         int bots = (sample.waiting() > 0)
                 ? (int) this.policy.localBots.queuedFor(this.spec.mode()).stream()
-                        .filter(this.node::mayHave)
+                        .filter((bot) -> isHere(bot) || this.policy.queueOf(bot) == null)
                         .count()
                 : 0;
         this.waitingSince = sample.oldestSince();
@@ -132,6 +140,10 @@ final class NodeQueue {
         }
     }
 
+    private boolean isHere(Bot bot) {
+        return this.policy.queueOf(bot) == this;
+    }
+
     private List<Ticket> held() {
         return this.tickets.values().stream()
                 .filter((ticket) -> !ticket.withdrawn)
@@ -144,7 +156,7 @@ final class NodeQueue {
                 this.policy.now() - this.waitingSince >= this.spec.after().toNanos();
         int missing =
                 BotsNeeded.inQueue(count.others(), count.people(), count.held(), this.matchSize, overdue) - held.size();
-        List<Bot> taken = (missing > 0) ? this.policy.takeToQueue(missing, this.node::has) : List.of();
+        List<Bot> taken = (missing > 0) ? this.policy.take(missing, missing, false, this::isHere) : List.of();
         taken.forEach((bot) -> queue(bot, count));
         boolean unmet = taken.size() < missing;
         if (unmet && !this.unmet) {
@@ -152,7 +164,7 @@ final class NodeQueue {
         }
         this.unmet = unmet;
         if (unmet) {
-            this.inactive.takeBack(missing - this.policy.idleCount(this.node::has));
+            this.inactive.takeBack(missing - this.policy.pool.idleCount(this::isHere));
         }
         // Too few for a match would only be kept from other work.
         boolean tooFew = unmet && count.others() + held.size() < this.matchSize;
@@ -194,7 +206,7 @@ final class NodeQueue {
     private void matched(Ticket ticket, Matched matched) {
         if (forget(ticket)) {
             // The server names the mode only when a world backs it.
-            ServedPlace match = this.policy.places.add(
+            ServedPlace match = this.policy.place(
                     (matched.mode() != null) ? AsobiPlace.Kind.WORLD : AsobiPlace.Kind.MATCH,
                     matched.matchId(),
                     this.waitingSince);
@@ -254,8 +266,7 @@ final class NodeQueue {
         }
 
         boolean isQueued() {
-            AsobiPlace place = this.bot.client().status().place();
-            return place != null && place.kind() == AsobiPlace.Kind.QUEUE;
+            return this.bot.place(AsobiPlace.Kind.QUEUE).isPresent();
         }
     }
 }

@@ -22,14 +22,14 @@ final class Populate extends Policy {
 
     @Override
     void reconcile() {
-        this.places.review();
-        this.places.discover(AsobiPlace.Kind.WORLD, (world) -> this.fleetSpec.serves(world.id()), this::adjust);
+        reviewPlaces();
+        discover(AsobiPlace.Kind.WORLD, (world) -> this.fleetSpec.serves(world.id()), this::adjust);
     }
 
     @Override
     public Map<Bot, String> handOver() {
         Map<Bot, String> seats = new HashMap<>();
-        for (Bot bot : bots()) {
+        for (Bot bot : this.pool.bots()) {
             for (AsobiPlace place : bot.client().commitments()) {
                 String id = place.id();
                 if (place.kind() == AsobiPlace.Kind.WORLD && id != null && this.pool.release(this, bot)) {
@@ -43,7 +43,7 @@ final class Populate extends Policy {
     @Override
     public void adopt(Bot bot, String worldId) {
         if (this.pool.adopt(this, bot)) {
-            run(() -> this.places.add(AsobiPlace.Kind.WORLD, worldId, now()).adopt(bot));
+            run(() -> place(AsobiPlace.Kind.WORLD, worldId, now()).adopt(bot));
         }
     }
 

@@ -21,18 +21,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueueBackfill extends Policy {
 
-    private static final String READ_QUEUE = "read the queue with asobi.ops.secret";
+    static final String READ_QUEUE = "read the queue with asobi.ops.secret";
 
     /** So that a large fleet leaves most of the server's request limit to its other calls. */
     private static final int MAX_LOOKUPS_PER_POLL = 20;
-
-    private final Map<Node, NodeQueue> queues = new LinkedHashMap<>();
 
     private final PolicySpec.ForQueue spec;
 
     private final Map<Bot, Location> locations = new HashMap<>();
 
-    private final Map<String, Node> nodes = new HashMap<>();
+    /** By the node's name. */
+    private final Map<String, NodeQueue> queues = new LinkedHashMap<>();
 
     private int pendingLookups;
 
@@ -48,25 +47,20 @@ final class QueueBackfill extends Policy {
     @Override
     void reconcile() {
         locateBots();
-        this.places.review();
-        this.places.recount();
+        reviewPlaces();
+        recount();
         this.queues.values().forEach(NodeQueue::reconcile);
-        this.queues.entrySet().removeIf((queue) -> !queue.getValue().hasBotsAtWork() && forgetIfEmpty(queue.getKey()));
-    }
-
-    private void found(Node node) {
-        if (!this.queues.containsKey(node)) {
-            NodeQueue queue = new NodeQueue(this.spec, this, node);
-            this.queues.put(node, queue);
-            queue.reconcile();
-        }
+        // Every bot that was on such a node has left its fleet, or been found on another.
+        this.queues
+                .values()
+                .removeIf((queue) -> !queue.hasBotsAtWork()
+                        && this.locations.values().stream().noneMatch((location) -> location.queue() == queue));
     }
 
     /** The matchmaker's matches can be worlds. */
     @Override
     boolean isPlaying(Bot bot) {
-        return super.isPlaying(bot)
-                || bot.client().commitments().stream().anyMatch((place) -> place.kind() == AsobiPlace.Kind.WORLD);
+        return super.isPlaying(bot) || bot.isCommittedTo(AsobiPlace.Kind.WORLD);
     }
 
     @Override
@@ -80,8 +74,9 @@ final class QueueBackfill extends Policy {
         if (this.pendingLookups > 0) {
             return;
         }
-        List<Bot> unknown = Stream.concat(this.localBots.queuedFor(this.spec.mode()).stream(), bots().stream())
-                .filter((bot) -> bot.isConnected() && needsLookup(bot))
+        List<Bot> unknown = Stream.concat(
+                        this.localBots.queuedFor(this.spec.mode()).stream(), this.pool.bots().stream())
+                .filter((bot) -> bot.isConnected() && !isReachable(queueOf(bot)))
                 .distinct()
                 .toList();
         // In turn, so that the bots of a node that does not answer hold up no others.
@@ -91,15 +86,8 @@ final class QueueBackfill extends Policy {
         }
     }
 
-    /** Forgets a node if every bot that was there has left its fleet or been found on another, and says whether it did. */
-    private boolean forgetIfEmpty(Node node) {
-        return this.locations.values().stream().noneMatch((location) -> location.node() == node)
-                && this.nodes.values().remove(node);
-    }
-
-    private boolean needsLookup(Bot bot) {
-        Node node = nodeOf(bot);
-        return node == null || node.ops == null;
+    private static boolean isReachable(@Nullable NodeQueue queue) {
+        return queue != null && queue.ops != null;
     }
 
     private void lookUpNode(Bot bot) {
@@ -114,11 +102,12 @@ final class QueueBackfill extends Policy {
                 (name) -> {
                     this.pendingLookups--;
                     this.failing = false;
-                    Node node = this.nodes.computeIfAbsent(name, (key) -> new Node());
-                    node.ops = ops;
-                    this.locations.put(bot, new Location(socket, node));
-                    if (bots().contains(bot)) {
-                        found(node);
+                    NodeQueue queue = this.queues.computeIfAbsent(name, (key) -> new NodeQueue(this.spec, this));
+                    queue.ops = ops;
+                    this.locations.put(bot, new Location(socket, queue));
+                    if (!queue.hasOwnBots && this.pool.bots().contains(bot)) {
+                        queue.hasOwnBots = true;
+                        queue.reconcile();
                     }
                 },
                 (failure) -> {
@@ -128,36 +117,12 @@ final class QueueBackfill extends Policy {
                 });
     }
 
-    private @Nullable Node nodeOf(Bot bot) {
+    /** Returns the queue of the node that a bot's socket is on, if that is known. */
+    @Nullable
+    NodeQueue queueOf(Bot bot) {
         Location location = this.locations.get(bot);
-        return (location != null && location.socket() == bot.client().socketCookies()) ? location.node() : null;
+        return (location != null && location.socket() == bot.client().socketCookies()) ? location.queue() : null;
     }
 
-    private record Location(Cookies socket, Node node) {}
-
-    /** One node of a cluster, or the only server. */
-    final class Node {
-
-        private @Nullable AsobiOps ops;
-
-        /** Returns the operator's calls that reach this node, or {@code null} while no way there is known. */
-        @Nullable
-        AsobiOps ops() {
-            return this.ops;
-        }
-
-        /** A refusal makes the calls drop their cookies, after which they could reach any node. */
-        void failed(Throwable failure) {
-            this.ops = null;
-            warn(READ_QUEUE, failure);
-        }
-
-        boolean has(Bot bot) {
-            return nodeOf(bot) == this;
-        }
-
-        boolean mayHave(Bot bot) {
-            return has(bot) || nodeOf(bot) == null;
-        }
-    }
+    private record Location(Cookies socket, NodeQueue queue) {}
 }

@@ -143,7 +143,7 @@ final class ServedPlace {
         if (this.policy.now() - this.retryAt < 0) {
             return;
         }
-        List<Bot> taken = this.policy.takeToJoin(min, max);
+        List<Bot> taken = this.policy.take(min, max, true, (bot) -> true);
         if (taken.size() < max && !this.unmet) {
             this.unmet = true;
             this.policy.unmet(this.tracker.people());
@@ -174,7 +174,7 @@ final class ServedPlace {
 
     private void refused(Bot bot, Throwable failure) {
         switch (reason(failure)) {
-            case "join_rate_limited", "already_in_world" -> this.policy.coolDown(bot);
+            case "join_rate_limited", "already_in_world" -> this.policy.pool.coolDown(bot);
             case "join_refused", "match_locked" -> {
                 this.retryAt = this.policy.now() + REFUSAL_BACKOFF;
                 this.policy.warn("get past the game's script, which may want a join.ctx", failure);
@@ -197,7 +197,7 @@ final class ServedPlace {
     void served() {
         if (!this.served && this.tracker.people() > 0) {
             this.served = true;
-            this.policy.served(this.tracker.people(), waited());
+            this.policy.meters.served(this.tracker.people(), waited());
         }
     }
 
