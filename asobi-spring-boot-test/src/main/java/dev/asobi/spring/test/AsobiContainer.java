@@ -2,13 +2,18 @@ package dev.asobi.spring.test;
 
 import com.github.dockerjava.api.exception.NotFoundException;
 import dev.asobi.spring.test.internal.game.Game;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
@@ -16,6 +21,7 @@ import org.testcontainers.containers.ContainerLaunchException;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.Network;
 import org.testcontainers.containers.output.OutputFrame;
+import org.testcontainers.containers.wait.strategy.AbstractWaitStrategy;
 import org.testcontainers.containers.wait.strategy.Wait;
 import org.testcontainers.utility.DockerImageName;
 import org.testcontainers.utility.ImageNameSubstitutor;
@@ -84,7 +90,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
 
     private static final int LOG_LINES = 100;
 
-    private final Deque<String> logTail = new ArrayDeque<>();
+    private final Deque<String> logTail = new ConcurrentLinkedDeque<>();
 
     private final Network ownNetwork = Network.newNetwork();
 
@@ -125,7 +131,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
         withEnv("ASOBI_DB_PASSWORD", this.databasePassword);
         withEnv(OPS_SECRET, UUID.randomUUID().toString());
         withLogConsumer(this::remember);
-        waitingFor(new AsobiWaitStrategy(PORT).withStartupTimeout(Duration.ofMinutes(2)));
+        waitingFor(new AsobiWaitStrategy().withStartupTimeout(Duration.ofMinutes(2)));
     }
 
     /** Creates a container that plays the {@link EmbeddedAsobiServer}'s built-in modes, from the same scripts. */
@@ -209,9 +215,7 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
         if (getContainerId() != null) {
             return;
         }
-        synchronized (this.logTail) {
-            this.logTail.clear();
-        }
+        this.logTail.clear();
         try {
             this.postgres = newPostgres();
             this.postgres.start();
@@ -270,14 +274,11 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
     }
 
     ContainerLaunchException launchFailure(RuntimeException cause) {
-        synchronized (this.logTail) {
-            String log = String.join("\n", this.logTail)
-                    .replace(getOpsSecret(), "******")
-                    .replace(this.databasePassword, "******");
-            return new ContainerLaunchException(
-                    "Asobi did not start: " + rootMessage(cause) + (log.isEmpty() ? "" : "\nIts log ends:\n" + log),
-                    cause);
-        }
+        String log = String.join("\n", this.logTail)
+                .replace(getOpsSecret(), "******")
+                .replace(this.databasePassword, "******");
+        return new ContainerLaunchException(
+                "Asobi did not start: " + rootMessage(cause) + (log.isEmpty() ? "" : "\nIts log ends:\n" + log), cause);
     }
 
     /** Testcontainers wraps the reason in several messages that say only that start-up failed. */
@@ -299,11 +300,9 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
     }
 
     private void remember(OutputFrame line) {
-        synchronized (this.logTail) {
-            this.logTail.addLast(line.getUtf8StringWithoutLineEnding());
-            if (this.logTail.size() > LOG_LINES) {
-                this.logTail.removeFirst();
-            }
+        this.logTail.addLast(line.getUtf8StringWithoutLineEnding());
+        if (this.logTail.size() > LOG_LINES) {
+            this.logTail.removeFirst();
         }
     }
 
@@ -314,5 +313,54 @@ public class AsobiContainer extends GenericContainer<AsobiContainer> {
                 directory + " is not a game: it has neither config.lua nor match.lua");
         this.game = game;
         return this;
+    }
+
+    /**
+     * Waits until Asobi serves players, and gives up at once if it exits. {@code /ready} alone will not do: it answers 200
+     * before the migrations have run, while every other route still answers 500.
+     */
+    private static final class AsobiWaitStrategy extends AbstractWaitStrategy {
+
+        /** Probes are a second apart. The game loads last, with the routes already up, and a broken one then takes them down. */
+        private static final int PASSES_IN_A_ROW = 2;
+
+        private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
+
+        @Override
+        protected void waitUntilReady() {
+            HttpClient http =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+            long start = System.nanoTime();
+            int passes = 0;
+            while (passes < PASSES_IN_A_ROW) {
+                if (!this.waitStrategyTarget.isRunning()) {
+                    throw new ContainerLaunchException("The server exited");
+                }
+                if (System.nanoTime() - start > this.startupTimeout.toNanos()) {
+                    throw new ContainerLaunchException(
+                            "The server was not ready within " + this.startupTimeout.toSeconds() + " s");
+                }
+                passes = probe(http) ? passes + 1 : 0;
+            }
+        }
+
+        private boolean probe(HttpClient http) {
+            try {
+                return getRateLimiter()
+                        .getWhenReady(() -> status(http, "/ready") == 200 && status(http, "/api/v1/wallets") == 401);
+            } catch (InterruptedException ex) {
+                Thread.currentThread().interrupt();
+                throw new ContainerLaunchException("Interrupted while waiting for the server", ex);
+            } catch (Exception ex) {
+                return false;
+            }
+        }
+
+        private int status(HttpClient http, String path) throws IOException, InterruptedException {
+            URI uri = URI.create("http://" + this.waitStrategyTarget.getHost() + ":"
+                    + this.waitStrategyTarget.getMappedPort(PORT) + path);
+            return http.send(HttpRequest.newBuilder(uri).timeout(PROBE_TIMEOUT).build(), BodyHandlers.discarding())
+                    .statusCode();
+        }
     }
 }

@@ -55,13 +55,7 @@ record DevelopmentServerRegistrar(Environment environment, ClassLoader classLoad
 
         MutablePropertySources sources = ((ConfigurableEnvironment) this.environment).getPropertySources();
         // First, since a blank value elsewhere would hide these.
-        sources.addFirst(new MapPropertySource(
-                NAME,
-                Map.of(
-                        "asobi.url",
-                        server.url(),
-                        "asobi.ops.secret",
-                        server.opsSecret().orElseThrow())));
+        sources.addFirst(new MapPropertySource(NAME, propertiesOf(server)));
 
         sources.addLast(new MapPropertySource(NAME + "Defaults", NO_ADDRESS_LIMITS));
     }
@@ -112,5 +106,14 @@ record DevelopmentServerRegistrar(Environment environment, ClassLoader classLoad
 
     private String text(String property) {
         return Binder.get(this.environment).bind(property, String.class).orElse("");
+    }
+
+    /** Returns the properties that point an application at a server. */
+    static Map<String, Object> propertiesOf(EmbeddedAsobiServer server) {
+        return Map.of(
+                "asobi.url",
+                server.url(),
+                "asobi.ops.secret",
+                server.opsSecret().orElse(""));
     }
 }

@@ -61,9 +61,7 @@ record EmbeddedAsobiContextCustomizer(EmbeddedAsobi annotation) implements Conte
     }
 
     private Map<String, Object> properties(EmbeddedAsobiServer server) {
-        Map<String, Object> properties = new HashMap<>();
-        properties.put("asobi.url", server.url());
-        properties.put("asobi.ops.secret", server.opsSecret().orElse(""));
+        Map<String, Object> properties = new HashMap<>(DevelopmentServerRegistrar.propertiesOf(server));
         if (!this.annotation.limits() || !this.annotation.addressLimits()) {
             properties.putAll(DevelopmentServerRegistrar.NO_ADDRESS_LIMITS);
         }

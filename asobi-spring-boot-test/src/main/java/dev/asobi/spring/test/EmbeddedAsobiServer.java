@@ -6,7 +6,7 @@ import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.VirtualNetwork;
-import dev.asobi.spring.test.internal.replay.TapeFile;
+import dev.asobi.spring.test.internal.replay.Playbacks;
 import dev.asobi.spring.test.internal.rest.Extensions;
 import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.nio.charset.StandardCharsets;
@@ -325,14 +325,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /** Serves an RPC method such as {@code quests.claim}, on the socket and over HTTP, in place of any earlier handler. */
     public EmbeddedAsobiServer rpc(String method, RpcHandler handler) {
-        String module = method.split("\\.", 2)[0];
-        Extensions.Method served = (playerId, params) -> {
-            RpcCall call = new RpcCall(
-                    playerId,
-                    params,
-                    (event, data) -> this.loop.run(() -> this.backend.sessions.emit(playerId, module, event, data)));
-            return ExtensionRefusal.translating(() -> handler.handle(call));
-        };
+        Extensions.Method served = RpcCall.serving(this.loop, this.backend.sessions, method, handler);
         this.loop.run(() -> this.backend.extensions.addMethod(method, served));
         return this;
     }
@@ -359,14 +352,12 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      */
     public HttpStub stub(String httpMethod, String path) {
         Arguments.requirePathPattern(path);
-        Predicate<ReceivedRequest> requests =
-                request -> request.method().equalsIgnoreCase(httpMethod) && request.matchesPattern();
-        return new HttpStub(this.loop, this.backend.stubs, requests, path);
+        return new HttpStub(this.loop, this.backend.router, request -> request.matches(httpMethod), path);
     }
 
     /** Begins a stub for the requests that match. The predicate runs on the server's thread, so it must not block. */
     public HttpStub stub(Predicate<ReceivedRequest> requests) {
-        return new HttpStub(this.loop, this.backend.stubs, requests, "");
+        return new HttpStub(this.loop, this.backend.router, requests, "");
     }
 
     /**
@@ -375,12 +366,12 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalArgumentException with the line, if the file is not a whole tape
      */
     public Replay replay(Path tape) {
-        return play(tape, null);
+        return new Replay(this.loop, playbacks(), tape, null);
     }
 
     /** Like {@link #replay(Path)}, but to the player with this username, bot's name or id. */
     public Replay replay(Path tape, String player) {
-        return play(tape, player);
+        return new Replay(this.loop, playbacks(), tape, player);
     }
 
     /** Returns the wallets, store, inventories, saves, storage and leaderboards, to seed and to read. */
@@ -420,15 +411,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * script errors. Accounts, data, sockets, worlds, handlers, game functions and allowed channels stay.
      */
     public void reset() {
-        this.loop.run(() -> {
-            this.backend.stubs.clear();
-            this.backend.playbacks.clear();
-            this.backend.sessions.worldFaults.clear();
-            faults().resume();
-            this.backend.activity.clear();
-            this.backend.host.failures.clear();
-            Optional.ofNullable(this.backend.virtual).ifPresent(VirtualNetwork::restoreDelay);
-        });
+        this.backend.reset();
     }
 
     private void push(String playerId, List<Frame> frames) {
@@ -436,11 +419,9 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                 () -> this.backend.sessions.connected(playerId).forEach(session -> frames.forEach(session::push)));
     }
 
-    private Replay play(Path file, @Nullable String player) {
+    private Playbacks playbacks() {
         this.backend.virtual("replay");
-        TapeFile tape = TapeFile.read(file);
-        String name = (player != null) ? player : tape.client();
-        return new Replay(this.loop, this.loop.call(() -> this.backend.playbacks.start(tape, name)));
+        return this.backend.playbacks;
     }
 
     /** Builds an {@link EmbeddedAsobiServer}. */

@@ -7,26 +7,14 @@ import org.springframework.test.context.TestExecutionListener;
 class EmbeddedAsobiTestExecutionListener implements TestExecutionListener {
 
     @Override
-    public void afterTestMethod(TestContext test) {
-        if (test.hasApplicationContext()
-                && test.getApplicationContext().containsBean(EmbeddedAsobiContextCustomizer.NAME)) {
-            verify(test.getApplicationContext()
-                    .getBean(EmbeddedAsobiContextCustomizer.NAME, EmbeddedAsobiServer.class));
-        }
-    }
-
-    /** Checks both, so that neither's failures or expectations reach the next test. */
-    private static void verify(EmbeddedAsobiServer server) {
-        try {
-            server.verifyScripts();
-        } catch (AssertionError scripts) {
-            try {
-                server.botFailures().verify();
-            } catch (AssertionError bots) {
-                scripts.addSuppressed(bots);
+    public void afterTestMethod(TestContext test) throws Exception {
+        String name = EmbeddedAsobiContextCustomizer.NAME;
+        if (test.hasApplicationContext() && test.getApplicationContext().containsBean(name)) {
+            EmbeddedAsobiServer server = test.getApplicationContext().getBean(name, EmbeddedAsobiServer.class);
+            // Both are checked even if one fails, so that neither's failures or expectations reach the next test.
+            try (AutoCloseable bots = server.botFailures()::verify) {
+                server.verifyScripts();
             }
-            throw scripts;
         }
-        server.botFailures().verify();
     }
 }

@@ -3,7 +3,7 @@ package dev.asobi.spring.test;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Reply;
 import dev.asobi.spring.test.internal.net.Request;
-import dev.asobi.spring.test.internal.rest.Stubs;
+import dev.asobi.spring.test.internal.rest.Router;
 import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
@@ -29,7 +29,7 @@ public final class HttpStub {
 
     private final ServerLoop loop;
 
-    private final Stubs stubs;
+    private final Router router;
 
     private final Predicate<ReceivedRequest> requests;
 
@@ -44,9 +44,9 @@ public final class HttpStub {
     private final String pathPattern;
 
     /** @param pathPattern the path with its variables, or empty if only the predicate decides */
-    HttpStub(ServerLoop loop, Stubs stubs, Predicate<ReceivedRequest> requests, String pathPattern) {
+    HttpStub(ServerLoop loop, Router router, Predicate<ReceivedRequest> requests, String pathPattern) {
         this.loop = loop;
-        this.stubs = stubs;
+        this.router = router;
         this.requests = requests;
         this.pathPattern = pathPattern;
     }
@@ -105,7 +105,7 @@ public final class HttpStub {
 
     /** Answers every matching request until the server is {@linkplain EmbeddedAsobiServer#reset() reset}. */
     public void always() {
-        install(Stubs.ALWAYS);
+        install(Long.MAX_VALUE);
     }
 
     private void install(long count) {
@@ -115,7 +115,7 @@ public final class HttpStub {
         Function<Request, CompletableFuture<Reply>> reply = request -> (answer == null)
                 ? CompletableFuture.completedFuture(fixed)
                 : this.loop.offload(() -> compute(answer, request, fixed));
-        this.loop.run(() -> this.stubs.add(matcher, reply, count));
+        this.loop.run(() -> this.router.stub(matcher, reply, count));
     }
 
     private Reply compute(Function<ReceivedRequest, ? extends @Nullable Object> answer, Request request, Reply head) {

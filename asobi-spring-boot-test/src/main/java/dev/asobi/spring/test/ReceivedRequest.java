@@ -2,7 +2,6 @@ package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Request;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -25,9 +24,11 @@ public final class ReceivedRequest {
         this.pattern = List.of(pathPattern.split("/", -1));
     }
 
-    boolean matchesPattern() {
+    /** Says whether it has this method, and the path of the stub. */
+    boolean matches(String method) {
         String[] segments = path().split("/", -1);
-        return segments.length == this.pattern.size()
+        return method().equalsIgnoreCase(method)
+                && segments.length == this.pattern.size()
                 && IntStream.range(0, segments.length)
                         .allMatch(i -> this.pattern.get(i).startsWith("{")
                                 ? !segments[i].isEmpty()
@@ -72,7 +73,7 @@ public final class ReceivedRequest {
 
     /** Returns the body as JSON, or the missing node if it is not JSON. */
     public JsonNode json() {
-        return Json.parse(body().getBytes(StandardCharsets.UTF_8));
+        return Json.parse(body());
     }
 
     @Override

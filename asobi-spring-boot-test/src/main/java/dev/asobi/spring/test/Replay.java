@@ -1,10 +1,14 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.replay.Playback;
+import dev.asobi.spring.test.internal.replay.Playbacks;
+import dev.asobi.spring.test.internal.replay.TapeFile;
 import dev.asobi.spring.test.internal.time.ServerLoop;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tape that one bot hears in place of the game, as virtual time moves. The bot's frames are compared with those on the
@@ -18,9 +22,10 @@ public final class Replay {
 
     private final Playback playback;
 
-    Replay(ServerLoop loop, Playback playback) {
+    Replay(ServerLoop loop, Playbacks playbacks, Path file, @Nullable String player) {
+        TapeFile tape = TapeFile.read(file);
         this.loop = loop;
-        this.playback = playback;
+        this.playback = loop.call(() -> playbacks.start(tape, (player != null) ? player : tape.client()));
     }
 
     /**

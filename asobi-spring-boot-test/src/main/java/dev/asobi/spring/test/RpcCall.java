@@ -1,6 +1,9 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.net.Json;
+import dev.asobi.spring.test.internal.net.Sessions;
+import dev.asobi.spring.test.internal.rest.Extensions;
+import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.util.function.BiConsumer;
 import tools.jackson.databind.JsonNode;
 
@@ -13,10 +16,19 @@ public final class RpcCall {
 
     private final JsonNode params;
 
-    RpcCall(String playerId, JsonNode params, BiConsumer<String, JsonNode> events) {
+    private RpcCall(String playerId, JsonNode params, BiConsumer<String, JsonNode> events) {
         this.playerId = playerId;
         this.params = params;
         this.events = events;
+    }
+
+    static Extensions.Method serving(ServerLoop loop, Sessions sessions, String method, RpcHandler handler) {
+        String module = method.split("\\.", 2)[0];
+        return (playerId, params) -> {
+            BiConsumer<String, JsonNode> events =
+                    (event, data) -> loop.run(() -> sessions.emit(playerId, module, event, data));
+            return ExtensionRefusal.translating(() -> handler.handle(new RpcCall(playerId, params, events)));
+        };
     }
 
     /** Returns the caller's player id. */

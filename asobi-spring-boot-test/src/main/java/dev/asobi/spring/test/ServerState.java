@@ -6,7 +6,6 @@ import dev.asobi.spring.test.internal.match.Matchmaker;
 import dev.asobi.spring.test.internal.net.ActivityLog;
 import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.Session;
-import dev.asobi.spring.test.internal.rest.Account;
 import dev.asobi.spring.test.internal.rest.Accounts;
 import dev.asobi.spring.test.internal.time.ServerLoop;
 import dev.asobi.spring.test.internal.world.World;
@@ -61,7 +60,7 @@ public final class ServerState {
     /** Returns the id of the player with this username. */
     public Optional<String> playerId(String username) {
         return this.loop.call(
-                () -> Optional.ofNullable(this.accounts.named(username)).map(Account::id));
+                () -> Optional.ofNullable(this.accounts.named(username)).map((account) -> account.id));
     }
 
     /** Returns the ids of the players that have an authenticated socket. */

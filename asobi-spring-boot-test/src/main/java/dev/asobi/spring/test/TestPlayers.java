@@ -51,7 +51,7 @@ final class TestPlayers {
     TestPlayer register(String username, String password) {
         return this.loop.call(() -> {
             try {
-                String id = this.accounts.register(username, password).id();
+                String id = this.accounts.register(username, password).id;
                 Tokens.Pair tokens = this.tokens.issue(id);
                 return new TestPlayer(id, username, password, tokens.accessToken(), tokens.refreshToken());
             } catch (Refusal refusal) {

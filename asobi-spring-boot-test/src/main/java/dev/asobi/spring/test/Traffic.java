@@ -91,11 +91,8 @@ public final class Traffic {
     private <T> T first(String wanted, Supplier<List<T>> history, Predicate<T> matching, Duration timeout) {
         List<T> matches = new ArrayList<>();
         if (this.loop.await(
-                () -> history.get().stream()
-                        .filter(matching)
-                        .findFirst()
-                        .map(matches::add)
-                        .isPresent(),
+                () -> matches.addAll(
+                        history.get().stream().filter(matching).limit(1).toList()),
                 timeout)) {
             return matches.get(0);
         }

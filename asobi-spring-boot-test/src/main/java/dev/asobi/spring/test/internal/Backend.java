@@ -1,7 +1,6 @@
 package dev.asobi.spring.test.internal;
 
 import dev.asobi.spring.test.internal.data.Database;
-import dev.asobi.spring.test.internal.game.CommonApi;
 import dev.asobi.spring.test.internal.game.Game;
 import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.match.Matches;
@@ -29,7 +28,6 @@ import dev.asobi.spring.test.internal.rest.OpsRoutes;
 import dev.asobi.spring.test.internal.rest.PlayerRoutes;
 import dev.asobi.spring.test.internal.rest.Router;
 import dev.asobi.spring.test.internal.rest.StorageRoutes;
-import dev.asobi.spring.test.internal.rest.Stubs;
 import dev.asobi.spring.test.internal.rest.Tokens;
 import dev.asobi.spring.test.internal.time.LoopTimers;
 import dev.asobi.spring.test.internal.time.ServerLoop;
@@ -81,7 +79,7 @@ public final class Backend {
 
     public final Database database;
 
-    public final Stubs stubs = new Stubs();
+    public final Router router;
 
     public final Extensions extensions;
 
@@ -133,12 +131,12 @@ public final class Backend {
         this.extensions = new Extensions(this.loop, this.activity);
         this.playbacks = new Playbacks(this.accounts, this.sessions, timers);
         this.chat = new Chat(this.sessions, timers, this::isPlayer, this::isInWorld, this.database::addMessage);
-        CommonApi api = new CommonApi(ids, this.sessions, this.chat, this.database);
-        this.host = new GameHost(game, timers, this.sessions, ids, random, limits, api);
+        this.host = new GameHost(game, timers, this.sessions, ids, random, limits, this.chat, this.database);
         this.worlds = new Worlds(this.host, this.activity, settings.binaryWire);
         this.matches = new Matches(this.host, this.activity, this.worlds);
         this.matchmaker = new Matchmaker(this.host, this.worlds, this.matches);
-        this.network = new Network(this.loop, newRouter(settings)::handle, newDispatcher(settings)::open);
+        this.router = newRouter(settings);
+        this.network = new Network(this.loop, this.router::handle, newDispatcher(settings)::open);
         Duration delay = Objects.requireNonNullElse(settings.networkDelay, Duration.ZERO);
         this.virtual = (this.loop instanceof VirtualLoop time) ? new VirtualNetwork(this.network, time, delay) : null;
         this.tcp = (this.loop instanceof ServerThread thread) ? new TcpServer(thread, this.network) : null;
@@ -147,7 +145,7 @@ public final class Backend {
 
     private Router newRouter(Settings settings) {
         GameHost host = this.host;
-        Router router = new Router(this.stubs, host.limits, this.tokens, this.accounts, this.activity, host.ids);
+        Router router = new Router(host.limits, this.tokens, this.accounts, this.activity, host.ids);
         boolean guests = settings.guestSignIn && host.game.admitsGuests();
         new CoreRoutes(this.extensions).addTo(router);
         new AuthRoutes(this.accounts, this.tokens, this.activity, guests, host.game.registration()).addTo(router);
@@ -248,6 +246,22 @@ public final class Backend {
     public synchronized void close() {
         stop();
         this.loop.close();
+    }
+
+    /** Undoes what one test did to a server that the next shares. */
+    public void reset() {
+        this.loop.run(() -> {
+            this.router.clearStubs();
+            this.playbacks.clear();
+            this.sessions.worldFaults.clear();
+            this.sessions.setAllSilent(false);
+            this.network.setSilent(false);
+            this.activity.clear();
+            this.host.failures.clear();
+            if (this.virtual != null) {
+                this.virtual.restoreDelay();
+            }
+        });
     }
 
     public boolean isRunning() {

@@ -119,7 +119,6 @@ record Dispatcher(
         }
 
         private CompletableFuture<Extensions.Outcome> rpc(JsonNode payload) {
-
             if (this.session == null) {
                 return extensions().refuse(ErrorCode.UNAUTHENTICATED.refusal());
             }

@@ -59,8 +59,7 @@ public final class ManualClockServer implements AutoCloseable {
     }
 
     String register(String username) {
-        return this.backend.loop.call(
-                () -> this.backend.accounts.register(username, PASSWORD).id());
+        return this.backend.loop.call(() -> this.backend.accounts.register(username, PASSWORD).id);
     }
 
     /** Registers a player, and returns its access token. */

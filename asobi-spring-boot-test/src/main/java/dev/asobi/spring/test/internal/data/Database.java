@@ -3,17 +3,20 @@ package dev.asobi.spring.test.internal.data;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.time.Timers;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The tables, which outlast a restart, and the writes to those that have no rules of their own. */
 public final class Database {
+
+    /** The columns that an export leaves out, since they name the player. */
+    private static final List<String> OWNER = List.of("player_id", "sender_id");
 
     public final Table wallets = new Table("player_id", "currency");
 
@@ -71,7 +74,7 @@ public final class Database {
     }
 
     private ObjectNode nextVersion(Table table, ObjectNode row, String column, JsonNode value) {
-        JsonNode stored = value.isString() ? Json.parse(value.stringValue().getBytes(StandardCharsets.UTF_8)) : value;
+        JsonNode stored = value.isString() ? Json.parse(value.stringValue()) : value;
         if (stored.isMissingNode()) {
             throw new DataError("invalid_json", "Asobi parses a bare string as JSON, so put this one in an object");
         }
@@ -103,13 +106,13 @@ public final class Database {
     /** Returns a player's rows, under the names that an export gives the tables. */
     public ObjectNode export(String playerId) {
         ObjectNode export = Json.object();
-        rowsOf(playerId)
-                .forEach((rows) -> export.putArray(rows.name())
-                        .addAll(rows.table()
-                                .all()
-                                .filter(rows.condition())
-                                .map((row) -> row.deepCopy().without(List.of("player_id", "sender_id")))
-                                .toList()));
+        for (Rows rows : rowsOf(playerId)) {
+            ArrayNode list = export.putArray(rows.name());
+            rows.table()
+                    .all()
+                    .filter(rows.condition())
+                    .forEach((row) -> list.add(row.deepCopy().without(OWNER)));
+        }
         return export;
     }
 

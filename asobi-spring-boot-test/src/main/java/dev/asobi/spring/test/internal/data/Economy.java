@@ -25,15 +25,10 @@ public final class Economy {
 
     /** Returns a wallet, which even a read creates. */
     public ObjectNode wallet(String playerId, String currency) {
-        return this.database
-                .wallets
-                .find(playerId, currency)
-                .orElseGet(() -> this.database.wallets.insert(this.database
-                        .newRow(playerId)
-                        .put("currency", currency)
-                        .put("balance", 0L)
-                        .put("inserted_at", this.database.now())
-                        .put("updated_at", this.database.now())));
+        Table wallets = this.database.wallets;
+        return wallets.find(playerId, currency)
+                .orElseGet(() -> wallets.insert(dated(
+                        this.database.newRow(playerId).put("currency", currency).put("balance", 0L))));
     }
 
     public List<ObjectNode> balances(String playerId) {
@@ -78,11 +73,8 @@ public final class Economy {
         if (!listing.path("active").asBoolean()) {
             throw new DataError(LISTING_INACTIVE, "The listing is not active");
         }
-        transact(
-                        playerId,
-                        listing.path("currency").asString(),
-                        -listing.path("price").asLong(),
-                        PURCHASE)
+        long price = listing.path("price").asLong();
+        transact(playerId, listing.path("currency").asString(), -price, PURCHASE)
                 .put("reference_type", "store_listing")
                 .put("reference_id", listingId);
         return give(playerId, listing.path("item_def_id").asString(), 1);
@@ -112,15 +104,12 @@ public final class Economy {
         return definitions
                 .where("slug", slug)
                 .findFirst()
-                .orElseGet(() -> definitions.insert(this.database
-                        .newRow()
+                .orElseGet(() -> definitions.insert(dated(this.database.newRow())
                         .put("slug", slug)
                         .put("name", slug)
                         .put("category", "item")
                         .put("rarity", "common")
                         .put("stackable", true)
-                        .put("inserted_at", this.database.now())
-                        .put("updated_at", this.database.now())
                         .set("metadata", Json.object())))
                 .path("id")
                 .asString();
@@ -142,5 +131,9 @@ public final class Economy {
                         .set("metadata", Json.object())))
                 .put("active", true)
                 .put("price", price);
+    }
+
+    private ObjectNode dated(ObjectNode row) {
+        return row.put("inserted_at", this.database.now()).put("updated_at", this.database.now());
     }
 }

@@ -26,7 +26,10 @@ public final class Leaderboards {
 
     private final Database database;
 
+    private final Table scores;
+
     Leaderboards(Database database) {
+        this.scores = database.scores;
         this.database = database;
     }
 
@@ -35,9 +38,9 @@ public final class Leaderboards {
         if (!this.running.contains(board) && this.running.size() >= MAX_RUNNING) {
             return false;
         }
-        Table scores = this.database.scores;
-        scores.find(board, playerId)
-                .orElseGet(() -> scores.insert(this.database
+        this.scores
+                .find(board, playerId)
+                .orElseGet(() -> this.scores.insert(this.database
                         .newRow()
                         .put("leaderboard_id", board)
                         .put("player_id", playerId)
@@ -51,13 +54,12 @@ public final class Leaderboards {
 
     /** Returns a copy of each entry, with its rank, whether or not the board runs. */
     public List<ObjectNode> ranked(String board) {
-        return ranked(this.database.scores.where("leaderboard_id", board));
+        return ranked(this.scores.where("leaderboard_id", board));
     }
 
     /** Like {@link #ranked(String)}, for the entries that the real server stores: those of players. */
     public List<ObjectNode> stored(String board) {
-        return ranked(this.database
-                .scores
+        return ranked(this.scores
                 .where("leaderboard_id", board)
                 .filter((row) -> this.database.isPlayer(row.path("player_id").asString())));
     }
@@ -82,22 +84,21 @@ public final class Leaderboards {
     /** Returns a player's entry with as many on each side, or all for a negative range; none if it has no score. */
     public List<ObjectNode> around(String board, String playerId, long range) {
         List<ObjectNode> entries = top(board, -1);
-        return entries.stream()
-                .filter(Table.has("player_id", playerId))
-                .flatMap((own) -> entries.stream()
-                        .filter((entry) -> range < 0
-                                || Math.abs(entry.path("rank").asLong()
-                                                - own.path("rank").asLong())
-                                        <= range))
-                .toList();
+        int own = entries.stream()
+                .map((entry) -> entry.path("player_id").asString())
+                .toList()
+                .indexOf(playerId);
+        int reach = (int) ((range < 0) ? entries.size() : Math.min(range, entries.size()));
+        return (own < 0)
+                ? List.of()
+                : entries.subList(Math.max(0, own - reach), Math.min(entries.size(), own + reach + 1));
     }
 
     /** Returns the operator's row for each board. */
     public Stream<ObjectNode> summaries() {
         return Stream.concat(
                         this.running.stream(),
-                        this.database
-                                .scores
+                        this.scores
                                 .all()
                                 .map((row) -> row.path("leaderboard_id").asString()))
                 .distinct()
@@ -129,7 +130,7 @@ public final class Leaderboards {
     /** Stops every board, and keeps the scores of players. */
     public void stop() {
         this.running.clear();
-        this.database.scores.deleteIf(
+        this.scores.deleteIf(
                 (row) -> !this.database.isPlayer(row.path("player_id").asString()));
     }
 

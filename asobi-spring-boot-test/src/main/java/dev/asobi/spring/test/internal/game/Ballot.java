@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.internal.net.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -11,7 +12,6 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The choices in one vote, and their count by its method: plurality, approval, weighted or ranked. */
@@ -92,7 +92,7 @@ public final class Ballot {
     /** The result, as {@code vote_resolved} gets it. */
     public ObjectNode result() {
         Map<String, JsonNode> all = withAbsentees();
-        ObjectNode result = JsonNodeFactory.instance.objectNode().put("total_votes", (long) all.size());
+        ObjectNode result = Json.object().put("total_votes", (long) all.size());
         result.putObject("votes_cast").setAll(this.choices);
         if (!this.weights.isEmpty()
                 && (double) all.size() / this.weights.size()
@@ -178,7 +178,7 @@ public final class Ballot {
     }
 
     private ObjectNode toJson(Map<String, Double> counts) {
-        ObjectNode json = JsonNodeFactory.instance.objectNode();
+        ObjectNode json = Json.object();
         counts.forEach((option, count) -> json.set(
                 option, method().equals("weighted") ? json.numberNode(count) : json.numberNode(count.longValue())));
         return json;

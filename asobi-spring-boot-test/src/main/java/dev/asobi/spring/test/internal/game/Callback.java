@@ -1,6 +1,7 @@
 package dev.asobi.spring.test.internal.game;
 
 import dev.asobi.spring.test.internal.lua.Budget;
+import java.util.List;
 import java.util.Locale;
 
 /** What the server calls in a script, with the milliseconds that the real one allows it. */
@@ -27,6 +28,10 @@ public enum Callback {
     HANDLE_EFFECTS(500),
     POST_TICK(500),
     THINK(50);
+
+    static final List<Callback> REQUIRED_OF_MATCH = List.of(INIT, JOIN, LEAVE, HANDLE_INPUT, TICK, GET_STATE);
+
+    static final List<Callback> REQUIRED_OF_WORLD = List.of(INIT, JOIN, LEAVE, SPAWN_POSITION, POST_TICK);
 
     /** Its name in Lua. */
     final String function = name().toLowerCase(Locale.ROOT);

@@ -30,42 +30,42 @@ record DataApi(Database database, Sessions sessions) {
 
     void addTo(GameApi api) {
         Leaderboards boards = this.database.leaderboards;
-        api.add("economy.grant", "ssns?", economy((call) -> transact(call, 1, Economy.GRANT)))
-                .add("economy.debit", "ssns?", economy((call) -> transact(call, -1, Economy.PURCHASE)))
-                .add(
-                        "economy.balance",
-                        "s",
-                        economy((call) -> ok(this.database.economy.balances(Table.uuid(call.text(0))))))
-                .add("economy.purchase", "ss", economy(this::purchase))
-                .add(
-                        "leaderboard.submit",
-                        "ssn",
-                        returningErrors((call) ->
-                                Json.tree(boards.submit(call.text(0), call.text(1), Json.tree(whole(call, 2))))))
-                .add("leaderboard.top", "sn", (call) -> entries(boards.top(call.text(0), whole(call, 1))))
-                .add(
-                        "leaderboard.around",
-                        "ssn",
-                        (call) -> entries(boards.around(call.text(0), call.text(1), whole(call, 2))))
-                .add(
-                        "leaderboard.rank",
-                        "ss",
-                        (call) -> found(
-                                boards.around(call.text(0), call.text(1), 0).stream()
-                                        .findFirst(),
-                                "rank"))
-                .add("storage.get", "ss", (call) -> get(Table.ABSENT, call))
-                .add("storage.set", "ss.", returningErrors((call) -> set(Table.ABSENT, call)))
-                .add(
-                        "storage.player_get",
-                        "sss",
-                        returningErrors((call) -> get(Table.uuid(call.text(0)), call.from(1))))
-                .add(
-                        "storage.player_set",
-                        "sss.",
-                        returningErrors((call) -> set(Table.uuid(call.text(0)), call.from(1))))
-                .add("notify", "sss.?", returningErrors(this::notifyOne))
-                .add("notify_many", "tss.?", this::notifyMany);
+        add(api, "economy.grant", "ssns?", (call) -> transact(call, 1, Economy.GRANT));
+        add(api, "economy.debit", "ssns?", (call) -> transact(call, -1, Economy.PURCHASE));
+        add(api, "economy.balance", "s", (call) -> ok(this.database.economy.balances(Table.uuid(call.text(0)))));
+        add(api, "economy.purchase", "ss", this::purchase);
+        add(api, "leaderboard.submit", "ssn", this::submit);
+        add(api, "leaderboard.top", "sn", (call) -> entries(boards.top(call.text(0), whole(call, 1))));
+        add(api, "leaderboard.around", "ssn", (call) -> entries(around(call, whole(call, 2))));
+        add(
+                api,
+                "leaderboard.rank",
+                "ss",
+                (call) -> found(around(call, 0).stream().findFirst(), "rank"));
+        add(api, "storage.get", "ss", (call) -> get(Table.ABSENT, call));
+        add(api, "storage.set", "ss.", (call) -> set(Table.ABSENT, call));
+        add(api, "storage.player_get", "sss", (call) -> get(Table.uuid(call.text(0)), call.from(1)));
+        add(api, "storage.player_set", "sss.", (call) -> set(Table.uuid(call.text(0)), call.from(1)));
+        add(api, "notify", "sss.?", this::notifyOne);
+        add(api, "notify_many", "tss.?", this::notifyMany);
+    }
+
+    /** Adds a function, and gives the script its {@link DataError} as the real server does. */
+    private static void add(GameApi api, String name, String signature, Function<GameApi.Call, JsonNode> function) {
+        boolean economy = name.startsWith("economy.");
+        api.add(name, signature, (call) -> {
+            try {
+                return function.apply(call);
+            } catch (DataError ex) {
+                if (economy && !ECONOMY_RESULTS.contains(ex.reason())) {
+                    throw failure(call, String.valueOf(ex.getMessage()));
+                }
+                // The real server's text for any other refused write is a dump of Erlang terms, so here it is the
+                // message.
+                boolean named = economy || ex.reason().equals("badarg");
+                return GameApi.error(named ? ex.reason() : String.valueOf(ex.getMessage()));
+            }
+        });
     }
 
     private JsonNode transact(GameApi.Call call, int sign, String defaultReason) {
@@ -87,6 +87,14 @@ record DataApi(Database database, Sessions sessions) {
                 "Asobi makes the purchase, and then cannot give Lua the item's date. Buy over HTTP, or call game.economy.debit");
     }
 
+    private JsonNode submit(GameApi.Call call) {
+        return Json.tree(this.database.leaderboards.submit(call.text(0), call.text(1), Json.tree(whole(call, 2))));
+    }
+
+    private List<ObjectNode> around(GameApi.Call call, long range) {
+        return this.database.leaderboards.around(call.text(0), call.text(1), range);
+    }
+
     private JsonNode get(String owner, GameApi.Call call) {
         return found(this.database.storage.find(owner, call.text(0), call.text(1)), "value");
     }
@@ -96,7 +104,7 @@ record DataApi(Database database, Sessions sessions) {
             return GameApi.error("Asobi cannot store nil, and a script cannot delete a value");
         }
         return ok(this.database
-                .putStorage(owner, call.text(0), call.text(1), CommonApi.asMessage(call.get(2)))
+                .putStorage(owner, call.text(0), call.text(1), GameHost.asMessage(call.get(2)))
                 .deepCopy()
                 .without(List.of("id", "updated_at")));
     }
@@ -135,30 +143,6 @@ record DataApi(Database database, Sessions sessions) {
                     playerId);
             session.link.close(1000, "");
         }
-    }
-
-    private static Function<GameApi.Call, JsonNode> economy(Function<GameApi.Call, JsonNode> function) {
-        return (call) -> {
-            try {
-                return function.apply(call);
-            } catch (DataError ex) {
-                if (ECONOMY_RESULTS.contains(ex.reason())) {
-                    return GameApi.error(ex.reason());
-                }
-                throw failure(call, String.valueOf(ex.getMessage()));
-            }
-        };
-    }
-
-    /** The real server's text for a refused write is a dump of Erlang terms, so here it is the message. */
-    private static Function<GameApi.Call, JsonNode> returningErrors(Function<GameApi.Call, JsonNode> function) {
-        return (call) -> {
-            try {
-                return function.apply(call);
-            } catch (DataError ex) {
-                return GameApi.error(ex.reason().equals("badarg") ? ex.reason() : String.valueOf(ex.getMessage()));
-            }
-        };
     }
 
     private static LuaError failure(GameApi.Call call, String cause) {

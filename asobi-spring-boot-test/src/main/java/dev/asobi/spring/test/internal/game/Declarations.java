@@ -9,7 +9,6 @@ import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The globals that a script sets when it is first read. As on the real server, an unusable one counts as unset. */
 final class Declarations {
@@ -20,16 +19,13 @@ final class Declarations {
 
     private final LuaVm vm;
 
-    private final Object returned;
+    /** What the file itself returned. */
+    final Object returned;
 
     Declarations(ScriptFile file) {
         this.file = file;
         this.vm = file.newSandbox(new SplittableRandom(0), () -> 0, () -> 0);
         this.returned = Lua.at(this.vm.call(file.body(), Callback.LOAD.reductions(), Callback.LOAD.heapWords()), 0);
-    }
-
-    Object returned() {
-        return this.returned;
     }
 
     Object get(String name) {
@@ -56,8 +52,8 @@ final class Declarations {
         return ((Number) read(name, "from 0 to 1", usable, 0)).doubleValue();
     }
 
-    void require(String role, Callback... callbacks) {
-        List<String> missing = Stream.of(callbacks)
+    void require(String role, List<Callback> callbacks) {
+        List<String> missing = callbacks.stream()
                 .map((callback) -> callback.function)
                 .filter((function) -> !(get(function) instanceof LuaFunction))
                 .toList();

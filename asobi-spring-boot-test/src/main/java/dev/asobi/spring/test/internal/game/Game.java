@@ -23,8 +23,6 @@ public final class Game {
 
     private final GameFolder folder;
 
-    private final Map<String, Long> presets;
-
     private Map<String, Mode> modes;
 
     private final boolean guestAuth;
@@ -33,9 +31,8 @@ public final class Game {
 
     private final boolean builtIn;
 
-    private Game(GameFolder folder, Map<String, Long> presets, boolean builtIn) {
+    private Game(GameFolder folder, boolean builtIn) {
         this.folder = folder;
-        this.presets = presets;
         this.builtIn = builtIn;
         Declarations config = readConfig();
         this.guestAuth = config.flag("guest_auth", false);
@@ -48,14 +45,14 @@ public final class Game {
         if (lone && !this.folder.has(LONE_SCRIPT)) {
             throw new LuaError("it has neither " + CONFIG + " nor " + LONE_SCRIPT);
         }
-        return new Declarations(new ScriptFile(this.folder, lone ? LONE_SCRIPT : CONFIG, this.presets));
+        return new Declarations(new ScriptFile(this.folder, lone ? LONE_SCRIPT : CONFIG));
     }
 
     private Map<String, Mode> readModes(Declarations config) {
         if (config.file.path.equals(LONE_SCRIPT)) {
             return Map.of("default", Mode.read("default", config));
         }
-        if (!(config.returned() instanceof LuaTable manifest)) {
+        if (!(config.returned instanceof LuaTable manifest)) {
             throw new LuaError(CONFIG + " must return a table such as { arena = \"arena.lua\" }");
         }
         Map<String, Mode> modes = new LinkedHashMap<>();
@@ -63,7 +60,7 @@ public final class Game {
             if (!(key instanceof String name && value instanceof String script)) {
                 throw new LuaError(CONFIG + " must give each mode's name the path of its script, unlike for " + key);
             }
-            ScriptFile file = new ScriptFile(this.folder, Lua.textOf(script), this.presets);
+            ScriptFile file = new ScriptFile(this.folder, Lua.textOf(script));
             modes.put(Lua.textOf(name), Mode.read(Lua.textOf(name), new Declarations(file)));
         });
         return modes;
@@ -75,10 +72,11 @@ public final class Game {
     }
 
     public static Game builtIn(@Nullable Duration matchDuration) {
-        return new Game(
-                GameFolder.onClassPath(BUILT_IN),
-                (matchDuration != null) ? Map.of("match_duration_ms", matchDuration.toMillis()) : Map.of(),
-                true);
+        GameFolder folder = GameFolder.onClassPath(BUILT_IN);
+        if (matchDuration != null) {
+            folder.presets.put("match_duration_ms", matchDuration.toMillis());
+        }
+        return new Game(folder, true);
     }
 
     /** @throws IllegalArgumentException with the file and line, if the game cannot be played */
@@ -89,7 +87,7 @@ public final class Game {
                     + (Files.exists(folder) ? "it is a file, and a game is a folder" : "there is no such folder"));
         }
         try {
-            return new Game(GameFolder.at(folder), Map.of(), false);
+            return new Game(GameFolder.at(folder), false);
         } catch (LuaError error) {
             throw new IllegalArgumentException(problem
                     + GameFolder.describe(error)

@@ -5,6 +5,7 @@ import dev.asobi.spring.test.internal.lua.LuaFunction;
 import dev.asobi.spring.test.internal.lua.LuaJson;
 import dev.asobi.spring.test.internal.lua.LuaTable;
 import dev.asobi.spring.test.internal.lua.LuaVm;
+import dev.asobi.spring.test.internal.net.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.BooleanNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NullNode;
 
 /** The table {@code game} of one kind of script. A misused function raises no error, but returns {@code {error = ...}}. */
 public final class GameApi {
@@ -55,7 +56,7 @@ public final class GameApi {
     }
 
     public static JsonNode error(String message) {
-        return JsonNodeFactory.instance.objectNode().put("error", message);
+        return Json.object().put("error", message);
     }
 
     void install(LuaVm vm, Map<String, Function<List<JsonNode>, JsonNode>> supplied, boolean readOnly) {
@@ -67,7 +68,7 @@ public final class GameApi {
             Call call = new Call(
                     name,
                     Stream.of(args)
-                            .map((arg) -> (arg != Lua.NIL) ? toJson.apply(arg) : JsonNodeFactory.instance.nullNode())
+                            .map((arg) -> (arg != Lua.NIL) ? toJson.apply(arg) : NullNode.getInstance())
                             .toList());
             // The log and the spatial functions take any value, and a message that cannot be sent spares its sender.
             if (!problems.isEmpty() && (supplied.containsKey(name) || !name.matches("log|spatial\\..*"))) {

@@ -26,6 +26,9 @@ final class GameFolder {
 
     private static final String MISSING = "";
 
+    /** Globals that every script has before it is read. */
+    final Map<String, Long> presets = new HashMap<>();
+
     private Map<String, Compiled> compiled = new TreeMap<>();
 
     /** The latest version of each file that has been looked for, whether or not it was found or compiled. */

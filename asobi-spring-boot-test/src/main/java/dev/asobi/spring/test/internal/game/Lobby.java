@@ -121,7 +121,7 @@ public abstract class Lobby<P extends Place> {
         ErrorCode.require(capacity.isMissingNode() || capacity.isBoolean(), "invalid_has_capacity_filter");
         ErrorCode.require(joinable.isMissingNode() || joinable.isBoolean(), "invalid_joinable_filter");
         List<ObjectNode> listings = this.places.values().stream()
-                .filter((place) -> place.isRunning() && place.mode.listed())
+                .filter((place) -> place.isRunning() && place.listed)
                 .map((place) -> place.describe(false))
                 .filter((place) -> mode.isMissingNode() || mode.equals(place.path("mode")))
                 .filter((place) -> !capacity.booleanValue(false)

@@ -34,24 +34,7 @@ public record Mode(
             throw new LuaError(globals.file.path + " must set the global match_size to a number of at least 1");
         }
         boolean world = globals.choice("game_type", "match", "world").equals("world");
-        if (world) {
-            globals.require(
-                    "a world",
-                    Callback.INIT,
-                    Callback.JOIN,
-                    Callback.LEAVE,
-                    Callback.SPAWN_POSITION,
-                    Callback.POST_TICK);
-        } else {
-            globals.require(
-                    "a match",
-                    Callback.INIT,
-                    Callback.JOIN,
-                    Callback.LEAVE,
-                    Callback.HANDLE_INPUT,
-                    Callback.TICK,
-                    Callback.GET_STATE);
-        }
+        globals.require(world ? "a world" : "a match", world ? Callback.REQUIRED_OF_WORLD : Callback.REQUIRED_OF_MATCH);
         return new Mode(
                 name,
                 globals.file,
@@ -64,24 +47,6 @@ public record Mode(
                 globals.choice("state_strategy", "per_player", "shared").equals("shared"),
                 world ? WorldRules.read(globals) : null,
                 Bots.read(globals, matchSize));
-    }
-
-    /** The mode as the matchmaker starts a world of it, having dropped most of its settings. */
-    public Mode matchmade() {
-        return (this.world == null)
-                ? this
-                : new Mode(
-                        this.name,
-                        this.script,
-                        this.matchSize,
-                        this.minPlayers,
-                        this.maxPlayers,
-                        true,
-                        true,
-                        this.skillBased,
-                        this.sharedState,
-                        this.world.geometryOnly(),
-                        this.bots);
     }
 
     /**
@@ -98,7 +63,7 @@ public record Mode(
                 return null;
             }
             Declarations script = new Declarations(globals.file.sibling(Lua.textOf(path)));
-            script.require("a bot", Callback.THINK);
+            script.require("a bot", List.of(Callback.THINK));
             List<String> names = new ArrayList<>(NAMES);
             if (script.get("names") instanceof LuaTable own) {
                 names.clear();

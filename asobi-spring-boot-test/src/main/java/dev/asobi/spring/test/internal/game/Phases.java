@@ -1,9 +1,10 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.internal.net.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The phases of a match or world. They run on its ticks, and tell its script when each starts and ends. */
@@ -70,7 +71,7 @@ public final class Phases {
         if (this.phases.isEmpty()) {
             return null;
         }
-        ObjectNode info = JsonNodeFactory.instance.objectNode();
+        ObjectNode info = Json.object();
         if (isComplete()) {
             return info.put("status", "complete").put("phase", "undefined");
         }
@@ -110,12 +111,9 @@ public final class Phases {
         boolean players = start.path("players").isNumber();
         JsonNode value = start.isNumber() ? start : start.path(players ? "players" : "timer");
         if (value.isNumber()) {
-            return JsonNodeFactory.instance
-                    .objectNode()
-                    .put("type", players ? "players" : "timer")
-                    .put("value", value.asLong());
+            return Json.object().put("type", players ? "players" : "timer").put("value", value.asLong());
         }
-        return start.stringValue("").equals("all_ready") ? start : JsonNodeFactory.instance.nullNode();
+        return start.stringValue("").equals("all_ready") ? start : NullNode.getInstance();
     }
 
     private long remaining() {

@@ -11,16 +11,19 @@ public abstract class Place {
 
     public final Mode mode;
 
+    protected final boolean listed;
+
     protected final GameHost host;
 
     protected final Mailbox mailbox = new Mailbox(this::crash);
 
     protected boolean running = true;
 
-    protected Place(GameHost host, Mode mode, String id) {
+    protected Place(GameHost host, Mode mode, String id, boolean listed) {
         this.host = host;
         this.mode = mode;
         this.id = id;
+        this.listed = listed;
     }
 
     public boolean isRunning() {

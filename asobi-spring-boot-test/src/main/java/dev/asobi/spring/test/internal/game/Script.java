@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -107,9 +107,7 @@ public final class Script {
                 return MissingNode.getInstance();
             }
             Object answer = required(callback, results);
-            return (answer != Lua.NIL)
-                    ? toJson(callback, answer, LuaJson::refuse)
-                    : JsonNodeFactory.instance.nullNode();
+            return (answer != Lua.NIL) ? toJson(callback, answer, LuaJson::refuse) : NullNode.getInstance();
         } finally {
             undo();
         }
@@ -127,9 +125,7 @@ public final class Script {
     private ObjectNode askForObject(Callback callback, Consumer<String> problems, Object... args) {
         Object[] results = call(callback, args);
         try {
-            return (results != null)
-                    ? toObject(callback, required(callback, results), problems)
-                    : JsonNodeFactory.instance.objectNode();
+            return (results != null) ? toObject(callback, required(callback, results), problems) : Json.object();
         } finally {
             undo();
         }
@@ -173,7 +169,7 @@ public final class Script {
             return null;
         }
         if (field("_result") instanceof LuaTable result) {
-            return toObject(after, result);
+            return toObject(after, result, LuaJson::refuse);
         }
         report(after, "Asobi ignores _finished unless the state's _result is a table");
         return null;
@@ -199,9 +195,7 @@ public final class Script {
         for (int i = 0; i < args.length; i++) {
             if (args[i] instanceof JsonNode json) {
                 // A join without a context gives the script an empty one.
-                sent = (callback == Callback.JOIN && json.isMissingNode())
-                        ? JsonNodeFactory.instance.objectNode()
-                        : json;
+                sent = (callback == Callback.JOIN && json.isMissingNode()) ? Json.object() : json;
                 args[i] = LuaJson.toLua(this.vm, sent);
             }
         }
@@ -227,11 +221,7 @@ public final class Script {
         this.cause = null;
     }
 
-    ObjectNode toObject(Callback callback, Object value) {
-        return toObject(callback, value, LuaJson::refuse);
-    }
-
-    private ObjectNode toObject(Callback callback, Object value, Consumer<String> problems) {
+    ObjectNode toObject(Callback callback, Object value, Consumer<String> problems) {
         if (!(value instanceof LuaTable)) {
             throw crash(callback, "it returned a " + Lua.typeOf(value) + " value in place of a table");
         }
@@ -242,7 +232,7 @@ public final class Script {
         if (!json.isEmpty()) {
             report(callback, "Asobi takes a table with numeric keys for an empty one here: use string keys");
         }
-        return JsonNodeFactory.instance.objectNode();
+        return Json.object();
     }
 
     public ScriptCrash crash(Callback callback, String cause) {

@@ -4,7 +4,6 @@ import dev.asobi.spring.test.internal.lua.LuaError;
 import dev.asobi.spring.test.internal.lua.LuaFunction;
 import dev.asobi.spring.test.internal.lua.LuaVm;
 import java.util.EnumSet;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.random.RandomGenerator;
@@ -22,24 +21,21 @@ public final class ScriptFile {
 
     private final GameFolder folder;
 
-    private final Map<String, Long> presets;
-
     private final Set<Callback> runaways = EnumSet.noneOf(Callback.class);
 
-    ScriptFile(GameFolder folder, String path, Map<String, Long> presets) {
+    ScriptFile(GameFolder folder, String path) {
         this.folder = folder;
         this.path = path;
-        this.presets = presets;
     }
 
     /** Another script, named from this one's folder. */
     ScriptFile sibling(String name) {
-        return new ScriptFile(this.folder, this.path.substring(0, this.path.lastIndexOf('/') + 1) + name, this.presets);
+        return new ScriptFile(this.folder, this.path.substring(0, this.path.lastIndexOf('/') + 1) + name);
     }
 
     LuaVm newSandbox(RandomGenerator random, LongSupplier epochMillis, LongSupplier uptimeMillis) {
         LuaVm vm = new LuaVm(new LuaVm.Environment(random, epochMillis, uptimeMillis, this::module));
-        this.presets.forEach(vm.globals()::set);
+        this.folder.presets.forEach(vm.globals()::set);
         return vm;
     }
 

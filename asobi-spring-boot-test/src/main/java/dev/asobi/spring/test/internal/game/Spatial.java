@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.DoubleFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,17 +36,10 @@ public final class Spatial {
 
     /** Adds the functions that work on what they are given. */
     void addTo(GameApi api) {
-        api.add("spatial.distance", "tt", (call) -> between(call, (squared) -> NODES.numberNode(Math.sqrt(squared))))
-                .add(
-                        "spatial.in_range",
-                        "ttn",
-                        (call) -> between(
-                                call, (squared) -> NODES.booleanNode(squared <= call.number(2) * call.number(2))))
-                .add(
-                        "spatial.query_radius",
-                        "tnnn|tnnn.",
-                        (call) -> isList(call.get(0)) ? notById(call) : withinRadius(call.get(0), call.from(1)))
-                .add("spatial.nearest", "tnnn|tnnn.", (call) -> isList(call.get(0)) ? notById(call) : nearest(call));
+        api.add("spatial.distance", "tt", (call) -> between(call, (squared) -> NODES.numberNode(Math.sqrt(squared))));
+        api.add("spatial.in_range", "ttn", Spatial::inRange);
+        api.add("spatial.query_radius", "tnnn.?", byId((call) -> withinRadius(call.get(0), call.from(1))));
+        api.add("spatial.nearest", "tnnn.?", byId(this::nearest));
     }
 
     /** Adds the functions of a zone, which can see the edges of its neighbours. */
@@ -73,12 +67,12 @@ public final class Spatial {
                 + " itself: use game.spatial.query_radius(entities, x, y, radius)");
     }
 
-    private static boolean isList(JsonNode table) {
-        return table.isPojo() || (table.isArray() && !table.isEmpty());
-    }
-
-    private static JsonNode notById(GameApi.Call call) {
-        return GameApi.error("game." + call.name() + " needs a table of entities by their ids, and not a list");
+    /** Refuses a list where a function takes a table of entities by their ids. */
+    private static Function<GameApi.Call, JsonNode> byId(Function<GameApi.Call, JsonNode> function) {
+        return (call) -> (call.get(0).isPojo()
+                        || (call.get(0).isArray() && !call.get(0).isEmpty()))
+                ? GameApi.error("game." + call.name() + " needs a table of entities by their ids, and not a list")
+                : function.apply(call);
     }
 
     private static JsonNode between(GameApi.Call call, DoubleFunction<JsonNode> ofSquaredDistance) {
@@ -89,6 +83,10 @@ public final class Spatial {
             throw LuaError.fatal("game." + call.name() + " needs two tables with a numeric x and y");
         }
         return ofSquaredDistance.apply(squaredDistance(call.get(0), x(call.get(1)), y(call.get(1))));
+    }
+
+    private static JsonNode inRange(GameApi.Call call) {
+        return between(call, (squared) -> NODES.booleanNode(squared <= call.number(2) * call.number(2)));
     }
 
     private static double squaredDistance(JsonNode entity, double x, double y) {

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.game;
 
+import dev.asobi.spring.test.internal.net.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -40,7 +40,7 @@ public final class Spawner {
 
     public ObjectNode spawn(String id, Origin origin, JsonNode overrides) {
         JsonNode template = this.templates.path(origin.template());
-        ObjectNode entity = JsonNodeFactory.instance.objectNode();
+        ObjectNode entity = Json.object();
         template.path("base_state").forEachEntry(entity::set);
         overrides.forEachEntry(entity::set);
         this.origins.put(id, origin);

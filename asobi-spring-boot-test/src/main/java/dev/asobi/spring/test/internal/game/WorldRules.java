@@ -41,7 +41,8 @@ public record WorldRules(
                 globals.integer("player_ttl_ms", -1, defaults.playerTtl));
     }
 
-    WorldRules geometryOnly() {
+    /** The rules of a world that the matchmaker starts, which drops most of the mode's settings. */
+    public WorldRules matchmade() {
         return defaults(this.grid, this.tickRate);
     }
 

@@ -105,7 +105,7 @@ public final class ZoneScript {
 
     public JsonNode savedState() {
         return (this.script.state instanceof LuaTable)
-                ? this.script.toObject(Callback.ZONE_TICK, this.script.state)
+                ? this.script.toObject(Callback.ZONE_TICK, this.script.state, LuaJson::refuse)
                 : MissingNode.getInstance();
     }
 
@@ -134,7 +134,7 @@ public final class ZoneScript {
     }
 
     private void replace(Callback callback, Object table) {
-        ObjectNode next = this.script.toObject(callback, table);
+        ObjectNode next = this.script.toObject(callback, table, LuaJson::refuse);
         this.entities.clear();
         next.forEachEntry((id, entity) -> {
             if (!(entity instanceof ObjectNode fields)) {

@@ -2,16 +2,19 @@ package dev.asobi.spring.test.internal.lua;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Reads a Lua pattern into the items that {@link PatternMatcher} follows. Its classes are Luerl's, which are Latin-1. */
+/** Reads a Lua pattern into the items that {@link Matcher} follows. Its classes are Luerl's, which are Latin-1. */
 final class LuaPattern {
 
-    final List<Item> items = new ArrayList<>();
+    private final List<Item> items = new ArrayList<>();
 
-    final boolean anchored;
+    private final boolean anchored;
 
     private final String source;
 
@@ -31,10 +34,6 @@ final class LuaPattern {
         if (!this.openCaptures.isEmpty()) {
             throw malformed("a ( is not closed", "");
         }
-    }
-
-    int captures() {
-        return this.captures;
     }
 
     private Item item() {
@@ -184,4 +183,132 @@ final class LuaPattern {
     record Balanced(char opening, char closing) implements Item {}
 
     record End() implements Item {}
+
+    /** Looks for a pattern in one text. Each attempt costs the script work, so that endless backtracking is stopped. */
+    final class Matcher {
+
+        private static final int FAILED = -1;
+
+        /** The end of a capture that is a position and has no text. */
+        private static final int NO_END = -1;
+
+        private final LuaVm vm;
+
+        private final String text;
+
+        private final int[] starts;
+
+        private final int[] ends;
+
+        Matcher(LuaVm vm, String text) {
+            this.vm = vm;
+            this.text = text;
+            this.starts = new int[LuaPattern.this.captures];
+            this.ends = new int[LuaPattern.this.captures];
+        }
+
+        /** Returns the first match at or after an index, which counts from 0. */
+        @Nullable
+        Match find(int from) {
+            int last = LuaPattern.this.anchored ? Math.min(from, this.text.length()) : this.text.length();
+            for (int start = from; start <= last; start++) {
+                int end = follow(0, start);
+                if (end != FAILED) {
+                    List<Object> captures = IntStream.range(0, this.starts.length)
+                            .mapToObj(this::captured)
+                            .toList();
+                    return new Match(start, end, this.text.substring(start, end), captures);
+                }
+            }
+            return null;
+        }
+
+        /** Returns the match that does not overlap the one before. An anchored pattern has no second. */
+        @Nullable
+        Match findAfter(Match previous) {
+            return LuaPattern.this.anchored ? null : find(Math.max(previous.end(), previous.start() + 1));
+        }
+
+        /** Returns where the items from this one on end. */
+        private int follow(int firstItem, int from) {
+            this.vm.budget.spend(Budget.ITEM);
+            int at = from;
+            for (int index = firstItem; index < LuaPattern.this.items.size() && at != FAILED; index++) {
+                Item item = LuaPattern.this.items.get(index);
+                if (item instanceof Repeat repeat) {
+                    return repeat.greedy() ? longestFirst(repeat, index + 1, at) : shortestFirst(repeat, index + 1, at);
+                }
+                at = pass(item, at);
+            }
+            return at;
+        }
+
+        private int longestFirst(Repeat repeat, int nextItem, int from) {
+            int[] stops = new int[8];
+            int count = 0;
+            for (int at = from; at != FAILED && count <= repeat.most(); at = pass(repeat.item(), at)) {
+                stops = (count < stops.length) ? stops : Arrays.copyOf(stops, 2 * count);
+                stops[count++] = at;
+                this.vm.budget.spend(Budget.ITEM);
+            }
+            int end = FAILED;
+            while (--count >= repeat.least() && end == FAILED) {
+                end = follow(nextItem, stops[count]);
+            }
+            return end;
+        }
+
+        private int shortestFirst(Repeat repeat, int nextItem, int from) {
+            int end = FAILED;
+            for (int at = from; end == FAILED && at != FAILED; at = pass(repeat.item(), at)) {
+                end = follow(nextItem, at);
+            }
+            return end;
+        }
+
+        /** Returns the index after an item that can match in only one way. */
+        private int pass(Item item, int at) {
+            if (item instanceof Single single) {
+                return (at < this.text.length() && single.accepts().test(this.text.charAt(at))) ? at + 1 : FAILED;
+            }
+            if (item instanceof Balanced pair) {
+                return pastClosing(pair, at);
+            }
+            if (item instanceof Open open) {
+                this.starts[open.capture()] = at;
+            } else if (item instanceof Close close) {
+                this.ends[close.capture()] = at;
+            } else if (item instanceof Position position) {
+                this.starts[position.capture()] = at;
+                this.ends[position.capture()] = NO_END;
+            } else if (at < this.text.length()) {
+                return FAILED;
+            }
+            return at;
+        }
+
+        private int pastClosing(Balanced pair, int from) {
+            if (from >= this.text.length() || this.text.charAt(from) != pair.opening()) {
+                return FAILED;
+            }
+            int depth = 1;
+            for (int at = from + 1; at < this.text.length(); at++) {
+                char c = this.text.charAt(at);
+                depth += (c == pair.closing()) ? -1 : (c == pair.opening()) ? 1 : 0;
+                if (depth == 0) {
+                    return at + 1;
+                }
+            }
+            return FAILED;
+        }
+
+        private Object captured(int capture) {
+            return (this.ends[capture] == NO_END)
+                    ? (Object) (this.starts[capture] + 1L)
+                    : this.text.substring(this.starts[capture], this.ends[capture]);
+        }
+    }
+
+    /** A match, from its first index to the one after its last. */
+    record Match(int start, int end, String text, List<Object> captures) {}
 }

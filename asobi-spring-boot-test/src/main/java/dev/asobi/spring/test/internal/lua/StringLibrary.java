@@ -1,7 +1,7 @@
 package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.Library.Args;
-import dev.asobi.spring.test.internal.lua.PatternMatcher.Match;
+import dev.asobi.spring.test.internal.lua.LuaPattern.Match;
 import java.util.function.IntUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -118,7 +118,7 @@ final class StringLibrary {
         String text = args.string(0);
         args.value(2);
         long limit = (args.count() > 3) ? args.integerWithin(3, 1, Long.MAX_VALUE) : Long.MAX_VALUE;
-        PatternMatcher matcher = matcher(args, text);
+        LuaPattern.Matcher matcher = matcher(args, text);
         StringBuilder result = new StringBuilder();
         long count = 0;
         int copied = 0;
@@ -162,8 +162,8 @@ final class StringLibrary {
         return match.captures().get(number - 1).toString();
     }
 
-    private static PatternMatcher matcher(Args args, String text) {
-        return new PatternMatcher(args.vm(), new LuaPattern(args.string(1)), text);
+    private static LuaPattern.Matcher matcher(Args args, String text) {
+        return new LuaPattern(args.string(1)).new Matcher(args.vm(), text);
     }
 
     private static int start(Args args) {

@@ -56,10 +56,10 @@ public final class Match extends Place {
 
     /** @throws dev.asobi.spring.test.internal.game.ScriptCrash if the script cannot start it */
     Match(GameHost host, Matches matches, Mode mode) {
-        super(host, mode, host.ids.next());
+        super(host, mode, host.ids.next(), mode.listed());
         this.matches = matches;
         this.bots = new MatchBots(host, this);
-        this.votes = new Votes(host, this::post, this::resolved);
+        this.votes = new Votes(host, this);
         GameApi api = host.newApi(this::post);
         api.action(
                 "match.set_joinable",
@@ -159,7 +159,7 @@ public final class Match extends Place {
                 .put("max_players", this.mode.maxPlayers())
                 .put("joinable", this.joinable);
         this.phases.addTo(info, inFull);
-        return inFull ? info.put("listed", this.mode.listed()).set("players", Json.tree(players())) : info;
+        return inFull ? info.put("listed", this.listed).set("players", Json.tree(players())) : info;
     }
 
     @Override
@@ -212,14 +212,15 @@ public final class Match extends Place {
         }
     }
 
-    private void resolved(JsonNode template, JsonNode result) {
+    void resolved(JsonNode template, JsonNode result) {
         this.mailbox.handle(() -> {});
         if (this.running) {
             this.mailbox.handle(() -> this.script.update(Callback.VOTE_RESOLVED, template, result, this.script.state));
         }
     }
 
-    private void post(String event, JsonNode payload) {
+    /** Broadcasts an event after the one at hand. */
+    void post(String event, JsonNode payload) {
         this.mailbox.post(() -> broadcast("match." + event, payload));
     }
 

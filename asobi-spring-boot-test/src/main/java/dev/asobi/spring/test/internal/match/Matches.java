@@ -99,7 +99,7 @@ public final class Matches extends Lobby<Match> {
             this.nextHintAt.put(session, now + HINT_INTERVAL_MILLIS);
             Refusal hint = ErrorCode.NOT_IN_MATCH.refusal().with("type", "match.input");
             this.activity.refused(hint.reason());
-            session.push(Frame.of("error", hint.body().put("reason", hint.reason())));
+            session.push(Frame.text(Json.bytes(hint.envelope())));
         }
     }
 

@@ -78,12 +78,10 @@ public final class Matchmaker {
 
     public ObjectNode totals() {
         long age = this.host.timers.now() - this.sampledAt;
-        return Json.object()
-                .put(
-                        "waiting",
-                        this.sample.values().stream()
-                                .mapToLong(LongSummaryStatistics::getCount)
-                                .sum())
+        long waiting = this.sample.values().stream()
+                .mapToLong(LongSummaryStatistics::getCount)
+                .sum();
+        return Json.object("waiting", waiting)
                 .put("modes", this.sample.size())
                 .put("sampled_at", this.host.timers.epochMillis() - age)
                 .put("age_ms", age);
@@ -211,7 +209,7 @@ public final class Matchmaker {
     private void form(Mode mode, List<Ticket> group) {
         List<String> players = group.stream().map((ticket) -> ticket.playerId).toList();
         Place place = (mode.world() != null)
-                ? this.worlds.create(mode.matchmade(), this.host.ids.next(), new World.Origin(null, true, List.of()))
+                ? this.worlds.create(mode, this.host.ids.next(), new World.Origin(null, true, List.of()))
                 : this.matches.create(mode);
         if (place == null && mode.world() == null && group.get(0).attempts.incrementAndGet() < MAX_ATTEMPTS) {
             return;

@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,15 +27,11 @@ final class Votes {
 
     private final GameHost host;
 
-    private final BiConsumer<String, JsonNode> broadcast;
+    private final Match match;
 
-    private final BiConsumer<JsonNode, JsonNode> resolved;
-
-    /** @param resolved is given a vote's template and its result */
-    Votes(GameHost host, BiConsumer<String, JsonNode> broadcast, BiConsumer<JsonNode, JsonNode> resolved) {
+    Votes(GameHost host, Match match) {
         this.host = host;
-        this.broadcast = broadcast;
-        this.resolved = resolved;
+        this.match = match;
     }
 
     void start(JsonNode config, List<String> players) {
@@ -46,12 +41,11 @@ final class Votes {
         Vote vote = new Vote(config, new Ballot(config, weights, this.host.random));
         this.open.put(vote.id, vote);
         vote.closeIn(vote.window);
-        this.broadcast.accept(
-                "vote_start",
-                vote.payload()
-                        .put("method", vote.ballot.method())
-                        .put("window_ms", vote.window)
-                        .set("options", config.path("options")));
+        ObjectNode start = vote.payload()
+                .put("method", vote.ballot.method())
+                .put("window_ms", vote.window)
+                .set("options", config.path("options"));
+        this.match.post("vote_start", start);
     }
 
     /** No choice means a veto, for which a Lua game can give out no tokens. */
@@ -93,7 +87,7 @@ final class Votes {
             long elapsed = Votes.this.host.timers.now() - this.openedAt;
             long remaining = Math.max(0, this.window - elapsed);
             if (this.config.path("visibility").asString("live").equals("live") && !this.ballot.hasStrayList()) {
-                Votes.this.broadcast.accept(
+                Votes.this.match.post(
                         "vote_tally",
                         counted().put("time_remaining_ms", remaining).set("tallies", this.ballot.tallies()));
             }
@@ -126,22 +120,18 @@ final class Votes {
             ObjectNode result = this.ballot.result();
             JsonNode winner = result.path("winner");
             if (!this.ballot.hasStrayList() || this.ballot.method().equals("approval")) {
-                Votes.this.broadcast.accept(
-                        "vote_result",
-                        counted()
-                                .put("turnout", this.ballot.turnout())
-                                .set("winner", winner)
-                                .set("counts", result.path("counts"))
-                                .set(
-                                        "distribution",
-                                        result.has("distribution") ? result.path("distribution") : Json.object()));
+                ObjectNode outcome =
+                        counted().put("turnout", this.ballot.turnout()).set("winner", winner);
+                outcome.set("counts", result.path("counts"));
+                outcome.set("distribution", result.has("distribution") ? result.path("distribution") : Json.object());
+                Votes.this.match.post("vote_result", outcome);
             }
             if (!winner.asString().equals(Ballot.NO_WINNER)) {
                 result.path("votes_cast")
                         .forEachEntry((playerId, choice) -> Votes.this.losses.put(
                                 playerId, choice.equals(winner) ? 0 : Votes.this.losses.getOrDefault(playerId, 0) + 1));
             }
-            Votes.this.resolved.accept(
+            Votes.this.match.resolved(
                     this.config.has("template") ? this.config.path("template") : Json.tree("default"), result);
         }
     }

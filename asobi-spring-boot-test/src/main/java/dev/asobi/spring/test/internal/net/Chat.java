@@ -54,7 +54,6 @@ public final class Chat {
             Predicate<String> isPlayer,
             BiPredicate<String, String> inWorld,
             Consumer<ObjectNode> history) {
-
         this.sessions = sessions;
         this.timers = timers;
         this.isPlayer = isPlayer;

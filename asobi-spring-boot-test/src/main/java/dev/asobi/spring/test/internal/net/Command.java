@@ -1,6 +1,5 @@
 package dev.asobi.spring.test.internal.net;
 
-import java.nio.charset.StandardCharsets;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -43,7 +42,7 @@ public record Command(Session session, JsonNode frame) {
         if (input.size() != 1 || !input.path("data").isString()) {
             return input();
         }
-        if (Json.parse(input.path("data").stringValue().getBytes(StandardCharsets.UTF_8)) instanceof ObjectNode inner) {
+        if (Json.parse(input.path("data").stringValue()) instanceof ObjectNode inner) {
             return inner;
         }
         throw ErrorCode.INVALID_PAYLOAD.refusal();

@@ -43,6 +43,10 @@ public final class Json {
         }
     }
 
+    public static JsonNode parse(String json) {
+        return parse(json.getBytes(StandardCharsets.UTF_8));
+    }
+
     public static JsonNode tree(Object value) {
         return MAPPER.valueToTree(value);
     }

@@ -30,22 +30,19 @@ public final class Limits {
         return (window != null) ? window.check("") : null;
     }
 
-    boolean admits(Limit limit) {
-        return admits(limit, "");
-    }
-
     /** Says whether a player and the server both have room for a call, and records a refusal for this reason if not. */
     public boolean admits(Limit perPlayer, String playerId, Limit perServer, String reason) {
-        boolean admitted = admits(perPlayer, playerId) && admits(perServer);
+        boolean admitted = admits(perPlayer, playerId) && admits(perServer, "");
         if (!admitted) {
             this.activity.refused(reason);
         }
         return admitted;
     }
 
-    public boolean admits(Limit limit, String playerId) {
+    /** Counts a call under a key, which is a player's id, or empty for a limit that all share. */
+    public boolean admits(Limit limit, String key) {
         SlidingWindow window = this.windows.get(limit);
-        return window == null || window.check(playerId).admitted();
+        return window == null || window.check(key).admitted();
     }
 
     /** Says whether limits apply, including those that are not counted here. */

@@ -1,6 +1,5 @@
 package dev.asobi.spring.test.internal.net;
 
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -15,7 +14,7 @@ public record Request(String method, String path, Map<String, String> query, Map
 
     /** The body, or the missing node when it is not JSON or not declared as JSON. */
     public JsonNode json() {
-        return declaresJson() ? Json.parse(this.body.getBytes(StandardCharsets.UTF_8)) : MissingNode.getInstance();
+        return declaresJson() ? Json.parse(this.body) : MissingNode.getInstance();
     }
 
     /** A string field of the body that must be there. */

@@ -55,7 +55,6 @@ public abstract class SocketHandler {
             Limits limits,
             Duration idleTimeout) {
         this.link = link;
-
         this.timers = timers;
         this.sessions = sessions;
         this.activity = activity;
@@ -83,7 +82,7 @@ public abstract class SocketHandler {
 
     /** Counts the socket against its address, and closes it if that has too many. */
     void limitConnects() {
-        if (!this.limits.admits(Limits.Limit.CONNECT)) {
+        if (!this.limits.admits(Limits.Limit.CONNECT, "")) {
             this.activity.refused("connect_rate_limited");
             this.link.close(1008, "rate_limited");
         }

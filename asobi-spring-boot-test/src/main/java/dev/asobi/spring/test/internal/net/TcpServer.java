@@ -16,21 +16,12 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 
 /** Takes HTTP requests and sockets on one loopback port. */
-public final class TcpServer {
+public record TcpServer(ServerThread thread, Network network) {
 
     public static final String HOST = "127.0.0.1";
 
     /** A client that leaves this much unread is cut. */
     private static final int MAX_UNSENT_BYTES = 64 * 1024 * 1024;
-
-    private final ServerThread thread;
-
-    private final Network network;
-
-    public TcpServer(ServerThread thread, Network network) {
-        this.thread = thread;
-        this.network = network;
-    }
 
     /** Begins to take connections, and returns the port, which is a free one if 0 was asked for. */
     public int listen(int port) {

@@ -57,7 +57,7 @@ final class VirtualHttpClient extends HttpClient {
 
     @Override
     public <T> CompletableFuture<HttpResponse<T>> sendAsync(HttpRequest request, BodyHandler<T> handler) {
-        CompletableFuture<Reply> answer = this.network.newFuture();
+        CompletableFuture<Reply> answer = this.network.simulation.newFuture();
         VirtualNetwork.Connection back = this.network.newConnection();
         this.network.request(
                 request.method(),

@@ -22,18 +22,18 @@ public final class VirtualNetwork {
     /** A name that can never be resolved, so that a client which is not in virtual time reaches no one. */
     public static final String HOST = "embedded-asobi.invalid";
 
-    private final Network network;
+    final Network server;
 
     private final VirtualLoop loop;
 
-    private final Simulation simulation;
+    final Simulation simulation;
 
     private final Duration usualDelay;
 
     private volatile long delay;
 
-    public VirtualNetwork(Network network, VirtualLoop loop, Duration delay) {
-        this.network = network;
+    public VirtualNetwork(Network server, VirtualLoop loop, Duration delay) {
+        this.server = server;
         this.loop = loop;
         this.simulation = loop.simulation();
         this.usualDelay = delay;
@@ -60,14 +60,6 @@ public final class VirtualNetwork {
         return beans;
     }
 
-    Network server() {
-        return this.network;
-    }
-
-    <T> CompletableFuture<T> newFuture() {
-        return this.simulation.newFuture();
-    }
-
     Connection newConnection() {
         return new Connection();
     }
@@ -86,7 +78,7 @@ public final class VirtualNetwork {
             Consumer<Reply> answered,
             Consumer<IOException> failed) {
         newConnection().toServer(() -> {
-            if (!this.network.isListening() || !HOST.equals(uri.getHost())) {
+            if (!this.server.isListening() || !HOST.equals(uri.getHost())) {
                 failed.accept(new ConnectException(
                         HOST.equals(uri.getHost())
                                 ? "Connection refused"
@@ -96,9 +88,9 @@ public final class VirtualNetwork {
 
             CompletableFuture<Reply> outcome = new CompletableFuture<>();
             Runnable cut = () -> outcome.completeExceptionally(new IOException("Connection reset"));
-            this.network.opened(cut);
+            this.server.opened(cut);
             outcome.whenComplete((reply, failure) -> {
-                this.network.closed(cut);
+                this.server.closed(cut);
                 if (failure instanceof IOException reset) {
                     failed.accept(reset);
                 } else {
@@ -109,8 +101,8 @@ public final class VirtualNetwork {
             List<Map.Entry<String, String>> fields = headers.entrySet().stream()
                     .flatMap(header -> header.getValue().stream().map(value -> Map.entry(header.getKey(), value)))
                     .toList();
-            this.network.whenNotStalled(
-                    () -> this.network.answer(method, target, fields, body).thenAccept(outcome::complete));
+            this.server.whenNotStalled(
+                    () -> this.server.answer(method, target, fields, body).thenAccept(outcome::complete));
         });
     }
 

@@ -31,7 +31,7 @@ final class VirtualSocketClient extends AbstractWebSocketClient {
             List<String> subProtocols,
             List<WebSocketExtension> extensions,
             Map<String, Object> attributes) {
-        CompletableFuture<WebSocketSession> opened = this.network.newFuture();
+        CompletableFuture<WebSocketSession> opened = this.network.simulation.newFuture();
         VirtualNetwork.Connection connection = this.network.newConnection();
         Map<String, List<String>> fields = new LinkedHashMap<>(Map.of(HttpHeaders.UPGRADE, List.of("websocket")));
         headers.forEach(fields::put);
@@ -46,7 +46,7 @@ final class VirtualSocketClient extends AbstractWebSocketClient {
                     if (reply.status() == 101) {
                         VirtualSession session = new VirtualSession(uri, headers, handler, connection);
                         session.getAttributes().put(SET_COOKIE, answer.getOrEmpty(HttpHeaders.SET_COOKIE));
-                        session.open(this.network.server(), opened);
+                        session.open(this.network.server, opened);
                     } else {
                         connection.toClient(() -> opened.completeExceptionally(new RestClientResponseException(
                                 "the WebSocket upgrade was answered with HTTP " + reply.status(),

@@ -7,8 +7,10 @@ import dev.asobi.spring.test.internal.net.OrderedSocket;
 import dev.asobi.spring.test.internal.rest.Account;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -107,8 +109,8 @@ public final class Playback {
     /** Says whether the tape is for an account, which a fleet's guest shows by its device. */
     boolean isFor(Account account) {
         String device = "asobi-fleet:" + this.player.replaceFirst("-(\\d+)$", ":$1");
-        return account.id().equals(this.player)
-                || account.username().equals(this.player)
+        return account.id.equals(this.player)
+                || account.username.equals(this.player)
                 || device.equals(account.deviceId());
     }
 
@@ -136,12 +138,9 @@ public final class Playback {
                 answer(frame, answer);
             }
             if (Command.isOwnerSignal(frame)) {
-                answer(
-                        Json.object(),
-                        Frame.envelope(
-                                "dm.message",
-                                Json.object("sender_id", this.recordedId)
-                                        .set("content", frame.at("/payload/content"))));
+                ObjectNode echo =
+                        Json.object("sender_id", this.recordedId).set("content", frame.at("/payload/content"));
+                answer(Json.object(), Frame.envelope("dm.message", echo));
             }
         });
     }
@@ -346,4 +345,44 @@ public final class Playback {
 
     /** A new socket, whose {@code session.connect} the tape has yet to answer. */
     private record PendingConnect(OrderedSocket link, JsonNode request) {}
+
+    /** Turns a tape's acks into the stamps that the bot uses now, so that each leaves as many inputs waiting as it did. */
+    private static final class AckTranslator {
+
+        private final List<Long> recorded = new ArrayList<>();
+
+        private final List<Long> current = new ArrayList<>();
+
+        private final boolean beginsMidway;
+
+        AckTranslator(boolean beginsMidway) {
+            this.beginsMidway = beginsMidway;
+        }
+
+        void sentOnTape(JsonNode frame) {
+            note(frame, this.recorded);
+        }
+
+        void sentByBot(JsonNode frame) {
+            note(frame, this.current);
+        }
+
+        private static void note(JsonNode frame, List<Long> stamps) {
+            if (frame.path("seq").isIntegralNumber()) {
+                stamps.add(frame.path("seq").asLong());
+            }
+        }
+
+        /** Returns the number to acknowledge, or nothing if the bot has sent no input that it could cover. */
+        OptionalLong ack(long seq) {
+            int index = this.recorded.lastIndexOf(seq);
+            if (index < 0) {
+                // Either it covers input from before the tape, or it is a number of the game's own.
+                boolean isEarlier = this.beginsMidway && (this.recorded.isEmpty() || seq < this.recorded.get(0));
+                return isEarlier ? OptionalLong.empty() : OptionalLong.of(seq);
+            }
+            int covered = this.current.size() - (this.recorded.size() - index);
+            return (covered >= 0) ? OptionalLong.of(this.current.get(covered)) : OptionalLong.empty();
+        }
+    }
 }

@@ -33,7 +33,7 @@ public final class Playbacks {
         }
         for (Account account : this.accounts.all()) {
             if (playback.isFor(account)) {
-                List.copyOf(this.sessions.of(account.id())).forEach((session) -> session.link.cut());
+                List.copyOf(this.sessions.of(account.id)).forEach((session) -> session.link.cut());
             }
         }
         playback.advance();

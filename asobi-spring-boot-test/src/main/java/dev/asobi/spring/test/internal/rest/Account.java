@@ -15,7 +15,7 @@ public final class Account {
 
     static final String GUEST = "guest";
 
-    final String id;
+    public final String id;
 
     final Instant insertedAt;
 
@@ -24,7 +24,7 @@ public final class Account {
 
     Instant updatedAt;
 
-    String username;
+    public String username;
 
     @Nullable
     String password;
@@ -45,14 +45,6 @@ public final class Account {
         this.updatedAt = now;
         this.id = id;
         this.username = username;
-    }
-
-    public String id() {
-        return this.id;
-    }
-
-    public String username() {
-        return this.username;
     }
 
     public @Nullable String deviceId() {

@@ -32,7 +32,6 @@ public final class Extensions {
     private final ActivityLog activity;
 
     public Extensions(ServerLoop loop, ActivityLog activity) {
-
         this.loop = loop;
         this.activity = activity;
     }

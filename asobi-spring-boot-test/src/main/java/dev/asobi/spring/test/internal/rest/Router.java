@@ -12,14 +12,19 @@ import dev.asobi.spring.test.internal.net.SlidingWindow;
 import io.netty.handler.codec.http.cookie.ServerCookieDecoder;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Takes a request through the stubs, the body checks and the rate limits to its route, in that order. */
 public final class Router {
@@ -35,15 +40,16 @@ public final class Router {
 
     private final List<Route> routes = new ArrayList<>();
 
-    private final Stubs stubs;
+    /** The replies that a test has put in front of the routes, newest first. */
+    private final Deque<Stub> stubs = new ArrayDeque<>();
+
     private final Limits limits;
     private final Tokens tokens;
     private final Accounts accounts;
     private final ActivityLog activity;
     private final Ids ids;
 
-    public Router(Stubs stubs, Limits limits, Tokens tokens, Accounts accounts, ActivityLog activity, Ids ids) {
-        this.stubs = stubs;
+    public Router(Limits limits, Tokens tokens, Accounts accounts, ActivityLog activity, Ids ids) {
         this.limits = limits;
         this.tokens = tokens;
         this.accounts = accounts;
@@ -78,6 +84,15 @@ public final class Router {
         this.routes.add(new Route(method, Pattern.compile(path.replace("*", "[^/]+")), handler));
     }
 
+    /** Puts a stub in front of the routes and the earlier stubs. Its reply must complete as the server. */
+    public void stub(Predicate<Request> matcher, Function<Request, CompletableFuture<Reply>> reply, long times) {
+        this.stubs.addFirst(new Stub(matcher, reply, new AtomicLong(times)));
+    }
+
+    public void clearStubs() {
+        this.stubs.clear();
+    }
+
     public CompletableFuture<Reply> handle(Request request) {
         this.activity.received(request);
         return answer(request).thenApply(reply -> withSession(request, reply));
@@ -98,12 +113,24 @@ public final class Router {
 
     private CompletableFuture<Reply> answer(Request request) {
         try {
-            CompletableFuture<Reply> stubbed = this.stubs.take(request);
+            CompletableFuture<Reply> stubbed = stubbed(request);
             return (stubbed != null) ? stubbed : route(request);
         } catch (RuntimeException | AssertionError ex) {
             logger.log(Level.WARNING, "The embedded Asobi server failed to answer a request", ex);
             return CompletableFuture.completedFuture(Reply.crash());
         }
+    }
+
+    private @Nullable CompletableFuture<Reply> stubbed(Request request) {
+        for (Stub stub : this.stubs) {
+            if (stub.matcher().test(request)) {
+                if (stub.left().decrementAndGet() == 0) {
+                    this.stubs.remove(stub);
+                }
+                return stub.reply().apply(request);
+            }
+        }
+        return null;
     }
 
     private CompletableFuture<Reply> route(Request request) {
@@ -174,4 +201,7 @@ public final class Router {
     }
 
     private record Route(String method, Pattern path, Function<Request, CompletableFuture<Reply>> handler) {}
+
+    private record Stub(
+            Predicate<Request> matcher, Function<Request, CompletableFuture<Reply>> reply, AtomicLong left) {}
 }

@@ -13,7 +13,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -251,7 +250,7 @@ public final class Simulation implements Executor {
             return null;
         }
         long before = this.queue.now();
-        Task next = this.queue.next(drive, drive.deadline);
+        Task next = this.queue.next(drive.future, drive.deadline);
         drive.stepsAtOneTime = (this.queue.now() == before) ? drive.stepsAtOneTime + 1 : 0;
         return next;
     }
@@ -375,8 +374,8 @@ public final class Simulation implements Executor {
         }
     }
 
-    /** One wait of a thread from outside. As a supplier, it says whether the future is done. */
-    private static final class ExternalWait implements BooleanSupplier {
+    /** One wait of a thread from outside.  */
+    private static final class ExternalWait {
 
         final Thread driver = Thread.currentThread();
 
@@ -391,11 +390,6 @@ public final class Simulation implements Executor {
         ExternalWait(CompletableFuture<?> future, long deadline) {
             this.future = future;
             this.deadline = deadline;
-        }
-
-        @Override
-        public boolean getAsBoolean() {
-            return this.future.isDone();
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.asobi.spring.test.internal.time;
 
 import java.util.PriorityQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The time, and the tasks to come: by their time, then in the order in which they were added. */
@@ -45,7 +45,7 @@ final class TaskQueue {
 
     /** Returns the next task, and moves time to it. Time moves only when nothing is due and the goal is not reached. */
     @Nullable
-    Task next(BooleanSupplier goal, long deadline) {
+    Task next(Future<?> goal, long deadline) {
         Task head = this.tasks.peek();
         while (head != null && head.isDone()) {
             this.tasks.remove();
@@ -54,7 +54,7 @@ final class TaskQueue {
         if (head != null && head.time <= this.now) {
             return head;
         }
-        if (goal.getAsBoolean()) {
+        if (goal.isDone()) {
             return null;
         }
         boolean inTime = head != null && head.time <= deadline;

@@ -67,10 +67,11 @@ public final class World extends Place {
 
     /** @throws dev.asobi.spring.test.internal.game.ScriptCrash if the script cannot start it */
     World(GameHost host, Worlds worlds, Mode mode, String id, Origin origin) {
-        super(host, mode, id);
+        super(host, mode, id, mode.listed() || origin.matchmade());
         this.worlds = worlds;
         this.origin = origin;
-        this.rules = Objects.requireNonNull(mode.world());
+        WorldRules declared = Objects.requireNonNull(mode.world());
+        this.rules = origin.matchmade() ? declared.matchmade() : declared;
         this.startedAt = host.timers.epochMillis();
         this.script = this.host.start(mode.script(), newApi());
         this.script.init();
@@ -240,12 +241,11 @@ public final class World extends Place {
         if (chunk == null) {
             return null;
         }
-        return this.chunks.computeIfAbsent(
-                zone,
-                (key) -> Frame.of(
-                        "world.terrain",
-                        Json.object("coords", List.of(zone.x(), zone.y()))
-                                .put("data", Base64.getEncoder().encodeToString(chunk))));
+        return this.chunks.computeIfAbsent(zone, (key) -> {
+            ObjectNode payload = Json.object("coords", List.of(zone.x(), zone.y()));
+            return Frame.of(
+                    "world.terrain", payload.put("data", Base64.getEncoder().encodeToString(chunk)));
+        });
     }
 
     /** Asks a fresh copy of the script, which has not seen {@code init}. */
@@ -266,8 +266,8 @@ public final class World extends Place {
                 .put("started_at", this.startedAt);
         this.phases.addTo(info, inFull);
         return inFull
-                ? info.put("listed", this.mode.listed())
-                        .put("quick_play", this.mode.quickPlay())
+                ? info.put("listed", this.listed)
+                        .put("quick_play", this.mode.quickPlay() || this.origin.matchmade())
                         .set("players", Json.tree(this.members.keySet()))
                 : info;
     }

@@ -63,13 +63,13 @@ final class Zone {
 
     private boolean closed;
 
-    Zone(GameHost host, ZoneBroadcaster broadcaster, Zones zones, Coords coords, Saved saved) {
+    Zone(GameHost host, Zones zones, Coords coords, Saved saved) {
         this.host = host;
         this.zones = zones;
         this.coords = coords;
         this.activeAt = this.host.timers.now();
         this.mailbox = new Mailbox(() -> zones.close(this));
-        this.broadcaster = broadcaster;
+        this.broadcaster = new ZoneBroadcaster(coords, zones.binaryWire, host.timers);
         this.spawner = saved.spawner();
         this.script = new ZoneScript(host.start(zones.world.mode.script(), api()), this.entities, saved.state());
         this.mailbox.handle(() -> {});
@@ -195,12 +195,10 @@ final class Zone {
     }
 
     private GameApi api() {
-        GameApi api = this.zones
-                .world
-                .newApi()
-                .add("zone.spawn", "snnt?", this::spawn)
-                .add("zone.apply", "st", this::sendEffect)
-                .action("zone.despawn", "s", (call) -> this.mailbox.post(() -> despawn(call.text(0))));
+        GameApi api = this.zones.world.newApi();
+        api.add("zone.spawn", "snnt?", this::spawn);
+        api.add("zone.apply", "st", this::sendEffect);
+        api.action("zone.despawn", "s", (call) -> this.mailbox.post(() -> despawn(call.text(0))));
         new Spatial(this.host.ids).addTo(api, () -> {
             ObjectNode near = Json.object();
             this.zones.neighbours(this.coords).forEach((neighbour) -> near.setAll(neighbour.border));

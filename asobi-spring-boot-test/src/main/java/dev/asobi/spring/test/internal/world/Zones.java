@@ -37,7 +37,7 @@ final class Zones {
 
     private final GameHost host;
 
-    private final boolean binaryWire;
+    final boolean binaryWire;
 
     final World world;
 
@@ -96,8 +96,7 @@ final class Zones {
                         this.generated.path(coords.x() + "," + coords.y()).path("game_state"),
                         new Spawner(this.templates, this.host.random)));
         try {
-            zone = new Zone(
-                    this.host, new ZoneBroadcaster(coords, this.binaryWire, this.host.timers), this, coords, start);
+            zone = new Zone(this.host, this, coords, start);
         } catch (ScriptCrash crash) {
             return null;
         }
@@ -173,7 +172,6 @@ final class Zones {
     }
 
     private boolean sendPlayer(String playerId, ObjectNode entity) {
-
         if (!this.host.limits.admits(Limit.PLAYER_CROSSING, playerId, Limit.SERVER_CROSSING, "crossing_rate_limited")) {
             return false;
         }

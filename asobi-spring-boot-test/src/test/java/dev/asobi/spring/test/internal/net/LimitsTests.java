@@ -71,7 +71,7 @@ class LimitsTests {
     @CsvSource({"true, true, false, false", "true, false, true, false", "false, true, true, true"})
     void limitsCanBeLifted(boolean limits, boolean addressLimits, boolean connectsFreely, boolean joinsFreely) {
         Limits lifted = new Limits(limits, addressLimits, new ManualTimers(), new ActivityLog(0));
-        assertThat(IntStream.range(0, 100).allMatch(i -> lifted.admits(Limits.Limit.CONNECT)))
+        assertThat(IntStream.range(0, 100).allMatch(i -> lifted.admits(Limits.Limit.CONNECT, "")))
                 .isEqualTo(connectsFreely);
         assertThat(IntStream.range(0, 100).allMatch(i -> lifted.admits(Limits.Limit.JOIN, "ada")))
                 .isEqualTo(joinsFreely);
