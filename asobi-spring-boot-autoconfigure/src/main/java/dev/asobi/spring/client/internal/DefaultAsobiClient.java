@@ -32,7 +32,6 @@ import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.logging.LogText;
-import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.internal.Keyframes;
 import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
@@ -40,7 +39,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
@@ -380,9 +378,9 @@ public final class DefaultAsobiClient implements AsobiClient {
         return (match != null && match.hasStarted()) ? match : null;
     }
 
-    /** Returns the newest prediction that is open, if any. */
-    public Optional<Prediction> prediction() {
-        return this.session.withInputs(Inputs::prediction);
+    /** Reads what is known of the input that has been sent, under the client's lock. */
+    public <T> T withInputs(Function<Inputs, T> query) {
+        return this.session.withInputs(query);
     }
 
     /**

@@ -195,12 +195,16 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
         }
     }
 
-    /** Notes that a routine is about to wait, and so may have changed what a condition reads. */
-    void parking(boolean hasConditions) {
-        if (hasConditions) {
-            this.hasConditions = true;
+    /**
+     * Tests the conditions after a routine or a step has run, which may have changed what they read. The caller has the
+     * lane, so this costs neither a task nor another thread's wake-up.
+     */
+    void testConditions() {
+        // First, so that a view which comes during the test queues another.
+        pollIfNeeded();
+        if (this.hasConditions && !this.isQueued.get() && isAnyDue()) {
+            queue();
         }
-        mayHaveChanged();
     }
 
     void scheduleReconcile() {
@@ -217,17 +221,21 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
     @Override
     public boolean runQuickPart() {
         this.isQueued.set(false);
-        if (this.mustReconcile) {
+        if (this.mustReconcile || isAnyDue()) {
             return false;
-        }
-        for (Starter starter : this.starters) {
-            RunningRoutine running = starter.running();
-            if (running != null && running.isDue()) {
-                return false;
-            }
         }
         pollIfNeeded();
         return true;
+    }
+
+    private boolean isAnyDue() {
+        for (Starter starter : this.starters) {
+            RunningRoutine running = starter.running();
+            if (running != null && running.isDue()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

@@ -465,7 +465,10 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
         this.turn = turn;
         this.view = null;
         this.instantWaits = 0;
-        this.routines.parking(hasConditions());
+        this.wasInterrupted = Thread.interrupted();
+        this.isInCondition = true;
+        this.routines.testConditions();
+        this.isInCondition = false;
         if (future != null) {
             // Unlike a plain callback, anyOf is taken off a long-lived future when the wait ends.
             CompletableFuture.anyOf(future, turn).whenComplete((value, failure) -> {
@@ -475,7 +478,6 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
             });
         }
         this.timer = (nanos < MAX_WAIT) ? environment().scheduler().schedule(() -> thread.wake(turn), nanos) : null;
-        this.wasInterrupted = Thread.interrupted();
         // A context that holds only the client's name is cheaper to make again than to keep.
         if (this.routines.client().lane().isOwnLogContext()) {
             MDC.clear();

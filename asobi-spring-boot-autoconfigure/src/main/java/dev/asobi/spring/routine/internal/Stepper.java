@@ -1,8 +1,8 @@
 package dev.asobi.spring.routine.internal;
 
-import dev.asobi.spring.client.AsobiStatus;
 import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.client.internal.input.Inputs;
 import dev.asobi.spring.navigation.Point;
 import dev.asobi.spring.navigation.internal.Navigator;
 import dev.asobi.spring.protocol.GameEntity;
@@ -258,17 +258,18 @@ final class Stepper implements SlowCalls.Code {
             }
             return;
         }
-        AsobiStatus status = this.client.status();
-        long oldest = status.oldestInput().toNanos();
-        long appliedUntil;
-        Duration ackLag = status.ackLag();
-        if (!isInMatch() && ackLag != null && oldest < this.giveUpAfter) {
-            // The oldest input's age is understated while the client is testing whose numbers the acks carry.
-            appliedUntil = (status.pendingInputs() > 0) ? now - Math.max(oldest + 1, ackLag.toNanos() * 3 / 4) : now;
-        } else {
-            appliedUntil = now - (coasts ? this.lag - this.interval / 2 : Math.max(MIN_LAG, this.lag + this.interval));
+        this.pending.settle(seen, now - this.client.withInputs((inputs) -> timeToApply(inputs, now, coasts)), coasts);
+    }
+
+    /** Returns how old a step must be for the server to have applied it. */
+    private long timeToApply(Inputs inputs, long now, boolean coasts) {
+        long oldest = inputs.oldestAge(now);
+        Duration ackLag = inputs.lastLag();
+        if (isInMatch() || ackLag == null || oldest >= this.giveUpAfter) {
+            return coasts ? this.lag - this.interval / 2 : Math.max(MIN_LAG, this.lag + this.interval);
         }
-        this.pending.settle(seen, appliedUntil, coasts);
+        // The oldest input's age is understated while the client is testing whose numbers the acks carry.
+        return (inputs.pending(now) > 0) ? Math.max(oldest + 1, ackLag.toNanos() * 3 / 4) : 0;
     }
 
     PendingSteps pending() {
@@ -276,7 +277,9 @@ final class Stepper implements SlowCalls.Code {
     }
 
     Optional<GameEntity> predicted() {
-        return isInMatch() ? Optional.empty() : this.client.prediction().flatMap(Prediction::self);
+        return isInMatch()
+                ? Optional.empty()
+                : this.client.withInputs(Inputs::prediction).flatMap(Prediction::self);
     }
 
     private boolean isInMatch() {

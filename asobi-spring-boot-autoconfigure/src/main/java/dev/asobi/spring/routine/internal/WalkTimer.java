@@ -53,7 +53,7 @@ final class WalkTimer implements Lane.Quick, AutoCloseable {
             Walk.Status status = this.starter.isOver() ? Walk.Status.WALKING : this.walk.advance(routines.view());
             if (status == Walk.Status.WALKING) {
                 start();
-                routines.mayHaveChanged();
+                routines.testConditions();
             } else {
                 this.walk.ended(status);
                 this.arrived.complete(status == Walk.Status.ARRIVED);

@@ -2,11 +2,12 @@ package dev.asobi.spring.transport.internal;
 
 import dev.asobi.spring.support.internal.concurrent.Timers;
 import io.netty.channel.EventLoop;
-import java.util.Comparator;
-import java.util.Queue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.PriorityBlockingQueue;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,8 @@ final class LoopTimers implements Timers {
 
     private static final Log logger = LogFactory.getLog(LoopTimers.class);
 
-    private final Queue<Timer> queue =
-            new PriorityBlockingQueue<>(16, Comparator.comparingLong((Timer timer) -> timer.due));
+    /** By when they are due. Most are on a grid, so there are few times, with many timers each. */
+    private final NavigableMap<Long, List<Timer>> timers = new TreeMap<>();
 
     private final long origin = System.nanoTime();
 
@@ -40,35 +41,45 @@ final class LoopTimers implements Timers {
     @Override
     public Future<?> schedule(Runnable task, long delayNanos, long gridNanos) {
         long due = nanoTime() + delayNanos;
-        Timer timer = new Timer(task, due + Math.floorMod(-due, gridNanos) - this.origin);
-        this.queue.add(timer);
-        if (!this.loop.inEventLoop() && timer.equals(this.queue.peek()) && !this.loop.isShuttingDown()) {
+        Timer timer = new Timer(task);
+        boolean isNewFirst = add(timer, due + Math.floorMod(-due, gridNanos) - this.origin);
+        if (isNewFirst && !this.loop.inEventLoop() && !this.loop.isShuttingDown()) {
             this.loop.execute(() -> {});
         }
         return timer;
     }
 
+    private synchronized boolean add(Timer timer, long due) {
+        List<Timer> together = this.timers.computeIfAbsent(due, (time) -> new ArrayList<>(1));
+        together.add(timer);
+        return together.size() == 1 && this.timers.firstKey() == due;
+    }
+
     /** Returns the time to {@code lateness} after the next timer is due, or {@code limit} if that is less. */
-    long untilNext(long lateness, long limit) {
-        Timer next = this.queue.peek();
-        return (next != null) ? Math.min(limit, Math.max(0, next.due - (nanoTime() - this.origin) + lateness)) : limit;
+    synchronized long untilNext(long lateness, long limit) {
+        return this.timers.isEmpty()
+                ? limit
+                : Math.min(limit, Math.max(0, this.timers.firstKey() - (nanoTime() - this.origin) + lateness));
     }
 
     void runDue() {
         long now = nanoTime() - this.origin;
-        for (Timer next = this.queue.peek(); next != null && next.due <= now; next = this.queue.peek()) {
-            this.queue.remove().run();
+        for (List<Timer> due = takeDue(now); !due.isEmpty(); due = takeDue(now)) {
+            due.forEach(Timer::run);
         }
+    }
+
+    private synchronized List<Timer> takeDue(long now) {
+        return (!this.timers.isEmpty() && this.timers.firstKey() <= now)
+                ? this.timers.pollFirstEntry().getValue()
+                : List.of();
     }
 
     /** A cancelled timer lets go of its task at once, and leaves the queue when it is due. */
     private static final class Timer extends FutureTask<@Nullable Void> {
 
-        private final long due;
-
-        Timer(Runnable task, long due) {
+        Timer(Runnable task) {
             super(task, null);
-            this.due = due;
         }
 
         @Override
