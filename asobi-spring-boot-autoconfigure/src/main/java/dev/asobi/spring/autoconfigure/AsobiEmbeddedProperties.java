@@ -1,6 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;

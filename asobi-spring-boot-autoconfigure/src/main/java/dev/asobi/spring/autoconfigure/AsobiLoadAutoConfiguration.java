@@ -1,6 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.actuate.internal.LoadTimers;
 import dev.asobi.spring.autoconfigure.internal.load.ConfiguredLoad;
@@ -9,7 +9,6 @@ import dev.asobi.spring.autoconfigure.internal.load.LoadMerger;
 import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.internal.LoadRunner;
 import dev.asobi.spring.load.internal.SampleCollector;
-import dev.asobi.spring.load.internal.report.ReportFolder;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -47,7 +46,7 @@ public final class AsobiLoadAutoConfiguration {
     AsobiLoadAutoConfiguration() {}
 
     @Bean
-    SampleCollector asobiLoadTally() {
+    SampleCollector asobiLoadSamples() {
         return new SampleCollector();
     }
 
@@ -63,8 +62,7 @@ public final class AsobiLoadAutoConfiguration {
     @Bean
     @ConditionalOnProperty(LoadMerger.PROPERTY)
     AsobiLoad asobiLoadMerge(AsobiLoadProperties load) {
-        ReportFolder folder = LoadMerger.folder(load.merge());
-        return () -> ConfiguredLoad.explaining(folder::merge);
+        return LoadMerger.folder(load.merge())::merge;
     }
 
     @Bean

@@ -9,7 +9,6 @@ import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDevice;
-import dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.AsobiState;
@@ -18,6 +17,7 @@ import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.protocol.Presence;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.TestPlayer;
@@ -324,7 +324,7 @@ class AsobiAutoConfigurationTests {
                 .run((context) -> assertThat(context)
                         .getFailure()
                         .rootCause()
-                        .isInstanceOf(InvalidAsobiPropertiesException.class)
+                        .isInstanceOf(AsobiSetupException.class)
                         .hasMessageContaining(problem)
                         .hasMessageNotContaining("hunter2"));
     }

@@ -1,6 +1,6 @@
 package dev.asobi.spring.load.internal;
 
-import static dev.asobi.spring.load.internal.InvalidPlanException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.ArrayList;
@@ -70,6 +70,11 @@ public record LoadPlan(
         return this.stages.subList(0, stage).stream()
                 .mapToLong((earlier) -> earlier.rampSeconds() + earlier.holdSeconds())
                 .sum();
+    }
+
+    /** Returns the second of the run at which a stage's hold begins. */
+    public long holdStartOf(int stage) {
+        return startOf(stage) + this.stages.get(stage).rampSeconds();
     }
 
     public long seconds() {

@@ -3,7 +3,7 @@ package dev.asobi.spring.load.internal;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleet;
 import dev.asobi.spring.ops.AsobiOps;
-import java.time.Duration;
+import dev.asobi.spring.support.internal.ClientGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +14,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoadTarget(
         AsobiFleet fleet,
-        String url,
+
         ServerRuntime runtime,
         @Nullable AsobiOps ops,
-        Duration heartbeatInterval,
+
         int shardIndex,
         int shardCount,
-        boolean inRealTime) {}
+        boolean inRealTime) {
+
+    ClientGroup group() {
+        return this.runtime.group(this.fleet.name());
+    }
+}

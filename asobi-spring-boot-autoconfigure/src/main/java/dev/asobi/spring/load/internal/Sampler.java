@@ -59,11 +59,8 @@ final class Sampler implements AutoCloseable {
     }
 
     LoadMonitor newMonitor() {
-        return new BotMonitor(
-                this.collector,
-                this.scheduler::nanoTime,
-                this.target.heartbeatInterval().toNanos(),
-                this.monitors);
+        Duration heartbeats = this.target.runtime().settings().connection().heartbeatInterval();
+        return new BotMonitor(this.collector, this.scheduler::nanoTime, heartbeats.toNanos(), this.monitors);
     }
 
     /** A timer that fires late shows a collection, a throttled container and a busy machine alike. */
@@ -136,10 +133,8 @@ final class Sampler implements AutoCloseable {
             long cpu = cpuTime();
             double cores = (double) (cpu - this.lastCpu) / (now - this.lastReading);
             if (cpu > 0) {
-                this.collector.level(
-                        Figure.GENERATOR_CPU,
-                        Math.min(100, 100 * cores / Runtime.getRuntime().availableProcessors()),
-                        1);
+                double percent = 100 * cores / Runtime.getRuntime().availableProcessors();
+                this.collector.level(Figure.GENERATOR_CPU, Math.min(100, percent), 1);
             }
             this.lastCpu = cpu;
             this.lastReading = now;
@@ -161,13 +156,8 @@ final class Sampler implements AutoCloseable {
             this.collector.level(Figure.SERVER_MEMORY, (double) stats.memoryTotal(), 1);
             this.collector.level(Figure.SERVER_RUN_QUEUE, stats.runQueue(), 1);
         } catch (AsobiException ex) {
-            this.target
-                    .runtime()
-                    .group(this.target.fleet().name())
-                    .log()
-                    .warn(
-                            "load stats",
-                            () -> "The load run cannot read the server's memory and run queue. " + ex.getMessage());
+            String problem = "The load run cannot read the server's memory and run queue. ";
+            this.target.group().log().warn("load stats", () -> problem + ex.getMessage());
         } finally {
             this.isRequestingStats.set(false);
         }

@@ -1,12 +1,14 @@
 package dev.asobi.spring.load.internal;
 
-import static dev.asobi.spring.load.internal.InvalidPlanException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -38,28 +40,21 @@ public final class Shards {
                 all.stream().mapToInt((shard) -> shard.stages().size()).min().orElse(0);
         int pointCount =
                 all.stream().mapToInt((shard) -> shard.timeline().size()).max().orElse(0);
+        Set<String> urls = new LinkedHashSet<>();
+        List<String> endedBy = new ArrayList<>();
+        for (Recording shard : all) {
+            urls.addAll(shard.urls());
+            shard.endedBy().forEach((text) -> endedBy.add(named(shard, text)));
+        }
         return new Recording(
                 first.plan(),
-                all.stream().anyMatch(Recording::predatesBotFailures)
-                        ? List.of()
-                        : all.stream()
-                                .flatMap((shard) -> shard.urls().stream())
-                                .distinct()
-                                .toList(),
+                all.stream().anyMatch(Recording::predatesBotFailures) ? List.of() : List.copyOf(urls),
                 first.start(),
                 null,
                 first.shardCount(),
-                IntStream.range(0, stageCount)
-                        .mapToObj((index) -> stage(all, index))
-                        .toList(),
-                IntStream.range(0, pointCount)
-                        .mapToObj((index) -> sum(all.stream()
-                                .filter((shard) -> index < shard.timeline().size())
-                                .map((shard) -> shard.timeline().get(index))))
-                        .toList(),
-                all.stream()
-                        .flatMap((shard) -> shard.endedBy().stream().map((text) -> named(shard, text)))
-                        .toList());
+                IntStream.range(0, stageCount).mapToObj((i) -> stage(all, i)).toList(),
+                IntStream.range(0, pointCount).mapToObj((i) -> point(all, i)).toList(),
+                endedBy);
     }
 
     private static SortedMap<Integer, Recording> byShard(Map<String, Recording> files) {
@@ -67,13 +62,11 @@ public final class Shards {
         Map<Integer, String> names = new TreeMap<>();
         files.forEach((file, recording) -> {
             Integer shard = recording.shard();
-            if (shard == null) {
-                throw new InvalidPlanException(file + " is itself a merged report", "Move it away");
-            }
-            String duplicate = names.put(shard, file);
+            check(shard != null, file + " is itself a merged report", "Move it away");
+            String other = names.put(shard, file);
             check(
-                    duplicate == null,
-                    "%s and %s are both reports of shard %d".formatted(duplicate, file, shard),
+                    other == null,
+                    "%s and %s are both reports of shard %d".formatted(other, file, shard),
                     "Move one away");
             shards.put(shard, recording);
         });
@@ -105,6 +98,11 @@ public final class Shards {
         }
         return new Recording.Stage(
                 sum(shards.stream().map((shard) -> shard.stages().get(index).measured())), warnings);
+    }
+
+    private static Measurements.Packed point(Collection<Recording> shards, int index) {
+        return sum(shards.stream()
+                .flatMap((shard) -> shard.timeline().stream().skip(index).limit(1)));
     }
 
     private static Measurements.Packed sum(Stream<Measurements.Packed> parts) {

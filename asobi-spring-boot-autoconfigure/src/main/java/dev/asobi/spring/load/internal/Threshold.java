@@ -2,6 +2,7 @@ package dev.asobi.spring.load.internal;
 
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.Figure.Kind;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.math.BigDecimal;
 import java.util.List;
@@ -22,7 +23,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
     private static final Pattern WITH_STATISTIC = Pattern.compile(
             "(?:(?<figure>.+?)[.: ]+)??(?:p\\(?(?<percentile>\\d+(?:\\.\\d+)?)\\)?|(?<word>min|max|mean|avg|median|med|count|rate))");
 
-    /** Throws an {@link InvalidPlanException} that says what is wrong with the text. */
+    /** Throws an {@link AsobiSetupException} that says what is wrong with the text. */
     static Threshold parse(String text, List<Figure> figures) {
         String problem = "The threshold '" + LogText.of(text) + "' ";
         Matcher form = FORM.matcher(text.replaceAll("\\h", " ")
@@ -31,7 +32,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
                 .replace("≤", "<=")
                 .replace("≥", ">="));
         if (!form.matches()) {
-            throw new InvalidPlanException(
+            throw new AsobiSetupException(
                     problem + "cannot be read",
                     "Write a figure, one of < <= > >= ==, and a limit, as in 'ack-lag.p99 < 250ms'. " + known(figures));
         }
@@ -41,7 +42,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
         double limit = statistic
                 .unit()
                 .parse(new BigDecimal(form.group("number")), suffix)
-                .orElseThrow(() -> new InvalidPlanException(
+                .orElseThrow(() -> new AsobiSetupException(
                         problem + "has " + (suffix.isEmpty() ? "no unit" : "a unit that does not fit " + statistic),
                         "Write its limit like " + statistic.unit().example()));
         return new Threshold(statistic, form.group("operator").equals("=") ? "==" : form.group("operator"), limit);
@@ -56,7 +57,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
             name = statisticName(parts, problem);
         }
         if (figure == null) {
-            throw new InvalidPlanException(
+            throw new AsobiSetupException(
                     problem + "names no known figure",
                     known(figures)
                             + ". A statistic follows a dot, as in ack-lag.p99. To add a Micrometer timer, list it"
@@ -72,7 +73,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
             case SHARE -> List.of("mean");
         };
         if (!allowed.contains(name.startsWith("p") ? "p99" : name)) {
-            throw new InvalidPlanException(
+            throw new AsobiSetupException(
                     problem + "names no statistic that " + figure.name() + " has",
                     "Follow " + figure.name() + " with one of ." + String.join(", .", allowed));
         }
@@ -86,7 +87,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
         }
         BigDecimal percentile = new BigDecimal(parts.group("percentile"));
         if (percentile.doubleValue() > 100) {
-            throw new InvalidPlanException(problem + "names a percentile above 100", "Write one such as p99 or p99.9");
+            throw new AsobiSetupException(problem + "names a percentile above 100", "Write one such as p99 or p99.9");
         }
         return "p" + percentile.stripTrailingZeros().toPlainString();
     }

@@ -7,6 +7,7 @@ import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.LoadResult.Verdict;
 import dev.asobi.spring.load.internal.report.ReportFolder;
 import dev.asobi.spring.load.internal.report.Summary;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -186,7 +187,7 @@ class ReportTests {
     }
 
     private void assertRefused(String message) {
-        assertThatExceptionOfType(InvalidPlanException.class)
+        assertThatExceptionOfType(AsobiSetupException.class)
                 .isThrownBy(new ReportFolder(this.path)::merge)
                 .withMessageContaining(message);
     }

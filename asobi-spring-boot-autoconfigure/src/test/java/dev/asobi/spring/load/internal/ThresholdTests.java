@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.asobi.spring.load.LoadResult.Check;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +52,7 @@ class ThresholdTests {
             ready > 99           | Write its limit like 99%
             """)
     void saysWhatIsWrong(String typed, String message) {
-        assertThatExceptionOfType(InvalidPlanException.class)
+        assertThatExceptionOfType(AsobiSetupException.class)
                 .isThrownBy(() -> plan(typed))
                 .withMessageContainingAll("'" + typed + "'", message);
     }
@@ -84,7 +85,7 @@ class ThresholdTests {
 
     @Test
     void aTimerCannotHideAFigure() {
-        assertThatExceptionOfType(InvalidPlanException.class)
+        assertThatExceptionOfType(AsobiSetupException.class)
                 .isThrownBy(() -> new LoadPlan("f", List.of(), List.of(), List.of("ack.lag"), false))
                 .withMessageContaining("'ack.lag', which is already a figure");
     }

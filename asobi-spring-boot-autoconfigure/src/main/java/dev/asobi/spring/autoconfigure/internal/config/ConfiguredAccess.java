@@ -1,6 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.auth.AsobiGateTokenProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
@@ -10,6 +10,7 @@ import dev.asobi.spring.ops.AsobiOperatorProvider;
 import dev.asobi.spring.ops.AsobiOpsTokenProvider;
 import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.security.internal.PrincipalOperator;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -38,7 +39,7 @@ public final class ConfiguredAccess {
         DataSource dataSource =
                 isPresent("org.springframework.jdbc.core.simple.JdbcClient") ? beans.shared(DataSource.class) : null;
         if (dataSource == null) {
-            throw new InvalidAsobiPropertiesException(
+            throw new AsobiSetupException(
                     "asobi.token-store.jdbc needs spring-jdbc and a DataSource bean",
                     "Add spring-boot-starter-jdbc and a database");
         }

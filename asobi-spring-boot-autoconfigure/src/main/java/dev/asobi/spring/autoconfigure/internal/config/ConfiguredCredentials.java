@@ -1,14 +1,15 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.required;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.text;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +63,7 @@ public final class ConfiguredCredentials {
                     methods.isEmpty() ? "guest.device-file" : methods.get(0).substring(PREFIX.length()),
                     devices);
         } catch (IllegalArgumentException ex) {
-            throw new InvalidAsobiPropertiesException("asobi.auth is not valid: " + ex.getMessage(), "Correct it");
+            throw new AsobiSetupException("asobi.auth is not valid: " + ex.getMessage(), "Correct it");
         }
         return () -> credentials;
     }

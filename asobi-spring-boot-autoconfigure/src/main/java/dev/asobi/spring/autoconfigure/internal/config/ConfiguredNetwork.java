@@ -1,10 +1,11 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.http.internal.ExtraHeaders;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.support.internal.net.ServerAddress;
@@ -71,7 +72,7 @@ public final class ConfiguredNetwork {
                 "asobi.proxy.host is not a host name or address",
                 "Leave out any scheme, user and port, as in proxy.example.com");
         if (port == null) {
-            throw new InvalidAsobiPropertiesException("A proxy needs asobi.proxy.port", "Set asobi.proxy.port");
+            throw new AsobiSetupException("A proxy needs asobi.proxy.port", "Set asobi.proxy.port");
         }
         return ProxySelector.of(
                 InetSocketAddress.createUnresolved(host, PropertyValues.within("asobi.proxy.port", port, 1, 0xFFFF)));
@@ -103,8 +104,7 @@ public final class ConfiguredNetwork {
             try {
                 ExtraHeaders.check(name, value);
             } catch (IllegalArgumentException ex) {
-                throw new InvalidAsobiPropertiesException(
-                        property + " cannot be sent: " + ex.getMessage(), "Correct it");
+                throw new AsobiSetupException(property + " cannot be sent: " + ex.getMessage(), "Correct it");
             }
             // The source that takes precedence comes first.
             headers.putIfAbsent(name, List.of(value));

@@ -1,6 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.client.internal.placement.JoinPlan;

@@ -1,7 +1,7 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.within;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
@@ -9,6 +9,7 @@ import dev.asobi.spring.fleet.internal.FleetSpec;
 import dev.asobi.spring.fleet.internal.policy.PolicySpec;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -92,7 +93,7 @@ final class ConfiguredPolicies {
         }
         Function<Cookies, AsobiOps> ops = this.ops.get();
         if (ops == null) {
-            throw new InvalidAsobiPropertiesException(
+            throw new AsobiSetupException(
                     prefix + ".queue needs the ops secret, since only an operator can see how long a queue is",
                     "Set asobi.ops.secret");
         }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.HashMap;
 import java.util.Map;
@@ -59,7 +60,7 @@ public final class LookalikeNames {
     private static void checkSameSpelling(Map<Object, String> seen, Object key, String path) {
         String other = seen.putIfAbsent(key, path);
         if (other != null && !other.equals(path)) {
-            throw new InvalidAsobiPropertiesException(
+            throw new AsobiSetupException(
                     "Spring Boot cannot tell %s from %s, since it ignores case, dashes and underscores"
                             .formatted(LogText.of(other), LogText.of(path)),
                     "Rename one of them, or spell both alike if they are meant to be one");

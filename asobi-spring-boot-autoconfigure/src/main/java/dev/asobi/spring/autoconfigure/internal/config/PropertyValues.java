@@ -1,7 +1,8 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
@@ -62,7 +63,7 @@ public final class PropertyValues {
             return null;
         }
         if (PLACEHOLDER.matcher(value).matches()) {
-            throw new InvalidAsobiPropertiesException(
+            throw new AsobiSetupException(
                     name + " is the placeholder " + value + ", which has no value", "Set that variable or property");
         }
         return value;
@@ -71,7 +72,7 @@ public final class PropertyValues {
     public static String required(String name, @Nullable String value, String neededBy) {
         String text = text(name, value);
         if (text == null) {
-            throw new InvalidAsobiPropertiesException(neededBy + " needs " + name, "Set " + name);
+            throw new AsobiSetupException(neededBy + " needs " + name, "Set " + name);
         }
         return text;
     }

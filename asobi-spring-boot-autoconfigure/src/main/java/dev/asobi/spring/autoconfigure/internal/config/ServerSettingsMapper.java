@@ -1,16 +1,17 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.positive;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.rate;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.size;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.within;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.client.internal.ServerSettings;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
 import dev.asobi.spring.recorder.internal.Recorder;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import dev.asobi.spring.support.internal.net.ServerAddress;
@@ -86,7 +87,7 @@ public final class ServerSettingsMapper {
             return ServerAddress.parse(
                     Objects.requireNonNullElse(PropertyValues.text("asobi.url", details.getUrl()), ""));
         } catch (IllegalArgumentException ex) {
-            throw new InvalidAsobiPropertiesException("asobi.url is not valid. " + ex.getMessage(), "Correct it");
+            throw new AsobiSetupException("asobi.url is not valid. " + ex.getMessage(), "Correct it");
         }
     }
 
@@ -100,7 +101,7 @@ public final class ServerSettingsMapper {
                 "asobi.ssl.bundle is set, but " + server + " does not use TLS",
                 "Use an https:// URL, or remove the bundle");
         if (bundles == null || !bundles.getBundleNames().contains(name)) {
-            throw new InvalidAsobiPropertiesException(
+            throw new AsobiSetupException(
                     "asobi.ssl.bundle names '" + name + "', which does not exist", "Define it under spring.ssl.bundle");
         }
         SslBundle bundle = bundles.getBundle(name);

@@ -1,16 +1,16 @@
 package dev.asobi.spring.autoconfigure.internal.diagnostics;
 
-import dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.core.annotation.Order;
 
 /** Explains properties that are wrong or contradict each other. It precedes Boot's analyzer, which prints the value. */
 @Order(0)
-class PropertiesFailureAnalyzer extends AbstractFailureAnalyzer<InvalidAsobiPropertiesException> {
+class PropertiesFailureAnalyzer extends AbstractFailureAnalyzer<AsobiSetupException> {
 
     @Override
-    protected FailureAnalysis analyze(Throwable rootFailure, InvalidAsobiPropertiesException failure) {
+    protected FailureAnalysis analyze(Throwable rootFailure, AsobiSetupException failure) {
         return new FailureAnalysis(failure.problem() + ".", failure.action() + ".", failure);
     }
 }

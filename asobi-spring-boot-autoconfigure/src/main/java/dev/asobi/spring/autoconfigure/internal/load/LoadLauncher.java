@@ -1,6 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal.load;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiLoadProperties;
 import dev.asobi.spring.load.LoadResult;

@@ -25,7 +25,7 @@ public class LoadMerger implements ApplicationContextInitializer<ConfigurableApp
                     binder.bind("asobi.load.auto-start", Boolean.class).orElse(null))) {
                 LoadLauncher.requireHistograms(context.getClassLoader());
                 ReportFolder folder = folder(path);
-                LoadResult result = ConfiguredLoad.explaining(folder::merge);
+                LoadResult result = folder.merge();
                 System.out.println(folder.summary(result));
                 System.exit(LoadLauncher.exitCode(result));
             }

@@ -1,6 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal.server;
 
-import static dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.ServerCheck;
@@ -19,7 +19,6 @@ import dev.asobi.spring.autoconfigure.internal.config.ConfiguredCredentials;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredFleets;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredNetwork;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredPlaces;
-import dev.asobi.spring.autoconfigure.internal.config.InvalidAsobiPropertiesException;
 import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetails;
 import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
 import dev.asobi.spring.autoconfigure.internal.config.ServerSettingsMapper;
@@ -50,6 +49,7 @@ import dev.asobi.spring.ops.internal.OpsAccess;
 import dev.asobi.spring.protocol.AsobiJsonCustomizer;
 import dev.asobi.spring.protocol.internal.AsobiJson;
 import dev.asobi.spring.protocol.internal.FrameDecoder;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
@@ -286,10 +286,10 @@ public final class ServerFactory implements AutoCloseable {
     private static <T> T localizing(ServerBeans beans, Supplier<T> step) {
         try {
             return step.get();
-        } catch (InvalidAsobiPropertiesException ex) {
+        } catch (AsobiSetupException ex) {
             throw beans.isDefault()
                     ? ex
-                    : new InvalidAsobiPropertiesException(beans.localize(ex.problem()), beans.localize(ex.action()));
+                    : new AsobiSetupException(beans.localize(ex.problem()), beans.localize(ex.action()));
         }
     }
 

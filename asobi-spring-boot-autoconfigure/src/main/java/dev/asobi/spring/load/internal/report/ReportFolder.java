@@ -1,12 +1,12 @@
 package dev.asobi.spring.load.internal.report;
 
-import static dev.asobi.spring.load.internal.InvalidPlanException.check;
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.load.LoadResult;
-import dev.asobi.spring.load.internal.InvalidPlanException;
 import dev.asobi.spring.load.internal.Measurements;
 import dev.asobi.spring.load.internal.Recording;
 import dev.asobi.spring.load.internal.Shards;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,7 +44,7 @@ public record ReportFolder(Path path) {
                 Files.delete(Files.writeString(this.path.resolve(name), ""));
             }
         } catch (IOException ex) {
-            throw new InvalidPlanException(
+            throw new AsobiSetupException(
                     "The report cannot be written to %s (%s)".formatted(this.path.toAbsolutePath(), LogText.of(ex)),
                     "Set asobi.load.report to a folder that this process can write");
         }
@@ -66,7 +66,7 @@ public record ReportFolder(Path path) {
                     this.path.resolve(JSON),
                     MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json));
             Files.writeString(this.path.resolve(HTML), new HtmlReport(recording, result).render());
-            Files.writeString(this.path.resolve(JUNIT), JunitReport.render(recording.plan(), result));
+            Files.writeString(this.path.resolve(JUNIT), new JunitReport().render(recording.plan(), result));
         } catch (IOException ex) {
             throw new UncheckedIOException("Cannot write the report to " + this.path.toAbsolutePath(), ex);
         }
@@ -82,7 +82,7 @@ public record ReportFolder(Path path) {
                     .sorted()
                     .forEach((file) -> recordings.put(file.toString(), read(file)));
         } catch (IOException ex) {
-            throw new InvalidPlanException(
+            throw new AsobiSetupException(
                     "%s cannot be read (%s)".formatted(this.path.toAbsolutePath(), LogText.of(ex)),
                     "Set asobi.load.merge to the folder that holds the shards' folders");
         }
@@ -106,7 +106,7 @@ public record ReportFolder(Path path) {
             recording.evaluate();
             return recording;
         } catch (RuntimeException ex) {
-            throw new InvalidPlanException(
+            throw new AsobiSetupException(
                     "%s cannot be read as a shard's report: %s".formatted(file, LogText.of(ex.getMessage())),
                     "Copy it again, and merge with the version of the library that wrote it");
         }

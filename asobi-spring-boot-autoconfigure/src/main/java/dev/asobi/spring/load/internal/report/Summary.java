@@ -5,6 +5,7 @@ import dev.asobi.spring.load.LoadResult.Verdict;
 import dev.asobi.spring.load.internal.Unit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** A result in words, the same on the console and in the reports. */
@@ -67,6 +68,11 @@ public final class Summary {
             what = (stage.verdict() == Verdict.BREACHED) ? "breached " + named : "missed " + named + ", but " + what;
         }
         return "Stage %d, with %s, %s.".formatted(index + 1, bots(stage.size()), what);
+    }
+
+    /** Writes seconds as minutes and seconds, such as 1:05. */
+    public static String clock(long seconds) {
+        return String.format(Locale.ROOT, "%d:%02d", seconds / 60, seconds % 60);
     }
 
     static String bots(int count) {
