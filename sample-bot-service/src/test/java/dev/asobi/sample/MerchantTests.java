@@ -97,6 +97,8 @@ class MerchantTests {
                 List.of("1 axe for 24", "4 ropes for 8", "0 axes for 40", "1 sword for 40", "1 rope for 101")) {
             assertThat(ask(ada, bid)).contains("No deal");
         }
+        assertThat(ask(this.server.puppet("absent"), "1 axe for 40")).contains("No deal");
+
         assertThat(ask(ada, "3 axes for 40")).contains("Deal");
         accept(ada);
         assertThat(ada.received("module.message")).last().asString().contains("insufficient_funds");
@@ -242,7 +244,10 @@ class MerchantTests {
     }
 
     private Puppet player(String name) {
-        return this.server.puppet(name).enterWorld("market");
+        Puppet player = this.server.puppet(name).enterWorld("market");
+        // The merchant sees a newcomer at the next broadcast.
+        this.server.advance(Duration.ofMillis(200));
+        return player;
     }
 
     private String ask(Puppet player, String text) {

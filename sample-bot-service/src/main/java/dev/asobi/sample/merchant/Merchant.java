@@ -56,7 +56,11 @@ record Merchant(AsobiClient me, ChatClient model, Memory memory, AsobiRoutines r
         if (lowest == null || count < 1 || count > 3 || price < lowest || price > 100) {
             return "No deal: I sell one to three axes or ropes, at a fair price.";
         }
-        var offer = Map.of("to", context.getContext().get("buyer"), "ware", ware, "count", count, "price", price);
+        String buyer = String.valueOf(context.getContext().get("buyer"));
+        if (this.me.world().view().get(buyer).isEmpty()) {
+            return "No deal: come to the market first.";
+        }
+        var offer = Map.of("to", buyer, "ware", ware, "count", count, "price", price);
         boolean isSent = this.me.world().input(Map.of("offer", offer)).isPresent();
         return isSent ? "Deal: accept my offer to pay." : "My stall is shut.";
     }
