@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.zip.DeflaterOutputStream;
 import org.junit.jupiter.api.Test;
@@ -297,6 +298,12 @@ class NavigationTests {
                 .routine((r, me) -> this.rig.note(r.moveTo(420, 420)));
         AsobiClient me = this.rig.start(IN_FIELD);
         this.rig.pass(2000);
+        sendTerrain(me);
+        assertEnds(true);
+        assertThat(self(me).integer("bumps", 0)).isZero();
+    }
+
+    private void sendTerrain(AsobiClient me) throws IOException {
         ByteArrayOutputStream data = new ByteArrayOutputStream();
         try (DeflaterOutputStream tiles = new DeflaterOutputStream(data)) {
             for (int i = 0; i < 64 * 64; i++) {
@@ -314,8 +321,20 @@ class NavigationTests {
                                 List.of(1, 1),
                                 "data",
                                 Base64.getEncoder().encodeToString(data.toByteArray())));
-        assertEnds(true);
-        assertThat(self(me).integer("bumps", 0)).isZero();
+    }
+
+    @Test
+    void keepsAtItsPointOnceTheGameHasPutItOnTheMap() {
+        NavigationMap map = NavigationMap.grid(30, 30, 20, (column, row) -> column > 5);
+        AsobiClient me = this.rig
+                .with(STEPS)
+                .with(map)
+                .routine((r, self) -> r.keepAt((view) -> Optional.of(new Point(300, 30))))
+                .start(IN_FIELD);
+        this.rig.pass(2000);
+        me.world().input(new Point(200, 30));
+        this.rig.pass(5000);
+        assertThat(self(me).x()).isBetween(299.0, 301.0);
     }
 
     @Test

@@ -161,7 +161,8 @@ final class Route {
             return reachesGoal() && isClear(from, corners);
         }
         if (corners.isEmpty() || this.legStart == null) {
-            return true;
+            // That there was no path holds only for the place that the bot planned from.
+            return this.failure == null || from.equals(this.legStart);
         }
         Point corner = corners.get(0);
         double astray = distanceFromLine(from, this.legStart, corner);
