@@ -142,11 +142,28 @@ final class Channels {
                     .filter((other) -> !name.equals(resolve(other)))
                     .toList();
         }
-        Channel channel = this.channels.remove(name);
+        Channel leaving = new Channel();
+        Channel channel = this.channels.put(name, leaving);
         if (channel != null) {
             finish(channel, new AsobiException("cancelled", "The channel was left before it had been joined"));
         }
-        this.effects.accept(new Effect.Send(message("chat.leave", name), new Intent.Leave(caller)));
+        sendLeave(name, leaving, new Intent.Leave(caller));
+    }
+
+    /** Takes the outcome of any leave. One that failed with the socket still open may never have reached the server. */
+    void left(Intent intent, @Nullable AsobiException failure, long now) {
+        this.channels.forEach((name, channel) -> {
+            if (channel.pending == intent) {
+                channel.pending = null;
+                channel.mustLeave = failure != null && !(failure instanceof AsobiConnectionException);
+                if (failure != null) {
+                    channel.retryAt = now + RETRY_BACKOFF.delay(channel.failures++, this.random);
+                    finish(channel, failure);
+                } else if (!channel.callers.isEmpty()) {
+                    send(name, channel);
+                }
+            }
+        });
     }
 
     void answered(Intent.JoinChannel intent, @Nullable AsobiException failure, boolean inPlace, long now) {
@@ -165,7 +182,7 @@ final class Channels {
         finish(channel, failure);
         if (failure instanceof AsobiTimeoutException) {
             // It may have run, and the next join would then be the second.
-            this.effects.accept(new Effect.Send(message("chat.leave", name), new Intent.UndoJoin()));
+            sendLeave(name, channel, new Intent.UndoJoin());
         }
         if (failure != null) {
             channel.retryAt = now + RETRY_BACKOFF.delay(channel.failures++, this.random);
@@ -197,16 +214,17 @@ final class Channels {
             Channel channel = requireNonNull(this.channels.get(name));
             if (channel.joined && !names.contains(name)) {
                 leave(name, null);
-            } else if (channel.pending == null && !names.contains(name)) {
+            } else if (channel.pending == null && !channel.mustLeave && !names.contains(name)) {
                 this.channels.remove(name);
             }
         }
+        names.forEach((name) -> this.channels.computeIfAbsent(name, (key) -> new Channel()));
         long next = Long.MAX_VALUE;
-        for (String name : names) {
-            Channel channel = this.channels.computeIfAbsent(name, (key) -> new Channel());
+        for (Map.Entry<String, Channel> entry : this.channels.entrySet()) {
+            Channel channel = entry.getValue();
+            channel.isCrossing |= this.hasCrossed && (channel.pending == null || channel.mustLeave);
             if (!channel.joined && channel.pending == null && channel.retryAt <= now) {
-                channel.isCrossing = this.hasCrossed && channel.refusal == null;
-                send(name, channel);
+                send(entry.getKey(), channel);
             } else if (!channel.joined && channel.pending == null) {
                 next = Math.min(next, channel.retryAt);
             }
@@ -220,7 +238,9 @@ final class Channels {
     String problem() {
         for (Map.Entry<String, Channel> entry : this.channels.entrySet()) {
             Channel channel = entry.getValue();
-            if (!channel.joined && channel.callers.isEmpty() && !(channel.isCrossing && channel.refusal == null)) {
+            boolean isExcused = (channel.isCrossing && channel.refusal == null)
+                    || (channel.mustLeave && !resolved().contains(entry.getKey()));
+            if (!channel.joined && channel.callers.isEmpty() && !isExcused) {
                 return problem(entry.getKey(), channel);
             }
         }
@@ -234,7 +254,18 @@ final class Channels {
                 + ((channel.refusal != null) ? ": " + channel.refusal.getMessage() : "");
     }
 
+    private void sendLeave(String name, Channel channel, Intent intent) {
+        channel.mustLeave = true;
+        channel.pending = intent;
+        this.effects.accept(new Effect.Send(message("chat.leave", name), intent));
+    }
+
+    /** Sends a join, or the leave that has to come before it. */
     private void send(String name, Channel channel) {
+        if (channel.mustLeave) {
+            sendLeave(name, channel, new Intent.UndoJoin());
+            return;
+        }
         Intent.JoinChannel intent = new Intent.JoinChannel(name, !channel.callers.isEmpty());
         channel.pending = intent;
         this.effects.accept(new Effect.Send(message("chat.join", name), intent));
@@ -264,7 +295,12 @@ final class Channels {
 
         final List<Caller> callers = new ArrayList<>(0);
 
-        Intent.@Nullable JoinChannel pending;
+        /** The join or leave that awaits its answer. */
+        @Nullable
+        Intent pending;
+
+        /** Whether the server may count a join that is to be undone. No other join is sent until it has been. */
+        boolean mustLeave;
 
         boolean joined;
 

@@ -223,8 +223,11 @@ public final class Placement {
             }
         } else if (intent instanceof Intent.JoinChannel channel) {
             this.channels.answered(channel, failure, isInPlace(), now);
-        } else if (intent instanceof Intent.Leave leave && leave.caller() != null) {
-            this.effects.add(new Effect.Finish(leave.caller(), reply, failure));
+        } else {
+            if (intent instanceof Intent.Leave leave && leave.caller() != null) {
+                this.effects.add(new Effect.Finish(leave.caller(), reply, failure));
+            }
+            this.channels.left(intent, failure, now);
         }
     }
 

@@ -371,6 +371,36 @@ class PlacementTests {
     }
 
     @Test
+    void aLeaveThatTimedOutIsRepeatedUntilTheServerConfirmsIt() {
+        PlacementRig rig = PlacementRig.of(null, Map.of(), "room:1").answer(frame("chat.joined", ""));
+
+        rig.on(new PlacementEvent.Chat("room:1", false, LEAVE_CALLER))
+                .expect("chat.leave")
+                .timeOut();
+
+        assertThat(rig.placement.problem()).isNull();
+        rig.expect("chat.leave").timeOut().expect("chat.leave").answer(frame("chat.left", ""));
+        rig.expectNothingFor(Duration.ofMinutes(1));
+        assertThat(rig.all(Effect.Finish.class))
+                .extracting(Effect.Finish::caller)
+                .containsExactly(LEAVE_CALLER);
+    }
+
+    @Test
+    void aChannelIsNotJoinedAgainUntilItHasBeenLeft() {
+        PlacementRig rig =
+                PlacementRig.of(null, Map.of(), "room:1").expect("chat.join").timeOut();
+        rig.expect("chat.leave").timeOut().expect("chat.leave");
+
+        rig.on(new PlacementEvent.Chat("room:1", true, JOIN_CALLER));
+        assertThat(rig.unanswered).hasSize(1);
+
+        rig.answer(frame("chat.left", "")).expect("chat.join").answer(frame("chat.joined", ""));
+        assertThat(rig.all(Effect.Finish.class)).containsExactly(new Effect.Finish(JOIN_CALLER, null, null));
+        assertThat(rig.placement.problem()).isNull();
+    }
+
+    @Test
     void aRefusedChannelIsNamedAndTriedAgain() {
         PlacementRig rig = PlacementRig.of(null, Map.of(), "room:1");
         for (int tries = 0; tries < 10; tries++) {
