@@ -128,13 +128,20 @@ public final class Ownership {
             return CompletableFuture.completedFuture(null);
         }
         CompletableFuture<Void> handedOver = new CompletableFuture<>();
-        update(() -> {
-            this.isStopping = true;
+        post(() -> {
             boolean hasStandby = this.election.stopping(now());
-            if ((usesLock() && this.election.state() == State.ACTIVE) ? hasSuccessor : hasStandby) {
+            boolean waits = (usesLock() && this.election.state() == State.ACTIVE) ? hasSuccessor : hasStandby;
+            // Each busy bot asks again when it is free, and to visit all the bots for each would take the square of
+            // their number.
+            boolean isNews = !this.isStopping || (waits && this.handOvers.isEmpty());
+            this.isStopping = true;
+            if (waits) {
                 this.handOvers.add(handedOver);
             } else {
                 handedOver.complete(null);
+            }
+            if (isNews) {
+                advance();
             }
         });
         return handedOver;

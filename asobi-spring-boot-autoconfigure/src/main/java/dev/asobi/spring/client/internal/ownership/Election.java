@@ -270,16 +270,18 @@ public final class Election {
 
     /** Notes that the process is stopping, so that it claims no more, and says whether another may take its players. */
     public boolean stopping(long now) {
+        boolean isFirst = !this.isStopping;
         this.isStopping = true;
-        return this.isLinked && ((this.state == State.STANDBY) ? this.holding != null : offer(now));
+        if (isFirst && this.isLinked && this.state != State.STANDBY) {
+            offer(now);
+        }
+        return this.isLinked && ((this.state == State.STANDBY) ? this.holding != null : hasStandby(now));
     }
 
-    private boolean offer(long now) {
-        boolean offers = this.isStopping && hasStandby(now);
-        if (offers) {
+    private void offer(long now) {
+        if (this.isStopping && hasStandby(now)) {
             send(Kind.OFFER, this.standby);
         }
-        return offers;
     }
 
     private boolean hasStandby(long now) {
