@@ -252,6 +252,32 @@ class HandoverTests {
     }
 
     @Test
+    void aStandbyKeepsTheLatestEventsThatFitTheBudgetOfAllLanes() {
+        Replica standby = ready("asobi.lanes.max-total-size=64KB");
+        ready().cut();
+        Puppet person = this.clients.server().puppet("ada");
+        for (int i = 0; i < 100; i++) {
+            person.direct(standby.own().playerId(), "x".repeat(1900) + i);
+            this.clients.server().advance(Duration.ofMillis(50));
+        }
+
+        this.clients.server().advanceUntil(standby::isReady, Duration.ofSeconds(16));
+        advance(1);
+
+        assertThat(standby.handled.stream().map((text) -> text.substring(1900)))
+                .hasSizeLessThan(32)
+                .endsWith("98 again", "99 again");
+        assertThat(standby.context
+                        .getBean(MeterRegistry.class)
+                        .get("asobi.frames.dropped")
+                        .tags("client", "default", "reason", "lane_full")
+                        .counter()
+                        .count())
+                .isZero();
+    }
+
+
+    @Test
     void aCrashedProcessThatRestartsAtOnceCostsNoEvent() {
         Replica standby = ready();
         ready().cut();

@@ -14,8 +14,8 @@ import dev.asobi.spring.connection.internal.Call;
 import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import dev.asobi.spring.support.internal.concurrent.Backlog;
+import dev.asobi.spring.support.internal.concurrent.HeapBudget;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -37,13 +37,11 @@ final class ClientRole implements Ownership.Role {
     /** How far back a standby redelivers when it hears no signs of life, as under a lock. */
     private static final long MAX_AGE = TimeUnit.SECONDS.toNanos(20);
 
-    private final Deque<Kept> kept = new ArrayDeque<>(0);
+    private final Backlog<Kept> kept;
 
     private final Host session;
 
     private final ClientSpec spec;
-
-    private final ServerSettings settings;
 
     private final Connection connection;
 
@@ -57,8 +55,6 @@ final class ClientRole implements Ownership.Role {
     private final boolean isLink;
 
     private volatile Mode mode = Mode.WAITING;
-
-    private long keptSize;
 
     /** The election's round in which it last sent its switch. */
     private int round = -1;
@@ -87,7 +83,12 @@ final class ClientRole implements Ownership.Role {
             boolean isLink) {
         this.session = session;
         this.spec = spec;
-        this.settings = settings;
+        HeapBudget.Account account = session.runner().lane().budget().newAccount();
+        this.kept = new Backlog<>(
+                settings.laneCapacity(),
+                settings.maxLaneSize(),
+                account,
+                (event) -> event.delivery().isSheddable());
         this.connection = connection;
         this.placement = placement;
         this.dispatcher = dispatcher;
@@ -194,19 +195,15 @@ final class ClientRole implements Ownership.Role {
 
     /** Hands the listeners what was kept. Of what the other process has heard too, that is all or nothing. */
     private void activate(boolean withPushes, boolean asRedelivered) {
-        long now = this.connection.now();
         this.mode = Mode.ACTIVE;
-        for (Kept event : this.kept) {
+        for (Kept event = this.kept.poll(); event != null; event = this.kept.poll()) {
             Delivery delivery = event.delivery();
             if (!delivery.isPush() || (withPushes && !asRedelivered)) {
                 this.dispatcher.deliver(delivery);
-            } else if (withPushes
-                    && !delivery.isSheddable()
-                    && (!this.ownership.usesLock() || now - event.at() <= MAX_AGE)) {
+            } else if (withPushes && !delivery.isSheddable() && !isStale(event)) {
                 this.dispatcher.deliver(delivery.redelivered());
             }
         }
-        forget();
         this.session.roleChanged();
         this.dispatcher.viewChanged();
     }
@@ -249,8 +246,9 @@ final class ClientRole implements Ownership.Role {
     }
 
     private void forget() {
-        this.kept.clear();
-        this.keptSize = 0;
+        while (!this.kept.isEmpty()) {
+            this.kept.poll();
+        }
     }
 
     /** Says whether listeners get an event now, and otherwise keeps it if they may get it later. */
@@ -260,27 +258,27 @@ final class ClientRole implements Ownership.Role {
         }
         if (this.mode != Mode.STANDBY
                 || (!this.spec.group().isFleet() && delivery.isPush() && !delivery.isSheddable())) {
-            this.kept.add(new Kept(delivery, this.connection.now()));
-            this.keptSize += delivery.frame().heapSize();
-            trim();
+            keep(new Kept(delivery, this.connection.now()));
         }
         return false;
     }
 
-    private void trim() {
-        for (Kept oldest = this.kept.peek(); oldest != null; oldest = this.kept.peek()) {
-            boolean isStale = this.ownership.usesLock() && this.connection.now() - oldest.at() > MAX_AGE;
-            if (!isStale
-                    && this.kept.size() <= this.settings.laneCapacity()
-                    && this.keptSize <= this.settings.maxLaneSize()) {
-                return;
-            }
-            this.keptSize -= this.kept.remove().delivery().frame().heapSize();
-            if (!isStale && !oldest.delivery().isSheddable()) {
-                String message = "%s keeps as many events for a takeover as asobi.lanes allows, and forgets the oldest";
-                this.spec.group().log().warn("kept events", () -> message.formatted(this.spec.name()));
-            }
+    /** Keeps an event within the limits of a lane, at the cost of the oldest. */
+    private void keep(Kept event) {
+        while (isStale(this.kept.peek())) {
+            this.kept.poll();
         }
+        Delivery delivery = event.delivery();
+        while (this.kept.offer(event, delivery.frame().heapSize(), (Backlog.State) delivery.view())
+                == Backlog.Outcome.FULL) {
+            this.kept.poll();
+            String message = "%s keeps as many events for a takeover as asobi.lanes allows, and forgets the oldest";
+            this.spec.group().log().warn("kept events", () -> message.formatted(this.spec.name()));
+        }
+    }
+
+    private boolean isStale(@Nullable Kept event) {
+        return event != null && this.ownership.usesLock() && this.connection.now() - event.at() > MAX_AGE;
     }
 
     /** Says whether a direct message is a signal, which no listener hears, and gives it to the client's role if it has one. */
@@ -341,6 +339,10 @@ final class ClientRole implements Ownership.Role {
         this.switchSentAt = null;
         if (this.isLink) {
             this.ownership.unlinked(gaveUp);
+        }
+        if (isClosed() || this.ownership.isClosed()) {
+            // Gives their heap back to the budget.
+            forget();
         }
         if (this.isYielding) {
             // It could miss the switch.

@@ -79,8 +79,7 @@ public final class Backlog<T> {
         return this.count > this.capacity / 2 || this.bytes > this.maxBytes / 2 || this.account.isHalfUsed();
     }
 
-    @Nullable
-    T peek() {
+    public @Nullable T peek() {
         return (this.head != null) ? this.head.item : null;
     }
 
