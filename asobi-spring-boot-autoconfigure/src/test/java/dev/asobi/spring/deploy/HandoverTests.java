@@ -276,6 +276,31 @@ class HandoverTests {
                 .isZero();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFleetThatHasLostItsFirstBotToAResizeStillHandsOver(boolean growsAgain) {
+        Replica old = ready();
+        BotLease first = old.fleet().lease(1);
+        BotLease second = old.fleet().lease(1);
+        first.close();
+        old.fleet().resize(1);
+        second.close();
+        advance(10);
+        assertThat(old.fleet().bots()).extracting(AsobiClient::name).containsExactly("npcs-1");
+        if (growsAgain) {
+            old.fleet().resize(2);
+            advance(10);
+            assertThat(old.openSockets()).isEqualTo(3);
+        }
+
+        Replica next = ready();
+        advance(1);
+        this.clients.server().puppet("ada").direct(next.fleet().bots().get(1).playerId(), "hello");
+        advance(1);
+
+        assertThat(old.handled).isEmpty();
+        assertThat(next.handled).containsExactly("hello");
+    }
 
     @Test
     void aCrashedProcessThatRestartsAtOnceCostsNoEvent() {

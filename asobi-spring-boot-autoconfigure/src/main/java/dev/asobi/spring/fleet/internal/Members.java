@@ -6,6 +6,7 @@ import dev.asobi.spring.client.internal.Ownership;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.Topics;
+import dev.asobi.spring.client.internal.placement.JoinPlan;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.protocol.WorldInfo;
@@ -28,6 +29,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +72,12 @@ final class Members {
 
     /** {@code null} if the bots act whatever other processes do. */
     private volatile @Nullable Ownership ownership;
+
+    /**
+     * The election's signals travel over the socket of the shard's first bot. If a resize has removed that bot to spare a
+     * leased one, this client holds its socket. It is not in the fleet, joins nothing and has no listeners.
+     */
+    private volatile @Nullable Bot link;
 
     Members(FleetSpec spec, ServerRuntime runtime, LocalBots localBots, BotPool pool) {
         this.pool = pool;
@@ -172,7 +180,8 @@ final class Members {
             }
         }
         if (!made.keySet().containsAll(indexes)) {
-            effects.add(() -> indexes.forEach((index) -> made.computeIfAbsent(index, this::newBot)));
+            effects.add(() -> indexes.forEach((index) -> made.computeIfAbsent(
+                    index, (key) -> newBot(index, this.spec.bots().apply(index)))));
             return false;
         }
         List<Bot> added = indexes.stream().map(made::get).toList();
@@ -194,16 +203,35 @@ final class Members {
         this.byIndex = staying;
         this.pool.setBots(staying.values());
         this.size = size;
+        updateLink(effects);
         if (this.pool.isRunning()) {
             effects.add(() -> added.forEach(this::launch));
         }
         return true;
     }
 
-    private Bot newBot(int index) {
+    private void updateLink(List<Runnable> effects) {
+        int first = this.spec.shardIndex();
+        boolean isNeeded = this.ownership != null && !this.byIndex.isEmpty() && !this.byIndex.containsKey(first);
+        Bot link = this.link;
+        if (link != null && !isNeeded) {
+            this.link = null;
+            effects.add(dismiss(link));
+        } else if (link == null && isNeeded) {
+            Bot made = newBot(
+                    first,
+                    new BotSpec(
+                            null,
+                            JoinPlan.nowhere(Duration.ZERO),
+                            this.spec.bots().apply(first).config()));
+            this.link = made;
+            effects.add(() -> launch(made));
+        }
+    }
+
+    private Bot newBot(int index, BotSpec bot) {
         BotIdentities identities = this.spec.identities();
 
-        BotSpec bot = this.spec.bots().apply(index);
         DefaultAsobiClient client = new DefaultAsobiClient(
                 new ClientSpec(
                         identities.name(index), this.group, () -> identities.credentials(index), bot.plan(), true),
@@ -288,6 +316,6 @@ final class Members {
                 this.pool.setRunning(areInitialized(this.pool.bots()));
             }
         } while (!this.pool.isRunning());
-        this.pool.bots().forEach(this::launch);
+        Stream.concat(Stream.ofNullable(this.link), this.pool.bots().stream()).forEach(this::launch);
     }
 }
