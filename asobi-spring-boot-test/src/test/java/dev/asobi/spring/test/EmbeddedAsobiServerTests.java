@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -61,6 +62,15 @@ class EmbeddedAsobiServerTests {
         assertThat(this.server.state().connectedPlayers()).isEmpty();
         this.server.close();
         assertThatIllegalStateException().isThrownBy(this.server::start).withMessageContaining("closed");
+    }
+
+    @Test
+    void aSleepIsNotCutShortByAnEarlierUnpark() {
+        Duration time = Duration.ofMillis(100);
+        long start = System.nanoTime();
+        LockSupport.unpark(Thread.currentThread());
+        this.server.sleep(time);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(time);
     }
 
     @Test
