@@ -43,7 +43,11 @@ final class ClientRole implements Ownership.Role {
 
     private final ClientSpec spec;
 
+    private final LaneRunner runner;
+
     private final Connection connection;
+
+    private final PlacementDriver driver;
 
     private final Placement placement;
 
@@ -75,22 +79,24 @@ final class ClientRole implements Ownership.Role {
     ClientRole(
             Host session,
             ClientSpec spec,
-            ServerSettings settings,
-            Connection connection,
-            Placement placement,
+            PlacementDriver driver,
             Dispatcher dispatcher,
+            LaneRunner runner,
             Ownership ownership,
             boolean isLink) {
         this.session = session;
         this.spec = spec;
-        HeapBudget.Account account = session.runner().lane().budget().newAccount();
+        ServerSettings settings = runner.runtime().settings();
+        HeapBudget.Account account = runner.lane().budget().newAccount();
         this.kept = new Backlog<>(
                 settings.laneCapacity(),
                 settings.maxLaneSize(),
                 account,
                 (event) -> event.delivery().isSheddable());
-        this.connection = connection;
-        this.placement = placement;
+        this.driver = driver;
+        this.connection = driver.connection;
+        this.placement = driver.placement;
+        this.runner = runner;
         this.dispatcher = dispatcher;
         this.ownership = ownership;
         this.isLink = isLink;
@@ -153,7 +159,7 @@ final class ClientRole implements Ownership.Role {
     @Override
     public void inheritWorld(@Nullable String worldId) {
         synchronized (this.session) {
-            this.session.place(new PlacementEvent.Inherited(worldId));
+            this.driver.on(new PlacementEvent.Inherited(worldId));
         }
     }
 
@@ -177,7 +183,7 @@ final class ClientRole implements Ownership.Role {
             this.joiningSince = this.connection.now();
             this.switchSentAt = null;
             if (this.mode == Mode.STANDBY && !this.isLink) {
-                this.session.runner().resume();
+                this.runner.resume();
             }
             setMode(Mode.JOINING);
             this.connection.defer(false);
@@ -218,10 +224,9 @@ final class ClientRole implements Ownership.Role {
         forget();
         setMode(Mode.STANDBY);
         if (!this.isLink && !this.connection.isDeferred()) {
-            this.session
-                    .runner()
+            this.runner
                     .drain()
-                    .thenCompose((drained) -> this.session.whenIdle())
+                    .thenCompose((drained) -> this.connection.whenIdle())
                     .thenRun(() -> this.connection.schedule(0, this::closeSocket));
         }
     }
@@ -426,18 +431,12 @@ final class ClientRole implements Ownership.Role {
 
         void roleChanged();
 
-        void place(PlacementEvent event);
-
-        CompletableFuture<Void> whenIdle();
-
         AsobiState state();
 
         boolean isClosed();
 
         @Nullable
         String playerId();
-
-        LaneRunner runner();
     }
 
     private enum Mode {

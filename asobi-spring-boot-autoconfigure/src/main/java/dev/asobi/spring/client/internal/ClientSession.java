@@ -3,20 +3,13 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.auth.internal.TokenSession;
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.AsobiMatch;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.client.AsobiStatus;
-import dev.asobi.spring.client.AsobiWorld;
-import dev.asobi.spring.client.Subscription;
 import dev.asobi.spring.client.internal.dispatch.Dispatcher;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
-import dev.asobi.spring.client.internal.dispatch.Listener;
-import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.client.internal.dispatch.Schedules;
-import dev.asobi.spring.client.internal.dispatch.Topics;
-import dev.asobi.spring.client.internal.dispatch.Waiters;
 import dev.asobi.spring.client.internal.input.Inputs;
 import dev.asobi.spring.client.internal.input.Resyncs;
 import dev.asobi.spring.client.internal.ownership.Signal;
@@ -47,12 +40,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Creates one client's parts, passes the connection's events to them, and keeps the client's state. Its monitor is the
+ * Creates one client's parts, passes the connection's events to them, and keeps the client's state. The client and its facets
+ * use the parts directly. This object's monitor is the
  * client's lock, under which no user's code runs.
  */
 final class ClientSession implements ConnectionListener, PlacementDriver.Host, ClientRole.Host {
@@ -65,31 +58,31 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
 
     private final TokenSession tokens;
 
-    private final Connection connection;
+    final Connection connection;
 
-    private final Requests requests;
+    final Requests requests;
 
-    private final WorldModel world;
+    final WorldModel world;
 
-    private final Placement placement;
+    final Placement placement;
 
-    private final PlacementDriver placementDriver;
+    final PlacementDriver placementDriver;
 
-    private final LaneRunner runner;
+    final LaneRunner runner;
 
-    private final Dispatcher dispatcher;
+    final Dispatcher dispatcher;
 
-    private final Schedules schedules;
+    final Schedules schedules;
 
-    private final Inputs inputs;
+    final Inputs inputs;
 
-    private final Resyncs resyncs;
+    final Resyncs resyncs;
 
     private final WorldFeed worldFeed;
 
-    private final MatchFeed matchFeed;
+    final MatchFeed matchFeed;
 
-    private final Recorder recorder;
+    final Recorder recorder;
 
     private volatile AsobiState state = AsobiState.CLOSED;
 
@@ -105,7 +98,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
     private @Nullable CompletableFuture<Void> matchOver;
 
     /** {@code null} if the client acts whatever other processes do. */
-    private @Nullable ClientRole role;
+    private volatile @Nullable ClientRole role;
 
     private boolean inPlace;
 
@@ -119,17 +112,14 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         this.spec = spec;
         this.runtime = runtime;
         this.tokens = tokens;
-        this.connection = new Connection(spec.name(), this, spec.group(), tokens, runtime.connections(), this);
-        this.requests = new Requests(spec, runtime, this, this.connection, this::place);
+        this.connection = new Connection(
+                spec.name(), this, spec.group(), tokens, runtime.connections(), this, runtime.tapsOf(client));
+        this.requests = new Requests(spec, runtime, this.connection, this::place);
         this.world = new WorldModel(runtime.connections().json(), settings.maxViewSize());
         this.placement =
                 new Placement(spec.plan(), probeAfter, settings.limits().joinsPerMinute(), environment.random());
-        this.placementDriver = new PlacementDriver(
-                this.placement,
-                this.connection,
-                this.requests,
-                this,
-                environment.random().nextLong(probeAfter.toNanos()));
+        long phase = environment.random().nextLong(probeAfter.toNanos());
+        this.placementDriver = new PlacementDriver(this.placement, this.connection, this.requests, this, phase);
         Lane lane = new Lane(
                 spec.name(),
                 runtime.logPrefix().isEmpty() ? null : runtime.name(),
@@ -156,26 +146,21 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                 settings.limits().resyncs() > 0);
         this.worldFeed =
                 new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placementDriver);
-        this.matchFeed = new MatchFeed(this.placement, this.placementDriver, this.runner.play(), this.connection);
+        this.matchFeed = new MatchFeed(this.placementDriver, this.runner.play());
         this.recorder = new Recorder(
                 this.connection,
                 this.world,
                 this::checkpoint,
-                environment.scheduler(),
                 settings.recorderMaxSize(),
                 (player, content) -> player.equals(this.playerId) && Signal.parse(content) != null);
         this.recorder.keep(settings.recorderFrames());
-        FrameTaps taps = runtime.taps();
-        if (taps != null) {
-            this.connection.addTaps(taps.of(client));
-        }
     }
 
     /** Begins to connect, unless that is under way or done, and completes once connected. */
     @Override
     public synchronized CompletableFuture<Void> start() {
         if (isClosed()) {
-            return CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"));
+            return closedFuture();
         }
         this.runner.resume();
         if (this.state == AsobiState.CONNECTED) {
@@ -193,17 +178,14 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         return connected;
     }
 
+    CompletableFuture<Void> closedFuture() {
+        return CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"));
+    }
+
     /** Leaves it to a group's ownership when the client acts, and unless it is the link, when it connects. */
     synchronized ClientRole joinGroup(Ownership ownership, boolean isLink) {
-        ClientRole role = new ClientRole(
-                this,
-                this.spec,
-                this.runtime.settings(),
-                this.connection,
-                this.placement,
-                this.dispatcher,
-                ownership,
-                isLink);
+        ClientRole role =
+                new ClientRole(this, this.spec, this.placementDriver, this.dispatcher, this.runner, ownership, isLink);
         this.role = role;
         this.dispatcher.setGate(role::admits);
         this.connection.defer(!isLink
@@ -421,7 +403,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
             this.state = state;
             this.inPlace = inPlace;
             this.dispatcher.publish(new AsobiStateEvent(this.client, previous, state, inPlace, cause));
-            this.schedules.setRunning(inPlace && (this.role == null || this.role.isActive()));
+            this.schedules.setRunning(inPlace && isActive());
         }
         CompletableFuture<Void> matchOver = this.matchOver;
         if (matchOver != null && !isInMatch()) {
@@ -480,17 +462,19 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                 now, limit, (since) -> this.placement.isConfirmedSince(this.placementDriver.time(since)));
     }
 
-    synchronized <T> T withPlacement(Function<Placement, T> query) {
-        return query.apply(this.placement);
-    }
-
-    synchronized int joinsLeft() {
-        return this.placement.joinsLeft(this.placementDriver.time(this.connection.now()));
-    }
-
-    @Override
-    public void place(PlacementEvent event) {
+    private void place(PlacementEvent event) {
         this.placementDriver.on(event);
+    }
+
+    /** Calls one of the parts under the client's lock. */
+    synchronized <T> T locked(Supplier<T> call) {
+        return call.get();
+    }
+
+    /** Says whether this process, and no other, acts for the player. */
+    boolean isActive() {
+        ClientRole role = this.role;
+        return role == null || role.isActive();
     }
 
     /** Sets the presence, which is sent again on each new socket since the server forgets it. */
@@ -502,62 +486,7 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                     reply.thenRun(() -> this.presence = frame);
                     this.connection.call(new Call(frame, null, reply));
                 },
-                Requests.<Presence>reading(Presence.class));
-    }
-
-    Requests requests() {
-        return this.requests;
-    }
-
-    AsobiWorld worldFacet() {
-        return new DefaultAsobiWorld(this, this.requests, this.inputs, this.resyncs, this.world);
-    }
-
-    AsobiMatch matchFacet() {
-        return new DefaultAsobiMatch(this, this.requests, this.inputs, this.matchFeed);
-    }
-
-    synchronized <T> T withInputs(Function<Inputs, T> step) {
-        return step.apply(this.inputs);
-    }
-
-    synchronized Subscription listen(Listener listener) {
-        this.dispatcher.add(listener);
-        return () -> {
-            synchronized (this) {
-                this.dispatcher.remove(listener);
-            }
-        };
-    }
-
-    synchronized CompletableFuture<Waiters.Heard> next(Topics topics, @Nullable Predicate<Waiters.Heard> filter) {
-        CompletableFuture<Waiters.Heard> heard = new CompletableFuture<>();
-        if (isClosed() || !this.spec.withSocket()) {
-            heard.completeExceptionally(
-                    new AsobiConnectionException(this.spec.name() + " will never have a socket", false, null));
-        } else {
-            this.dispatcher.await(topics, filter, heard);
-        }
-        return heard;
-    }
-
-    synchronized CompletableFuture<Void> redeliver(Frame frame) {
-        return isClosed()
-                ? CompletableFuture.failedFuture(new AsobiException("closed", this.spec.name() + " has been closed"))
-                : this.dispatcher.redeliver(frame);
-    }
-
-    synchronized void every(Duration offset, Duration period, Listener.Handler task) {
-        this.schedules.add(offset, period, task);
-    }
-
-    synchronized void watchPlay(PlayState.Watcher watcher) {
-        this.dispatcher.watchPlay(watcher);
-    }
-
-    @Override
-    public synchronized CompletableFuture<Void> whenIdle() {
-        return this.connection.whenIdle();
+                Requests.reading(Presence.class));
     }
 
     @Override
@@ -575,23 +504,10 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         return this.lastFailure;
     }
 
-    MatchFeed matchFeed() {
-        return this.matchFeed;
-    }
-
     synchronized Checkpoint checkpoint() {
         return new Checkpoint(
                 this.connection.isOpen() ? this.playerId : null,
                 this.placementDriver.replayEntry(),
                 this.world.keyframes());
-    }
-
-    Recorder recorder() {
-        return this.recorder;
-    }
-
-    @Override
-    public LaneRunner runner() {
-        return this.runner;
     }
 }

@@ -6,13 +6,7 @@ import dev.asobi.spring.client.AsobiAccount;
 import java.util.Optional;
 
 /** The one implementation of {@link AsobiAccount}. The session tells the client when a change ends it. */
-final class DefaultAsobiAccount implements AsobiAccount {
-
-    private final TokenSession tokens;
-
-    DefaultAsobiAccount(TokenSession tokens) {
-        this.tokens = tokens;
-    }
+record DefaultAsobiAccount(TokenSession tokens) implements AsobiAccount {
 
     @Override
     public Optional<SignIn> signIn() {

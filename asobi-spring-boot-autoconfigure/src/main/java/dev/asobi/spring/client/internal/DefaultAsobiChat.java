@@ -2,7 +2,6 @@ package dev.asobi.spring.client.internal;
 
 import dev.asobi.spring.client.AsobiChat;
 import dev.asobi.spring.client.internal.placement.JoinPlan;
-import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.DirectMessageSent;
 import java.nio.charset.StandardCharsets;
@@ -11,23 +10,23 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** The one implementation of {@link AsobiChat}. */
-record DefaultAsobiChat(ClientSession session, Requests requests) implements AsobiChat {
+record DefaultAsobiChat(ClientSession session) implements AsobiChat {
 
     private static final int MAX_MESSAGE = 2000;
 
     @Override
     public CompletableFuture<Void> join(String channelId) {
-        return this.requests.chat(literal(channelId), true);
+        return this.session.requests.chat(literal(channelId), true);
     }
 
     @Override
     public CompletableFuture<Void> leave(String channelId) {
-        return this.requests.chat(literal(channelId), false);
+        return this.session.requests.chat(literal(channelId), false);
     }
 
     @Override
     public CompletableFuture<Void> send(String channelId, String content) {
-        return this.requests.request(
+        return this.session.requests.request(
                 "chat.send", Map.of("channel_id", literal(channelId), "content", checked(content)), Void.class);
     }
 
@@ -35,7 +34,7 @@ record DefaultAsobiChat(ClientSession session, Requests requests) implements Aso
     public CompletableFuture<Void> nearby(String content) {
         String channel;
         try {
-            channel = this.session.withPlacement(Placement::zoneChannel);
+            channel = this.session.locked(this.session.placement::zoneChannel);
         } catch (AsobiException ex) {
             // Having no zone passes, like having no socket, so it must not end the caller's routine.
             if (ex.reason().equals("no_zone")) {
@@ -48,7 +47,7 @@ record DefaultAsobiChat(ClientSession session, Requests requests) implements Aso
 
     @Override
     public CompletableFuture<DirectMessageSent> direct(String recipientId, String content) {
-        return this.requests.request(
+        return this.session.requests.request(
                 "dm.send", Map.of("recipient_id", recipientId, "content", checked(content)), DirectMessageSent.class);
     }
 

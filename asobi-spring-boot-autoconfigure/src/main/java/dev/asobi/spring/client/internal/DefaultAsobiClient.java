@@ -18,9 +18,9 @@ import dev.asobi.spring.client.internal.dispatch.PlayState;
 import dev.asobi.spring.client.internal.dispatch.Topics;
 import dev.asobi.spring.client.internal.dispatch.Waiters;
 import dev.asobi.spring.client.internal.input.Inputs;
-import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.http.AsobiApi;
 import dev.asobi.spring.http.internal.Cookies;
+import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Presence;
 import dev.asobi.spring.protocol.RpcResult;
@@ -63,10 +63,6 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     private final ClientSession session;
 
-    private volatile @Nullable ClientRole role;
-
-    private final Requests requests;
-
     private volatile @Nullable AsobiApi api;
 
     public DefaultAsobiClient(ClientSpec spec, ServerRuntime runtime) {
@@ -75,7 +71,7 @@ public final class DefaultAsobiClient implements AsobiClient {
         this.tokens =
                 new TokenSession(spec.name(), spec.credentials(), !spec.group().isFleet(), runtime.auth());
         this.session = new ClientSession(this, spec, runtime, this.tokens);
-        this.requests = this.session.requests();
+
         this.tokens.onSignedOut(this::disconnect);
         if (!spec.group().isFleet()) {
             runtime.addDecoratable(this);
@@ -156,7 +152,7 @@ public final class DefaultAsobiClient implements AsobiClient {
     public CompletableFuture<Void> connect() {
         this.tokens.account().signInAgain();
         CompletableFuture<?> started = hasSocket() ? this.session.start() : this.tokens.tokenAsync();
-        return this.requests.toUserFuture(started.copy(), (done) -> null);
+        return this.session.requests.toUserFuture(started.copy(), (done) -> null);
     }
 
     /** Opens the socket, unless the player has logged out or been erased. */
@@ -180,12 +176,12 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public <T> CompletableFuture<T> request(String type, Object payload, Class<T> replyType) {
-        return this.requests.request(type, payload, replyType);
+        return this.session.requests.request(type, payload, replyType);
     }
 
     @Override
     public <T> CompletableFuture<T> request(String type, Object payload, ParameterizedTypeReference<T> replyType) {
-        return this.requests.request(type, payload, replyType.getType());
+        return this.session.requests.request(type, payload, replyType.getType());
     }
 
     @Override
@@ -195,8 +191,8 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public boolean send(String type, Object payload, SendOptions options) {
-        OutgoingFrame frame = this.requests.frame(type, payload);
-        return this.session.withInputs((inputs) -> inputs.send(frame, payload, options));
+        OutgoingFrame frame = this.session.requests.frame(type, payload);
+        return this.session.locked(() -> this.session.inputs.send(frame, payload, options));
     }
 
     @Override
@@ -208,9 +204,9 @@ public final class DefaultAsobiClient implements AsobiClient {
     public <T> CompletableFuture<T> rpc(String method, Object params, ParameterizedTypeReference<T> resultType) {
         Type type = resultType.getType();
         // Checked as a payload of its own, since the server wants an object, and then copied in as it was written.
-        RawValue written =
-                new RawValue(new String(this.requests.frame("rpc.call", params).payload(), StandardCharsets.UTF_8));
-        return this.requests.request(
+        RawValue written = new RawValue(
+                new String(this.session.requests.frame("rpc.call", params).payload(), StandardCharsets.UTF_8));
+        return this.session.requests.request(
                 "rpc.call",
                 Map.of("protocol", 1, "method", method, "params", written),
                 (reply) -> Requests.<T>bind(
@@ -233,11 +229,13 @@ public final class DefaultAsobiClient implements AsobiClient {
     public CompletableFuture<Void> redeliver(String type, String json) {
         CompletableFuture<Void> called;
         try {
-            called = this.session.redeliver(keptFrame(type, json));
+            Frame frame = keptFrame(type, json);
+            called = this.session.locked(
+                    () -> isClosed() ? this.session.closedFuture() : this.session.dispatcher.redeliver(frame));
         } catch (AsobiException ex) {
             called = CompletableFuture.failedFuture(ex);
         }
-        return this.requests.toUserFuture(called, (done) -> null);
+        return this.session.requests.toUserFuture(called, (done) -> null);
     }
 
     private Frame keptFrame(String type, String payload) {
@@ -256,17 +254,28 @@ public final class DefaultAsobiClient implements AsobiClient {
     }
 
     public Subscription listen(Listener listener) {
-        return this.session.listen(listener);
+        synchronized (this.session) {
+            this.session.dispatcher.add(listener);
+        }
+        return () -> {
+            synchronized (this.session) {
+                this.session.dispatcher.remove(listener);
+            }
+        };
     }
 
     /** Runs a task on the lane at a fixed rate while the client is in its place, skipping a run while the last still waits. */
     public void every(Duration first, Duration period, Listener.Handler task) {
-        this.session.every(first, period, task);
+        synchronized (this.session) {
+            this.session.schedules.add(first, period, task);
+        }
     }
 
     /** Gives the client its routines, which it can have once. */
     public void watchPlay(PlayState.Watcher watcher) {
-        this.session.watchPlay(watcher);
+        synchronized (this.session) {
+            this.session.dispatcher.watchPlay(watcher);
+        }
     }
 
     @Override
@@ -282,15 +291,23 @@ public final class DefaultAsobiClient implements AsobiClient {
     /** Returns the next event that passes a filter, which runs on the lane. */
     public <T> CompletableFuture<T> next(String topic, Type type, @Nullable Predicate<? super T> filter) {
         Function<Waiters.Heard, T> payload = (heard) -> heard.delivery().<T>require(type, heard.topic());
-        return this.requests.toUserFuture(
-                this.session.next(
-                        Topics.of(topic), (filter != null) ? (heard) -> filter.test(payload.apply(heard)) : null),
-                payload);
+        Topics topics = Topics.of(topic);
+        CompletableFuture<Waiters.Heard> next = new CompletableFuture<>();
+        synchronized (this.session) {
+            if (isClosed() || !hasSocket()) {
+                next.completeExceptionally(
+                        new AsobiConnectionException(name() + " will never have a socket", false, null));
+            } else {
+                this.session.dispatcher.await(
+                        topics, (filter != null) ? (heard) -> filter.test(payload.apply(heard)) : null, next);
+            }
+        }
+        return this.session.requests.toUserFuture(next, payload);
     }
 
     /** Returns a future that completes off the lane, and whose early end cancels the inner one. */
     public <T extends @Nullable Object> CompletableFuture<T> toUserFuture(CompletableFuture<T> inner) {
-        return this.requests.toUserFuture(inner, (value) -> value);
+        return this.session.requests.toUserFuture(inner, (value) -> value);
     }
 
     @Override
@@ -300,22 +317,22 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     @Override
     public Lane lane() {
-        return this.session.runner().lane();
+        return this.session.runner.lane();
     }
 
     @Override
     public AsobiWorld world() {
-        return this.session.worldFacet();
+        return new DefaultAsobiWorld(this.session);
     }
 
     @Override
     public AsobiMatch match() {
-        return this.session.matchFacet();
+        return new DefaultAsobiMatch(this.session);
     }
 
     @Override
     public AsobiChat chat() {
-        return new DefaultAsobiChat(this.session, this.requests);
+        return new DefaultAsobiChat(this.session);
     }
 
     @Override
@@ -349,12 +366,12 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     /** Returns the places that it is in, is joining, or is to return to. */
     public List<AsobiPlace> commitments() {
-        return this.session.withPlacement(Placement::commitments);
+        return this.session.locked(this.session.placement::commitments);
     }
 
     /** Returns how many joins {@code asobi.limits.joins} would let it make now. */
     public int joinsLeft() {
-        return this.session.joinsLeft();
+        return this.session.locked(this.session.placementDriver::joinsLeft);
     }
 
     /** Returns the cookies that lead to its latest socket's node, or {@code null} if it has had no socket. */
@@ -364,8 +381,7 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     /** Says whether this process, and no other, acts for the player. */
     public boolean isActive() {
-        ClientRole role = this.role;
-        return role == null || role.isActive();
+        return this.session.isActive();
     }
 
     public boolean hasSocket() {
@@ -374,13 +390,15 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     /** Returns the client's match, or {@code null} unless it is in one that has started. */
     public @Nullable MatchSnapshot startedMatch() {
-        MatchSnapshot match = this.session.matchFeed().latest();
+        MatchSnapshot match = this.session.matchFeed.latest();
         return (match != null && match.hasStarted()) ? match : null;
     }
 
     /** Reads what is known of the input that has been sent, under the client's lock. */
     public <T> T withInputs(Function<Inputs, T> query) {
-        return this.session.withInputs(query);
+        synchronized (this.session) {
+            return query.apply(this.session.inputs);
+        }
     }
 
     /**
@@ -390,13 +408,11 @@ public final class DefaultAsobiClient implements AsobiClient {
      * @param isBusy says whether it has to finish something in this process before another may have it
      */
     public void joinGroup(Ownership ownership, int position, BooleanSupplier isBusy) {
-        ClientRole role = this.session.joinGroup(ownership, position == 0);
-        this.role = role;
-        ownership.add(role, position, isBusy);
+        ownership.add(this.session.joinGroup(ownership, position == 0), position, isBusy);
     }
 
     public LaneRunner runner() {
-        return this.session.runner();
+        return this.session.runner;
     }
 
     public ServerSettings settings() {
@@ -409,11 +425,11 @@ public final class DefaultAsobiClient implements AsobiClient {
     }
 
     public Recorder recorder() {
-        return this.session.recorder();
+        return this.session.recorder;
     }
 
     public Keyframes keyframes() {
-        return this.session.checkpoint().zones();
+        return this.session.locked(this.session.world::keyframes);
     }
 
     public AsobiJson json() {
@@ -444,12 +460,12 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     /** Takes no new work, and completes once what it has is done. {@link LaneRunner#resume()} undoes it. */
     public CompletableFuture<Void> drainLane() {
-        return this.session.runner().drain();
+        return this.session.runner.drain();
     }
 
     /** Completes once nothing waits to be sent or answered. */
     public CompletableFuture<Void> drainSocket() {
-        return this.session.whenIdle();
+        return this.session.connection.whenIdle();
     }
 
     @Override

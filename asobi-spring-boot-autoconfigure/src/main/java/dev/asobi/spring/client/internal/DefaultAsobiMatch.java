@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** The one implementation of {@link AsobiMatch}. It uses the client's parts under the client's lock. */
-record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFeed feed) implements AsobiMatch {
+record DefaultAsobiMatch(ClientSession session) implements AsobiMatch {
 
     @Override
     public CompletableFuture<MatchmakerQueued> queue(String mode) {
@@ -25,17 +25,18 @@ record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFee
 
     @Override
     public CompletableFuture<MatchmakerQueued> queue(String mode, Map<String, ?> properties) {
-        return this.requests.join(JoinRequest.byMode(PlaceType.QUEUE, mode, properties), MatchmakerQueued.class);
+        return this.session.requests.join(
+                JoinRequest.byMode(PlaceType.QUEUE, mode, properties), MatchmakerQueued.class);
     }
 
     @Override
     public CompletableFuture<Void> cancel() {
-        return this.requests.leave(PlaceType.QUEUE, null);
+        return this.session.requests.leave(PlaceType.QUEUE, null);
     }
 
     @Override
     public CompletableFuture<Void> cancel(String ticketId) {
-        return this.requests.leave(PlaceType.QUEUE, ticketId);
+        return this.session.requests.leave(PlaceType.QUEUE, ticketId);
     }
 
     @Override
@@ -45,7 +46,7 @@ record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFee
 
     @Override
     public CompletableFuture<MatchInfo> join(String matchId, Map<String, ?> ctx) {
-        return this.requests.join(JoinRequest.byId(PlaceType.MATCH, matchId, ctx), MatchInfo.class);
+        return this.session.requests.join(JoinRequest.byId(PlaceType.MATCH, matchId, ctx), MatchInfo.class);
     }
 
     @Override
@@ -55,7 +56,7 @@ record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFee
 
     @Override
     public CompletableFuture<MatchInfo> findOrCreate(String mode, Map<String, ?> ctx) {
-        return this.requests.join(JoinRequest.byMode(PlaceType.MATCH, mode, ctx), MatchInfo.class);
+        return this.session.requests.join(JoinRequest.byMode(PlaceType.MATCH, mode, ctx), MatchInfo.class);
     }
 
     @Override
@@ -65,7 +66,7 @@ record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFee
 
     @Override
     public CompletableFuture<List<MatchInfo>> list(ListFilter filter) {
-        return this.requests.request(
+        return this.session.requests.request(
                 "match.list",
                 filter.toMap(),
                 (reply) -> reply.payload().as(MatchList.class).matches());
@@ -73,14 +74,14 @@ record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFee
 
     @Override
     public CompletableFuture<Void> leave() {
-        return this.requests.leave(PlaceType.MATCH, null);
+        return this.session.requests.leave(PlaceType.MATCH, null);
     }
 
     @Override
     public boolean input(Object input) {
-        OutgoingFrame frame = this.requests.frame(Inputs.MATCH_INPUT, input);
-        synchronized (this.lock) {
-            return this.inputs.match(frame, input);
+        OutgoingFrame frame = this.session.requests.frame(Inputs.MATCH_INPUT, input);
+        synchronized (this.session) {
+            return this.session.inputs.match(frame, input);
         }
     }
 
@@ -95,21 +96,22 @@ record DefaultAsobiMatch(Object lock, Requests requests, Inputs inputs, MatchFee
     }
 
     private Optional<MatchSnapshot> latest() {
-        return Optional.ofNullable(this.feed.latest());
+        return Optional.ofNullable(this.session.matchFeed.latest());
     }
 
     @Override
     public CompletableFuture<Void> vote(String voteId, String optionId) {
-        return this.requests.request("vote.cast", Map.of("vote_id", voteId, "option_id", optionId), Void.class);
+        return this.session.requests.request("vote.cast", Map.of("vote_id", voteId, "option_id", optionId), Void.class);
     }
 
     @Override
     public CompletableFuture<Void> vote(String voteId, List<String> optionIds) {
-        return this.requests.request("vote.cast", Map.of("vote_id", voteId, "option_id", optionIds), Void.class);
+        return this.session.requests.request(
+                "vote.cast", Map.of("vote_id", voteId, "option_id", optionIds), Void.class);
     }
 
     @Override
     public CompletableFuture<Void> veto(String voteId) {
-        return this.requests.request("vote.veto", Map.of("vote_id", voteId), Void.class);
+        return this.session.requests.request("vote.veto", Map.of("vote_id", voteId), Void.class);
     }
 }

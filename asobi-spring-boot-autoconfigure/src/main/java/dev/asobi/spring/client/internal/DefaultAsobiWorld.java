@@ -3,7 +3,6 @@ package dev.asobi.spring.client.internal;
 import dev.asobi.spring.client.AsobiWorld;
 import dev.asobi.spring.client.ListFilter;
 import dev.asobi.spring.client.internal.input.Inputs;
-import dev.asobi.spring.client.internal.input.Resyncs;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.protocol.GameEntity;
@@ -14,17 +13,14 @@ import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Predictor;
-import dev.asobi.spring.world.internal.WorldModel;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** The one implementation of {@link AsobiWorld}. It uses the client's parts under the client's lock. */
-record DefaultAsobiWorld(Object lock, Requests requests, Inputs inputs, Resyncs resyncs, WorldModel model)
-        implements AsobiWorld {
+record DefaultAsobiWorld(ClientSession session) implements AsobiWorld {
 
     @Override
     public CompletableFuture<WorldInfo> join(String worldId) {
@@ -33,17 +29,18 @@ record DefaultAsobiWorld(Object lock, Requests requests, Inputs inputs, Resyncs 
 
     @Override
     public CompletableFuture<WorldInfo> join(String worldId, Map<String, ?> ctx) {
-        return this.requests.join(JoinRequest.byId(PlaceType.WORLD, worldId, ctx), WorldInfo.class);
+        return this.session.requests.join(JoinRequest.byId(PlaceType.WORLD, worldId, ctx), WorldInfo.class);
     }
 
     @Override
     public CompletableFuture<WorldInfo> create(String mode) {
-        return this.requests.join(new JoinRequest(PlaceType.WORLD, "world.create", mode, Map.of()), WorldInfo.class);
+        return this.session.requests.join(
+                new JoinRequest(PlaceType.WORLD, "world.create", mode, Map.of()), WorldInfo.class);
     }
 
     @Override
     public CompletableFuture<WorldInfo> findOrCreate(String mode) {
-        return this.requests.join(JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()), WorldInfo.class);
+        return this.session.requests.join(JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()), WorldInfo.class);
     }
 
     @Override
@@ -53,7 +50,7 @@ record DefaultAsobiWorld(Object lock, Requests requests, Inputs inputs, Resyncs 
 
     @Override
     public CompletableFuture<List<WorldInfo>> list(ListFilter filter) {
-        return this.requests.request(
+        return this.session.requests.request(
                 "world.list",
                 filter.toMap(),
                 (reply) -> reply.payload().as(WorldList.class).worlds());
@@ -61,7 +58,7 @@ record DefaultAsobiWorld(Object lock, Requests requests, Inputs inputs, Resyncs 
 
     @Override
     public CompletableFuture<Void> leave() {
-        return this.requests.leave(PlaceType.WORLD, null);
+        return this.session.requests.leave(PlaceType.WORLD, null);
     }
 
     @Override
@@ -75,20 +72,22 @@ record DefaultAsobiWorld(Object lock, Requests requests, Inputs inputs, Resyncs 
     }
 
     private OptionalLong input(Object input, OptionalLong seq) {
-        OutgoingFrame frame = this.requests.frame(Inputs.WORLD_INPUT, input);
-        return withInputs((inputs) -> inputs.world(frame, input, seq));
+        OutgoingFrame frame = this.session.requests.frame(Inputs.WORLD_INPUT, input);
+        synchronized (this.session) {
+            return this.session.inputs.world(frame, input, seq);
+        }
     }
 
     @Override
     public void resync(Zone zone) {
-        synchronized (this.lock) {
-            this.resyncs.ask(zone);
+        synchronized (this.session) {
+            this.session.resyncs.ask(zone);
         }
     }
 
     @Override
     public WorldView view() {
-        return this.model.view();
+        return this.session.world.view();
     }
 
     @Override
@@ -99,18 +98,13 @@ record DefaultAsobiWorld(Object lock, Requests requests, Inputs inputs, Resyncs 
 
     @Override
     public <I> Prediction predict(Class<I> inputType, BiFunction<GameEntity, I, GameEntity> step) {
+        Inputs inputs = this.session.inputs;
         Prediction prediction = new Predictor<>(
                 inputType,
                 step,
-                () -> withInputs(Inputs::basis),
-                (closed) -> withInputs((inputs) -> inputs.setPredicting(closed, false)));
-        withInputs((inputs) -> inputs.setPredicting(prediction, true));
+                () -> this.session.locked(inputs::basis),
+                (closed) -> this.session.locked(() -> inputs.setPredicting(closed, false)));
+        this.session.locked(() -> inputs.setPredicting(prediction, true));
         return prediction;
-    }
-
-    private <T> T withInputs(Function<Inputs, T> step) {
-        synchronized (this.lock) {
-            return step.apply(this.inputs);
-        }
     }
 }

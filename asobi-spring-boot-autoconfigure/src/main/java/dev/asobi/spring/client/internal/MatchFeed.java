@@ -21,7 +21,7 @@ final class MatchFeed {
 
     private final Placement placement;
 
-    private final PlacementDriver placing;
+    private final PlacementDriver driver;
 
     private final PlayState play;
 
@@ -37,11 +37,11 @@ final class MatchFeed {
 
     private long lastStateAt;
 
-    MatchFeed(Placement placement, PlacementDriver placing, PlayState play, Connection connection) {
-        this.placement = placement;
-        this.placing = placing;
+    MatchFeed(PlacementDriver driver, PlayState play) {
+        this.placement = driver.placement;
+        this.driver = driver;
         this.play = play;
-        this.connection = connection;
+        this.connection = driver.connection;
     }
 
     /** Reads any frame, once the placement has. A socket can hear the states of a match that its player is not in. */
@@ -51,7 +51,7 @@ final class MatchFeed {
                 if (this.placement.isIn(PlaceType.MATCH)) {
                     state(new MatchSnapshot(playerId, this.roster, frame.payload()));
                 } else {
-                    this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
+                    this.driver.run(new PlacementEvent.Heard(PlaceType.MATCH));
                 }
             }
             case "match.joined" -> {
@@ -91,7 +91,7 @@ final class MatchFeed {
         long now = this.connection.now();
         this.placement.recordActivity(PlaceType.MATCH);
         if (isFirst) {
-            this.placing.run(new PlacementEvent.Heard(PlaceType.MATCH));
+            this.driver.run(new PlacementEvent.Heard(PlaceType.MATCH));
             this.play.matchStarted();
         } else {
             this.connection.meters().matchStateReceived(now - this.lastStateAt);

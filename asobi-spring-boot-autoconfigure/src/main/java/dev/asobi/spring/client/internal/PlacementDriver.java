@@ -4,13 +4,11 @@ import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.internal.placement.Effect;
 import dev.asobi.spring.client.internal.placement.Intent;
 import dev.asobi.spring.client.internal.placement.Message;
-import dev.asobi.spring.client.internal.placement.PlaceType;
 import dev.asobi.spring.client.internal.placement.Placement;
 import dev.asobi.spring.client.internal.placement.PlacementEvent;
 import dev.asobi.spring.connection.internal.Call;
 import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.AsobiException;
-import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.recorder.internal.Checkpoint;
@@ -25,9 +23,9 @@ final class PlacementDriver {
 
     private final Deque<PlacementEvent> events = new ArrayDeque<>(2);
 
-    private final Placement placement;
+    final Placement placement;
 
-    private final Connection connection;
+    final Connection connection;
 
     private final Requests requests;
 
@@ -64,27 +62,21 @@ final class PlacementDriver {
     }
 
     /** Returns the frame that puts a replay in the current place. A world with no id has none: the server resumed the player with keyframes alone, as a replay then will. */
-    Checkpoint.@Nullable Entry replayEntry() {
+    @Nullable
+    String replayEntry() {
         AsobiPlace place = this.placement.current();
         if (place == null || place.id() == null) {
             return null;
         }
         return switch (place.kind()) {
-            case WORLD -> new Checkpoint.Entry("world.joined", "world_id", place.id(), place.mode());
-            case MATCH -> new Checkpoint.Entry("match.joined", "match_id", place.id(), place.mode());
-            case QUEUE -> new Checkpoint.Entry("matchmaker.queued", "ticket_id", place.id(), place.mode());
+            case WORLD -> Checkpoint.joinReply("world.joined", "world_id", place.id(), place.mode());
+            case MATCH -> Checkpoint.joinReply("match.joined", "match_id", place.id(), place.mode());
+            case QUEUE -> Checkpoint.joinReply("matchmaker.queued", "ticket_id", place.id(), place.mode());
         };
     }
 
-    void recordActivity(PlaceType type) {
-        this.placement.recordActivity(type);
-    }
-
-    /** Notes the zone in which the view has the player's entity, if it has it. */
-    void recordZone(@Nullable Zone zone) {
-        if (zone != null && !zone.equals(this.placement.zone())) {
-            run(new PlacementEvent.ZoneEntered(zone));
-        }
+    int joinsLeft() {
+        return this.placement.joinsLeft(time(this.connection.now()));
     }
 
     void on(PlacementEvent event) {
@@ -153,7 +145,7 @@ final class PlacementDriver {
                 on(new PlacementEvent.Answered(intent, null, unanswered));
             }
         });
-        if (intent instanceof Intent.Join join && join.caller() instanceof FutureCaller caller) {
+        if (intent instanceof Intent.Join join && join.caller() instanceof Requests.FutureCaller caller) {
             call.unless(caller.future());
         }
         if (intent.isClientsOwn()) {

@@ -32,30 +32,7 @@ import tools.jackson.databind.JsonNode;
  * The requests that a user makes of one client: it writes them, starts them under the client's lock, observes them and
  * returns their outcomes. It is entered without that lock, since writing a payload runs the user's code.
  */
-final class Requests {
-
-    private final ClientSpec spec;
-
-    private final ServerRuntime runtime;
-
-    private final Object lock;
-
-    private final Connection connection;
-
-    private final Consumer<PlacementEvent> placement;
-
-    Requests(
-            ClientSpec spec,
-            ServerRuntime runtime,
-            Object lock,
-            Connection connection,
-            Consumer<PlacementEvent> placement) {
-        this.spec = spec;
-        this.runtime = runtime;
-        this.lock = lock;
-        this.connection = connection;
-        this.placement = placement;
-    }
+record Requests(ClientSpec spec, ServerRuntime runtime, Connection connection, Consumer<PlacementEvent> placement) {
 
     <T> CompletableFuture<T> request(String type, Object payload, Function<Frame, @Nullable T> reader) {
         OutgoingFrame frame = frame(type, payload);
@@ -68,7 +45,9 @@ final class Requests {
 
     <T> CompletableFuture<T> join(JoinRequest request, Class<T> replyType) {
         Map<String, JsonNode> extras = new LinkedHashMap<>();
-        toJson(request.frame(), request.extras()).forEachEntry(extras::put);
+        // Turned into JSON here, so that none of the user's code is needed to send it later.
+        byte[] written = frame(request.frame(), request.extras()).payload();
+        this.connection.json().payload(written).json().forEachEntry(extras::put);
         JoinRequest plain = new JoinRequest(request.type(), request.frame(), request.target(), extras);
         return place(plain.message(), (caller) -> new PlacementEvent.Join(plain, caller), replyType);
     }
@@ -105,16 +84,7 @@ final class Requests {
                     "invalid_payload",
                     "The client sends session.connect itself: a second one would start a second session");
         }
-        return new OutgoingFrame(type, payload, this.runtime.connections().json());
-    }
-
-    /** Returns a user's object as JSON, so that none of the user's code is needed to send it later. */
-    private JsonNode toJson(String type, Object payload) {
-        return this.runtime
-                .connections()
-                .json()
-                .payload(frame(type, payload).payload())
-                .json();
+        return new OutgoingFrame(type, payload, this.connection.json());
     }
 
     /**
@@ -126,7 +96,7 @@ final class Requests {
             String type, Consumer<CompletableFuture<Frame>> start, Function<Frame, @Nullable T> reader) {
         CompletableFuture<Frame> reply = new CompletableFuture<>();
         observe(type, reply);
-        synchronized (this.lock) {
+        synchronized (this.connection.lock()) {
             start.accept(reply);
         }
         return toUserFuture(reply, reader);
@@ -208,5 +178,18 @@ final class Requests {
             return "cancelled";
         }
         return (failure != null) ? "refused" : "success";
+    }
+
+    /** A user's call, whose join is not sent once its future has been cancelled or has timed out. */
+    record FutureCaller(CompletableFuture<Frame> future) implements Caller {
+
+        @Override
+        public void finish(@Nullable Frame reply, @Nullable AsobiException failure) {
+            if (failure != null) {
+                this.future.completeExceptionally(failure);
+            } else {
+                this.future.complete(reply);
+            }
+        }
     }
 }

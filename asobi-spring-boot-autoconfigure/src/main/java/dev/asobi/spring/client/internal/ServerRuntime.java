@@ -8,6 +8,7 @@ import dev.asobi.spring.client.AsobiStateEvent;
 import dev.asobi.spring.connection.internal.ConnectionContext;
 import dev.asobi.spring.recorder.internal.FrameLoggers;
 import dev.asobi.spring.support.internal.CappedNames;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.ServerBeans;
@@ -243,9 +244,8 @@ public final class ServerRuntime implements AutoCloseable {
         return this.laneBudget;
     }
 
-    @Nullable
-    FrameTaps taps() {
-        return this.taps;
+    ClientEvents tapsOf(AsobiClient client) {
+        return (this.taps != null) ? this.taps.of(client) : ClientEvents.NONE;
     }
 
     /** Once this is true the timers are gone, so nothing may wait on them. */

@@ -31,7 +31,7 @@ final class WorldFeed {
 
     private final Dispatcher dispatcher;
 
-    private final PlacementDriver placing;
+    private final PlacementDriver driver;
 
     private final boolean followsZone;
 
@@ -48,13 +48,13 @@ final class WorldFeed {
             Inputs inputs,
             Resyncs resyncs,
             Dispatcher dispatcher,
-            PlacementDriver placing) {
+            PlacementDriver driver) {
         this.spec = spec;
         this.world = world;
         this.inputs = inputs;
         this.resyncs = resyncs;
         this.dispatcher = dispatcher;
-        this.placing = placing;
+        this.driver = driver;
         this.followsZone = spec.plan().followsZone();
     }
 
@@ -64,7 +64,7 @@ final class WorldFeed {
         TickResult.Outcome outcome = result.outcome();
         Frame heard = result.forListeners(frame);
         boolean isZoneExit = tick.frameSeq() == null && tick.zone() != null;
-        this.placing.recordActivity(PlaceType.WORLD);
+        this.driver.placement.recordActivity(PlaceType.WORLD);
         this.lastZone = isZoneExit ? this.lastZone : tick.zone();
         if (isZoneExit && removesSelf(heard, before)) {
             this.inputs.mayBeLost();
@@ -74,14 +74,15 @@ final class WorldFeed {
             if (before.self().isEmpty()) {
                 this.inputs.mayBeLost();
             }
-            this.placing.run(new PlacementEvent.Heard(PlaceType.WORLD));
+            this.driver.run(new PlacementEvent.Heard(PlaceType.WORLD));
         } else if (outcome == TickResult.Outcome.GAP) {
             this.spec.group().meters().worldGap();
         } else if (outcome == TickResult.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
             this.spec.group().log().warn("text wire", this::textWireWarning);
         }
-        if (this.followsZone) {
-            this.placing.recordZone(this.world.selfZone());
+        Zone ownZone = this.followsZone ? this.world.selfZone() : null;
+        if (ownZone != null && !ownZone.equals(this.driver.placement.zone())) {
+            this.driver.run(new PlacementEvent.ZoneEntered(ownZone));
         }
         for (int zone = 0; zone < result.zonesLeftOut(); zone++) {
             reportZoneLeftOut();
@@ -93,7 +94,7 @@ final class WorldFeed {
         } else {
             this.dispatcher.dispatch(heard, false);
         }
-        this.placing.announce();
+        this.driver.announce();
     }
 
     private String textWireWarning() {
@@ -104,15 +105,10 @@ final class WorldFeed {
     }
 
     private void reportZoneLeftOut() {
+        String message =
+                "The view of %s has no room for a zone, and leaves out its entities. To see them, raise asobi.max-view-size";
         this.spec.group().meters().frameDropped(DropReason.VIEW_FULL);
-        this.spec
-                .group()
-                .log()
-                .warn(
-                        "view full",
-                        () ->
-                                "The view of %s has no room for a zone, and leaves out its entities. To see them, raise asobi.max-view-size"
-                                        .formatted(this.spec.name()));
+        this.spec.group().log().warn("view full", () -> message.formatted(this.spec.name()));
     }
 
     private static boolean removesSelf(Frame zoneExit, WorldView before) {

@@ -7,6 +7,7 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.Refusals;
+import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.support.internal.ClientEvents.ReconnectCause;
 import dev.asobi.spring.support.internal.ClientGroup;
@@ -73,8 +74,9 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
             ClientGroup group,
             TokenSession tokens,
             ConnectionContext context,
-            ConnectionListener listener) {
-        super(name, lock, group, context);
+            ConnectionListener listener,
+            ClientEvents taps) {
+        super(name, lock, group, context, taps);
         this.tokens = tokens;
         this.listener = listener;
         this.outbox = new Outbox(this, listener);
@@ -285,10 +287,12 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
         return this.open;
     }
 
-    /** Returns what completes, under the lock, once nothing waits to be sent or answered. */
+    /** Returns what completes, under the lock, once nothing waits to be sent or answered. It takes the lock itself. */
     public CompletableFuture<Void> whenIdle() {
         CompletableFuture<Void> idle = new CompletableFuture<>();
-        completeWhenIdle(idle);
+        synchronized (lock()) {
+            completeWhenIdle(idle);
+        }
         return idle;
     }
 

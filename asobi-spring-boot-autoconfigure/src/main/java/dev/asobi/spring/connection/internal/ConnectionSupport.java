@@ -27,21 +27,21 @@ public abstract class ConnectionSupport {
     private final LoadMonitor monitor;
 
     /** The listeners that stay for the client's whole life. */
-    private ClientEvents permanentEvents;
+    private final ClientEvents permanentEvents;
 
     /** The same with the flight recorder, while that is on. */
     private volatile ClientEvents events;
 
     private long drops;
 
-    ConnectionSupport(String name, Object lock, ClientGroup group, ConnectionContext context) {
+    ConnectionSupport(String name, Object lock, ClientGroup group, ConnectionContext context, ClientEvents taps) {
         this.name = name;
         this.lock = lock;
         this.group = group;
         this.context = context;
         this.monitor = Objects.requireNonNull(group.loadMonitors().get()).get();
         this.permanentEvents =
-                (this.monitor != LoadMonitor.OFF) ? group.meters().and(this.monitor) : group.meters();
+                ((this.monitor != LoadMonitor.OFF) ? group.meters().and(this.monitor) : group.meters()).and(taps);
         this.events = this.permanentEvents;
     }
 
@@ -73,12 +73,6 @@ public abstract class ConnectionSupport {
     /** Returns all who hear of the client's frames. */
     public ClientEvents events() {
         return this.events;
-    }
-
-    /** Adds the application's frame taps, before the client starts. */
-    public void addTaps(ClientEvents taps) {
-        this.permanentEvents = this.permanentEvents.and(taps);
-        this.events = this.events.and(taps);
     }
 
     /** Replaces the flight recorder's listener, which is {@link ClientEvents#NONE} while it is off. */
@@ -142,7 +136,7 @@ public abstract class ConnectionSupport {
         return this.group;
     }
 
-    ConnectionContext context() {
+    public ConnectionContext context() {
         return this.context;
     }
 

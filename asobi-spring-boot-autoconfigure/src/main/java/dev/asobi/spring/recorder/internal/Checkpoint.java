@@ -2,7 +2,6 @@ package dev.asobi.spring.recorder.internal;
 
 import dev.asobi.spring.world.internal.Keyframes;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,48 +11,35 @@ import tools.jackson.databind.json.JsonMapper;
  * What a client had been told before some frame, so that a tape can begin there.
  *
  * @param playerId {@code null} while it has no authenticated socket
- * @param entry the frame that let it into its place, if it is in one
+ * @param joinReply the frame that let it into its place, if it is in one
  */
 public record Checkpoint(
-        @Nullable String playerId, @Nullable Entry entry, Keyframes zones) {
+        @Nullable String playerId, @Nullable String joinReply, Keyframes zones) {
 
     /** Returns the frames that bring a new client to the same point. */
     List<String> frames() {
         List<String> frames = new ArrayList<>();
         if (this.playerId != null) {
             frames.add(frame("session.connected", Map.of("player_id", this.playerId)));
-            if (this.entry != null) {
-                frames.add(this.entry.text());
+            if (this.joinReply != null) {
+                frames.add(this.joinReply);
             }
             this.zones.ticks().forEach((tick) -> frames.add(TickText.of(tick)));
         }
         return frames;
     }
 
-    private static String frame(String type, Map<String, ?> payload) {
-        JsonMapper json = JsonMapper.shared();
-        return json.createObjectNode()
+    private static String frame(String type, Object payload) {
+        return JsonMapper.shared()
+                .createObjectNode()
                 .putPOJO("payload", payload)
                 .put("type", type)
                 .toString();
     }
 
-    /**
-     * The reply to a join.
-     *
-     * @param idField where its payload has the place's id
-     */
-    public record Entry(
-            String type,
-            String idField,
-            String id,
-            @Nullable String mode) {
-
-        String text() {
-            Map<String, @Nullable String> payload = new LinkedHashMap<>();
-            payload.put(this.idField, this.id);
-            payload.put("mode", this.mode);
-            return frame(this.type, payload);
-        }
+    /** Returns the reply to a join, whose payload has the place's id in {@code idField}. */
+    public static String joinReply(String type, String idField, String id, @Nullable String mode) {
+        return frame(
+                type, JsonMapper.shared().createObjectNode().put(idField, id).put("mode", mode));
     }
 }

@@ -4,7 +4,6 @@ import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.recorder.internal.RecordedFrame.Kind;
 import dev.asobi.spring.support.internal.ClientEvents;
-import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -22,7 +21,7 @@ import org.springframework.util.Assert;
 import tools.jackson.databind.JsonNode;
 
 /** One client's flight recorder. It listens to the client's events only while it keeps or prints frames. */
-public final class Recorder {
+public final class Recorder implements ClientEvents {
 
     public static final int MAX_FRAMES = 1_000_000;
 
@@ -31,8 +30,6 @@ public final class Recorder {
     private final WorldModel world;
 
     private final Supplier<Checkpoint> checkpoint;
-
-    private final Scheduler clock;
 
     private final long maxSize;
 
@@ -59,14 +56,13 @@ public final class Recorder {
             Connection connection,
             WorldModel world,
             Supplier<Checkpoint> checkpoint,
-            Scheduler clock,
             long maxSize,
             BiPredicate<String, String> isSignal) {
         this.isSignal = isSignal;
         this.connection = connection;
         this.world = world;
         this.checkpoint = checkpoint;
-        this.clock = clock;
+
         this.maxSize = maxSize;
     }
 
@@ -94,7 +90,7 @@ public final class Recorder {
     }
 
     private void updateListener() {
-        this.connection.setRecorder((this.ring != null || this.log != null) ? new FrameListener() : ClientEvents.NONE);
+        this.connection.setRecorder((this.ring != null || this.log != null) ? this : ClientEvents.NONE);
     }
 
     /** Returns how many frames it may keep. */
@@ -126,17 +122,20 @@ public final class Recorder {
             }
             FrameRing.Mark mark = this.ring.oldestMark();
             mark = (mark != null) ? mark : new FrameRing.Mark(this.frameCount + 1, this.checkpoint.get());
-            return new Tape(
-                    this.connection.name(), mark.checkpoint(), this.ring.from(mark.number()), this.clock.instant());
+            return new Tape(this.connection.name(), mark.checkpoint(), this.ring.from(mark.number()), now());
         }
+    }
+
+    private Instant now() {
+        return this.connection.context().scheduler().instant();
     }
 
     private void record(Kind kind, @Nullable String type, String text) {
         if (isSignal(type, text)) {
             return;
         }
-        Instant now = this.clock.instant();
-        RecordedFrame frame = new RecordedFrame(++this.frameCount, now, this.socketCount, kind, type, text);
+
+        RecordedFrame frame = new RecordedFrame(++this.frameCount, now(), this.socketCount, kind, type, text);
         if (this.ring != null) {
             this.ring.add(frame, this.checkpoint);
         }
@@ -167,42 +166,39 @@ public final class Recorder {
         return true;
     }
 
-    private final class FrameListener implements ClientEvents {
+    @Override
+    public void socketOpened() {
+        this.socketCount++;
+        this.signalCids.clear();
+    }
 
-        @Override
-        public void socketOpened() {
-            Recorder.this.socketCount++;
-            Recorder.this.signalCids.clear();
-        }
+    @Override
+    public void frameSent(String type, byte[] text, int maskedBytes) {
+        record(Kind.SENT, type, new String(text, StandardCharsets.UTF_8));
+    }
 
-        @Override
-        public void frameSent(String type, byte[] text, int maskedBytes) {
-            record(Kind.SENT, type, new String(text, StandardCharsets.UTF_8));
+    @Override
+    public void frameReceived(@Nullable String type, ByteBuffer content, boolean binary) {
+        if (binary && type != null) {
+            // Its slots mean nothing without all the frames before it, so it is kept with ids, as text.
+            Frame frame = this.connection.decoder().decode(content, true);
+            record(Kind.RECEIVED, type, TickText.of(this.world.withIds(frame)));
+            return;
         }
+        byte[] bytes = new byte[content.remaining()];
+        content.get(content.position(), bytes);
+        if (binary) {
+            record(Kind.UNREADABLE_BINARY, null, Base64.getEncoder().encodeToString(bytes));
+        } else {
+            record(
+                    (type != null) ? Kind.RECEIVED : Kind.UNREADABLE_TEXT,
+                    type,
+                    new String(bytes, StandardCharsets.UTF_8));
+        }
+    }
 
-        @Override
-        public void frameReceived(@Nullable String type, ByteBuffer content, boolean binary) {
-            if (binary && type != null) {
-                // Its slots mean nothing without all the frames before it, so it is kept with ids, as text.
-                Frame frame = Recorder.this.connection.decoder().decode(content, true);
-                record(Kind.RECEIVED, type, TickText.of(Recorder.this.world.withIds(frame)));
-                return;
-            }
-            byte[] bytes = new byte[content.remaining()];
-            content.get(content.position(), bytes);
-            if (binary) {
-                record(Kind.UNREADABLE_BINARY, null, Base64.getEncoder().encodeToString(bytes));
-            } else {
-                record(
-                        (type != null) ? Kind.RECEIVED : Kind.UNREADABLE_TEXT,
-                        type,
-                        new String(bytes, StandardCharsets.UTF_8));
-            }
-        }
-
-        @Override
-        public void socketClosed(String reason) {
-            record(Kind.CLOSED, null, reason);
-        }
+    @Override
+    public void socketClosed(String reason) {
+        record(Kind.CLOSED, null, reason);
     }
 }

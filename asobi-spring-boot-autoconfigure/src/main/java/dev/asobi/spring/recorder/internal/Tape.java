@@ -7,24 +7,9 @@ import java.util.List;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A stretch of one client's traffic. Its JSON Lines are a stored format, which docs/inspector.md describes. */
-public final class Tape {
+public record Tape(String client, Checkpoint start, List<RecordedFrame> frames, Instant end) {
 
     private static final int VERSION = 1;
-
-    private final String client;
-
-    private final Checkpoint start;
-
-    private final List<RecordedFrame> frames;
-
-    private final Instant end;
-
-    Tape(String client, Checkpoint start, List<RecordedFrame> frames, Instant end) {
-        this.client = client;
-        this.start = start;
-        this.frames = frames;
-        this.end = end;
-    }
 
     public byte[] toJsonLines() {
         Instant origin = this.frames.isEmpty() ? this.end : this.frames.get(0).time();
