@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.springframework.core.io.Resource;
@@ -67,7 +68,7 @@ public final class DefaultNavigationMap implements NavigationMap {
     }
 
     private static NavigationMap fixed(CellGrid walls) {
-        return new DefaultNavigationMap((radius) -> new GridNavigator(walls, radius), 0);
+        return new DefaultNavigationMap((radius) -> new GridNavigator(walls, radius, new ReentrantLock()), 0);
     }
 
     private static void checkSize(String name, double size) {

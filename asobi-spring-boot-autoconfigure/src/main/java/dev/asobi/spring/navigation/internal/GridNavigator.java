@@ -4,7 +4,6 @@ import dev.asobi.spring.navigation.Point;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +23,6 @@ final class GridNavigator extends Navigator {
     private final Regions regions;
 
     private final Lock largeSearch;
-
-    GridNavigator(CellGrid walls, double radius) {
-        this(walls, radius, new ReentrantLock());
-    }
 
     GridNavigator(CellGrid walls, double radius, Lock largeSearch) {
         super(walls, radius);

@@ -127,7 +127,8 @@ public abstract class Navigator {
     /** Removes the marks that have faded by now. Call it before planning: it is cheap when none has. */
     public void expireMarks(long nowNanos) {}
 
-    private static Point pointAt(Point centre, double angle, double distance) {
+    /** Returns the point at a distance from another, in a direction given in radians. */
+    public static Point pointAt(Point centre, double angle, double distance) {
         return new Point(centre.x() + Math.cos(angle) * distance, centre.y() + Math.sin(angle) * distance);
     }
 }

@@ -14,18 +14,13 @@ final class CallStarter extends Starter {
     /** The client's leave count as of the call's event. The call is cancelled when that changes. */
     private final int leaveCount;
 
-    private final @Nullable Conversation conversation;
+    /** The conversation that the call belongs to, if any. */
+    final @Nullable Conversation conversation;
 
     CallStarter(Routines routines, String name, RoutineBody body, int leaveCount, @Nullable Conversation conversation) {
         super(routines, name, body);
         this.leaveCount = leaveCount;
         this.conversation = conversation;
-    }
-
-    @Override
-    @Nullable
-    Conversation conversation() {
-        return this.conversation;
     }
 
     @Override

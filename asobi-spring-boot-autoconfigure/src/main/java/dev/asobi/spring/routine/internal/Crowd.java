@@ -1,5 +1,7 @@
 package dev.asobi.spring.routine.internal;
 
+import static dev.asobi.spring.navigation.internal.Navigator.pointAt;
+
 import dev.asobi.spring.navigation.Point;
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.world.WorldView;
@@ -19,6 +21,9 @@ final class Crowd {
 
     private static final int MAX_RINGS = 12;
 
+    /** After so many spots that others took first, a bot stays where it is. */
+    private static final int MAX_SPOTS = 16;
+
     private final double space;
 
     private final RandomGenerator random;
@@ -27,6 +32,8 @@ final class Crowd {
 
     private final @Nullable String targetId;
 
+    private int spots;
+
     Crowd(double space, RandomGenerator random, Route route, @Nullable String targetId) {
         this.space = space;
         this.random = random;
@@ -34,7 +41,7 @@ final class Crowd {
         this.targetId = targetId;
     }
 
-    /** Returns the positions of the bot's like round a point. Items and the like take no room. */
+    /** Returns the positions of the other entities of the bot's own type round a point. */
     private List<Point> others(WorldView view, GameEntity self, Point centre, double radius) {
         List<Point> others = new ArrayList<>();
         for (GameEntity other : view.within(centre.x(), centre.y(), radius)) {
@@ -68,7 +75,7 @@ final class Crowd {
             double ahead = (other.x() - seen.x()) * x + (other.y() - seen.y()) * y;
             double aside = (other.y() - seen.y()) * x - (other.x() - seen.x()) * y;
             if (ahead > -this.space / 2 && Math.abs(aside) < this.space) {
-                // Two that meet head on both turn to their own same hand, and so part.
+                // Two that meet head on both turn to the same side of their own heading, and so part.
                 double side = (Math.abs(aside) < this.space / 100) ? 1 : -Math.signum(aside);
                 turn += side * (1 - Math.abs(aside) / this.space / 2) * (1 - Math.max(0, ahead) / range);
                 isBehindSomeone |= ahead >= 0 && seen.distanceTo(other) < this.space;
@@ -82,26 +89,28 @@ final class Crowd {
             return aim;
         }
         double angle = Math.atan2(y, x) + Math.max(-1, Math.min(1, turn)) * Math.PI / 4;
-        Point landing = at(from, angle, stride);
+        Point landing = pointAt(from, angle, stride);
         return (this.route.isClear(from, landing) && this.route.isClear(landing, aim))
-                ? at(from, angle, 2 * stride)
+                ? pointAt(from, angle, 2 * stride)
                 : aim;
     }
 
-    boolean isTaken(WorldView view, GameEntity self) {
-        return !others(view, self, new Point(self.x(), self.y()), this.space).isEmpty();
-    }
-
-    /** Picks at random among the free spots nearest to a point, so that bots which arrive together pick different ones. */
+    /**
+     * Returns another spot for a bot that has stopped too near to someone, or {@code null} if it is to stay. It is picked at
+     * random among the free ones nearest to a point, so that bots which arrive together pick different ones.
+     */
     @Nullable
-    Point freeSpot(WorldView view, GameEntity self, Point centre, double within) {
+    Point spotIfCrowded(WorldView view, GameEntity self, Point centre, double within) {
+        if (others(view, self, Walk.position(self), this.space).isEmpty() || this.spots++ >= MAX_SPOTS) {
+            return null;
+        }
         double spacing = this.space * 1.1;
         List<Point> others = others(view, self, centre, (MAX_RINGS + 1) * spacing);
         for (int ring = 1; ring <= MAX_RINGS && (ring - 1) * spacing < within; ring++) {
             double start = this.random.nextDouble(2 * Math.PI);
-            int spots = SPOTS_PER_RING * ring;
-            for (int i = 0; i < spots; i++) {
-                Point spot = at(centre, start + 2 * Math.PI * i / spots, Math.min(within, ring * spacing));
+            int count = SPOTS_PER_RING * ring;
+            for (int i = 0; i < count; i++) {
+                Point spot = pointAt(centre, start + 2 * Math.PI * i / count, Math.min(within, ring * spacing));
                 if (others.stream().allMatch((other) -> other.distanceTo(spot) > this.space * 1.05)
                         && this.route.isClear(spot, spot)
                         && this.route.hasLineOfSight(centre, spot)) {
@@ -110,9 +119,5 @@ final class Crowd {
             }
         }
         return null;
-    }
-
-    private static Point at(Point centre, double angle, double distance) {
-        return new Point(centre.x() + Math.cos(angle) * distance, centre.y() + Math.sin(angle) * distance);
     }
 }

@@ -18,25 +18,6 @@ abstract class Goal {
     /** An entity that crosses a border can be in no zone for a moment. */
     private static final long GONE_AFTER = TimeUnit.SECONDS.toNanos(1);
 
-    /** After so many spots that others took first, a bot stays where it is. */
-    private static final int MAX_SPOTS = 16;
-
-    static Goal along(List<Point> points) {
-        return new Along(points);
-    }
-
-    static Goal following(String entityId, double within) {
-        return new Following(entityId, within);
-    }
-
-    static Goal fleeing(String entityId, double distance) {
-        return new Fleeing(entityId, distance);
-    }
-
-    static Goal keepingAt(Function<? super WorldView, Optional<Point>> point) {
-        return new KeepingAt(point);
-    }
-
     /** Looks at a new view, which may not hold the player. */
     Walk.Status look(Walk walk, WorldView view, long now) {
         return Walk.Status.WALKING;
@@ -50,7 +31,9 @@ abstract class Goal {
      *
      * @param isAtEnd whether the player has come to rest where the route ends
      */
-    abstract Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd);
+    Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd) {
+        return Walk.Status.WALKING;
+    }
 
     /** Says whether to take no step from here, although the route goes on. */
     boolean isNearEnough(Walk walk, Point from) {
@@ -67,13 +50,12 @@ abstract class Goal {
         return null;
     }
 
-    private static final class Along extends Goal {
+    /** Walks through fixed points. */
+    static final class Along extends Goal {
 
         private final List<Point> points;
 
         private boolean isDirected;
-
-        private int spots;
 
         Along(List<Point> points) {
             this.points = points;
@@ -93,10 +75,9 @@ abstract class Goal {
                 return Walk.Status.WALKING;
             }
             Crowd crowd = walk.crowd();
-            Point spot =
-                    (crowd != null && !this.points.isEmpty() && crowd.isTaken(view, self) && this.spots++ < MAX_SPOTS)
-                            ? crowd.freeSpot(view, self, this.points.get(this.points.size() - 1), Double.MAX_VALUE)
-                            : null;
+            Point spot = (crowd != null && !this.points.isEmpty())
+                    ? crowd.spotIfCrowded(view, self, this.points.get(this.points.size() - 1), Double.MAX_VALUE)
+                    : null;
             if (spot == null) {
                 return Walk.Status.ARRIVED;
             }
@@ -128,7 +109,10 @@ abstract class Goal {
 
         abstract Optional<Point> find(Walk walk, WorldView view);
 
-        abstract Walk.Status gone(Walk walk);
+        /** Says how the walk ends when the point is gone. */
+        Walk.Status gone(Walk walk) {
+            return Walk.Status.ARRIVED;
+        }
 
         @Override
         Walk.Status look(Walk walk, WorldView view, long now) {
@@ -157,7 +141,8 @@ abstract class Goal {
         }
     }
 
-    private static final class Following extends Moving {
+    /** Walks to within a distance of an entity. */
+    static final class Following extends Moving {
 
         private final String entityId;
 
@@ -165,8 +150,6 @@ abstract class Goal {
 
         /** Where to stand, if others have taken the side of the target from which the bot came. */
         private @Nullable Point spot;
-
-        private int spots;
 
         Following(String entityId, double within) {
             this.entityId = entityId;
@@ -216,9 +199,8 @@ abstract class Goal {
             if (crowd != null && !walk.isAtRest()) {
                 return Walk.Status.WALKING;
             }
-            this.spot = (crowd != null && crowd.isTaken(view, self) && this.spots++ < MAX_SPOTS)
-                    ? crowd.freeSpot(view, self, point(), this.within - walk.tolerance())
-                    : null;
+            this.spot =
+                    (crowd != null) ? crowd.spotIfCrowded(view, self, point(), this.within - walk.tolerance()) : null;
             return (this.spot != null) ? Walk.Status.WALKING : Walk.Status.ARRIVED;
         }
 
@@ -233,7 +215,8 @@ abstract class Goal {
         }
     }
 
-    private static final class Fleeing extends Moving {
+    /** Walks to a distance from an entity. */
+    static final class Fleeing extends Moving {
 
         private final String entityId;
 
@@ -250,11 +233,6 @@ abstract class Goal {
         @Override
         Optional<Point> find(Walk walk, WorldView view) {
             return positionOf(view, this.entityId);
-        }
-
-        @Override
-        Walk.Status gone(Walk walk) {
-            return Walk.Status.ARRIVED;
         }
 
         @Override
@@ -287,7 +265,8 @@ abstract class Goal {
         }
     }
 
-    private static final class KeepingAt extends Moving {
+    /** Stays at the point that the user's function gives. */
+    static final class KeepingAt extends Moving {
 
         private final Function<? super WorldView, Optional<Point>> function;
 
@@ -303,18 +282,8 @@ abstract class Goal {
         }
 
         @Override
-        Walk.Status gone(Walk walk) {
-            return Walk.Status.ARRIVED;
-        }
-
-        @Override
         void direct(Walk walk, Point from) {
             walk.route().toward(from, point());
-        }
-
-        @Override
-        Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd) {
-            return Walk.Status.WALKING;
         }
 
         @Override

@@ -75,8 +75,7 @@ final class Route {
         Navigator navigator = this.navigator;
         if (navigator == null) {
             double angle = Math.atan2(from.y() - threat.y(), from.x() - threat.x());
-            through(List.of(
-                    new Point(threat.x() + Math.cos(angle) * distance, threat.y() + Math.sin(angle) * distance)));
+            through(List.of(Navigator.pointAt(threat, angle, distance)));
         } else if (this.search == null) {
             this.waypoints = List.of();
             this.isApproximate = true;

@@ -297,7 +297,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     private <T> Optional<T> nextEvent(String topic, Class<T> type, @Nullable Predicate<? super T> filter, long nanos) {
         beginWait();
-        Conversation conversation = this.starter.conversation();
+        Conversation conversation = (this.starter instanceof CallStarter call) ? call.conversation : null;
         if (conversation != null && conversation.hears(topic)) {
             return nextAnswer(conversation, Topics.of(topic), type, (filter != null) ? filter : (any) -> true, nanos);
         }
@@ -397,24 +397,24 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
     @Override
     public boolean moveAlong(List<Point> points) {
         points.forEach(Walk::checkFinite);
-        return walk(Goal.along(List.copyOf(points)), FOREVER);
+        return walk(new Goal.Along(List.copyOf(points)), FOREVER);
     }
 
     @Override
     public boolean follow(String entityId, double within, Duration timeout) {
         Assert.isTrue(within >= 0, () -> "Cannot follow to within " + within);
-        return walk(Goal.following(entityId, within), nanos(timeout));
+        return walk(new Goal.Following(entityId, within), nanos(timeout));
     }
 
     @Override
     public boolean flee(String entityId, double distance, Duration timeout) {
         Assert.isTrue(distance >= 0 && Double.isFinite(distance), () -> "Cannot flee to a distance of " + distance);
-        return walk(Goal.fleeing(entityId, distance), nanos(timeout));
+        return walk(new Goal.Fleeing(entityId, distance), nanos(timeout));
     }
 
     @Override
     public void keepAt(Function<? super WorldView, Optional<Point>> point) {
-        walk(Goal.keepingAt(point), FOREVER);
+        walk(new Goal.KeepingAt(point), FOREVER);
     }
 
     private boolean walk(Goal goal, long timeout) {

@@ -1,7 +1,6 @@
 package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.dispatch.Delivery;
-import dev.asobi.spring.client.internal.dispatch.OrderedCalls.Conversation;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when one method runs as a routine of one client, which is one run at a time. It is used on the lane. */
@@ -26,12 +25,6 @@ abstract class Starter {
 
     /** Starts what is due, if nothing is running. */
     void startIfDue() {}
-
-    /** Returns the conversation that the run belongs to, if any. */
-    @Nullable
-    Conversation conversation() {
-        return null;
-    }
 
     /** Says whether the present run is to be cancelled. */
     abstract boolean isOver();
