@@ -2,7 +2,7 @@ package dev.asobi.spring.world;
 
 import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.Zone;
-import dev.asobi.spring.world.internal.FixedViews;
+import dev.asobi.spring.world.internal.WorldModel;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
@@ -43,7 +43,7 @@ public interface WorldView {
      * @throws IllegalArgumentException if two entities have one id
      */
     static WorldView of(String selfId, Collection<? extends GameEntity> entities) {
-        return FixedViews.of(selfId, entities);
+        return WorldModel.viewOf(selfId, entities);
     }
 
     /** {@return the player's own entity, which appears one broadcast after it joins} */

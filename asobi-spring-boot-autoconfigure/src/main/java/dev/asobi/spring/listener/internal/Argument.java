@@ -1,15 +1,12 @@
 package dev.asobi.spring.listener.internal;
 
 import dev.asobi.spring.client.AsobiClient;
-import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.listener.AsobiBotConfig;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.world.WorldView;
 import java.lang.reflect.Type;
 import java.util.Map;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.GenericTypeResolver;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.Nullness;
@@ -31,25 +28,6 @@ record Argument(Source source, Type type, boolean nullable) {
                         : BY_TYPE.getOrDefault(type, Source.PAYLOAD),
                 type,
                 Nullness.forMethodParameter(parameter) == Nullness.NULLABLE);
-    }
-
-    @Nullable
-    Object value(
-            AsobiClient client,
-            @Nullable Object config,
-            @Nullable Routine routine,
-            @Nullable Delivery event,
-            String topic) {
-        return switch (this.source) {
-            case CLIENT -> client;
-            case CONFIG -> config;
-            case ROUTINE -> routine;
-            case DEFAULT -> null;
-            case VIEW, FRAME, PAYLOAD ->
-                this.nullable
-                        ? Objects.requireNonNull(event).argument(this.type, topic)
-                        : Objects.requireNonNull(event).<Object>require(this.type, topic);
-        };
     }
 
     enum Source {

@@ -1,5 +1,7 @@
 package dev.asobi.spring.listener.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
@@ -102,8 +104,17 @@ record Invocation(
         List<Argument> arguments = this.target.arguments;
         @Nullable Object[] values = new Object[arguments.size()];
         for (int i = 0; i < values.length; i++) {
-            Object config = (this.configs != null) ? this.configs[i] : null;
-            values[i] = arguments.get(i).value(this.client, config, routine, event, topic);
+            Argument argument = arguments.get(i);
+            values[i] = switch (argument.source()) {
+                case CLIENT -> this.client;
+                case CONFIG -> (this.configs != null) ? this.configs[i] : null;
+                case ROUTINE -> routine;
+                case DEFAULT -> null;
+                case VIEW, FRAME, PAYLOAD ->
+                    argument.nullable()
+                            ? requireNonNull(event).argument(argument.type(), topic)
+                            : requireNonNull(event).<Object>require(argument.type(), topic);
+            };
         }
         if (this.target instanceof ListenerMethod listener) {
             listener.validate(values);

@@ -74,7 +74,8 @@ final class CellGrid extends Walls {
         CellGrid eroded = new CellGrid(this.originX, this.originY, this.cellSize, this.columns, this.rows);
         for (int row = 0; row < this.rows; row++) {
             for (int index = 0; index < this.wordsPerRow; index++) {
-                eroded.addWalls(index, row, half.smeared(index, row, shift) | half.smeared(index, row + shift, shift));
+                eroded.addWalls(
+                        index, row, half.withShifted(index, row, shift) | half.withShifted(index, row + shift, shift));
             }
         }
         return eroded;
@@ -91,8 +92,8 @@ final class CellGrid extends Walls {
         return transposed;
     }
 
-    /** Returns a word together with the walls that are {@code shift} columns further on. */
-    private long smeared(int index, int row, int shift) {
+    /** Returns a word in which a cell is a wall if it, or the cell {@code shift} columns further on, is one. */
+    private long withShifted(int index, int row, int shift) {
         int first = index + (shift >> 6);
         long carried = (shift % 64 == 0) ? 0 : word(first + 1, row) << -shift;
         return word(index, row) | (word(first, row) >>> shift) | carried;

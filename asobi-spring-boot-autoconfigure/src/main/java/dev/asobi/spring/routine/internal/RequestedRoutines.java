@@ -76,7 +76,7 @@ final class RequestedRoutines implements LaneRunner.Work {
     private synchronized void admit(CompletableFuture<Void> ended) {
         String name = this.routines.client().name();
         int limit = this.routines.client().settings().laneCapacity();
-        // What is left to finish after a handover may need a routine for that.
+        // After a handover, only a routine that is still finishing, or the work of its call, may start another.
         if (this.routines.play().isStandby()
                 && !this.routines.anyRunning((running) -> running.isCurrent() || ENCLOSING_CALL.get() != null)) {
             throw new AsobiException("standby", "This process does not act for " + name + ", so it runs no routine");
@@ -108,7 +108,7 @@ final class RequestedRoutines implements LaneRunner.Work {
         return CompletableFuture.allOf(this.unfinished.toArray(CompletableFuture<?>[]::new));
     }
 
-    /** The routines see the runner's phase themselves. */
+    /** Does nothing, since each routine's starter sees that the runner has stopped. */
     @Override
     public void stop() {}
 }

@@ -100,7 +100,7 @@ final class Route {
         Navigator navigator = this.navigator;
         if (navigator != null) {
             navigator.expireMarks(now);
-            this.isStale = this.isStale || !holds(navigator, from);
+            this.isStale = this.isStale || !isStillValid(navigator, from);
         }
         if (this.isStale && !this.waypoints.isEmpty()) {
             plan(from);
@@ -152,7 +152,7 @@ final class Route {
     }
 
     /** Says whether the corners still lead round the walls, which may have changed, from where the bot now is. */
-    private boolean holds(Navigator navigator, Point from) {
+    private boolean isStillValid(Navigator navigator, Point from) {
         long version = navigator.version();
         List<Point> corners = this.corners;
         if (version != this.version) {
@@ -164,8 +164,8 @@ final class Route {
             return this.failure == null || from.equals(this.legStart);
         }
         Point corner = corners.get(0);
-        double astray = distanceFromLine(from, this.legStart, corner);
-        if (astray < this.tolerance / 100) {
+        double deviation = distanceFromLine(from, this.legStart, corner);
+        if (deviation < this.tolerance / 100) {
             return true;
         }
         if (isClear(from, corner)) {
@@ -173,7 +173,7 @@ final class Route {
             return true;
         }
         // A path grazes its corners, so a bot that is only a little off it may use up some of its radius.
-        return astray < navigator.radius() / 4 && hasLineOfSight(from, corner);
+        return deviation < navigator.radius() / 4 && hasLineOfSight(from, corner);
     }
 
     private static double distanceFromLine(Point point, Point start, Point end) {

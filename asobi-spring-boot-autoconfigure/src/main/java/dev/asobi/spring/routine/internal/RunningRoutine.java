@@ -518,7 +518,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
         this.cancellations = 0;
     }
 
-    /** A loop that swallows its cancellation would hold the lane for ever. Losing its thread is the lesser harm. */
+    /** A loop that swallows its cancellation would hold the lane for ever. So its thread is parked for good. */
     private void abandon() {
         end(
                 new IllegalStateException(

@@ -14,19 +14,19 @@ final class SlowCalls {
     /** A call that lasts this long is named while it is still under way, since it may never end. */
     private static final long BLOCKED_AFTER = TimeUnit.MILLISECONDS.toNanos(500);
 
-    /** Shorter calls are named once their time beyond this allowance adds up to {@link #MAX_DEBT}. */
+    /** Shorter calls are named once their time beyond this allowance adds up to {@link #MAX_EXCESS}. */
     private static final long ALLOWANCE = TimeUnit.MICROSECONDS.toNanos(500);
 
-    private static final long MAX_DEBT = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long MAX_EXCESS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** So that it takes several slow calls, and not one that loads classes or meets the collector. */
-    private static final long MAX_CHARGE = MAX_DEBT / 5;
+    /** Caps what one call adds to the excess, so that a single pause for class loading or garbage collection is not logged. */
+    private static final long MAX_COUNTED_PER_CALL = MAX_EXCESS / 5;
 
     private final Routines routines;
 
     private volatile @Nullable Code calling;
 
-    private long debt;
+    private long excess;
 
     SlowCalls(Routines routines) {
         this.routines = routines;
@@ -47,9 +47,10 @@ final class SlowCalls {
             if (alarm != null) {
                 alarm.cancel(false);
             }
-            this.debt = Math.max(0, this.debt + Math.min(clock.nanoTime() - start, MAX_CHARGE) - ALLOWANCE);
-            if (this.debt > MAX_DEBT) {
-                this.debt = 0;
+            this.excess =
+                    Math.max(0, this.excess + Math.min(clock.nanoTime() - start, MAX_COUNTED_PER_CALL) - ALLOWANCE);
+            if (this.excess > MAX_EXCESS) {
+                this.excess = 0;
                 log(code, null);
             }
         }

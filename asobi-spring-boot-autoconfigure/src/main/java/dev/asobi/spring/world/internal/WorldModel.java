@@ -1,20 +1,27 @@
 package dev.asobi.spring.world.internal;
 
+import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.WorldTick;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.AsobiJson;
+import dev.asobi.spring.protocol.internal.Entity;
 import dev.asobi.spring.protocol.internal.Frame;
 import dev.asobi.spring.protocol.internal.ZoneFrame;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.TickResult.Outcome;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 
 /**
  * One client's world: follows each zone's sequence and publishes the view. Only {@link #view()} is thread-safe.
@@ -67,6 +74,25 @@ public final class WorldModel {
     public WorldModel(AsobiJson json, long maxSize) {
         this.json = json;
         this.maxSize = maxSize;
+    }
+
+    /** Makes a view of given entities, for a unit test, out of the same parts as one that follows a server. */
+    public static WorldView viewOf(String selfId, Collection<? extends GameEntity> entities) {
+        Assert.notNull(selfId, "'selfId' must not be null");
+        Map<String, Entity> byId = new LinkedHashMap<>();
+        for (GameEntity entity : entities) {
+            Assert.isInstanceOf(Entity.class, entity, "An entity must be the library's own, as from GameEntity.of");
+            Assert.isNull(
+                    byId.put(entity.id(), (Entity) entity), () -> "Two entities have the id '" + entity.id() + "'");
+        }
+        int[] slots = new int[byId.size()];
+        Arrays.fill(slots, EntityIndex.NO_SLOT);
+        ZoneFeed feed = new ZoneFeed(null);
+        feed.table = new ZoneTable(
+                new EntityIndex(byId.keySet().toArray(String[]::new), slots),
+                byId.values().toArray(Entity[]::new),
+                0);
+        return WorldSnapshot.EMPTY.seenBy(selfId).with(feed, EntityOwners.NONE, 0, 0);
     }
 
     public void playerId(String id) {
