@@ -338,6 +338,21 @@ class NavigationTests {
     }
 
     @Test
+    void marksFadeThoughNoBotWalks() {
+        NavigationMap map = NavigationMap.learned(20);
+        this.rig
+                .with(STEPS)
+                .with(map)
+                .routine((r, me) -> this.rig.note(r.moveAlong(List.of(new Point(200, 300), new Point(400, 300)))))
+                .start(IN_FIELD);
+        assertEnds(true);
+        assertThat(map.isWalkable(330, 310)).isFalse();
+
+        this.rig.pass(121_000);
+        assertThat(map.isWalkable(330, 310)).isTrue();
+    }
+
+    @Test
     void saysThatItCannotChooseAmongMaps() {
         this.rig
                 .with(STEPS)

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.springframework.core.io.Resource;
 import org.springframework.util.Assert;
@@ -98,13 +99,14 @@ public final class DefaultNavigationMap implements NavigationMap {
      *
      * @param fleet tells the bot's fleet from every other that uses this map
      * @param placeId the id of the world or match
+     * @param clock the nanoseconds by which the place's marks fade
      */
-    public synchronized Navigator enter(String fleet, String placeId) {
+    public synchronized Navigator enter(String fleet, String placeId, LongSupplier clock) {
         if (this.initial instanceof GridNavigator) {
             return this.initial;
         }
         Shared shared = this.places.computeIfAbsent(
-                new Key(fleet, placeId), (key) -> new Shared(this.factory.apply(this.radius)));
+                new Key(fleet, placeId), (key) -> new Shared(this.factory.apply(this.radius), clock));
         shared.bots++;
         return shared.navigator;
     }
@@ -126,7 +128,9 @@ public final class DefaultNavigationMap implements NavigationMap {
         Assert.state(
                 this.places.keySet().stream().map(Key::placeId).distinct().count() == 1,
                 "This map's bots are in several worlds or matches, each with walls of its own");
-        return this.places.values().iterator().next().navigator;
+        Shared shared = this.places.values().iterator().next();
+        shared.navigator.expireMarks(shared.clock.getAsLong());
+        return shared.navigator;
     }
 
     private record Key(String fleet, String placeId) {}
@@ -135,9 +139,12 @@ public final class DefaultNavigationMap implements NavigationMap {
 
         private final Navigator navigator;
 
+        private final LongSupplier clock;
+
         private int bots;
 
-        Shared(Navigator navigator) {
+        Shared(Navigator navigator, LongSupplier clock) {
+            this.clock = clock;
             this.navigator = navigator;
         }
     }

@@ -52,7 +52,11 @@ final class BotMap {
     /** Returns the navigator of the place that the bot plays in, as of the last update. Safe on any thread. */
     @Nullable
     Navigator navigator() {
-        return (this.client.startedMatch() != null) ? this.match.navigator : this.world.navigator;
+        Navigator navigator = (this.client.startedMatch() != null) ? this.match.navigator : this.world.navigator;
+        if (navigator != null) {
+            navigator.expireMarks(this.client.environment().scheduler().nanoTime());
+        }
+        return navigator;
     }
 
     boolean readsTerrain() {
@@ -101,7 +105,9 @@ final class BotMap {
                     BotMap.this.map.leave(fleet, this.placeId);
                 }
                 this.placeId = id;
-                this.navigator = (id != null) ? BotMap.this.map.enter(fleet, id) : null;
+                this.navigator = (id != null)
+                        ? BotMap.this.map.enter(fleet, id, client.environment().scheduler()::nanoTime)
+                        : null;
             }
         }
     }

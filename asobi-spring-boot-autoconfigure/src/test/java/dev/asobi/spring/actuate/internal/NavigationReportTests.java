@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NavigationReportTests {
 
     private static Navigator enter(NavigationMap map) {
-        return DefaultNavigationMap.of(map).enter("guards", "world");
+        return DefaultNavigationMap.of(map).enter("guards", "world", () -> 0);
     }
 
     private static Map<String, Object> report(Navigator navigator, String area) {

@@ -128,7 +128,7 @@ class NavigatorTests {
     @Test
     void terrainBelongsToOneWorldAndUnknownZonesAreWalkable() throws IOException {
         DefaultNavigationMap map = DefaultNavigationMap.of(NavigationMap.terrain(640, (tile) -> tile.id() == 0));
-        Navigator first = map.enter("fleet", "first");
+        Navigator first = map.enter("fleet", "first", () -> 0);
         byte[] solid = new byte[16_384];
         Arrays.fill(solid, (byte) 1);
         for (int y = 0; y < 4; y++) {
@@ -139,7 +139,8 @@ class NavigatorTests {
         assertThat(first.version()).isEqualTo(version).isPositive();
         assertThat(map.path(5, 5, 1300, 5).orElseThrow()).anyMatch((corner) -> corner.y() > 4 * 640);
 
-        assertThat(map.enter("fleet", "second").isWalkable(new Point(700, 5))).isTrue();
+        assertThat(map.enter("fleet", "second", () -> 0).isWalkable(new Point(700, 5)))
+                .isTrue();
         assertThatIllegalStateException()
                 .isThrownBy(() -> map.isWalkable(700, 5))
                 .withMessageContaining("several");
@@ -153,13 +154,13 @@ class NavigatorTests {
     void marksAreSharedByOneFleetInOnePlaceUntilItsLastBotLeaves() {
         DefaultNavigationMap map = DefaultNavigationMap.of(NavigationMap.learned(10));
         Point wall = new Point(15, 5);
-        map.enter("a", "world").markBlocked(new Point(5, 5), new Point(100, 5), 0);
-        assertThat(map.enter("a", "world").isWalkable(wall)).isFalse();
-        assertThat(map.enter("b", "world").isWalkable(wall)).isTrue();
+        map.enter("a", "world", () -> 0).markBlocked(new Point(5, 5), new Point(100, 5), 0);
+        assertThat(map.enter("a", "world", () -> 0).isWalkable(wall)).isFalse();
+        assertThat(map.enter("b", "world", () -> 0).isWalkable(wall)).isTrue();
         map.leave("a", "world");
         assertThat(map.isWalkable(15, 5)).isFalse();
         map.leave("a", "world");
-        assertThat(map.enter("a", "world").isWalkable(wall)).isTrue();
+        assertThat(map.enter("a", "world", () -> 0).isWalkable(wall)).isTrue();
     }
 
     @Test
@@ -249,6 +250,6 @@ class NavigatorTests {
     }
 
     private static Navigator navigator(NavigationMap map) {
-        return DefaultNavigationMap.of(map).enter("fleet", "world");
+        return DefaultNavigationMap.of(map).enter("fleet", "world", () -> 0);
     }
 }

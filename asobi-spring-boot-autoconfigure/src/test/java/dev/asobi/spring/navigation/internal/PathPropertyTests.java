@@ -64,7 +64,7 @@ class PathPropertyTests {
         for (int seed = 0; seed < 12; seed++) {
             Random random = new Random(seed);
             Town town = Town.random(random, 4);
-            Navigator navigator = DefaultNavigationMap.of(town.map(radius)).enter("fleet", "world");
+            Navigator navigator = DefaultNavigationMap.of(town.map(radius)).enter("fleet", "world", () -> 0);
             for (int i = 0; i < 40; i++) {
                 Point from = town.anywhere(random);
                 Point to = town.anywhere(random);

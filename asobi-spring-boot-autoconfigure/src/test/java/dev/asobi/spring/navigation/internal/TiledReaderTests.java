@@ -158,6 +158,8 @@ class TiledReaderTests {
     }
 
     private static List<Rectangle> walls(String map) {
-        return DefaultNavigationMap.of(read(map)).enter("fleet", "world").wallsIn(new Rectangle(0, 0, 48, 16), 99);
+        return DefaultNavigationMap.of(read(map))
+                .enter("fleet", "world", () -> 0)
+                .wallsIn(new Rectangle(0, 0, 48, 16), 99);
     }
 }
