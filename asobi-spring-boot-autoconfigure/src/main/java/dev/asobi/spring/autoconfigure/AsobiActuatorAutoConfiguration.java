@@ -7,7 +7,7 @@ import dev.asobi.spring.actuate.internal.AsobiUiEndpoint;
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.GroupMeters;
 import dev.asobi.spring.autoconfigure.internal.diagnostics.SecretSanitizer;
-import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiBeansRegistrar;
 import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.ServerBeans;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -71,11 +71,11 @@ public final class AsobiActuatorAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(HealthIndicator.class)
-    @ConditionalOnEnabledHealthIndicator("asobi")
-    @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
     static class HealthConfiguration {
 
         @Bean
+        @ConditionalOnEnabledHealthIndicator("asobi")
+        @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
         @Conditional(OnSeveralServers.class)
         CompositeHealthContributor asobiHealthContributor(ServerBeans beans) {
             Map<String, HealthIndicator> servers = new LinkedHashMap<>();
@@ -86,7 +86,8 @@ public final class AsobiActuatorAutoConfiguration {
         }
 
         @Bean
-        @ConditionalOnMissingBean(name = "asobiHealthContributor")
+        @ConditionalOnEnabledHealthIndicator("asobi")
+        @ConditionalOnMissingBean(name = {"asobiHealthIndicator", "asobiHealthContributor"})
         AsobiHealthIndicator asobiHealthIndicator(Deployment deployment) {
             return new AsobiHealthIndicator(deployment);
         }
@@ -139,7 +140,7 @@ public final class AsobiActuatorAutoConfiguration {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return !NamedServersRegistrar.servers(context.getEnvironment()).isEmpty();
+            return !AsobiBeansRegistrar.servers(context.getEnvironment()).isEmpty();
         }
     }
 }

@@ -2,20 +2,17 @@ package dev.asobi.spring.autoconfigure;
 
 import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.auth.AsobiTokenStore;
-import dev.asobi.spring.auth.internal.AuthRuntimeHints;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredCredentials;
 import dev.asobi.spring.autoconfigure.internal.config.ExactValuesBindHandler;
-import dev.asobi.spring.autoconfigure.internal.config.OnCredentialsCondition;
 import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetails;
+import dev.asobi.spring.autoconfigure.internal.config.PropertyNames;
 import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
-import dev.asobi.spring.autoconfigure.internal.config.QualifiedBeans;
-import dev.asobi.spring.autoconfigure.internal.config.UnknownProperties;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiBeansRegistrar;
 import dev.asobi.spring.autoconfigure.internal.server.AsobiLifecycle;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiRuntimeHints;
 import dev.asobi.spring.autoconfigure.internal.server.DefaultAsobiServers;
-import dev.asobi.spring.autoconfigure.internal.server.FleetBeansRegistrar;
-import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
 import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
-import dev.asobi.spring.autoconfigure.internal.server.SocketRuntimeHints;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.internal.ServerRuntime;
@@ -67,8 +64,8 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 @AutoConfiguration(after = SslAutoConfiguration.class)
 @ConditionalOnBooleanProperty(name = "asobi.enabled", matchIfMissing = true)
 @EnableConfigurationProperties({AsobiProperties.class, AsobiEmbeddedProperties.class})
-@Import({FleetBeansRegistrar.class, NamedServersRegistrar.class})
-@ImportRuntimeHints({SocketRuntimeHints.class, AuthRuntimeHints.class})
+@Import(AsobiBeansRegistrar.class)
+@ImportRuntimeHints(AsobiRuntimeHints.class)
 public final class AsobiAutoConfiguration {
 
     AsobiAutoConfiguration() {}
@@ -88,15 +85,15 @@ public final class AsobiAutoConfiguration {
 
     @Bean
     ServerBeans asobiServerBeans(ConfigurableApplicationContext context) {
-        return NamedServersRegistrar.beansOf(context.getBeanFactory(), context.getEnvironment());
+        return AsobiBeansRegistrar.beansOf(context.getBeanFactory(), context.getEnvironment());
     }
 
     @Bean
     ServerFactory asobiServerFactory(
             AsobiProperties properties, ServerBeans beans, ConfigurableApplicationContext context) {
-        UnknownProperties.warn(context.getEnvironment());
-        QualifiedBeans.checkCredentials(beans);
-        ServerFactory factory = new ServerFactory(properties, beans, context);
+        PropertyNames.warnOfUnknown(context.getEnvironment());
+        AsobiBeansRegistrar.checkCredentials(beans);
+        ServerFactory factory = new ServerFactory(properties, beans, context.getEnvironment(), context);
         // As if injected, so that a container behind the details outlives the clients.
         for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {
             context.getBeanFactory().registerDependentBean(details, "asobiServerFactory");
@@ -126,7 +123,7 @@ public final class AsobiAutoConfiguration {
     @ConditionalOnMissingBean
     @Conditional(OnTokenStore.class)
     AsobiTokenStore asobiTokenStore(AsobiProperties properties, ServerBeans beans) {
-        return Objects.requireNonNull(ConfiguredAccess.storeOfProperties(properties, beans));
+        return Objects.requireNonNull(ConfiguredAccess.storeOfProperties(properties.tokenStore(), beans));
     }
 
     @Bean
@@ -142,7 +139,7 @@ public final class AsobiAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
-    @Conditional(OnCredentialsCondition.class)
+    @Conditional(OnCredentials.class)
     AsobiClient asobiClient(ServerFactory factory) {
         return factory.client();
     }
@@ -180,6 +177,17 @@ public final class AsobiAutoConfiguration {
     @ConditionalOnMissingBean
     AsobiServer asobiDefaultServer(ServerFactory factory, ObjectProvider<AsobiClient> client) {
         return factory.serverWith(client::getIfAvailable);
+    }
+
+    static class OnCredentials implements Condition {
+
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            Environment environment = context.getEnvironment();
+            AsobiProperties.Auth auth = Binder.get(environment).bindOrCreate("asobi.auth", AsobiProperties.Auth.class);
+            ServerBeans beans = AsobiBeansRegistrar.beansOf(context.getBeanFactory(), environment);
+            return new ConfiguredCredentials(auth, beans).exist();
+        }
     }
 
     static class OnTokenStore implements Condition {

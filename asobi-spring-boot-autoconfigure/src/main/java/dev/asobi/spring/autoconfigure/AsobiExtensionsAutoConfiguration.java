@@ -1,7 +1,6 @@
 package dev.asobi.spring.autoconfigure;
 
 import dev.asobi.spring.autoconfigure.internal.extension.ExtensionRegistrar;
-import dev.asobi.spring.autoconfigure.internal.extension.HttpRuntimeHints;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOpsExtension;
@@ -9,7 +8,6 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.annotation.ImportRuntimeHints;
 
 /**
  * {@link EnableAutoConfiguration Auto-configuration} that makes a bean of each {@link AsobiExtension} and
@@ -18,7 +16,6 @@ import org.springframework.context.annotation.ImportRuntimeHints;
 @AutoConfiguration(after = {AsobiAutoConfiguration.class, AsobiOpsAutoConfiguration.class})
 @ConditionalOnBean(AsobiHttp.class)
 @Import(ExtensionRegistrar.class)
-@ImportRuntimeHints(HttpRuntimeHints.class)
 public final class AsobiExtensionsAutoConfiguration {
 
     AsobiExtensionsAutoConfiguration() {}

@@ -3,6 +3,7 @@ package dev.asobi.spring.autoconfigure;
 import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.actuate.internal.LoadTimers;
+import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
 import dev.asobi.spring.autoconfigure.internal.load.ConfiguredLoad;
 import dev.asobi.spring.autoconfigure.internal.load.LoadLauncher;
 import dev.asobi.spring.autoconfigure.internal.load.LoadMerger;
@@ -17,6 +18,7 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -50,23 +52,23 @@ public final class AsobiLoadAutoConfiguration {
         return new SampleCollector();
     }
 
-    // Never lazy, since it must empty the fleet before that starts.
-    @Bean
-    @Lazy(false)
-    @Conditional(OnNoMerge.class)
-    LoadRunner asobiLoad(
-            AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, SampleCollector collector) {
-        return ConfiguredLoad.runner(load, properties, beans, collector);
-    }
-
     @Bean
     @ConditionalOnProperty(LoadMerger.PROPERTY)
     AsobiLoad asobiLoadMerge(AsobiLoadProperties load) {
         return LoadMerger.folder(load.merge())::merge;
     }
 
+    // Never lazy, since it must empty the fleet before that starts.
     @Bean
-    @Conditional(OnNoMerge.class)
+    @Lazy(false)
+    @ConditionalOnMissingBean(name = "asobiLoadMerge")
+    LoadRunner asobiLoad(
+            AsobiLoadProperties load, AsobiProperties properties, ServerBeans beans, SampleCollector collector) {
+        return ConfiguredLoad.runner(load, properties, beans, collector);
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(name = "asobiLoadMerge")
     LoadLauncher asobiLoadLauncher(
             LoadRunner runner, AsobiLoadProperties load, ConfigurableApplicationContext context) {
         return new LoadLauncher(runner, load, context);
@@ -95,21 +97,11 @@ public final class AsobiLoadAutoConfiguration {
 
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            boolean isSet = Binder.get(context.getEnvironment())
-                    .bind(AsobiLoadProperties.PREFIX, Bindable.mapOf(String.class, Object.class))
-                    .isBound();
+            boolean isSet = PropertyValues.isLoadRun(context.getEnvironment());
             if (isSet) {
                 LoadLauncher.requireHistograms(context.getClassLoader());
             }
             return isSet;
-        }
-    }
-
-    static class OnNoMerge implements Condition {
-
-        @Override
-        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-            return !context.getEnvironment().containsProperty(LoadMerger.PROPERTY);
         }
     }
 

@@ -1,9 +1,7 @@
 package dev.asobi.spring.autoconfigure;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
-import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiBeansRegistrar;
 import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOps;
@@ -40,7 +38,7 @@ public final class AsobiOpsAutoConfiguration {
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
             return ConfiguredAccess.mayHaveOps(
                     Binder.get(context.getEnvironment()).bindOrCreate("asobi.ops", AsobiProperties.Ops.class),
-                    NamedServersRegistrar.beansOf(requireNonNull(context.getBeanFactory()), context.getEnvironment()));
+                    AsobiBeansRegistrar.beansOf(context.getBeanFactory(), context.getEnvironment()));
         }
     }
 }

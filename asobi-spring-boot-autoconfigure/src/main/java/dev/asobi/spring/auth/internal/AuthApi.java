@@ -15,7 +15,7 @@ import org.springframework.http.MediaType;
 import org.springframework.web.client.RestClient;
 
 /** The routes that issue and revoke tokens. Each method is one blocking call, with no pacing or retry. */
-record AuthApi(RestClient http, AsobiGateTokenProvider gate) {
+public record AuthApi(RestClient http, AsobiGateTokenProvider gate) {
 
     private static final String AUTH = "/api/v1/auth/";
 

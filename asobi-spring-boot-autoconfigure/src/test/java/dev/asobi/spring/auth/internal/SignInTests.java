@@ -11,6 +11,7 @@ import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.auth.SignIn;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiRuntimeHints;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import dev.asobi.spring.test.TestPlayer;
@@ -241,7 +242,7 @@ class SignInTests {
     @Test
     void theJsonRecordsHaveRuntimeHints() {
         RuntimeHints hints = new RuntimeHints();
-        new AuthRuntimeHints().registerHints(hints, null);
+        new AsobiRuntimeHints().registerHints(hints, null);
         assertThat(AuthApi.class.getDeclaredClasses())
                 .isNotEmpty()
                 .allSatisfy(

@@ -1,8 +1,10 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.required;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.stripped;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.text;
 import static dev.asobi.spring.support.internal.AsobiSetupException.check;
+import static org.springframework.util.StringUtils.hasText;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
@@ -10,101 +12,106 @@ import dev.asobi.spring.auth.GuestDevice;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.support.internal.AsobiSetupException;
+import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Works out how the service's own client signs in. */
-public final class ConfiguredCredentials {
+public record ConfiguredCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
 
-    private static final String PREFIX = "asobi.auth.";
-
-    private ConfiguredCredentials() {}
-
-    /** Returns the methods to sign in that the properties begin to describe. */
-    public static List<String> methods(AsobiProperties.Auth auth) {
-        List<String> methods = new ArrayList<>();
-        addIfAny(methods, "username", auth.username(), auth.password());
-        addIfAny(methods, "token", auth.token(), null);
-        addIfAny(methods, "guest.device-file", auth.guest().deviceFile(), null);
-        addIfAny(
-                methods,
-                "guest.device-id",
-                auth.guest().deviceId(),
-                auth.guest().deviceSecret());
-        addIfAny(methods, "oauth", auth.oauth().provider(), auth.oauth().token());
-        return methods;
+    /** Says whether the server has a way to sign in, and so a client of its own. It creates no bean. */
+    public boolean exist() {
+        return !methods().isEmpty()
+                || this.beans.hasOwn(AsobiCredentialsProvider.class)
+                || this.beans.hasOwn(GuestDeviceStore.class);
     }
 
-    private static void addIfAny(List<String> methods, String method, @Nullable String first, @Nullable String second) {
-        if (StringUtils.hasText(first) || StringUtils.hasText(second)) {
-            methods.add(PREFIX + method);
-        }
-    }
-
-    public static AsobiCredentialsProvider provider(
-            AsobiProperties.Auth auth, @Nullable AsobiCredentialsProvider bean, @Nullable GuestDeviceStore devices) {
-        List<String> methods = methods(auth);
+    public AsobiCredentialsProvider provider() {
+        Map<String, Supplier<AsobiCredentials>> methods = methods();
+        List<String> names = new ArrayList<>(methods.keySet());
+        AsobiCredentialsProvider bean = this.beans.own(AsobiCredentialsProvider.class);
         if (bean != null) {
-            methods.add("an AsobiCredentialsProvider bean");
+            names.add("an AsobiCredentialsProvider bean");
         }
         check(
-                methods.size() <= 1,
-                "There is more than one way to sign in: " + String.join(" and ", methods),
+                names.size() <= 1,
+                "There is more than one way to sign in: " + String.join(" and ", names),
                 "Keep exactly one");
         if (bean != null) {
             return bean;
         }
-        AsobiCredentials credentials;
+        check(
+                names.contains("asobi.auth.username") || !this.auth.register(),
+                "asobi.auth.register is for a username and password",
+                "Remove it");
         try {
-            credentials = credentials(
-                    auth,
-                    methods.isEmpty() ? "guest.device-file" : methods.get(0).substring(PREFIX.length()),
-                    devices);
+            AsobiCredentials credentials = names.isEmpty()
+                    ? storedGuest()
+                    : methods.values().iterator().next().get();
+            return () -> credentials;
         } catch (IllegalArgumentException ex) {
             throw new AsobiSetupException("asobi.auth is not valid: " + ex.getMessage(), "Correct it");
         }
-        return () -> credentials;
     }
 
-    private static AsobiCredentials credentials(
-            AsobiProperties.Auth auth, String method, @Nullable GuestDeviceStore devices) {
-        check(
-                method.equals("username") || !auth.register(),
-                "asobi.auth.register is for a username and password",
-                "Remove it");
-        return switch (method) {
-            case "username" -> password(auth);
-            case "token" ->
-                AsobiCredentials.token(
-                        required(PREFIX + "token", auth.token(), "Signing in").strip());
-            case "oauth" ->
-                AsobiCredentials.oauth(
-                        required(PREFIX + "oauth.provider", auth.oauth().provider(), "OAuth")
-                                .strip(),
-                        required(PREFIX + "oauth.token", auth.oauth().token(), "OAuth")
-                                .strip());
-            case "guest.device-id" ->
-                AsobiCredentials.guest(new GuestDevice(
-                        required(PREFIX + "guest.device-id", auth.guest().deviceId(), "A guest device"),
-                        required(PREFIX + "guest.device-secret", auth.guest().deviceSecret(), "A guest device")
-                                .strip()));
-            default ->
-                AsobiCredentials.guest(
-                        (devices != null)
-                                ? devices
-                                : GuestDeviceStore.file(PropertyValues.path(required(
-                                        PREFIX + "guest.device-file",
-                                        auth.guest().deviceFile(),
-                                        "A guest"))));
-        };
+    /** Returns each way to sign in of which at least one property is set, by the name of its first property. */
+    private Map<String, Supplier<AsobiCredentials>> methods() {
+        AsobiProperties.Guest guest = this.auth.guest();
+        AsobiProperties.Oauth oauth = this.auth.oauth();
+        Map<String, Supplier<AsobiCredentials>> methods = new LinkedHashMap<>();
+        if (hasText(this.auth.username()) || hasText(this.auth.password())) {
+            methods.put("asobi.auth.username", this::password);
+        }
+        if (hasText(this.auth.token())) {
+            methods.put("asobi.auth.token", this::token);
+        }
+        if (hasText(guest.deviceFile())) {
+            methods.put("asobi.auth.guest.device-file", this::storedGuest);
+        }
+        if (hasText(guest.deviceId()) || hasText(guest.deviceSecret())) {
+            methods.put("asobi.auth.guest.device-id", () -> guest(guest));
+        }
+        if (hasText(oauth.provider()) || hasText(oauth.token())) {
+            methods.put("asobi.auth.oauth", () -> oauth(oauth));
+        }
+        return methods;
     }
 
-    private static AsobiCredentials password(AsobiProperties.Auth auth) {
+    private AsobiCredentials password() {
         AsobiCredentials.Password password = AsobiCredentials.password(
-                required(PREFIX + "username", auth.username(), "A password").strip(),
-                required(PREFIX + "password", auth.password(), "A username"));
-        return auth.register() ? password.orRegister(text(PREFIX + "display-name", auth.displayName())) : password;
+                stripped("asobi.auth.username", this.auth.username(), "A password"),
+                required("asobi.auth.password", this.auth.password(), "A username"));
+        return this.auth.register()
+                ? password.orRegister(text("asobi.auth.display-name", this.auth.displayName()))
+                : password;
+    }
+
+    private AsobiCredentials token() {
+        return AsobiCredentials.token(required("asobi.auth.token", this.auth.token(), "Signing in"));
+    }
+
+    private AsobiCredentials storedGuest() {
+        GuestDeviceStore devices = this.beans.own(GuestDeviceStore.class);
+        if (devices == null) {
+            String file =
+                    required("asobi.auth.guest.device-file", this.auth.guest().deviceFile(), "A guest");
+            devices = GuestDeviceStore.file(PropertyValues.path(file));
+        }
+        return AsobiCredentials.guest(devices);
+    }
+
+    private static AsobiCredentials guest(AsobiProperties.Guest guest) {
+        return AsobiCredentials.guest(new GuestDevice(
+                required("asobi.auth.guest.device-id", guest.deviceId(), "A guest device"),
+                stripped("asobi.auth.guest.device-secret", guest.deviceSecret(), "A guest device")));
+    }
+
+    private static AsobiCredentials oauth(AsobiProperties.Oauth oauth) {
+        return AsobiCredentials.oauth(
+                stripped("asobi.auth.oauth.provider", oauth.provider(), "OAuth"),
+                stripped("asobi.auth.oauth.token", oauth.token(), "OAuth"));
     }
 }

@@ -1,5 +1,9 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.required;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.stripped;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.text;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.within;
 import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiProperties;
@@ -35,13 +39,12 @@ public final class ConfiguredNetwork {
 
     public static Proxies proxies(AsobiProperties.Proxy proxy, ServerAddress server) {
         ProxySelector selector = selector(proxy);
-        String username = PropertyValues.text("asobi.proxy.username", proxy.username());
+        String username = text("asobi.proxy.username", proxy.username());
         if (username == null && !StringUtils.hasText(proxy.password())) {
             return new Proxies(selector, null);
         }
-        String name = PropertyValues.required("asobi.proxy.username", username, "A proxy's password")
-                .strip();
-        String password = PropertyValues.required("asobi.proxy.password", proxy.password(), "A proxy's username");
+        String name = stripped("asobi.proxy.username", username, "A proxy's password");
+        String password = required("asobi.proxy.password", proxy.password(), "A proxy's username");
         check(
                 !name.contains(":"),
                 "asobi.proxy.username holds a colon, which basic authentication cannot carry",
@@ -64,18 +67,14 @@ public final class ConfiguredNetwork {
         if (port == null && !StringUtils.hasText(proxy.host())) {
             return Proxies.system().selector();
         }
-        String host = PropertyValues.required("asobi.proxy.host", proxy.host(), "A proxy's port")
-                .strip();
+        String host = stripped("asobi.proxy.host", proxy.host(), "A proxy's port");
         // Not quoted, since a URL typed here may hold a password.
         check(
                 HOST.matcher(host).matches(),
                 "asobi.proxy.host is not a host name or address",
                 "Leave out any scheme, user and port, as in proxy.example.com");
-        if (port == null) {
-            throw new AsobiSetupException("A proxy needs asobi.proxy.port", "Set asobi.proxy.port");
-        }
-        return ProxySelector.of(
-                InetSocketAddress.createUnresolved(host, PropertyValues.within("asobi.proxy.port", port, 1, 0xFFFF)));
+        check(port != null, "A proxy needs asobi.proxy.port", "Set asobi.proxy.port");
+        return ProxySelector.of(InetSocketAddress.createUnresolved(host, within("asobi.proxy.port", port, 1, 0xFFFF)));
     }
 
     /** The JDK would drop the password in silence. The setting is the whole JVM's, so it is not ours to change. */
@@ -100,7 +99,7 @@ public final class ConfiguredNetwork {
             String property = "asobi.headers." + LogText.of(key);
             // ASOBI_HEADERS_X_API_KEY arrives as x.api.key.
             String name = key.replace('.', '-');
-            String value = PropertyValues.required(property, typed, "A header").strip();
+            String value = stripped(property, typed, "A header");
             try {
                 ExtraHeaders.check(name, value);
             } catch (IllegalArgumentException ex) {
@@ -110,13 +109,11 @@ public final class ConfiguredNetwork {
             headers.putIfAbsent(name, List.of(value));
         });
         String authorization = proxies.authorization();
-        return new ExtraHeaders(
-                headers,
-                customizers,
-                (authorization != null)
-                        ? List.of(
-                                authorization.substring("Basic ".length()),
-                                String.valueOf(properties.proxy().password()))
-                        : List.of());
+        List<String> secrets = (authorization != null)
+                ? List.of(
+                        authorization.substring("Basic ".length()),
+                        String.valueOf(properties.proxy().password()))
+                : List.of();
+        return new ExtraHeaders(headers, customizers, secrets);
     }
 }

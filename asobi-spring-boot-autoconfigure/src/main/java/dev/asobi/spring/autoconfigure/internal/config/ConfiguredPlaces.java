@@ -9,7 +9,6 @@ import dev.asobi.spring.client.internal.placement.PlaceType;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +23,8 @@ public final class ConfiguredPlaces {
 
     private ConfiguredPlaces() {}
 
-    public static JoinPlan plan(String prefix, AsobiProperties.Join join) {
-        return plan(prefix, join, false, false);
-    }
-
     /**
-     * Makes the plan of a client that may be sent somewhere by a policy.
+     * Makes a client's plan.
      *
      * @param sentByPolicy whether a policy will use the context
      * @param queuedByPolicy whether one will use the ticket's properties
@@ -37,14 +32,12 @@ public final class ConfiguredPlaces {
     public static JoinPlan plan(
             String prefix, AsobiProperties.Join join, boolean sentByPolicy, boolean queuedByPolicy) {
         Map<String, JoinRequest> entries = new LinkedHashMap<>();
+        Map<String, Object> ctx = join.ctx();
+        Map<String, Object> ticket = join.properties();
         add(entries, prefix + ".world", join.world(), (mode) -> JoinRequest.byMode(PlaceType.WORLD, mode, Map.of()));
-        add(entries, prefix + ".world-id", join.worldId(), (id) -> JoinRequest.byId(PlaceType.WORLD, id, join.ctx()));
-        add(entries, prefix + ".match", join.match(), (mode) -> JoinRequest.byMode(PlaceType.MATCH, mode, join.ctx()));
-        add(
-                entries,
-                prefix + ".queue",
-                join.queue(),
-                (mode) -> JoinRequest.byMode(PlaceType.QUEUE, mode, join.properties()));
+        add(entries, prefix + ".world-id", join.worldId(), (id) -> JoinRequest.byId(PlaceType.WORLD, id, ctx));
+        add(entries, prefix + ".match", join.match(), (mode) -> JoinRequest.byMode(PlaceType.MATCH, mode, ctx));
+        add(entries, prefix + ".queue", join.queue(), (mode) -> JoinRequest.byMode(PlaceType.QUEUE, mode, ticket));
         check(
                 entries.size() <= 1,
                 "There is more than one place to be: " + String.join(" and ", entries.keySet()),
@@ -54,48 +47,47 @@ public final class ConfiguredPlaces {
                 "%s would keep the bots from 'backfill' and 'populate', which use idle ones"
                         .formatted(String.join("", entries.keySet())),
                 "Remove one of them, or make two fleets");
-        checkCtx(prefix, join.ctx(), sentByPolicy || (!entries.isEmpty() && !entries.containsKey(prefix + ".world")));
+        checkCtx(prefix, ctx, sentByPolicy || (!entries.isEmpty() && !entries.containsKey(prefix + ".world")));
         check(
-                join.properties().isEmpty() || queuedByPolicy || entries.containsKey(prefix + ".queue"),
+                ticket.isEmpty() || queuedByPolicy || entries.containsKey(prefix + ".queue"),
                 prefix + ".properties would be ignored: they belong to a matchmaker ticket",
                 "Remove them, or set " + prefix + ".queue");
-        check(
-                join.channels().size() <= MAX_CHANNELS,
-                prefix + ".channels has more than the server's " + MAX_CHANNELS,
-                "Remove some");
+
         check(!join.resumeWait().isNegative(), prefix + ".resume-wait is negative", "Give it a value such as 500ms");
-        check(
-                join.channels().stream()
-                        .noneMatch((name) -> name.replace(JoinPlan.PLACE_ID, "")
-                                .replace(JoinPlan.ZONE, "")
-                                .contains("{")),
-                prefix + ".channels has a placeholder that does not exist",
-                "Write {id} for the current world or match, and {zone} for the player's zone, as in prox:{id}:{zone}");
-        List<String> zoned = join.channels().stream()
-                .filter((name) -> name.contains(JoinPlan.ZONE))
-                .toList();
-        check(
-                zoned.stream().allMatch((name) -> name.strip().matches("(zone|prox):[^:]+:.*\\{zone}.*")),
-                prefix + ".channels has {zone} where the server admits no zone",
-                "Write prox:{id}:{zone} or zone:{id}:{zone}");
-        check(
-                zoned.isEmpty() || !entries.containsKey(prefix + ".match"),
-                prefix + ".channels has {zone}, but only a world has zones",
-                "Remove that channel");
+        boolean inMatch = entries.containsKey(prefix + ".match");
         Duration missing = join.rejoinWhenMissing();
         check(
-                missing == null || !entries.containsKey(prefix + ".match"),
+                missing == null || !inMatch,
                 prefix + ".rejoin-when-missing would be ignored: only a world gives a player an entity to miss",
                 "Remove it");
         return new JoinPlan(
                 entries.values().stream().findFirst().orElse(null),
-                join.ctx(),
-                join.channels().stream()
-                        .filter(StringUtils::hasText)
-                        .map(String::strip)
-                        .toList(),
+                ctx,
+                channels(prefix + ".channels", join.channels(), inMatch),
                 join.resumeWait(),
                 (missing != null) ? PropertyValues.positive(prefix + ".rejoin-when-missing", missing) : null);
+    }
+
+    private static List<String> channels(String property, List<String> given, boolean inMatch) {
+        check(given.size() <= MAX_CHANNELS, property + " has more than the server's " + MAX_CHANNELS, "Remove some");
+        List<String> channels =
+                given.stream().filter(StringUtils::hasText).map(String::strip).toList();
+        for (String name : channels) {
+            check(
+                    !name.replace(JoinPlan.PLACE_ID, "")
+                            .replace(JoinPlan.ZONE, "")
+                            .contains("{"),
+                    property + " has a placeholder that does not exist",
+                    "Write {id} for the current world or match, and {zone} for the player's zone, as in prox:{id}:{zone}");
+            if (name.contains(JoinPlan.ZONE)) {
+                check(
+                        name.matches("(zone|prox):[^:]+:.*\\{zone}.*"),
+                        property + " has {zone} where the server admits no zone",
+                        "Write prox:{id}:{zone} or zone:{id}:{zone}");
+                check(!inMatch, property + " has {zone}, but only a world has zones", "Remove that channel");
+            }
+        }
+        return channels;
     }
 
     /** Returns a fleet's plan with one bot's own context on top. */
@@ -136,20 +128,5 @@ public final class ConfiguredPlaces {
 
     public static boolean asksForAnything(JoinPlan plan) {
         return plan.request() != null || !plan.channels().isEmpty() || plan.rejoinWhenMissing() != null;
-    }
-
-    /**
-     * Leaves out the second spelling of a fleet or a server. An environment variable for {@code big-wolves} is read as {@code bigwolves},
-     * and Boot binds both keys to the same settings, which would double the bots.
-     */
-    public static <T> Map<String, T> distinct(Map<String, T> fleets) {
-        Map<String, T> distinct = new LinkedHashMap<>(fleets);
-        for (String name : fleets.keySet()) {
-            String fromEnvironment = name.replaceAll("[-_]", "").toLowerCase(Locale.ROOT);
-            if (!fromEnvironment.equals(name)) {
-                distinct.remove(fromEnvironment);
-            }
-        }
-        return distinct;
     }
 }

@@ -5,13 +5,7 @@ import dev.asobi.spring.autoconfigure.AsobiProperties;
 import org.jspecify.annotations.Nullable;
 
 /** Where the server is when no service connection says so. */
-public final class PropertiesConnectionDetails implements AsobiConnectionDetails {
-
-    private final AsobiProperties properties;
-
-    public PropertiesConnectionDetails(AsobiProperties properties) {
-        this.properties = properties;
-    }
+public record PropertiesConnectionDetails(AsobiProperties properties) implements AsobiConnectionDetails {
 
     @Override
     public String getUrl() {
@@ -20,6 +14,6 @@ public final class PropertiesConnectionDetails implements AsobiConnectionDetails
 
     @Override
     public @Nullable String getOpsSecret() {
-        return ConfiguredAccess.secretOf(this.properties.ops());
+        return PropertyValues.text("asobi.ops.secret", this.properties.ops().secret());
     }
 }

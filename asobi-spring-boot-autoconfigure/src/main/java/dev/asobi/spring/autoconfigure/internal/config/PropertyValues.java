@@ -1,18 +1,21 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
 import static dev.asobi.spring.support.internal.AsobiSetupException.check;
+import static org.springframework.boot.env.ConfigTreePropertySource.Option.AUTO_TRIM_TRAILING_NEW_LINE;
 
-import dev.asobi.spring.support.internal.AsobiSetupException;
+import dev.asobi.spring.autoconfigure.AsobiLoadProperties;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.ConfigTreePropertySource;
 import org.springframework.core.env.AbstractEnvironment;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
+import org.springframework.core.env.PropertySource;
 import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
 
@@ -36,19 +39,25 @@ public final class PropertyValues {
                 Binder.get(environment).bind(name, String.class).orElse(""));
     }
 
+    /** Says whether any property under {@code asobi.load} is set. */
+    public static boolean isLoadRun(Environment environment) {
+        return Binder.get(environment)
+                .bind(AsobiLoadProperties.PREFIX, Bindable.mapOf(String.class, Object.class))
+                .isBound();
+    }
+
     /** Reads a property as it is now. Boot reads each file of a config tree only once, though Kubernetes replaces them. */
     static @Nullable String readAgain(ConfigurableEnvironment environment, String name) {
         ConfigurableEnvironment fresh = new AbstractEnvironment() {};
-        environment.getPropertySources().stream()
-                .filter((source) -> !ConfigurationPropertySources.isAttachedConfigurationPropertySource(source))
-                .forEach((source) -> fresh.getPropertySources()
-                        .addLast(
-                                (source instanceof ConfigTreePropertySource tree)
-                                        ? new ConfigTreePropertySource(
-                                                tree.getName(),
-                                                tree.getSource(),
-                                                ConfigTreePropertySource.Option.AUTO_TRIM_TRAILING_NEW_LINE)
-                                        : source));
+        for (PropertySource<?> source : environment.getPropertySources()) {
+            if (source instanceof ConfigTreePropertySource tree) {
+                fresh.getPropertySources()
+                        .addLast(new ConfigTreePropertySource(
+                                tree.getName(), tree.getSource(), AUTO_TRIM_TRAILING_NEW_LINE));
+            } else if (!ConfigurationPropertySources.isAttachedConfigurationPropertySource(source)) {
+                fresh.getPropertySources().addLast(source);
+            }
+        }
         ConfigurationPropertySources.attach(fresh);
         return Binder.get(fresh).bind(name, String.class).orElse(null);
     }
@@ -62,19 +71,22 @@ public final class PropertyValues {
         if (!StringUtils.hasText(value)) {
             return null;
         }
-        if (PLACEHOLDER.matcher(value).matches()) {
-            throw new AsobiSetupException(
-                    name + " is the placeholder " + value + ", which has no value", "Set that variable or property");
-        }
+        check(
+                !PLACEHOLDER.matcher(value).matches(),
+                name + " is the placeholder " + value + ", which has no value",
+                "Set that variable or property");
         return value;
     }
 
     public static String required(String name, @Nullable String value, String neededBy) {
         String text = text(name, value);
-        if (text == null) {
-            throw new AsobiSetupException(neededBy + " needs " + name, "Set " + name);
-        }
+        check(text != null, neededBy + " needs " + name, "Set " + name);
         return text;
+    }
+
+    /** Returns a required value without the white space around it. A password keeps that. */
+    public static String stripped(String name, @Nullable String value, String neededBy) {
+        return required(name, value, neededBy).strip();
     }
 
     public static Duration positive(String name, Duration value) {

@@ -22,6 +22,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.boot.ssl.SslOptions;
 import org.springframework.util.unit.DataSize;
 
 /** Checks the properties that all clients of a server share, and turns them into its {@link ServerSettings}. */
@@ -100,15 +101,13 @@ public final class ServerSettingsMapper {
                 server.http().getScheme().equals("https"),
                 "asobi.ssl.bundle is set, but " + server + " does not use TLS",
                 "Use an https:// URL, or remove the bundle");
-        if (bundles == null || !bundles.getBundleNames().contains(name)) {
-            throw new AsobiSetupException(
-                    "asobi.ssl.bundle names '" + name + "', which does not exist", "Define it under spring.ssl.bundle");
-        }
+        check(
+                bundles != null && bundles.getBundleNames().contains(name),
+                "asobi.ssl.bundle names '" + name + "', which does not exist",
+                "Define it under spring.ssl.bundle");
         SslBundle bundle = bundles.getBundle(name);
-        return new Tls(
-                bundle.createSslContext(),
-                bundle.getOptions().getEnabledProtocols(),
-                bundle.getOptions().getCiphers());
+        SslOptions options = bundle.getOptions();
+        return new Tls(bundle.createSslContext(), options.getEnabledProtocols(), options.getCiphers());
     }
 
     private static ConnectionSettings connection(AsobiProperties properties, ServerAddress server) {

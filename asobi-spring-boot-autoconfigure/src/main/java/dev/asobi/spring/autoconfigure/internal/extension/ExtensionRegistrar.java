@@ -3,7 +3,7 @@ package dev.asobi.spring.autoconfigure.internal.extension;
 import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.autoconfigure.AsobiExtensionScan;
-import dev.asobi.spring.autoconfigure.internal.server.NamedServersRegistrar;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiBeansRegistrar;
 import dev.asobi.spring.extension.AsobiExtension;
 import dev.asobi.spring.ops.AsobiOpsExtension;
 import dev.asobi.spring.support.internal.ServerBeans;
@@ -53,7 +53,7 @@ public final class ExtensionRegistrar implements ImportBeanDefinitionRegistrar {
     public void registerBeanDefinitions(AnnotationMetadata importing, BeanDefinitionRegistry registry) {
         // All are chosen first, or an interface's bean would make the one that it extends back off.
         List<Runnable> registrations = new ArrayList<>();
-        ServerBeans servers = NamedServersRegistrar.beansOf(this.beans, this.environment);
+        ServerBeans servers = AsobiBeansRegistrar.beansOf(this.beans, this.environment);
         for (Class<?> type : interfaces()) {
             ServerBeans named = serverOf(type, servers);
             ServerBeans home = (named != null) ? named : servers;

@@ -1,5 +1,9 @@
 package dev.asobi.spring.autoconfigure.internal.load;
 
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.required;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.stripped;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.text;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.within;
 import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiLoadProperties;
@@ -75,13 +79,12 @@ public final class ConfiguredLoad {
                 target.shardCount() == 1 || startAt != null,
                 "A load run on %d shards needs asobi.load.start-at".formatted(target.shardCount()),
                 "Give every shard the same time, such as 2030-01-31T12:00:00Z, by which all will have started");
-        Path report = PropertyValues.path(PropertyValues.required("asobi.load.report", load.report(), "A load run"));
+        Path report = PropertyValues.path(required("asobi.load.report", load.report(), "A load run"));
         return new LoadRunner(plan, target, collector, startAt, new ReportFolder(report));
     }
 
     private static LoadPlan plan(AsobiLoadProperties load) {
-        String fleet = PropertyValues.required("asobi.load.fleet", load.fleet(), "A load run")
-                .strip();
+        String fleet = stripped("asobi.load.fleet", load.fleet(), "A load run");
         check(
                 !load.stages().isEmpty(),
                 "A load run needs asobi.load.stages",
@@ -92,7 +95,7 @@ public final class ConfiguredLoad {
             check(stage.size() != null, "A stage needs " + prefix + ".size", "Set " + prefix + ".size");
             check(stage.hold() != null, "A stage needs " + prefix + ".hold", "Set " + prefix + ".hold");
             stages.add(new LoadPlan.Stage(
-                    PropertyValues.within(prefix + ".size", stage.size(), 1, FleetSpec.LARGEST),
+                    within(prefix + ".size", stage.size(), 1, FleetSpec.LARGEST),
                     seconds(prefix + ".ramp", stage.ramp(), 0),
                     seconds(prefix + ".hold", stage.hold(), 1)));
         }
@@ -100,7 +103,7 @@ public final class ConfiguredLoad {
     }
 
     private static @Nullable Instant startAt(AsobiLoadProperties load) {
-        String text = PropertyValues.text("asobi.load.start-at", load.startAt());
+        String text = text("asobi.load.start-at", load.startAt());
         try {
             return (text != null) ? TIME.parse(text.strip().replaceFirst(" ", "T"), Instant::from) : null;
         } catch (DateTimeParseException ex) {

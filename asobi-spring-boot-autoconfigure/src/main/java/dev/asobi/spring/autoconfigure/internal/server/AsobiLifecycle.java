@@ -9,16 +9,14 @@ import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.concurrent.SystemThreads;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
 
 /** Connects once the listeners are in place, and drains before it disconnects. It can be stopped and started again. */
-public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
+public class AsobiLifecycle implements SmartLifecycle {
 
     /** Before the web server takes requests, and after it has finished them. */
     private static final int PHASE = DEFAULT_PHASE - 4096;
@@ -27,36 +25,29 @@ public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
 
     private final @Nullable RegistryLocks locks;
 
-    private final @Nullable StartupWait startupWait;
+    private final boolean awaitsStartup;
 
     private final ShutdownLimit shutdownLimit;
 
-    /** Says whether a stop is final, and not one that a start may follow. */
-    private final BooleanSupplier closing;
+    /** {@code null} for a server from the builder, which cannot be started again. */
+    private final @Nullable ConfigurableApplicationContext context;
 
     /** The clients that the last stop disconnected. */
     private volatile List<DefaultAsobiClient> toRestart = List.of();
 
     private volatile @Nullable CompletableFuture<Void> running;
 
-    private @Nullable BeanFactory beanFactory;
-
     AsobiLifecycle(
             Deployment deployment,
             @Nullable RegistryLocks locks,
-            @Nullable StartupWait startupWait,
+            boolean awaitsStartup,
             ShutdownLimit shutdownLimit,
-            BooleanSupplier closing) {
+            @Nullable ConfigurableApplicationContext context) {
         this.deployment = deployment;
         this.locks = locks;
-        this.startupWait = startupWait;
+        this.awaitsStartup = awaitsStartup;
         this.shutdownLimit = shutdownLimit;
-        this.closing = closing;
-    }
-
-    @Override
-    public void setBeanFactory(BeanFactory beanFactory) {
-        this.beanFactory = beanFactory;
+        this.context = context;
     }
 
     @Override
@@ -87,9 +78,9 @@ public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
         if (this.locks != null) {
             this.locks.fleetsStarted();
         }
-        if (this.startupWait != null) {
+        if (this.awaitsStartup) {
             try {
-                this.startupWait.await();
+                new StartupWait(this.deployment).await();
             } catch (RuntimeException ex) {
                 stop(true);
                 throw ex;
@@ -102,9 +93,9 @@ public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
 
     /** Only Boot's own lifecycle processor reads the property. Any other could stop waiting, and close beans under a drain. */
     private void setPhaseTimeout() {
-        if (this.beanFactory != null
+        if (this.context != null
                 && this.shutdownLimit.waitsForMatches()
-                && this.beanFactory.getBean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
+                && this.context.getBean(AbstractApplicationContext.LIFECYCLE_PROCESSOR_BEAN_NAME)
                         instanceof DefaultLifecycleProcessor processor) {
             processor.setTimeoutForShutdownPhase(
                     PHASE, this.shutdownLimit.timeout().toMillis());
@@ -113,7 +104,7 @@ public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
 
     @Override
     public void stop() {
-        stop(this.closing.getAsBoolean());
+        stop(this.context == null || this.context.isClosed());
     }
 
     /** Stops on a thread of its own, so that several servers share the one time limit. */
@@ -134,6 +125,7 @@ public class AsobiLifecycle implements SmartLifecycle, BeanFactoryAware {
         }
     }
 
+    /** Stops the clients. A final stop, which no start can follow, also retires the bots. */
     void stop(boolean isFinal) {
         CompletableFuture<Void> running = this.running;
         if (running == null) {

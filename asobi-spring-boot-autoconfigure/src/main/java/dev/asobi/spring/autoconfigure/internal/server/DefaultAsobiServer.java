@@ -6,53 +6,35 @@ import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.ops.AsobiOps;
 import dev.asobi.spring.support.internal.ServerBeans;
-import dev.asobi.spring.support.internal.net.ServerAddress;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /** The one implementation of {@link AsobiServer}. It looks its parts up as beans, since the application may have replaced any of them. */
-final class DefaultAsobiServer implements AsobiServer {
-
-    private final AtomicBoolean closed = new AtomicBoolean();
-
-    private final ServerAddress address;
-
-    private final Supplier<@Nullable AsobiClient> client;
-
-    private final ServerBeans beans;
-
-    private final Runnable closeFactory;
-
-    DefaultAsobiServer(
-            ServerAddress address, Supplier<@Nullable AsobiClient> client, ServerBeans beans, Runnable closeFactory) {
-        this.address = address;
-        this.client = client;
-        this.beans = beans;
-        this.closeFactory = closeFactory;
-    }
-
-    @Override
-    public String url() {
-        return this.address.toString();
-    }
+record DefaultAsobiServer(
+        String url,
+        Supplier<@Nullable AsobiClient> ownClient,
+        ServerBeans beans,
+        Runnable closeFactory,
+        AtomicBoolean closed)
+        implements AsobiServer {
 
     @Override
     public AsobiClient client() {
         return require(
-                this.client.get(), "The service has no client of its own: set asobi.auth, or make one with clients()");
+                this.ownClient.get(),
+                "The service has no client of its own: set asobi.auth, or make one with clients()");
     }
 
     @Override
     public AsobiClientFactory clients() {
-        return Objects.requireNonNull(this.beans.own(AsobiClientFactory.class));
+        return this.beans.require(AsobiClientFactory.class);
     }
 
     @Override
     public AsobiFleets fleets() {
-        return Objects.requireNonNull(this.beans.own(AsobiFleets.class));
+        return this.beans.require(AsobiFleets.class);
     }
 
     @Override
@@ -76,7 +58,7 @@ final class DefaultAsobiServer implements AsobiServer {
     }
 
     private AsobiLifecycle lifecycle() {
-        return Objects.requireNonNull(this.beans.own(AsobiLifecycle.class));
+        return this.beans.require(AsobiLifecycle.class);
     }
 
     private <T> T require(@Nullable T part, String whenMissing) {

@@ -4,7 +4,6 @@ import dev.asobi.spring.autoconfigure.AsobiServer;
 import dev.asobi.spring.autoconfigure.AsobiServers;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.util.List;
-import java.util.Objects;
 import org.springframework.util.Assert;
 
 /** The one implementation of {@link AsobiServers}. */
@@ -14,7 +13,7 @@ public record DefaultAsobiServers(ServerBeans beans) implements AsobiServers {
     public AsobiServer get(String name) {
         // In an annotation an empty name is the default, but here it is more likely a value that went missing.
         Assert.hasText(name, "The server's name must not be empty");
-        return Objects.requireNonNull(this.beans.of(name).own(AsobiServer.class));
+        return this.beans.of(name).require(AsobiServer.class);
     }
 
     @Override

@@ -9,8 +9,9 @@ import dev.asobi.spring.auth.AsobiTokenStore;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.autoconfigure.AsobiServer;
+import dev.asobi.spring.autoconfigure.internal.config.ConfiguredCredentials;
 import dev.asobi.spring.autoconfigure.internal.config.ExactValuesBindHandler;
-import dev.asobi.spring.autoconfigure.internal.config.LookalikeNames;
+import dev.asobi.spring.autoconfigure.internal.config.PropertyNames;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.fleet.BotRecognizer;
@@ -35,6 +36,8 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.core.env.AbstractEnvironment;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.MutablePropertySources;
 import org.springframework.util.Assert;
@@ -118,9 +121,10 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
 
     @Override
     public AsobiServer build() {
-        MutablePropertySources sources = new MutablePropertySources();
+        ConfigurableEnvironment environment = new AbstractEnvironment() {};
+        MutablePropertySources sources = environment.getPropertySources();
         sources.addFirst(new MapPropertySource("builder", this.properties));
-        LookalikeNames.check(sources.stream().toList());
+        PropertyNames.refuseLookalikes(sources);
         Binder binder = new Binder(new MapConfigurationPropertySource(this.properties));
         AsobiProperties bound = binder.bindOrCreate(
                 "asobi",
@@ -137,16 +141,16 @@ public final class DefaultServerBuilder implements AsobiServer.Builder {
         DefaultListableBeanFactory registry = new DefaultListableBeanFactory();
         this.beans.forEach(registry::registerSingleton);
         ServerBeans beans = new ServerBeans(registry, ServerBeans.DEFAULT, Set.of());
-        ServerFactory factory = new ServerFactory(bound, beans, null);
+        ServerFactory factory = new ServerFactory(bound, beans, environment, null);
         try {
-            if (ServerFactory.hasCredentials(bound.auth(), beans)) {
+            if (new ConfiguredCredentials(bound.auth(), beans).exist()) {
                 registry.registerSingleton("client", factory.client());
             }
             registry.registerSingleton("clients", factory.clients());
             registry.registerSingleton("fleets", factory.fleets());
             Optional.ofNullable(factory.ops()).ifPresent((ops) -> registry.registerSingleton("ops", ops));
             registry.registerSingleton("deployment", factory.deployment());
-            registry.registerSingleton("lifecycle", factory.lifecycleWith(ShutdownLimit.of(binder, sources)));
+            registry.registerSingleton("lifecycle", factory.lifecycle());
             return factory.server();
         } catch (RuntimeException ex) {
             factory.close();

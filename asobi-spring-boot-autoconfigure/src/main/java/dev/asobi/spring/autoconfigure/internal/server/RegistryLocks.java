@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -89,37 +88,20 @@ final class RegistryLocks implements Ownership.Decider {
         this.assigned = this.fleetsStarted;
         DefaultAsobiClient client = this.deployment.socketClient();
         if (client != null && this.deployment.runtime().ownerships().isEnabled()) {
-            this.own = new Groups(client::knownPlayerId, List.of(0), () -> List.of(client), (holder, number) -> {});
+            this.own = new Groups(client::knownPlayerId, List.of(0), () -> List.of(client));
         }
         if (!this.deployment.fleets().all().isEmpty()) {
             Integer index = this.shard.index();
-            this.fleets = (index != null || this.shard.count() == 1)
-                    ? new Groups(
-                            this::shardName,
-                            List.of(Objects.requireNonNullElse(index, 0)),
-                            this::bots,
-                            (holder, number) -> {})
-                    : new Groups(
-                            this::shardName,
-                            IntStream.range(0, this.shard.count()).boxed().toList(),
-                            this::bots,
-                            this::assign);
+            List<Integer> shards = (index != null)
+                    ? List.of(index)
+                    : IntStream.range(0, this.shard.count()).boxed().toList();
+            this.fleets = new Groups(() -> this.server + "/shard", shards, this.deployment::bots);
         }
     }
 
     /** Lets shards be assigned, which must not overlap with the start of the fleets. */
     void fleetsStarted() {
         this.fleetsStarted.complete(null);
-    }
-
-    private String shardName() {
-        return this.server + "/shard";
-    }
-
-    private List<AsobiClient> bots() {
-        return this.deployment.fleets().all().stream()
-                .flatMap((fleet) -> fleet.bots().stream())
-                .toList();
     }
 
     private static boolean areOffline(List<AsobiClient> clients) {
@@ -166,22 +148,22 @@ final class RegistryLocks implements Ownership.Decider {
         return name.equals(ClientGroup.DEFAULT) ? this.own : this.fleets;
     }
 
-    /** The groups that go with one lock. */
+    /** The own client, or all the fleets: the groups that are active while one lock is held. */
     private final class Groups {
 
         final LockHolder holder;
 
         private final Map<String, Ownership> byName = new LinkedHashMap<>();
 
+        /** Whether the lock decides which shard the process runs, and not only whether it is active. */
+        private final boolean choosesShard;
+
         /** {@code null} until the registry has answered. */
         private @Nullable Integer held;
 
-        Groups(
-                Supplier<@Nullable String> name,
-                List<Integer> numbers,
-                Supplier<List<AsobiClient>> clients,
-                ObjIntConsumer<LockHolder> assign) {
+        Groups(Supplier<@Nullable String> name, List<Integer> numbers, Supplier<List<AsobiClient>> clients) {
             RegistryLocks locks = RegistryLocks.this;
+            this.choosesShard = numbers.size() > 1;
             this.holder = new LockHolder(
                     locks.registry,
                     locks.prefix,
@@ -189,15 +171,8 @@ final class RegistryLocks implements Ownership.Decider {
                     numbers,
                     locks.environment.scheduler(),
                     () -> areOffline(clients.get()),
-                    (number) -> {
-                        changed(number);
-                        assign.accept(holder(), number);
-                    });
+                    this::changed);
             locks.environment.workers().routines().execute(this.holder);
-        }
-
-        private LockHolder holder() {
-            return this.holder;
         }
 
         synchronized void add(String name, Ownership ownership) {
@@ -205,9 +180,14 @@ final class RegistryLocks implements Ownership.Decider {
             tell(name, ownership);
         }
 
-        private synchronized void changed(int number) {
-            this.held = number;
-            this.byName.forEach(this::tell);
+        private void changed(int number) {
+            synchronized (this) {
+                this.held = number;
+                this.byName.forEach(this::tell);
+            }
+            if (this.choosesShard) {
+                assign(this.holder, number);
+            }
         }
 
         /** A fleet may still have the bots of the shard that it lost when the lock of another is taken. */

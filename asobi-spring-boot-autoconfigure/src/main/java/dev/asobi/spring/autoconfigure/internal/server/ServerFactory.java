@@ -6,7 +6,6 @@ import dev.asobi.spring.actuate.internal.Deployment;
 import dev.asobi.spring.actuate.internal.ServerCheck;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.AsobiTokenStore;
-import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.auth.internal.AuthContext;
 import dev.asobi.spring.auth.internal.GuardedTokenStore;
 import dev.asobi.spring.auth.internal.SignInExecutor;
@@ -38,6 +37,7 @@ import dev.asobi.spring.connection.internal.ConnectionSettings;
 import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
+import dev.asobi.spring.fleet.internal.FleetSpec;
 import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Cookies;
@@ -60,26 +60,23 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
-import org.springframework.validation.Validator;
 import org.springframework.web.socket.client.WebSocketClient;
 import tools.jackson.databind.JacksonModule;
 
 /**
  * Builds the parts of one server from its properties, and closes those that hold threads. It is the only wiring there
- * is: the auto-configuration, {@link NamedServersRegistrar} and {@link DefaultServerBuilder} each make beans of what its
+ * is: the auto-configuration, {@link AsobiBeansRegistrar} and {@link DefaultServerBuilder} each make beans of what its
  * public methods return. One part finds another among those beans, since the application may have replaced it. The
  * shared parts are built on first use, so that an application's bean can use one part and be used by another.
  */
@@ -108,7 +105,9 @@ public final class ServerFactory implements AutoCloseable {
 
     private final @Nullable ConfigurableApplicationContext context;
 
-    private final AsobiConnectionDetails details;
+    private final ConfigurableEnvironment springEnvironment;
+
+    private final ConfiguredAccess access;
 
     private final ServerSettings settings;
 
@@ -125,19 +124,24 @@ public final class ServerFactory implements AutoCloseable {
      * @param context {@code null} for a server from the builder
      */
     public ServerFactory(
-            AsobiProperties properties, ServerBeans beans, @Nullable ConfigurableApplicationContext context) {
+            AsobiProperties properties,
+            ServerBeans beans,
+            ConfigurableEnvironment environment,
+            @Nullable ConfigurableApplicationContext context) {
         this.properties = properties;
         this.beans = beans;
         this.context = context;
-        this.details = Objects.requireNonNullElseGet(
+        this.springEnvironment = environment;
+        AsobiConnectionDetails details = Objects.requireNonNullElseGet(
                 beans.own(AsobiConnectionDetails.class), () -> new PropertiesConnectionDetails(properties));
-        this.settings = ServerSettingsMapper.map(properties, this.details, beans);
+        this.access = new ConfiguredAccess(properties, beans, details);
+        this.settings = ServerSettingsMapper.map(properties, details, beans);
         this.headers = ConfiguredNetwork.headers(
                 properties,
                 this.settings.proxies(),
                 SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)));
         if (context != null) {
-            EmbeddedTestSupport.checkUrl(context, beans, this.details);
+            EmbeddedTestSupport.checkUrl(context, beans, details);
         }
     }
 
@@ -155,16 +159,9 @@ public final class ServerFactory implements AutoCloseable {
                     "Virtual time runs one server, which would take the calls meant for asobi.url",
                     "Test several servers in real time");
             AsobiProperties properties =
-                    NamedServersRegistrar.servers(context.getEnvironment()).get(name);
-            return new ServerFactory(Objects.requireNonNull(properties), beans, context);
+                    AsobiBeansRegistrar.servers(context.getEnvironment()).get(name);
+            return new ServerFactory(Objects.requireNonNull(properties), beans, context.getEnvironment(), context);
         });
-    }
-
-    /** Says whether a server has a way to sign in, and so a client of its own. */
-    public static boolean hasCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
-        return !ConfiguredCredentials.methods(auth).isEmpty()
-                || beans.hasOwn(AsobiCredentialsProvider.class)
-                || beans.hasOwn(GuestDeviceStore.class);
     }
 
     public AsobiServer server() {
@@ -173,7 +170,8 @@ public final class ServerFactory implements AutoCloseable {
 
     /** Takes the client from the caller, since only injection leaves out the beans that are not default candidates. */
     public AsobiServer serverWith(Supplier<@Nullable AsobiClient> client) {
-        return new DefaultAsobiServer(this.settings.address(), client, this.beans, this::close);
+        return new DefaultAsobiServer(
+                this.settings.address().toString(), client, this.beans, this::close, new AtomicBoolean());
     }
 
     public AsobiHttp http() {
@@ -203,10 +201,8 @@ public final class ServerFactory implements AutoCloseable {
                     withSocket || !ConfiguredPlaces.asksForAnything(plan),
                     "asobi.join needs a socket, but asobi.socket.enabled is false",
                     "Remove one of them");
-            AsobiCredentialsProvider credentials = ConfiguredCredentials.provider(
-                    this.properties.auth(),
-                    this.beans.own(AsobiCredentialsProvider.class),
-                    this.beans.own(GuestDeviceStore.class));
+            AsobiCredentialsProvider credentials =
+                    new ConfiguredCredentials(this.properties.auth(), this.beans).provider();
             this.builtClient = true;
             ClientGroup group = runtime().group(ClientGroup.DEFAULT);
             return new DefaultAsobiClient(
@@ -215,27 +211,26 @@ public final class ServerFactory implements AutoCloseable {
     }
 
     public AsobiFleets fleets() {
-        DefaultAsobiFleets fleets = localizing(
-                this.beans,
-                () -> new DefaultAsobiFleets(
-                        new ConfiguredFleets(this.properties, this::opsByCookies, this::validators)
-                                .specs(this.usesLocks.obtain()),
-                        runtime(),
-                        SingletonSupplier.of(() -> this.beans.allShared(BotRecognizer.class))));
+        ConfiguredFleets configured = new ConfiguredFleets(this.properties, this.beans, this::opsByCookies);
+        Supplier<List<BotRecognizer>> recognizers =
+                SingletonSupplier.of(() -> this.beans.allShared(BotRecognizer.class));
+        List<FleetSpec> specs = localizing(this.beans, () -> configured.specs(this.usesLocks.obtain()));
+        DefaultAsobiFleets fleets = new DefaultAsobiFleets(specs, runtime(), recognizers);
         this.builtFleets = fleets;
         return fleets;
     }
 
     /** Returns the operator plane, or {@code null} if there is no secret for it. */
     public @Nullable AsobiOps ops() {
-        return localizing(this.beans, this::opsAccess)
-                .map((access) -> new DefaultAsobiOps(http(), access))
-                .orElse(null);
+        return localizing(this.beans, () -> opsWith(this.access.ops()));
+    }
+
+    private @Nullable AsobiOps opsWith(@Nullable OpsAccess access) {
+        return (access != null) ? new DefaultAsobiOps(http(), access) : null;
     }
 
     public Deployment deployment() {
-        return deploymentOf(
-                this.beans.own(AsobiClient.class), Objects.requireNonNull(this.beans.own(AsobiFleets.class)));
+        return deploymentOf(this.beans.own(AsobiClient.class), this.beans.require(AsobiFleets.class));
     }
 
     /** Collects the client and the fleets to run, whether their beans are ours, decorated or replaced. */
@@ -253,37 +248,24 @@ public final class ServerFactory implements AutoCloseable {
             return new Deployment(
                     client,
                     Objects.<AsobiFleets>requireNonNullElse(this.builtFleets, fleets),
-                    ConfiguredAccess.hasOps(this.properties.ops(), this.details, this.beans),
+                    this.access.hasOps(),
                     runtime(),
-                    serverCheck());
+                    new ServerCheck(runtime(), opsWith(this.access.opsBySecret(() -> null))));
         });
-    }
-
-    private ServerCheck serverCheck() {
-        OpsAccess access = ConfiguredAccess.opsBySecret(this.properties.ops(), this.details, this.beans, () -> null);
-        return new ServerCheck(runtime(), (access != null) ? new DefaultAsobiOps(http(), access) : null);
     }
 
     /** Makes what starts and stops the clients. */
     public AsobiLifecycle lifecycle() {
-        ConfigurableEnvironment environment =
-                Objects.requireNonNull(this.context).getEnvironment();
-        return lifecycleWith(ShutdownLimit.of(Binder.get(environment), environment.getPropertySources()));
-    }
-
-    AsobiLifecycle lifecycleWith(ShutdownLimit limit) {
-        Deployment deployment = Objects.requireNonNull(this.beans.own(Deployment.class));
-        StartupWait wait =
-                (this.properties.startup() == AsobiProperties.Startup.AWAIT) ? new StartupWait(deployment) : null;
+        Deployment deployment = this.beans.require(Deployment.class);
         RegistryLocks locks = localizing(this.beans, this.usesLocks::obtain)
                 ? new RegistryLocks(this.beans, deployment, applicationName(), this.properties.shard())
                 : null;
-        return new AsobiLifecycle(
-                deployment, locks, wait, limit, () -> this.context == null || this.context.isClosed());
+        boolean awaits = this.properties.startup() == AsobiProperties.Startup.AWAIT;
+        return new AsobiLifecycle(deployment, locks, awaits, ShutdownLimit.of(this.springEnvironment), this.context);
     }
 
     /** Runs a step, and has its complaints name this server's properties, as in {@code asobi.servers.eu.url}. */
-    private static <T> T localizing(ServerBeans beans, Supplier<T> step) {
+    private static <T extends @Nullable Object> T localizing(ServerBeans beans, Supplier<T> step) {
         try {
             return step.get();
         } catch (AsobiSetupException ex) {
@@ -293,24 +275,13 @@ public final class ServerFactory implements AutoCloseable {
         }
     }
 
-    private Optional<OpsAccess> opsAccess() {
-        return Optional.ofNullable(ConfiguredAccess.ops(this.properties.ops(), this.details, this.beans));
-    }
-
     private @Nullable Function<Cookies, AsobiOps> opsByCookies() {
-        OpsAccess access = opsAccess().orElse(null);
+        OpsAccess access = this.access.ops();
         return (access != null) ? (cookies) -> new DefaultAsobiOps(http(), access.withCookies(cookies)) : null;
     }
 
-    /** Prefers the primary one, since a web application's validator only wraps that. */
-    private List<Validator> validators() {
-        Validator primary =
-                this.beans.factory().getBeanProvider(Validator.class).getIfUnique();
-        return (primary != null) ? List.of(primary) : this.beans.allShared(Validator.class);
-    }
-
     private JoinPlan ownPlan() {
-        return ConfiguredPlaces.plan("asobi.join", this.properties.join());
+        return ConfiguredPlaces.plan("asobi.join", this.properties.join(), false, false);
     }
 
     private AsobiJson buildJson() {
@@ -325,17 +296,12 @@ public final class ServerFactory implements AutoCloseable {
         if (VirtualTime.isIn(this.beans.factory())) {
             return VirtualTime.environment(this.beans.factory(), settings);
         }
-        boolean virtualThreads = this.context != null && Threading.VIRTUAL.isActive(this.context.getEnvironment());
+        boolean virtualThreads = Threading.VIRTUAL.isActive(this.springEnvironment);
         SystemThreads threads = new SystemThreads(settings.maxThreads(), virtualThreads);
         this.closers.push(threads::close);
-        return ClientEnvironment.system(
-                threads,
-                findOrBuildSockets(),
-                new JdkTransport(
-                        settings.connection().requestTimeout(),
-                        settings.maxReplySize(),
-                        settings.tls(),
-                        settings.proxies()));
+        Duration timeout = settings.connection().requestTimeout();
+        JdkTransport http = new JdkTransport(timeout, settings.maxReplySize(), settings.tls(), settings.proxies());
+        return ClientEnvironment.system(threads, findOrBuildSockets(), http);
     }
 
     private WebSocketClient findOrBuildSockets() {
@@ -369,10 +335,10 @@ public final class ServerFactory implements AutoCloseable {
         Executor signIns = environment.workers().signIns();
         Duration lifetime = this.settings.tokenLifetime();
         Duration timeout = this.settings.connection().requestTimeout();
-        AsobiTokenStore store = ConfiguredAccess.store(this.properties, this.beans);
+        AsobiTokenStore store = this.access.store();
         AuthContext auth = new AuthContext(
                 http(),
-                ConfiguredAccess.gate(this.properties, this.beans),
+                this.access.gate(),
                 new RateLimiter(limits.logins(), scheduler),
                 new RateLimiter(limits.registrations(), scheduler),
                 scheduler,
@@ -398,33 +364,23 @@ public final class ServerFactory implements AutoCloseable {
                 new ServerRuntime(this.settings, environment, auth, connections, this.beans, this::publish);
         this.closers.push(runtime::close);
         FrameLogging.follow(runtime, this.beans);
-        if (this.properties.exclusive() && !isLoadRun()) {
+        if (this.properties.exclusive() && !PropertyValues.isLoadRun(this.springEnvironment)) {
             // In virtual time no process is ever slow to answer.
-            runtime.ownerships()
-                    .enable(
-                            applicationName(),
-                            VirtualTime.isIn(this.beans.factory()) ? Duration.ofNanos(1) : ANSWER_WAIT);
+            Duration wait = VirtualTime.isIn(this.beans.factory()) ? Duration.ofNanos(1) : ANSWER_WAIT;
+            runtime.ownerships().enable(applicationName(), wait);
         }
         return runtime;
     }
 
     private boolean hasLockRegistry() {
-        return ClassUtils.isPresent(
-                        "org.springframework.integration.support.locks.LockRegistry",
-                        getClass().getClassLoader())
-                && !isLoadRun()
+        String registry = "org.springframework.integration.support.locks.LockRegistry";
+        return ClassUtils.isPresent(registry, getClass().getClassLoader())
+                && !PropertyValues.isLoadRun(this.springEnvironment)
                 && RegistryLocks.isAvailable(this.beans, this.properties.shard());
     }
 
     private String applicationName() {
-        return (this.context != null) ? this.context.getEnvironment().getProperty("spring.application.name", "") : "";
-    }
-
-    private boolean isLoadRun() {
-        return this.context != null
-                && Binder.get(this.context.getEnvironment())
-                        .bind("asobi.load", Bindable.mapOf(String.class, Object.class))
-                        .isBound();
+        return this.springEnvironment.getProperty("spring.application.name", "");
     }
 
     private void publish(AsobiStateEvent event) {

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MapPropertySource;
-import org.springframework.core.env.PropertySources;
 
 /**
  * How long a shutdown may take.
@@ -22,9 +22,10 @@ record ShutdownLimit(Duration timeout, boolean waitsForMatches) {
     private static final ShutdownLimit IN_TESTS = new ShutdownLimit(Duration.ofSeconds(2), false);
 
     /** Reads Spring's limit. A test has that only if it sets it itself, and not through the application's files. */
-    static ShutdownLimit of(Binder binder, PropertySources sources) {
-        Duration timeout = binder.bind(PROPERTY, Duration.class).orElse(SPRING_DEFAULT);
-        boolean isSetInCode = sources.stream()
+    static ShutdownLimit of(ConfigurableEnvironment environment) {
+        Duration timeout =
+                Binder.get(environment).bind(PROPERTY, Duration.class).orElse(SPRING_DEFAULT);
+        boolean isSetInCode = environment.getPropertySources().stream()
                 .anyMatch((source) -> source instanceof MapPropertySource
                         && !(source instanceof OriginTrackedMapPropertySource)
                         && source.containsProperty(PROPERTY));

@@ -7,6 +7,7 @@ import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** {@code asobi.startup=await}: waits for the service's client and for one bot of each fleet, since a whole fleet can take minutes. */
-public class StartupWait {
+final class StartupWait {
 
     private static final long CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -47,17 +48,14 @@ public class StartupWait {
 
     private void awaitAny(List<DefaultAsobiClient> clients, long deadline) {
         while (!clients.isEmpty() && clients.stream().noneMatch(StartupWait::needsNoWait)) {
-            DefaultAsobiClient failed = clients.stream()
-                    .filter((client) -> client.state() == AsobiState.FAILED)
-                    .findFirst()
-                    .orElse(null);
-            if (failed != null) {
-                throw failure(failed.name() + " has given up", failed.lastFailure());
+            for (DefaultAsobiClient client : clients) {
+                if (client.state() == AsobiState.FAILED) {
+                    throw failure(client.name() + " has given up", client.lastFailure());
+                }
             }
             if (hasTimedOut(deadline)) {
-                throw failure(
-                        clients.get(0).name() + " did not connect in time",
-                        clients.get(0).lastFailure());
+                DefaultAsobiClient first = clients.get(0);
+                throw failure(first.name() + " did not connect in time", first.lastFailure());
             }
             this.scheduler.pause(CHECK_INTERVAL);
         }
@@ -93,22 +91,22 @@ public class StartupWait {
                 || Thread.currentThread().isInterrupted();
     }
 
-    private Failure failure(String what, @Nullable AsobiException cause) {
-        return new Failure(
-                "%s (%s, asobi.startup-timeout %d ms)%s"
-                        .formatted(
-                                what,
-                                this.deployment.server(),
-                                this.timeout.toMillis(),
-                                (cause != null) ? ". " + cause.getMessage() : ""),
-                cause);
-    }
-
-    /** Start-up could not connect. */
-    public static class Failure extends IllegalStateException {
-
-        Failure(String message, @Nullable AsobiException cause) {
-            super(message, cause);
-        }
+    private AsobiSetupException failure(String what, @Nullable AsobiException cause) {
+        boolean isRefusal = cause != null && TokenSession.isFinal(cause);
+        String problem = "%s. %s (%s, %s %d ms)"
+                .formatted(
+                        isRefusal ? "Asobi refused the credentials" : "The Asobi server could not be reached",
+                        what,
+                        this.deployment.server(),
+                        "asobi.startup-timeout",
+                        this.timeout.toMillis());
+        String detail =
+                (cause != null) ? ". " + String.valueOf(cause.getMessage()).replaceFirst("[.]$", "") : "";
+        String action = isRefusal
+                ? "Check asobi.auth, or the fleet's secret. If the account does not exist yet, set asobi.auth.register=true"
+                : "Check asobi.url and that the server is running. To start without it and connect later, set asobi.startup=background";
+        AsobiSetupException failure = new AsobiSetupException(problem + detail, action);
+        failure.initCause(cause);
+        return failure;
     }
 }

@@ -5,9 +5,9 @@ import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.core.annotation.Order;
 
-/** Explains properties that are wrong or contradict each other. It precedes Boot's analyzer, which prints the value. */
+/** Explains a wrong set-up. It precedes Boot's analyzer, which prints the value. */
 @Order(0)
-class PropertiesFailureAnalyzer extends AbstractFailureAnalyzer<AsobiSetupException> {
+class SetupFailureAnalyzer extends AbstractFailureAnalyzer<AsobiSetupException> {
 
     @Override
     protected FailureAnalysis analyze(Throwable rootFailure, AsobiSetupException failure) {
