@@ -277,8 +277,9 @@ final class ClientRole implements Ownership.Role {
         while (this.kept.offer(event, delivery.frame().heapSize(), (Backlog.State) delivery.view())
                 == Backlog.Outcome.FULL) {
             this.kept.poll();
-            String message = "%s keeps as many events for a takeover as asobi.lanes allows, and forgets the oldest";
-            this.spec.group().log().warn("kept events", () -> message.formatted(this.spec.name()));
+            this.connection.warn(
+                    "kept events",
+                    () -> "keeps as many events for a takeover as asobi.lanes allows, and forgets the oldest");
         }
     }
 
@@ -405,16 +406,14 @@ final class ClientRole implements Ownership.Role {
         return (this.mode == Mode.ACTIVE || this.mode == Mode.JOINING) && !this.isYielding && !this.isChangingSocket;
     }
 
-    /** Says whether the role, and not the socket or the place, is why the client is not ready. */
-    boolean isTheProblem() {
-        return !isActive()
-                && (this.connection.isOpen()
-                        ? !isJoining() || this.placement.problem() == null
-                        : this.connection.isDeferred());
-    }
-
+    /** Says why the client is not ready, if the cause is its role and not its socket or its place. */
     @Nullable
     String problem() {
+        if (this.connection.isOpen()
+                ? isJoining() && this.placement.problem() != null
+                : !this.connection.isDeferred()) {
+            return null;
+        }
         return switch (this.mode) {
             case WAITING -> "waiting to learn whether another process has this player";
             case STANDBY -> "standing by: another process has this player";

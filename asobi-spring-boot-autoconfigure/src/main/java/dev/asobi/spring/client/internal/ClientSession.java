@@ -44,9 +44,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Creates one client's parts, passes the connection's events to them, and keeps the client's state. The client and its facets
- * use the parts directly. This object's monitor is the
- * client's lock, under which no user's code runs.
+ * Creates one client's parts, passes the connection's events to them, and keeps the client's state. The client and its
+ * facets call the parts directly. This object's monitor is the client's lock, under which no user's code runs.
  */
 final class ClientSession implements ConnectionListener, PlacementDriver.Host, ClientRole.Host {
 
@@ -376,8 +375,6 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
             }
         } else if (effect instanceof Effect.RequestKeyframe) {
             this.worldFeed.requestKeyframe();
-        } else if (effect instanceof Effect.Warn warning) {
-            this.spec.group().log().warn(warning.kind(), () -> this.spec.name() + " " + warning.text());
         }
     }
 
@@ -443,8 +440,9 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         if (this.state == AsobiState.CLOSED) {
             return this.tokens.isSignedOut() ? "closed: logged out or erased" : "closed";
         }
-        if (this.role != null && this.role.isTheProblem()) {
-            return this.role.problem();
+        String ofRole = (this.role != null) ? this.role.problem() : null;
+        if (ofRole != null) {
+            return ofRole;
         }
         if (this.state != AsobiState.CONNECTED) {
             AsobiException failure = this.lastFailure;
@@ -453,10 +451,11 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
         String misplaced = this.placement.problem();
         long now = this.connection.now();
         long limit = this.runtime.settings().maxAckLag().toNanos();
-        if (misplaced != null || this.runner.lane().stuckFor(now) > limit) {
-            return (misplaced != null)
-                    ? misplaced
-                    : "a listener has held its lane for longer than asobi.health.max-ack-lag";
+        if (misplaced != null) {
+            return misplaced;
+        }
+        if (this.runner.lane().stuckFor(now) > limit) {
+            return "a listener has held its lane for longer than asobi.health.max-ack-lag";
         }
         return this.inputs.problem(
                 now, limit, (since) -> this.placement.isConfirmedSince(this.placementDriver.time(since)));

@@ -37,6 +37,9 @@ public final class Ownership {
     /** By position in the shard. The first is the link. */
     private final Map<Integer, Member> members = new TreeMap<>();
 
+    /** The positions of the bots that have been offered to the successor. */
+    private final BitSet free = new BitSet();
+
     /** Those who wait for the bots that are free to be switched. */
     private final List<CompletableFuture<Void>> handOvers = new ArrayList<>();
 
@@ -102,11 +105,12 @@ public final class Ownership {
     void add(Role role, int position, BooleanSupplier isBusy) {
         post(() -> {
             Member member = new Member(role, position, isBusy);
+            this.free.clear(position);
             if (this.members.put(position, member) == null && position == 0) {
                 this.election.start(now());
             }
             // Only this one, or the start of a fleet would take the square of its size.
-            direct(member);
+            applyState(member);
             if (position == 0 || this.timer == null && isHandingOver()) {
                 advance();
             }
@@ -230,9 +234,9 @@ public final class Ownership {
             Signal farewell = this.election.farewell();
             this.farewell = (farewell != null) ? () -> link.role.send(farewell) : null;
         }
-        this.members.values().forEach(this::direct);
+        this.members.values().forEach(this::applyState);
         if (this.state == State.STANDBY) {
-            finish();
+            completeHandOvers();
         }
         if (this.timer != null) {
             this.timer.cancel(false);
@@ -271,7 +275,7 @@ public final class Ownership {
                 logger.info("Taking over the players of " + this.name);
             }
             this.isFinishing = false;
-            this.members.values().forEach((member) -> member.isFree = false);
+            this.free.clear();
             if (!this.isStopping) {
                 this.group.activated();
             }
@@ -282,7 +286,7 @@ public final class Ownership {
         this.state = state;
     }
 
-    private void direct(Member member) {
+    private void applyState(Member member) {
         String world = (this.state == State.ACTIVE) ? this.seatsHeard.remove(member.position) : null;
         if (world != null && !member.role.isActing()) {
             member.role.inheritWorld(world);
@@ -308,18 +312,18 @@ public final class Ownership {
             if (member.role.isActing()) {
                 busy = (busy != null) ? busy : new BitSet();
                 // Once free, a bot may already be connecting in the other process.
-                member.isFree = member.isFree || !member.isBusy.getAsBoolean();
-                busy.set(member.position, !member.isFree);
+                busy.set(member.position, !this.free.get(member.position) && member.isBusy.getAsBoolean());
+                this.free.set(member.position, !busy.get(member.position));
             }
         }
         return busy;
     }
 
-    private void finish() {
+    private void completeHandOvers() {
         List<Member> acting = this.members.values().stream()
                 .filter((member) -> member.role.isActing())
                 .toList();
-        if (acting.stream().noneMatch((member) -> member.isFree)) {
+        if (acting.stream().noneMatch((member) -> this.free.get(member.position))) {
             this.handOvers.forEach((handedOver) -> handedOver.complete(null));
             this.handOvers.clear();
         }
@@ -389,20 +393,5 @@ public final class Ownership {
         boolean isClosed();
     }
 
-    private static final class Member {
-
-        final Role role;
-
-        final int position;
-
-        final BooleanSupplier isBusy;
-
-        boolean isFree;
-
-        Member(Role role, int position, BooleanSupplier isBusy) {
-            this.role = role;
-            this.position = position;
-            this.isBusy = isBusy;
-        }
-    }
+    private record Member(Role role, int position, BooleanSupplier isBusy) {}
 }

@@ -130,6 +130,8 @@ final class PlacementDriver {
             this.cause = set.cause();
         } else if (effect instanceof Effect.ReplaceSocket) {
             this.connection.replaceSocket();
+        } else if (effect instanceof Effect.Warn warning) {
+            this.connection.warn(warning.kind(), warning::text);
         } else {
             this.host.apply(effect);
         }

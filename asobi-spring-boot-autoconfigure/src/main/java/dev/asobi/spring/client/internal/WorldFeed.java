@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorldFeed {
 
+    private static final String TEXT_WIRE_WARNING =
+            "is changing to the text wire on a new socket, which respawns it unless the game sets player_ttl_ms."
+                    + " A zone holds a nested field or more than 32 field names, and the server's binary frames for it"
+                    + " cannot be read. Set asobi.wire to json for this game";
+
     private final ClientSpec spec;
 
     private final WorldModel world;
@@ -78,7 +83,7 @@ final class WorldFeed {
         } else if (outcome == TickResult.Outcome.GAP) {
             this.spec.group().meters().worldGap();
         } else if (outcome == TickResult.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
-            this.spec.group().log().warn("text wire", this::textWireWarning);
+            this.driver.connection.warn("text wire", () -> TEXT_WIRE_WARNING);
         }
         Zone ownZone = this.followsZone ? this.world.selfZone() : null;
         if (ownZone != null && !ownZone.equals(this.driver.placement.zone())) {
@@ -95,13 +100,6 @@ final class WorldFeed {
             this.dispatcher.dispatch(heard, false);
         }
         this.driver.announce();
-    }
-
-    private String textWireWarning() {
-        return this.spec.name()
-                + " is changing to the text wire on a new socket, which respawns it unless the game sets player_ttl_ms."
-                + " A zone holds a nested field or more than 32 field names, and the server's binary frames for it"
-                + " cannot be read. Set asobi.wire to json for this game";
     }
 
     private void reportZoneLeftOut() {

@@ -177,7 +177,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
             logGivingUp(cause);
         } else {
             retry();
-            group().log().warn("attempt " + cause.code(), () -> name() + " will try again. " + cause.getMessage());
+            warn("attempt " + cause.code(), () -> "will try again. " + cause.getMessage());
         }
         this.listener.attemptFailed(cause, givesUp);
     }
@@ -199,7 +199,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
     public void lost(ReconnectCause kind, AsobiException cause) {
         this.open = false;
         meters().reconnecting(kind);
-        group().log().warn("lost " + kind, () -> name() + " is reconnecting. " + cause.getMessage());
+        warn("lost " + kind, () -> "is reconnecting. " + cause.getMessage());
         if (now() - this.connectedAt > STABLE_AFTER) {
             this.retries = 0;
         }
@@ -367,8 +367,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
     @Override
     public void malformed(String problem, @Nullable Zone zone) {
         events().frameDropped(DropReason.MALFORMED);
-        group().log()
-                .warn("malformed", () -> name() + " skipped a frame that it could not read: " + LogText.of(problem));
+        warn("malformed", () -> "skipped a frame that it could not read: " + LogText.of(problem));
         this.listener.malformed(zone);
     }
 }

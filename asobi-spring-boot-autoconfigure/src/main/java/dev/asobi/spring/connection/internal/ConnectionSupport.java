@@ -9,6 +9,7 @@ import dev.asobi.spring.support.internal.ClientMeters;
 import dev.asobi.spring.support.internal.LoadMonitor;
 import java.util.Objects;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 
 /**
  * What a connection's parts need of their client: its name, lock, clock and events. {@link Socket} and {@link Outbox} see
@@ -80,35 +81,32 @@ public abstract class ConnectionSupport {
         this.events = this.permanentEvents.and(recorder);
     }
 
+    /** Logs a sentence that follows the client's name. The group's log limits how often each kind is logged. */
+    public void warn(String kind, Supplier<String> text) {
+        this.group.log().warn(kind, () -> this.name + " " + text.get());
+    }
+
     /** Counts input that could not be sent. */
     public void dropped(DropReason reason) {
         this.drops++;
         this.events.frameDropped(reason);
-
-        this.group
-                .log()
-                .warnOnce(
-                        reason.name(),
-                        () -> "%s dropped input %s. Further drops are only counted, in asobi.frames.dropped"
-                                .formatted(
-                                        this.name,
-                                        switch (reason) {
-                                            case DISCONNECTED -> "while it was not connected";
-                                            case NOT_JOINED -> "while it was in no world or match";
-                                            default -> "that came faster than the server allows (asobi.limits.frames)";
-                                        }));
+        String when = switch (reason) {
+            case DISCONNECTED -> "while it was not connected";
+            case NOT_JOINED -> "while it was in no world or match";
+            default -> "that came faster than the server allows (asobi.limits.frames)";
+        };
+        String message = "%s dropped input %s. Further drops are only counted, in asobi.frames.dropped";
+        this.group.log().warnOnce(reason.name(), () -> message.formatted(this.name, when));
     }
 
     /** Counts a frame that was sent, and that the server discarded for its rate. */
     void discardedByServer() {
         this.drops++;
         this.events.frameDropped(DropReason.RATE_LIMITED);
-        this.group
-                .log()
-                .warn(
-                        "rate_limited",
-                        () -> "The server discarded a frame of " + this.name
-                                + " for its rate. Either it stalled and then read many at once, or asobi.limits.frames is above its limit");
+        String message =
+                "The server discarded a frame of %s for its rate. Either it stalled and then read many at once,"
+                        + " or asobi.limits.frames is above its limit";
+        this.group.log().warn("rate_limited", () -> message.formatted(this.name));
     }
 
     /** Returns how much input has been dropped so far. */

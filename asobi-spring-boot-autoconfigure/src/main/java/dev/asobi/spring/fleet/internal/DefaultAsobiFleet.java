@@ -252,12 +252,6 @@ public final class DefaultAsobiFleet implements AsobiFleet {
         return this.pool.bots().stream().map(Bot::retire).toList();
     }
 
-    int localSize() {
-        return (int) this.pool.bots().stream()
-                .filter((bot) -> !bot.client.status().standby())
-                .count();
-    }
-
     /** Runs the policies in the active process. */
     private final class Policies implements Ownership.Group {
 

@@ -43,7 +43,9 @@ final class ProgressLogger implements Runnable {
             this.secondsToSkip--;
             return;
         }
-        int total = this.fleet.localSize();
+        int total = (int) this.fleet.bots().stream()
+                .filter((bot) -> !bot.status().standby())
+                .count();
         int ready = this.fleet.readyCount();
         this.seconds++;
         if (ready >= total) {

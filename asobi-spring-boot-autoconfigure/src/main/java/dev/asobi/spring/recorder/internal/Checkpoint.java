@@ -1,9 +1,6 @@
 package dev.asobi.spring.recorder.internal;
 
 import dev.asobi.spring.world.internal.Keyframes;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -16,20 +13,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record Checkpoint(
         @Nullable String playerId, @Nullable String joinReply, Keyframes zones) {
 
-    /** Returns the frames that bring a new client to the same point. */
-    List<String> frames() {
-        List<String> frames = new ArrayList<>();
-        if (this.playerId != null) {
-            frames.add(frame("session.connected", Map.of("player_id", this.playerId)));
-            if (this.joinReply != null) {
-                frames.add(this.joinReply);
-            }
-            this.zones.ticks().forEach((tick) -> frames.add(TickText.of(tick)));
-        }
-        return frames;
-    }
-
-    private static String frame(String type, Object payload) {
+    static String frame(String type, Object payload) {
         return JsonMapper.shared()
                 .createObjectNode()
                 .putPOJO("payload", payload)

@@ -182,7 +182,7 @@ public final class Recorder implements ClientEvents {
         if (binary && type != null) {
             // Its slots mean nothing without all the frames before it, so it is kept with ids, as text.
             Frame frame = this.connection.decoder().decode(content, true);
-            record(Kind.RECEIVED, type, TickText.of(this.world.withIds(frame)));
+            record(Kind.RECEIVED, type, Tape.textOf(this.world.withIds(frame)));
             return;
         }
         byte[] bytes = new byte[content.remaining()];

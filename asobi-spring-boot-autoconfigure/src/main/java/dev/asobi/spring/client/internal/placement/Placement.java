@@ -86,7 +86,7 @@ public final class Placement {
         this.deadline = advance(now);
         List<Effect> decided = List.copyOf(this.effects);
         this.effects.clear();
-        decided.forEach((effect) -> count(effect, now));
+        decided.forEach((effect) -> recordEffect(effect, now));
         return decided;
     }
 
@@ -95,8 +95,8 @@ public final class Placement {
         this.places.of(type).setHadActivity(true);
     }
 
-    /** Keeps the books that an effect bears on. */
-    private void count(Effect effect, long now) {
+    /** Counts a join towards the limit, and resets the timers of a place that is cleared. */
+    private void recordEffect(Effect effect, long now) {
         if (effect instanceof Effect.Send send && isCounted(send)) {
             this.joins.record(now);
         } else if (effect instanceof Effect.Clear clear && clear.type() == PlaceType.WORLD) {

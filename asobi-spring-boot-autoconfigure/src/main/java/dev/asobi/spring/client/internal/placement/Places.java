@@ -71,16 +71,16 @@ final class Places {
         this.plan = plan;
 
         this.effects = effects;
-        this.world = new Place(PlaceType.WORLD, probeAfter, limit, random, this::apply);
+        this.world = new Place(PlaceType.WORLD, probeAfter, limit, random, this::applyToWorld);
         this.match = new Place(PlaceType.MATCH, probeAfter, limit, random, effects);
         this.queue = new Place(PlaceType.QUEUE, probeAfter, limit, random, effects);
         this.all = List.of(this.world, this.match, this.queue);
         this.finished = new FinishedWorld(effects);
     }
 
-    private void apply(Effect ofTheWorld) {
-        this.mayBeResumed &= !(ofTheWorld instanceof Effect.Clear);
-        this.effects.accept(ofTheWorld);
+    private void applyToWorld(Effect effect) {
+        this.mayBeResumed &= !(effect instanceof Effect.Clear);
+        this.effects.accept(effect);
     }
 
     Place of(PlaceType type) {
@@ -187,7 +187,7 @@ final class Places {
         String held = this.world.id();
         // Joining the world that the player is in brings no keyframes for the zones that it already hears.
         if (!this.world.isPresent() || (held != null && !held.equals(info.worldId()))) {
-            apply(new Effect.Clear(PlaceType.WORLD));
+            applyToWorld(new Effect.Clear(PlaceType.WORLD));
         }
         this.finished.stopIgnoringTicks();
         this.hasHadWorld = true;

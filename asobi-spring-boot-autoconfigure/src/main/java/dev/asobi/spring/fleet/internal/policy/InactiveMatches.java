@@ -28,11 +28,11 @@ final class InactiveMatches {
     /** The oldest first. */
     private final Map<ServedPlace, MatchWatch> watches = new LinkedHashMap<>();
 
-    private final Policy policy;
+    private final Policy<?> policy;
 
     private long returnedBy;
 
-    InactiveMatches(Policy policy) {
+    InactiveMatches(Policy<?> policy) {
         this.policy = policy;
         this.returnedBy = policy.now();
     }
@@ -84,7 +84,7 @@ final class InactiveMatches {
             this.policy.info(
                     "takes %d bots back for people who wait, from matches whose people have shown no sign of life"
                             .formatted(freed));
-            chosen.forEach((match) -> match.keep(0));
+            chosen.forEach((match) -> match.keepAtMost(0));
             this.returnedBy = this.policy.now() + RETURN_TIME;
         }
     }

@@ -4,16 +4,13 @@ import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.fleet.internal.FleetPolicy;
 
 /** Sends bots to the listed matches in which people have waited too long, until each starts. */
-final class MatchBackfill extends Policy {
-
-    private final PolicySpec.ForMatches spec;
+final class MatchBackfill extends Policy<PolicySpec.ForMatches> {
 
     /** No listing says how many players a match needs, so this rises with each that still waits. */
     private int startsAt;
 
     MatchBackfill(PolicySpec.ForMatches spec, FleetPolicy.Context fleet) {
         super(spec, fleet);
-        this.spec = spec;
     }
 
     @Override
@@ -36,7 +33,7 @@ final class MatchBackfill extends Policy {
         }
         if (!match.isJoining()) {
             // Too few to start it may be enough for another.
-            match.keep(0);
+            match.keepAtMost(0);
         }
     }
 

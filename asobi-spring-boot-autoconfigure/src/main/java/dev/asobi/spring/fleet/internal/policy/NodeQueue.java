@@ -31,8 +31,6 @@ final class NodeQueue {
     /** The tickets of bots that lost their sockets. The server keeps them in the queue, where they look like people's. */
     private final Map<Bot, Ticket> stranded = new HashMap<>();
 
-    private final PolicySpec.ForQueue spec;
-
     private final QueueBackfill policy;
 
     private final InactiveMatches inactive;
@@ -55,9 +53,8 @@ final class NodeQueue {
 
     private boolean unmet;
 
-    NodeQueue(PolicySpec.ForQueue spec, QueueBackfill policy) {
+    NodeQueue(QueueBackfill policy) {
 
-        this.spec = spec;
         this.policy = policy;
 
         this.inactive = new InactiveMatches(policy);
@@ -108,7 +105,7 @@ final class NodeQueue {
         QueueTotals totals = ops.matchmakerTotals();
         long countedAfter = asked - TimeUnit.MILLISECONDS.toNanos(Objects.requireNonNullElse(totals.ageMs(), 0L));
         Stream<ModeQueue> queues = (totals.waiting() > 0) ? ops.matchmakerQueues().stream() : Stream.empty();
-        return queues.filter((queue) -> queue.mode().equals(this.spec.mode()))
+        return queues.filter((queue) -> queue.mode().equals(this.policy.spec.mode()))
                 .findFirst()
                 .map((queue) -> new Sample(
                         queue.waiting(),
@@ -124,7 +121,7 @@ final class NodeQueue {
             return;
         }
         int bots = (sample.waiting() > 0)
-                ? (int) this.policy.localBots.queuedFor(this.spec.mode()).stream()
+                ? (int) this.policy.localBots.queuedFor(this.policy.spec.mode()).stream()
                         .filter((bot) -> isHere(bot) || this.policy.queueOf(bot) == null)
                         .count()
                 : 0;
@@ -152,8 +149,8 @@ final class NodeQueue {
 
     private void adjust(Count count) {
         List<Ticket> held = held();
-        boolean overdue =
-                this.policy.now() - this.waitingSince >= this.spec.after().toNanos();
+        boolean overdue = this.policy.now() - this.waitingSince
+                >= this.policy.spec.after().toNanos();
         int missing =
                 BotsNeeded.inQueue(count.others(), count.people(), count.held(), this.matchSize, overdue) - held.size();
         List<Bot> taken = (missing > 0) ? this.policy.take(missing, missing, false, this::isHere) : List.of();
@@ -178,7 +175,7 @@ final class NodeQueue {
         this.policy.when(ticket.matched, (matched) -> matched(ticket, matched), (failure) -> giveBack(ticket));
         this.changedAt = this.policy.now();
         this.policy.when(
-                bot.client().match().queue(this.spec.mode(), this.spec.properties()),
+                bot.client().match().queue(this.policy.spec.mode(), this.policy.spec.properties()),
                 (queued) -> {
                     this.changedAt = this.policy.now();
                     int known = this.matchSize;

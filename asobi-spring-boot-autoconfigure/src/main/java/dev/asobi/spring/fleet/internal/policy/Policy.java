@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Every step runs on the lane of {@link LocalBots}, so subclasses need no locks. The decisions are in {@link
  * BotsNeeded} and {@link PeopleTracker}.
  */
-abstract class Policy implements FleetPolicy.Running {
+abstract class Policy<S extends PolicySpec> implements FleetPolicy.Running {
 
     private static final Duration INTERVAL = Duration.ofSeconds(1);
 
@@ -63,7 +63,7 @@ abstract class Policy implements FleetPolicy.Running {
     /** For the ops API, whose calls block. */
     final Executor blocking;
 
-    private final PolicySpec spec;
+    final S spec;
 
     private final ClientGroup fleet;
 
@@ -95,7 +95,7 @@ abstract class Policy implements FleetPolicy.Running {
 
     private volatile @Nullable Future<?> timer;
 
-    Policy(PolicySpec spec, FleetPolicy.Context fleet) {
+    Policy(S spec, FleetPolicy.Context fleet) {
         this.spec = spec;
         this.fleet = fleet.group();
         this.pool = fleet.pool();
@@ -118,7 +118,7 @@ abstract class Policy implements FleetPolicy.Running {
     }
 
     /** Starts polling. */
-    final Policy start() {
+    final Policy<S> start() {
         this.pool.reclaim();
         this.timer = this.clock.repeat(this::scheduleReconcile, INTERVAL, INTERVAL);
         return this;

@@ -8,15 +8,13 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Keeps bots in each listed world that has a person in it, and leaves seats free. */
-final class Populate extends Policy {
-
-    private final PolicySpec.ForWorlds spec;
+final class Populate extends Policy<PolicySpec.ForWorlds> {
 
     private final FleetSpec fleetSpec;
 
     Populate(PolicySpec.ForWorlds spec, FleetPolicy.Context fleet) {
         super(spec, fleet);
-        this.spec = spec;
+
         this.fleetSpec = fleet.spec();
     }
 
@@ -66,7 +64,7 @@ final class Populate extends Policy {
         if (wanted > world.held()) {
             world.send(1, wanted - world.held(), (joined) -> world.served());
         } else {
-            world.keep(wanted);
+            world.keepAtMost(wanted);
         }
     }
 }

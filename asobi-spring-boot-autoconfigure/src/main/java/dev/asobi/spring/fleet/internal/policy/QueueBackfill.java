@@ -19,14 +19,12 @@ import org.jspecify.annotations.Nullable;
  * <p>No frame says which node a socket is on. But a sticky balancer sends an ops call that has the socket's cookies
  * to the same node, and the server's statistics name it.
  */
-final class QueueBackfill extends Policy {
+final class QueueBackfill extends Policy<PolicySpec.ForQueue> {
 
     static final String READ_QUEUE = "read the queue with asobi.ops.secret";
 
     /** So that a large fleet leaves most of the server's request limit to its other calls. */
     private static final int MAX_LOOKUPS_PER_POLL = 20;
-
-    private final PolicySpec.ForQueue spec;
 
     private final Map<Bot, Location> locations = new HashMap<>();
 
@@ -41,7 +39,6 @@ final class QueueBackfill extends Policy {
 
     QueueBackfill(PolicySpec.ForQueue spec, FleetPolicy.Context fleet) {
         super(spec, fleet);
-        this.spec = spec;
     }
 
     @Override
@@ -102,7 +99,7 @@ final class QueueBackfill extends Policy {
                 (name) -> {
                     this.pendingLookups--;
                     this.failing = false;
-                    NodeQueue queue = this.queues.computeIfAbsent(name, (key) -> new NodeQueue(this.spec, this));
+                    NodeQueue queue = this.queues.computeIfAbsent(name, (key) -> new NodeQueue(this));
                     queue.ops = ops;
                     this.locations.put(bot, new Location(socket, queue));
                     if (!queue.hasOwnBots && this.pool.bots().contains(bot)) {

@@ -38,7 +38,7 @@ final class ServedPlace {
     /** The adopted bots that another process still acts for. A listing counts them with the people. */
     private final Set<Bot> switching = new HashSet<>();
 
-    private final Policy policy;
+    private final Policy<?> policy;
 
     private int joining;
 
@@ -51,7 +51,7 @@ final class ServedPlace {
 
     private boolean unmet;
 
-    ServedPlace(AsobiPlace.Kind kind, String id, Policy policy, long waitingSince) {
+    ServedPlace(AsobiPlace.Kind kind, String id, Policy<?> policy, long waitingSince) {
         this.kind = kind;
         this.id = id;
         this.policy = policy;
@@ -202,7 +202,7 @@ final class ServedPlace {
     }
 
     /** Gives back all but so many bots, the latest first. */
-    void keep(int count) {
+    void keepAtMost(int count) {
         this.bots.keySet().stream().skip(count).toList().forEach(this::giveBack);
     }
 
