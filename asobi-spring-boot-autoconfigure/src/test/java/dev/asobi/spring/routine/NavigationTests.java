@@ -303,6 +303,21 @@ class NavigationTests {
         assertThat(self(me).integer("bumps", 0)).isZero();
     }
 
+    @Test
+    void aClientWhoseFirstRoutineStartsLateKnowsTheTerrainThatCameBefore() throws IOException {
+        NavigationMap map = NavigationMap.terrain(200, (tile) -> tile.id() == 0).withRadius(5);
+        AsobiClient me = this.rig.with(STEPS).with(map).start(IN_FIELD);
+        sendTerrain(me);
+        this.rig.pass(2000);
+        this.rig
+                .context()
+                .getBean(AsobiRoutines.class)
+                .run(me, (r) -> r.moveTo(420, 420))
+                .thenAccept(this.rig::note);
+        assertEnds(true);
+        assertThat(self(me).integer("bumps", 0)).isZero();
+    }
+
     private void sendTerrain(AsobiClient me) throws IOException {
         ByteArrayOutputStream data = new ByteArrayOutputStream();
         try (DeflaterOutputStream tiles = new DeflaterOutputStream(data)) {

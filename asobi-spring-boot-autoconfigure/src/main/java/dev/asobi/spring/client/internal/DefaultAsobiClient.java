@@ -76,6 +76,7 @@ public final class DefaultAsobiClient implements AsobiClient {
         if (!spec.group().isFleet()) {
             runtime.addDecoratable(this);
         }
+        runtime.initialize(this);
     }
 
     /**

@@ -79,6 +79,8 @@ public final class ServerRuntime implements AutoCloseable {
 
     private volatile FrameLoggers loggers = FrameLoggers.NONE;
 
+    private volatile Consumer<AsobiClient> initializer = (client) -> {};
+
     private volatile boolean closed;
 
     @SuppressWarnings("unchecked")
@@ -136,6 +138,16 @@ public final class ServerRuntime implements AutoCloseable {
 
     public ServerBeans beans() {
         return this.beans;
+    }
+
+    /** Runs a step on each client that is created from now on, and on those outside any fleet that exist already. */
+    public void setClientInitializer(Consumer<AsobiClient> initializer) {
+        this.initializer = initializer;
+        decoratable().forEach(initializer);
+    }
+
+    void initialize(AsobiClient client) {
+        this.initializer.accept(client);
     }
 
     synchronized void addDecoratable(AsobiClient client) {

@@ -10,6 +10,9 @@ import dev.asobi.spring.listener.AsobiBot;
 import dev.asobi.spring.listener.AsobiListener;
 import dev.asobi.spring.listener.AsobiRoutine;
 import dev.asobi.spring.listener.AsobiScheduled;
+import dev.asobi.spring.navigation.NavigationMap;
+import dev.asobi.spring.navigation.internal.DefaultNavigationMap;
+import dev.asobi.spring.routine.internal.Routines;
 import dev.asobi.spring.support.internal.ServerBeans;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
@@ -70,6 +73,22 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
                     && !type.getName().startsWith("org.springframework.")) {
                 process(beanName, ClassUtils.getUserClass(type));
             }
+        }
+        if (this.beans.getBeanProvider(NavigationMap.class).stream().anyMatch(ListenerProcessor::readsTerrain)) {
+            server("")
+                    .each()
+                    .forEach((server) -> runtimeOf(server).setClientInitializer(ListenerProcessor::watchTerrain));
+        }
+    }
+
+    private static boolean readsTerrain(NavigationMap map) {
+        return map instanceof DefaultNavigationMap ours && ours.readsTerrain();
+    }
+
+    /** The server sends terrain once, which may be long before {@code AsobiRoutines} starts a client's first routine. */
+    private static void watchTerrain(AsobiClient client) {
+        if (client instanceof DefaultAsobiClient managed && managed.hasSocket()) {
+            Routines.of(managed);
         }
     }
 
@@ -218,7 +237,11 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     /** Returns the server's client behind a bean that may decorate it, or {@code null} for a mock. */
     static @Nullable DefaultAsobiClient unwrap(AsobiClient client, ServerBeans server) {
-        return DefaultAsobiClient.unwrap(client, Objects.requireNonNull(server.own(ServerRuntime.class)));
+        return DefaultAsobiClient.unwrap(client, runtimeOf(server));
+    }
+
+    private static ServerRuntime runtimeOf(ServerBeans server) {
+        return Objects.requireNonNull(server.own(ServerRuntime.class));
     }
 
     private ServerBeans server(String name) {
