@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
+import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.navigation.NavigationMap;
 import dev.asobi.spring.navigation.Point;
 import dev.asobi.spring.protocol.GameEntity;
@@ -303,10 +304,21 @@ class NavigationTests {
         assertThat(self(me).integer("bumps", 0)).isZero();
     }
 
-    @Test
-    void aClientWhoseFirstRoutineStartsLateKnowsTheTerrainThatCameBefore() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClientWhoseFirstRoutineStartsLateKnowsTheTerrainThatCameBefore(boolean isBot) throws IOException {
         NavigationMap map = NavigationMap.terrain(200, (tile) -> tile.id() == 0).withRadius(5);
-        AsobiClient me = this.rig.with(STEPS).with(map).start(IN_FIELD);
+        AsobiClient own = this.rig
+                .with(STEPS)
+                .with(map)
+                .start(
+                        IN_FIELD,
+                        "asobi.fleets.folk.size=1",
+                        "asobi.fleets.folk.secret=a-secret-that-is-only-for-tests-here",
+                        "asobi.fleets.folk.join.world=field");
+        this.rig.pass(5000);
+        AsobiFleets fleets = this.rig.context().getBean(AsobiFleets.class);
+        AsobiClient me = isBot ? fleets.get("folk").bots().get(0) : own;
         sendTerrain(me);
         this.rig.pass(2000);
         this.rig

@@ -75,9 +75,16 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
             }
         }
         if (this.beans.getBeanProvider(NavigationMap.class).stream().anyMatch(ListenerProcessor::readsTerrain)) {
-            server("")
-                    .each()
-                    .forEach((server) -> runtimeOf(server).setClientInitializer(ListenerProcessor::watchTerrain));
+            for (ServerBeans server : server("").each()) {
+                runtimeOf(server).setClientInitializer(ListenerProcessor::watchTerrain);
+                // The fleets have made their first bots already.
+                fleetsOf(server)
+                        .all()
+                        .forEach((fleet) -> addInitializer(server, fleet.name(), (bot) -> {
+                            watchTerrain(bot.client());
+                            return () -> {};
+                        }));
+            }
         }
     }
 
@@ -199,7 +206,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private static boolean hasTarget(ServerBeans server, String fleet) {
         if (!fleet.isEmpty()) {
-            return Objects.requireNonNull(server.own(AsobiFleets.class)).all().stream()
+            return fleetsOf(server).all().stream()
                     .anyMatch((each) -> each.name().equals(fleet));
         }
         AsobiClient client = server.own(AsobiClient.class);
@@ -240,6 +247,10 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         return DefaultAsobiClient.unwrap(client, runtimeOf(server));
     }
 
+    private static AsobiFleets fleetsOf(ServerBeans server) {
+        return Objects.requireNonNull(server.own(AsobiFleets.class));
+    }
+
     private static ServerRuntime runtimeOf(ServerBeans server) {
         return Objects.requireNonNull(server.own(ServerRuntime.class));
     }
@@ -249,7 +260,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
     }
 
     private static void addInitializer(ServerBeans server, String fleet, BotInitializer initializer) {
-        if (Objects.requireNonNull(server.own(AsobiFleets.class)).get(fleet) instanceof DefaultAsobiFleet managed) {
+        if (fleetsOf(server).get(fleet) instanceof DefaultAsobiFleet managed) {
             managed.addInitializer(initializer);
         }
     }
