@@ -99,7 +99,7 @@ public final class AsobiJson {
 
     /** Wraps JSON text, which the caller must not change afterwards. */
     public Payload payload(byte[] text) {
-        return new Payload.Text(text, 0, text.length, this);
+        return new Payload.Text(text, 0, text.length, null, this);
     }
 
     /** Writes a game's value as JSON text. */

@@ -119,6 +119,7 @@ public final class DataUpdate {
                 .filter((i) -> origins[i] < 0)
                 .boxed()
                 .toList();
+        // Equal elements that have not moved are paired first, and then any equal ones.
         for (int i : newLeft) {
             origins[i] = take(unmatched, (index) -> index == i && old.get(index).equals(now.get(i)));
         }
@@ -131,7 +132,7 @@ public final class DataUpdate {
         boolean added = false;
         for (int i = 0; i < origins.length; i++) {
             JsonNode element = now.get(i);
-            int origin = (origins[i] >= 0) ? origins[i] : takeSame(unmatched, old, now, i);
+            int origin = (origins[i] >= 0) ? origins[i] : takeByIdentity(unmatched, old, now, i);
             added |= origin < 0;
             if (origin >= 0 && origins[i] < 0 && !element.hasNonNull("id")) {
                 // Among several with one identity, only their order says which is which.
@@ -170,7 +171,7 @@ public final class DataUpdate {
                 .toList();
     }
 
-    private static int takeSame(List<Integer> unmatched, JsonNode old, JsonNode now, int position) {
+    private static int takeByIdentity(List<Integer> unmatched, JsonNode old, JsonNode now, int position) {
         JsonNode identity = identityOf(now.get(position));
         if (identity.isMissingNode()) {
             return take(

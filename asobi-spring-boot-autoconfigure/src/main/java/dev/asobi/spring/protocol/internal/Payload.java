@@ -125,11 +125,7 @@ public abstract class Payload implements GameData {
 
         private final @Nullable Object bound;
 
-        Text(byte[] bytes, int offset, int length, AsobiJson json) {
-            this(bytes, offset, length, null, json);
-        }
-
-        /** Wraps text that has already been bound to one type. */
+        /** Wraps text, with what it has already been bound to, if anything. */
         Text(byte[] bytes, int offset, int length, @Nullable Object bound, AsobiJson json) {
             super(json);
             this.bound = bound;

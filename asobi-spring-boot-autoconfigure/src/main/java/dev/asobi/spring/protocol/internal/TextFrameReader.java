@@ -60,7 +60,7 @@ final class TextFrameReader {
                             parser.skipChildren().finishToken();
                         }
                         payload = new Payload.Text(
-                                bytes, start, (int) parser.currentLocation().getByteOffset() - start, this.json);
+                                bytes, start, (int) parser.currentLocation().getByteOffset() - start, null, this.json);
                     }
                     default -> parser.skipChildren();
                 }
