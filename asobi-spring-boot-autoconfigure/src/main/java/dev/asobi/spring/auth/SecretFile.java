@@ -19,7 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A small, versioned JSON file that only its owner can read and that is never seen half written. */
-final class SecretFile {
+record SecretFile(Path path) {
 
     private static final int VERSION = 1;
 
@@ -27,10 +27,8 @@ final class SecretFile {
 
     private static final JsonMapper JSON = new JsonMapper();
 
-    private final Path path;
-
-    SecretFile(Path path) {
-        this.path = path.toAbsolutePath();
+    SecretFile {
+        path = path.toAbsolutePath();
     }
 
     static ObjectNode newContent() {

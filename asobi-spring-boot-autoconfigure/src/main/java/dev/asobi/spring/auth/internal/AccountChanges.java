@@ -43,34 +43,27 @@ public final class AccountChanges {
     public SignIn upgrade(String username, String password) {
         Password credentials = AsobiCredentials.password(username, password);
         return authorized((bearer) -> {
-            try {
-                SignInReply reply = rateLimited(() -> this.authenticator.api().upgrade(bearer, credentials));
-                this.authenticator.upgraded(credentials, reply);
-                return reply.signIn();
-            } catch (AsobiException ex) {
-                if (AuthFailures.mayHaveRun(ex)) {
-                    this.authenticator.upgraded(credentials, null);
-                }
-                throw ex;
-            }
+            SignInReply reply = notingLostReply(
+                    () -> rateLimited(() -> api().upgrade(bearer, credentials)),
+                    () -> this.authenticator.upgraded(credentials, null));
+            this.authenticator.upgraded(credentials, reply);
+            return reply.signIn();
         });
     }
 
     public void link(String provider, String token) {
         OAuth identity = new OAuth(provider, token);
-        authorized((bearer) ->
-                rateLimited(asSupplier(() -> this.authenticator.api().link(bearer, identity))));
+        authorized((bearer) -> rateLimited(() -> api().link(bearer, identity)));
     }
 
     public void unlink(String provider) {
         Assert.hasText(provider, "The provider must not be empty");
-        authorized((bearer) ->
-                rateLimited(asSupplier(() -> this.authenticator.api().unlink(bearer, provider))));
+        authorized((bearer) -> rateLimited(() -> api().unlink(bearer, provider)));
     }
 
     /** Ends the session here, then on the server. If that fails the session has still ended, and a second call repeats it. */
     public void logOut() {
-        locked(() -> this.session.exclusively(asSupplier(this::signOutAndRevoke)));
+        exclusively(this::signOutAndRevoke);
     }
 
     /** Erases an account that has no password. */
@@ -85,7 +78,7 @@ public final class AccountChanges {
 
     /** Removes the stored device and logs out, so that the next sign-in makes a new guest. */
     public void forgetGuestDevice() {
-        locked(() -> this.session.exclusively(asSupplier(() -> {
+        exclusively(() -> {
             Grant held = this.authenticator.heldOrStored();
             GuestDeviceStore devices = (held != null && held.identity().isGuest())
                     ? held.identity().devices()
@@ -102,7 +95,7 @@ public final class AccountChanges {
                         "guest.device_not_forgotten", "Cannot forget the guest device: " + LogText.of(ex), ex);
             }
             signOutAndRevoke();
-        })));
+        });
     }
 
     /** Allows a sign-in after a logout, but never after an erase. Does not block. */
@@ -121,14 +114,19 @@ public final class AccountChanges {
         }
         Grant grant = this.unrevoked;
         if (grant != null) {
-            rateLimited(asSupplier(() -> this.authenticator.api().logOut(grant.accessToken(), grant.refreshToken())));
+            rateLimited(() -> api().logOut(grant.accessToken(), grant.refreshToken()));
             this.unrevoked = null;
         }
     }
 
+    // Not rate-limited here: erasing has a limit of its own, by the minute, whose refusal goes to the caller.
     private void eraseWith(@Nullable String password) {
         try {
-            requestErasure(password);
+            authorized((bearer) -> {
+                notingLostReply(() -> api().erase(bearer, password), this.authenticator::mayBeErased);
+                this.session.signOut(EndCause.ERASED);
+                return true;
+            });
         } catch (AsobiException ex) {
             // Repeating an erase, as after a lost reply, succeeds.
             if (!ex.code().equals(AuthFailures.ERASED)) {
@@ -137,20 +135,16 @@ public final class AccountChanges {
         }
     }
 
-    // Not rate-limited here: erasing has a limit of its own, by the minute, whose refusal goes to the caller.
-    private void requestErasure(@Nullable String password) {
-        authorized((bearer) -> {
-            try {
-                this.authenticator.api().erase(bearer, password);
-            } catch (AsobiException ex) {
-                if (AuthFailures.mayHaveRun(ex)) {
-                    this.authenticator.mayBeErased();
-                }
-                throw ex;
+    /** Makes a call, and runs {@code note} if it fails although the server may have carried it out. */
+    private static <T> T notingLostReply(Supplier<T> call, Runnable note) {
+        try {
+            return call.get();
+        } catch (AsobiException ex) {
+            if (AuthFailures.mayHaveRun(ex)) {
+                note.run();
             }
-            this.session.signOut(EndCause.ERASED);
-            return true;
-        });
+            throw ex;
+        }
     }
 
     /** Runs a change with the session's token, and once more with a new one if that is refused. */
@@ -198,10 +192,15 @@ public final class AccountChanges {
         }
     }
 
-    private static Supplier<Boolean> asSupplier(Runnable action) {
-        return () -> {
-            action.run();
+    /** Runs a change that needs no token, with no other change or sign-in under way. */
+    private void exclusively(Runnable change) {
+        locked(() -> this.session.exclusively(() -> {
+            change.run();
             return true;
-        };
+        }));
+    }
+
+    private AuthApi api() {
+        return this.authenticator.api();
     }
 }

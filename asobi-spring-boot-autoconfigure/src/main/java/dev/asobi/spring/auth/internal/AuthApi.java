@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.client.RestClient;
 
 /** The routes that issue and revoke tokens. Each method is one blocking call, with no pacing or retry. */
@@ -47,12 +48,12 @@ public record AuthApi(RestClient http, AsobiGateTokenProvider gate) {
         return signIn("guest/upgrade", bearer, fieldsOf(credentials));
     }
 
-    void link(String bearer, OAuth credentials) {
-        post(AUTH + "link", bearer, fieldsOf(credentials)).toBodilessEntity();
+    ResponseEntity<Void> link(String bearer, OAuth credentials) {
+        return post(AUTH + "link", bearer, fieldsOf(credentials)).toBodilessEntity();
     }
 
-    void unlink(String bearer, String provider) {
-        this.http
+    ResponseEntity<Void> unlink(String bearer, String provider) {
+        return this.http
                 .delete()
                 .uri(AUTH + "unlink?provider={provider}", provider)
                 .headers((headers) -> headers.setBearerAuth(bearer))
@@ -60,13 +61,13 @@ public record AuthApi(RestClient http, AsobiGateTokenProvider gate) {
                 .toBodilessEntity();
     }
 
-    void logOut(String bearer, @Nullable String refreshToken) {
-        post(AUTH + "logout", bearer, (refreshToken != null) ? Map.of("refresh_token", refreshToken) : Map.of())
+    ResponseEntity<Void> logOut(String bearer, @Nullable String refreshToken) {
+        return post(AUTH + "logout", bearer, (refreshToken != null) ? Map.of("refresh_token", refreshToken) : Map.of())
                 .toBodilessEntity();
     }
 
-    void erase(String bearer, @Nullable String password) {
-        post("/api/v1/players/me/erase", bearer, (password != null) ? Map.of("password", password) : Map.of())
+    ResponseEntity<Void> erase(String bearer, @Nullable String password) {
+        return post("/api/v1/players/me/erase", bearer, (password != null) ? Map.of("password", password) : Map.of())
                 .toBodilessEntity();
     }
 

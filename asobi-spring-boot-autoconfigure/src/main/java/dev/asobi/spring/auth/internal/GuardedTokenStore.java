@@ -5,6 +5,7 @@ import dev.asobi.spring.auth.AsobiTokenStore.Key;
 import dev.asobi.spring.auth.AsobiTokenStore.Tokens;
 import dev.asobi.spring.auth.SignIn;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
+import dev.asobi.spring.support.internal.concurrent.Workers;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
 import dev.asobi.spring.support.internal.net.ServerAddress;
@@ -12,9 +13,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +32,13 @@ public final class GuardedTokenStore {
 
     private static final long POLL_INTERVAL = TimeUnit.MILLISECONDS.toNanos(50);
 
+    private static final Duration TRIAL_INTERVAL = Duration.ofMinutes(1);
+
     private final ServerAddress server;
 
     private final @Nullable AsobiTokenStore store;
 
-    private final StoreTimeLimiter calls;
+    private final TimeLimiter calls;
 
     private final Scheduler clock;
 
@@ -49,11 +56,12 @@ public final class GuardedTokenStore {
             Duration lifetime,
             Duration timeout,
             String logPrefix) {
-        this.calls = new StoreTimeLimiter(blocking, clock, timeout.dividedBy(2));
+
         this.server = server;
         this.store = store;
         this.clock = clock;
         this.lifetime = lifetime;
+        this.calls = new TimeLimiter(blocking, timeout.dividedBy(2));
         this.log = new ThrottledLog(LogFactory.getLog(GuardedTokenStore.class), clock, logPrefix);
     }
 
@@ -195,6 +203,82 @@ public final class GuardedTokenStore {
         /** Returns whether this process may send a refresh token, which it may if the store cannot say. */
         private boolean claim(Identity identity, String refreshToken) {
             return callStore("claim", identity, true, (store, key) -> store.claim(key, refreshToken), refreshToken);
+        }
+    }
+
+    /**
+     * Puts a time limit on calls to the token store. A call that passes it runs on, and until it ends, other calls fail at once
+     * apart from one trial a minute. A store that hangs therefore delays only the first sign-ins.
+     */
+    private final class TimeLimiter {
+
+        private final Scheduler scheduler = GuardedTokenStore.this.clock;
+
+        private final Executor executor;
+
+        private final Duration timeout;
+
+        private int overdue;
+
+        private boolean failing;
+
+        private long nextTrial;
+
+        TimeLimiter(Executor executor, Duration timeout) {
+            this.executor = executor;
+
+            this.timeout = timeout;
+        }
+
+        /** Returns the call's result, or throws what it threw or that it timed out. */
+        <T> T call(Supplier<T> call) {
+            if (!mayCall()) {
+                throw timedOut();
+            }
+            CompletableFuture<T> result = CompletableFuture.supplyAsync(call, this.executor);
+            try {
+                T value = this.scheduler.await(result, this.timeout.toNanos());
+                answered(0);
+                return value;
+            } catch (ExecutionException ex) {
+                throw (ex.getCause() instanceof RuntimeException thrown)
+                        ? thrown
+                        : new IllegalStateException(ex.getCause());
+            } catch (TimeoutException ex) {
+                becameOverdue();
+                result.whenComplete((value, failure) -> answered(1));
+                throw timedOut();
+            } catch (InterruptedException ex) {
+                Thread.currentThread().interrupt();
+                throw new IllegalStateException("Interrupted while waiting for the store", ex);
+            }
+        }
+
+        private synchronized boolean mayCall() {
+            if (!this.failing) {
+                return this.overdue < Workers.MAX_OVERDUE_STORE_CALLS;
+            }
+            long now = this.scheduler.nanoTime();
+            if (now - this.nextTrial < 0 || this.overdue >= Workers.MAX_OVERDUE_STORE_CALLS) {
+                return false;
+            }
+            this.nextTrial = now + TRIAL_INTERVAL.toNanos();
+            return true;
+        }
+
+        private synchronized void becameOverdue() {
+            this.overdue++;
+            this.failing = true;
+            this.nextTrial = this.scheduler.nanoTime() + TRIAL_INTERVAL.toNanos();
+        }
+
+        private synchronized void answered(int overdueCalls) {
+            this.overdue -= overdueCalls;
+            this.failing = false;
+        }
+
+        private IllegalStateException timedOut() {
+            return new IllegalStateException("The store has not answered within " + this.timeout.toMillis() + " ms");
         }
     }
 }

@@ -130,15 +130,10 @@ public final class TokenSession implements Bearer {
         this.signedOutCallbacks.add(callback);
     }
 
-    /** Leaves the rate limiters' queues, fails those who wait and stops refreshing, until a token is next asked for. */
-    public void suspend() {
-        stop();
-    }
-
     /** Stops for good. The tokens stay valid and stored. */
     public void close() {
         endWith(EndCause.CLOSED);
-        stop();
+        suspend();
     }
 
     /** Runs a change of the account with no request under way. Those who need a new token wait for its outcome. */
@@ -175,13 +170,12 @@ public final class TokenSession implements Bearer {
                 try {
                     callback.run();
                 } catch (RuntimeException ex) {
-                    logger.error(
-                            this.context.logPrefix() + "A sign-out callback of " + LogText.of(this.name) + " failed",
-                            ex);
+                    String problem = "A sign-out callback of " + LogText.of(this.name) + " failed";
+                    logger.error(this.context.logPrefix() + problem, ex);
                 }
             }
         }
-        stop();
+        suspend();
     }
 
     synchronized void clearLogout() {
@@ -327,7 +321,8 @@ public final class TokenSession implements Bearer {
         return changed;
     }
 
-    private void stop() {
+    /** Leaves the rate limiters' queues, fails those who wait and stops refreshing, until a token is next asked for. */
+    public void suspend() {
         TokenRequest current;
         EndCause cause;
         List<CompletableFuture<String>> dropped;
@@ -341,12 +336,9 @@ public final class TokenSession implements Bearer {
         if (current != null) {
             current.abandon();
         }
-        for (CompletableFuture<String> waiter : dropped) {
-            waiter.completeExceptionally(
-                    (cause != null)
-                            ? cause.failure()
-                            : new AsobiConnectionException("The client disconnected while signing in", false, null));
-        }
+        String problem = "The client disconnected while signing in";
+        dropped.forEach((waiter) -> waiter.completeExceptionally(
+                (cause != null) ? cause.failure() : new AsobiConnectionException(problem, false, null)));
     }
 
     private void scheduleRefresh() {
@@ -361,21 +353,18 @@ public final class TokenSession implements Bearer {
     private void refreshIn(long nanos) {
         cancelRefresh();
         Grant planned = this.authenticator.grant();
-        this.refreshTimer = this.context
-                .scheduler()
-                .schedule(
-                        () -> {
-                            synchronized (this) {
-                                // A timer may fire just as it is cancelled.
-                                this.refreshDue |= !this.suspended && sameToken(planned, this.authenticator.grant());
-                            }
-                            advance();
-                        },
-                        nanos);
+        this.refreshTimer = this.context.scheduler().schedule(() -> refreshFellDue(planned), nanos);
     }
 
-    private static boolean sameToken(@Nullable Grant one, @Nullable Grant other) {
-        return one != null && other != null && one.accessToken().equals(other.accessToken());
+    private void refreshFellDue(@Nullable Grant planned) {
+        synchronized (this) {
+            // A timer may fire just as it is cancelled.
+            Grant held = this.authenticator.grant();
+            boolean isHeld =
+                    planned != null && held != null && planned.accessToken().equals(held.accessToken());
+            this.refreshDue |= isHeld && !this.suspended;
+        }
+        advance();
     }
 
     private void cancelRefresh() {

@@ -13,6 +13,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import kotlin.Unit;
+import kotlin.coroutines.Continuation;
+import kotlinx.coroutines.future.FutureKt;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -116,6 +119,18 @@ public final class RpcInterface {
         } catch (InterruptedException ex) {
             Thread.currentThread().interrupt();
             throw new AsobiConnectionException(method + " was interrupted", true, ex);
+        }
+    }
+
+    /** Suspends a Kotlin caller until its reply comes. It is loaded only for a method that suspends. */
+    private static final class SuspendingCalls {
+
+        /** Returns what a suspending function returns to the JVM. Cancelling the coroutine cancels the reply. */
+        @SuppressWarnings("unchecked")
+        static @Nullable Object await(CompletableFuture<?> reply, @Nullable Object continuation) {
+            CompletableFuture<Object> result = reply.thenApply((value) -> (value != null) ? value : Unit.INSTANCE);
+            result.whenComplete((value, failure) -> reply.cancel(false));
+            return FutureKt.await(result, (Continuation<Object>) continuation);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.asobi.spring.load.internal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -71,10 +72,8 @@ public final class Measurements {
 
     /** Adds a span of a ramp, of which only some figures count. */
     void appendRamp(Measurements next) {
-        add(
-                next,
-                (name) -> Figure.BUILT_IN.stream()
-                        .anyMatch((figure) -> figure.inRamp() && (name + "/").startsWith(figure.name() + "/")));
+        List<Figure> figures = Figure.BUILT_IN.stream().filter(Figure::inRamp).toList();
+        add(next, (name) -> figures.stream().anyMatch((figure) -> (name + "/").startsWith(figure.name() + "/")));
         this.rampSeconds += next.seconds;
     }
 

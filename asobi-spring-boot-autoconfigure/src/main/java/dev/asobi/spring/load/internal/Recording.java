@@ -104,7 +104,7 @@ public record Recording(
             Measurements measured = this.measured.unpack();
             List<Threshold> thresholds = plan.parsedThresholds();
             List<LoadResult.Check> checks = thresholds.stream()
-                    .map((threshold) -> threshold.check(measured))
+                    .map((threshold) -> threshold.evaluate(measured))
                     .toList();
             List<Statistic> statistics = new ArrayList<>();
             plan.figures().forEach((figure) -> statistics.addAll(figure.statistics()));

@@ -1,5 +1,7 @@
 package dev.asobi.spring.load.internal;
 
+import static dev.asobi.spring.support.internal.AsobiSetupException.check;
+
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.Figure.Kind;
 import dev.asobi.spring.support.internal.AsobiSetupException;
@@ -31,11 +33,10 @@ public record Threshold(Statistic statistic, String operator, double limit) {
                 .toLowerCase(Locale.ROOT)
                 .replace("≤", "<=")
                 .replace("≥", ">="));
-        if (!form.matches()) {
-            throw new AsobiSetupException(
-                    problem + "cannot be read",
-                    "Write a figure, one of < <= > >= ==, and a limit, as in 'ack-lag.p99 < 250ms'. " + known(figures));
-        }
+        check(
+                form.matches(),
+                problem + "cannot be read",
+                "Write a figure, one of < <= > >= ==, and a limit, as in 'ack-lag.p99 < 250ms'. " + known(figures));
         boolean perSecond = form.group("rate") != null;
         Statistic statistic = statistic(form.group("subject"), perSecond, figures, problem);
         String suffix = form.group("unit") + ((perSecond && !statistic.isRate()) ? "/s" : "");
@@ -56,13 +57,11 @@ public record Threshold(Statistic statistic, String operator, double limit) {
             figure = find(Objects.requireNonNullElse(parts.group("figure"), Figure.ACK_LAG.name()), figures);
             name = statisticName(parts, problem);
         }
-        if (figure == null) {
-            throw new AsobiSetupException(
-                    problem + "names no known figure",
-                    known(figures)
-                            + ". A statistic follows a dot, as in ack-lag.p99. To add a Micrometer timer, list it"
-                            + " under asobi.load.timers");
-        }
+        check(
+                figure != null,
+                problem + "names no known figure",
+                known(figures) + ". A statistic follows a dot, as in ack-lag.p99. To add a Micrometer timer, list it"
+                        + " under asobi.load.timers");
         boolean isCount = figure.kind() == Kind.COUNT;
         if (name == null) {
             name = isCount ? (perSecond ? "rate" : "count") : (figure.kind() == Kind.TIMES) ? "" : "mean";
@@ -72,11 +71,10 @@ public record Threshold(Statistic statistic, String operator, double limit) {
             case COUNT -> List.of("count", "rate");
             case SHARE -> List.of("mean");
         };
-        if (!allowed.contains(name.startsWith("p") ? "p99" : name)) {
-            throw new AsobiSetupException(
-                    problem + "names no statistic that " + figure.name() + " has",
-                    "Follow " + figure.name() + " with one of ." + String.join(", .", allowed));
-        }
+        check(
+                allowed.contains(name.startsWith("p") ? "p99" : name),
+                problem + "names no statistic that " + figure.name() + " has",
+                "Follow " + figure.name() + " with one of ." + String.join(", .", allowed));
         return new Statistic(figure, name);
     }
 
@@ -86,9 +84,10 @@ public record Threshold(Statistic statistic, String operator, double limit) {
             return word.startsWith("med") ? "p50" : word.equals("avg") ? "mean" : word;
         }
         BigDecimal percentile = new BigDecimal(parts.group("percentile"));
-        if (percentile.doubleValue() > 100) {
-            throw new AsobiSetupException(problem + "names a percentile above 100", "Write one such as p99 or p99.9");
-        }
+        check(
+                percentile.doubleValue() <= 100,
+                problem + "names a percentile above 100",
+                "Write one such as p99 or p99.9");
         return "p" + percentile.stripTrailingZeros().toPlainString();
     }
 
@@ -107,7 +106,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
         return figures.stream().map(Figure::name).collect(Collectors.joining(", ", "The figures are ", ""));
     }
 
-    LoadResult.Check check(Measurements measured) {
+    LoadResult.Check evaluate(Measurements measured) {
         OptionalDouble value = this.statistic.in(measured);
         return value.isPresent()
                 ? new LoadResult.Check(
@@ -121,11 +120,7 @@ public record Threshold(Statistic statistic, String operator, double limit) {
 
     @Override
     public String toString() {
-        return "%s %s %s%s"
-                .formatted(
-                        this.statistic,
-                        this.operator,
-                        this.statistic.unit().exact(this.limit),
-                        this.statistic.isRate() ? "/s" : "");
+        String limit = this.statistic.unit().exact(this.limit) + (this.statistic.isRate() ? "/s" : "");
+        return this.statistic + " " + this.operator + " " + limit;
     }
 }

@@ -80,7 +80,7 @@ class ThresholdTests {
         collector.count(Measurements.PLANNED, 10_000);
         Threshold threshold = plan(typed).parsedThresholds().get(0);
 
-        assertThat(threshold.check(collector.collect())).isEqualTo(new Check(threshold.toString(), held, measured));
+        assertThat(threshold.evaluate(collector.collect())).isEqualTo(new Check(threshold.toString(), held, measured));
     }
 
     @Test
