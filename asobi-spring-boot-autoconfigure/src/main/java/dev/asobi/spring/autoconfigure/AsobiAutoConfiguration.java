@@ -94,7 +94,7 @@ public final class AsobiAutoConfiguration {
         PropertyNames.warnOfUnknown(context.getEnvironment());
         AsobiBeansRegistrar.checkCredentials(beans);
         ServerFactory factory = new ServerFactory(properties, beans, context.getEnvironment(), context);
-        // As if injected, so that a container behind the details outlives the clients.
+        // Spring destroys dependents first, so a container that supplies the details stops after the clients.
         for (String details : context.getBeanNamesForType(AsobiConnectionDetails.class)) {
             context.getBeanFactory().registerDependentBean(details, "asobiServerFactory");
         }
@@ -172,7 +172,8 @@ public final class AsobiAutoConfiguration {
         return factory.lifecycle();
     }
 
-    // Named apart from the asobiServer that an application may have for its container. The context closes the parts.
+    // Not named asobiServer, which is a likely name for an application's container bean. It has no destroy method,
+    // since the context closes each part.
     @Bean(destroyMethod = "")
     @ConditionalOnMissingBean
     AsobiServer asobiDefaultServer(ServerFactory factory, ObjectProvider<AsobiClient> client) {

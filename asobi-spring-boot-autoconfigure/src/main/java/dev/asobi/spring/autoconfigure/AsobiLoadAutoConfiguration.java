@@ -6,7 +6,6 @@ import dev.asobi.spring.actuate.internal.LoadTimers;
 import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
 import dev.asobi.spring.autoconfigure.internal.load.ConfiguredLoad;
 import dev.asobi.spring.autoconfigure.internal.load.LoadLauncher;
-import dev.asobi.spring.autoconfigure.internal.load.LoadMerger;
 import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.internal.LoadRunner;
 import dev.asobi.spring.load.internal.SampleCollector;
@@ -53,9 +52,9 @@ public final class AsobiLoadAutoConfiguration {
     }
 
     @Bean
-    @ConditionalOnProperty(LoadMerger.PROPERTY)
+    @ConditionalOnProperty(LoadLauncher.Merger.PROPERTY)
     AsobiLoad asobiLoadMerge(AsobiLoadProperties load) {
-        return LoadMerger.folder(load.merge())::merge;
+        return LoadLauncher.Merger.folder(load.merge())::merge;
     }
 
     // Never lazy, since it must empty the fleet before that starts.

@@ -1,4 +1,4 @@
-/** Spring Security's part: players' tokens as a way in, and its principal as the operator. */
+/** Support for Spring Security: it accepts players' access tokens, and names the principal in operator calls. */
 @NullMarked
 package dev.asobi.spring.security;
 

@@ -12,6 +12,7 @@ import org.testcontainers.containers.Container;
 class AsobiContainerConnectionDetailsFactory
         extends ContainerConnectionDetailsFactory<Container<?>, AsobiConnectionDetails> {
 
+    /** Named as text, since this module does not depend on the test module. */
     private static final String ASOBI_CONTAINER = "dev.asobi.spring.test.AsobiContainer";
 
     AsobiContainerConnectionDetailsFactory() {

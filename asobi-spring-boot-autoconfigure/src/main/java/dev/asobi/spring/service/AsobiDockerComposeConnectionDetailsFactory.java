@@ -34,7 +34,7 @@ class AsobiDockerComposeConnectionDetailsFactory extends DockerComposeConnection
             this.opsSecret = AsobiImage.opsSecret(service.env(), (file) -> read(service.name(), file));
         }
 
-        /** Spring Boot tells nothing of a service's mounts, and itself needs the {@code docker} command. */
+        /** Reads a file with {@code docker exec}, since Spring Boot does not expose a service's mounts. Boot needs that command too. */
         private static byte[] read(String container, String file) throws IOException, InterruptedException {
             Process docker = new ProcessBuilder("docker", "exec", container, "cat", "--", file)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 import org.springframework.util.function.ThrowingFunction;
 
-/** What the published images of Asobi have in common. */
+/** Reads the address and the ops secret of an Asobi container from its environment variables. */
 final class AsobiImage {
 
     /** The repositories without their registry, as Spring Boot matches them, and a plain name for any other image. */

@@ -40,8 +40,7 @@ import org.springframework.validation.Validator;
 import org.springframework.validation.annotation.Validated;
 
 /**
- * Binds a {@code config} as Boot binds properties. A bot's lies over its fleet's as one property source does over
- * another, so maps merge and a list is replaced whole. Several types may share it, each reading a part.
+ * Binds a {@code config} as Boot binds properties. A bot's overrides its fleet's as one property source does another, so maps merge and a list is replaced whole. Several types may share it, each reading a part.
  */
 final class BoundBotConfig implements BotConfig {
 
@@ -70,7 +69,8 @@ final class BoundBotConfig implements BotConfig {
 
     private final Supplier<List<Validator>> validators;
 
-    private volatile boolean taken;
+    /** Whether the bot has asked for its config. */
+    private volatile boolean requested;
 
     BoundBotConfig(
             String name,
@@ -123,7 +123,7 @@ final class BoundBotConfig implements BotConfig {
                 !validators.isEmpty() || !AnnotatedElementUtils.hasAnnotation(type.toClass(), Validated.class),
                 "%s is @Validated, but the application has no Validator bean".formatted(type),
                 "Add spring-boot-starter-validation");
-        this.taken = true;
+        this.requested = true;
         BindHandler handler = new ValidationBindHandler(new Reading(), validators.toArray(Validator[]::new));
         return new Binder(this.source, this.inherited).bindOrCreate(this.prefix, Bindable.of(type), handler);
     }
@@ -159,7 +159,7 @@ final class BoundBotConfig implements BotConfig {
                 .map(Object::toString)
                 .collect(Collectors.joining(", "));
         check(
-                unread.isEmpty() || !this.taken,
+                unread.isEmpty() || !this.requested,
                 "No @AsobiBotConfig type has a place for " + LogText.of(unread),
                 "Correct the name, or remove it");
         // No failure, since a test or a profile may have left the bot's class out.

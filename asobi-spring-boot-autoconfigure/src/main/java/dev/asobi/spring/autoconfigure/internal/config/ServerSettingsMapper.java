@@ -2,7 +2,10 @@ package dev.asobi.spring.autoconfigure.internal.config;
 
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.positive;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.rate;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.required;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.size;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.stripped;
+import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.text;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.within;
 import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
@@ -10,23 +13,45 @@ import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import dev.asobi.spring.autoconfigure.AsobiProperties;
 import dev.asobi.spring.client.internal.ServerSettings;
 import dev.asobi.spring.connection.internal.ConnectionSettings;
+import dev.asobi.spring.http.AsobiRequestCustomizer;
+import dev.asobi.spring.http.internal.ExtraHeaders;
 import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.HeapBudget;
+import dev.asobi.spring.support.internal.logging.LogText;
+import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import dev.asobi.spring.support.internal.net.Tls;
 import dev.asobi.spring.support.internal.ratelimit.Backoff;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.boot.ssl.SslOptions;
+import org.springframework.core.io.FileSystemResource;
+import org.springframework.core.io.support.PropertiesLoaderUtils;
+import org.springframework.http.HttpHeaders;
+import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
 import org.springframework.util.unit.DataSize;
 
-/** Checks the properties that all clients of a server share, and turns them into its {@link ServerSettings}. */
+/** Checks the properties that all clients of a server share, and turns them into its {@link ServerSettings} and its headers. */
 public final class ServerSettingsMapper {
+
+    private static final String TUNNEL_SCHEMES = "jdk.http.auth.tunneling.disabledSchemes";
+
+    private static final Pattern HOST =
+            Pattern.compile("[\\w.-]+|\\[?[\\p{XDigit}.]*:[\\p{XDigit}.]*:[\\p{XDigit}:.]*]?");
 
     private ServerSettingsMapper() {}
 
@@ -41,7 +66,7 @@ public final class ServerSettingsMapper {
         return new ServerSettings(
                 server,
                 tls(properties, server, beans.shared(SslBundles.class)),
-                ConfiguredNetwork.proxies(properties.proxy(), server),
+                proxies(properties.proxy(), server),
                 connection(properties, server),
                 limits(properties.limits()),
                 positive("asobi.token-lifetime", properties.tokenLifetime()),
@@ -85,15 +110,14 @@ public final class ServerSettingsMapper {
 
     private static ServerAddress server(AsobiConnectionDetails details) {
         try {
-            return ServerAddress.parse(
-                    Objects.requireNonNullElse(PropertyValues.text("asobi.url", details.getUrl()), ""));
+            return ServerAddress.parse(Objects.requireNonNullElse(text("asobi.url", details.getUrl()), ""));
         } catch (IllegalArgumentException ex) {
             throw new AsobiSetupException("asobi.url is not valid. " + ex.getMessage(), "Correct it");
         }
     }
 
     private static @Nullable Tls tls(AsobiProperties properties, ServerAddress server, @Nullable SslBundles bundles) {
-        String name = PropertyValues.text("asobi.ssl.bundle", properties.ssl().bundle());
+        String name = text("asobi.ssl.bundle", properties.ssl().bundle());
         if (name == null) {
             return null;
         }
@@ -141,5 +165,85 @@ public final class ServerSettingsMapper {
                 maxAttempts,
                 within("asobi.limits.frames", properties.limits().frames(), 0, 100_000),
                 sizeOrFractionOfHeap("asobi.max-frame-size", properties.maxFrameSize(), 12, 8));
+    }
+
+    private static Proxies proxies(AsobiProperties.Proxy proxy, ServerAddress server) {
+        ProxySelector selector = selector(proxy);
+        String username = text("asobi.proxy.username", proxy.username());
+        if (username == null && !StringUtils.hasText(proxy.password())) {
+            return new Proxies(selector, null);
+        }
+        String name = stripped("asobi.proxy.username", username, "A proxy's password");
+        String password = required("asobi.proxy.password", proxy.password(), "A proxy's username");
+        check(
+                !name.contains(":"),
+                "asobi.proxy.username holds a colon, which basic authentication cannot carry",
+                "Correct it");
+        Proxies proxies =
+                new Proxies(selector, "Basic " + HttpHeaders.encodeBasicAuth(name, password, StandardCharsets.UTF_8));
+        check(
+                proxies.addressFor(server.http()) != null,
+                "asobi.proxy.username is set, but the JVM chooses no proxy for " + server,
+                "Set asobi.proxy.host and asobi.proxy.port, or remove it");
+        check(
+                !server.http().getScheme().equals("https") || allowsBasicAuthInTunnels(),
+                "asobi.proxy.username is set, but this JVM does not give a proxy a password for an https:// URL",
+                "To allow it, start the JVM with -D" + TUNNEL_SCHEMES + "= (with no value)");
+        return proxies;
+    }
+
+    private static ProxySelector selector(AsobiProperties.Proxy proxy) {
+        Integer port = proxy.port();
+        if (port == null && !StringUtils.hasText(proxy.host())) {
+            return Proxies.system().selector();
+        }
+        String host = stripped("asobi.proxy.host", proxy.host(), "A proxy's port");
+        // The message leaves the host out, since a URL typed here may hold a password.
+        check(
+                HOST.matcher(host).matches(),
+                "asobi.proxy.host is not a host name or address",
+                "Leave out any scheme, user and port, as in proxy.example.com");
+        check(port != null, "A proxy needs asobi.proxy.port", "Set asobi.proxy.port");
+        return ProxySelector.of(InetSocketAddress.createUnresolved(host, within("asobi.proxy.port", port, 1, 0xFFFF)));
+    }
+
+    /** Says whether the JDK sends a basic password when it opens a tunnel. If not, it silently leaves the password out. */
+    private static boolean allowsBasicAuthInTunnels() {
+        String disabled = System.getProperty(TUNNEL_SCHEMES);
+        if (disabled == null) {
+            try {
+                disabled = PropertiesLoaderUtils.loadProperties(new FileSystemResource(
+                                Path.of(System.getProperty("java.home", ""), "conf", "net.properties")))
+                        .getProperty(TUNNEL_SCHEMES, "");
+            } catch (IOException absent) {
+                return true;
+            }
+        }
+        return !disabled.toLowerCase(Locale.ROOT).contains("basic");
+    }
+
+    public static ExtraHeaders headers(AsobiProperties properties, Proxies proxies, ServerBeans beans) {
+        HttpHeaders headers = new HttpHeaders();
+        properties.headers().forEach((key, typed) -> {
+            String property = "asobi.headers." + LogText.of(key);
+            // ASOBI_HEADERS_X_API_KEY arrives as x.api.key.
+            String name = key.replace('.', '-');
+            String value = stripped(property, typed, "A header");
+            try {
+                ExtraHeaders.check(name, value);
+            } catch (IllegalArgumentException ex) {
+                throw new AsobiSetupException(property + " cannot be sent: " + ex.getMessage(), "Correct it");
+            }
+            // The source that takes precedence comes first.
+            headers.putIfAbsent(name, List.of(value));
+        });
+        String authorization = proxies.authorization();
+        List<String> secrets = (authorization != null)
+                ? List.of(
+                        authorization.substring("Basic ".length()),
+                        String.valueOf(properties.proxy().password()))
+                : List.of();
+        return new ExtraHeaders(
+                headers, SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)), secrets);
     }
 }

@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 @RestControllerAdvice
 public class ProblemAdvice {
 
-    private static final Pattern OUR_FAULT =
+    private static final Pattern SERVICE_FAULTS =
             Pattern.compile("(auth|guest|rpc)[.].*|unauthenticated|internal|not_ready");
 
     private static final Log logger = LogFactory.getLog(ProblemAdvice.class);
@@ -46,14 +46,14 @@ public class ProblemAdvice {
         }
         logger.warn("A request failed on its call to Asobi: " + failure.getMessage());
         return ResponseEntity.of(
-                        ProblemDetail.forStatusAndDetail(outage(failure), "The call to the game server failed"))
+                        ProblemDetail.forStatusAndDetail(statusOfOutage(failure), "The call to the game server failed"))
                 .build();
     }
 
     private static @Nullable HttpStatusCode statusForCaller(AsobiException failure) {
         if (failure instanceof AccessRefusal
-                || OUR_FAULT.matcher(failure.code()).matches()
-                || isOurRate(failure)) {
+                || SERVICE_FAULTS.matcher(failure.code()).matches()
+                || isServiceRateLimited(failure)) {
             return null;
         }
         HttpStatusCode status = failure.status();
@@ -64,15 +64,15 @@ public class ProblemAdvice {
         return (status.is4xxClientError() && status.value() != 401) ? status : null;
     }
 
-    private static HttpStatus outage(AsobiException failure) {
+    private static HttpStatus statusOfOutage(AsobiException failure) {
         if (failure instanceof AsobiTimeoutException) {
             return HttpStatus.GATEWAY_TIMEOUT;
         }
-        return isOurRate(failure) ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.BAD_GATEWAY;
+        return isServiceRateLimited(failure) ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.BAD_GATEWAY;
     }
 
     /** The server counts calls by address, so this is the service's limit and not the caller's. */
-    private static boolean isOurRate(AsobiException failure) {
+    private static boolean isServiceRateLimited(AsobiException failure) {
         return failure.code().equals("rate_limited") && !(failure instanceof AsobiRpcException);
     }
 

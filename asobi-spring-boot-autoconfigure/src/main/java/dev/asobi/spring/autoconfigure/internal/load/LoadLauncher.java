@@ -3,8 +3,11 @@ package dev.asobi.spring.autoconfigure.internal.load;
 import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiLoadProperties;
+import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
+import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.LoadRunner;
+import dev.asobi.spring.load.internal.report.ReportFolder;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +15,8 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
@@ -91,5 +96,33 @@ public final class LoadLauncher implements SmartApplicationListener {
                 ClassUtils.isPresent("org.HdrHistogram.Histogram", classLoader),
                 "asobi.load needs HdrHistogram, which is not on the class path",
                 "Add org.hdrhistogram:HdrHistogram, or spring-boot-starter-actuator, which brings it");
+    }
+
+    /**
+     * {@code asobi.load.merge}: merges the shards' reports and exits, before any bean is made or any server is called. In a test
+     * it leaves the merge to the {@link AsobiLoad} bean.
+     */
+    public static final class Merger implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+
+        public static final String PROPERTY = "asobi.load.merge";
+
+        @Override
+        public void initialize(ConfigurableApplicationContext context) {
+            Binder binder = Binder.get(context.getEnvironment());
+            binder.bind(PROPERTY, String.class).ifBound((path) -> {
+                if (autoStarts(
+                        binder.bind("asobi.load.auto-start", Boolean.class).orElse(null))) {
+                    requireHistograms(context.getClassLoader());
+                    ReportFolder folder = folder(path);
+                    LoadResult result = folder.merge();
+                    System.out.println(folder.summary(result));
+                    System.exit(exitCode(result));
+                }
+            });
+        }
+
+        public static ReportFolder folder(@Nullable String path) {
+            return new ReportFolder(PropertyValues.path(PropertyValues.required(PROPERTY, path, "A merge")));
+        }
     }
 }

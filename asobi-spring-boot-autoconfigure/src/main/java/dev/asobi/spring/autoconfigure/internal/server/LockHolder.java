@@ -19,7 +19,7 @@ import org.springframework.integration.support.locks.RenewableLockRegistry;
 
 /**
  * Takes the first free one of some numbered locks, and keeps it. A registry's lock belongs to the thread that took it, so
- * one thread makes every call. That thread can hang on the database, so it is the timer that gives a lock up for lost.
+ * one thread makes every call. That thread can hang on the database, so a timer declares the lock lost if no renewal comes.
  */
 final class LockHolder implements Runnable {
 
@@ -42,7 +42,7 @@ final class LockHolder implements Runnable {
     /** How long a process that has given its lock up takes none, so that a spare can, and a failure repeats only slowly. */
     private static final Duration RETRY_DELAY = Duration.ofSeconds(10);
 
-    private static final Duration NAMING_INTERVAL = Duration.ofMillis(50);
+    private static final Duration NAME_POLL_INTERVAL = Duration.ofMillis(50);
 
     private static final Log logger = LogFactory.getLog(LockHolder.class);
 
@@ -50,7 +50,7 @@ final class LockHolder implements Runnable {
 
     private final String prefix;
 
-    private final Supplier<@Nullable String> naming;
+    private final Supplier<@Nullable String> nameSource;
 
     private final List<Integer> numbers;
 
@@ -68,7 +68,7 @@ final class LockHolder implements Runnable {
 
     private volatile @Nullable String name;
 
-    /** The lock that the process has found it cannot work for. */
+    /** The lock of a shard whose bots could not be made, which the thread is to give up. */
     private final AtomicInteger unusable = new AtomicInteger(NONE);
 
     private long onlineAt;
@@ -90,7 +90,7 @@ final class LockHolder implements Runnable {
     /**
      * Creates a holder, whose keys are the prefix, the name, a slash and a number.
      *
-     * @param naming gives the name, or {@code null} while it is not known
+     * @param nameSource gives the name, or {@code null} while it is not known
      * @param isOffline says whether the clients that go with the lock are all without a socket
      * @param listener is told the number of the lock that is held, or {@link #NONE} if the first try fails or the lock is
      *     lost. It must not block.
@@ -98,14 +98,14 @@ final class LockHolder implements Runnable {
     LockHolder(
             RenewableLockRegistry<?> registry,
             String prefix,
-            Supplier<@Nullable String> naming,
+            Supplier<@Nullable String> nameSource,
             List<Integer> numbers,
             Scheduler scheduler,
             BooleanSupplier isOffline,
             IntConsumer listener) {
         this.registry = registry;
         this.prefix = prefix;
-        this.naming = naming;
+        this.nameSource = nameSource;
         this.numbers = numbers;
         this.scheduler = scheduler;
         this.log = new ThrottledLog(logger, scheduler, "");
@@ -143,7 +143,7 @@ final class LockHolder implements Runnable {
                     report("take or renew", ex);
                 }
             } while (!this.scheduler.awaitDone(
-                            this.stopping, ((this.name != null) ? INTERVAL : NAMING_INTERVAL).toNanos())
+                            this.stopping, ((this.name != null) ? INTERVAL : NAME_POLL_INTERVAL).toNanos())
                     && !Thread.currentThread().isInterrupted());
             boolean isAwaited = isHeld() && isTaken(SPARE);
             cancelExpiry();
@@ -156,7 +156,7 @@ final class LockHolder implements Runnable {
     }
 
     private void takeOrRenew() {
-        this.name = (this.name != null) ? this.name : this.naming.get();
+        this.name = (this.name != null) ? this.name : this.nameSource.get();
         if (this.name == null) {
             return;
         }
@@ -190,7 +190,7 @@ final class LockHolder implements Runnable {
         }
         foundNone();
         if (isCutOff) {
-            // It is no better than the holder, which must not make way for it.
+            // A process with no socket must not be the spare, or an offline holder would give its lock up for nothing.
             unlock();
         } else if (this.locked == SPARE) {
             renew();

@@ -16,7 +16,6 @@ import dev.asobi.spring.autoconfigure.AsobiServer;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredCredentials;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredFleets;
-import dev.asobi.spring.autoconfigure.internal.config.ConfiguredNetwork;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredPlaces;
 import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetails;
 import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
@@ -38,7 +37,6 @@ import dev.asobi.spring.fleet.AsobiFleets;
 import dev.asobi.spring.fleet.BotRecognizer;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.fleet.internal.FleetSpec;
-import dev.asobi.spring.http.AsobiRequestCustomizer;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.http.internal.ExtraHeaders;
@@ -136,10 +134,7 @@ public final class ServerFactory implements AutoCloseable {
                 beans.own(AsobiConnectionDetails.class), () -> new PropertiesConnectionDetails(properties));
         this.access = new ConfiguredAccess(properties, beans, details);
         this.settings = ServerSettingsMapper.map(properties, details, beans);
-        this.headers = ConfiguredNetwork.headers(
-                properties,
-                this.settings.proxies(),
-                SingletonSupplier.of(() -> beans.allOwn(AsobiRequestCustomizer.class)));
+        this.headers = ServerSettingsMapper.headers(properties, this.settings.proxies(), beans);
         if (context != null) {
             EmbeddedTestSupport.checkUrl(context, beans, details);
         }
@@ -264,7 +259,7 @@ public final class ServerFactory implements AutoCloseable {
         return new AsobiLifecycle(deployment, locks, awaits, ShutdownLimit.of(this.springEnvironment), this.context);
     }
 
-    /** Runs a step, and has its complaints name this server's properties, as in {@code asobi.servers.eu.url}. */
+    /** Runs a step, and has its failures name this server's properties, as in {@code asobi.servers.eu.url}. */
     private static <T extends @Nullable Object> T localizing(ServerBeans beans, Supplier<T> step) {
         try {
             return step.get();
