@@ -89,18 +89,19 @@ final class RunningSample implements AutoCloseable {
         return post(path, "application/json", json);
     }
 
-    /** Signs in as a game would, and returns the access token of the service's own player. */
+    /** Signs in as a game would, waiting out the server's limit, and returns the access token of the service's own player. */
     String shepherdsToken() {
-        String login = JsonMapper.shared()
+        String credentials = JsonMapper.shared()
                 .writeValueAsString(Map.of(
                         "username", property("asobi.auth.username"), "password", property("asobi.auth.password")));
-        return send(HttpRequest.newBuilder(URI.create(bean(AsobiServer.class).url() + "/api/v1/auth/login"))
-                        .version(HttpClient.Version.HTTP_1_1)
-                        .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofString(login)))
-                .json()
-                .required("access_token")
-                .asString();
+        HttpRequest.Builder login = HttpRequest.newBuilder(
+                        URI.create(bean(AsobiServer.class).url() + "/api/v1/auth/login"))
+                .version(HttpClient.Version.HTTP_1_1)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(credentials));
+        Answer answer = await().atMost(PATIENCE).until(() -> send(login), (reply) -> reply.status() != 429);
+        assertThat(answer.status()).as(answer.text()).isEqualTo(200);
+        return answer.json().required("access_token").asString();
     }
 
     Answer postAs(String token, String path, String json) {
