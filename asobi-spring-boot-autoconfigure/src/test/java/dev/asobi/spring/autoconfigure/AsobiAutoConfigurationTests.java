@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -64,6 +65,9 @@ class AsobiAutoConfigurationTests {
     final Clients clients = new Clients();
 
     private final EmbeddedAsobiServer server = this.clients.server();
+
+    /** Other test classes may have left cached contexts, with their threads, in this JVM. */
+    private final Set<Thread> earlierThreads = Thread.getAllStackTraces().keySet();
 
     private final ApplicationContextRunner runner = new ApplicationContextRunner()
             .withConfiguration(
@@ -205,7 +209,7 @@ class AsobiAutoConfigurationTests {
         context.start();
         Clients.step(Clients.awaitReady(client), Map.of("dx", 1));
         context.close();
-        await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+        await().untilAsserted(() -> assertThat(newThreads())
                 .extracting(Thread::getName)
                 .noneMatch((name) -> name.matches("asobi-(socket|lane|future|timer|sign-in|keep-alive).*")));
     }
@@ -329,8 +333,12 @@ class AsobiAutoConfigurationTests {
                         .hasMessageNotContaining("hunter2"));
     }
 
-    private static List<Thread> keepAliveThreads() {
-        return Thread.getAllStackTraces().keySet().stream()
+    private Stream<Thread> newThreads() {
+        return Thread.getAllStackTraces().keySet().stream().filter((thread) -> !this.earlierThreads.contains(thread));
+    }
+
+    private List<Thread> keepAliveThreads() {
+        return newThreads()
                 .filter((thread) -> thread.getName().equals("asobi-keep-alive"))
                 .toList();
     }
