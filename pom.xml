@@ -48,10 +48,17 @@
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.14.4</nullaway.version>
     <palantir-java-format.version>2.103.0</palantir-java-format.version>
-    <!-- Tests are over before the optimising compiler pays for itself. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- The profile slow adds the tests with this tag. -->
+    <!--
+      A test JVM spends most of its life warming up. It is over before the optimising compiler pays for itself, and should
+      not stop to grow its heap. Huge pages exist only on Linux. The profile latest-boot turns the verifier back on.
+    -->
+    <argLine>-XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms768m -Xmn512m -XX:MetaspaceSize=256m -XX:ReservedCodeCacheSize=128m -XX:+UseTransparentHugePages ${verifier}</argLine>
+    <verifier>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</verifier>
+    <!-- Each JVM warms up anew, so more of them than cores pay only where many tests wait on real sockets. -->
+    <forkCount>2</forkCount>
+    <!-- The profile slow adds the tests with this tag, and all but the first seed of each seeded run. -->
     <excludedGroups>slow</excludedGroups>
+    <all-seeds>false</all-seeds>
     <!-- The profile release builds the Javadoc. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- Only the sample has something to run. -->
@@ -130,8 +137,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- The tests on real sockets spend most of their time waiting. -->
-            <forkCount>3</forkCount>
+            <!-- The default is the order of the file system, which differs from machine to machine. -->
+            <runOrder>alphabetical</runOrder>
             <!-- Each class's log goes to target/surefire-reports, so that failures stand out on the console. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <!-- These name a server for the contract suite alone. Spring would read them in every other test too. -->
@@ -140,6 +147,9 @@
               <CONTRACT_URL>${env.ASOBI_URL}</CONTRACT_URL>
               <CONTRACT_OPS_SECRET>${env.ASOBI_OPS_SECRET}</CONTRACT_OPS_SECRET>
             </environmentVariables>
+            <systemPropertyVariables>
+              <all-seeds>${all-seeds}</all-seeds>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -239,6 +249,7 @@
       <id>slow</id>
       <properties>
         <excludedGroups/>
+        <all-seeds>true</all-seeds>
       </properties>
     </profile>
     <profile>
@@ -253,6 +264,7 @@
       <properties>
         <spring-boot.version>${latest-spring-boot.version}</spring-boot.version>
         <jackson-module-kotlin.version>3.1.8</jackson-module-kotlin.version>
+        <verifier/>
       </properties>
     </profile>
     <profile>

@@ -13,6 +13,10 @@
   <name>Asobi Spring Boot Auto-configuration</name>
   <description>The Asobi client and its Spring Boot wiring.</description>
 
+  <properties>
+    <forkCount>3</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>

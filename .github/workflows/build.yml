@@ -85,7 +85,7 @@ jobs:
           exit 1
       - name: Run the contract suite
         run: >
-          mvn test -Dquick --projects asobi-spring-boot-autoconfigure --also-make
+          mvn test -Dquick -Pslow --projects asobi-spring-boot-autoconfigure --also-make
           -Dtest=ExternalContractTests -Dsurefire.failIfNoSpecifiedTests=false
       - name: Check that the suite was found
         run: >
@@ -108,4 +108,4 @@ jobs:
         run: |
           docker pull postgres:16
           docker pull ghcr.io/widgrensit/asobi:latest
-      - run: mvn test -Dquick '-Dtest=*Container*Tests,*Docker*Tests' -Dsurefire.failIfNoSpecifiedTests=false
+      - run: mvn test -Dquick -Pslow '-Dtest=*Container*Tests,*Docker*Tests' -Dsurefire.failIfNoSpecifiedTests=false

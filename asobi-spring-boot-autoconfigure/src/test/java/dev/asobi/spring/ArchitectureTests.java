@@ -17,6 +17,7 @@ import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.Lock;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.StringUtils;
 
@@ -67,7 +68,9 @@ class ArchitectureTests {
                 .haveSimpleNameStartingWith("DevelopmentServer")
                 .should()
                 .dependOnClassesThat(assignableTo(resideInAPackage("org.springframework.test..")))
-                .check(new ClassFileImporter().importPackages("dev.asobi.spring.test"));
+                .check(new ClassFileImporter()
+                        .withImportOption((file) -> file.contains("DevelopmentServer"))
+                        .importPackages("dev.asobi.spring.test"));
     }
 
     @Test
@@ -144,6 +147,10 @@ class ArchitectureTests {
                 .toList();
         assertThat(leaks).isEmpty();
     }
+
+    /** Nested, so that no second JVM has to import the classes, which takes seconds. */
+    @Nested
+    class EnvironmentRule extends EnvironmentRuleTests {}
 
     private static boolean isInternal(JavaClass type) {
         return type.getPackageName().contains(".internal");

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Time, threads and chance come from the environment, or virtual time could not replace them. */
-class EnvironmentRuleTests {
+abstract class EnvironmentRuleTests {
 
     private static final Pattern MACHINE = Pattern.compile(String.join(
             "|",

@@ -2,7 +2,6 @@ package dev.asobi.sample;
 
 import static dev.asobi.sample.RunningSample.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.protocol.MatchFinished;
@@ -21,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 
 @SpringBootTest
 @ActiveProfiles("demo")
-@EmbeddedAsobi(addressLimits = false, matchDuration = "1s")
+@EmbeddedAsobi(addressLimits = false, matchDuration = "1s", virtualTime = true)
 @DirtiesContext
 class DemoProfileTests {
 
@@ -31,7 +30,8 @@ class DemoProfileTests {
     }
 
     @Test
-    void bothPlayersMoveMatchAfterMatch(@Autowired AsobiClient client, @Autowired MeterRegistry meters) {
+    void bothPlayersMoveMatchAfterMatch(
+            @Autowired AsobiClient client, @Autowired MeterRegistry meters, @Autowired EmbeddedAsobiServer server) {
         Set<String> matches = ConcurrentHashMap.newKeySet();
         client.on("match.finished", MatchFinished.class, (finished) -> {
             if (finished.result()
@@ -44,10 +44,8 @@ class DemoProfileTests {
                 matches.add(finished.matchId());
             }
         });
-        await().atMost(PATIENCE).untilAsserted(() -> {
-            assertThat(matches).hasSizeGreaterThanOrEqualTo(2);
-            assertThat(meters.counter("sample.matches").count()).isGreaterThanOrEqualTo(2);
-        });
+        server.advanceUntil(
+                () -> matches.size() >= 2 && meters.counter("sample.matches").count() >= 2, PATIENCE);
     }
 
     private static boolean isMoving(JsonNode player) {

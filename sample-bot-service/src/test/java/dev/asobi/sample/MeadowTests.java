@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,6 +89,7 @@ class MeadowTests {
     }
 
     @Test
+    @Tag("slow")
     void aWolfRunsDownASheepThatStandsStill() {
         sample.bean(AsobiFleets.class).get("sheep").resize(0);
         try (AsobiClient decoy = visitor(Map.of("x", 300, "y", 200, "set", Map.of("role", "sheep")))) {

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
@@ -79,11 +78,11 @@ class LockRegistryTests {
     @Test
     void eachProcessClaimsAShardAndASpareTakesOverWithoutLosingASeat() {
         Replica first = start(SHARDED);
-        within(5, () -> first.active().equals(List.of("sheep-0", "sheep-2")));
+        this.clients.within(5, () -> first.active().equals(List.of("sheep-0", "sheep-2")));
         Replica second = start(SHARDED);
-        within(5, () -> second.active().equals(List.of("sheep-1", "sheep-3")));
+        this.clients.within(5, () -> second.active().equals(List.of("sheep-1", "sheep-3")));
         Replica spare = start(SHARDED);
-        pass(20);
+        this.clients.pass(20);
         assertThat(spare.fleet().bots()).isEmpty();
         List<String> players =
                 second.fleet().bots().stream().map(AsobiClient::playerId).toList();
@@ -99,12 +98,12 @@ class LockRegistryTests {
     @Test
     void aRollingDeployAnswersEachQuestionOnceAndNothingPollsTheServer() {
         Replica old = startWarden("old");
-        within(5, old::isActive);
+        this.clients.within(5, old::isActive);
         Replica next = startWarden("new");
-        pass(5);
+        this.clients.pass(5);
         String npc = old.client().playerId();
         int signals = this.signals.get();
-        pass(60);
+        this.clients.pass(60);
         assertThat(this.signals.get()).isPositive().isEqualTo(signals);
         assertThat(next.client().status().standby()).isTrue();
 
@@ -114,9 +113,9 @@ class LockRegistryTests {
             String question = String.valueOf(i);
             old.scheduler().schedule(() -> person.direct(npc, question), Duration.ofMillis(250L * i));
         }
-        pass(2);
+        this.clients.pass(2);
         old.context.close();
-        pass(10);
+        this.clients.pass(10);
 
         assertThat(this.answers)
                 .map((answer) -> answer.substring(4))
@@ -128,51 +127,51 @@ class LockRegistryTests {
     @Test
     void aProcessWithNoSpareStopsAtOnceAndFreesItsLock() {
         Replica only = startWarden("old");
-        within(5, only::isActive);
+        this.clients.within(5, only::isActive);
         Instant before = this.clients.server().clock().instant();
 
         only.context.close();
 
         assertThat(this.clients.server().clock().instant()).isBefore(before.plusMillis(500));
-        within(2, startWarden("new")::isActive);
+        this.clients.within(2, startWarden("new")::isActive);
     }
 
     @ParameterizedTest
     @EnumSource(names = {"REFUSES", "HANGS"})
     void aProcessThatCannotRenewStopsActingBeforeItsLockExpires(Database fault) {
         Replica replica = startWarden("old");
-        within(5, replica::isActive);
+        this.clients.within(5, replica::isActive);
         Puppet person = this.clients.server().puppet("ada");
 
         replica.database = fault;
-        pass(8);
+        this.clients.pass(8);
         person.direct(replica.client().playerId(), "early");
-        pass(3);
+        this.clients.pass(3);
         person.direct(replica.client().playerId(), "late");
-        pass(10);
+        this.clients.pass(10);
 
         assertThat(this.answers).containsExactly("old early");
         assertThat(replica.client().status().standby()).isTrue();
         replica.database = Database.WORKS;
-        within(5, replica::isActive);
+        this.clients.within(5, replica::isActive);
     }
 
     @Test
     void aSpareTakesTheShardOfAProcessWhoseLockHasExpired() {
         Replica first = start(SHARDED);
-        within(5, () -> first.active().size() == 2);
+        this.clients.within(5, () -> first.active().size() == 2);
         Replica second = start(SHARDED);
-        within(5, () -> second.active().size() == 2);
+        this.clients.within(5, () -> second.active().size() == 2);
         Replica spare = start(SHARDED);
 
         first.database = Database.REFUSES;
-        pass(11);
+        this.clients.pass(11);
         assertThat(first.fleet().bots()).isEmpty();
         expire(first);
-        within(5, () -> spare.active().equals(List.of("sheep-0", "sheep-2")));
+        this.clients.within(5, () -> spare.active().equals(List.of("sheep-0", "sheep-2")));
 
         first.database = Database.WORKS;
-        pass(5);
+        this.clients.pass(5);
         assertThat(first.fleet().bots()).isEmpty();
         second.context.close();
         assertThat(first.active()).containsExactly("sheep-1", "sheep-3");
@@ -181,20 +180,20 @@ class LockRegistryTests {
     @Test
     void aStandbyHandlesWhatCameWhileNobodyHadTheLock() {
         Replica old = startWarden("old");
-        within(5, old::isActive);
+        this.clients.within(5, old::isActive);
         Replica next = startWarden("new");
         Puppet person = this.clients.server().puppet("ada");
-        pass(5);
+        this.clients.pass(5);
         person.direct(old.client().playerId(), "long ago");
-        pass(60);
+        this.clients.pass(60);
 
         old.database = Database.REFUSES;
-        pass(11);
+        this.clients.pass(11);
         person.direct(old.client().playerId(), "anyone?");
-        pass(4);
+        this.clients.pass(4);
         expire(old);
-        within(5, next::isActive);
-        pass(1);
+        this.clients.within(5, next::isActive);
+        this.clients.pass(1);
 
         assertThat(this.answers).containsExactly("old long ago", "new anyone?");
     }
@@ -223,14 +222,6 @@ class LockRegistryTests {
 
     private Replica start(String... properties) {
         return new Replica(properties);
-    }
-
-    private void pass(int seconds) {
-        this.clients.server().advance(Duration.ofSeconds(seconds));
-    }
-
-    private void within(int seconds, BooleanSupplier condition) {
-        this.clients.server().advanceUntil(condition, Duration.ofSeconds(seconds));
     }
 
     enum Database {

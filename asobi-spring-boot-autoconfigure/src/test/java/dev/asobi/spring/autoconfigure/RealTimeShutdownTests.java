@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.test.util.TestPropertyValues;
@@ -62,6 +63,7 @@ class RealTimeShutdownTests {
     }
 
     @Test
+    @Tag("slow")
     void springWaitsForTheDrainWhateverItsOwnDefault() {
         ConfigurableApplicationContext context = start("2s");
         // Without Boot's LifecycleAutoConfiguration it is 10 s, whatever the property says.

@@ -1,10 +1,12 @@
 package dev.asobi.spring.client;
 
+import static dev.asobi.spring.support.TestDefaults.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.autoconfigure.AsobiActuatorAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
 import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.TestDefaults;
 import dev.asobi.spring.test.EmbeddedAsobiServer;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -29,6 +31,7 @@ import org.awaitility.core.ConditionFactory;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.springframework.boot.ApplicationContextFactory;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
@@ -37,6 +40,7 @@ import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.support.GenericApplicationContext;
@@ -47,7 +51,8 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
 
     public static final String PASSWORD = "correct-horse-battery";
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    /** In real time, each start would otherwise wait for an older process to answer, and for a world to resume its player. */
+    private static final String[] SHORT_WAITS = {"asobi.exclusive=false", "asobi.join.resume-wait=50ms"};
 
     private static final AtomicInteger NAMES = new AtomicInteger();
 
@@ -61,11 +66,6 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
     private final Map<AsobiClient, ConfigurableApplicationContext> contexts = new HashMap<>();
 
     private @Nullable EmbeddedAsobiServer server;
-
-    static {
-        Awaitility.setDefaultPollInterval(Duration.ofMillis(10));
-        Awaitility.setDefaultTimeout(PATIENCE);
-    }
 
     /** Keeps the limits of each socket and player, and lifts those of the address. */
     public Clients() {
@@ -102,26 +102,41 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
             ApplicationContextInitializer<GenericApplicationContext> initializer,
             List<Class<?>> beans,
             String... properties) {
-        ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
+        ConfigurableApplicationContext context = application(Application.class)
                 .sources(beans.toArray(Class<?>[]::new))
                 .initializers(initializer, this::shareTime)
-                .web(WebApplicationType.NONE)
-                .bannerMode(Banner.Mode.OFF)
-                .logStartupInfo(false)
-                .registerShutdownHook(false)
                 .properties(
                         "asobi.url=" + server().url(),
-                        // In real time, each start would wait for an older process to answer.
-                        "asobi.exclusive=" + server().isVirtualTime(),
                         "asobi.limits.connects=0",
                         "asobi.limits.logins=0",
                         "asobi.limits.registrations=0",
                         "asobi.reconnect.initial-delay=20ms",
                         "asobi.reconnect.max-delay=200ms")
+                .properties(server().isVirtualTime() ? new String[0] : SHORT_WAITS)
                 .properties(properties)
                 .run();
         this.started.push(context);
         return context;
+    }
+
+    /** Starts an application whose beans are the test's own objects. */
+    public ConfigurableApplicationContext startWith(List<?> beans, String... properties) {
+        return start(
+                (context) -> beans.forEach(
+                        (bean) -> context.getBeanFactory().registerSingleton("bean" + beans.indexOf(bean), bean)),
+                List.of(),
+                properties);
+    }
+
+    /** Returns a builder for an application that starts quickly and keeps every default, for a test that has its own server. */
+    public static SpringApplicationBuilder application(Class<?> source) {
+        return new SpringApplicationBuilder(source)
+                .web(WebApplicationType.NONE)
+                .contextFactory(ApplicationContextFactory.of(CachingContext::new))
+                .bannerMode(Banner.Mode.OFF)
+                .logStartupInfo(false)
+                .registerShutdownHook(false)
+                .properties("spring.config.location=");
     }
 
     private void shareTime(ConfigurableApplicationContext context) {
@@ -170,6 +185,16 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
                 .sum();
     }
 
+    /** Passes some seconds of virtual time. */
+    public void pass(double seconds) {
+        server().advance(Duration.ofMillis((long) (seconds * 1000)));
+    }
+
+    /** Waits for a condition for at most some seconds, of whichever time the server keeps. */
+    public void within(int seconds, BooleanSupplier condition) {
+        server().advanceUntil(condition, Duration.ofSeconds(seconds));
+    }
+
     /** Cuts a client's socket, and waits until it is ready on another. */
     public void cutAndAwaitReturn(AsobiClient client) {
         server().advanceUntil(returned(client, () -> server().faults().cut(client.playerId())), PATIENCE);
@@ -179,10 +204,11 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
     public static ConditionFactory await() {
         EmbeddedAsobiServer server = CURRENT.get();
         if (server == null || !server.isVirtualTime()) {
-            return Awaitility.await();
+            return Awaitility.await().atMost(PATIENCE).pollInterval(TestDefaults.POLL_INTERVAL);
         }
         Instant end = server.clock().instant().plus(PATIENCE);
         return Awaitility.await()
+                .atMost(PATIENCE)
                 .pollInSameThread()
                 .pollInterval(Duration.ofNanos(1))
                 .conditionEvaluationListener((look) -> {
@@ -249,6 +275,13 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
         if (this.server != null) {
             this.server.close();
         }
+    }
+
+    /** Keeps Spring's caches of annotations and types, which each of the hundreds of starts would otherwise fill again. */
+    private static final class CachingContext extends AnnotationConfigApplicationContext {
+
+        @Override
+        protected void resetCommonCaches() {}
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import net.jqwik.api.constraints.Size;
 import net.jqwik.api.lifecycle.AfterProperty;
 import net.jqwik.api.lifecycle.BeforeProperty;
@@ -47,6 +48,7 @@ class ConnectionPropertyTests {
     }
 
     @Property(seed = "7", tries = 40, shrinking = ShrinkingMode.OFF)
+    @Tag("slow")
     void survivesAnyOrderOfEvents(@ForAll @Size(min = 4, max = 16) List<Step> steps) {
         AsobiClient client = this.factory.create(
                 AsobiCredentials.token(this.server.newPlayer().accessToken()));

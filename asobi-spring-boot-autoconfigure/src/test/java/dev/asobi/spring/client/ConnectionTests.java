@@ -25,6 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -94,6 +95,7 @@ class ConnectionTests {
     }
 
     @Test
+    @Tag("slow")
     void framesHeldBehindASlowCallAreNotRefusedWhenItEnds() {
         CountDownLatch release = new CountDownLatch(1);
         this.server.rpc("slow.call", (call) -> Map.of("released", release.await(30, TimeUnit.SECONDS)));

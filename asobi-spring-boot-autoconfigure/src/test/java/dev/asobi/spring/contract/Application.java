@@ -6,16 +6,14 @@ import dev.asobi.spring.autoconfigure.AsobiAutoConfiguration;
 import dev.asobi.spring.autoconfigure.AsobiOpsAutoConfiguration;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
+import dev.asobi.spring.client.Clients;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import org.springframework.boot.Banner;
-import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
 
@@ -27,10 +25,7 @@ final class Application implements AutoCloseable {
     private final ConfigurableApplicationContext context;
 
     Application(List<String> properties) {
-        this.context = new SpringApplicationBuilder(Wiring.class)
-                .web(WebApplicationType.NONE)
-                .bannerMode(Banner.Mode.OFF)
-                .logStartupInfo(false)
+        this.context = Clients.application(Wiring.class)
                 .run(properties.stream().map((property) -> "--" + property).toArray(String[]::new));
     }
 

@@ -1,5 +1,7 @@
 package dev.asobi.spring.contract;
 
+import static dev.asobi.spring.client.Clients.heard;
+import static dev.asobi.spring.support.TestDefaults.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
@@ -27,7 +29,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -41,9 +42,6 @@ import org.springframework.web.util.UriComponentsBuilder;
 /** Gives each test of the contract an application of its own, throwaway players and a faulty network. A subclass names its wires. */
 @ParameterizedClass(name = "{0} wire")
 abstract class ContractFixture {
-
-    /** A real server admits about one new player a second. */
-    static final Duration PATIENCE = Duration.ofSeconds(30);
 
     @Parameter
     String wire;
@@ -152,12 +150,6 @@ abstract class ContractFixture {
                 .isEqualTo(200));
     }
 
-    static <T> List<T> heard(AsobiClient client, String topic, Class<T> type) {
-        List<T> events = new CopyOnWriteArrayList<>();
-        client.on(topic, type, events::add);
-        return events;
-    }
-
     static void awaitX(AsobiClient watcher, AsobiClient watched, double x) {
         eventually(
                 () -> assertThat(watcher.world().view().get(watched.playerId()).map(GameEntity::x))
@@ -177,10 +169,7 @@ abstract class ContractFixture {
     }
 
     static void eventually(ThrowingRunnable assertion) {
-        await().atMost(PATIENCE)
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(20))
-                .untilAsserted(assertion);
+        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20)).untilAsserted(assertion);
     }
 
     static <T> T result(CompletableFuture<T> future) {

@@ -1,5 +1,7 @@
 package dev.asobi.spring.contract;
 
+import static dev.asobi.spring.client.Clients.heard;
+import static dev.asobi.spring.support.TestDefaults.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -34,6 +36,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.HttpStatus;
 
@@ -61,6 +64,7 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
+    @Tag("slow")
     void botsBackfillAPersonsPartyAndLeaveAfterThePerson() {
         skipIfLacking(Feature.OPS, server().opsSecret() == null);
         String name = Application.uniqueName().substring(0, 24);
@@ -251,6 +255,7 @@ abstract class ContractTests extends ContractFixture {
     }
 
     @Test
+    @Tag("slow")
     void aSilentSocketIsReplaced() {
         TestProxy proxy = proxy();
         AsobiClient ada = connected(

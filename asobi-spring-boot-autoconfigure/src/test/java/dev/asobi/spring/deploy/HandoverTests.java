@@ -37,10 +37,10 @@ class HandoverTests {
         this.clients.server().faults().delayNetwork(Duration.ofMillis(20));
         List<String> players = old.clients().stream().map(AsobiClient::playerId).toList();
         Puppet person = this.clients.server().puppet("ada").enterWorld("meadow_ttl");
-        advance(1);
+        this.clients.pass(1);
         List<?> spawned = players.stream().skip(1).map(person::entity).toList();
         old.fleet().bots().forEach((bot) -> Clients.step(bot, Map.of("dx", 5)));
-        advance(1);
+        this.clients.pass(1);
         List<?> entities = players.stream().skip(1).map(person::entity).toList();
         assertThat(entities).isNotEqualTo(spawned);
         Replica next = new Replica(this.clients, IN_WORLD);
@@ -52,7 +52,7 @@ class HandoverTests {
         }
         await().until(() -> next.isReady() && old.isStandby());
         old.context.close();
-        advance(15);
+        this.clients.pass(15);
         assertThat(old.handled).isNotEmpty();
         assertThat(next.handled).isNotEmpty();
         assertThat(Stream.concat(old.handled.stream(), next.handled.stream()))
@@ -69,13 +69,13 @@ class HandoverTests {
         List<String> players =
                 old.fleet().bots().stream().map(AsobiClient::playerId).toList();
         Puppet person = this.clients.server().puppet("ada").enterWorld(mode);
-        advance(3);
+        this.clients.pass(3);
         List<String> seated = inWorlds(players);
         assertThat(seated).hasSize(2);
         old.fleet().bots().stream()
                 .filter((bot) -> seated.contains(bot.playerId()))
                 .forEach((bot) -> Clients.step(bot, Map.of("dx", 5)));
-        advance(1);
+        this.clients.pass(1);
         List<?> entities = seated.stream().map(person::entity).toList();
         Runnable watch = () -> {
             for (int i = 0; i < 1000; i++) {
@@ -130,7 +130,7 @@ class HandoverTests {
             this.clients.server().advance(Duration.ofMillis(30));
         }
         old.context.close();
-        advance(5);
+        this.clients.pass(5);
 
         assertThat(List.of(old.handled, next.handled)).noneMatch(List::isEmpty);
         assertThat(Stream.concat(old.handled.stream(), next.handled.stream()))
@@ -168,7 +168,7 @@ class HandoverTests {
             all.get(index).context.close();
             ask.run();
         }
-        advance(1);
+        this.clients.pass(1);
 
         assertThat(all).noneMatch((replica) -> replica.handled.isEmpty());
         assertThat(all.stream().flatMap((replica) -> replica.handled.stream()))
@@ -185,9 +185,9 @@ class HandoverTests {
     void aStandbyIsHealthyRunsNothingAndHoldsOneSocketForEachGroup() {
         Replica old = ready(IN_WORLD);
         Replica next = ready(IN_WORLD);
-        advance(1);
+        this.clients.pass(1);
         old.scheduledRuns.set(0);
-        advance(60);
+        this.clients.pass(60);
         assertThat(old.isStandby()).isTrue();
         assertThat(old.scheduledRuns).hasValue(0);
         assertThat(next.scheduledRuns).hasPositiveValue();
@@ -208,12 +208,12 @@ class HandoverTests {
     void aStandbyThatReconnectsLeavesTheActiveProcessItsWorld() {
         Replica old = ready(IN_WORLD);
         Replica next = ready(IN_WORLD);
-        advance(1);
+        this.clients.pass(1);
         old.cut();
         old.mend();
-        advance(2);
+        this.clients.pass(2);
         old.cut();
-        advance(15);
+        this.clients.pass(15);
         Clients.step(next.fleet().bots().get(0), Map.of("dx", 1));
         assertThat(next.isReady()).isTrue();
     }
@@ -227,7 +227,7 @@ class HandoverTests {
         BotLease lease = old.fleet().lease(1);
         int leased = old.fleet().bots().indexOf(lease.bots().get(0));
         Replica next = new Replica(this.clients);
-        advance(30);
+        this.clients.pass(30);
         assertThat(next.fleet().readyCount()).isEqualTo(1);
         assertThat(next.fleet().bots().get(leased).status().standby()).isTrue();
         assertThat(old.fleet().readyCount()).isEqualTo(2);
@@ -242,11 +242,11 @@ class HandoverTests {
         Replica active = ready();
         Puppet person = this.clients.server().puppet("ada");
         person.direct(active.own().playerId(), "early");
-        advance(5);
+        this.clients.pass(5);
         active.cut();
         person.direct(standby.own().playerId(), "late");
         this.clients.server().advanceUntil(standby::isReady, Duration.ofSeconds(16));
-        advance(1);
+        this.clients.pass(1);
         assertThat(active.handled).containsExactly("early");
         assertThat(standby.handled).containsExactly("late again");
     }
@@ -262,7 +262,7 @@ class HandoverTests {
         }
 
         this.clients.server().advanceUntil(standby::isReady, Duration.ofSeconds(16));
-        advance(1);
+        this.clients.pass(1);
 
         assertThat(standby.handled.stream().map((text) -> text.substring(1900)))
                 .hasSizeLessThan(32)
@@ -285,18 +285,18 @@ class HandoverTests {
         first.close();
         old.fleet().resize(1);
         second.close();
-        advance(10);
+        this.clients.pass(10);
         assertThat(old.fleet().bots()).extracting(AsobiClient::name).containsExactly("npcs-1");
         if (growsAgain) {
             old.fleet().resize(2);
-            advance(10);
+            this.clients.pass(10);
             assertThat(old.openSockets()).isEqualTo(3);
         }
 
         Replica next = ready();
-        advance(1);
+        this.clients.pass(1);
         this.clients.server().puppet("ada").direct(next.fleet().bots().get(1).playerId(), "hello");
-        advance(1);
+        this.clients.pass(1);
 
         assertThat(old.handled).isEmpty();
         assertThat(next.handled).containsExactly("hello");
@@ -308,7 +308,7 @@ class HandoverTests {
         ready().cut();
         this.clients.server().puppet("ada").direct(standby.own().playerId(), "late");
         new Replica(this.clients);
-        advance(20);
+        this.clients.pass(20);
         assertThat(standby.handled).containsExactly("late again");
     }
 
@@ -316,9 +316,9 @@ class HandoverTests {
     void aProcessThatStopsHandsItsPlayersToAStandby() {
         Replica standby = ready();
         Replica active = ready();
-        advance(1);
+        this.clients.pass(1);
         this.clients.server().puppet("ada").direct(active.own().playerId(), "hello");
-        advance(1);
+        this.clients.pass(1);
         active.context.close();
         assertThat(standby.isReady()).isTrue();
         assertThat(standby.handled).isEmpty();
@@ -327,7 +327,7 @@ class HandoverTests {
     @Test
     void aProcessThatIsAloneSendsOneSignalForEachGroupAndRecordsNone() {
         Replica alone = ready("asobi.recorder.frames=100");
-        advance(120);
+        this.clients.pass(120);
         assertThat(alone.signalsSent).hasValue(2);
         assertThat(alone.handled).isEmpty();
         assertThat(((DefaultAsobiClient) alone.own()).recorder().framesAfter(0))
@@ -340,7 +340,7 @@ class HandoverTests {
         Replica one = ready("asobi.exclusive=false");
         Replica two = ready("asobi.exclusive=false");
         this.clients.server().puppet("ada").direct(one.own().playerId(), "hello");
-        advance(1);
+        this.clients.pass(1);
         assertThat(List.of(one.handled, two.handled)).containsOnly(List.of("hello"));
         assertThat(one.signalsSent).hasValue(0);
     }
@@ -349,7 +349,7 @@ class HandoverTests {
     void anotherApplicationIsNoRival() {
         Replica one = ready("spring.application.name=shop");
         Replica two = ready("spring.application.name=guild");
-        advance(30);
+        this.clients.pass(30);
         assertThat(List.of(one, two)).allMatch((replica) -> replica.isReady() && replica.handled.isEmpty());
     }
 
@@ -358,7 +358,7 @@ class HandoverTests {
         Replica alone = ready();
         String text = "asobi-owner/1 0a active ff 99999999999999 -";
         this.clients.server().puppet("ada").direct(alone.own().playerId(), text);
-        advance(1);
+        this.clients.pass(1);
         assertThat(alone.handled).containsExactly(text);
     }
 
@@ -366,9 +366,5 @@ class HandoverTests {
         Replica replica = new Replica(this.clients, properties);
         await().until(replica::isReady);
         return replica;
-    }
-
-    private void advance(int seconds) {
-        this.clients.server().advance(Duration.ofSeconds(seconds));
     }
 }

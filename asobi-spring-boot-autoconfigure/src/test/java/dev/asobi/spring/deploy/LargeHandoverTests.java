@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A large fleet changes hands while the server's limits are on, and so are the client's defaults. */
 @Tag("slow")
+@Tag("long-run")
 class LargeHandoverTests {
 
     @RegisterExtension

@@ -56,7 +56,7 @@ class LockHandoverTests {
         }
         int bots = holder.fleet().readyCount();
         Replica spare = start(count);
-        advance(5);
+        this.clients.pass(5);
 
         holder.cut();
 
@@ -64,7 +64,7 @@ class LockHandoverTests {
                 .server()
                 .advanceUntil(() -> spare.isReady() && spare.fleet().readyCount() == bots, Duration.ofSeconds(20));
         holder.mend();
-        advance(30);
+        this.clients.pass(30);
         assertThat(holder.isStandby()).isTrue();
         assertThat(spare.fleet().readyCount()).isEqualTo(bots);
     }
@@ -75,7 +75,7 @@ class LockHandoverTests {
         List<AsobiClient> bots = holder.fleet().bots();
 
         holder.cut();
-        advance(60);
+        this.clients.pass(60);
         holder.mend();
 
         await().until(holder::isReady);
@@ -93,7 +93,7 @@ class LockHandoverTests {
                     new AnnotatedBeanDefinitionReader(context).register(Fragile.class);
                 },
                 "asobi.shard.count=2");
-        advance(3);
+        this.clients.pass(3);
 
         Replica sound = start("asobi.shard.count=2");
         await().until(() -> sound.fleet().readyCount() > 0);
@@ -111,7 +111,7 @@ class LockHandoverTests {
         await().until(() -> playing.match().state().isPresent());
         BotLease lease = old.fleet().lease(1);
         Replica next = start();
-        advance(5);
+        this.clients.pass(5);
         Puppet person = this.clients.server().puppet("ada");
         List<Object> seen = new CopyOnWriteArrayList<>();
         Scheduler scheduler =
@@ -149,10 +149,10 @@ class LockHandoverTests {
         String[] populate = {"asobi.fleets.npcs.populate.world=" + mode, "asobi.fleets.npcs.populate.per-world=2"};
         Replica old = ready(populate);
         Puppet person = this.clients.server().puppet("ada").enterWorld(mode);
-        advance(3);
+        this.clients.pass(3);
         long before = this.clients.server().state().joins();
         Replica next = start(populate);
-        advance(5);
+        this.clients.pass(5);
 
         List<String> players =
                 old.fleet().bots().stream().map(AsobiClient::playerId).toList();
@@ -164,7 +164,7 @@ class LockHandoverTests {
                 .repeat(() -> counts.add(inWorlds(players)), Duration.ZERO, Duration.ofMillis(20));
 
         old.context.close();
-        advance(30);
+        this.clients.pass(30);
 
         assertThat(counts).containsExactly(2L);
         assertThat(this.clients.server().state().joins() - before).isEqualTo(joins);
@@ -196,10 +196,6 @@ class LockHandoverTests {
         context.registerBean(DefaultLockRepository.class, () -> new DefaultLockRepository(this.database));
         context.registerBean(
                 JdbcLockRegistry.class, () -> new JdbcLockRegistry(context.getBean(DefaultLockRepository.class)));
-    }
-
-    private void advance(int seconds) {
-        this.clients.server().advance(Duration.ofSeconds(seconds));
     }
 
     @AsobiBot("npcs")

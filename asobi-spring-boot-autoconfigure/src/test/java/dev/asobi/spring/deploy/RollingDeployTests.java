@@ -50,6 +50,7 @@ import org.springframework.util.StringUtils;
 
 /** A deploy of real JVMs, against the embedded server, or the one that {@code ASOBI_URL} and {@code ASOBI_OPS_SECRET} name. */
 @Tag("slow")
+@Tag("long-run")
 class RollingDeployTests {
 
     private static final String SECRET = "an-ops-secret-that-is-long-enough-0123456789";

@@ -3,6 +3,7 @@ package dev.asobi.spring.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.support.TestDefaults;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,8 +31,7 @@ class SeededDeployTests {
     private final int[] gaps = new int[PLAYERS];
 
     static LongStream seeds() {
-        long first = Long.getLong("deploys.seed", 1);
-        return LongStream.range(first, first + Integer.getInteger("deploys.seeds", 3));
+        return TestDefaults.seeds("deploys", 3);
     }
 
     @ParameterizedTest(name = "seed {0}")

@@ -26,6 +26,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 /** Bots play through faults picked from a seed, and must come out whole. The {@code fault-run} profile is the long form. */
 @ExtendWith(OutputCaptureExtension.class)
 @Tag("slow")
+@Tag("long-run")
 class FaultRunTests {
 
     private static final int BOTS = Integer.getInteger("faults.bots", 28);

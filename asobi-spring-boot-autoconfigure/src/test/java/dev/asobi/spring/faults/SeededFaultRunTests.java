@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.client.Clients;
+import dev.asobi.spring.support.TestDefaults;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -24,8 +25,7 @@ class SeededFaultRunTests {
     private static final int SECONDS = Integer.getInteger("faults.seconds", 30);
 
     static LongStream seeds() {
-        long first = Long.getLong("faults.seed", 1);
-        return LongStream.range(first, first + Integer.getInteger("faults.seeds", 3));
+        return TestDefaults.seeds("faults", 3);
     }
 
     @ParameterizedTest(name = "seed {0}")

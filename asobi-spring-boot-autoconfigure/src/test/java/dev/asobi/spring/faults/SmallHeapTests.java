@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Timeout;
 /** A client with default limits, in a JVM of its own that has 128 MB of heap and ends at the first sign of running out. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 @Tag("slow")
+@Tag("long-run")
 class SmallHeapTests {
 
     private static final int CROWD = 30_000;

@@ -3,6 +3,7 @@ package dev.asobi.spring.fleet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.asobi.spring.client.AsobiClient;
+import dev.asobi.spring.support.TestDefaults;
 import dev.asobi.spring.test.Puppet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -59,7 +60,7 @@ class BackfillRunTests {
     }
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("backfill.seeds", 6));
+        return TestDefaults.seeds("backfill", 6);
     }
 
     @ParameterizedTest

@@ -217,20 +217,24 @@ class FleetTests {
 
     @Test
     void aWaitingFleetDoesNotStarveTheServicesOwnClient(CapturedOutput output) {
-        ConfigurableApplicationContext context =
-                start(200, List.of(), StringUtils.concatenateStringArrays(Clients.newPlayer(), new String[] {
-                    "asobi.limits.logins=4", "asobi.limits.connects=4"
-                }));
-        AsobiClient client = Clients.awaitReady(context.getBean(AsobiClient.class));
-        this.server.faults().expireAllTokens(client.playerId());
-        this.clients.cutAndAwaitReturn(client);
-        AsobiFleet fleet = context.getBean(AsobiFleet.class);
-        assertThat(fleet.readyCount()).isLessThan(100);
-        assertThatExceptionOfType(AsobiTimeoutException.class)
-                .isThrownBy(() -> fleet.awaitReady(Duration.ZERO))
-                .withMessageContaining("of the 200 bots of wolves");
-        await().untilAsserted(() -> assertThat(output.getOut())
-                .containsPattern("Fleet wolves: \\d+ of 200 bots are ready, about \\d+ s to go"));
+        try (Clients virtual = Clients.inVirtualTime()) {
+            AsobiClient client = virtual.ready(
+                    "asobi.fleets.wolves.size=200",
+                    "asobi.fleets.wolves.secret=pack-secret",
+                    "asobi.fleets.wolves.join.world=meadow",
+                    "asobi.limits.logins=4",
+                    "asobi.limits.connects=4");
+            virtual.server().faults().expireAllTokens(client.playerId());
+            virtual.cutAndAwaitReturn(client);
+            AsobiFleet fleet = virtual.contextOf(client).getBean(AsobiFleet.class);
+            assertThat(fleet.readyCount()).isLessThan(100);
+            assertThatExceptionOfType(AsobiTimeoutException.class)
+                    .isThrownBy(() -> fleet.awaitReady(Duration.ZERO))
+                    .withMessageContaining("of the 200 bots of wolves");
+            Clients.await()
+                    .untilAsserted(() -> assertThat(output.getOut())
+                            .containsPattern("Fleet wolves: \\d+ of 200 bots are ready, about \\d+ s to go"));
+        }
     }
 
     @Test

@@ -62,11 +62,11 @@ final class Town implements AfterEachCallback {
     }
 
     void pass(double seconds) {
-        server().advance(Duration.ofMillis((long) (seconds * 1000)));
+        this.clients.pass(seconds);
     }
 
     void within(int seconds, BooleanSupplier condition) {
-        server().advanceUntil(condition, Duration.ofSeconds(seconds));
+        this.clients.within(seconds, condition);
     }
 
     /** Returns the world or match that the server has a player in. */

@@ -10,7 +10,6 @@ import io.micrometer.core.instrument.Timer;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -40,11 +39,7 @@ class AsyncListenerTests {
 
     private void push(String type, int number) {
         this.clients.server().push(this.client.playerId(), type, Map.of("number", number));
-        advance(0);
-    }
-
-    private void advance(int seconds) {
-        this.clients.server().advance(Duration.ofSeconds(seconds));
+        this.clients.pass(0);
     }
 
     private Timer timer(String name, String... tags) {
@@ -57,14 +52,14 @@ class AsyncListenerTests {
         start(Listeners.class);
         push(topic, 1);
         push(topic, 2);
-        advance(3);
+        this.clients.pass(3);
         assertThat(this.work.begun).hasSize(2);
         assertThat(this.work.failures).isEmpty();
 
         IOException failure = new IOException();
         this.work.begun.get(1).completeExceptionally(failure);
         this.work.begun.get(0).complete("done");
-        advance(0);
+        this.clients.pass(0);
         assertThat(this.work.failures).singleElement().satisfies((failed) -> {
             assertThat(failed.cause()).isSameAs(failure);
             assertThat(failed.topic()).isEqualTo(topic);
@@ -106,10 +101,10 @@ class AsyncListenerTests {
     @Test
     void aScheduleSkipsBeatsUntilItsResultIsComplete() {
         start(Schedule.class);
-        advance(5);
+        this.clients.pass(5);
         assertThat(this.work.begun).hasSize(1);
         this.work.begun.get(0).completeExceptionally(new IOException());
-        advance(5);
+        this.clients.pass(5);
         assertThat(this.work.begun).hasSize(2);
         assertThat(this.work.failures).singleElement().satisfies((failed) -> {
             assertThat(failed.topic()).isEqualTo("scheduled");
@@ -132,7 +127,7 @@ class AsyncListenerTests {
         assertThat(this.clients.meters(this.client).find("asobi.listener.call").timers())
                 .hasSize(1);
         this.work.begun.get(0).completeExceptionally(new IOException());
-        advance(0);
+        this.clients.pass(0);
         assertThat(timer("asobi.listener.call", "topic", "world.later", "client", "default", "error", "IOException")
                         .count())
                 .isOne();

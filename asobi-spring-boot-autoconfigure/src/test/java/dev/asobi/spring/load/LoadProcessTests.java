@@ -31,6 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** What only a process of its own shows: the exit code, and a signal. */
 @Timeout(180)
 @Tag("slow")
+@Tag("long-run")
 class LoadProcessTests {
 
     @AutoClose

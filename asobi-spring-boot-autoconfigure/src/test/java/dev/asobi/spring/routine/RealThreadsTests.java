@@ -9,6 +9,7 @@ import dev.asobi.spring.support.internal.concurrent.Workers;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
@@ -71,6 +72,7 @@ class RealThreadsTests {
 
     @Test
     @EnabledForJreRange(max = JRE.JAVA_20)
+    @Tag("slow")
     void aRoutineThatFindsNoThreadIsReportedAndStartsLater() {
         DefaultAsobiClient me = (DefaultAsobiClient)
                 this.rig.routine((r, self) -> this.rig.note("started")).start();

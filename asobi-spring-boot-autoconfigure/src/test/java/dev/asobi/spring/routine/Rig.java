@@ -50,11 +50,8 @@ final class Rig {
 
     /** Starts the application, and waits until its client is ready. */
     AsobiClient start(String... properties) {
-        this.context = this.clients.start(
-                (context) -> this.beans.forEach(
-                        (bean) -> context.getBeanFactory().registerSingleton("bean" + this.beans.indexOf(bean), bean)),
-                List.of(),
-                StringUtils.concatenateStringArrays(Clients.newPlayer(), properties));
+        this.context = this.clients.startWith(
+                this.beans, StringUtils.concatenateStringArrays(Clients.newPlayer(), properties));
         AsobiClient client = this.context.getBean(AsobiClient.class);
         until(() -> client.status().ready());
         return client;
@@ -73,7 +70,7 @@ final class Rig {
     }
 
     void until(BooleanSupplier condition) {
-        server().advanceUntil(condition, Duration.ofMinutes(2));
+        this.clients.within(120, condition);
     }
 
     void pass(long millis) {

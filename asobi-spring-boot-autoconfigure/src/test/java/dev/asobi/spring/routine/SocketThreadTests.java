@@ -19,6 +19,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -120,6 +121,7 @@ class SocketThreadTests {
         "STEP, REQUEST, ''",
         "LISTENER, JOIN, ''"
     })
+    @Tag("slow")
     void codeThatBlocksOnTheSocketsThreadLosesIt(Code code, Block block, String logged, CapturedOutput output) {
         AtomicBoolean hasBlocked = new AtomicBoolean();
         List<Boolean> onSocketAfterwards = new CopyOnWriteArrayList<>();

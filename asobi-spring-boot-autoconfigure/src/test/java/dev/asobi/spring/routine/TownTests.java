@@ -6,12 +6,12 @@ import dev.asobi.spring.client.Clients;
 import dev.asobi.spring.navigation.NavigationMap;
 import dev.asobi.spring.navigation.Point;
 import dev.asobi.spring.routine.Town.Errand;
+import dev.asobi.spring.support.TestDefaults;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.LongStream;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +25,7 @@ import org.springframework.util.StringUtils;
 class TownTests {
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("walking.seeds", 2));
+        return TestDefaults.seeds("walking", 2);
     }
 
     @ParameterizedTest
@@ -100,16 +100,8 @@ class TownTests {
             "asobi.fleets.folk.join.world=" + mode
         };
         Errand errand = (Errand) beans.get(0);
-        clients.start(
-                (context) -> beans.forEach(
-                        (bean) -> context.getBeanFactory().registerSingleton("bean" + beans.indexOf(bean), bean)),
-                List.of(),
-                StringUtils.concatenateStringArrays(fleet, properties));
-        if (clients.server().isVirtualTime()) {
-            clients.server().advanceUntil(() -> errand.ended() >= size, Duration.ofMinutes(3));
-        } else {
-            Awaitility.await().atMost(Duration.ofMinutes(3)).until(() -> errand.ended() >= size);
-        }
+        clients.startWith(beans, StringUtils.concatenateStringArrays(fleet, properties));
+        clients.within(180, () -> errand.ended() >= size);
         assertThat(errand.failed).isEmpty();
     }
 }

@@ -10,10 +10,12 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.BeanUtils;
 import org.springframework.boot.autoconfigure.service.connection.ConnectionDetailsFactories;
 import org.springframework.boot.docker.compose.core.ImageReference;
 import org.springframework.boot.docker.compose.core.RunningService;
 import org.springframework.boot.docker.compose.service.connection.DockerComposeConnectionSource;
+import org.springframework.mock.env.MockEnvironment;
 
 class AsobiDockerComposeConnectionDetailsFactoryTests {
 
@@ -43,14 +45,15 @@ class AsobiDockerComposeConnectionDetailsFactoryTests {
     }
 
     private static AsobiConnectionDetails details(String image, Map<String, String> labels, Map<String, String> env) {
-        DockerComposeConnectionSource source = mock(DockerComposeConnectionSource.class, RETURNS_DEEP_STUBS);
-        RunningService service = source.getRunningService();
+        RunningService service = mock(RunningService.class, RETURNS_DEEP_STUBS);
         given(service.image()).willReturn(ImageReference.of(image));
         given(service.labels()).willReturn(labels);
         given(service.env()).willReturn(env);
         given(service.host()).willReturn("docker-host");
         given(service.ports().get(8084)).willReturn(18084);
         given(service.ports().get(9000)).willReturn(19000);
+        Object source = BeanUtils.instantiateClass(
+                DockerComposeConnectionSource.class.getDeclaredConstructors()[0], service, new MockEnvironment());
         return (AsobiConnectionDetails) new ConnectionDetailsFactories(null)
                 .getConnectionDetails(source, false)
                 .get(AsobiConnectionDetails.class);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
@@ -25,6 +26,7 @@ class MassSignInTests {
     private static final Logger logger = LoggerFactory.getLogger(MassSignInTests.class);
 
     @Test
+    @Tag("slow")
     void newAccountsGetInUnderStockLimitsAndComeBackWithNoCall(@TempDir Path directory) {
         int size = FULL_SIZE ? 100 : 5;
         try (AuthRig rig = new AuthRig(EmbeddedAsobiServer.builder())) {

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,7 @@ class PathPropertyTests {
 
     @ParameterizedTest
     @CsvSource({"0, 1", "2.5, 1", "4, 1", "5, 2", "8, 2", "11, 3", "19, 5"})
+    @Tag("slow")
     void aPathExistsWhenDijkstraFindsOneAndIsClearAndNoLonger(double radius, int side) {
         int found = 0;
         int refused = 0;
