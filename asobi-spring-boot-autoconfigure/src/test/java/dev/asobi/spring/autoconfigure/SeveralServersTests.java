@@ -296,6 +296,19 @@ class SeveralServersTests {
     }
 
     @Test
+    void aFailedWaitAtStartUpNamesTheServersOwnProperties() {
+        this.runner
+                .withPropertyValues(
+                        "asobi.servers.eu.startup=await",
+                        "asobi.servers.eu.auth.username=nobody",
+                        "asobi.servers.eu.auth.password=wrong-password")
+                .run((context) -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("asobi.servers.eu.startup-timeout 30000 ms")
+                        .hasStackTraceContaining("Check asobi.servers.eu.auth,"));
+    }
+
+    @Test
     @ExtendWith(OutputCaptureExtension.class)
     void onlyAMisspeltPropertyOfAFurtherServerGetsAWarning(CapturedOutput output) {
         this.runner

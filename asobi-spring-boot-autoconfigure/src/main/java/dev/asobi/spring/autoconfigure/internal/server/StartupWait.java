@@ -8,6 +8,7 @@ import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.AsobiSetupException;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.List;
@@ -92,20 +93,21 @@ final class StartupWait {
     }
 
     private AsobiSetupException failure(String what, @Nullable AsobiException cause) {
+        ServerBeans server = this.deployment.runtime().beans();
         boolean isRefusal = cause != null && TokenSession.isFinal(cause);
         String problem = "%s. %s (%s, %s %d ms)"
                 .formatted(
                         isRefusal ? "Asobi refused the credentials" : "The Asobi server could not be reached",
                         what,
                         this.deployment.server(),
-                        "asobi.startup-timeout",
+                        server.localize("asobi.startup-timeout"),
                         this.timeout.toMillis());
         String detail =
                 (cause != null) ? ". " + String.valueOf(cause.getMessage()).replaceFirst("[.]$", "") : "";
         String action = isRefusal
                 ? "Check asobi.auth, or the fleet's secret. If the account does not exist yet, set asobi.auth.register=true"
                 : "Check asobi.url and that the server is running. To start without it and connect later, set asobi.startup=background";
-        AsobiSetupException failure = new AsobiSetupException(problem + detail, action);
+        AsobiSetupException failure = new AsobiSetupException(problem + detail, server.localize(action));
         failure.initCause(cause);
         return failure;
     }
