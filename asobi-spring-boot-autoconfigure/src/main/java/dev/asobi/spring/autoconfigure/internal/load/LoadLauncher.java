@@ -4,11 +4,11 @@ import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 
 import dev.asobi.spring.autoconfigure.AsobiLoadProperties;
 import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
+import dev.asobi.spring.autoconfigure.internal.server.EmbeddedTestSupport;
 import dev.asobi.spring.load.AsobiLoad;
 import dev.asobi.spring.load.LoadResult;
 import dev.asobi.spring.load.internal.LoadRunner;
 import dev.asobi.spring.load.internal.report.ReportFolder;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.SpringApplication;
@@ -26,8 +26,6 @@ import org.springframework.util.ClassUtils;
 /** Makes the application a load run, and has a run write its report before the application closes, as on Ctrl-C. */
 public final class LoadLauncher implements SmartApplicationListener {
 
-    private static final List<String> TEST_PACKAGES = List.of("org.junit.", "org.testng.", "org.springframework.test.");
-
     private final LoadRunner runner;
 
     private final ConfigurableApplicationContext context;
@@ -42,16 +40,9 @@ public final class LoadLauncher implements SmartApplicationListener {
         this.autoStart = autoStarts(load.autoStart());
     }
 
-    /**
-     * Says whether a run or a merge begins by itself and then ends the JVM. Tests are recognized by the stack, as in Boot's
-     * DevTools, since slices and applications that a test starts itself have no property in common.
-     */
+    /** Says whether a run or a merge begins by itself and then ends the JVM. By default it does, except in a test. */
     static boolean autoStarts(@Nullable Boolean configured) {
-        return (configured != null)
-                ? configured
-                : StackWalker.getInstance()
-                        .walk((frames) -> frames.map(StackWalker.StackFrame::getClassName)
-                                .noneMatch((name) -> TEST_PACKAGES.stream().anyMatch(name::startsWith)));
+        return (configured != null) ? configured : !EmbeddedTestSupport.isInTest();
     }
 
     @Override

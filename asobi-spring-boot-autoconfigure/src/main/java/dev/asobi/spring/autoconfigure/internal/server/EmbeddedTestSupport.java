@@ -5,6 +5,9 @@ import static dev.asobi.spring.support.internal.AsobiSetupException.check;
 import dev.asobi.spring.autoconfigure.AsobiConnectionDetails;
 import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetails;
 import dev.asobi.spring.support.internal.ServerBeans;
+import java.lang.StackWalker.StackFrame;
+import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -19,15 +22,24 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.MutablePropertySources;
 import org.springframework.core.env.PropertySource;
 
-/** What the client does for an {@code @EmbeddedAsobi} test. It goes by names, since neither module depends on the other. */
-final class EmbeddedTestSupport {
+/** Recognizes tests, and guards those of {@code @EmbeddedAsobi}. It goes by names, since it depends on no test library. */
+public final class EmbeddedTestSupport {
 
     /** The annotation's property source. All that comes before it is the test's own. */
     private static final String PROPERTIES = "embeddedAsobiServer";
 
     private static final String TEST_COMPONENT = "org.springframework.boot.test.context.TestComponent";
 
+    private static final List<String> FRAMEWORKS =
+            List.of("org.junit.", "org.testng.", "io.cucumber.", "io.kotest.", "org.springframework.test.");
+
     private EmbeddedTestSupport() {}
+
+    /** Looks at the stack, as Spring Boot's DevTools do, since a test need use nothing of ours and set no property. */
+    public static boolean isInTest() {
+        Predicate<StackFrame> isOfTest = (frame) -> FRAMEWORKS.stream().anyMatch(frame.getClassName()::startsWith);
+        return StackWalker.getInstance().walk((frames) -> frames.anyMatch(isOfTest));
+    }
 
     /** Fails if a test would reach a server that the application chose, which may be a real deployment. */
     static void checkUrl(ConfigurableApplicationContext context, ServerBeans beans, AsobiConnectionDetails details) {

@@ -1,7 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal.server;
 
 import java.time.Duration;
-import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -29,14 +28,6 @@ record ShutdownLimit(Duration timeout, boolean waitsForMatches) {
                 .anyMatch((source) -> source instanceof MapPropertySource
                         && !(source instanceof OriginTrackedMapPropertySource)
                         && source.containsProperty(PROPERTY));
-        return (isSetInCode || !isInTest()) ? new ShutdownLimit(timeout, true) : IN_TESTS;
-    }
-
-    /** Looks at the stack, as Spring Boot's DevTools do, since a test need use nothing of ours. */
-    private static boolean isInTest() {
-        return StackWalker.getInstance()
-                .walk((frames) -> frames.anyMatch((frame) -> Stream.of(
-                                "org.junit.", "org.testng.", "io.cucumber.", "io.kotest.", "org.springframework.test.")
-                        .anyMatch(frame.getClassName()::startsWith)));
+        return (isSetInCode || !EmbeddedTestSupport.isInTest()) ? new ShutdownLimit(timeout, true) : IN_TESTS;
     }
 }
