@@ -44,7 +44,8 @@ import org.springframework.util.Assert;
  *   <li>{@code guards}: 500 of the README's guards patrol, 25 to a world. Their input moves them, and each world
  *       broadcasts the moves every 150 ms, with an ack for each guard that moved. No intruder comes. The starter
  *       runs the routine and no listener, and the baseline walks and looks in the same way from timers. One patrol
- *       takes the place of the flood. A run fails unless 90% of the steps were sent, and 98% of the frames handled.
+ *       takes the place of the flood. A run fails unless 90% of the steps were sent, 98% of the frames handled,
+ *       and no walk gave up.
  *   <li>{@code mapped}: those guards with no map, and then with one that has a wall with doors across their patrol.
  *   <li>{@code capacity}: how many of those guards one core carries, as {@link Capacity} describes.
  *   <li>{@code shared}: 500 bots hear one world.

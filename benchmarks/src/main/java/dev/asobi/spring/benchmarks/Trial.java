@@ -172,6 +172,7 @@ final class Trial implements AutoCloseable {
         long sentBefore = this.source.ask("sent");
         long heardBefore = this.client.ask("frames");
         long acksBefore = this.client.ask("acks");
+        long failedBefore = this.client.ask("failed walks");
         ThreadTimes threadsBefore = this.client.threadTimes();
         long inputsBefore = this.source.ask("inputs");
         Duration cpuBefore = this.client.cpu();
@@ -185,6 +186,10 @@ final class Trial implements AutoCloseable {
         if (heard < 0.98 * sent || this.source.ask("joins") != this.bots) {
             throw new IOException("The client handled %d of %d frames, after %d joins"
                     .formatted(heard, sent, this.source.ask("joins")));
+        }
+        long failed = this.client.ask("failed walks") - failedBefore;
+        if (failed > 0) {
+            throw new IOException(failed + " walks gave up");
         }
         return Window.of(inputs, cpu, threadsBefore, threads);
     }

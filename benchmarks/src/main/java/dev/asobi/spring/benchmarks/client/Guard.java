@@ -37,9 +37,9 @@ class Guard {
         this.bot = Probe.botOf(post.id());
         while (true) {
             r.unless((view) -> counted(view).nearest(this.intruder).isPresent(), () -> {
-                r.moveTo(post.x(), 100);
+                this.probe.countWalk(r.moveTo(post.x(), 100));
                 r.sleep(Duration.ofSeconds(2));
-                r.moveTo(post.x(), 300);
+                this.probe.countWalk(r.moveTo(post.x(), 300));
             });
             r.view().nearest(this.intruder).ifPresent((person) -> {
                 if (r.follow(person.id(), 10, Duration.ofSeconds(10))) {

@@ -19,6 +19,8 @@ final class Probe {
 
     private final LongAdder routines = new LongAdder();
 
+    private final LongAdder failedWalks = new LongAdder();
+
     /** Up to two seconds; the last bucket takes the rest. */
     private final AtomicIntegerArray delays = new AtomicIntegerArray(100_000);
 
@@ -36,6 +38,10 @@ final class Probe {
 
     void countRoutines(int change) {
         this.routines.add(change);
+    }
+
+    void countWalk(boolean arrived) {
+        this.failedWalks.add(arrived ? 0 : 1);
     }
 
     boolean isTiming() {
@@ -56,6 +62,7 @@ final class Probe {
             case "frames" -> this.frames.sum();
             case "acks" -> acks.getAsLong();
             case "routines" -> this.routines.sum();
+            case "failed walks" -> this.failedWalks.sum();
             case "compiling" -> ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
             case "threads" -> ManagementFactory.getThreadMXBean().getThreadCount();
             case "heap" -> {

@@ -34,6 +34,7 @@ final class Patrol implements Place {
                 updates.add(guard.text(guard.isNew));
                 guard.isNew = false;
                 guard.hasMoved = false;
+                guard.hasMovedSideways = false;
             }
         }
         return Herd.tick(1, 1, ++this.sequence, false, updates.toString());
@@ -57,6 +58,8 @@ final class Patrol implements Place {
 
         private boolean hasMoved;
 
+        private boolean hasMovedSideways;
+
         private long steppedAt;
 
         /** The guards start up to ten seconds' walk away, which spreads them evenly over their patrol. */
@@ -74,12 +77,15 @@ final class Patrol implements Place {
             this.x += dx;
             this.y += dy;
             this.hasMoved = true;
+            this.hasMovedSideways |= dx != 0;
             return gap;
         }
 
+        /** As on a real server, an update leaves out an x that has not changed. */
         private String text(boolean whole) {
-            return (whole ? "{\"type\":\"player\",\"x\":" + this.x + "," : "{") + "\"y\":" + this.y + ",\"id\":\""
-                    + this.id + (whole ? "\",\"op\":\"a\"}" : "\",\"op\":\"u\"}");
+            String x = (whole || this.hasMovedSideways) ? "\"x\":" + this.x + "," : "";
+            return (whole ? "{\"type\":\"player\"," : "{") + x + "\"y\":" + this.y + ",\"id\":\"" + this.id
+                    + (whole ? "\",\"op\":\"a\"}" : "\",\"op\":\"u\"}");
         }
     }
 }
