@@ -149,6 +149,8 @@
             </environmentVariables>
             <systemPropertyVariables>
               <all-seeds>${all-seeds}</all-seeds>
+              <!-- It loads classes on a spare core, and there is none. -->
+              <spring.backgroundpreinitializer.ignore>true</spring.backgroundpreinitializer.ignore>
             </systemPropertyVariables>
           </configuration>
         </plugin>

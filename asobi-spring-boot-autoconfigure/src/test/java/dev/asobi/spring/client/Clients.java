@@ -210,7 +210,7 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
         return Awaitility.await()
                 .atMost(PATIENCE)
                 .pollInSameThread()
-                .pollInterval(Duration.ofNanos(1))
+                .pollInterval(Duration.ZERO)
                 .conditionEvaluationListener((look) -> {
                     if (!look.isSatisfied()) {
                         assertThat(server.clock().instant())

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ class SeededFaultRunTests {
     }
 
     @Test
+    @Tag("slow")
     void aSeedGivesTheSameFramesAgain() {
         assertThat(run(0, 10)).isEqualTo(run(0, 10));
     }

@@ -174,20 +174,24 @@ class ListenerTests {
 
     @Test
     void entitiesAppearChangeAndGoButACrossingIsNoDeparture() {
-        AsobiClient other = this.clients.ready("asobi.join.world=meadow");
-        step(other, Map.of("x", 390));
-        start(Entities.class, "asobi.join.world=meadow");
-        String id = other.playerId();
-        await().until(() -> this.log.entries.contains("entity.appeared " + id + " 390"));
-        step(other, Map.of("x", 500));
-        await().until(() -> this.log.entries.contains("entity.changed " + id + " 500"));
-        result(other.world().leave());
-        await().untilAsserted(() -> assertThat(this.log.entries)
-                .filteredOn((entry) -> entry.toString().contains(id))
-                .containsExactly(
-                        "entity.appeared " + id + " 390",
-                        "entity.changed " + id + " 500",
-                        "entity.gone " + id + " 500"));
+        try (Clients virtual = Clients.inVirtualTime()) {
+            AsobiClient other = virtual.ready("asobi.join.world=meadow");
+            step(other, Map.of("x", 390));
+            Log log = virtual.contextOf(virtual.ready(List.of(Log.class, Entities.class), "asobi.join.world=meadow"))
+                    .getBean(Log.class);
+            String id = other.playerId();
+            Clients.await().until(() -> log.entries.contains("entity.appeared " + id + " 390"));
+            step(other, Map.of("x", 500));
+            Clients.await().until(() -> log.entries.contains("entity.changed " + id + " 500"));
+            result(other.world().leave());
+            Clients.await()
+                    .untilAsserted(() -> assertThat(log.entries)
+                            .filteredOn((entry) -> entry.toString().contains(id))
+                            .containsExactly(
+                                    "entity.appeared " + id + " 390",
+                                    "entity.changed " + id + " 500",
+                                    "entity.gone " + id + " 500"));
+        }
     }
 
     @Test

@@ -2,11 +2,13 @@ package dev.asobi.spring.protocol.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.protocol.Zone;
+import java.io.File;
+import java.io.IOException;
 import java.lang.reflect.RecordComponent;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 import tools.jackson.databind.PropertyNamingStrategies;
 
 /** Whatever the server leaves out, a record that mirrors it has no null where its type promises none. */
@@ -26,13 +30,14 @@ class RecordNullnessTests {
     /** Put together by the library's own code, and not by the mapper. */
     private static final Set<String> ASSEMBLED = Set.of("Zone", "Update", "OpsPage");
 
-    static Stream<Class<?>> records() {
-        return new ClassFileImporter()
-                .importPath("target/classes").stream()
-                        .filter((type) -> type.isRecord() && !ASSEMBLED.contains(type.getSimpleName()))
-                        .filter((type) ->
-                                type.getPackageName().matches(".*\\.spring\\.(protocol|ops|http\\.(?!internal)\\w+)"))
-                        .map(JavaClass::reflect);
+    static Stream<Class<?>> records() throws IOException {
+        Path classes = Path.of("target/classes");
+        return Files.walk(classes)
+                .map((file) -> classes.relativize(file).toString().replace(File.separatorChar, '.'))
+                .filter((name) ->
+                        name.matches(".*\\.spring\\.(protocol|ops|http\\.(?!internal)\\w+)\\.[\\w$]+\\.class"))
+                .<Class<?>>map((name) -> ClassUtils.resolveClassName(StringUtils.stripFilenameExtension(name), null))
+                .filter((type) -> type.isRecord() && !ASSEMBLED.contains(type.getSimpleName()));
     }
 
     @ParameterizedTest
