@@ -166,6 +166,7 @@ class FaultsTests {
         } else {
             this.faults.putOut(this.ada.id());
         }
+        this.peer.settle();
         int heard = this.peer.received().size();
         this.peer.input(1, Map.of("dx", 5));
         await().during(Duration.ofMillis(400)).until(() -> this.peer.received().size() == heard);
