@@ -259,9 +259,7 @@ public final class Playback {
         if (isEntry(line)) {
             enter((ObjectNode) line.frame());
         } else if (request != null) {
-            if (!AutomaticFrames.isAutomatic(request.frame())) {
-                this.replyMatcher.reply(request, (ObjectNode) line.frame());
-            }
+            this.replyMatcher.reply(request, (ObjectNode) line.frame());
         } else if (line.type().equals("world.ack") && line.frame().path("payload") instanceof ObjectNode ack) {
             this.stamps
                     .ack(ack.path("seq").asLong(-1))

@@ -1,12 +1,12 @@
 package dev.asobi.spring.test.internal.replay;
 
 import dev.asobi.spring.test.internal.net.Json;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -23,29 +23,30 @@ final class ReplyMatcher {
             "match.find_or_create",
             "matchmaker.add");
 
-    private final Map<Integer, RequestKey> keys = new HashMap<>();
+    /** For each request on the tape, by its line, the bot's request that takes its place. */
+    private final Map<Integer, CompletableFuture<JsonNode>> liveRequests = new HashMap<>();
 
     private final Map<Integer, TapeLine> requests = new HashMap<>();
 
     private final Map<Integer, TapeLine> replies = new HashMap<>();
 
-    private final Map<String, List<JsonNode>> asked = new HashMap<>();
-
-    private final Map<RequestKey, ObjectNode> unclaimed = new HashMap<>();
+    /** Those that the bot has yet to make, by kind and in order. Automatic frames have no place in that order. */
+    private final Map<String, Deque<CompletableFuture<JsonNode>>> awaited = new HashMap<>();
 
     private final BiConsumer<JsonNode, ObjectNode> answer;
 
     ReplyMatcher(TapeFile tape, BiConsumer<JsonNode, ObjectNode> answer) {
         this.answer = answer;
         Map<String, TapeLine> open = new HashMap<>();
-        Map<String, Integer> counts = new HashMap<>();
+
         for (TapeLine line : tape.lines) {
             JsonNode frame = line.type().equals("world.tick") ? Json.object() : line.frame();
             String cid = line.socket() + " " + frame.path("cid");
             if (line.kind() == TapeLine.Kind.SEND) {
                 open.put(cid, line);
-                String kind = kindOf(frame);
-                this.keys.put(line.number(), new RequestKey(kind, counts.merge(kind, 1, Integer::sum) - 1));
+                if (!AutomaticFrames.isAutomatic(frame)) {
+                    awaited(frame).add(liveRequest(line));
+                }
             } else if (line.kind() == TapeLine.Kind.RECV && frame.has("cid") && open.containsKey(cid)) {
                 TapeLine request = open.remove(cid);
                 this.requests.put(line.number(), request);
@@ -83,33 +84,25 @@ final class ReplyMatcher {
     }
 
     void asked(JsonNode request) {
-        List<JsonNode> ofKind = this.asked.computeIfAbsent(kindOf(request), (kind) -> new ArrayList<>());
-        ObjectNode reply = this.unclaimed.remove(new RequestKey(kindOf(request), ofKind.size()));
-        ofKind.add(request);
-        if (reply != null) {
-            this.answer.accept(request, reply);
+        if (!awaited(request).isEmpty()) {
+            awaited(request).remove().complete(request);
         }
     }
 
     boolean hasAsked(TapeLine request) {
-        return liveRequest(request) != null;
+        return liveRequest(request).isDone();
     }
 
-    /** Sends a reply now, or when the bot asks for it. */
+    /** Sends a reply now, or when the bot asks for it. An automatic frame's is never sent from here. */
     void reply(TapeLine request, ObjectNode reply) {
-        JsonNode liveRequest = liveRequest(request);
-        if (liveRequest != null) {
-            this.answer.accept(liveRequest, reply);
-        } else {
-            this.unclaimed.put(this.keys.get(request.number()), reply);
-        }
+        liveRequest(request).thenAccept((live) -> this.answer.accept(live, reply));
     }
 
-    private @Nullable JsonNode liveRequest(TapeLine request) {
-        RequestKey key = Objects.requireNonNull(this.keys.get(request.number()));
-        List<JsonNode> ofKind = this.asked.getOrDefault(key.kind(), List.of());
-        return (key.ordinal() < ofKind.size()) ? ofKind.get(key.ordinal()) : null;
+    private CompletableFuture<JsonNode> liveRequest(TapeLine request) {
+        return this.liveRequests.computeIfAbsent(request.number(), (line) -> new CompletableFuture<>());
     }
 
-    private record RequestKey(String kind, int ordinal) {}
+    private Deque<CompletableFuture<JsonNode>> awaited(JsonNode request) {
+        return this.awaited.computeIfAbsent(kindOf(request), (kind) -> new ArrayDeque<>());
+    }
 }
