@@ -1,9 +1,11 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.net.Chat;
+import dev.asobi.spring.test.internal.net.Json;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Checks what a test passes in. Spring's {@code Assert} is out of reach, since Spring is optional here. */
 final class Arguments {
@@ -42,6 +44,17 @@ final class Arguments {
                 Chat.isValid(channelId),
                 "A channel's id starts with global:, room:, dm:, world:, zone: or prox: and has at most 256 bytes, unlike "
                         + channelId);
+    }
+
+    /** Returns the data of an extension's event as JSON, if the real server would send that event. */
+    static JsonNode eventData(String event, Object data) {
+        JsonNode json = Json.tree(data);
+        require(
+                event.matches("[\\w-]+\\.[\\w-]+") && event.length() <= 64,
+                "An event is named like quests.completed, in at most 64 characters, unlike " + event);
+        require(json.isObject(), "An event's data must be an object, but is " + json.getNodeType());
+        require(Json.bytes(json).length < 65_536, "An event's data must be under 64 KiB as JSON");
+        return json;
     }
 
     static String httpMethod(String httpMethod) {

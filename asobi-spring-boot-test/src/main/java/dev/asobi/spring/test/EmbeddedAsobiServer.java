@@ -245,15 +245,12 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     /**
      * Sends a player an extension's event, such as {@code quests.completed}, as a {@code module.event}. Jackson writes
-     * the data, which must be an object.
+     * the data, which must be an object of under 64 KiB.
      *
      * @throws IllegalStateException if the player is not connected
      */
     public void emit(String playerId, String event, Object data) {
-        JsonNode json = Json.tree(data);
-        Arguments.require(
-                event.matches("[\\w-]+\\.[\\w-]+"), "An event is named like quests.completed, unlike " + event);
-        Arguments.require(json.isObject(), "An event's data must be an object, but is " + json.getNodeType());
+        JsonNode json = Arguments.eventData(event, data);
         this.loop.run(() -> {
             this.backend.sessions.connected(playerId);
             this.backend.sessions.emit(playerId, event.substring(0, event.indexOf('.')), event, json);

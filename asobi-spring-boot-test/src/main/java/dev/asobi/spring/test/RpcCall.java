@@ -1,6 +1,5 @@
 package dev.asobi.spring.test;
 
-import dev.asobi.spring.test.internal.net.Json;
 import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.rest.Extensions;
 import dev.asobi.spring.test.internal.time.ServerLoop;
@@ -44,8 +43,10 @@ public final class RpcCall {
     /**
      * Pushes a {@code module.event} such as {@code quests.completed} to the caller, if it is connected. On the socket
      * that made the call it arrives after the reply.
+     *
+     * @throws IllegalArgumentException for a name or data that {@link EmbeddedAsobiServer#emit} refuses
      */
     public void emit(String event, Object data) {
-        this.events.accept(event, Json.tree(data));
+        this.events.accept(event, Arguments.eventData(event, data));
     }
 }

@@ -3,6 +3,7 @@ package dev.asobi.spring.test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.asobi.spring.test.internal.RawClient;
 import java.io.BufferedReader;
@@ -17,6 +18,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the tests of a service need from the server, beside a game. */
 class ServiceSupportTests extends TestGame {
@@ -44,6 +46,31 @@ class ServiceSupportTests extends TestGame {
                 .containsExactly("{module:quests,event:quests.completed,data:{reward:5}}");
         assertThatIllegalArgumentException().isThrownBy(() -> this.server.emit(ada.id(), "completed", Map.of()));
         assertThatIllegalArgumentException().isThrownBy(() -> this.server.emit(ada.id(), "quests.completed", 5));
+    }
+
+    @ParameterizedTest
+    @MethodSource("eventsThatAsobiRefuses")
+    void anEventThatAsobiRefusesIsNotSent(String event, Object data, String problem) {
+        Puppet ada = start(MATCH, "").puppet("ada");
+        this.server.rpc(
+                "quests.claim",
+                (call) -> Map.of("problem", String.valueOf(catchThrowable(() -> call.emit(event, data)))));
+        Map<String, ?> claim = Map.of("protocol", 1, "method", "quests.claim", "params", Map.of());
+        assertThat(ada.request("rpc.call", claim).at("/result/problem").asString())
+                .contains("IllegalArgumentException", problem);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> this.server.emit(ada.id(), event, data))
+                .withMessageContaining(problem);
+        assertThat(ada.received("module.event")).isEmpty();
+    }
+
+    static Object[][] eventsThatAsobiRefuses() {
+        return new Object[][] {
+            {"completed", Map.of(), "named like quests.completed"},
+            {"quests." + "x".repeat(58), Map.of(), "at most 64 characters"},
+            {"quests.completed", List.of(5), "must be an object"},
+            {"quests.completed", Map.of("a", "x".repeat(65_528)), "under 64 KiB"}
+        };
     }
 
     @Test
