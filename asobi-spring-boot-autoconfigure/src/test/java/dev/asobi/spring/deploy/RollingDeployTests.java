@@ -64,6 +64,11 @@ class RollingDeployTests {
 
     private final String run = UUID.randomUUID().toString().substring(0, 8);
 
+    /** A fleet's name gives its accounts, and a real server would resume those of an earlier test in their world. */
+    private final String npcs = "--asobi.fleets.npcs" + this.run;
+
+    private final String fillers = "--asobi.fleets.fillers" + this.run;
+
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     Path folder;
 
@@ -127,9 +132,7 @@ class RollingDeployTests {
     @ValueSource(strings = {"meadow_ttl", "meadow"})
     void theBotsOfPopulateStayUntilThePersonLeaves(String mode) throws Exception {
         String[] populate = {
-            "--asobi.fleets.npcs.size=3",
-            "--asobi.fleets.npcs.populate.world=" + mode,
-            "--asobi.fleets.npcs.populate.per-world=2"
+            this.npcs + ".size=3", this.npcs + ".populate.world=" + mode, this.npcs + ".populate.per-world=2"
         };
         Process old = start("old", populate);
         AsobiClient asker = person("asker", "asobi.join.world=" + mode);
@@ -183,12 +186,12 @@ class RollingDeployTests {
     private Process start(String name) throws IOException {
         return start(
                 name,
-                "--asobi.fleets.npcs.size=1",
-                "--asobi.fleets.npcs.join.world=meadow_ttl",
-                "--asobi.fleets.fillers.size=4",
-                "--asobi.fleets.fillers.secret=" + SECRET,
-                "--asobi.fleets.fillers.backfill.queue=party",
-                "--asobi.fleets.fillers.backfill.after=1s");
+                this.npcs + ".size=1",
+                this.npcs + ".join.world=meadow_ttl",
+                this.fillers + ".size=4",
+                this.fillers + ".secret=" + SECRET,
+                this.fillers + ".backfill.queue=party",
+                this.fillers + ".backfill.after=1s");
     }
 
     private Process start(String name, String... fleets) throws IOException {
@@ -196,6 +199,7 @@ class RollingDeployTests {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-Dprocess=" + name,
+                "-Drun=" + this.run,
                 "-cp",
                 System.getProperty("java.class.path"),
                 Npc.class.getName(),
@@ -203,7 +207,7 @@ class RollingDeployTests {
                 "--spring.docker.compose.enabled=false",
                 "--asobi.url=" + url(),
                 "--asobi.ops.secret=" + Objects.requireNonNullElse(external("OPS_SECRET"), SECRET),
-                "--asobi.fleets.npcs.secret=" + SECRET);
+                this.npcs + ".secret=" + SECRET);
         builder.command().addAll(List.of(fleets));
         Process process = builder.redirectErrorStream(true)
                 .redirectOutput(this.folder.resolve(name).toFile())
@@ -232,7 +236,7 @@ class RollingDeployTests {
     }
 
     /** Answers each question with its number and the name of the process. */
-    @AsobiBot("npcs")
+    @AsobiBot("npcs${run}")
     static class Npc {
 
         public static void main(String[] args) {
