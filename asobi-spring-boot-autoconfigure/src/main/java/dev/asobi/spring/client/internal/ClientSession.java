@@ -33,7 +33,6 @@ import dev.asobi.spring.protocol.internal.ZoneFrame;
 import dev.asobi.spring.recorder.internal.Checkpoint;
 import dev.asobi.spring.recorder.internal.Recorder;
 import dev.asobi.spring.support.internal.concurrent.Lane;
-import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
 import java.util.Locale;
@@ -134,14 +133,13 @@ final class ClientSession implements ConnectionListener, PlacementDriver.Host, C
                 this.world,
                 this.runner,
                 (spec.plan().rejoinWhenMissing() != null) ? this::selfMissing : null);
-        this.schedules =
-                new Schedules(environment.scheduler(), this.dispatcher, this.runner, this.connection.monitor());
-        this.inputs = new Inputs(this.connection, this.placement, this.world, spec.group(), settings.maxAckLag());
+        this.schedules = new Schedules(this.connection, this.dispatcher, this.runner);
+        this.inputs = new Inputs(this.connection, this.placement, this.world, settings.maxAckLag());
         this.resyncs = new Resyncs(
                 this.connection,
                 this.placement,
                 this.world,
-                () -> runtime.resyncs().acquire(spec.group().isFleet() ? Priority.NORMAL : Priority.HIGH),
+                runtime.resyncs(),
                 settings.limits().resyncs() > 0);
         this.worldFeed =
                 new WorldFeed(spec, this.world, this.inputs, this.resyncs, this.dispatcher, this.placementDriver);

@@ -82,7 +82,7 @@ final class WorldFeed {
             this.driver.run(new PlacementEvent.Heard(PlaceType.WORLD));
         } else if (outcome == TickResult.Outcome.GAP) {
             this.spec.group().meters().worldGap();
-        } else if (outcome == TickResult.Outcome.NEEDS_TEXT && this.resyncs.changeToTextWire()) {
+        } else if (outcome == TickResult.Outcome.NEEDS_TEXT && this.driver.connection.changeToTextWire()) {
             this.driver.connection.warn("text wire", () -> TEXT_WIRE_WARNING);
         }
         Zone ownZone = this.followsZone ? this.world.selfZone() : null;

@@ -130,7 +130,7 @@ public abstract class ConnectionSupport {
         return this.context.decoder();
     }
 
-    ClientGroup group() {
+    public ClientGroup group() {
         return this.group;
     }
 

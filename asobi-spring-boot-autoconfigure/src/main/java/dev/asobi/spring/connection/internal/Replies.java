@@ -1,6 +1,7 @@
 package dev.asobi.spring.connection.internal;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +16,7 @@ final class Replies {
     private final Deque<Call> waiting = new ArrayDeque<>(2);
 
     /** Calls that have timed out, and whose answer would still change where the player is. */
-    private final Deque<Call> overdue = new ArrayDeque<>(0);
+    private final List<Call> overdue = new ArrayList<>(0);
 
     /** The highest frame number that the server is known to have handled. */
     private long handled = -1;
@@ -29,7 +30,7 @@ final class Replies {
             this.overdue.add(call);
         }
         if (this.overdue.size() > MAX_OVERDUE) {
-            this.overdue.remove();
+            this.overdue.remove(0);
         }
     }
 
@@ -43,7 +44,7 @@ final class Replies {
         return (call != null) ? call : take(cid, this.overdue);
     }
 
-    private @Nullable Call take(String cid, Deque<Call> from) {
+    private @Nullable Call take(String cid, Iterable<Call> from) {
         for (Iterator<Call> calls = from.iterator(); calls.hasNext(); ) {
             Call call = calls.next();
             if (Long.toString(call.number).equals(cid)) {

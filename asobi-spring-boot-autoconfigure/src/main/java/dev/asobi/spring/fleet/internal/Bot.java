@@ -11,17 +11,20 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.internal.ClientGroup;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
+import org.springframework.util.ObjectUtils;
 
 /** One member of a fleet, from its initialization to its retirement. */
 public final class Bot {
+
+    static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
     final DefaultAsobiClient client;
 
@@ -30,13 +33,13 @@ public final class Bot {
 
     private final BotSpec spec;
 
-    private final List<Object> instances = new CopyOnWriteArrayList<>();
-
     private final int index;
 
     private final List<Runnable> destroyCallbacks = new ArrayList<>(1);
 
-    private volatile CompletableFuture<Void> released = CompletableFuture.completedFuture(null);
+    private volatile Object[] instances = {};
+
+    private volatile CompletableFuture<Void> released = DONE;
 
     private int initialized;
 
@@ -61,12 +64,15 @@ public final class Bot {
         return this.spec.config().as(ResolvableType.forType(type), nullable);
     }
 
-    public void addInstance(Object instance) {
-        this.instances.add(instance);
+    public synchronized void addInstance(Object instance) {
+        this.instances = ObjectUtils.addObjectToArray(this.instances, instance);
     }
 
     <T> List<T> instances(Class<T> type) {
-        return this.instances.stream().filter(type::isInstance).map(type::cast).toList();
+        return Arrays.stream(this.instances)
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
     }
 
     public Map<String, ?> ctx() {
@@ -150,9 +156,7 @@ public final class Bot {
             this.destroyCallbacks.clear();
         }
         this.client.runner().stop();
-        return steps.isEmpty()
-                ? CompletableFuture.completedFuture(null)
-                : this.client.lane().last(() -> steps.forEach(Runnable::run));
+        return steps.isEmpty() ? DONE : this.client.lane().last(() -> steps.forEach(Runnable::run));
     }
 
     /** Sets the display name once the bot has connected, since registering names neither a guest nor an older account. */

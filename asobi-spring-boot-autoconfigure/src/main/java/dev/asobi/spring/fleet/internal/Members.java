@@ -44,8 +44,6 @@ final class Members {
     /** How long a dismissed bot has for its destroy callbacks and its last frames. */
     private static final Duration DISMISS_TIMEOUT = Duration.ofSeconds(5);
 
-    private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
-
     private final ServerRuntime runtime;
 
     private final LocalBots localBots;
@@ -200,7 +198,7 @@ final class Members {
             made.remove(bot.index());
             this.localBots.add(bot.client);
         }
-        this.byIndex = staying;
+        this.byIndex = Map.copyOf(staying);
         this.pool.setBots(staying.values());
         this.size = size;
         updateLink(effects);
@@ -285,7 +283,7 @@ final class Members {
 
     /** Starts a bot once no other client has its identity, since two would fight over the one player. */
     private void launch(Bot bot) {
-        this.leaving.getOrDefault(bot.index(), DONE).thenRun(() -> {
+        this.leaving.getOrDefault(bot.index(), Bot.DONE).thenRun(() -> {
             if (this.pool.isRunning() && bot.isInService()) {
                 Ownership ownership = this.ownership;
                 if (ownership != null) {

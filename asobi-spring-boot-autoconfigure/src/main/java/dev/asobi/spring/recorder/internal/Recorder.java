@@ -8,11 +8,10 @@ import dev.asobi.spring.world.internal.WorldModel;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
@@ -36,7 +35,7 @@ public final class Recorder implements ClientEvents {
     private final BiPredicate<String, String> isSignal;
 
     /** The signals on this socket that await their receipts. */
-    private final Set<String> signalCids = new HashSet<>(0);
+    private final List<String> signalCids = new ArrayList<>(0);
 
     private @Nullable FrameRing ring;
 

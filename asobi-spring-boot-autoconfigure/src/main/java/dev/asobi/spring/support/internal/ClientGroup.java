@@ -2,6 +2,7 @@ package dev.asobi.spring.support.internal;
 
 import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
@@ -38,6 +39,11 @@ public record ClientGroup(
                 new RunTimes(!hasVirtualLanes),
                 new RunTimes(!hasVirtualLanes),
                 new RunTimes(true));
+    }
+
+    /** The service's own clients go ahead of the bots in a shared rate limit. */
+    public Priority priority() {
+        return isFleet() ? Priority.NORMAL : Priority.HIGH;
     }
 
     public boolean isFleet() {

@@ -8,7 +8,6 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
-import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import java.time.Duration;
 import java.util.List;
@@ -75,9 +74,7 @@ final class Handshake extends HttpExchangeHandler {
             this.session.getAttributes().put(NettyWebSocketClient.SET_COOKIE, cookies);
         }
         context.pipeline()
-                .addLast(
-                        new WebSocketFrameAggregator(this.session.getTextMessageSizeLimit()),
-                        new MessageReader(this.session, this.handler))
+                .addLast(new MessageReader(this.session, this.handler))
                 .remove(this);
         this.handler.afterConnectionEstablished(this.session);
         this.opened.complete(this.session);

@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketFrameAggregator;
 import org.springframework.web.socket.BinaryMessage;
 import org.springframework.web.socket.CloseStatus;
 import org.springframework.web.socket.TextMessage;
@@ -34,7 +35,12 @@ final class MessageReader extends SimpleChannelInboundHandler<WebSocketFrame> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) throws Exception {
         boolean binary = frame instanceof BinaryWebSocketFrame;
-        if (binary || frame instanceof TextWebSocketFrame) {
+        if (!frame.isFinalFragment()) {
+            // Only a proxy splits a message, so most sockets never need an aggregator.
+            WebSocketFrameAggregator aggregator = new WebSocketFrameAggregator(this.session.getTextMessageSizeLimit());
+            context.pipeline().addBefore(context.name(), null, aggregator);
+            aggregator.channelRead(context.pipeline().context(aggregator), frame.retain());
+        } else if (binary || frame instanceof TextWebSocketFrame) {
             deliver(frame.content(), binary);
         } else if (frame instanceof PingWebSocketFrame && context.channel().isWritable()) {
             context.writeAndFlush(new PongWebSocketFrame(frame.content().retain()));

@@ -4,6 +4,7 @@ import dev.asobi.spring.support.internal.concurrent.TimerThread;
 import dev.asobi.spring.support.internal.net.Proxies;
 import dev.asobi.spring.support.internal.net.Tls;
 import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -11,6 +12,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.IoEventLoop;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -27,6 +29,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -52,6 +55,9 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
     /** A peer that leaves this much unread is given up. */
     private static final WriteBufferWaterMark UNSENT_LIMIT = new WriteBufferWaterMark(4 << 20, 8 << 20);
 
+    /** As Netty's default, of which each socket would have its own. */
+    private static final RecvByteBufAllocator READ_BUFFERS = new AdaptiveRecvByteBufAllocator().maxMessagesPerRead(16);
+
     private final SingletonSupplier<EventLoopGroup> loops = SingletonSupplier.of(this::startLoops);
 
     private final @Nullable Tls tls;
@@ -61,6 +67,9 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
     private final int maxMessageSize;
 
     private final Duration handshakeTimeout;
+
+    /** A socket keeps its address, so equal ones are shared. */
+    private final AtomicReference<@Nullable InetSocketAddress> lastAddress = new AtomicReference<>();
 
     private volatile boolean started;
 
@@ -126,13 +135,14 @@ public final class NettyWebSocketClient extends AbstractWebSocketClient implemen
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int)
                             Math.min(Integer.MAX_VALUE, this.handshakeTimeout.toMillis()))
                     .option(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_LIMIT)
+                    .option(ChannelOption.RECVBUF_ALLOCATOR, READ_BUFFERS)
                     .handler(new ChannelInitializer<>() {
                         @Override
                         protected void initChannel(Channel channel) {
                             first.accept(channel);
                         }
                     })
-                    .connect(address)
+                    .connect(this.lastAddress.updateAndGet((last) -> address.equals(last) ? last : address))
                     .addListener((connect) -> {
                         if (!connect.isSuccess()) {
                             opened.completeExceptionally(connect.cause());

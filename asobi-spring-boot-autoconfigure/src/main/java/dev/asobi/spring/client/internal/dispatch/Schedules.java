@@ -1,10 +1,9 @@
 package dev.asobi.spring.client.internal.dispatch;
 
-import dev.asobi.spring.support.internal.LoadMonitor;
+import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
 import dev.asobi.spring.support.internal.concurrent.Lane;
 import dev.asobi.spring.support.internal.concurrent.RunTimes;
-import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,27 +20,24 @@ public final class Schedules {
 
     private final List<ScheduledTask> tasks = new ArrayList<>(0);
 
-    private final Scheduler scheduler;
+    private final Connection connection;
 
     private final Dispatcher dispatcher;
 
     private final LaneRunner runner;
 
-    private final LoadMonitor monitor;
-
     private volatile boolean running;
 
-    public Schedules(Scheduler scheduler, Dispatcher dispatcher, LaneRunner runner, LoadMonitor monitor) {
-        this.scheduler = scheduler;
+    public Schedules(Connection connection, Dispatcher dispatcher, LaneRunner runner) {
+        this.connection = connection;
         this.dispatcher = dispatcher;
         this.runner = runner;
-        this.monitor = monitor;
     }
 
     public void add(Duration offset, Duration period, Listener.Handler task) {
         // Offsets are rounded down to slots, so that bots fire in groups: each firing wakes a thread.
         long slot = Math.max(1, Math.min(MAX_SLOT, period.toNanos() / MIN_SLOTS));
-        ScheduledTask scheduled = new ScheduledTask(offset.minusNanos(offset.toNanos() % slot), period, task);
+        ScheduledTask scheduled = new ScheduledTask(offset.toNanos() / slot * slot, period, task);
         this.tasks.add(scheduled);
         scheduled.updateTimer();
     }
@@ -53,7 +49,7 @@ public final class Schedules {
 
     private final class ScheduledTask implements Lane.Quick {
 
-        private final Duration offset;
+        private final long offset;
 
         private final Duration period;
 
@@ -63,17 +59,17 @@ public final class Schedules {
 
         private volatile boolean busy;
 
-        ScheduledTask(Duration offset, Duration period, Listener.Handler task) {
+        ScheduledTask(long offset, Duration period, Listener.Handler task) {
             this.offset = offset;
             this.period = period;
             this.task = task;
         }
 
         void updateTimer() {
-            Scheduler scheduler = Schedules.this.scheduler;
+
             if (Schedules.this.running && this.timer == null) {
                 // Against the clock, so that bots stay spread over the period whenever each was started.
-                long first = Math.floorMod(this.offset.toNanos() - scheduler.nanoTime(), this.period.toNanos());
+                long first = Math.floorMod(this.offset - Schedules.this.connection.now(), this.period.toNanos());
                 this.timer =
                         Schedules.this.runner.lane().timers().repeat(this::fire, Duration.ofNanos(first), this.period);
             } else if (!Schedules.this.running && this.timer != null) {
@@ -84,7 +80,7 @@ public final class Schedules {
 
         private void fire() {
             boolean isSkipped = this.busy || (this.task instanceof Listener.Starting starting && starting.isBusy());
-            Schedules.this.monitor.scheduleDue(isSkipped);
+            Schedules.this.connection.monitor().scheduleDue(isSkipped);
             if (!isSkipped && !Schedules.this.runner.isDraining()) {
                 this.busy = true;
                 if (Schedules.this.runner.lane().offer(this) == Backlog.Outcome.FULL) {

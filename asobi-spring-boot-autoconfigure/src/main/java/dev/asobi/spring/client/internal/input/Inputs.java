@@ -7,7 +7,6 @@ import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.connection.internal.Input;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.support.internal.ClientEvents.DropReason;
-import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.world.Prediction;
 import dev.asobi.spring.world.WorldView;
 import dev.asobi.spring.world.internal.Predictor;
@@ -52,23 +51,22 @@ public final class Inputs {
     /** The view that the pending input starts from. A broadcast's ticks precede its ack, so the latest would count some twice. */
     private @Nullable WorldView basis;
 
-    public Inputs(Connection connection, Placement placement, WorldModel world, ClientGroup group, Duration maxAckLag) {
+    public Inputs(Connection connection, Placement placement, WorldModel world, Duration maxAckLag) {
         this.connection = connection;
         this.placement = placement;
         this.world = world;
-        this.acks = new Acks(
-                maxAckLag.toNanos(),
-                (lag) -> {
-                    this.lastLag = lag;
-                    group.meters().ackLagMeasured(lag);
-                },
-                () -> group.log()
-                        .warnOnce(
-                                "own numbers",
-                                () ->
-                                        ("The game acks numbers that %s never sent as stamps, so there is no ack lag to measure and no"
-                                                        + " input to predict from. Send the game's number with world().input(payload, seq)")
-                                                .formatted(connection.name())));
+        this.acks = new Acks(maxAckLag.toNanos(), this::lagMeasured, this::warnOfOwnNumbers);
+    }
+
+    private void lagMeasured(long lag) {
+        this.lastLag = lag;
+        this.connection.meters().ackLagMeasured(lag);
+    }
+
+    private void warnOfOwnNumbers() {
+        String message = "The game acks numbers that %s never sent as stamps, so there is no ack lag to measure and no"
+                + " input to predict from. Send the game's number with world().input(payload, seq)";
+        this.connection.group().log().warnOnce("own numbers", () -> message.formatted(this.connection.name()));
     }
 
     /** Sends world input under the user's stamp or else the next, and returns the stamp unless it was dropped. */
@@ -172,10 +170,6 @@ public final class Inputs {
         return this.acks.oldestAge(now);
     }
 
-    public boolean hasHadAckSince(long time) {
-        return this.acks.hasAckSince(time);
-    }
-
     public @Nullable Duration lastLag() {
         return (this.lastLag >= 0) ? Duration.ofNanos(this.lastLag) : null;
     }
@@ -208,7 +202,7 @@ public final class Inputs {
         if (unacknowledged <= limit) {
             return null;
         }
-        boolean isIgnored = !hasHadAckSince(now - limit) && isConfirmedSince.test(now - unacknowledged);
+        boolean isIgnored = !this.acks.hasAckSince(now - limit) && isConfirmedSince.test(now - unacknowledged);
         return "input has gone unacknowledged for longer than asobi.health.max-ack-lag"
                 + (isIgnored
                         ? ", though the server says that the player is in its world. Most likely another process has"

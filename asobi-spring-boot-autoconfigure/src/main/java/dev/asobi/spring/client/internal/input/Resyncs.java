@@ -6,18 +6,18 @@ import dev.asobi.spring.connection.internal.Connection;
 import dev.asobi.spring.connection.internal.Input;
 import dev.asobi.spring.protocol.Zone;
 import dev.asobi.spring.protocol.internal.OutgoingFrame;
+import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
 import dev.asobi.spring.support.internal.ratelimit.RateWindow;
 import dev.asobi.spring.world.internal.WorldModel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ public final class Resyncs {
     private static final int MAX_ASKED = 256;
 
     /** Zones that were asked for although they seem whole. */
-    private final Set<Zone> asked = new LinkedHashSet<>();
+    private final List<Zone> asked = new ArrayList<>(0);
 
     private final Map<Zone, Long> lastSent = new HashMap<>();
 
@@ -45,7 +45,7 @@ public final class Resyncs {
 
     private final WorldModel world;
 
-    private final Supplier<CompletableFuture<Void>> permits;
+    private final RateLimiter limiter;
 
     private final RateWindow window;
 
@@ -57,31 +57,22 @@ public final class Resyncs {
     /**
      * Creates the resyncs of one client.
      *
-     * @param permits gives a permit within the limit that all clients share
+     * @param limiter the limit that all clients share
      */
     public Resyncs(
-            Connection connection,
-            Placement placement,
-            WorldModel world,
-            Supplier<CompletableFuture<Void>> permits,
-            boolean rateLimited) {
+            Connection connection, Placement placement, WorldModel world, RateLimiter limiter, boolean rateLimited) {
         this.connection = connection;
         this.placement = placement;
         this.world = world;
-        this.permits = permits;
+        this.limiter = limiter;
         this.window = new RateWindow(rateLimited ? PER_WINDOW : 0, WINDOW);
     }
 
     public void ask(Zone zone) {
-        if (this.asked.size() < MAX_ASKED) {
+        if (this.asked.size() < MAX_ASKED && !this.asked.contains(zone)) {
             this.asked.add(zone);
         }
         advance();
-    }
-
-    /** Repairs the view where no keyframe can, and says whether that has only now begun. */
-    public boolean changeToTextWire() {
-        return this.connection.changeToTextWire();
     }
 
     public void advance() {
@@ -96,7 +87,8 @@ public final class Resyncs {
             this.waiting = this.connection.schedule(delay, this::advance);
             return;
         }
-        CompletableFuture<Void> permit = this.permits.get();
+        CompletableFuture<Void> permit =
+                this.limiter.acquire(this.connection.group().priority());
         this.waiting = permit;
         this.awaitsPermit = true;
         permit.thenRun(() -> this.connection.schedule(0, () -> {
@@ -125,7 +117,7 @@ public final class Resyncs {
     private @Nullable Zone next() {
         Set<Zone> damaged = this.world.needingResync();
         this.lastSent.keySet().retainAll(damaged);
-        Zone next = this.asked.isEmpty() ? null : this.asked.iterator().next();
+        Zone next = this.asked.isEmpty() ? null : this.asked.get(0);
         long longest = ASK_AGAIN_AFTER;
         for (Zone zone : damaged) {
             Long last = this.lastSent.get(zone);

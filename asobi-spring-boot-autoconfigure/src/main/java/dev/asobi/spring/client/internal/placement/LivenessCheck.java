@@ -12,8 +12,6 @@ final class LivenessCheck {
     /** A match waits a minute for its players, and a ticket a minute for a match. */
     static final long MAX_WAIT = TimeUnit.SECONDS.toNanos(65);
 
-    private final long probeAfter;
-
     private long lastActivityAt;
 
     private long lastProbeAt;
@@ -29,10 +27,6 @@ final class LivenessCheck {
 
     /** Probes in a row that got no clear answer. */
     int unanswered;
-
-    LivenessCheck(long probeAfter) {
-        this.probeAfter = probeAfter;
-    }
 
     void begin(long now) {
         recordActivity(now);
@@ -64,9 +58,9 @@ final class LivenessCheck {
     }
 
     /** Says whether to probe now, and if so records that the caller does. */
-    boolean shouldProbe(long oldestInput, long now) {
-        boolean suspect = now - this.lastActivityAt >= this.probeAfter || oldestInput >= this.probeAfter / 2;
-        if (!suspect || now - this.lastProbeAt < this.probeAfter) {
+    boolean shouldProbe(long oldestInput, long probeAfter, long now) {
+        boolean suspect = now - this.lastActivityAt >= probeAfter || oldestInput >= probeAfter / 2;
+        if (!suspect || now - this.lastProbeAt < probeAfter) {
             return false;
         }
         this.lastProbeAt = now;

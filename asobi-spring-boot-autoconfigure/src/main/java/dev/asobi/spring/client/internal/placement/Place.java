@@ -58,9 +58,11 @@ final class Place {
 
     private static final int MAX_CANDIDATES = 32;
 
+    private static final Out OUT = new Out();
+
     final PlaceType type;
 
-    private final LivenessCheck liveness;
+    private final LivenessCheck liveness = new LivenessCheck();
 
     private final Consumer<Effect> effects;
 
@@ -68,7 +70,7 @@ final class Place {
 
     private final RandomGenerator random;
 
-    private PlacementState state = new Out();
+    private PlacementState state = OUT;
 
     /** How often the user has left this kind of place. A join sent under a lower count has been overruled. */
     private int leaveCount;
@@ -91,10 +93,10 @@ final class Place {
     /** Whether a tick or state has come since the last liveness check. */
     private boolean hadActivity;
 
-    Place(PlaceType type, long probeAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
+    Place(PlaceType type, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
         this.limit = limit;
         this.type = type;
-        this.liveness = new LivenessCheck(probeAfter);
+
         this.random = random;
         this.effects = effects;
     }
@@ -204,7 +206,7 @@ final class Place {
 
     void unsuspend() {
         if (this.state instanceof PlacementState.Suspended) {
-            this.state = new Out();
+            this.state = OUT;
         }
     }
 
@@ -220,7 +222,7 @@ final class Place {
 
     /** Gives the place up. */
     void forget() {
-        this.state = (this.state instanceof PlacementState.Suspended) ? this.state : new Out();
+        this.state = (this.state instanceof PlacementState.Suspended) ? this.state : OUT;
         resetAttempts();
         this.effects.accept(new Effect.Clear(this.type));
     }
@@ -261,7 +263,7 @@ final class Place {
     }
 
     /** Probes a place that has been silent for too long, and drops a match or ticket that never started. */
-    void check(long oldestInput, long now) {
+    void check(long oldestInput, long probeAfter, long now) {
         if (this.hadActivity) {
             this.hadActivity = false;
             this.liveness.recordActivity(now);
@@ -273,7 +275,7 @@ final class Place {
         if (overdue && this.type != PlaceType.WORLD) {
             lose("it has not started, and the server waits only a minute for that", now);
         } else if (this.previous == PreviousPlace.MATCH
-                || (this.type != PlaceType.QUEUE && this.liveness.shouldProbe(oldestInput, now))) {
+                || (this.type != PlaceType.QUEUE && this.liveness.shouldProbe(oldestInput, probeAfter, now))) {
             sendProbe();
         }
     }
@@ -496,7 +498,7 @@ final class Place {
             this.state = new BackingOff(membership.withId(null).from(now), now);
         } else {
             warn("cannot return to its");
-            this.state = new Out();
+            this.state = OUT;
         }
         this.effects.accept(new Effect.SetCause(requireNonNull(this.lastRefusal)));
     }

@@ -68,7 +68,7 @@ public final class Placement {
         this.probeAfter = probeAfter.toNanos();
         JoinLimit limit = new JoinLimit(joinsPerMinute);
         this.joins = limit.window;
-        this.places = new Places(plan, this.probeAfter, limit, random, effects);
+        this.places = new Places(plan, limit, random, effects);
         this.userJoins = new UserJoins(effects);
         this.channels = new Channels(plan.channels(), random, effects);
         this.resumption = new Resumption(effects);
@@ -167,9 +167,9 @@ public final class Placement {
     }
 
     private void check(PlacementEvent.Due due, long now) {
-        this.places.world.check(due.oldestInput(), now);
-        this.places.match.check(0, now);
-        this.places.queue.check(0, now);
+        this.places.world.check(due.oldestInput(), this.probeAfter, now);
+        this.places.match.check(0, this.probeAfter, now);
+        this.places.queue.check(0, this.probeAfter, now);
         if (now >= this.rejoinAt && !this.isPaused && this.places.world.isPresent()) {
             this.effects.add(new Effect.Send(PlaceType.WORLD.leave(null), new Intent.Leave(null)));
             this.places.world.lose("the player's entity has been gone for longer than rejoin-when-missing", now);

@@ -66,14 +66,14 @@ final class Places {
     /** Whether this socket has been in a world. Even after a leave, that world gets its vetoes while it has no match. */
     private boolean hasHadWorld;
 
-    Places(JoinPlan plan, long probeAfter, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
+    Places(JoinPlan plan, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
 
         this.plan = plan;
 
         this.effects = effects;
-        this.world = new Place(PlaceType.WORLD, probeAfter, limit, random, this::applyToWorld);
-        this.match = new Place(PlaceType.MATCH, probeAfter, limit, random, effects);
-        this.queue = new Place(PlaceType.QUEUE, probeAfter, limit, random, effects);
+        this.world = new Place(PlaceType.WORLD, limit, random, this::applyToWorld);
+        this.match = new Place(PlaceType.MATCH, limit, random, effects);
+        this.queue = new Place(PlaceType.QUEUE, limit, random, effects);
         this.all = List.of(this.world, this.match, this.queue);
         this.finished = new FinishedWorld(effects);
     }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.internal.Frame;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -19,8 +19,7 @@ final class UserJoins {
 
     private static final long SENT = Long.MAX_VALUE;
 
-    /** Each join, and from when it may be sent. */
-    private final Map<Intent.Join, Long> open = new LinkedHashMap<>(2);
+    private final List<Open> open = new ArrayList<>(0);
 
     private final Consumer<Effect> effects;
 
@@ -33,11 +32,11 @@ final class UserJoins {
     }
 
     void add(Intent.Join join, long now) {
-        this.open.put(join, now);
+        this.open.add(new Open(join, now));
     }
 
     boolean isPending(PlaceType type) {
-        return this.open.keySet().stream().anyMatch((join) -> join.request().type() == type);
+        return this.open.stream().anyMatch((entry) -> entry.join.request().type() == type);
     }
 
     /**
@@ -46,15 +45,15 @@ final class UserJoins {
      * @param earliest gives the time from which the client is fit for a join
      */
     long send(ToLongFunction<JoinRequest> earliest, long now) {
-        for (Map.Entry<Intent.Join, Long> entry : this.open.entrySet()) {
-            if (entry.getValue() != SENT) {
-                JoinRequest request = entry.getKey().request();
-                long due = Math.max(entry.getValue(), earliest.applyAsLong(request));
+        for (int i = 0; i < this.open.size(); i++) {
+            Open entry = this.open.get(i);
+            if (entry.due != SENT) {
+                long due = Math.max(entry.due, earliest.applyAsLong(entry.join.request()));
                 if (due > now) {
                     return due;
                 }
-                entry.setValue(SENT);
-                this.effects.accept(new Effect.Send(request.message(), entry.getKey()));
+                this.open.set(i, new Open(entry.join, SENT));
+                this.effects.accept(new Effect.Send(entry.join.request().message(), entry.join));
             }
         }
         return Long.MAX_VALUE;
@@ -62,7 +61,7 @@ final class UserJoins {
 
     void answered(
             Intent.Join join, @Nullable Frame reply, @Nullable AsobiException failure, boolean mayRetry, long now) {
-        if (this.open.remove(join) == null) {
+        if (!this.open.removeIf((entry) -> entry.join.equals(join))) {
             return;
         }
         if (mayRetry && join.retries() < RETRY_MILLIS.length) {
@@ -76,14 +75,16 @@ final class UserJoins {
 
     /** Fails the joins that wait to be sent, of one kind or of all. */
     void cancel(@Nullable PlaceType type, AsobiException cause) {
-        this.open.entrySet().removeIf((entry) -> {
-            Intent.Join join = entry.getKey();
+        this.open.removeIf((entry) -> {
             boolean cancelled =
-                    entry.getValue() != SENT && (type == null || join.request().type() == type);
+                    entry.due != SENT && (type == null || entry.join.request().type() == type);
             if (cancelled) {
-                this.effects.accept(new Effect.Finish(requireNonNull(join.caller()), null, cause));
+                this.effects.accept(new Effect.Finish(requireNonNull(entry.join.caller()), null, cause));
             }
             return cancelled;
         });
     }
+
+    /** A join, and from when it may be sent. */
+    private record Open(Intent.Join join, long due) {}
 }

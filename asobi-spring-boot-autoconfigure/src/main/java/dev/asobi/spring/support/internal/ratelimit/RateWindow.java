@@ -8,12 +8,14 @@ import java.time.Duration;
  */
 public final class RateWindow {
 
+    private static final long[] NO_TIMES = {};
+
     private final int limit;
 
     private final long window;
 
     /** A ring of the events from {@link #first} on. It grows with the greatest burst, which for most bots is small. */
-    private long[] times = new long[2];
+    private long[] times = NO_TIMES;
 
     /** Events before this one no longer count. */
     private long first;
