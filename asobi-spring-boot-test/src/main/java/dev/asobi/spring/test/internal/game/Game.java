@@ -29,11 +29,9 @@ public final class Game {
 
     private final String registration;
 
-    private final boolean builtIn;
-
-    private Game(GameFolder folder, boolean builtIn) {
+    private Game(GameFolder folder) {
         this.folder = folder;
-        this.builtIn = builtIn;
+
         Declarations config = readConfig();
         this.guestAuth = config.flag("guest_auth", false);
         this.registration = config.choice("registration", "open", "oauth_only", "closed");
@@ -72,11 +70,11 @@ public final class Game {
     }
 
     public static Game builtIn(@Nullable Duration matchDuration) {
-        GameFolder folder = GameFolder.onClassPath(BUILT_IN);
+        GameFolder folder = new GameFolder(null);
         if (matchDuration != null) {
             folder.presets.put("match_duration_ms", matchDuration.toMillis());
         }
-        return new Game(folder, true);
+        return new Game(folder);
     }
 
     /** @throws IllegalArgumentException with the file and line, if the game cannot be played */
@@ -87,7 +85,7 @@ public final class Game {
                     + (Files.exists(folder) ? "it is a file, and a game is a folder" : "there is no such folder"));
         }
         try {
-            return new Game(GameFolder.at(folder), false);
+            return new Game(new GameFolder(folder));
         } catch (LuaError error) {
             throw new IllegalArgumentException(problem
                     + GameFolder.describe(error)
@@ -115,6 +113,6 @@ public final class Game {
     }
 
     public boolean isBuiltIn() {
-        return this.builtIn;
+        return this.folder.isBuiltIn();
     }
 }

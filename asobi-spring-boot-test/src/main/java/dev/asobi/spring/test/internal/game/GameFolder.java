@@ -2,7 +2,6 @@ package dev.asobi.spring.test.internal.game;
 
 import dev.asobi.spring.test.internal.lua.LuaError;
 import dev.asobi.spring.test.internal.lua.LuaFunction;
-import dev.asobi.spring.test.internal.lua.LuaSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.System.Logger;
@@ -13,7 +12,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,34 +32,15 @@ final class GameFolder {
     /** The latest version of each file that has been looked for, whether or not it was found or compiled. */
     private final Map<String, String> versions = new HashMap<>();
 
-    private final Function<String, String> versionOf;
+    private final @Nullable Path root;
 
-    private final Reader reader;
-
-    private GameFolder(Function<String, String> versionOf, Reader reader) {
-        this.versionOf = versionOf;
-        this.reader = reader;
+    /** @param root the folder, or {@code null} for the built-in game on the class path */
+    GameFolder(@Nullable Path root) {
+        this.root = root;
     }
 
-    static GameFolder onClassPath(String folder) {
-        return new GameFolder((file) -> "built in", (file) -> {
-            try (InputStream in = GameFolder.class.getResourceAsStream("/" + folder + "/" + file)) {
-                return (in != null) ? in.readAllBytes() : null;
-            }
-        });
-    }
-
-    static GameFolder at(Path folder) {
-        return new GameFolder((file) -> version(folder, file), (file) -> {
-            Path path = folder.resolve(file);
-            if (!Files.isRegularFile(path)) {
-                return null;
-            }
-            if (!path.toRealPath().startsWith(folder.toRealPath())) {
-                throw new LuaError(file + " is a link to a file outside the game's folder");
-            }
-            return Files.readAllBytes(path);
-        });
+    boolean isBuiltIn() {
+        return this.root == null;
     }
 
     boolean has(String file) {
@@ -79,7 +58,7 @@ final class GameFolder {
      */
     boolean reload(Runnable check) {
         Map<String, String> seen = Map.copyOf(this.versions);
-        this.versions.replaceAll((file, version) -> this.versionOf.apply(file));
+        this.versions.replaceAll((file, version) -> version(file));
         if (this.versions.equals(seen)) {
             return false;
         }
@@ -121,13 +100,16 @@ final class GameFolder {
         if (source == null) {
             throw new LuaError("there is no file " + file);
         }
-        return new Compiled(LuaSource.compile(file, source), this.versions.getOrDefault(file, MISSING));
+        return new Compiled(LuaFunction.compile(file, source), this.versions.getOrDefault(file, MISSING));
     }
 
     /** The size tells a file that an editor has emptied from the one that it writes in the same instant. */
-    private static String version(Path folder, String file) {
+    private String version(String file) {
+        if (this.root == null) {
+            return "built in";
+        }
         try {
-            BasicFileAttributes attributes = Files.readAttributes(folder.resolve(file), BasicFileAttributes.class);
+            BasicFileAttributes attributes = Files.readAttributes(this.root.resolve(file), BasicFileAttributes.class);
             return attributes.lastModifiedTime() + " " + attributes.size();
         } catch (IOException ex) {
             return MISSING;
@@ -140,19 +122,30 @@ final class GameFolder {
                 throw new LuaError("'" + file + "' must be a path within the game's folder, with no '.' or '..' in it");
             }
         }
-        this.versions.computeIfAbsent(file, this.versionOf);
+        this.versions.computeIfAbsent(file, this::version);
         try {
-            return this.reader.read(file);
+            return (this.root != null) ? readFile(this.root, file) : readResource(file);
         } catch (IOException ex) {
             throw new LuaError("cannot read " + file + ": " + ex);
         }
     }
 
-    private record Compiled(LuaFunction body, String version) {}
-
-    @FunctionalInterface
-    private interface Reader {
-
-        byte @Nullable [] read(String file) throws IOException;
+    private static byte @Nullable [] readFile(Path folder, String file) throws IOException {
+        Path path = folder.resolve(file);
+        if (!Files.isRegularFile(path)) {
+            return null;
+        }
+        if (!path.toRealPath().startsWith(folder.toRealPath())) {
+            throw new LuaError(file + " is a link to a file outside the game's folder");
+        }
+        return Files.readAllBytes(path);
     }
+
+    private static byte @Nullable [] readResource(String file) throws IOException {
+        try (InputStream in = GameFolder.class.getResourceAsStream("/" + Game.BUILT_IN + "/" + file)) {
+            return (in != null) ? in.readAllBytes() : null;
+        }
+    }
+
+    private record Compiled(LuaFunction body, String version) {}
 }

@@ -3,7 +3,6 @@ package dev.asobi.spring.test.internal.game;
 import dev.asobi.spring.test.GameFunction;
 import dev.asobi.spring.test.internal.data.Database;
 import dev.asobi.spring.test.internal.lua.LuaError;
-import dev.asobi.spring.test.internal.lua.LuaVm;
 import dev.asobi.spring.test.internal.net.Chat;
 import dev.asobi.spring.test.internal.net.Ids;
 import dev.asobi.spring.test.internal.net.Json;
@@ -20,7 +19,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.BooleanNode;
@@ -28,7 +26,7 @@ import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Hosts one server's game. It starts the scripts with their table {@code game}, and has what every match and world runs
+ * Hosts one server's game. It gives the scripts their table {@code game}, and has what every match and world runs
  * on: the server's clock, its sockets, its ids and its random numbers.
  */
 public final class GameHost {
@@ -83,7 +81,7 @@ public final class GameHost {
 
     public final ScriptFailures failures = new ScriptFailures();
 
-    private final Map<String, Function<List<JsonNode>, JsonNode>> supplied = new HashMap<>();
+    final Map<String, Function<List<JsonNode>, JsonNode>> supplied = new HashMap<>();
 
     private final Chat chat;
 
@@ -132,29 +130,6 @@ public final class GameHost {
         new Spatial(this.ids).addTo(api);
         this.data.addTo(api);
         return api;
-    }
-
-    /**
-     * Starts a script in a sandbox of its own.
-     *
-     * @param api its {@code game} table, which a bot's script lacks
-     * @throws ScriptCrash if the file itself fails
-     */
-    public Script start(ScriptFile file, @Nullable GameApi api) {
-        return start(file, api, false);
-    }
-
-    /** Starts a copy that is only asked for phases, templates or zones, and cannot act on the game. */
-    public Script startReadOnly(ScriptFile file, GameApi api) {
-        return start(file, api, true);
-    }
-
-    private Script start(ScriptFile file, @Nullable GameApi api, boolean readOnly) {
-        LuaVm vm = file.newSandbox(this.random, this.timers::epochMillis, this.timers::now);
-        if (api != null) {
-            api.install(vm, this.supplied, readOnly);
-        }
-        return new Script(this, file, vm);
     }
 
     private static JsonNode log(GameApi.Call call) {

@@ -36,6 +36,8 @@ public final class Script {
 
     private final ScriptFile file;
 
+    private final @Nullable GameApi api;
+
     private Object body;
 
     private final Set<ScriptError> reported = new HashSet<>();
@@ -43,10 +45,24 @@ public final class Script {
     /** For whom the last callback ran, and what that player sent. */
     private @Nullable Cause cause;
 
-    Script(GameHost host, ScriptFile file, LuaVm vm) {
+    /**
+     * Starts a script in a sandbox of its own.
+     *
+     * @param api its {@code game} table, which a bot's script lacks
+     * @throws ScriptCrash if the file itself fails
+     */
+    public Script(GameHost host, ScriptFile file, @Nullable GameApi api) {
+        this(host, file, api, false);
+    }
+
+    private Script(GameHost host, ScriptFile file, @Nullable GameApi api, boolean readOnly) {
         this.host = host;
         this.file = file;
-        this.vm = vm;
+        this.api = api;
+        this.vm = file.newSandbox(host.random, host.timers::epochMillis, host.timers::now);
+        if (api != null) {
+            api.install(this.vm, host.supplied, readOnly);
+        }
         this.body = file.body();
         if (invoke(Callback.LOAD, this.body) == null) {
             throw new ScriptCrash();
@@ -111,6 +127,13 @@ public final class Script {
         } finally {
             undo();
         }
+    }
+
+    /** Like {@link #ask}, of a new copy of the script, which has not seen {@code init} and cannot act on the game. */
+    public JsonNode askFreshCopy(Callback callback, Object... args) {
+        return defines(callback)
+                ? new Script(this.host, this.file, this.api, true).ask(callback, args)
+                : MissingNode.getInstance();
     }
 
     /**

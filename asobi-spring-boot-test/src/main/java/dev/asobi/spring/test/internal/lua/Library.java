@@ -3,6 +3,7 @@ package dev.asobi.spring.test.internal.lua;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,11 @@ final class Library {
     /** Adds a function. It returns one value, or an array of any number. */
     Library function(String name, Function<Args, Object> body) {
         return constant(name, wrap(this.prefix + name, body));
+    }
+
+    /** Adds a function from one float to another, which fails if the result is not finite. */
+    Library floatFunction(String name, DoubleUnaryOperator body) {
+        return function(name, (args) -> Numbers.finite(body.applyAsDouble(args.real(0))));
     }
 
     LuaTable copyTo(LuaTable table) {

@@ -1,5 +1,7 @@
 package dev.asobi.spring.test.internal.lua;
 
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A function, written in Lua or in Java. As in Luerl, two closures of the same code and variables are equal. */
@@ -20,6 +22,21 @@ public final class LuaFunction implements Comparable<LuaFunction> {
         this.id = id;
         this.captured = captured;
         this.body = body;
+    }
+
+    /**
+     * Compiles a file to a function, which any number of sandboxes can run.
+     *
+     * @throws LuaError with the position of a syntax error
+     */
+    public static LuaFunction compile(String file, byte[] source) {
+        Lexer lexer = new Lexer(file, new String(source, StandardCharsets.ISO_8859_1));
+        try {
+            return Statements.function(lexer, new Scope(null, true, ""), List.of(), Lexer.END)
+                    .instantiate(new Frame.Variable[0]);
+        } catch (StackOverflowError ex) {
+            throw new LuaError("the source is nested too deeply").at(lexer.position());
+        }
     }
 
     /** Makes a function of the server's. It runs on the thread that called the script, however deep the recursion. */

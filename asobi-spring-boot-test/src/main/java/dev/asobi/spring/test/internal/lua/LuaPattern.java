@@ -6,27 +6,51 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a Lua pattern into the items that {@link Matcher} follows. Its classes are Luerl's, which are Latin-1. */
+/**
+ * A Lua pattern, compiled to lambdas that look for it in one text. Its classes are Luerl's, which are Latin-1. Each attempt
+ * costs the script work, so that endless backtracking is stopped.
+ */
 final class LuaPattern {
+
+    private static final int FAILED = -1;
+
+    /** The end of a capture that is a position and has no text. */
+    private static final int NO_END = -1;
+
+    /** The quantifier of an item that has none. */
+    private static final char ONCE = '1';
 
     private final List<Item> items = new ArrayList<>();
 
-    private final boolean anchored;
+    private final Budget budget;
 
     private final String source;
 
+    private final String text;
+
+    private final boolean anchored;
+
     private final Deque<Integer> openCaptures = new ArrayDeque<>();
+
+    /** Where each capture starts and ends in the text, as of the latest attempt. */
+    private final int[] starts;
+
+    private final int[] ends;
 
     private int captures;
 
+    /** How much of the source has been read. */
     private int at;
 
     /** @throws LuaError if the pattern is malformed */
-    LuaPattern(String source) {
+    LuaPattern(Budget budget, String source, String text) {
+        this.budget = budget;
         this.source = source;
+        this.text = text;
         this.anchored = skip('^');
         while (this.at < source.length()) {
             this.items.add(item());
@@ -34,56 +58,60 @@ final class LuaPattern {
         if (!this.openCaptures.isEmpty()) {
             throw malformed("a ( is not closed", "");
         }
+        this.starts = new int[this.captures];
+        this.ends = new int[this.captures];
+        Arrays.fill(this.ends, NO_END);
     }
 
     private Item item() {
         char first = next("");
         if (first == '(') {
-            if (skip(')')) {
-                return new Position(this.captures++);
+            int capture = this.captures++;
+            // An empty pair of parentheses gets no end, and so captures where it stands.
+            if (!skip(')')) {
+                this.openCaptures.push(capture);
             }
-            this.openCaptures.push(this.captures);
-            return new Open(this.captures++);
+            return new Item((at) -> this.starts[capture] = at, ONCE);
         }
         if (first == ')') {
             if (this.openCaptures.isEmpty()) {
                 throw malformed("a ) closes nothing", "");
             }
-            return new Close(this.openCaptures.pop());
+            int capture = this.openCaptures.pop();
+            return new Item((at) -> this.ends[capture] = at, ONCE);
         }
         if (first == '$' && this.at == this.source.length()) {
-            return new End();
+            return new Item((at) -> (at < this.text.length()) ? FAILED : at, ONCE);
         }
         return switch (first) {
             case '%' -> escape(next(""));
-            case '[' -> repeated(new Single(set()));
-            case '.' -> repeated(new Single((c) -> true));
-            default -> repeated(new Single((c) -> c == first));
+            case '[' -> single(set());
+            case '.' -> single((c) -> true);
+            default -> single((c) -> c == first);
         };
     }
 
     private Item escape(char letter) {
         if (letter == 'b' && this.at + 2 <= this.source.length()) {
-            return repeated(new Balanced(next(""), next("")));
+            char opening = next("");
+            char closing = next("");
+            return new Item((at) -> pastClosing(opening, closing, at), quantifier());
         }
         if (letter == 'f') {
             throw malformed(
                     "it has a frontier" + LuaError.differs("patterns have no %f", "capture the character before"), "");
         }
-        return repeated(new Single(classOf(letter)));
+        return single(classOf(letter));
     }
 
-    private Item repeated(Item item) {
-        if (skip('?')) {
-            return new Repeat(item, 0, 1, true);
-        }
-        if (skip('-')) {
-            return new Repeat(item, 0, Integer.MAX_VALUE, false);
-        }
-        if (skip('*')) {
-            return new Repeat(item, 0, Integer.MAX_VALUE, true);
-        }
-        return skip('+') ? new Repeat(item, 1, Integer.MAX_VALUE, true) : item;
+    private Item single(IntPredicate accepts) {
+        return new Item(
+                (at) -> (at < this.text.length() && accepts.test(this.text.charAt(at))) ? at + 1 : FAILED,
+                quantifier());
+    }
+
+    private char quantifier() {
+        return (skip('?') || skip('-') || skip('*') || skip('+')) ? this.source.charAt(this.at - 1) : ONCE;
     }
 
     /** Reads what follows a {@code [}. The first member can be a {@code ]}. */
@@ -167,147 +195,92 @@ final class LuaPattern {
                 .caughtAs("malformed pattern" + luerlDetail);
     }
 
-    sealed interface Item {}
-
-    record Single(IntPredicate accepts) implements Item {}
-
-    record Repeat(Item item, int least, int most, boolean greedy) implements Item {}
-
-    record Open(int capture) implements Item {}
-
-    record Close(int capture) implements Item {}
-
-    /** An empty pair of parentheses, which captures where it stands. */
-    record Position(int capture) implements Item {}
-
-    record Balanced(char opening, char closing) implements Item {}
-
-    record End() implements Item {}
-
-    /** Looks for a pattern in one text. Each attempt costs the script work, so that endless backtracking is stopped. */
-    final class Matcher {
-
-        private static final int FAILED = -1;
-
-        /** The end of a capture that is a position and has no text. */
-        private static final int NO_END = -1;
-
-        private final LuaVm vm;
-
-        private final String text;
-
-        private final int[] starts;
-
-        private final int[] ends;
-
-        Matcher(LuaVm vm, String text) {
-            this.vm = vm;
-            this.text = text;
-            this.starts = new int[LuaPattern.this.captures];
-            this.ends = new int[LuaPattern.this.captures];
+    /** Returns the first match at or after an index, which counts from 0. */
+    @Nullable
+    Match find(int from) {
+        int last = this.anchored ? Math.min(from, this.text.length()) : this.text.length();
+        for (int start = from; start <= last; start++) {
+            int end = follow(0, start);
+            if (end != FAILED) {
+                List<Object> captures = IntStream.range(0, this.starts.length)
+                        .mapToObj(this::captured)
+                        .toList();
+                return new Match(start, end, this.text.substring(start, end), captures);
+            }
         }
+        return null;
+    }
 
-        /** Returns the first match at or after an index, which counts from 0. */
-        @Nullable
-        Match find(int from) {
-            int last = LuaPattern.this.anchored ? Math.min(from, this.text.length()) : this.text.length();
-            for (int start = from; start <= last; start++) {
-                int end = follow(0, start);
-                if (end != FAILED) {
-                    List<Object> captures = IntStream.range(0, this.starts.length)
-                            .mapToObj(this::captured)
-                            .toList();
-                    return new Match(start, end, this.text.substring(start, end), captures);
-                }
+    /** Returns the match that does not overlap the one before. An anchored pattern has no second. */
+    @Nullable
+    Match findAfter(Match previous) {
+        return this.anchored ? null : find(Math.max(previous.end(), previous.start() + 1));
+    }
+
+    /** Returns where the items from this one on end. */
+    private int follow(int firstItem, int from) {
+        this.budget.spend(Budget.ITEM);
+        int at = from;
+        for (int index = firstItem; index < this.items.size() && at != FAILED; index++) {
+            Item item = this.items.get(index);
+            if (item.quantifier() != ONCE) {
+                return (item.quantifier() == '-')
+                        ? shortestFirst(item, index + 1, at)
+                        : longestFirst(item, index + 1, at);
             }
-            return null;
+            at = item.step().applyAsInt(at);
         }
+        return at;
+    }
 
-        /** Returns the match that does not overlap the one before. An anchored pattern has no second. */
-        @Nullable
-        Match findAfter(Match previous) {
-            return LuaPattern.this.anchored ? null : find(Math.max(previous.end(), previous.start() + 1));
+    private int longestFirst(Item item, int nextItem, int from) {
+        int least = (item.quantifier() == '+') ? 1 : 0;
+        int most = (item.quantifier() == '?') ? 1 : Integer.MAX_VALUE;
+        int[] stops = new int[8];
+        int count = 0;
+        for (int at = from; at != FAILED && count <= most; at = item.step().applyAsInt(at)) {
+            stops = (count < stops.length) ? stops : Arrays.copyOf(stops, 2 * count);
+            stops[count++] = at;
+            this.budget.spend(Budget.ITEM);
         }
-
-        /** Returns where the items from this one on end. */
-        private int follow(int firstItem, int from) {
-            this.vm.budget.spend(Budget.ITEM);
-            int at = from;
-            for (int index = firstItem; index < LuaPattern.this.items.size() && at != FAILED; index++) {
-                Item item = LuaPattern.this.items.get(index);
-                if (item instanceof Repeat repeat) {
-                    return repeat.greedy() ? longestFirst(repeat, index + 1, at) : shortestFirst(repeat, index + 1, at);
-                }
-                at = pass(item, at);
-            }
-            return at;
+        int end = FAILED;
+        while (--count >= least && end == FAILED) {
+            end = follow(nextItem, stops[count]);
         }
+        return end;
+    }
 
-        private int longestFirst(Repeat repeat, int nextItem, int from) {
-            int[] stops = new int[8];
-            int count = 0;
-            for (int at = from; at != FAILED && count <= repeat.most(); at = pass(repeat.item(), at)) {
-                stops = (count < stops.length) ? stops : Arrays.copyOf(stops, 2 * count);
-                stops[count++] = at;
-                this.vm.budget.spend(Budget.ITEM);
-            }
-            int end = FAILED;
-            while (--count >= repeat.least() && end == FAILED) {
-                end = follow(nextItem, stops[count]);
-            }
-            return end;
+    private int shortestFirst(Item item, int nextItem, int from) {
+        int end = FAILED;
+        for (int at = from; end == FAILED && at != FAILED; at = item.step().applyAsInt(at)) {
+            end = follow(nextItem, at);
         }
+        return end;
+    }
 
-        private int shortestFirst(Repeat repeat, int nextItem, int from) {
-            int end = FAILED;
-            for (int at = from; end == FAILED && at != FAILED; at = pass(repeat.item(), at)) {
-                end = follow(nextItem, at);
-            }
-            return end;
-        }
-
-        /** Returns the index after an item that can match in only one way. */
-        private int pass(Item item, int at) {
-            if (item instanceof Single single) {
-                return (at < this.text.length() && single.accepts().test(this.text.charAt(at))) ? at + 1 : FAILED;
-            }
-            if (item instanceof Balanced pair) {
-                return pastClosing(pair, at);
-            }
-            if (item instanceof Open open) {
-                this.starts[open.capture()] = at;
-            } else if (item instanceof Close close) {
-                this.ends[close.capture()] = at;
-            } else if (item instanceof Position position) {
-                this.starts[position.capture()] = at;
-                this.ends[position.capture()] = NO_END;
-            } else if (at < this.text.length()) {
-                return FAILED;
-            }
-            return at;
-        }
-
-        private int pastClosing(Balanced pair, int from) {
-            if (from >= this.text.length() || this.text.charAt(from) != pair.opening()) {
-                return FAILED;
-            }
-            int depth = 1;
-            for (int at = from + 1; at < this.text.length(); at++) {
-                char c = this.text.charAt(at);
-                depth += (c == pair.closing()) ? -1 : (c == pair.opening()) ? 1 : 0;
-                if (depth == 0) {
-                    return at + 1;
-                }
-            }
+    private int pastClosing(char opening, char closing, int from) {
+        if (from >= this.text.length() || this.text.charAt(from) != opening) {
             return FAILED;
         }
-
-        private Object captured(int capture) {
-            return (this.ends[capture] == NO_END)
-                    ? (Object) (this.starts[capture] + 1L)
-                    : this.text.substring(this.starts[capture], this.ends[capture]);
+        int depth = 1;
+        for (int at = from + 1; at < this.text.length(); at++) {
+            char c = this.text.charAt(at);
+            depth += (c == closing) ? -1 : (c == opening) ? 1 : 0;
+            if (depth == 0) {
+                return at + 1;
+            }
         }
+        return FAILED;
     }
+
+    private Object captured(int capture) {
+        return (this.ends[capture] == NO_END)
+                ? (Object) (this.starts[capture] + 1L)
+                : this.text.substring(this.starts[capture], this.ends[capture]);
+    }
+
+    /** @param step matches once at an index of the text, and gives the index after that or {@code FAILED} */
+    private record Item(IntUnaryOperator step, char quantifier) {}
 
     /** A match, from its first index to the one after its last. */
     record Match(int start, int end, String text, List<Object> captures) {}

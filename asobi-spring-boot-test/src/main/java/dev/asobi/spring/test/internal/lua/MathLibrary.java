@@ -2,10 +2,8 @@ package dev.asobi.spring.test.internal.lua;
 
 import dev.asobi.spring.test.internal.lua.Library.Args;
 import java.math.BigInteger;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.function.DoubleUnaryOperator;
 import java.util.random.RandomGenerator;
 
 /** The table {@code math}. Asobi replaces Luerl's {@code sqrt}, and its {@code random} with one that no seed reaches. */
@@ -56,25 +54,19 @@ final class MathLibrary {
                     "type",
                     (args) -> (args.value(0) instanceof Number n)
                             ? ((n instanceof Double) ? "float" : "integer")
-                            : Lua.NIL);
-
-    static {
-        Map.<String, DoubleUnaryOperator>ofEntries(
-                        Map.entry("sin", StrictMath::sin),
-                        Map.entry("cos", StrictMath::cos),
-                        Map.entry("tan", StrictMath::tan),
-                        Map.entry("asin", StrictMath::asin),
-                        Map.entry("acos", StrictMath::acos),
-                        Map.entry("sinh", StrictMath::sinh),
-                        Map.entry("cosh", StrictMath::cosh),
-                        Map.entry("tanh", StrictMath::tanh),
-                        Map.entry("exp", Exponentials::exp),
-                        Map.entry("log10", (x) -> (x == 0) ? -500 : StrictMath.log10(x)),
-                        Map.entry("deg", (x) -> 180 * x / Math.PI),
-                        Map.entry("rad", (x) -> Math.PI * x / 180))
-                .forEach((name, function) ->
-                        LIBRARY.function(name, (args) -> Numbers.finite(function.applyAsDouble(args.real(0)))));
-    }
+                            : Lua.NIL)
+            .floatFunction("sin", StrictMath::sin)
+            .floatFunction("cos", StrictMath::cos)
+            .floatFunction("tan", StrictMath::tan)
+            .floatFunction("asin", StrictMath::asin)
+            .floatFunction("acos", StrictMath::acos)
+            .floatFunction("sinh", StrictMath::sinh)
+            .floatFunction("cosh", StrictMath::cosh)
+            .floatFunction("tanh", StrictMath::tanh)
+            .floatFunction("exp", Exponentials::exp)
+            .floatFunction("log10", (x) -> (x == 0) ? -500 : StrictMath.log10(x))
+            .floatFunction("deg", (x) -> 180 * x / Math.PI)
+            .floatFunction("rad", (x) -> Math.PI * x / 180);
 
     private MathLibrary() {}
 

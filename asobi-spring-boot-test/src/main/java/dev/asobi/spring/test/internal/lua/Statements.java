@@ -19,6 +19,12 @@ final class Statements {
 
     private static final Set<String> BLOCK_ENDS = Set.of("end", "else", "elseif", "until", Lexer.END);
 
+    private static final Set<String> OPENING_KEYWORDS =
+            Set.of("local", "function", "if", "while", "repeat", "for", "break");
+
+    private static final String NO_GOTO =
+            "Asobi's Lua has no goto and no labels: use if, or break out of a repeat ... until true";
+
     private final Lexer lexer;
 
     private final Scope scope;
@@ -114,35 +120,22 @@ final class Statements {
     }
 
     private Action statement() {
-        if (this.lexer.at(Lexer.NAME) || this.lexer.at("(")) {
-            return callOrAssignment();
+        String first = this.lexer.peek(0).kind();
+        if (OPENING_KEYWORDS.contains(first)) {
+            this.lexer.next();
         }
-        if (this.lexer.at("goto") || this.lexer.at("::")) {
-            throw new LuaError("Asobi's Lua has no goto and no labels: use if, or break out of a repeat ... until true")
-                    .at(this.lexer.position());
-        }
-        if (this.lexer.accept("local")) {
-            return local();
-        }
-        if (this.lexer.accept("function")) {
-            return namedFunction();
-        }
-        if (this.lexer.accept("if")) {
-            return conditional();
-        }
-        if (this.lexer.accept("while")) {
-            return whileLoop();
-        }
-        if (this.lexer.accept("repeat")) {
-            return repeatLoop();
-        }
-        if (this.lexer.accept("for")) {
-            return this.lexer.peek(1).kind().equals("=") ? numericFor() : genericFor();
-        }
-        if (this.lexer.accept("break")) {
-            return (frame) -> BREAK;
-        }
-        return doBlock(List.of()).action();
+        return switch (first) {
+            case Lexer.NAME, "(" -> callOrAssignment();
+            case "local" -> local();
+            case "function" -> namedFunction();
+            case "if" -> conditional();
+            case "while" -> whileLoop();
+            case "repeat" -> repeatLoop();
+            case "for" -> this.lexer.peek(1).kind().equals("=") ? numericFor() : genericFor();
+            case "break" -> (frame) -> BREAK;
+            case "goto", "::" -> throw new LuaError(NO_GOTO).at(this.lexer.position());
+            default -> doBlock(List.of()).action();
+        };
     }
 
     /** Luerl declares a local function's name after its body, so the function cannot call itself. */

@@ -118,7 +118,7 @@ final class StringLibrary {
         String text = args.string(0);
         args.value(2);
         long limit = (args.count() > 3) ? args.integerWithin(3, 1, Long.MAX_VALUE) : Long.MAX_VALUE;
-        LuaPattern.Matcher matcher = matcher(args, text);
+        LuaPattern matcher = matcher(args, text);
         StringBuilder result = new StringBuilder();
         long count = 0;
         int copied = 0;
@@ -162,8 +162,8 @@ final class StringLibrary {
         return match.captures().get(number - 1).toString();
     }
 
-    private static LuaPattern.Matcher matcher(Args args, String text) {
-        return new LuaPattern(args.string(1)).new Matcher(args.vm(), text);
+    private static LuaPattern matcher(Args args, String text) {
+        return new LuaPattern(args.vm().budget, args.string(1), text);
     }
 
     private static int start(Args args) {

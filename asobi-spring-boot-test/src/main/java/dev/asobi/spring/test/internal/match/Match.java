@@ -66,12 +66,12 @@ public final class Match extends Place {
                 "b",
                 (call) -> this.mailbox.post(() -> this.joinable = call.get(0).booleanValue()));
         this.bots.addTo(api);
-        this.script = host.start(mode.script(), api);
+        this.script = new Script(host, mode.script(), api);
         this.script.init();
         // The real server looks for no phases in a match with shared state.
-        JsonNode declared = (this.script.defines(Callback.PHASES) && !mode.sharedState())
-                ? host.startReadOnly(mode.script(), api).ask(Callback.PHASES, Script.UNREADABLE_CONFIG)
-                : MissingNode.getInstance();
+        JsonNode declared = mode.sharedState()
+                ? MissingNode.getInstance()
+                : this.script.askFreshCopy(Callback.PHASES, Script.UNREADABLE_CONFIG);
         this.phases = new Phases(declared, this.script);
         this.timer = host.timers.after(WAIT_MILLIS, this::discard);
         this.mailbox.handle(() -> {});

@@ -187,7 +187,7 @@ final class MatchBots {
         private JsonNode askScript() {
             Mode.Bots bots = MatchBots.this.match.mode.bots();
             if (this.script == null && bots != null) {
-                this.script = MatchBots.this.host.start(bots.script(), null);
+                this.script = new Script(MatchBots.this.host, bots.script(), null);
             }
             return (this.script != null)
                     ? this.script.ask(Callback.THINK, this.id, this.state)

@@ -25,7 +25,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A world: who is in it, which zones each of them hears, and its life from the script's {@code init} to its end. */
@@ -44,7 +43,7 @@ public final class World extends Place {
 
     private final WorldRules rules;
 
-    private final Script script;
+    final Script script;
 
     private final boolean hasTerrain;
 
@@ -73,16 +72,17 @@ public final class World extends Place {
         WorldRules declared = Objects.requireNonNull(mode.world());
         this.rules = origin.matchmade() ? declared.matchmade() : declared;
         this.startedAt = host.timers.epochMillis();
-        this.script = this.host.start(mode.script(), newApi());
+        this.script = new Script(host, mode.script(), newApi());
         this.script.init();
-        this.hasTerrain = askFreshCopy(Callback.TERRAIN_PROVIDER, Json.object())
+        this.hasTerrain = this.script
+                .askFreshCopy(Callback.TERRAIN_PROVIDER, Json.object())
                 .path("module")
                 .isString();
         if (!this.hasTerrain && worlds.terrain.containsKey(mode.name())) {
             this.script.report(
                     Callback.TERRAIN_PROVIDER, "it names no module, so the terrain that the test supplied is not sent");
         }
-        this.phases = new Phases(askFreshCopy(Callback.PHASES, Script.UNREADABLE_CONFIG), this.script);
+        this.phases = new Phases(this.script.askFreshCopy(Callback.PHASES, Script.UNREADABLE_CONFIG), this.script);
         this.zones = new Zones(host, this, this.rules, worlds.binaryWire);
         this.zones.start();
         this.mailbox.handle(() -> {});
@@ -246,13 +246,6 @@ public final class World extends Place {
             return Frame.of(
                     "world.terrain", payload.put("data", Base64.getEncoder().encodeToString(chunk)));
         });
-    }
-
-    /** Asks a fresh copy of the script, which has not seen {@code init}. */
-    JsonNode askFreshCopy(Callback callback, Object... args) {
-        return this.script.defines(callback)
-                ? this.host.startReadOnly(this.mode.script(), newApi()).ask(callback, args)
-                : MissingNode.getInstance();
     }
 
     @Override

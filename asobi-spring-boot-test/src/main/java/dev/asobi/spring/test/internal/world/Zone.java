@@ -4,6 +4,7 @@ import dev.asobi.spring.test.internal.game.Coords;
 import dev.asobi.spring.test.internal.game.GameApi;
 import dev.asobi.spring.test.internal.game.GameHost;
 import dev.asobi.spring.test.internal.game.Mailbox;
+import dev.asobi.spring.test.internal.game.Script;
 import dev.asobi.spring.test.internal.game.Spatial;
 import dev.asobi.spring.test.internal.game.Spawner;
 import dev.asobi.spring.test.internal.game.ZoneScript;
@@ -71,7 +72,7 @@ final class Zone {
         this.mailbox = new Mailbox(() -> zones.close(this));
         this.broadcaster = new ZoneBroadcaster(coords, zones.binaryWire, host.timers);
         this.spawner = saved.spawner();
-        this.script = new ZoneScript(host.start(zones.world.mode.script(), api()), this.entities, saved.state());
+        this.script = new ZoneScript(new Script(host, zones.world.mode.script(), api()), this.entities, saved.state());
         this.mailbox.handle(() -> {});
     }
 

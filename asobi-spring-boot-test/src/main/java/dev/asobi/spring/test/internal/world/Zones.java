@@ -57,9 +57,9 @@ final class Zones {
 
     /** A lazy world is never generated, and starts with no zones. */
     void start() {
-        this.templates = this.world.askFreshCopy(Callback.SPAWN_TEMPLATES, Script.UNREADABLE_CONFIG);
+        this.templates = this.world.script.askFreshCopy(Callback.SPAWN_TEMPLATES, Script.UNREADABLE_CONFIG);
         if (!this.rules.lazyZones()) {
-            this.generated = this.world.askFreshCopy(
+            this.generated = this.world.script.askFreshCopy(
                     Callback.GENERATE_WORLD, this.host.timers.epochMillis(), Script.UNREADABLE_CONFIG);
             this.grid.all().limit(this.rules.maxActiveZones()).forEach(this::load);
         }

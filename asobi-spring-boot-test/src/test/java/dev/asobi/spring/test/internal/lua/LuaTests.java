@@ -103,6 +103,6 @@ class LuaTests {
     }
 
     private static LuaFunction compile(String source) {
-        return LuaSource.compile("test.lua", source.getBytes(StandardCharsets.UTF_8));
+        return LuaFunction.compile("test.lua", source.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -34,7 +34,7 @@ class LuerlTests {
     }
 
     private static void assertAgreement(Path file) throws IOException {
-        LuaFunction show = LuaSource.compile("show.lua", Files.readAllBytes(FIXTURES.resolve("show.lua")));
+        LuaFunction show = LuaFunction.compile("show.lua", Files.readAllBytes(FIXTURES.resolve("show.lua")));
         List<String> lines = Files.readAllLines(file);
         List<String> differences = new ArrayList<>();
         for (String line : lines) {
@@ -56,7 +56,7 @@ class LuerlTests {
         LuaVm vm = new LuaVm(new LuaVm.Environment(new SplittableRandom(1), () -> 0, () -> 0, (name) -> show));
         String source = "require('show') return show((function() " + code + "\nend)())";
         try {
-            LuaFunction program = LuaSource.compile("test.lua", source.getBytes(StandardCharsets.UTF_8));
+            LuaFunction program = LuaFunction.compile("test.lua", source.getBytes(StandardCharsets.UTF_8));
             return "OK " + vm.call(program, 500 * Budget.REDUCTIONS_PER_MILLI, Budget.HEAP_WORDS)[0];
         } catch (LuaError error) {
             return "ERR " + error.getMessage();
