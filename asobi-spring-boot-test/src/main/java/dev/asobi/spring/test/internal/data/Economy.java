@@ -5,7 +5,7 @@ import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Wallets, the store and inventories. */
-public final class Economy {
+public record Economy(Database database) {
 
     public static final String INSUFFICIENT_FUNDS = "insufficient_funds";
 
@@ -16,12 +16,6 @@ public final class Economy {
 
     /** The reason of a debit that names none. */
     public static final String PURCHASE = "purchase";
-
-    private final Database database;
-
-    Economy(Database database) {
-        this.database = database;
-    }
 
     /** Returns a wallet, which even a read creates. */
     public ObjectNode wallet(String playerId, String currency) {

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -83,18 +83,13 @@ public final class Sessions {
     }
 
     public void add(Session session) {
-        this.byPlayer.put(
-                session.playerId,
-                Stream.concat(of(session.playerId).stream(), Stream.of(session)).toList());
+        this.byPlayer
+                .computeIfAbsent(session.playerId, (id) -> new CopyOnWriteArrayList<>())
+                .add(session);
     }
 
     public void remove(Session session) {
-        List<Session> rest =
-                of(session.playerId).stream().filter(other -> other != session).toList();
-        if (rest.isEmpty()) {
-            this.byPlayer.remove(session.playerId);
-        } else {
-            this.byPlayer.put(session.playerId, rest);
-        }
+        of(session.playerId).remove(session);
+        this.byPlayer.remove(session.playerId, List.of());
     }
 }

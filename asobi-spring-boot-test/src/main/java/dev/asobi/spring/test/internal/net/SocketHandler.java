@@ -153,9 +153,7 @@ public abstract class SocketHandler {
             this.framesInWindow = 0;
         }
         ErrorCode.RATE_LIMITED.throwIf(++this.framesInWindow > FRAMES_PER_SECOND && this.limits.areEnforced());
-        if (!text) {
-            throw ErrorCode.failed("binary_uplink_unsupported");
-        }
+        ErrorCode.require(text, "binary_uplink_unsupported");
         JsonNode frame = Json.parse(bytes);
         ErrorCode.INVALID_JSON.throwIf(frame.isMissingNode());
         ErrorCode.INVALID_MESSAGE.throwIf(!frame.path("type").isString());

@@ -2,10 +2,9 @@ package dev.asobi.spring.test.internal.replay;
 
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -89,31 +88,25 @@ final class FrameComparison {
                 && !then.path("type").equals(now.path("type"))) {
             return null;
         }
-        String type = change("type", then.path("type"), now.path("type"));
-        return (type != null) ? type : change("payload", then.path("payload"), now.path("payload"));
+        return Stream.of("type", "payload")
+                .flatMap((field) -> changes(field, then.path(field), now.path(field)))
+                .findFirst()
+                .orElse(null);
     }
 
-    private static @Nullable String change(String path, JsonNode then, JsonNode now) {
-        if (then.equals(now)) {
-            return null;
-        }
+    private static Stream<String> changes(String path, JsonNode then, JsonNode now) {
         if (then.isObject() && now.isObject()) {
-            Set<String> names = new LinkedHashSet<>(then.propertyNames());
-            names.addAll(now.propertyNames());
-            String name = names.stream()
-                    .filter((field) -> !then.path(field).equals(now.path(field)))
-                    .findFirst()
-                    .orElseThrow();
-            return change(path + "." + name, then.path(name), now.path(name));
+            return Stream.concat(then.propertyNames().stream(), now.propertyNames().stream())
+                    .distinct()
+                    .flatMap((name) -> changes(path + "." + name, then.path(name), now.path(name)));
         }
         if (then.isArray() && now.isArray()) {
-            int index = IntStream.iterate(0, (at) -> at + 1)
-                    .filter((at) -> !then.path(at).equals(now.path(at)))
-                    .findFirst()
-                    .orElseThrow();
-            return change(path + "[" + index + "]", then.path(index), now.path(index));
+            return Stream.iterate(0, (index) -> then.has(index) || now.has(index), (index) -> index + 1)
+                    .flatMap((index) -> changes(path + "[" + index + "]", then.path(index), now.path(index)));
         }
-        return path + " was " + quote(then) + " and is now " + quote(now);
+        return then.equals(now)
+                ? Stream.empty()
+                : Stream.of(path + " was " + quote(then) + " and is now " + quote(now));
     }
 
     private static String quote(JsonNode value) {

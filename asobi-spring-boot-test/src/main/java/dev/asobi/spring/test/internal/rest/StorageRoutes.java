@@ -122,9 +122,7 @@ public record StorageRoutes(Database database) {
 
     private static JsonNode content(JsonNode given, ErrorCode tooLarge) {
         JsonNode content = given.isMissingNode() ? Json.object() : given;
-        if (Json.bytes(content).length > MAX_BYTES) {
-            throw tooLarge.refusal();
-        }
+        tooLarge.throwIf(Json.bytes(content).length > MAX_BYTES);
         return content;
     }
 }

@@ -1,5 +1,6 @@
 package dev.asobi.spring.test.internal.world;
 
+import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -42,22 +43,18 @@ final class BinaryTickEncoder {
         }
     }
 
-    /** Forgets every slot, as the real server does when a zone turns to text. The same numbers are assigned again. */
-    void reset() {
-        this.slots.clear();
-        this.taken.clear();
-        this.cursor = 0;
-    }
-
-    void release(String id) {
-        Slot slot = this.slots.remove(id);
-        if (slot != null) {
-            this.taken.remove(slot.number());
+    void releaseRemoved(List<EntityUpdate> updates) {
+        for (EntityUpdate update : updates) {
+            Slot slot = (update.op() == EntityUpdate.Op.REMOVE) ? this.slots.remove(update.id()) : null;
+            if (slot != null) {
+                this.taken.remove(slot.number());
+            }
         }
     }
 
     /** Returns {@code null} for a frame that the format cannot hold. */
-    byte @Nullable [] encode(ZoneFrame.Header header, List<EntityUpdate> updates) {
+    @Nullable
+    Frame encode(ZoneFrame.Header header, List<EntityUpdate> updates) {
         List<String> names = updates.stream()
                 .flatMap(update -> sortedNames(update).stream())
                 .distinct()
@@ -69,19 +66,15 @@ final class BinaryTickEncoder {
             return null;
         }
         ByteBuf out = Unpooled.buffer();
-        try {
-            out.writeByte(header.leaving() ? 2 : 1)
-                    .writeIntLE(header.zone().x())
-                    .writeIntLE(header.zone().y());
-            out.writeLongLE(header.seq()).writeBoolean(header.keyframe()).writeLongLE(header.tick());
-            out.writeByte(names.size());
-            names.forEach(name -> writeShortText(out, name));
-            out.writeShortLE(updates.size());
-            updates.forEach(update -> writeRecord(out, update, names));
-            return ByteBufUtil.getBytes(out);
-        } finally {
-            out.release();
-        }
+        out.writeByte(header.leaving() ? 2 : 1)
+                .writeIntLE(header.zone().x())
+                .writeIntLE(header.zone().y());
+        out.writeLongLE(header.seq()).writeBoolean(header.keyframe()).writeLongLE(header.tick());
+        out.writeByte(names.size());
+        names.forEach(name -> writeShortText(out, name));
+        out.writeShortLE(updates.size());
+        updates.forEach(update -> writeRecord(out, update, names));
+        return Frame.binary(ByteBufUtil.getBytes(out));
     }
 
     private void writeRecord(ByteBuf out, EntityUpdate update, List<String> names) {

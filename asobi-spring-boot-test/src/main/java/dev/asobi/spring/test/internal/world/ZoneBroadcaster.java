@@ -1,6 +1,7 @@
 package dev.asobi.spring.test.internal.world;
 
 import dev.asobi.spring.test.internal.game.Coords;
+import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.time.Timers;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +18,7 @@ final class ZoneBroadcaster {
 
     private final Timers timers;
 
-    private final @Nullable BinaryTickEncoder wire;
+    private BinaryTickEncoder wire = new BinaryTickEncoder();
 
     private Map<String, ObjectNode> table = Map.of();
 
@@ -31,20 +32,21 @@ final class ZoneBroadcaster {
      */
     private boolean rebind;
 
-    private long textUntil = Long.MIN_VALUE;
+    private long textUntil;
 
     ZoneBroadcaster(Coords coords, boolean binaryWire, Timers timers) {
         this.coords = coords;
         this.timers = timers;
-        this.wire = binaryWire ? new BinaryTickEncoder() : null;
+        this.textUntil = binaryWire ? Long.MIN_VALUE : Long.MAX_VALUE;
     }
 
     ZoneFrame keyframe() {
         if (this.keyframe == null) {
             ZoneFrame.Header header = new ZoneFrame.Header(this.coords, false, this.seq, true, 0);
             List<EntityUpdate> adds = EntityUpdate.adds(this.table);
-            this.keyframe = new ZoneFrame(header, adds);
-            this.rebind |= !addBinary(this.keyframe, header, adds);
+            Frame binary = binary(header, adds);
+            this.keyframe = new ZoneFrame(header, adds, binary);
+            this.rebind |= binary == null;
         }
         return this.keyframe;
     }
@@ -58,9 +60,7 @@ final class ZoneBroadcaster {
         ZoneFrame.Header header = new ZoneFrame.Header(this.coords, true, 0, false, 0);
         List<EntityUpdate> removals =
                 this.table.keySet().stream().map(EntityUpdate::removal).toList();
-        ZoneFrame frame = new ZoneFrame(header, removals);
-        addBinary(frame, header, removals);
-        return frame;
+        return new ZoneFrame(header, removals, binary(header, removals));
     }
 
     /** Moves on to the given entities; returns {@code null} when there is nothing to tell. */
@@ -70,45 +70,40 @@ final class ZoneBroadcaster {
         this.table = new LinkedHashMap<>(entities);
         this.keyframe = null;
         if (updates.isEmpty()) {
-            if (this.wire != null && this.timers.now() >= this.textUntil) {
+            if (isBinary()) {
                 this.wire.bind(entities.keySet());
                 this.rebind = false;
             }
             return null;
         }
         ZoneFrame.Header header = new ZoneFrame.Header(this.coords, false, ++this.seq, false, tick);
-        ZoneFrame frame = new ZoneFrame(header, updates);
-        if (this.wire != null && this.timers.now() >= this.textUntil) {
-            // What this frame removes has no slot yet if the slots were reset since it was added.
-            this.wire.bind(updates.stream().map(EntityUpdate::id).toList());
-            if (!this.rebind) {
-                this.rebind = !addBinary(frame, header, updates);
-            } else if (addBinary(
-                    frame,
-                    new ZoneFrame.Header(this.coords, false, this.seq, true, tick),
-                    EntityUpdate.adds(entities))) {
-                this.rebind = false;
-            } else {
-                this.wire.reset();
-                this.textUntil = this.timers.now() + BINARY_RETRY_MILLIS;
-            }
-            updates.stream()
-                    .filter(update -> update.op() == EntityUpdate.Op.REMOVE)
-                    .map(EntityUpdate::id)
-                    .forEach(this.wire::release);
+        if (!isBinary()) {
+            return new ZoneFrame(header, updates, null);
         }
-        return frame;
+        // What this frame removes has no slot yet if the slots were reset since it was added.
+        this.wire.bind(updates.stream().map(EntityUpdate::id).toList());
+        Frame binary = this.rebind
+                ? binary(new ZoneFrame.Header(this.coords, false, this.seq, true, tick), EntityUpdate.adds(entities))
+                : binary(header, updates);
+        if (this.rebind && binary == null) {
+            // The real server forgets every slot when a zone turns to text, and later assigns the same numbers again.
+            this.wire = new BinaryTickEncoder();
+            this.textUntil = this.timers.now() + BINARY_RETRY_MILLIS;
+        }
+        this.rebind = binary == null;
+        this.wire.releaseRemoved(updates);
+        return new ZoneFrame(header, updates, binary);
     }
 
-    private boolean addBinary(ZoneFrame frame, ZoneFrame.Header header, List<EntityUpdate> updates) {
-        if (this.wire == null || this.timers.now() < this.textUntil) {
-            return false;
+    private boolean isBinary() {
+        return this.timers.now() >= this.textUntil;
+    }
+
+    private @Nullable Frame binary(ZoneFrame.Header header, List<EntityUpdate> updates) {
+        if (!isBinary()) {
+            return null;
         }
         this.wire.bind(this.table.keySet());
-        byte[] bytes = this.wire.encode(header, updates);
-        if (bytes != null) {
-            frame.setBinary(bytes);
-        }
-        return bytes != null;
+        return this.wire.encode(header, updates);
     }
 }

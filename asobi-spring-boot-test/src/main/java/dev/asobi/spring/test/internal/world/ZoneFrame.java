@@ -15,18 +15,15 @@ final class ZoneFrame {
 
     private final List<EntityUpdate> updates;
 
-    private @Nullable Frame binary;
+    /** Without it, binary clients get the text. */
+    private final @Nullable Frame binary;
 
     private @Nullable Frame text;
 
-    ZoneFrame(Header header, List<EntityUpdate> updates) {
+    ZoneFrame(Header header, List<EntityUpdate> updates, @Nullable Frame binary) {
+        this.binary = binary;
         this.header = header;
         this.updates = updates;
-    }
-
-    /** Gives the frame a binary form, without which binary clients get the text. */
-    void setBinary(byte[] bytes) {
-        this.binary = Frame.binary(bytes);
     }
 
     Frame encoded(boolean binaryWire) {
