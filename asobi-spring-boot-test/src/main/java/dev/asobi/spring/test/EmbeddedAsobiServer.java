@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,9 +58,12 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
 
     private final TestPlayers players;
 
+    /** By name. Used only as the server. */
+    private final Map<String, Puppet> puppets = new HashMap<>();
+
     private final BotFailures botFailures = new BotFailures();
 
-    private EmbeddedAsobiServer(Backend backend) {
+    private EmbeddedAsobiServer(Backend backend, Settings settings) {
         this.backend = backend;
         this.loop = backend.loop;
         this.players = new TestPlayers(
@@ -68,7 +72,8 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                 backend.accounts,
                 backend.tokens,
                 backend.host.random,
-                backend.puppetSockets);
+                settings.idleTimeout,
+                settings.historySize);
     }
 
     /** Returns a builder for a server on a free port, with the stock limits, guest sign-in and the binary wire on. */
@@ -156,7 +161,9 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
      * @throws IllegalArgumentException if another player has the name, or registration would refuse it
      */
     public Puppet puppet(String name) {
-        return this.players.puppet(name).connect();
+        return this.loop
+                .call(() -> this.puppets.computeIfAbsent(name, this.players::newPuppet))
+                .connect();
     }
 
     /**
@@ -552,7 +559,7 @@ public final class EmbeddedAsobiServer implements AutoCloseable {
                     "networkDelay and blockingLimit need virtualTime");
             Arguments.require(!settings.virtualTime || settings.port == 0, "A server in virtual time has no port");
             Game game = (this.game != null) ? Game.load(this.game) : Game.builtIn(this.matchDuration);
-            return new EmbeddedAsobiServer(new Backend(settings, game));
+            return new EmbeddedAsobiServer(new Backend(settings, game), settings);
         }
 
         /** Builds a server and starts it. */

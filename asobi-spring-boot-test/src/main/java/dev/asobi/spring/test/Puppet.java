@@ -1,7 +1,6 @@
 package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.net.Json;
-import dev.asobi.spring.test.internal.puppet.PuppetSocket;
 import dev.asobi.spring.test.internal.time.ServerLoop;
 import java.time.Duration;
 import java.util.List;
@@ -108,7 +107,7 @@ public final class Puppet {
     public Puppet leave() {
         worldId().ifPresent(world -> request("world.leave", Map.of()));
         matchId().ifPresent(match -> request("match.leave", Map.of()));
-        Optional.ofNullable(read(PuppetSocket::ticketId))
+        Optional.ofNullable(read(socket -> socket.ticketId))
                 .ifPresent(ticket -> request("matchmaker.remove", Map.of("ticket_id", ticket)));
         return this;
     }
@@ -154,12 +153,12 @@ public final class Puppet {
 
     /** Returns the world that it was last told it is in. */
     public Optional<String> worldId() {
-        return Optional.ofNullable(read(PuppetSocket::worldId));
+        return Optional.ofNullable(read(socket -> socket.worldId));
     }
 
     /** Returns the match that it was last told it is in. */
     public Optional<String> matchId() {
-        return Optional.ofNullable(read(PuppetSocket::matchId));
+        return Optional.ofNullable(read(socket -> socket.matchId));
     }
 
     /** Returns its own entity, or the missing node while it sees none. */
@@ -193,12 +192,12 @@ public final class Puppet {
 
     /** Returns whether it has a socket. It loses that to faults and restarts as any player does, and stays away. */
     public boolean isConnected() {
-        return read(PuppetSocket::isOpen);
+        return read(socket -> socket.wire.isOpen());
     }
 
     /** Drops its socket, as when a person's game crashes. */
     public Puppet disconnect() {
-        this.loop.runAndSettle(this.socket::cut);
+        this.loop.runAndSettle(this.socket.wire::cut);
         return this;
     }
 
@@ -207,14 +206,14 @@ public final class Puppet {
         if (!isConnected()) {
             this.socket = this.players.openSocket();
         }
-        if (!read(PuppetSocket::isAuthenticated)) {
+        if (!read(socket -> socket.authenticated)) {
             request("session.connect", Map.of("token", this.players.newAccessToken(this.id)));
         }
         return this;
     }
 
     private Puppet enter(String type, Object payload) {
-        if (read(PuppetSocket::hearsFinishedWorld)) {
+        if (read(socket -> socket.worldFinished)) {
             disconnect().connect();
         }
         request(type, payload);

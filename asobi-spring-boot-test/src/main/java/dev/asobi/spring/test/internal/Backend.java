@@ -15,7 +15,6 @@ import dev.asobi.spring.test.internal.net.Session;
 import dev.asobi.spring.test.internal.net.Sessions;
 import dev.asobi.spring.test.internal.net.TcpServer;
 import dev.asobi.spring.test.internal.net.VirtualNetwork;
-import dev.asobi.spring.test.internal.puppet.PuppetSocket;
 import dev.asobi.spring.test.internal.replay.Playbacks;
 import dev.asobi.spring.test.internal.rest.Accounts;
 import dev.asobi.spring.test.internal.rest.AuthRoutes;
@@ -47,7 +46,6 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -95,8 +93,6 @@ public final class Backend {
 
     public final Playbacks playbacks;
 
-    public final Supplier<PuppetSocket> puppetSockets;
-
     public final @Nullable String opsSecret;
 
     /** The random numbers of clients and of the test's own code, which are safe on any thread. */
@@ -140,7 +136,6 @@ public final class Backend {
         Duration delay = Objects.requireNonNullElse(settings.networkDelay, Duration.ZERO);
         this.virtual = (this.loop instanceof VirtualLoop time) ? new VirtualNetwork(this.network, time, delay) : null;
         this.tcp = (this.loop instanceof ServerThread thread) ? new TcpServer(thread, this.network) : null;
-        this.puppetSockets = PuppetSocket.factory(this.network, timers, settings.idleTimeout, settings.historySize);
     }
 
     private Router newRouter(Settings settings) {

@@ -1,4 +1,4 @@
-package dev.asobi.spring.test.internal.puppet;
+package dev.asobi.spring.test;
 
 import dev.asobi.spring.test.internal.net.Frame;
 import dev.asobi.spring.test.internal.net.Json;
@@ -13,14 +13,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One socket of a puppet, and all that it has heard. It speaks the protocol as any client does, and runs as the server. */
-public final class PuppetSocket implements MemoryTransport.Client {
+final class PuppetSocket implements MemoryTransport.Client {
 
     private final Map<String, CompletableFuture<JsonNode>> calls = new HashMap<>();
 
@@ -30,41 +29,40 @@ public final class PuppetSocket implements MemoryTransport.Client {
 
     private final int historySize;
 
-    private final MemoryTransport wire;
+    final MemoryTransport wire;
 
     private final Timers.Timer heartbeat;
 
     private JsonNode matchState = MissingNode.getInstance();
 
-    private @Nullable String worldId;
+    @Nullable
+    String worldId;
 
-    private @Nullable String matchId;
+    @Nullable
+    String matchId;
 
-    private @Nullable String ticketId;
+    @Nullable
+    String ticketId;
 
     /** The refusal of a frame that the server did not read far enough to find its cid. */
     private @Nullable JsonNode discarded;
 
-    private boolean authenticated;
+    boolean authenticated;
 
-    private boolean worldFinished;
+    /** A finished world keeps ticking to its sockets, so the next one needs a new socket. */
+    boolean worldFinished;
 
     private long sent;
 
-    private PuppetSocket(Network network, Timers timers, Duration idleTimeout, int historySize) {
+    PuppetSocket(Network network, Timers timers, Duration idleTimeout, int historySize) {
         this.historySize = historySize;
         this.wire = new MemoryTransport(network, this);
         long interval = Math.max(1, idleTimeout.toMillis() / 3);
         this.heartbeat = timers.every(interval, () -> send(Frame.envelope("session.heartbeat", Json.object())));
     }
 
-    public static Supplier<PuppetSocket> factory(
-            Network network, Timers timers, Duration idleTimeout, int historySize) {
-        return () -> new PuppetSocket(network, timers, idleTimeout, historySize);
-    }
-
     /** Sends a frame that is answered. The future holds the whole answer, which may be a refusal. */
-    public CompletableFuture<JsonNode> call(String type, JsonNode payload) {
+    CompletableFuture<JsonNode> call(String type, JsonNode payload) {
         String cid = Long.toString(++this.sent);
         CompletableFuture<JsonNode> answer = new CompletableFuture<>();
         this.calls.put(cid, answer);
@@ -77,7 +75,8 @@ public final class PuppetSocket implements MemoryTransport.Client {
     }
 
     /** Sends a frame that only a refusal answers, and returns that refusal if it came at once. */
-    public @Nullable JsonNode tell(String type, JsonNode payload) {
+    @Nullable
+    JsonNode tell(String type, JsonNode payload) {
         ObjectNode frame = Frame.envelope(type, payload);
         return send(type.equals("world.input") ? frame.put("seq", ++this.sent) : frame);
     }
@@ -152,44 +151,15 @@ public final class PuppetSocket implements MemoryTransport.Client {
         this.calls.values().forEach(call -> call.complete(MissingNode.getInstance()));
     }
 
-    public void cut() {
-        this.wire.cut();
+    Map<String, JsonNode> entities() {
+        return (this.worldFinished || !this.wire.isOpen()) ? Map.of() : this.view.entities();
     }
 
-    public boolean isOpen() {
-        return this.wire.isOpen();
-    }
-
-    public boolean isAuthenticated() {
-        return this.authenticated;
-    }
-
-    /** A finished world keeps ticking to its sockets, so the next one needs a new socket. */
-    public boolean hearsFinishedWorld() {
-        return this.worldFinished;
-    }
-
-    public @Nullable String worldId() {
-        return this.worldId;
-    }
-
-    public @Nullable String matchId() {
-        return this.matchId;
-    }
-
-    public @Nullable String ticketId() {
-        return this.ticketId;
-    }
-
-    public Map<String, JsonNode> entities() {
-        return (this.worldFinished || !isOpen()) ? Map.of() : this.view.entities();
-    }
-
-    public JsonNode matchState() {
+    JsonNode matchState() {
         return this.matchState.deepCopy();
     }
 
-    public List<JsonNode> received(String type) {
+    List<JsonNode> received(String type) {
         return this.events.stream()
                 .filter(frame -> frame.path("type").stringValue("").equals(type))
                 .<JsonNode>map(frame -> frame.path("payload").deepCopy())
