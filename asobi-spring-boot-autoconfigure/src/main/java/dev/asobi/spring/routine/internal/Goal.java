@@ -12,19 +12,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a walk is for. It points the route, and says when the walk is over. {@link Walk} takes the steps. */
+/** What a walk is for. It says where the route leads, and says when the walk is over. {@link Walk} takes the steps. */
 abstract class Goal {
 
     /** An entity that crosses a border can be in no zone for a moment. */
     private static final long GONE_AFTER = TimeUnit.SECONDS.toNanos(1);
 
     /** Looks at a new view, which may not hold the player. */
-    Walk.Status look(Walk walk, WorldView view, long now) {
+    Walk.Status observe(Walk walk, WorldView view, long now) {
         return Walk.Status.WALKING;
     }
 
-    /** Points the route for a player that will be at {@code from}. */
-    abstract void direct(Walk walk, Point from);
+    /** Tells the route where to lead a player that will be at {@code from}. */
+    abstract void updateRoute(Walk walk, Point from);
 
     /**
      * Says whether the walk is over.
@@ -55,17 +55,17 @@ abstract class Goal {
 
         private final List<Point> points;
 
-        private boolean isDirected;
+        private boolean isRouted;
 
         Along(List<Point> points) {
             this.points = points;
         }
 
         @Override
-        void direct(Walk walk, Point from) {
-            if (!this.isDirected) {
-                this.isDirected = true;
-                walk.route().through(this.points.isEmpty() ? List.of(from) : this.points);
+        void updateRoute(Walk walk, Point from) {
+            if (!this.isRouted) {
+                this.isRouted = true;
+                walk.route.through(this.points.isEmpty() ? List.of(from) : this.points);
             }
         }
 
@@ -74,14 +74,14 @@ abstract class Goal {
             if (!isAtEnd) {
                 return Walk.Status.WALKING;
             }
-            Crowd crowd = walk.crowd();
+            Crowd crowd = walk.crowd;
             Point spot = (crowd != null && !this.points.isEmpty())
                     ? crowd.spotIfCrowded(view, self, this.points.get(this.points.size() - 1), Double.MAX_VALUE)
                     : null;
             if (spot == null) {
                 return Walk.Status.ARRIVED;
             }
-            walk.route().through(List.of(spot));
+            walk.route.through(List.of(spot));
             return Walk.Status.WALKING;
         }
 
@@ -115,7 +115,7 @@ abstract class Goal {
         }
 
         @Override
-        Walk.Status look(Walk walk, WorldView view, long now) {
+        Walk.Status observe(Walk walk, WorldView view, long now) {
             Point found = find(walk, view).orElse(null);
             this.isInView = found != null;
             if (found == null) {
@@ -124,7 +124,7 @@ abstract class Goal {
             if (this.point != null && !found.equals(this.point)) {
                 this.movedAt = now;
                 this.isMoving = true;
-                walk.progress().forgetSetbacks();
+                walk.progress.forgetSetbacks();
             }
             this.isMoving &= now - this.movedAt < STILL_AFTER;
             this.point = found;
@@ -167,9 +167,9 @@ abstract class Goal {
         }
 
         @Override
-        void direct(Walk walk, Point from) {
+        void updateRoute(Walk walk, Point from) {
             this.spot = this.isMoving ? null : this.spot;
-            walk.route().toward(from, (this.spot != null) ? this.spot : point());
+            walk.route.toward(from, (this.spot != null) ? this.spot : point());
         }
 
         @Override
@@ -181,21 +181,21 @@ abstract class Goal {
         /** The other side of a wall is not near. */
         private boolean isNear(Walk walk, Point from) {
             return from.distanceTo(point()) <= Math.max(this.within, walk.tolerance())
-                    && walk.route().hasLineOfSight(from, point());
+                    && walk.route.hasLineOfSight(from, point());
         }
 
         @Override
         Walk.Status check(Walk walk, WorldView view, GameEntity self, boolean isAtEnd) {
-            double missedBy = walk.route().shortfall() - Math.max(this.within, walk.tolerance());
+            double missedBy = walk.route.shortfall() - Math.max(this.within, walk.tolerance());
             // A target that is only too close to a wall may yet step away from it.
-            if (missedBy > (isAtEnd ? 0 : walk.route().wallMargin())) {
+            if (missedBy > (isAtEnd ? 0 : walk.route.wallMargin())) {
                 return walk.fail(Plan.Failure.UNREACHABLE.description());
             }
             boolean isThere = (this.spot != null) ? isAtEnd : isAtEnd || isNear(walk, Walk.position(self));
             if (!this.isInView || !isThere) {
                 return Walk.Status.WALKING;
             }
-            Crowd crowd = this.isMoving ? null : walk.crowd();
+            Crowd crowd = this.isMoving ? null : walk.crowd;
             if (crowd != null && !walk.isAtRest()) {
                 return Walk.Status.WALKING;
             }
@@ -236,16 +236,16 @@ abstract class Goal {
         }
 
         @Override
-        void direct(Walk walk, Point from) {
+        void updateRoute(Walk walk, Point from) {
             boolean hasMoved = this.plannedFor == null
                     || this.plannedFor.distanceTo(point())
-                            > (walk.route().endsWithin(from, 2 * walk.stride() + walk.tolerance())
+                            > (walk.route.endsWithin(from, 2 * walk.stride() + walk.tolerance())
                                     ? 0
                                     : this.distance / 10);
-            if (hasMoved && walk.route().search() == null) {
+            if (hasMoved && walk.route.search() == null) {
                 this.plannedFor = point();
                 // Further than asked, so that the bot is still at full speed when it is far enough.
-                walk.route().awayFrom(from, point(), this.distance + 2 * (walk.tolerance() + walk.stride()));
+                walk.route.awayFrom(from, point(), this.distance + 2 * (walk.tolerance() + walk.stride()));
             }
         }
 
@@ -282,8 +282,8 @@ abstract class Goal {
         }
 
         @Override
-        void direct(Walk walk, Point from) {
-            walk.route().toward(from, point());
+        void updateRoute(Walk walk, Point from) {
+            walk.route.toward(from, point());
         }
 
         @Override

@@ -16,7 +16,7 @@ final class PendingSteps {
 
     private static final int MAX_LOST = 4;
 
-    /** The latest steps that were written off since the player last moved. */
+    /** The latest steps that were presumed lost since the player last moved. */
     private final Deque<Step> lost = new ArrayDeque<>(0);
 
     /** Oldest first. */
@@ -71,24 +71,24 @@ final class PendingSteps {
         }
         int visible = !hasMoved ? 0 : coasts ? applied : countShown(before, seen, applied);
         int missing = Math.max(0, applied - visible);
-        int writtenOff = Math.min(missing, isStrideKnown() ? this.longOverdue : this.overdue);
-        this.longOverdue = Math.max(0, Math.min(missing, this.overdue) - writtenOff);
-        this.overdue = missing - writtenOff;
+        int presumedLost = Math.min(missing, isStrideKnown() ? this.longOverdue : this.overdue);
+        this.longOverdue = Math.max(0, Math.min(missing, this.overdue) - presumedLost);
+        this.overdue = missing - presumedLost;
         remove(visible, seen.x() - before.x(), seen.y() - before.y(), coasts);
         if (hasMoved) {
-            for (int i = 0; i < writtenOff; i++) {
+            for (int i = 0; i < presumedLost; i++) {
                 this.steps.remove();
             }
-        } else if (writtenOff > 0) {
-            this.steps.stream().limit(writtenOff).forEach(this.lost::add);
+        } else if (presumedLost > 0) {
+            this.steps.stream().limit(presumedLost).forEach(this.lost::add);
             while (this.lost.size() > MAX_LOST) {
                 this.lost.remove();
             }
-            remove(writtenOff, 0, 0, coasts);
+            remove(presumedLost, 0, 0, coasts);
         }
     }
 
-    /** Takes back the steps that were written off, if a move shows that they were only late, and returns how many. */
+    /** Takes back the steps that were presumed lost, if a move shows that they were only late, and returns how many. */
     private int restoreLost(Point from, Point to) {
         Deque<Step> all = new ArrayDeque<>(this.lost);
         all.addAll(this.steps);

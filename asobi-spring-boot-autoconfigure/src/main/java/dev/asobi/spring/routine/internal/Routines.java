@@ -105,7 +105,7 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
             for (Starter starter : routines.starters) {
                 RunningRoutine running = starter.running();
                 if (running != null) {
-                    reports.add(RoutineReport.of(starter.name(), running.stack()));
+                    reports.add(RoutineReport.of(starter.name, running.stack()));
                 }
             }
         }
@@ -298,17 +298,14 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
             if (this.map == null) {
                 WalkingBeans.of(this.client).requireNone(NavigationMap.class);
             }
-            stepper = new Stepper(
-                    this.client,
-                    WalkingBeans.of(this.client).requireLocomotion(),
-                    this.slowCalls,
-                    this::currentNavigator);
+            stepper = new Stepper(this.client, WalkingBeans.of(this.client).requireLocomotion(), this.slowCalls);
             this.stepper = stepper;
         }
         return stepper;
     }
 
-    private @Nullable Navigator currentNavigator() {
+    @Nullable
+    Navigator currentNavigator() {
         if (this.map != null) {
             this.map.update();
         }

@@ -124,7 +124,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
         Throwable failure = null;
         try {
             takeLane();
-            this.starter.body().run(this, this.event, this.topic);
+            this.starter.body.run(this, this.event, this.topic);
         } catch (Throwable ex) {
             failure = ex;
         }
@@ -150,7 +150,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
                 .ran(
                         this.topic,
                         (this.event != null) ? this.event.frame() : null,
-                        this.starter.body().method(),
+                        this.starter.body.method(),
                         failure,
                         heldFor);
         this.starter.ended(failure);
@@ -182,7 +182,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     @Override
     public String describe() {
-        return "A condition of the routine " + this.starter.name();
+        return "A condition of the routine " + this.starter.name;
     }
 
     private boolean decidesAny() {
@@ -419,11 +419,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     private boolean walk(Goal goal, long timeout) {
         beginWait();
-        Walk walk = new Walk(this.routines.stepper(), goal, timeout);
-        if (this.starter instanceof ManualWalk) {
-            this.routines.stepper().prefer(walk);
-        }
-        try (WalkTimer timer = new WalkTimer(this.starter, walk)) {
+        try (Walk walk = new Walk(this.starter, goal, timeout)) {
             // No walk ends at its first step, or a loop around one that is over at once would never give up the lane.
             this.isInCondition = true;
             try {
@@ -431,7 +427,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
             } finally {
                 this.isInCondition = false;
             }
-            CompletableFuture<Boolean> arrived = timer.start();
+            CompletableFuture<Boolean> arrived = walk.scheduleStep();
             park(arrived, FOREVER);
             return resultOf(arrived);
         }
@@ -523,7 +519,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
         end(
                 new IllegalStateException(
                         "The routine %s keeps catching its cancellation, so it is stopped where it is. Catch Exception, not Throwable"
-                                .formatted(this.starter.name())),
+                                .formatted(this.starter.name)),
                 this.thread.heldFor());
         this.thread.exit();
         CompletableFuture<Void> never = environment().newFuture();

@@ -11,9 +11,9 @@ abstract class Starter {
 
     final Routines routines;
 
-    private final String name;
+    final String name;
 
-    private final RoutineBody body;
+    final RoutineBody body;
 
     private volatile @Nullable RunningRoutine running;
 
@@ -41,13 +41,5 @@ abstract class Starter {
 
     final @Nullable RunningRoutine running() {
         return this.running;
-    }
-
-    final String name() {
-        return this.name;
-    }
-
-    final RoutineBody body() {
-        return this.body;
     }
 }

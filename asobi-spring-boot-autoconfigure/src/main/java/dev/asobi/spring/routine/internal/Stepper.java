@@ -1,6 +1,5 @@
 package dev.asobi.spring.routine.internal;
 
-import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.input.Inputs;
 import dev.asobi.spring.navigation.Point;
@@ -14,7 +13,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -34,7 +32,7 @@ final class Stepper implements SlowCalls.Code {
     /** A step may wait this long, or a tenth of its interval, so that many bots' steps share a wake-up. */
     private static final long STEP_GRID = TimeUnit.MILLISECONDS.toNanos(10);
 
-    private final PendingSteps pending = new PendingSteps();
+    final PendingSteps pending = new PendingSteps();
 
     /** The walks that have not ended, of which only the newest steps. */
     private final Deque<Walk> walks = new ArrayDeque<>(1);
@@ -45,15 +43,13 @@ final class Stepper implements SlowCalls.Code {
 
     private final SlowCalls slowCalls;
 
-    private final Supplier<@Nullable Navigator> navigator;
-
     private final long interval;
 
-    private final long giveUpAfter;
+    final long giveUpAfter;
 
-    private final double tolerance;
+    final double tolerance;
 
-    private final double personalSpace;
+    final double personalSpace;
 
     private long nextStepAt;
 
@@ -75,16 +71,12 @@ final class Stepper implements SlowCalls.Code {
 
     private volatile @Nullable String failure;
 
-    Stepper(
-            DefaultAsobiClient client,
-            Locomotion locomotion,
-            SlowCalls slowCalls,
-            Supplier<@Nullable Navigator> navigator) {
+    Stepper(DefaultAsobiClient client, Locomotion locomotion, SlowCalls slowCalls) {
         int frameLimit = client.framesPerSecond();
         this.client = client;
         this.locomotion = locomotion;
         this.slowCalls = slowCalls;
-        this.navigator = navigator;
+
         this.interval = Math.max(
                 positive("interval", locomotion.interval()), (frameLimit > 0) ? STEP_RATE_WINDOW / frameLimit : 0);
         this.giveUpAfter = positive("giveUpAfter", locomotion.giveUpAfter());
@@ -103,14 +95,15 @@ final class Stepper implements SlowCalls.Code {
         return nanos;
     }
 
-    void acquire(Walk walk) {
+    /**
+     * Lets a new walk take the steps, unless a preferred one is under way.
+     *
+     * @param isPreferred whether it stays ahead of the walks that start later
+     */
+    void acquire(Walk walk, boolean isPreferred) {
         this.walks.push(walk);
+        this.preferred = isPreferred ? walk : this.preferred;
         this.newest = (this.preferred != null) ? this.preferred : walk;
-    }
-
-    /** Keeps the newest walk ahead of those that start later. */
-    void prefer(Walk walk) {
-        this.preferred = walk;
     }
 
     void release(Walk walk) {
@@ -224,7 +217,7 @@ final class Stepper implements SlowCalls.Code {
     /** Returns the current path and the last failure. Safe on any thread. */
     WalkReport report(@Nullable Navigator navigator) {
         Walk walk = this.newest;
-        return new WalkReport(navigator, (walk != null) ? walk.route().corners() : List.of(), this.failure);
+        return new WalkReport(navigator, (walk != null) ? walk.route.corners() : List.of(), this.failure);
     }
 
     /** Sets a timer for when the next step is due. */
@@ -272,10 +265,6 @@ final class Stepper implements SlowCalls.Code {
         return (inputs.pending(now) > 0) ? Math.max(oldest + 1, ackLag.toNanos() * 3 / 4) : 0;
     }
 
-    PendingSteps pending() {
-        return this.pending;
-    }
-
     Optional<GameEntity> predicted() {
         return isInMatch()
                 ? Optional.empty()
@@ -291,32 +280,7 @@ final class Stepper implements SlowCalls.Code {
         return this.client.runner().play().leaveCount();
     }
 
-    long now() {
+    private long now() {
         return this.client.environment().scheduler().nanoTime();
-    }
-
-    long giveUpAfter() {
-        return this.giveUpAfter;
-    }
-
-    @Nullable
-    Navigator navigator() {
-        return this.navigator.get();
-    }
-
-    double personalSpace() {
-        return this.personalSpace;
-    }
-
-    ClientEnvironment environment() {
-        return this.client.environment();
-    }
-
-    SlowCalls slowCalls() {
-        return this.slowCalls;
-    }
-
-    double tolerance() {
-        return this.tolerance;
     }
 }

@@ -2,26 +2,40 @@ package dev.asobi.spring.routine.internal;
 
 import dev.asobi.spring.client.internal.ClientEnvironment;
 import dev.asobi.spring.navigation.Point;
+import dev.asobi.spring.navigation.internal.Navigator;
 import dev.asobi.spring.navigation.internal.Plan;
 import dev.asobi.spring.protocol.GameEntity;
+import dev.asobi.spring.support.internal.concurrent.Lane;
+import dev.asobi.spring.support.internal.concurrent.RunTimes;
 import dev.asobi.spring.world.WorldView;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** One call of {@code moveTo} or its like: takes the steps toward a {@link Goal}, and says when it has ended. */
-final class Walk implements AutoCloseable {
+/**
+ * One call of {@code moveTo} or another walk. It takes the steps toward a {@link Goal} on the lane, by a timer, while its
+ * routine's thread sleeps. Closing it ends the walk.
+ */
+final class Walk implements Lane.Quick, AutoCloseable {
+
+    final Route route;
+
+    final Progress progress;
+
+    /** Null unless the bot has a personal space. */
+    final @Nullable Crowd crowd;
+
+    private final CompletableFuture<Boolean> arrived = new CompletableFuture<>();
+
+    private final Starter starter;
+
+    private final Routines routines;
 
     private final Stepper stepper;
 
     private final Goal goal;
-
-    private final Route route;
-
-    private final Progress progress;
-
-    private final @Nullable Crowd crowd;
 
     private final long timeout;
 
@@ -33,29 +47,87 @@ final class Walk implements AutoCloseable {
     /** Whether it waits to see where the steps under way leave it, having run into something. */
     private boolean isBlocked;
 
+    /** Whether the player keeps moving between inputs. */
     private boolean coasts;
 
     private @Nullable String failure;
 
     private boolean isFault;
 
-    Walk(Stepper stepper, Goal goal, long timeout) {
-        ClientEnvironment environment = stepper.environment();
-        this.stepper = stepper;
+    Walk(Starter starter, Goal goal, long timeout) {
+        this.starter = starter;
+        this.routines = starter.routines;
+        this.stepper = this.routines.stepper();
         this.goal = goal;
         this.timeout = timeout;
-        this.startedAt = stepper.now();
-        this.route = new Route(stepper.navigator(), environment.workers().searches(), stepper.tolerance());
-        this.progress = new Progress(stepper.tolerance(), this.startedAt);
-        this.crowd = (stepper.personalSpace() > 0)
-                ? new Crowd(stepper.personalSpace(), environment.random(), this.route, goal.entityId())
-                : null;
-        stepper.acquire(this);
+        this.startedAt = this.routines.now();
+        ClientEnvironment environment = this.routines.client().environment();
+        Navigator navigator = this.routines.currentNavigator();
+        this.route = new Route(navigator, environment.workers().searches(), this.stepper.tolerance);
+        this.progress = new Progress(this.stepper.tolerance, this.startedAt);
+        double space = this.stepper.personalSpace;
+        this.crowd = (space > 0) ? new Crowd(space, environment.random(), this.route, goal.entityId()) : null;
+        this.stepper.acquire(this, starter instanceof ManualWalk);
     }
 
+    /** Sets the timer for the next step. The future completes on the lane, and says whether the bot has arrived. */
+    CompletableFuture<Boolean> scheduleStep() {
+        Lane lane = this.routines.lane();
+        this.stepper.atNextStep(() -> lane.force(this));
+        CompletableFuture<?> search = this.route.search();
+        if (search != null) {
+            search.whenComplete((plan, failure) -> lane.force(this::stepAfterSearch));
+        }
+        return this.arrived;
+    }
+
+    /** Takes the step that waited for a search. Only the timer ends a walk, so that none is over in no time. */
+    private void stepAfterSearch() {
+        try {
+            if (!this.arrived.isDone() && !this.starter.isOver() && this.route.search() != null) {
+                advance(this.routines.view());
+            }
+        } catch (Throwable ex) {
+            this.arrived.completeExceptionally(ex);
+        }
+    }
+
+    @Override
+    public boolean runQuickPart() {
+        if (this.arrived.isDone()) {
+            return true;
+        }
+
+        try {
+            // A routine that is about to be cancelled takes no more steps.
+            Status status = this.starter.isOver() ? Status.WALKING : advance(this.routines.view());
+            if (status == Status.WALKING) {
+                scheduleStep();
+                this.routines.testConditions();
+            } else {
+                this.stepper.report((status == Status.ARRIVED) ? null : this.failure, this.isFault);
+                this.arrived.complete(status == Status.ARRIVED);
+            }
+        } catch (Throwable ex) {
+            this.arrived.completeExceptionally(ex);
+        }
+        return true;
+    }
+
+    @Override
+    public RunTimes times() {
+        return this.routines.times();
+    }
+
+    @Override
+    public void stalled(Thread thread) {
+        this.routines.stalled(thread);
+    }
+
+    /** Takes the step that is due, if any, and says whether the walk has ended. */
     Status advance(WorldView view) {
-        long now = this.stepper.now();
-        Status status = this.goal.look(this, view, now);
+        long now = this.routines.now();
+        Status status = this.goal.observe(this, view, now);
         if (status != Status.WALKING) {
             return status;
         }
@@ -84,7 +156,7 @@ final class Walk implements AutoCloseable {
         GameEntity predicted = this.stepper.predicted().orElse(null);
         GameEntity self = (predicted != null) ? predicted : seen;
         Point position = position(seen);
-        PendingSteps pending = this.stepper.pending();
+        PendingSteps pending = this.stepper.pending;
         this.coasts = this.stepper.needsStopping(self);
         this.stepper.settle(position, this.coasts, this.last == null);
         this.last = seen;
@@ -93,7 +165,7 @@ final class Walk implements AutoCloseable {
             return Status.WALKING;
         }
         Point from = (predicted != null) ? position(predicted) : pending.expected(position, this.coasts);
-        this.goal.direct(this, from);
+        this.goal.updateRoute(this, from);
         boolean hasPath = this.route.update(from, now);
         boolean isAtEnd = hasPath && this.route.endsWithin(from, tolerance());
         Status status = this.goal.check(this, view, self, isAtEnd && isAtRest());
@@ -120,7 +192,7 @@ final class Walk implements AutoCloseable {
 
     /** Teaches the map what stopped the player, and says whether the steps under way have yet to end. */
     private boolean waitsAfterCollision(Point position, long now) {
-        Point toward = this.stepper.pending().takeBlockedAim();
+        Point toward = this.stepper.pending.takeBlockedAim();
         if (toward != null && !this.isBlocked && this.route.markBlocked(position, toward, now)) {
             this.isBlocked = true;
             this.progress.restart(now);
@@ -128,13 +200,13 @@ final class Walk implements AutoCloseable {
         }
         if (this.isBlocked && isAtRest()) {
             this.isBlocked = false;
-            this.stepper.pending().rest(position);
+            this.stepper.pending.rest(position);
         }
         return this.isBlocked;
     }
 
     private void step(WorldView view, GameEntity seen, GameEntity self, Point from) {
-        PendingSteps pending = this.stepper.pending();
+        PendingSteps pending = this.stepper.pending;
         Point aim = this.route.aim(from, pending.reach(), pending.isStrideKnown());
         if (this.crowd != null) {
             aim = this.crowd.steer(view, seen, from, aim, stride());
@@ -148,38 +220,25 @@ final class Walk implements AutoCloseable {
     }
 
     private boolean isStuck(long now) {
-        return this.goal.givesUp() && now - this.progress.madeAt() >= this.stepper.giveUpAfter();
+        return this.goal.givesUp() && now - this.progress.madeAt() >= this.stepper.giveUpAfter;
     }
 
     /** Says whether the view shows all that the player has been told to do. */
     boolean isAtRest() {
-        return this.stepper.pending().isEmpty();
+        return this.stepper.pending.isEmpty();
     }
 
     /** Returns how near counts as being there. One that coasts cannot stop on a point. */
     double tolerance() {
-        return Math.max(this.stepper.tolerance(), this.coasts ? stride() * 0.75 : 0);
+        return Math.max(this.stepper.tolerance, this.coasts ? stride() * 0.75 : 0);
     }
 
     double stride() {
-        return this.stepper.pending().stride();
-    }
-
-    Route route() {
-        return this.route;
-    }
-
-    Progress progress() {
-        return this.progress;
-    }
-
-    @Nullable
-    Crowd crowd() {
-        return this.crowd;
+        return this.stepper.pending.stride();
     }
 
     <T> T call(SlowCalls.Code code, Supplier<T> call) {
-        return this.stepper.slowCalls().call(code, call);
+        return this.routines.slowCalls().call(code, call);
     }
 
     /** Ends the walk for a reason that is part of any chase. */
@@ -194,13 +253,9 @@ final class Walk implements AutoCloseable {
         return miss(reason);
     }
 
-    /** Records how the walk ended. */
-    void ended(Status status) {
-        this.stepper.report((status == Status.ARRIVED) ? null : this.failure, this.isFault);
-    }
-
     @Override
     public void close() {
+        this.arrived.complete(false);
         boolean wasWalking = this.stepper.isHeldBy(this);
         this.route.cancel();
         this.stepper.release(this);
