@@ -1,13 +1,13 @@
 package dev.asobi.spring.auth.internal;
 
+import static dev.asobi.spring.support.internal.concurrent.Futures.unwrap;
+
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutionException;
 import org.springframework.http.HttpStatus;
 
 /** The failures that signing in raises itself, and what any failure means for the next step. */
@@ -41,7 +41,7 @@ public final class AuthFailures {
      * Returns whether a retry cannot help. It goes by the code and not by the status, since a proxy answers 404 or 403
      * too while the server is being deployed.
      */
-    static boolean isFinal(Throwable failure) {
+    public static boolean isFinal(Throwable failure) {
         if (!(unwrap(failure) instanceof AsobiException refusal)
                 || hasStatus(refusal, 429)
                 || (refusal.status() != null && refusal.status().is5xxServerError())) {
@@ -80,11 +80,6 @@ public final class AuthFailures {
             return lost.mayHaveRun();
         }
         return failure.status() == null || !failure.status().is4xxClientError();
-    }
-
-    public static Throwable unwrap(Throwable failure) {
-        boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
-        return (wrapper && failure.getCause() != null) ? unwrap(failure.getCause()) : failure;
     }
 
     public static AsobiException translate(Throwable failure) {

@@ -7,11 +7,8 @@ import dev.asobi.spring.auth.AsobiCredentials.StoredGuest;
 import dev.asobi.spring.auth.AsobiCredentialsProvider;
 import dev.asobi.spring.auth.GuestDeviceStore;
 import dev.asobi.spring.protocol.AsobiException;
-import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
+import dev.asobi.spring.support.internal.Digests;
 import java.util.HexFormat;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
@@ -56,12 +53,6 @@ record Identity(AsobiCredentials credentials, @Nullable GuestDeviceStore devices
         String secret = (this.credentials instanceof Guest guest)
                 ? guest.device().secret()
                 : ((Password) this.credentials).password();
-        try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(refreshToken.getBytes(StandardCharsets.UTF_8), "HmacSHA256"));
-            return HexFormat.of().formatHex(mac.doFinal(secret.getBytes(StandardCharsets.UTF_8)), 0, 4);
-        } catch (GeneralSecurityException ex) {
-            throw new IllegalStateException(ex);
-        }
+        return HexFormat.of().formatHex(Digests.hmac(refreshToken, secret), 0, 4);
     }
 }

@@ -7,6 +7,7 @@ import dev.asobi.spring.http.internal.Cookies;
 import dev.asobi.spring.protocol.AsobiConnectionException;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiTimeoutException;
+import dev.asobi.spring.support.internal.concurrent.Futures;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,11 +67,6 @@ public final class TokenSession implements Bearer {
         this.context = context;
         this.authenticator = new Authenticator(provider, context);
         this.account = new AccountChanges(this, this.authenticator, context);
-    }
-
-    /** Returns whether trying again cannot help. */
-    public static boolean isFinal(Throwable failure) {
-        return AuthFailures.isFinal(failure);
     }
 
     /** Returns the held token, else a stored one, else a refreshed one, else signs in. */
@@ -268,7 +264,7 @@ public final class TokenSession implements Bearer {
     }
 
     private void failed(TokenRequest done, Throwable thrown) {
-        if (AuthFailures.unwrap(thrown) instanceof CancellationException) {
+        if (Futures.unwrap(thrown) instanceof CancellationException) {
             synchronized (this) {
                 this.request = null;
             }
@@ -289,7 +285,7 @@ public final class TokenSession implements Bearer {
                     || failure.code().equals(AuthFailures.DATABASE_UNAVAILABLE)) {
                 this.refused = null;
             }
-            if (isFinal(failure)) {
+            if (AuthFailures.isFinal(failure)) {
                 cancelRefresh();
             } else if (this.refreshDue) {
                 refreshIn(RefreshTimes.afterFailure(this.context.tokenLifetime(), this.context.random()));
@@ -305,7 +301,7 @@ public final class TokenSession implements Bearer {
     private void logBackgroundFailure(AsobiException failure) {
         String message = this.context.logPrefix() + "Cannot renew the tokens of " + LogText.of(this.name) + ": "
                 + LogText.of(failure.getMessage());
-        if (isFinal(failure)) {
+        if (AuthFailures.isFinal(failure)) {
             logger.warn(message);
         } else {
             logger.debug(message);

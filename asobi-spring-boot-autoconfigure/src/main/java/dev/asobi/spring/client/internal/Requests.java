@@ -1,6 +1,5 @@
 package dev.asobi.spring.client.internal;
 
-import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.internal.placement.Caller;
 import dev.asobi.spring.client.internal.placement.JoinRequest;
 import dev.asobi.spring.client.internal.placement.Message;
@@ -16,6 +15,7 @@ import dev.asobi.spring.protocol.internal.OutgoingFrame;
 import dev.asobi.spring.protocol.internal.Payload;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.concurrent.CallerContext;
+import dev.asobi.spring.support.internal.concurrent.Futures;
 import dev.asobi.spring.support.internal.logging.LogText;
 import io.micrometer.observation.Observation;
 import java.lang.reflect.Type;
@@ -120,7 +120,7 @@ record Requests(ClientSpec spec, ServerRuntime runtime, Connection connection, C
         inner.whenCompleteAsync(
                 (value, failure) -> {
                     if (failure != null) {
-                        outer.completeExceptionally(AuthFailures.unwrap(failure));
+                        outer.completeExceptionally(Futures.unwrap(failure));
                         return;
                     }
                     try {

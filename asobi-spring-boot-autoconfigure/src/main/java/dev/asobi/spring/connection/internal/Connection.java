@@ -229,7 +229,7 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
             if (failure == null) {
                 next.accept(value);
             } else {
-                attemptFailed(AuthFailures.translate(failure), TokenSession.isFinal(failure));
+                attemptFailed(AuthFailures.translate(failure), AuthFailures.isFinal(failure));
             }
         }));
     }

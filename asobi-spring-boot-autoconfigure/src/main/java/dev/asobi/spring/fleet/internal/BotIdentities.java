@@ -2,12 +2,9 @@ package dev.asobi.spring.fleet.internal;
 
 import dev.asobi.spring.auth.AsobiCredentials;
 import dev.asobi.spring.auth.GuestDevice;
-import java.nio.charset.StandardCharsets;
-import java.security.GeneralSecurityException;
+import dev.asobi.spring.support.internal.Digests;
 import java.util.Base64;
 import java.util.regex.Pattern;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * Derives a bot's credentials from its fleet's secret, name and its index. This is a stored format: the accounts live on
@@ -18,17 +15,15 @@ public final class BotIdentities {
     /** Leaves room for a dash and seven digits in the server's 32 characters. */
     public static final Pattern FLEET_NAME = Pattern.compile("[A-Za-z0-9_-]{1,24}");
 
-    private static final String HMAC = "HmacSHA256";
-
     private final String fleet;
 
-    private final SecretKeySpec key;
+    private final String secret;
 
     private final boolean guests;
 
     public BotIdentities(String fleet, String secret, boolean guests) {
         this.fleet = fleet;
-        this.key = new SecretKeySpec(secret.getBytes(StandardCharsets.UTF_8), HMAC);
+        this.secret = secret;
         this.guests = guests;
     }
 
@@ -48,13 +43,6 @@ public final class BotIdentities {
     }
 
     private byte[] derive(String purpose, int index) {
-        try {
-            Mac mac = Mac.getInstance(HMAC);
-            mac.init(this.key);
-            return mac.doFinal(
-                    ("asobi-fleet/1/" + purpose + "/" + this.fleet + "/" + index).getBytes(StandardCharsets.UTF_8));
-        } catch (GeneralSecurityException ex) {
-            throw new IllegalStateException("Every Java platform has " + HMAC, ex);
-        }
+        return Digests.hmac(this.secret, "asobi-fleet/1/" + purpose + "/" + this.fleet + "/" + index);
     }
 }

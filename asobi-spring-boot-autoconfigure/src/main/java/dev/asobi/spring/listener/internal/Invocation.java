@@ -2,12 +2,12 @@ package dev.asobi.spring.listener.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.routine.Routine;
 import dev.asobi.spring.routine.internal.RoutineBody;
+import dev.asobi.spring.support.internal.concurrent.Futures;
 import io.micrometer.observation.Observation;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -83,7 +83,7 @@ record Invocation(
 
     private static void stop(Observation observation, @Nullable Throwable failure) {
         if (failure != null) {
-            observation.error(AuthFailures.unwrap(failure));
+            observation.error(Futures.unwrap(failure));
         }
         observation.stop();
     }

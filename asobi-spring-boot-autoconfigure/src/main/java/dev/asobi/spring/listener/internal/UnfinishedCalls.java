@@ -1,6 +1,5 @@
 package dev.asobi.spring.listener.internal;
 
-import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.dispatch.Delivery;
 import dev.asobi.spring.client.internal.dispatch.LaneRunner;
@@ -8,6 +7,7 @@ import dev.asobi.spring.client.internal.dispatch.Listener;
 import dev.asobi.spring.client.internal.dispatch.OrderedCalls;
 import dev.asobi.spring.protocol.AsobiFrame;
 import dev.asobi.spring.support.internal.concurrent.Backlog;
+import dev.asobi.spring.support.internal.concurrent.Futures;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -97,7 +97,7 @@ final class UnfinishedCalls implements Listener.Starting, LaneRunner.Work {
                     synchronized (this) {
                         this.calls.remove(call);
                     }
-                    end(topic, frame, (failure != null) ? AuthFailures.unwrap(failure) : null, start);
+                    end(topic, frame, (failure != null) ? Futures.unwrap(failure) : null, start);
                     call.reported().complete(null);
                 },
                 this.client.lane()::force);

@@ -247,7 +247,7 @@ class AccountChangesTests {
 
     private void assertSignedOut(TokenSession session, String code) {
         assertThat(failureOf(session::token))
-                .matches(TokenSession::isFinal)
+                .matches(AuthFailures::isFinal)
                 .extracting(AsobiException::code)
                 .isEqualTo(code);
         assertThat(session.signIn()).isNull();

@@ -10,6 +10,7 @@ import dev.asobi.spring.http.HttpFixture;
 import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.support.TestClock;
+import dev.asobi.spring.support.internal.concurrent.Futures;
 import dev.asobi.spring.support.internal.concurrent.TimerThread;
 import dev.asobi.spring.support.internal.net.ServerAddress;
 import dev.asobi.spring.support.internal.ratelimit.RateLimiter;
@@ -132,8 +133,8 @@ final class AuthRig extends HttpFixture {
     static AsobiException failureOf(Runnable call) {
         Throwable thrown = catchThrowable(call::run);
         assertThat(thrown).isNotNull();
-        assertThat(AuthFailures.unwrap(thrown)).isInstanceOf(AsobiException.class);
-        return (AsobiException) AuthFailures.unwrap(thrown);
+        assertThat(Futures.unwrap(thrown)).isInstanceOf(AsobiException.class);
+        return (AsobiException) Futures.unwrap(thrown);
     }
 
     @Override

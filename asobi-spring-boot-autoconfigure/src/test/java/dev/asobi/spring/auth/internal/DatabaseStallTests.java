@@ -33,7 +33,7 @@ class DatabaseStallTests {
                         {"error":{"code":"validation_failed","details":{"fields":{"base":["%s"]}}}}""".formatted(cause))
                 .once();
         TokenSession session = this.rig.session("ada");
-        assertThat(TokenSession.isFinal(failureOf(session::token))).isFalse();
+        assertThat(AuthFailures.isFinal(failureOf(session::token))).isFalse();
         assertThat(this.rig.accepts(session.token())).isTrue();
     }
 
@@ -110,6 +110,6 @@ class DatabaseStallTests {
         AsobiException failure = failureOf(call);
         assertThat(failure.code()).isEqualTo("database_unavailable");
         assertThat(failure.status()).isEqualTo(HttpStatus.SERVICE_UNAVAILABLE);
-        assertThat(TokenSession.isFinal(failure)).isFalse();
+        assertThat(AuthFailures.isFinal(failure)).isFalse();
     }
 }

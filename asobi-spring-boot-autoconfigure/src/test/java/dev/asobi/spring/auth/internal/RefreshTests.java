@@ -187,7 +187,7 @@ class RefreshTests {
         this.session.close();
         this.session.account().signInAgain();
         assertThat(failureOf(this.session::token))
-                .matches(TokenSession::isFinal)
+                .matches(AuthFailures::isFinal)
                 .hasMessageContaining("closed");
         assertThat(this.rig.clock.pending()).isEmpty();
     }

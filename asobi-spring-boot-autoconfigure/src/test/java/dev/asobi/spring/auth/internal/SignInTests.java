@@ -140,7 +140,7 @@ class SignInTests {
                 false,
                 this.rig.context());
         AsobiException failure = failureOf(session::token);
-        assertThat(failure).hasMessageContaining("The vault is sealed").matches((ex) -> !TokenSession.isFinal(ex));
+        assertThat(failure).hasMessageContaining("The vault is sealed").matches((ex) -> !AuthFailures.isFinal(ex));
         assertThat(this.rig.accepts(session.token())).isTrue();
     }
 
@@ -176,7 +176,7 @@ class SignInTests {
     void otherFailuresCanBeTriedAgain(int status, String body) {
         this.rig.server.stub("POST", AUTH + "login").status(status).body(body).once();
         TokenSession session = this.rig.session("ada");
-        assertThat(TokenSession.isFinal(failureOf(session::token))).isFalse();
+        assertThat(AuthFailures.isFinal(failureOf(session::token))).isFalse();
         assertThat(this.rig.accepts(session.token())).isTrue();
     }
 
@@ -253,7 +253,7 @@ class SignInTests {
     private static AsobiException assertFinal(Runnable call, String code) {
         AsobiException failure = failureOf(call);
         assertThat(failure.code()).isEqualTo(code);
-        assertThat(TokenSession.isFinal(new CompletionException(failure))).isTrue();
+        assertThat(AuthFailures.isFinal(new CompletionException(failure))).isTrue();
         return failure;
     }
 }

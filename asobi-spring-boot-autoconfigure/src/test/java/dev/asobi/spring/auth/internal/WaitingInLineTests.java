@@ -83,7 +83,7 @@ class WaitingInLineTests {
         CompletableFuture<String> dropped = queue(leaver);
         CompletableFuture<String> next = queue(player("next", false));
         leaver.suspend();
-        assertThat(TokenSession.isFinal(failureOf(dropped::join))).isFalse();
+        assertThat(AuthFailures.isFinal(failureOf(dropped::join))).isFalse();
         CompletableFuture<String> again = queue(leaver);
         letOneThrough();
         assertThat(next).isCompleted();

@@ -1,7 +1,7 @@
 package dev.asobi.spring.autoconfigure.internal.server;
 
 import dev.asobi.spring.actuate.internal.Deployment;
-import dev.asobi.spring.auth.internal.TokenSession;
+import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
@@ -79,7 +79,7 @@ final class StartupWait {
                 }
                 return;
             } catch (AsobiException ex) {
-                if (TokenSession.isFinal(ex) || hasTimedOut(deadline)) {
+                if (AuthFailures.isFinal(ex) || hasTimedOut(deadline)) {
                     throw failure("The server could not be used", ex);
                 }
             }
@@ -94,7 +94,7 @@ final class StartupWait {
 
     private AsobiSetupException failure(String what, @Nullable AsobiException cause) {
         ServerBeans server = this.deployment.runtime().beans();
-        boolean isRefusal = cause != null && TokenSession.isFinal(cause);
+        boolean isRefusal = cause != null && AuthFailures.isFinal(cause);
         String problem = "%s. %s (%s, %s %d ms)"
                 .formatted(
                         isRefusal ? "Asobi refused the credentials" : "The Asobi server could not be reached",

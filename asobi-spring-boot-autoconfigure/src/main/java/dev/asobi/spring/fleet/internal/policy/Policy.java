@@ -1,6 +1,5 @@
 package dev.asobi.spring.fleet.internal.policy;
 
-import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.AsobiPlace;
 import dev.asobi.spring.client.ListFilter;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
@@ -14,6 +13,7 @@ import dev.asobi.spring.protocol.GameEntity;
 import dev.asobi.spring.protocol.MatchState;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.ClientMeters;
+import dev.asobi.spring.support.internal.concurrent.Futures;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.logging.LogText;
 import java.time.Duration;
@@ -340,7 +340,7 @@ abstract class Policy<S extends PolicySpec> implements FleetPolicy.Running {
             if (failure == null) {
                 succeeded.accept(value);
             } else {
-                failed.accept(AuthFailures.unwrap(failure));
+                failed.accept(Futures.unwrap(failure));
             }
         }));
     }
