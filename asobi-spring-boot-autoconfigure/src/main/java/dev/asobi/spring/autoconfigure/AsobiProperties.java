@@ -71,7 +71,7 @@ public record AsobiProperties(
      * @param username Name of the service's account.
      * @param password Password of the service's account.
      * @param register Whether to register the account when it does not exist.
-     * @param displayName Display name to register with.
+     * @param displayName Display name to register with. It needs 'register' to be set.
      * @param token Access token to use as it is. It cannot be refreshed.
      */
     public record Auth(

@@ -297,6 +297,10 @@ class AsobiAutoConfigurationTests {
             auth.username=warden                                    | needs asobi.auth.password
             auth.username=warden auth.password=${UNSET_PASSWORD}    | placeholder ${UNSET_PASSWORD}
             auth.token=t auth.register=true                         | asobi.auth.register is for
+            auth.username=w auth.password=p auth.display-name=W     | asobi.auth.display-name is
+            auth.token=t auth.display-name=W                        | asobi.auth.display-name is
+            auth.display-name=W                                     | asobi.auth.display-name is
+            servers.eu.url=http://localhost servers.eu.auth.display-name=W | asobi.servers.eu.auth.register
             auth.guest.device-id=d auth.guest.device-secret=hunter2 | base64
             auth.oauth.provider=steam                               | needs asobi.auth.oauth.token
             join.world=meadow                                       | there is none
@@ -331,6 +335,23 @@ class AsobiAutoConfigurationTests {
                         .isInstanceOf(AsobiSetupException.class)
                         .hasMessageContaining(problem)
                         .hasMessageNotContaining("hunter2"));
+    }
+
+    @Test
+    void aProfileCanSwitchRegistrationOffAndLeaveTheDisplayName() {
+        this.runner
+                .withPropertyValues("asobi.auth.username=warden", "asobi.auth.password=correct-horse")
+                .withPropertyValues("asobi.auth.display-name=Warden", "asobi.auth.register=false")
+                .run((context) -> assertThat(context).hasSingleBean(AsobiClient.class));
+    }
+
+    @Test
+    void registeringIsRefusedBesideAProviderOfCredentials() {
+        this.runner
+                .withPropertyValues("asobi.auth.display-name=Warden", "asobi.auth.register=true")
+                .withBean(AsobiCredentialsProvider.class, () -> () -> AsobiCredentials.token("t"))
+                .run((context) ->
+                        assertThat(context).getFailure().rootCause().hasMessageContaining("asobi.auth.register is for"));
     }
 
     private Stream<Thread> newThreads() {

@@ -1,5 +1,6 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
+import org.springframework.core.env.Environment;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.required;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.stripped;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.text;
@@ -29,7 +30,14 @@ public record ConfiguredCredentials(AsobiProperties.Auth auth, ServerBeans beans
                 || this.beans.hasOwn(GuestDeviceStore.class);
     }
 
-    public AsobiCredentialsProvider provider() {
+    /** Refuses a display name that nothing would use. An explicit {@code register: false}, as a profile may have, switches it off. */
+public void checkDisplayName(Environment environment) {
+check(!hasText(this.auth.displayName()) || PropertyValues.isSet(environment, this.beans.localize("asobi.auth.register")),
+"asobi.auth.display-name is the name to register with, but asobi.auth.register is not set",
+"Set it to true, or to false if the account exists");
+}
+
+public AsobiCredentialsProvider provider() {
         Map<String, Supplier<AsobiCredentials>> methods = methods();
         List<String> names = new ArrayList<>(methods.keySet());
         AsobiCredentialsProvider bean = this.beans.own(AsobiCredentialsProvider.class);
@@ -40,13 +48,13 @@ public record ConfiguredCredentials(AsobiProperties.Auth auth, ServerBeans beans
                 names.size() <= 1,
                 "There is more than one way to sign in: " + String.join(" and ", names),
                 "Keep exactly one");
-        if (bean != null) {
-            return bean;
-        }
         check(
-                names.contains("asobi.auth.username") || !this.auth.register(),
-                "asobi.auth.register is for a username and password",
-                "Remove it");
+names.contains("asobi.auth.username") || !this.auth.register(),
+"asobi.auth.register is for a username and password",
+"Remove it");
+if (bean != null) {
+return bean;
+}
         try {
             AsobiCredentials credentials = names.isEmpty()
                     ? storedGuest()

@@ -132,7 +132,8 @@ public final class ServerFactory implements AutoCloseable {
         this.springEnvironment = environment;
         AsobiConnectionDetails details = Objects.requireNonNullElseGet(
                 beans.own(AsobiConnectionDetails.class), () -> new PropertiesConnectionDetails(properties));
-        this.access = new ConfiguredAccess(properties, beans, details);
+        new ConfiguredCredentials(properties.auth(), beans).checkDisplayName(environment);
+this.access = new ConfiguredAccess(properties, beans, details);
         this.settings = ServerSettingsMapper.map(properties, details, beans);
         this.headers = ServerSettingsMapper.headers(properties, this.settings.proxies(), beans);
         if (context != null) {
