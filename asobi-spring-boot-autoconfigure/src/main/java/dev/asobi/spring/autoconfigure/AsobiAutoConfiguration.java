@@ -17,7 +17,6 @@ import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.internal.ServerRuntime;
 import dev.asobi.spring.fleet.AsobiFleets;
-import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.listener.internal.DefaultAsobiRoutines;
 import dev.asobi.spring.listener.internal.ListenerProcessor;
 import dev.asobi.spring.routine.AsobiRoutines;
@@ -105,11 +104,6 @@ public final class AsobiAutoConfiguration {
     @ConditionalOnMissingBean
     AsobiServers asobiServers(ServerBeans beans) {
         return new DefaultAsobiServers(beans);
-    }
-
-    @Bean
-    AsobiHttp asobiHttp(ServerFactory factory) {
-        return factory.http();
     }
 
     // Not a default candidate, so that it never answers the application's own need for a WebSocketClient.

@@ -1,8 +1,8 @@
 package dev.asobi.spring.autoconfigure;
 
 import dev.asobi.spring.autoconfigure.internal.extension.ExtensionRegistrar;
+import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
 import dev.asobi.spring.extension.AsobiExtension;
-import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOpsExtension;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Import;
  * {@link AsobiOpsExtension} interface in the application's packages, and in those of {@link AsobiExtensionScan}.
  */
 @AutoConfiguration(after = {AsobiAutoConfiguration.class, AsobiOpsAutoConfiguration.class})
-@ConditionalOnBean(AsobiHttp.class)
+@ConditionalOnBean(ServerFactory.class)
 @Import(ExtensionRegistrar.class)
 public final class AsobiExtensionsAutoConfiguration {
 

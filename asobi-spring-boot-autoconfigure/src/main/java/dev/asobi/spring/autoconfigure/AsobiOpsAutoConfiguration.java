@@ -3,7 +3,6 @@ package dev.asobi.spring.autoconfigure;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredAccess;
 import dev.asobi.spring.autoconfigure.internal.server.AsobiBeansRegistrar;
 import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
-import dev.asobi.spring.http.internal.AsobiHttp;
 import dev.asobi.spring.ops.AsobiOps;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -18,7 +17,7 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /** Auto-configuration for {@link AsobiOps}, when there is an ops secret or a provider of tokens. */
 @AutoConfiguration(after = AsobiAutoConfiguration.class)
-@ConditionalOnBean(AsobiHttp.class)
+@ConditionalOnBean(ServerFactory.class)
 public final class AsobiOpsAutoConfiguration {
 
     AsobiOpsAutoConfiguration() {}

@@ -1,7 +1,7 @@
 package dev.asobi.spring.autoconfigure;
 
 import dev.asobi.spring.autoconfigure.internal.extension.ProblemAdvice;
-import dev.asobi.spring.http.internal.AsobiHttp;
+import dev.asobi.spring.autoconfigure.internal.server.ServerFactory;
 import dev.asobi.spring.protocol.AsobiException;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -26,7 +26,7 @@ import org.springframework.http.ProblemDetail;
  * it is logged as a warning.
  */
 @AutoConfiguration(after = AsobiAutoConfiguration.class)
-@ConditionalOnBean(AsobiHttp.class)
+@ConditionalOnBean(ServerFactory.class)
 @ConditionalOnBooleanProperty("asobi.problem-details.enabled")
 public final class AsobiProblemDetailsAutoConfiguration {
 

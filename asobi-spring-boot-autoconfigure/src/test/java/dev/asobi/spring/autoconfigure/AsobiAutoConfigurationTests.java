@@ -350,8 +350,10 @@ class AsobiAutoConfigurationTests {
         this.runner
                 .withPropertyValues("asobi.auth.display-name=Warden", "asobi.auth.register=true")
                 .withBean(AsobiCredentialsProvider.class, () -> () -> AsobiCredentials.token("t"))
-                .run((context) ->
-                        assertThat(context).getFailure().rootCause().hasMessageContaining("asobi.auth.register is for"));
+                .run((context) -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContaining("asobi.auth.register is for"));
     }
 
     private Stream<Thread> newThreads() {

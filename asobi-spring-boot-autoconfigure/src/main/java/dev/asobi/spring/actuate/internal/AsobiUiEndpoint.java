@@ -2,7 +2,6 @@ package dev.asobi.spring.actuate.internal;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +30,6 @@ public class AsobiUiEndpoint {
 
     private static final EndpointId DATA = EndpointId.of("asobi");
 
-    private static final Map<String, MimeType> TYPES = Map.of(
-            "js", MimeType.valueOf("text/javascript;charset=UTF-8"), "css", MimeType.valueOf("text/css;charset=UTF-8"));
-
     private final Supplier<PathMappedEndpoints> paths;
 
     /** Takes a supplier, since the paths are known only once every endpoint exists. */
@@ -57,9 +53,9 @@ public class AsobiUiEndpoint {
     @ReadOperation
     public WebEndpointResponse<Resource> file(@Selector String name) {
         Resource file = name.matches("[a-z]+\\.(js|css)") ? resource(name) : null;
+        MimeType type = new MimeType("text", name.endsWith(".js") ? "javascript" : "css", StandardCharsets.UTF_8);
         return (file != null && file.exists())
-                ? new WebEndpointResponse<>(
-                        file, Objects.requireNonNull(TYPES.get(StringUtils.getFilenameExtension(name))))
+                ? new WebEndpointResponse<>(file, type)
                 : new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND);
     }
 

@@ -62,7 +62,7 @@ public final class TokenOwners {
 
     /** Returns the id of the token's player. It blocks. */
     public String identify(String token) {
-        CallerToken caller = callerOf(token);
+        CallerToken caller = credentialsOf(token);
         String digest = Digests.of(caller.token());
         long now = this.clock.nanoTime();
         synchronized (this) {
@@ -77,11 +77,7 @@ public final class TokenOwners {
     }
 
     /** Returns the credentials of a client that acts with a caller's token. */
-    public AsobiCredentialsProvider credentialsOf(String token) {
-        return callerOf(token);
-    }
-
-    private CallerToken callerOf(@Nullable String token) {
+    public CallerToken credentialsOf(@Nullable String token) {
         if (token == null || !TOKEN.matcher(token.strip()).matches()) {
             throw invalid(
                     "The token is empty, too long, or not printable ASCII with no spaces: leave out any 'Bearer' prefix");
@@ -128,7 +124,7 @@ public final class TokenOwners {
     }
 
     /** A token that a caller gave, for which there is no other to try. */
-    final class CallerToken implements AsobiCredentialsProvider, Bearer {
+    public final class CallerToken implements AsobiCredentialsProvider, Bearer {
 
         private final String token;
 

@@ -21,9 +21,9 @@ final class TokenRequest {
 
     private boolean background;
 
-    private boolean abandoned;
+    private volatile boolean abandoned;
 
-    private @Nullable CompletableFuture<Void> permit;
+    private volatile @Nullable CompletableFuture<Void> permit;
 
     TokenRequest(SignInExecutor executor, boolean urgent, boolean background) {
         this.executor = executor;
@@ -114,7 +114,7 @@ final class TokenRequest {
         try {
             return this.executor.submit(
                     () -> {
-                        if (isAbandoned()) {
+                        if (this.abandoned) {
                             throw new CancellationException();
                         }
                         return step.get();
@@ -134,16 +134,9 @@ final class TokenRequest {
     }
 
     private void cancelPermit() {
-        CompletableFuture<Void> waiting;
-        synchronized (this) {
-            waiting = this.permit;
-        }
+        CompletableFuture<Void> waiting = this.permit;
         if (waiting != null) {
             waiting.cancel(false);
         }
-    }
-
-    private synchronized boolean isAbandoned() {
-        return this.abandoned;
     }
 }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -44,7 +43,7 @@ public final class TokenSession implements Bearer {
 
     private final List<CompletableFuture<String>> waiters = new ArrayList<>();
 
-    private final List<Runnable> signedOutCallbacks = new CopyOnWriteArrayList<>();
+    private volatile Runnable signedOutCallback = () -> {};
 
     private @Nullable TokenRequest request;
 
@@ -121,9 +120,9 @@ public final class TokenSession implements Bearer {
         return this.end == EndCause.LOGGED_OUT || this.end == EndCause.ERASED;
     }
 
-    /** Adds a callback for when a logout or erase ends the session. */
+    /** Sets what runs when a logout or erase ends the session. */
     public void onSignedOut(Runnable callback) {
-        this.signedOutCallbacks.add(callback);
+        this.signedOutCallback = callback;
     }
 
     /** Stops for good. The tokens stay valid and stored. */
@@ -162,13 +161,10 @@ public final class TokenSession implements Bearer {
         boolean changed = endWith(cause);
         this.authenticator.discard();
         if (changed) {
-            for (Runnable callback : this.signedOutCallbacks) {
-                try {
-                    callback.run();
-                } catch (RuntimeException ex) {
-                    String problem = "A sign-out callback of " + LogText.of(this.name) + " failed";
-                    logger.error(this.context.logPrefix() + problem, ex);
-                }
+            try {
+                this.signedOutCallback.run();
+            } catch (RuntimeException ex) {
+                logger.error(this.context.logPrefix() + "Cannot disconnect " + LogText.of(this.name), ex);
             }
         }
         suspend();

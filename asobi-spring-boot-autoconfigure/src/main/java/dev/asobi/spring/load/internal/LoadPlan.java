@@ -39,7 +39,7 @@ public record LoadPlan(
                     "asobi.load.timers names '%s', which is already a figure or is no timer's name"
                             .formatted(LogText.of(timer)),
                     "Name each timer once, with letters, digits, '.', '-' and '_'");
-            figures.add(Figure.time(timer, timer));
+            figures.add(new Figure(timer, timer, Figure.Kind.TIMES, Unit.MILLISECONDS, false));
         }
         return figures;
     }

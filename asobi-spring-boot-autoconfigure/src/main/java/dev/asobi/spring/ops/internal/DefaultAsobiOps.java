@@ -2,6 +2,9 @@ package dev.asobi.spring.ops.internal;
 
 import static dev.asobi.spring.ops.internal.DefaultOpsList.SEARCH;
 
+import dev.asobi.spring.extension.AsobiMethod;
+import dev.asobi.spring.extension.internal.ExtensionMethod;
+import dev.asobi.spring.extension.internal.InterfaceProxies;
 import dev.asobi.spring.http.chat.StoredMessage;
 import dev.asobi.spring.http.economy.StoreListing;
 import dev.asobi.spring.http.internal.AsobiHttp;
@@ -11,7 +14,9 @@ import dev.asobi.spring.http.leaderboards.Tournament;
 import dev.asobi.spring.http.matches.MatchRecord;
 import dev.asobi.spring.http.players.Player;
 import dev.asobi.spring.http.social.Notification;
+import dev.asobi.spring.ops.AsobiAction;
 import dev.asobi.spring.ops.AsobiOps;
+import dev.asobi.spring.ops.AsobiOpsExtension;
 import dev.asobi.spring.ops.ChannelSummary;
 import dev.asobi.spring.ops.GuestPurge;
 import dev.asobi.spring.ops.ItemDefinition;
@@ -25,17 +30,25 @@ import dev.asobi.spring.protocol.AsobiException;
 import dev.asobi.spring.protocol.AsobiRpcException;
 import dev.asobi.spring.protocol.GameData;
 import dev.asobi.spring.support.internal.logging.LogText;
+import java.lang.reflect.Method;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.http.HttpMethod;
 import org.springframework.util.Assert;
+import org.springframework.web.bind.annotation.RequestMethod;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The operator routes of one server. */
 public final class DefaultAsobiOps implements AsobiOps {
+
+    private static final Set<RequestMethod> ACTION_METHODS =
+            Set.of(RequestMethod.GET, RequestMethod.POST, RequestMethod.PUT, RequestMethod.DELETE);
 
     private final OpsRequest root;
 
@@ -202,7 +215,13 @@ public final class DefaultAsobiOps implements AsobiOps {
 
     @Override
     public <T> T extension(Class<T> type) {
-        return OpsInterfaces.bind(type, this);
+        String extension =
+                InterfaceProxies.annotation(type, AsobiOpsExtension.class).value();
+        Map<Method, Action> actions = InterfaceProxies.inspect(type, (method) -> describe(type, method, extension));
+        return InterfaceProxies.create(type, actions, (action, arguments) -> {
+            ExtensionMethod call = action.call();
+            return call.result(action(action.method(), extension, call.name(), call.params(arguments)));
+        });
     }
 
     private static Map<String, String> queryOf(ObjectNode params) {
@@ -233,4 +252,28 @@ public final class DefaultAsobiOps implements AsobiOps {
     private static <T> OpsList<T> list(OpsRequest request, Class<T> type, Function<T, String> key, String... filters) {
         return new DefaultOpsList<>(request, type, key, List.of(filters), Map.of());
     }
+
+    private static Action describe(Class<?> type, Method method, String extension) {
+        ExtensionMethod.requireName(extension);
+        Assert.isTrue(
+                !AnnotatedElementUtils.hasAnnotation(method, AsobiMethod.class),
+                "an operator action is named with @AsobiAction, not @AsobiMethod");
+        AsobiAction declared = AnnotatedElementUtils.findMergedAnnotation(method, AsobiAction.class);
+        RequestMethod verb = (declared != null) ? declared.method() : RequestMethod.POST;
+        Assert.isTrue(ACTION_METHODS.contains(verb), () -> "the server has no " + verb + " actions");
+        ExtensionMethod call = new ExtensionMethod(type, method, (declared != null) ? declared.value() : "");
+        Assert.isTrue(
+                !call.isAsync(), "operator actions block, so return the result itself, with no future and no suspend");
+        if (verb == RequestMethod.GET && call.hasNamedParameters()) {
+            for (Class<?> parameter : method.getParameterTypes()) {
+                Assert.isTrue(
+                        !Collection.class.isAssignableFrom(parameter) && !Map.class.isAssignableFrom(parameter),
+                        () -> "the query of a GET cannot carry a " + parameter.getSimpleName());
+            }
+        }
+        return new Action(verb.asHttpMethod(), call);
+    }
+
+    /** One method of an {@link AsobiOpsExtension} interface. */
+    private record Action(HttpMethod method, ExtensionMethod call) {}
 }

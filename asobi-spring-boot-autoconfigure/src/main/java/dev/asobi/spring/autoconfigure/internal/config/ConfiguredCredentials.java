@@ -1,6 +1,5 @@
 package dev.asobi.spring.autoconfigure.internal.config;
 
-import org.springframework.core.env.Environment;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.required;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.stripped;
 import static dev.asobi.spring.autoconfigure.internal.config.PropertyValues.text;
@@ -19,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.springframework.core.env.Environment;
 
 /** Works out how the service's own client signs in. */
 public record ConfiguredCredentials(AsobiProperties.Auth auth, ServerBeans beans) {
@@ -31,13 +31,15 @@ public record ConfiguredCredentials(AsobiProperties.Auth auth, ServerBeans beans
     }
 
     /** Refuses a display name that nothing would use. An explicit {@code register: false}, as a profile may have, switches it off. */
-public void checkDisplayName(Environment environment) {
-check(!hasText(this.auth.displayName()) || PropertyValues.isSet(environment, this.beans.localize("asobi.auth.register")),
-"asobi.auth.display-name is the name to register with, but asobi.auth.register is not set",
-"Set it to true, or to false if the account exists");
-}
+    public void checkDisplayName(Environment environment) {
+        check(
+                !hasText(this.auth.displayName())
+                        || PropertyValues.isSet(environment, this.beans.localize("asobi.auth.register")),
+                "asobi.auth.display-name is the name to register with, but asobi.auth.register is not set",
+                "Set it to true, or to false if the account exists");
+    }
 
-public AsobiCredentialsProvider provider() {
+    public AsobiCredentialsProvider provider() {
         Map<String, Supplier<AsobiCredentials>> methods = methods();
         List<String> names = new ArrayList<>(methods.keySet());
         AsobiCredentialsProvider bean = this.beans.own(AsobiCredentialsProvider.class);
@@ -49,12 +51,12 @@ public AsobiCredentialsProvider provider() {
                 "There is more than one way to sign in: " + String.join(" and ", names),
                 "Keep exactly one");
         check(
-names.contains("asobi.auth.username") || !this.auth.register(),
-"asobi.auth.register is for a username and password",
-"Remove it");
-if (bean != null) {
-return bean;
-}
+                names.contains("asobi.auth.username") || !this.auth.register(),
+                "asobi.auth.register is for a username and password",
+                "Remove it");
+        if (bean != null) {
+            return bean;
+        }
         try {
             AsobiCredentials credentials = names.isEmpty()
                     ? storedGuest()

@@ -18,13 +18,13 @@ import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ApplicationEvent;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.SmartApplicationListener;
 import org.springframework.util.ClassUtils;
 
 /** Makes the application a load run, and has a run write its report before the application closes, as on Ctrl-C. */
-public final class LoadLauncher implements SmartApplicationListener {
+public final class LoadLauncher implements ApplicationListener<ApplicationEvent> {
 
     private final LoadRunner runner;
 
@@ -43,13 +43,6 @@ public final class LoadLauncher implements SmartApplicationListener {
     /** Says whether a run or a merge begins by itself and then ends the JVM. By default it does, except in a test. */
     static boolean autoStarts(@Nullable Boolean configured) {
         return (configured != null) ? configured : !EmbeddedTestSupport.isInTest();
-    }
-
-    @Override
-    public boolean supportsEventType(Class<? extends ApplicationEvent> type) {
-        return type == ApplicationReadyEvent.class
-                || type == AvailabilityChangeEvent.class
-                || type == ContextClosedEvent.class;
     }
 
     @Override

@@ -1,13 +1,18 @@
 package dev.asobi.spring.autoconfigure.internal.server;
 
 import dev.asobi.spring.actuate.internal.Deployment;
+import dev.asobi.spring.auth.internal.AuthFailures;
 import dev.asobi.spring.client.AsobiPlace;
+import dev.asobi.spring.client.AsobiState;
 import dev.asobi.spring.client.internal.DefaultAsobiClient;
 import dev.asobi.spring.client.internal.Ownership;
 import dev.asobi.spring.client.internal.Ownerships;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleet;
 import dev.asobi.spring.fleet.internal.DefaultAsobiFleets;
+import dev.asobi.spring.protocol.AsobiException;
+import dev.asobi.spring.support.internal.AsobiSetupException;
 import dev.asobi.spring.support.internal.ClientGroup;
+import dev.asobi.spring.support.internal.ServerBeans;
 import dev.asobi.spring.support.internal.concurrent.Scheduler;
 import dev.asobi.spring.support.internal.concurrent.SystemThreads;
 import java.time.Duration;
@@ -16,13 +21,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.support.AbstractApplicationContext;
 import org.springframework.context.support.DefaultLifecycleProcessor;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.MapPropertySource;
 
 /** Connects once the listeners are in place, and drains before it disconnects. It can be stopped and started again. */
 public class AsobiLifecycle implements SmartLifecycle {
@@ -108,7 +118,7 @@ public class AsobiLifecycle implements SmartLifecycle {
         }
         if (this.awaitsStartup) {
             try {
-                new StartupWait(this.deployment).await();
+                new StartupWait().await();
             } catch (RuntimeException ex) {
                 stop(true);
                 throw ex;
@@ -333,6 +343,129 @@ public class AsobiLifecycle implements SmartLifecycle {
 
         private void await(Collection<CompletableFuture<Void>> steps, long nanos) {
             this.scheduler.awaitDone(CompletableFuture.allOf(steps.toArray(CompletableFuture<?>[]::new)), nanos);
+        }
+    }
+
+    /** {@code asobi.startup=await}: waits for the service's client and for one bot of each fleet, since a whole fleet can take minutes. */
+    private final class StartupWait {
+
+        private static final long CHECK_INTERVAL = TimeUnit.MILLISECONDS.toNanos(20);
+
+        private static final long RETRY_INTERVAL = TimeUnit.MILLISECONDS.toNanos(500);
+
+        private final Deployment deployment = AsobiLifecycle.this.deployment;
+
+        private final Scheduler scheduler =
+                this.deployment.runtime().environment().scheduler();
+
+        private final Duration timeout = this.deployment.runtime().settings().startupTimeout();
+
+        void await() {
+            long deadline = this.scheduler.nanoTime() + this.timeout.toNanos();
+            DefaultAsobiClient client = this.deployment.client();
+            if (this.deployment.isHttpOnly()) {
+                awaitHttp(client, deadline);
+            } else if (client != null) {
+                awaitAny(List.of(client), deadline);
+            }
+            for (DefaultAsobiFleet fleet : DefaultAsobiFleets.managed(this.deployment.fleets())) {
+                awaitAny(
+                        fleet.bots().stream()
+                                .map(DefaultAsobiClient.class::cast)
+                                .toList(),
+                        deadline);
+            }
+        }
+
+        private void awaitAny(List<DefaultAsobiClient> clients, long deadline) {
+            while (!clients.isEmpty() && clients.stream().noneMatch(StartupWait::needsNoWait)) {
+                for (DefaultAsobiClient client : clients) {
+                    if (client.state() == AsobiState.FAILED) {
+                        throw failure(client.name() + " has given up", client.lastFailure());
+                    }
+                }
+                if (hasTimedOut(deadline)) {
+                    DefaultAsobiClient first = clients.get(0);
+                    throw failure(first.name() + " did not connect in time", first.lastFailure());
+                }
+                this.scheduler.pause(CHECK_INTERVAL);
+            }
+        }
+
+        /** A client that is closed after its start has logged out on purpose. */
+        private static boolean needsNoWait(DefaultAsobiClient client) {
+            AsobiState state = client.state();
+            return state == AsobiState.CONNECTED
+                    || state == AsobiState.CLOSED
+                    || client.status().standby();
+        }
+
+        private void awaitHttp(@Nullable DefaultAsobiClient client, long deadline) {
+            while (true) {
+                try {
+                    this.deployment.check().requireReady();
+                    if (client != null) {
+                        client.signIn();
+                    }
+                    return;
+                } catch (AsobiException ex) {
+                    if (AuthFailures.isFinal(ex) || hasTimedOut(deadline)) {
+                        throw failure("The server could not be used", ex);
+                    }
+                }
+                this.scheduler.pause(RETRY_INTERVAL);
+            }
+        }
+
+        private boolean hasTimedOut(long deadline) {
+            return this.scheduler.nanoTime() - deadline >= 0
+                    || Thread.currentThread().isInterrupted();
+        }
+
+        private AsobiSetupException failure(String what, @Nullable AsobiException cause) {
+            ServerBeans server = this.deployment.runtime().beans();
+            boolean isRefusal = cause != null && AuthFailures.isFinal(cause);
+            String problem = "%s. %s (%s, %s %d ms)"
+                    .formatted(
+                            isRefusal ? "Asobi refused the credentials" : "The Asobi server could not be reached",
+                            what,
+                            this.deployment.server(),
+                            server.localize("asobi.startup-timeout"),
+                            this.timeout.toMillis());
+            String detail =
+                    (cause != null) ? ". " + String.valueOf(cause.getMessage()).replaceFirst("[.]$", "") : "";
+            String action = isRefusal
+                    ? "Check asobi.auth, or the fleet's secret. If the account does not exist yet, set asobi.auth.register=true"
+                    : "Check asobi.url and that the server is running. To start without it and connect later, set asobi.startup=background";
+            AsobiSetupException failure = new AsobiSetupException(problem + detail, server.localize(action));
+            failure.initCause(cause);
+            return failure;
+        }
+    }
+
+    /**
+     * How long a shutdown may take.
+     *
+     * @param waitsForMatches whether matches and leases are given that time, as well as listeners
+     */
+    record ShutdownLimit(Duration timeout, boolean waitsForMatches) {
+
+        static final String PROPERTY = "spring.lifecycle.timeout-per-shutdown-phase";
+
+        private static final Duration SPRING_DEFAULT = Duration.ofSeconds(30);
+
+        /** A test ends with matches under way that nobody will finish, and its suite should not wait for them. */
+        private static final ShutdownLimit IN_TESTS = new ShutdownLimit(Duration.ofSeconds(2), false);
+
+        /** Reads Spring's limit. A test has that only if it sets it itself, and not through the application's files. */
+        static ShutdownLimit of(ConfigurableEnvironment environment) {
+            Duration timeout =
+                    Binder.get(environment).bind(PROPERTY, Duration.class).orElse(SPRING_DEFAULT);
+            boolean isSetInCode = environment.getPropertySources().stream()
+                    .anyMatch((source) -> source instanceof MapPropertySource
+                            && !(source instanceof OriginTrackedMapPropertySource)
+                            && source.containsProperty(PROPERTY));
+            return (isSetInCode || !EmbeddedTestSupport.isInTest()) ? new ShutdownLimit(timeout, true) : IN_TESTS;
         }
     }
 }

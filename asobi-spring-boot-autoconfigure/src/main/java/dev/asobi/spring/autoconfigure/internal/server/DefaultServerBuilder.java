@@ -12,6 +12,7 @@ import dev.asobi.spring.autoconfigure.AsobiServer;
 import dev.asobi.spring.autoconfigure.internal.config.ConfiguredCredentials;
 import dev.asobi.spring.autoconfigure.internal.config.ExactValuesBindHandler;
 import dev.asobi.spring.autoconfigure.internal.config.PropertyNames;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiLifecycle.ShutdownLimit;
 import dev.asobi.spring.client.AsobiErrorHandler;
 import dev.asobi.spring.client.AsobiFrameTap;
 import dev.asobi.spring.fleet.BotRecognizer;

@@ -21,6 +21,7 @@ import dev.asobi.spring.autoconfigure.internal.config.PropertiesConnectionDetail
 import dev.asobi.spring.autoconfigure.internal.config.PropertyValues;
 import dev.asobi.spring.autoconfigure.internal.config.ServerSettingsMapper;
 import dev.asobi.spring.autoconfigure.internal.diagnostics.FrameLogging;
+import dev.asobi.spring.autoconfigure.internal.server.AsobiLifecycle.ShutdownLimit;
 import dev.asobi.spring.client.AsobiClient;
 import dev.asobi.spring.client.AsobiClientFactory;
 import dev.asobi.spring.client.AsobiStateEvent;
@@ -67,6 +68,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.socket.client.WebSocketClient;
@@ -133,7 +135,7 @@ public final class ServerFactory implements AutoCloseable {
         AsobiConnectionDetails details = Objects.requireNonNullElseGet(
                 beans.own(AsobiConnectionDetails.class), () -> new PropertiesConnectionDetails(properties));
         new ConfiguredCredentials(properties.auth(), beans).checkDisplayName(environment);
-this.access = new ConfiguredAccess(properties, beans, details);
+        this.access = new ConfiguredAccess(properties, beans, details);
         this.settings = ServerSettingsMapper.map(properties, details, beans);
         this.headers = ServerSettingsMapper.headers(properties, this.settings.proxies(), beans);
         if (context != null) {
@@ -166,12 +168,7 @@ this.access = new ConfiguredAccess(properties, beans, details);
 
     /** Takes the client from the caller, since only injection leaves out the beans that are not default candidates. */
     public AsobiServer serverWith(Supplier<@Nullable AsobiClient> client) {
-        return new DefaultAsobiServer(
-                this.settings.address().toString(), client, this.beans, this::close, new AtomicBoolean());
-    }
-
-    public AsobiHttp http() {
-        return this.http.obtain();
+        return new DefaultAsobiServer(client);
     }
 
     public ServerRuntime runtime() {
@@ -222,7 +219,7 @@ this.access = new ConfiguredAccess(properties, beans, details);
     }
 
     private @Nullable AsobiOps opsWith(@Nullable OpsAccess access) {
-        return (access != null) ? new DefaultAsobiOps(http(), access) : null;
+        return (access != null) ? new DefaultAsobiOps(this.http.obtain(), access) : null;
     }
 
     public Deployment deployment() {
@@ -273,7 +270,9 @@ this.access = new ConfiguredAccess(properties, beans, details);
 
     private @Nullable Function<Cookies, AsobiOps> opsByCookies() {
         OpsAccess access = this.access.ops();
-        return (access != null) ? (cookies) -> new DefaultAsobiOps(http(), access.withCookies(cookies)) : null;
+        return (access != null)
+                ? (cookies) -> new DefaultAsobiOps(this.http.obtain(), access.withCookies(cookies))
+                : null;
     }
 
     private JoinPlan ownPlan() {
@@ -332,8 +331,9 @@ this.access = new ConfiguredAccess(properties, beans, details);
         Duration lifetime = this.settings.tokenLifetime();
         Duration timeout = this.settings.connection().requestTimeout();
         AsobiTokenStore store = this.access.store();
+        AsobiHttp http = this.http.obtain();
         AuthContext auth = new AuthContext(
-                http(),
+                http,
                 this.access.gate(),
                 new RateLimiter(limits.logins(), scheduler),
                 new RateLimiter(limits.registrations(), scheduler),
@@ -344,7 +344,7 @@ this.access = new ConfiguredAccess(properties, beans, details);
                 new SignInExecutor(signIns),
                 new GuardedTokenStore(
                         this.settings.address(), store, signIns, scheduler, lifetime, timeout, this.beans.logPrefix()),
-                new TokenOwners(http(), scheduler, TokenOwners.MAX_CACHED),
+                new TokenOwners(http, scheduler, TokenOwners.MAX_CACHED),
                 this.beans.logPrefix());
         AsobiJson json = this.json.obtain();
         ConnectionContext connections = new ConnectionContext(
@@ -389,6 +389,76 @@ this.access = new ConfiguredAccess(properties, beans, details);
     public void close() {
         for (Runnable closer = this.closers.poll(); closer != null; closer = this.closers.poll()) {
             closer.run();
+        }
+    }
+
+    /** The one implementation of {@link AsobiServer}. It looks its parts up as beans, since the application may have replaced any of them. */
+    private final class DefaultAsobiServer implements AsobiServer {
+
+        private final ServerBeans beans = ServerFactory.this.beans;
+
+        private final AtomicBoolean closed = new AtomicBoolean();
+
+        private final Supplier<@Nullable AsobiClient> ownClient;
+
+        DefaultAsobiServer(Supplier<@Nullable AsobiClient> ownClient) {
+            this.ownClient = ownClient;
+        }
+
+        @Override
+        public String url() {
+            return ServerFactory.this.settings.address().toString();
+        }
+
+        @Override
+        public AsobiClient client() {
+            return require(
+                    this.ownClient.get(),
+                    "The service has no client of its own: set asobi.auth, or make one with clients()");
+        }
+
+        @Override
+        public AsobiClientFactory clients() {
+            return this.beans.require(AsobiClientFactory.class);
+        }
+
+        @Override
+        public AsobiFleets fleets() {
+            return this.beans.require(AsobiFleets.class);
+        }
+
+        @Override
+        public AsobiOps ops() {
+            return require(this.beans.own(AsobiOps.class), "There is no ops secret: set asobi.ops.secret");
+        }
+
+        @Override
+        public void start() {
+            Assert.state(!this.closed.get(), () -> this + " has been closed");
+            lifecycle().start();
+        }
+
+        @Override
+        public void close() {
+            if (this.closed.compareAndSet(false, true)) {
+                lifecycle().stop(true);
+                lifecycle().close();
+                ServerFactory.this.close();
+            }
+        }
+
+        private AsobiLifecycle lifecycle() {
+            return this.beans.require(AsobiLifecycle.class);
+        }
+
+        private <T> T require(@Nullable T part, String whenMissing) {
+            Assert.state(part != null, () -> this.beans.localize(whenMissing));
+            return part;
+        }
+
+        @Override
+        public String toString() {
+            return "AsobiServer " + url();
         }
     }
 }
