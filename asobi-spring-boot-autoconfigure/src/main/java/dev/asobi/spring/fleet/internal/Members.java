@@ -307,13 +307,14 @@ final class Members {
     }
 
     void start() {
-        do {
+        for (boolean isStarted = false; !isStarted; ) {
             initialize(this.pool.bots());
             // A resize may have added bots meanwhile.
             synchronized (this.pool) {
-                this.pool.setRunning(areInitialized(this.pool.bots()));
+                isStarted = areInitialized(this.pool.bots());
+                this.pool.setRunning(isStarted);
             }
-        } while (!this.pool.isRunning());
+        }
         Stream.concat(Stream.ofNullable(this.link), this.pool.bots().stream()).forEach(this::launch);
     }
 }
