@@ -371,7 +371,7 @@ final class ClientRole implements Ownership.Role {
             if (playerId != null && this.connection.isOpen()) {
                 OutgoingFrame frame = new OutgoingFrame(
                         "dm.send", Map.of("recipient_id", playerId, "content", signal.text()), this.connection.json());
-                this.connection.call(new Call(frame, new Intent.Signal(), new CompletableFuture<>()));
+                this.connection.call(new Call(frame, new Intent.Housekeeping(), new CompletableFuture<>()));
             }
         }
     }

@@ -66,7 +66,6 @@ public final class Schedules {
         }
 
         void updateTimer() {
-
             if (Schedules.this.running && this.timer == null) {
                 // Against the clock, so that bots stay spread over the period whenever each was started.
                 long first = Math.floorMod(this.offset - Schedules.this.connection.now(), this.period.toNanos());

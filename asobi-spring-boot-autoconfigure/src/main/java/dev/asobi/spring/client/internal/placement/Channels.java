@@ -182,7 +182,7 @@ final class Channels {
         finish(channel, failure);
         if (failure instanceof AsobiTimeoutException) {
             // It may have run, and the next join would then be the second.
-            sendLeave(name, channel, new Intent.UndoJoin());
+            sendLeave(name, channel, new Intent.Housekeeping());
         }
         if (failure != null) {
             channel.retryAt = now + RETRY_BACKOFF.delay(channel.failures++, this.random);
@@ -263,7 +263,7 @@ final class Channels {
     /** Sends a join, or the leave that has to come before it. */
     private void send(String name, Channel channel) {
         if (channel.mustLeave) {
-            sendLeave(name, channel, new Intent.UndoJoin());
+            sendLeave(name, channel, new Intent.Housekeeping());
             return;
         }
         Intent.JoinChannel intent = new Intent.JoinChannel(name, !channel.callers.isEmpty());

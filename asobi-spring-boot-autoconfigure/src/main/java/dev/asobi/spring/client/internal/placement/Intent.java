@@ -41,23 +41,18 @@ public sealed interface Intent {
     /** To learn that the server has dealt with a join that timed out: it answers a socket's frames in turn. */
     record JoinBarrier() implements Intent {}
 
-    /** To leave the chat channel that a world's probe has joined. */
-    record LeaveProbeChannel() implements Intent {}
-
-    /** To undo a join that listeners never saw succeed: a channel's that timed out, or the seat in an earlier match. */
-    record UndoJoin() implements Intent {}
-
-    /** To tell the player's other processes something. Placement has no use for the answer. */
-    record Signal() implements Intent {}
+    /**
+     * To leave the channel that a probe has joined, undo a join that listeners never saw succeed, or signal to the player's
+     * other processes. These are told apart by identity.
+     */
+    record Housekeeping() implements Intent {}
 
     /** Says whether the exchange is the client's own business, which listeners and request meters do not see. */
     default boolean isHidden() {
         return this instanceof Probe
                 || this instanceof ResumeProbe
                 || this instanceof JoinBarrier
-                || this instanceof LeaveProbeChannel
-                || this instanceof UndoJoin
-                || this instanceof Signal;
+                || this instanceof Housekeeping;
     }
 
     /** Says whether it is a join or leave that no call of the user's stands for. */

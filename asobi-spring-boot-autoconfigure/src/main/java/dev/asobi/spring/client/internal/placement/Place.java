@@ -96,7 +96,6 @@ final class Place {
     Place(PlaceType type, JoinLimit limit, RandomGenerator random, Consumer<Effect> effects) {
         this.limit = limit;
         this.type = type;
-
         this.random = random;
         this.effects = effects;
     }
@@ -333,7 +332,7 @@ final class Place {
         if (reply != null && this.type == PlaceType.WORLD && probe.id() != null) {
             Message leave =
                     new Message("chat.leave", this.type.probe(probe.id()).payload());
-            this.effects.accept(new Effect.Send(leave, new Intent.LeaveProbeChannel()));
+            this.effects.accept(new Effect.Send(leave, new Intent.Housekeeping()));
         }
         if (!(this.state instanceof Probing probing) || probing.probe() != probe) {
             return;
@@ -382,7 +381,7 @@ final class Place {
         } else if (answer == PlaceType.Answer.NOT_MEMBER && membership.id() != null) {
             if (this.previous == PreviousPlace.MATCH) {
                 // The client follows one match, and the seat in the earlier one would mislead its next probe too.
-                this.effects.accept(new Effect.Send(this.type.leave(null), new Intent.UndoJoin()));
+                this.effects.accept(new Effect.Send(this.type.leave(null), new Intent.Housekeeping()));
             }
             lose("the server says that the player is not in it", now);
         } else if (membership.id() == null || (this.type == PlaceType.MATCH && this.previous != PreviousPlace.MATCH)) {
