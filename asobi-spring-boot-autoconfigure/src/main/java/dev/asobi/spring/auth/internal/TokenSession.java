@@ -41,7 +41,7 @@ public final class TokenSession implements Bearer {
 
     private final AccountChanges account;
 
-    private final List<CompletableFuture<String>> waiters = new ArrayList<>();
+    private List<CompletableFuture<String>> waiters = new ArrayList<>(0);
 
     private volatile Runnable signedOutCallback = () -> {};
 
@@ -368,8 +368,8 @@ public final class TokenSession implements Bearer {
     }
 
     private List<CompletableFuture<String>> takeWaiters() {
-        List<CompletableFuture<String>> taken = List.copyOf(this.waiters);
-        this.waiters.clear();
+        List<CompletableFuture<String>> taken = this.waiters;
+        this.waiters = new ArrayList<>(0);
         return taken;
     }
 

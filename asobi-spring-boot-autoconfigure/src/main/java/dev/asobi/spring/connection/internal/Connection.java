@@ -13,7 +13,6 @@ import dev.asobi.spring.support.internal.ClientEvents.ReconnectCause;
 import dev.asobi.spring.support.internal.ClientGroup;
 import dev.asobi.spring.support.internal.logging.LogText;
 import dev.asobi.spring.support.internal.logging.ThrottledLog;
-import dev.asobi.spring.support.internal.ratelimit.RateLimiter.Priority;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -121,10 +120,8 @@ public final class Connection extends ConnectionSupport implements Socket.Listen
         });
     }
 
-    /** The service's own client goes ahead of the bots. */
     private void awaitPermit() {
-        CompletableFuture<Void> permit =
-                context().connects().acquire(group().isFleet() ? Priority.NORMAL : Priority.HIGH);
+        CompletableFuture<Void> permit = context().connects().acquire(group().priority());
         this.waiting = permit;
         // The token is asked for again, since it can expire during the wait.
         after(permit, (ready) -> after(this.tokens.tokenAsync(), this::openSocket));
