@@ -38,7 +38,9 @@ public final class GuardedTokenStore {
 
     private final @Nullable AsobiTokenStore store;
 
-    private final TimeLimiter calls;
+    private final Executor blocking;
+
+    private final Duration timeout;
 
     private final Scheduler clock;
 
@@ -46,6 +48,13 @@ public final class GuardedTokenStore {
 
     /** Throttled, since a store that is down fails once for each bot. */
     private final ThrottledLog log;
+
+    /** The calls that have passed the time limit and not ended. */
+    private int overdue;
+
+    private boolean failing;
+
+    private long nextTrial;
 
     /** Creates the wrapper. The store runs on {@code blocking}, and gets half of the request timeout to answer. */
     public GuardedTokenStore(
@@ -61,7 +70,8 @@ public final class GuardedTokenStore {
         this.store = store;
         this.clock = clock;
         this.lifetime = lifetime;
-        this.calls = new TimeLimiter(blocking, timeout.dividedBy(2));
+        this.blocking = blocking;
+        this.timeout = timeout.dividedBy(2);
         this.log = new ThrottledLog(LogFactory.getLog(GuardedTokenStore.class), clock, logPrefix);
     }
 
@@ -88,7 +98,7 @@ public final class GuardedTokenStore {
         }
         Key key = new Key(this.server.toString(), name);
         try {
-            return this.calls.call(() -> call.apply(store, key));
+            return callInTime(() -> call.apply(store, key));
         } catch (RuntimeException ex) {
             String cause = Stream.of(secrets).reduce(ex.toString(), (text, secret) -> text.replace(secret, "***"));
             this.log.warn(
@@ -97,6 +107,57 @@ public final class GuardedTokenStore {
                             .formatted(action, LogText.of(key.identity()), LogText.of(cause)));
             return fallback;
         }
+    }
+
+    /**
+     * Returns a call's result, or throws what it threw or that it timed out. A call that passes the limit runs on, and until it
+     * ends, other calls fail at once apart from one trial a minute. A store that hangs therefore delays only the first sign-ins.
+     */
+    private <T> T callInTime(Supplier<T> call) {
+        if (!mayCall()) {
+            throw timedOut();
+        }
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(call, this.blocking);
+        try {
+            T value = this.clock.await(result, this.timeout.toNanos());
+            answered(0);
+            return value;
+        } catch (ExecutionException ex) {
+            throw (ex.getCause() instanceof RuntimeException thrown)
+                    ? thrown
+                    : new IllegalStateException(ex.getCause());
+        } catch (TimeoutException ex) {
+            becameOverdue();
+            result.whenComplete((value, failure) -> answered(1));
+            throw timedOut();
+        } catch (InterruptedException ex) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("Interrupted while waiting for the store", ex);
+        }
+    }
+
+    private synchronized boolean mayCall() {
+        long now = this.clock.nanoTime();
+        if (this.overdue >= Workers.MAX_OVERDUE_STORE_CALLS || (this.failing && now - this.nextTrial < 0)) {
+            return false;
+        }
+        this.nextTrial = now + TRIAL_INTERVAL.toNanos();
+        return true;
+    }
+
+    private synchronized void becameOverdue() {
+        this.overdue++;
+        this.failing = true;
+        this.nextTrial = this.clock.nanoTime() + TRIAL_INTERVAL.toNanos();
+    }
+
+    private synchronized void answered(int overdueCalls) {
+        this.overdue -= overdueCalls;
+        this.failing = false;
+    }
+
+    private IllegalStateException timedOut() {
+        return new IllegalStateException("The store has not answered within " + this.timeout.toMillis() + " ms");
     }
 
     /** Converts a stored time of issue to the scheduler's clock, with an age from zero to the tokens' lifetime. */
@@ -203,82 +264,6 @@ public final class GuardedTokenStore {
         /** Returns whether this process may send a refresh token, which it may if the store cannot say. */
         private boolean claim(Identity identity, String refreshToken) {
             return callStore("claim", identity, true, (store, key) -> store.claim(key, refreshToken), refreshToken);
-        }
-    }
-
-    /**
-     * Puts a time limit on calls to the token store. A call that passes it runs on, and until it ends, other calls fail at once
-     * apart from one trial a minute. A store that hangs therefore delays only the first sign-ins.
-     */
-    private final class TimeLimiter {
-
-        private final Scheduler scheduler = GuardedTokenStore.this.clock;
-
-        private final Executor executor;
-
-        private final Duration timeout;
-
-        private int overdue;
-
-        private boolean failing;
-
-        private long nextTrial;
-
-        TimeLimiter(Executor executor, Duration timeout) {
-            this.executor = executor;
-
-            this.timeout = timeout;
-        }
-
-        /** Returns the call's result, or throws what it threw or that it timed out. */
-        <T> T call(Supplier<T> call) {
-            if (!mayCall()) {
-                throw timedOut();
-            }
-            CompletableFuture<T> result = CompletableFuture.supplyAsync(call, this.executor);
-            try {
-                T value = this.scheduler.await(result, this.timeout.toNanos());
-                answered(0);
-                return value;
-            } catch (ExecutionException ex) {
-                throw (ex.getCause() instanceof RuntimeException thrown)
-                        ? thrown
-                        : new IllegalStateException(ex.getCause());
-            } catch (TimeoutException ex) {
-                becameOverdue();
-                result.whenComplete((value, failure) -> answered(1));
-                throw timedOut();
-            } catch (InterruptedException ex) {
-                Thread.currentThread().interrupt();
-                throw new IllegalStateException("Interrupted while waiting for the store", ex);
-            }
-        }
-
-        private synchronized boolean mayCall() {
-            if (!this.failing) {
-                return this.overdue < Workers.MAX_OVERDUE_STORE_CALLS;
-            }
-            long now = this.scheduler.nanoTime();
-            if (now - this.nextTrial < 0 || this.overdue >= Workers.MAX_OVERDUE_STORE_CALLS) {
-                return false;
-            }
-            this.nextTrial = now + TRIAL_INTERVAL.toNanos();
-            return true;
-        }
-
-        private synchronized void becameOverdue() {
-            this.overdue++;
-            this.failing = true;
-            this.nextTrial = this.scheduler.nanoTime() + TRIAL_INTERVAL.toNanos();
-        }
-
-        private synchronized void answered(int overdueCalls) {
-            this.overdue -= overdueCalls;
-            this.failing = false;
-        }
-
-        private IllegalStateException timedOut() {
-            return new IllegalStateException("The store has not answered within " + this.timeout.toMillis() + " ms");
         }
     }
 }

@@ -7,6 +7,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -46,13 +47,14 @@ public final class InterfaceProxies {
     }
 
     /** Implements an interface. Its default methods run as written. */
-    public static <T, C> T create(Class<T> type, Map<Method, C> calls, Invoker<C> invoker) {
+    public static <T, C> T create(
+            Class<T> type, Map<Method, C> calls, BiFunction<C, @Nullable Object[], @Nullable Object> invoker) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, (proxy, method, given) -> {
                     Object[] arguments = (given != null) ? given : NO_ARGUMENTS;
                     C call = calls.get(method);
                     if (call != null) {
-                        return invoker.invoke(call, arguments);
+                        return invoker.apply(call, arguments);
                     }
                     if (method.isDefault()) {
                         // InvocationHandler.invokeDefault refuses an interface that is not public.
@@ -69,12 +71,5 @@ public final class InterfaceProxies {
                         default -> "Asobi extension " + type.getName();
                     };
                 }));
-    }
-
-    /** Makes one call. */
-    public interface Invoker<C> {
-
-        @Nullable
-        Object invoke(C call, @Nullable Object[] arguments);
     }
 }
