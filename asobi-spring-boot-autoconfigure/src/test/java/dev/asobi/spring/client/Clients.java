@@ -210,7 +210,7 @@ public final class Clients implements AfterEachCallback, AutoCloseable {
         return Awaitility.await()
                 .atMost(PATIENCE)
                 .pollInSameThread()
-                .pollInterval(Duration.ZERO)
+                .pollInterval(Duration.ofNanos(1))
                 .conditionEvaluationListener((look) -> {
                     if (!look.isSatisfied()) {
                         assertThat(server.clock().instant())
