@@ -17,18 +17,4 @@ public record MatchInfo(
         List<String> players,
         @Nullable Boolean listed,
         @Nullable Boolean joinable,
-        @Nullable WorldPhase phase) {
-
-    /** Creates a match that has no phases. */
-    public MatchInfo(
-            String matchId,
-            @Nullable String mode,
-            @Nullable String status,
-            int playerCount,
-            int maxPlayers,
-            List<String> players,
-            @Nullable Boolean listed,
-            @Nullable Boolean joinable) {
-        this(matchId, mode, status, playerCount, maxPlayers, players, listed, joinable, null);
-    }
-}
+        @Nullable WorldPhase phase) {}

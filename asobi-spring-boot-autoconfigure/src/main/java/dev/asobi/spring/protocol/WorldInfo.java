@@ -20,20 +20,4 @@ public record WorldInfo(
         @Nullable Instant startedAt,
         @Nullable Boolean listed,
         @Nullable Boolean quickPlay,
-        @Nullable WorldPhase phase) {
-
-    /** Creates a world that has no phases. */
-    public WorldInfo(
-            String worldId,
-            @Nullable String mode,
-            @Nullable String status,
-            int playerCount,
-            int maxPlayers,
-            List<String> players,
-            int gridSize,
-            @Nullable Instant startedAt,
-            @Nullable Boolean listed,
-            @Nullable Boolean quickPlay) {
-        this(worldId, mode, status, playerCount, maxPlayers, players, gridSize, startedAt, listed, quickPlay, null);
-    }
-}
+        @Nullable WorldPhase phase) {}

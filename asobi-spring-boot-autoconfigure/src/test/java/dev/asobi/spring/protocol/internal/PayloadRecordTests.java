@@ -147,9 +147,9 @@ class PayloadRecordTests {
                 .extracting("phase.phase", "phase.status")
                 .containsExactly("round", "active");
         assertThat(payload("{'world_id':'w'}").as(WorldInfo.class))
-                .isEqualTo(new WorldInfo("w", null, null, 0, 0, List.of(), 0, null, null, null));
+                .isEqualTo(new WorldInfo("w", null, null, 0, 0, List.of(), 0, null, null, null, null));
         assertThat(payload("{'match_id':'m'}").as(MatchInfo.class))
-                .isEqualTo(new MatchInfo("m", null, null, 0, 0, List.of(), null, null));
+                .isEqualTo(new MatchInfo("m", null, null, 0, 0, List.of(), null, null, null));
     }
 
     @ParameterizedTest
