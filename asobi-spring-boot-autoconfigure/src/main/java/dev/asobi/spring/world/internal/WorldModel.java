@@ -242,7 +242,7 @@ public final class WorldModel {
 
     private void leaveOut(ZoneFeed feed, long tableSize) {
         dropTable(feed);
-        feed.leftOutSize = tableSize;
+        feed.leftOutSize = (int) Math.min(tableSize, Integer.MAX_VALUE);
         feed.needsResync = false;
     }
 

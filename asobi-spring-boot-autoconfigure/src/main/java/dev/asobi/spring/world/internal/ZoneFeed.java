@@ -3,7 +3,7 @@ package dev.asobi.spring.world.internal;
 import dev.asobi.spring.protocol.Zone;
 import org.jspecify.annotations.Nullable;
 
-/** What one client knows of one zone: its table, and how far its sequence has come. */
+/** What one client knows of one zone: its table, and how far its sequence has come. A bot has about nine, so they are small. */
 final class ZoneFeed {
 
     /** Null for a server older than zoned frames. */
@@ -19,10 +19,10 @@ final class ZoneFeed {
 
     Slots slots = Slots.BOUND;
 
-    int framesWithoutKeyframe;
+    byte framesWithoutKeyframe;
 
     /** The size of the table that the view had no room for, or 0 if the zone is not left out. */
-    long leftOutSize;
+    int leftOutSize;
 
     /** The client's count of frames when this zone last sent one. */
     long lastFrameAt;
