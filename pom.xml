@@ -270,7 +270,7 @@
       </properties>
     </profile>
     <profile>
-      <!-- On unless -Dquick is given. -->
+      <!-- The null and type checks of the main code. On unless -Dquick is given. -->
       <id>checks</id>
       <activation>
         <property>
@@ -308,6 +308,14 @@
               </execution>
             </executions>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The format and the style of all code. -->
+      <id>lint</id>
+      <build>
+        <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
