@@ -19,7 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         java: [17, 25]
-        profiles: ['slow,release', 'slow,latest-boot']
+        profiles: ['lint,slow,release', 'slow,latest-boot']
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4

@@ -453,15 +453,10 @@ public final class DefaultAsobiClient implements AsobiClient {
 
     /**
      * Completes once the match that it is playing is over for it, or at once if there is none. That happens under the
-     * client's lock and after the match's last event is queued, so a {@link #drainLane()} that follows takes no later one.
+     * client's lock and after the match's last event is queued, so a {@link LaneRunner#drain()} that follows takes no later one.
      */
     public CompletableFuture<Void> whenMatchOver() {
         return this.session.whenMatchOver();
-    }
-
-    /** Takes no new work, and completes once what it has is done. {@link LaneRunner#resume()} undoes it. */
-    public CompletableFuture<Void> drainLane() {
-        return this.session.runner.drain();
     }
 
     /** Completes once nothing waits to be sent or answered. */

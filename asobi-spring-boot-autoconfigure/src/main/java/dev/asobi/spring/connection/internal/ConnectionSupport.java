@@ -1,7 +1,6 @@
 package dev.asobi.spring.connection.internal;
 
 import dev.asobi.spring.protocol.internal.AsobiJson;
-import dev.asobi.spring.protocol.internal.FrameDecoder;
 import dev.asobi.spring.support.internal.ClientEvents;
 import dev.asobi.spring.support.internal.ClientEvents.DropReason;
 import dev.asobi.spring.support.internal.ClientGroup;
@@ -124,10 +123,6 @@ public abstract class ConnectionSupport {
 
     public AsobiJson json() {
         return this.context.json();
-    }
-
-    public FrameDecoder decoder() {
-        return this.context.decoder();
     }
 
     public ClientGroup group() {

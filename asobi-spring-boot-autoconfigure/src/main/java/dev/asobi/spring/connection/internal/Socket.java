@@ -160,7 +160,7 @@ final class Socket implements BufferHandler {
     public void handleBuffer(ByteBuffer content, boolean binary) {
 
         try {
-            Frame frame = this.client.decoder().decode(content, binary);
+            Frame frame = this.client.context().decoder().decode(content, binary);
             synchronized (this.client.lock()) {
                 if (!this.ended) {
                     this.client.events().frameReceived(frame.type(), content, binary);

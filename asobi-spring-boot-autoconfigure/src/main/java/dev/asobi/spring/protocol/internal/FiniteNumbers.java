@@ -19,17 +19,13 @@ final class FiniteNumbers extends JsonGeneratorDelegate {
 
     @Override
     public JsonGenerator writeNumber(double value) {
-        if (!Double.isFinite(value)) {
-            throw refusal(value);
-        }
+        checkFinite(value);
         return super.writeNumber(value);
     }
 
     @Override
     public JsonGenerator writeNumber(float value) {
-        if (!Float.isFinite(value)) {
-            throw refusal(value);
-        }
+        checkFinite(value);
         return super.writeNumber(value);
     }
 
@@ -37,7 +33,7 @@ final class FiniteNumbers extends JsonGeneratorDelegate {
     @Override
     public JsonGenerator writeNumber(@Nullable String value) {
         if (value != null && NOT_FINITE.contains(value)) {
-            throw refusal(value);
+            checkFinite(Double.parseDouble(value));
         }
         return super.writeNumber(value);
     }
@@ -51,10 +47,12 @@ final class FiniteNumbers extends JsonGeneratorDelegate {
         return writeEndArray();
     }
 
-    private NotFinite refusal(Object value) {
-        String path = path(streamWriteContext(), true);
-        String field = path.isEmpty() ? "it" : "'" + LogText.of(path) + "'";
-        return new NotFinite(this, field + " is " + value + ", and JSON has only finite numbers");
+    private void checkFinite(double value) {
+        if (!Double.isFinite(value)) {
+            String path = path(streamWriteContext(), true);
+            String field = path.isEmpty() ? "it" : "'" + LogText.of(path) + "'";
+            throw new NotFinite(this, field + " is " + value + ", and JSON has only finite numbers");
+        }
     }
 
     /** Returns a path such as {@code route[1].x}. The innermost list has not yet counted the value being written. */

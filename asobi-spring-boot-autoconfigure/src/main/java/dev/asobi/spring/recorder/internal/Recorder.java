@@ -180,7 +180,7 @@ public final class Recorder implements ClientEvents {
     public void frameReceived(@Nullable String type, ByteBuffer content, boolean binary) {
         if (binary && type != null) {
             // Its slots mean nothing without all the frames before it, so it is kept with ids, as text.
-            Frame frame = this.connection.decoder().decode(content, true);
+            Frame frame = this.connection.context().decoder().decode(content, true);
             record(Kind.RECEIVED, type, Tape.textOf(this.world.withIds(frame)));
             return;
         }

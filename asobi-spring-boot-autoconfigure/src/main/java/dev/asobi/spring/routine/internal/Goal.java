@@ -135,16 +135,25 @@ abstract class Goal {
         Point point() {
             return Objects.requireNonNull(this.point);
         }
+    }
 
-        static Optional<Point> positionOf(WorldView view, String entityId) {
-            return view.get(entityId).filter(Walk::hasPosition).map(Walk::position);
+    /** A goal that depends on where an entity is. */
+    private abstract static class Tracking extends Moving {
+
+        final String entityId;
+
+        Tracking(String entityId) {
+            this.entityId = entityId;
+        }
+
+        @Override
+        Optional<Point> find(Walk walk, WorldView view) {
+            return view.get(this.entityId).filter(Walk::hasPosition).map(Walk::position);
         }
     }
 
     /** Walks to within a distance of an entity. */
-    static final class Following extends Moving {
-
-        private final String entityId;
+    static final class Following extends Tracking {
 
         private final double within;
 
@@ -152,13 +161,8 @@ abstract class Goal {
         private @Nullable Point spot;
 
         Following(String entityId, double within) {
-            this.entityId = entityId;
+            super(entityId);
             this.within = within;
-        }
-
-        @Override
-        Optional<Point> find(Walk walk, WorldView view) {
-            return positionOf(view, this.entityId);
         }
 
         @Override
@@ -216,9 +220,7 @@ abstract class Goal {
     }
 
     /** Walks to a distance from an entity. */
-    static final class Fleeing extends Moving {
-
-        private final String entityId;
+    static final class Fleeing extends Tracking {
 
         private final double distance;
 
@@ -226,13 +228,8 @@ abstract class Goal {
         private @Nullable Point plannedFor;
 
         Fleeing(String entityId, double distance) {
-            this.entityId = entityId;
+            super(entityId);
             this.distance = distance;
-        }
-
-        @Override
-        Optional<Point> find(Walk walk, WorldView view) {
-            return positionOf(view, this.entityId);
         }
 
         @Override

@@ -69,7 +69,7 @@ public final class ManualWalk extends Starter {
         if (request != null && request.epoch() == this.routines.play().epoch()) {
             this.epoch = request.epoch();
             this.goal.set(request.goal());
-            start(null, "routine");
+            start(null, TOPIC);
         }
     }
 

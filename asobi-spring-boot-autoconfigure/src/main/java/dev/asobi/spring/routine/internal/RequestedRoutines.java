@@ -78,7 +78,7 @@ final class RequestedRoutines implements LaneRunner.Work {
         int limit = this.routines.client().settings().laneCapacity();
         // After a handover, only a routine that is still finishing, or the work of its call, may start another.
         if (this.routines.play().isStandby()
-                && !this.routines.anyRunning((running) -> running.isCurrent() || ENCLOSING_CALL.get() != null)) {
+                && !this.routines.anyRunning((running) -> running.thread.isCurrent() || ENCLOSING_CALL.get() != null)) {
             throw new AsobiException("standby", "This process does not act for " + name + ", so it runs no routine");
         }
         if (this.unfinished.size() >= limit) {

@@ -105,7 +105,7 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
             for (Starter starter : routines.starters) {
                 RunningRoutine running = starter.running();
                 if (running != null) {
-                    reports.add(RoutineReport.of(starter.name, running.stack()));
+                    reports.add(RoutineReport.of(starter.name, running.thread.stack()));
                 }
             }
         }
@@ -160,10 +160,13 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
     }
 
     boolean anyRunning(Predicate<RunningRoutine> test) {
-        return Arrays.stream(this.starters)
-                .map(Starter::running)
-                .filter(Objects::nonNull)
-                .anyMatch(test);
+        for (Starter starter : this.starters) {
+            RunningRoutine running = starter.running();
+            if (running != null && test.test(running)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private synchronized void add(Starter starter) {
@@ -202,7 +205,7 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
     void testConditions() {
         // First, so that a view which comes during the test queues another.
         pollIfNeeded();
-        if (this.hasConditions && !this.isQueued.get() && isAnyDue()) {
+        if (this.hasConditions && !this.isQueued.get() && anyRunning(RunningRoutine::isDue)) {
             queue();
         }
     }
@@ -221,21 +224,11 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
     @Override
     public boolean runQuickPart() {
         this.isQueued.set(false);
-        if (this.mustReconcile || isAnyDue()) {
+        if (this.mustReconcile || anyRunning(RunningRoutine::isDue)) {
             return false;
         }
         pollIfNeeded();
         return true;
-    }
-
-    private boolean isAnyDue() {
-        for (Starter starter : this.starters) {
-            RunningRoutine running = starter.running();
-            if (running != null && running.isDue()) {
-                return true;
-            }
-        }
-        return false;
     }
 
     @Override
@@ -270,13 +263,8 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
     }
 
     private void pollIfNeeded() {
-        boolean hasConditions = false;
-        for (Starter starter : this.starters) {
-            RunningRoutine running = starter.running();
-            hasConditions |= running != null && running.hasConditions();
-        }
-        this.hasConditions = hasConditions;
-        if (hasConditions && !this.isTimerSet) {
+        this.hasConditions = anyRunning(RunningRoutine::hasConditions);
+        if (this.hasConditions && !this.isTimerSet) {
             this.isTimerSet = true;
             lane().timers().schedule(this::pollConditions, CONDITION_POLL_INTERVAL, CONDITION_POLL_GRID);
         }
@@ -298,7 +286,7 @@ public final class Routines implements PlayState.Watcher, Lane.Quick {
             if (this.map == null) {
                 WalkingBeans.of(this.client).requireNone(NavigationMap.class);
             }
-            stepper = new Stepper(this.client, WalkingBeans.of(this.client).requireLocomotion(), this.slowCalls);
+            stepper = new Stepper(this, WalkingBeans.of(this.client).requireLocomotion());
             this.stepper = stepper;
         }
         return stepper;

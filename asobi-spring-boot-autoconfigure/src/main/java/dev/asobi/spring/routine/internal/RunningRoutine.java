@@ -60,7 +60,7 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     private final String topic;
 
-    private final RoutineThread thread;
+    final RoutineThread thread;
 
     /** Of each {@code unless} that the routine is in, outermost first. An {@code until} is one around a sleep. */
     private final List<Condition> conditions = new ArrayList<>(0);
@@ -198,14 +198,6 @@ final class RunningRoutine implements Routine, Runnable, SlowCalls.Code {
 
     boolean hasConditions() {
         return !this.conditions.isEmpty();
-    }
-
-    boolean isCurrent() {
-        return this.thread.isCurrent();
-    }
-
-    StackTraceElement[] stack() {
-        return this.thread.stack();
     }
 
     @Override

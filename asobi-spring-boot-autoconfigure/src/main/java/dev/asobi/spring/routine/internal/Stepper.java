@@ -41,7 +41,7 @@ final class Stepper implements SlowCalls.Code {
 
     private final Locomotion locomotion;
 
-    private final SlowCalls slowCalls;
+    private final Routines routines;
 
     private final long interval;
 
@@ -71,18 +71,18 @@ final class Stepper implements SlowCalls.Code {
 
     private volatile @Nullable String failure;
 
-    Stepper(DefaultAsobiClient client, Locomotion locomotion, SlowCalls slowCalls) {
-        int frameLimit = client.framesPerSecond();
-        this.client = client;
+    Stepper(Routines routines, Locomotion locomotion) {
+        int frameLimit = routines.client().framesPerSecond();
+        this.client = routines.client();
         this.locomotion = locomotion;
-        this.slowCalls = slowCalls;
+        this.routines = routines;
 
         this.interval = Math.max(
                 positive("interval", locomotion.interval()), (frameLimit > 0) ? STEP_RATE_WINDOW / frameLimit : 0);
         this.giveUpAfter = positive("giveUpAfter", locomotion.giveUpAfter());
         this.tolerance = locomotion.tolerance();
         this.personalSpace = locomotion.personalSpace();
-        this.nextStepAt = now();
+        this.nextStepAt = this.routines.now();
         Assert.state(
                 this.personalSpace >= 0 && Double.isFinite(this.personalSpace),
                 () -> "A Locomotion's personalSpace must be 0 or more, but is " + this.personalSpace);
@@ -117,28 +117,28 @@ final class Stepper implements SlowCalls.Code {
     }
 
     boolean isDue() {
-        return now() - this.nextStepAt >= 0;
+        return this.routines.now() - this.nextStepAt >= 0;
     }
 
     /** Takes a step, for a player that will be at {@code from} when the server gets it. */
     void step(GameEntity self, Point from, Point aim) {
-        long now = now();
-        Object input = this.slowCalls.call(this, () -> this.locomotion.step(self, aim.x(), aim.y()));
+        long now = this.routines.now();
+        Object input = this.routines.slowCalls().call(this, () -> this.locomotion.step(self, aim.x(), aim.y()));
         Assert.state(input != null, "The Locomotion's step returned null");
         send(input);
         if (this.pending.isEmpty() && !this.isMoving) {
             this.restedAt = from;
             this.setOffAt = now;
         }
-        this.pending.add(now(), from, aim);
+        this.pending.add(this.routines.now(), from, aim);
         this.isMoving = true;
-        this.leaveCountAtStep = leaveCount();
+        this.leaveCountAtStep = this.routines.play().leaveCount();
         passInterval(now);
     }
 
     /** Stands still for the time of a step. */
     void skip(GameEntity self) {
-        passInterval(now());
+        passInterval(this.routines.now());
         stop(self);
     }
 
@@ -149,7 +149,7 @@ final class Stepper implements SlowCalls.Code {
 
     /** Stops a player that has coasted on for a step's time with no path. */
     void stopIfLate(GameEntity self) {
-        if (now() - this.nextStepAt > this.interval / 2) {
+        if (this.routines.now() - this.nextStepAt > this.interval / 2) {
             stop(self);
         }
     }
@@ -160,7 +160,7 @@ final class Stepper implements SlowCalls.Code {
     }
 
     private @Nullable Object stopInput(GameEntity self) {
-        return this.slowCalls.<@Nullable Object>call(this, () -> this.locomotion.stop(self));
+        return this.routines.slowCalls().<@Nullable Object>call(this, () -> this.locomotion.stop(self));
     }
 
     @Override
@@ -177,19 +177,20 @@ final class Stepper implements SlowCalls.Code {
         }
         long nextStepAt = this.nextStepAt;
         Runnable stop = () -> {
-            if (this.nextStepAt == nextStepAt && this.leaveCountAtStep == leaveCount()) {
+            if (this.nextStepAt == nextStepAt
+                    && this.leaveCountAtStep == this.routines.play().leaveCount()) {
                 send(input);
             }
         };
         stop.run();
-        this.pending.add(now(), Walk.position(self), Walk.position(self));
+        this.pending.add(this.routines.now(), Walk.position(self), Walk.position(self));
         if (isInMatch()) {
             // A match applies one tick's inputs in reverse, so the last step may have undone that stop.
+            long delay = Math.max(0, nextStepAt + this.interval / 2 - this.routines.now());
             this.client
                     .environment()
                     .scheduler()
-                    .schedule(
-                            () -> this.client.lane().force(stop), Math.max(0, nextStepAt + this.interval / 2 - now()));
+                    .schedule(() -> this.client.lane().force(stop), delay);
         }
     }
 
@@ -222,14 +223,9 @@ final class Stepper implements SlowCalls.Code {
 
     /** Sets a timer for when the next step is due. */
     void atNextStep(Runnable task) {
-        long left = this.nextStepAt - now();
-        this.client
-                .lane()
-                .timers()
-                .schedule(
-                        task,
-                        Math.max(MIN_DELAY, (left > 0) ? left : this.interval),
-                        Math.max(1, Math.min(STEP_GRID, this.interval / 10)));
+        long left = this.nextStepAt - this.routines.now();
+        long grid = Math.max(1, Math.min(STEP_GRID, this.interval / 10));
+        this.client.lane().timers().schedule(task, Math.max(MIN_DELAY, (left > 0) ? left : this.interval), grid);
     }
 
     /**
@@ -238,7 +234,7 @@ final class Stepper implements SlowCalls.Code {
      * @param isFirstLook whether nobody has watched the player until now
      */
     void settle(Point seen, boolean coasts, boolean isFirstLook) {
-        long now = now();
+        long now = this.routines.now();
         if (this.restedAt != null && !seen.equals(this.restedAt) && !isFirstLook) {
             this.lag = Math.min(MAX_LAG, now - this.setOffAt);
             this.restedAt = null;
@@ -273,14 +269,5 @@ final class Stepper implements SlowCalls.Code {
 
     private boolean isInMatch() {
         return this.client.startedMatch() != null;
-    }
-
-    /** Returns a number that changes when the player leaves its place. */
-    private int leaveCount() {
-        return this.client.runner().play().leaveCount();
-    }
-
-    private long now() {
-        return this.client.environment().scheduler().nanoTime();
     }
 }

@@ -65,11 +65,6 @@ public final class WorldModel {
     /** The bytes of all the tables. */
     private long size;
 
-    /** Creates a model whose view may grow to any size. */
-    public WorldModel(AsobiJson json) {
-        this(json, Long.MAX_VALUE);
-    }
-
     /** Creates a model that leaves out the zones that would take its view past a number of bytes. */
     public WorldModel(AsobiJson json, long maxSize) {
         this.json = json;

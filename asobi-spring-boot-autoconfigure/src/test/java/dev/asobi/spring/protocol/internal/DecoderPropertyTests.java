@@ -29,7 +29,7 @@ class DecoderPropertyTests {
 
     private final FrameDecoder decoder = new FrameDecoder(JSON);
 
-    private final WorldModel world = new WorldModel(JSON);
+    private final WorldModel world = new WorldModel(JSON, Long.MAX_VALUE);
 
     @Property(seed = "1", tries = 2000)
     void survivesArbitraryBytes(@ForAll @Size(max = 200) byte[] bytes, @ForAll boolean binary) {

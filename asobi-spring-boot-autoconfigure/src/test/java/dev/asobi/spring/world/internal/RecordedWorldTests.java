@@ -30,7 +30,7 @@ class RecordedWorldTests {
 
     private final FrameDecoder decoder = new FrameDecoder(this.json);
 
-    private final WorldModel model = new WorldModel(this.json);
+    private final WorldModel model = new WorldModel(this.json, Long.MAX_VALUE);
 
     private final List<TickResult.Outcome> outcomes = new ArrayList<>();
 

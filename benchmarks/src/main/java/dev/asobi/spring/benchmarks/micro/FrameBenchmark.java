@@ -45,7 +45,7 @@ public class FrameBenchmark {
 
     private final FrameDecoder decoder = new FrameDecoder(this.json);
 
-    private final WorldModel world = new WorldModel(this.json);
+    private final WorldModel world = new WorldModel(this.json, Long.MAX_VALUE);
 
     /** A keyframe, then its deltas. */
     private final List<ByteBuffer> received = new ArrayList<>();

@@ -238,7 +238,11 @@ public class AsobiLifecycle implements SmartLifecycle {
             awaitClosing(clients.stream().map(DefaultAsobiClient::drainSocket).toList(), "requests");
             clients.forEach(DefaultAsobiClient::disconnect);
             if (areLanesFree) {
-                awaitClosing(clients.stream().map(DefaultAsobiClient::drainLane).toList(), "listeners");
+                awaitClosing(
+                        clients.stream()
+                                .map((client) -> client.runner().drain())
+                                .toList(),
+                        "listeners");
             }
             return clients;
         }
@@ -281,7 +285,7 @@ public class AsobiLifecycle implements SmartLifecycle {
 
         private CompletableFuture<Void> finish(DefaultAsobiClient client, CompletableFuture<Void> released) {
             if (!this.limit.waitsForMatches()) {
-                return client.drainLane();
+                return client.runner().drain();
             }
             CompletableFuture<Void> free = released.thenCompose((done) -> client.whenMatchOver());
             if (!free.isDone()) {
@@ -293,7 +297,7 @@ public class AsobiLifecycle implements SmartLifecycle {
                 if (!this.isWaiting) {
                     return DONE;
                 }
-                CompletableFuture<Void> drained = client.drainLane();
+                CompletableFuture<Void> drained = client.runner().drain();
                 withdraw(client);
                 // A queued listener may have asked for another match.
                 return drained.thenRun(() -> withdraw(client));

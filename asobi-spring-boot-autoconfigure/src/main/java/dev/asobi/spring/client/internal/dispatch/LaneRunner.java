@@ -31,6 +31,9 @@ public final class LaneRunner {
 
     private static final String SHUTDOWN = "shutdown";
 
+    private static final String SHED_WARNING =
+            "The listeners of %s have fallen behind, so their oldest ticks, acks and states are skipped. The view stays exact";
+
     private static final int MAX_PENDING_REPORTS = 1024;
 
     private static final int MAX_PENDING_BYTES = 4 << 20;
@@ -241,13 +244,7 @@ public final class LaneRunner {
     public void reportShed(int count) {
         for (int i = 0; i < count; i++) {
             this.group.meters().frameDropped(ClientEvents.DropReason.SHED);
-            this.group
-                    .log()
-                    .warnOnce(
-                            "shed",
-                            () ->
-                                    "The listeners of %s have fallen behind, so their oldest ticks, acks and states are skipped. The view stays exact"
-                                            .formatted(this.client.name()));
+            this.group.log().warnOnce("shed", () -> SHED_WARNING.formatted(this.client.name()));
         }
     }
 

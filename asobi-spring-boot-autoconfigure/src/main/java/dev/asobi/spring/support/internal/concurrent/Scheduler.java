@@ -24,7 +24,11 @@ public interface Scheduler extends Timers {
 
     /** Schedules housekeeping, which may run up to 2% late so that many clients' timers fire together. */
     default Future<?> scheduleRoughly(Runnable task, long delayNanos) {
-        return schedule(task, delayNanos);
+        long grid = TimeUnit.MILLISECONDS.toNanos(100);
+        while (grid > 1 && grid > delayNanos / 50) {
+            grid /= 10;
+        }
+        return schedule(task, delayNanos, grid);
     }
 
     /** Returns a future that a thread may block on. Every future that is handed to a user starts here. */

@@ -17,8 +17,6 @@ public final class TimerThread implements Scheduler, AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(TimerThread.class);
 
-    private static final long COARSEST_GRID = TimeUnit.MILLISECONDS.toNanos(100);
-
     private final ScheduledThreadPoolExecutor executor =
             new ScheduledThreadPoolExecutor(1, daemons("asobi-timer-"), new ThreadPoolExecutor.DiscardPolicy());
 
@@ -46,15 +44,6 @@ public final class TimerThread implements Scheduler, AutoCloseable {
     public Future<?> schedule(Runnable task, long delayNanos, long gridNanos) {
         long slack = Math.floorMod(-(nanoTime() + delayNanos), gridNanos);
         return schedule(task, Math.max(delayNanos, delayNanos + slack));
-    }
-
-    @Override
-    public Future<?> scheduleRoughly(Runnable task, long delayNanos) {
-        long grid = COARSEST_GRID;
-        while (grid > 1 && grid > delayNanos / 50) {
-            grid /= 10;
-        }
-        return schedule(task, delayNanos, grid);
     }
 
     @Override
