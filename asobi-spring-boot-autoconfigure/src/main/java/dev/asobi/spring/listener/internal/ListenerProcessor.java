@@ -22,7 +22,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -76,9 +75,9 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
         }
         if (this.beans.getBeanProvider(NavigationMap.class).stream().anyMatch(ListenerProcessor::readsTerrain)) {
             for (ServerBeans server : server("").each()) {
-                runtimeOf(server).setClientInitializer(ListenerProcessor::watchTerrain);
+                server.require(ServerRuntime.class).setClientInitializer(ListenerProcessor::watchTerrain);
                 // The fleets have made their first bots already.
-                fleetsOf(server)
+                server.require(AsobiFleets.class)
                         .all()
                         .forEach((fleet) -> addInitializer(server, fleet.name(), (bot) -> {
                             watchTerrain(bot.client());
@@ -206,7 +205,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     private static boolean hasTarget(ServerBeans server, String fleet) {
         if (!fleet.isEmpty()) {
-            return fleetsOf(server).all().stream()
+            return server.require(AsobiFleets.class).all().stream()
                     .anyMatch((each) -> each.name().equals(fleet));
         }
         AsobiClient client = server.own(AsobiClient.class);
@@ -244,15 +243,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
 
     /** Returns the server's client behind a bean that may decorate it, or {@code null} for a mock. */
     static @Nullable DefaultAsobiClient unwrap(AsobiClient client, ServerBeans server) {
-        return DefaultAsobiClient.unwrap(client, runtimeOf(server));
-    }
-
-    private static AsobiFleets fleetsOf(ServerBeans server) {
-        return Objects.requireNonNull(server.own(AsobiFleets.class));
-    }
-
-    private static ServerRuntime runtimeOf(ServerBeans server) {
-        return Objects.requireNonNull(server.own(ServerRuntime.class));
+        return DefaultAsobiClient.unwrap(client, server.require(ServerRuntime.class));
     }
 
     private ServerBeans server(String name) {
@@ -260,7 +251,7 @@ public final class ListenerProcessor implements SmartInitializingSingleton {
     }
 
     private static void addInitializer(ServerBeans server, String fleet, BotInitializer initializer) {
-        if (fleetsOf(server).get(fleet) instanceof DefaultAsobiFleet managed) {
+        if (server.require(AsobiFleets.class).get(fleet) instanceof DefaultAsobiFleet managed) {
             managed.addInitializer(initializer);
         }
     }

@@ -96,9 +96,10 @@ public class AsobiBeansRegistrar implements ImportBeanDefinitionRegistrar {
         bindMap(this.environment, "asobi.fleets", AsobiProperties.Fleet.class)
                 .keySet()
                 .forEach(this::registerFleet);
+        ServerBeans all = beansOf(this.beans, this.environment);
         servers(this.environment).forEach((name, properties) -> {
             checkServer(name, properties);
-            registerServer(beansOf(this.beans, this.environment).of(name), properties);
+            registerServer(all.of(name), properties);
         });
     }
 
